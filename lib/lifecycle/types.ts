@@ -1,0 +1,27 @@
+/** A calendar day in UTC, "2026-12-25". Days compare as text. */
+export type Day = string;
+
+export interface Release {
+  /** As endoflife.date names it: "1.33", "22.04". */
+  readonly cycle: string;
+  readonly released: Day | null;
+  /** The last day of standard support; null when none is known. */
+  readonly end: Day | null;
+  readonly extendedEnd: Day | null;
+}
+
+/** Release and support dates, by endoflife.date's product slug. */
+export interface Lifecycle {
+  /** The day on which the dates were taken from their sources. */
+  readonly asOf: Day;
+  readonly products: Readonly<Record<string, readonly Release[]>>;
+}
+
+/** The support of one thing that a cluster runs. */
+export interface Support {
+  /** "EKS 1.33", "Ubuntu 22.04", "containerd 1.7". */
+  readonly title: string;
+  /** Null when no date is known, which is neither supported nor ended. */
+  readonly release: Release | null;
+  readonly source: string | null;
+}

@@ -1,0 +1,44 @@
+import { type KubernetesVersion, parseKubernetesVersion } from "@/lib/versions/kubernetes";
+import type { ComponentPod } from "./component-pod";
+import type { ClusterNode } from "./node";
+import type { Evidence } from "./snapshot";
+
+export const KUBE_PROXY_SOURCES = ["pod", "embedded", "node-info", "none", "unknown"] as const;
+
+export interface KubeProxy {
+  readonly source: (typeof KUBE_PROXY_SOURCES)[number];
+  readonly version: KubernetesVersion;
+  /** Upgrading the node upgrades it. */
+  readonly comesWithNode: boolean;
+}
+
+const NONE: KubeProxy = { source: "none", version: parseKubernetesVersion(""), comesWithNode: false };
+const UNKNOWN: KubeProxy = { ...NONE, source: "unknown" };
+
+export function kubeProxyLookup(pods: Evidence<readonly ComponentPod[]>): (node: ClusterNode) => KubeProxy {
+  const byNode = new Map<string, ComponentPod>();
+  for (const pod of pods.ok ? pods.value : []) {
+    const rival = byNode.get(pod.nodeName);
+    if (!rival || outranks(pod, rival)) byNode.set(pod.nodeName, pod);
+  }
+  return (node) => {
+    const pod = byNode.get(node.name);
+    if (pod) return { source: "pod", version: pod.version, comesWithNode: pod.isStatic };
+    if (node.platformHint === "k3s") return { source: "embedded", version: node.kubelet, comesWithNode: true };
+    if (pods.ok) return NONE;
+    const claimed = node.nodeInfo.kubeProxyVersion;
+    if (typeof claimed !== "string" || claimed === "") return UNKNOWN;
+    return { source: "node-info", version: parseKubernetesVersion(claimed), comesWithNode: false };
+  };
+}
+
+/** During a rollout a node has two: the one that stays counts, else the older. */
+function outranks(pod: ComponentPod, rival: ComponentPod): boolean {
+  if (pod.terminating !== rival.terminating) return rival.terminating;
+  return (pod.version.minor ?? 0) < (rival.version.minor ?? 0);
+}
+
+/** Null where there is nothing to judge: `nodeInfo.kubeProxyVersion` only repeats the kubelet's version. */
+export function verifiedMinor({ source, version }: KubeProxy): number | null {
+  return source === "pod" || source === "embedded" ? version.minor : null;
+}

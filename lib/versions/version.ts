@@ -1,0 +1,47 @@
+export type Triple = readonly [major: number, minor: number, patch: number];
+
+/** A version string as reported, and what could be read from it. */
+export interface Version {
+  readonly raw: string;
+  /** "1.33.5": three numbers, no suffix, no leading zeros. */
+  readonly version: string | null;
+  readonly parts: Triple | null;
+}
+
+/** Reads the numbers that `text` starts with. Whatever follows is the vendor's, and never a pre-release. */
+export function leadingTriple(text: string): Triple | null {
+  const match = /^v?(\d{1,6})\.(\d{1,6})(?:\.(\d{1,9}))?(?![\d])/.exec(text.trim());
+  return match ? [Number(match[1]), Number(match[2]), Number(match[3] ?? 0)] : null;
+}
+
+export function versionOf(raw: string, parts: Triple | null): Version {
+  return { raw, version: parts?.join(".") ?? null, parts };
+}
+
+export function compareTriples(a: Triple, b: Triple): number {
+  return a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
+}
+
+let collator: Intl.Collator | undefined;
+
+/** Orders runs of digits by value, so that 1.9 precedes 1.10. */
+export function compareNatural(a: string, b: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}
+
+const MOST_REMEMBERED = 2000;
+
+/** Thousands of nodes share a few strings: they share the parsed values too. */
+export function interned<T>(parse: (raw: string) => T): (raw: string) => T {
+  const seen = new Map<string, T>();
+  return (raw) => {
+    let parsed = seen.get(raw);
+    if (parsed === undefined) {
+      if (seen.size >= MOST_REMEMBERED) seen.clear();
+      parsed = parse(raw);
+      seen.set(raw, parsed);
+    }
+    return parsed;
+  };
+}
