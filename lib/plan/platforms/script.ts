@@ -1,0 +1,41 @@
+// Comments stay outside the blocks and free of shell syntax, because zsh runs a pasted comment as a command.
+import { shellQuote } from "@/lib/common/shell";
+import type { Minor } from "@/lib/versions/kubernetes";
+import type { PlanContext } from "./playbook";
+
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+/** A subshell, so that a failure ends the step and not the terminal into which it was pasted. */
+export function stopOnFailure(lines: readonly string[]): string[] {
+  return ["(", ...indent(["set -eo pipefail", `trap 'echo "Stopped: this step is not done." >&2' ERR`, ...lines]), ")"];
+}
+
+export function kubectl({ name, live }: PlanContext, program: "kubectl" | "oc" = "kubectl"): string {
+  return live ? `${program} --context ${shellQuote(name)}` : program;
+}
+
+/** Sets `$version` to the API server's, as in v1.35.2+k3s1. Fails unless the control plane is at that minor. */
+export function readServerVersion(minor: Minor, context: PlanContext): string {
+  return `version=$(${kubectl(context)} get --raw /version | grep -o 'v1\\.${minor}\\.[^"]*')`;
+}
+
+export function showNodes(context: PlanContext, selector: string | null): string {
+  return `${kubectl(context)} get nodes${selector ? ` --selector ${shellQuote(selector)}` : ""}`;
+}
+
+export function showKubeProxy(context: PlanContext): string {
+  return `${kubectl(context)} --namespace kube-system get daemonsets --output wide`;
+}
+
+/** Defines `on_node`, which runs a command on `$node`: the one line to edit where nodes are reached another way. */
+export const DEFINE_ON_NODE = 'on_node() { ssh -t "SSH_USER@$node" "$1"; }';
+
+export const ABOUT_ON_NODE =
+  "# on_node reaches each node by its name over SSH. Edit it if yours are reached another way.";
+
+/** Variables in `command` are expanded before it is sent. */
+export function onNode(command: string): string {
+  return `on_node "${command}"`;
+}
