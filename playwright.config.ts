@@ -1,0 +1,38 @@
+import { defineConfig } from "@playwright/test";
+import { findTool } from "./e2e/support/tools";
+
+// No test may find the developer's own clusters.
+process.env.KUBECONFIG = "/nonexistent/kubeconfig";
+delete process.env.KUBERNETES_SERVICE_HOST;
+
+export default defineConfig({
+  workers: 2,
+  retries: 0,
+  forbidOnly: Boolean(process.env.CI),
+  // Generous, because a test may start several API servers on a busy machine.
+  timeout: 180_000,
+  expect: { timeout: 15_000 },
+  reporter: [["list"], ["./e2e/support/skipped-reporter.ts"]],
+  projects: [
+    { name: "cluster", testDir: "e2e/cluster" },
+    {
+      name: "browser",
+      testDir: "e2e/browser",
+      use: {
+        browserName: "chromium",
+        screenshot: "only-on-failure",
+        launchOptions: {
+          executablePath: findTool("chromium") ?? undefined,
+          args: [
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+          ],
+        },
+      },
+    },
+  ],
+});
