@@ -1,0 +1,29 @@
+import type { Draft, Rule } from "./rule";
+
+export const nodeNotReady: Rule = {
+  id: "node-not-ready",
+  summary: "Nodes that are not Ready, or are cordoned.",
+  source: "https://kubernetes.io/docs/reference/node/node-status/",
+  flagsNodes: true,
+  decisive: false,
+  nodesOnly: true,
+  check({ cluster }) {
+    const findings: Draft[] = [
+      {
+        severity: "warning",
+        subject: "NotReady",
+        nodes: cluster.realNodes.filter((node) => !node.ready),
+        message: "Not Ready: the versions shown may be out of date, and a drain may wait for pods that never stop.",
+        fix: "Read the conditions with kubectl describe node, then repair or remove the node before upgrading.",
+      },
+      {
+        severity: "warning",
+        subject: "SchedulingDisabled",
+        nodes: cluster.realNodes.filter((node) => node.cordoned),
+        message: "Cordoned: it takes no evicted pods, and may be left over from unfinished maintenance.",
+        fix: "Finish the maintenance and run kubectl uncordon, or remove the node.",
+      },
+    ];
+    return { findings: findings.filter(({ nodes }) => nodes.length > 0) };
+  },
+};
