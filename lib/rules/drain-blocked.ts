@@ -2,7 +2,7 @@ import { append, increment, least, unique } from "@/lib/common/collections";
 import { shellQuote } from "@/lib/common/shell";
 import { compareText, formatDuration, listOf } from "@/lib/common/text";
 import type { Budget, Pod } from "@/lib/model/workloads";
-import { gapOf, isEvictedByDrain, isFinished, noDrains, nodesOf, qualifiedName } from "./drains";
+import { gapOf, isEvictedByDrain, isFinished, NO_DRAINS, nodesOf, qualifiedName } from "./drains";
 import { budgetLookup, evictionRefusal } from "./eviction";
 import { type Draft, type Rule, unchecked } from "./rule";
 
@@ -18,10 +18,8 @@ export const drainBlocked: Rule = {
   flagsNodes: false,
   decisive: true,
   nodesOnly: false,
-  check(context) {
-    const idle = noDrains(context);
-    if (idle) return unchecked(idle);
-    const { drained, workloads } = context;
+  check({ drained, workloads }) {
+    if (drained.size === 0) return NO_DRAINS;
     const { pods, budgets, readAt } = workloads;
     if (budgets.ok && budgets.value.length === 0) return { findings: [] };
     if (!budgets.ok || !pods.ok) return unchecked(gapOf(budgets, pods));

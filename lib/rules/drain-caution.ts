@@ -2,8 +2,8 @@ import { groupBy, unique } from "@/lib/common/collections";
 import { listOf } from "@/lib/common/text";
 import type { ClusterNode } from "@/lib/model/node";
 import type { Pod } from "@/lib/model/workloads";
-import { isEvictedByDrain, noDrains, nodesOf } from "./drains";
-import { type Draft, type Rule, type RuleContext, unchecked } from "./rule";
+import { isEvictedByDrain, NO_DRAINS, nodesOf } from "./drains";
+import type { Draft, Rule, RuleContext } from "./rule";
 
 const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 const KARPENTER_DOCS = "https://karpenter.sh/docs/concepts/disruption/";
@@ -16,9 +16,8 @@ export const drainCaution: Rule = {
   decisive: true,
   nodesOnly: false,
   check(context) {
-    const idle = noDrains(context);
-    if (idle) return unchecked(idle);
     const { drained, workloads } = context;
+    if (drained.size === 0) return NO_DRAINS;
     if (!workloads.pods.ok) return { findings: pinnedNodes(context), gap: workloads.pods };
     const pods = workloads.pods.value.filter((pod) => isEvictedByDrain(pod, drained));
     return {

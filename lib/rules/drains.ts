@@ -3,17 +3,11 @@ import { unique } from "@/lib/common/collections";
 import type { ClusterNode } from "@/lib/model/node";
 import type { Evidence } from "@/lib/model/snapshot";
 import type { Pod } from "@/lib/model/workloads";
-import type { Gap, RuleContext } from "./rule";
+import { type Gap, notApplicable, type Outcome, type RuleContext } from "./rule";
 
 type Drained = RuleContext["drained"];
 
-/** Why there is no drain to judge; null when there is one. */
-export function noDrains({ cluster, drained }: RuleContext): Gap | null {
-  if (drained.size > 0) return null;
-  return cluster.controlPlane
-    ? { cause: "not-applicable", reason: "The plan drains no node." }
-    : { cause: "no-input", reason: "Which nodes are drained is not known without the control plane's version." };
-}
+export const NO_DRAINS: Outcome = notApplicable("The plan drains no node.");
 
 /** One gap for all that is missing, so that nobody grants one permission only to be asked for the next. */
 export function gapOf(...evidence: readonly Evidence<unknown>[]): Gap {

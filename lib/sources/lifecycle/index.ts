@@ -1,0 +1,2 @@
+export { loadLifecycle } from "./store";
+export { updateLifecycle } from "./update";
