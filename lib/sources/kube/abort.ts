@@ -1,0 +1,38 @@
+/**
+ * Runs `work` under a signal that aborts with `parent`, and also once `work` ends, so that nothing it began
+ * outlives it. `AbortSignal.any` would do, but on Node 20 it leaks for as long as the parent lives.
+ */
+export async function scoped<T>(
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal, abort: (reason: unknown) => void) => Promise<T>,
+): Promise<T> {
+  parent?.throwIfAborted();
+  const scope = new AbortController();
+  const relay = (): void => scope.abort(parent?.reason);
+  parent?.addEventListener("abort", relay);
+  try {
+    return await work(scope.signal, (reason) => scope.abort(reason));
+  } finally {
+    parent?.removeEventListener("abort", relay);
+    scope.abort();
+  }
+}
+
+/** Stops waiting for `promise` when `signal` aborts. */
+export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(signal?.reason);
+    if (signal?.aborted) giveUp();
+    signal?.addEventListener("abort", giveUp);
+    promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", giveUp));
+  });
+}
+
+/** Waits, and rejects as soon as `signal` aborts. */
+export async function pause(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const elapsed = new Promise((resolve) => {
+    timer = setTimeout(resolve, Math.max(0, milliseconds));
+  });
+  await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,75 @@
+// The only file that loads @kubernetes/client-node.
+import type { RequestOptions } from "node:https";
+import { isIP } from "node:net";
+import { checkServerIdentity, type SecureContextOptions } from "node:tls";
+import { authorityOf, type Credentials, impersonationHeaders } from "./credentials";
+import { badKubeconfig } from "./file";
+import type { Context } from "./find";
+import type { LoginOptions } from "./plugin";
+import { hostOf, proxyFor } from "./proxy";
+
+/** All that a request to one cluster needs. */
+export interface Access {
+  /** It may have a path, as behind Rancher. */
+  readonly server: URL;
+  readonly proxy: URL | null;
+  readonly options: RequestOptions;
+  /** To be struck from whatever the server says. */
+  readonly secrets: readonly string[];
+}
+
+/** Longer than a watch, which may be silent from start to end. */
+const IDLE_SOCKET_MS = 30_000;
+
+export function serverOf({ name, cluster, user }: Context): URL {
+  const { server = "" } = cluster;
+  const hasTls =
+    cluster["certificate-authority"] ||
+    cluster["certificate-authority-data"] ||
+    cluster["insecure-skip-tls-verify"] ||
+    user["client-certificate"] ||
+    user["client-certificate-data"];
+  const url = URL.parse(server.includes("://") ? server : `${hasTls ? "https" : "http"}://${server}`);
+  if (url?.protocol === "https:" || url?.protocol === "http:") return url;
+  throw badKubeconfig(`The server of the context "${name}" is not an http or https URL.`);
+}
+
+export async function accessFor(context: Context, credentials: Credentials, login: LoginOptions): Promise<Access> {
+  const { name, cluster, user } = context;
+  const server = serverOf(context);
+  const proxy = proxyFor(server, cluster["proxy-url"], login.env);
+  const expectedName = cluster["tls-server-name"] || hostOf(server);
+
+  // Late and narrow: the package's index loads every generated API, and files and samples need none of it.
+  const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    {
+      name,
+      server: server.origin,
+      caData: authorityOf(cluster),
+      // The library refuses plain HTTP without it.
+      skipTLSVerify: server.protocol === "http:" || cluster["insecure-skip-tls-verify"] === true,
+      tlsServerName: isIP(expectedName) ? undefined : expectedName,
+      proxyUrl: proxy?.href,
+    },
+    { name, ...credentials },
+  );
+
+  const options: RequestOptions & SecureContextOptions = {
+    timeout: Math.max(IDLE_SOCKET_MS, login.timeoutMs),
+    headers: {
+      "User-Agent": "skewboard",
+      "Accept-Encoding": cluster["disable-compression"] ? "identity" : "gzip",
+      ...impersonationHeaders(user),
+    },
+    // Go trusts any certificate that the kubeconfig lists, root or not.
+    allowPartialTrustChain: true,
+    // Through a SOCKS tunnel, Node would otherwise check the certificate against the proxy's name.
+    checkServerIdentity: (_host, certificate) => checkServerIdentity(expectedName, certificate),
+  };
+  await config.applyToHTTPSOptions(options);
+  // The library has no setting for it, and would pay for a handshake with every page.
+  if (options.agent) Object.assign(options.agent, { keepAlive: true });
+  return { server, proxy, options, secrets: [credentials.token ?? "", credentials.password ?? ""].filter(Boolean) };
+}

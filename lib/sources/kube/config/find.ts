@@ -1,0 +1,115 @@
+import { existsSync, statSync } from "node:fs";
+import { isIPv6 } from "node:net";
+import os from "node:os";
+import path from "node:path";
+import { isPresent, unique } from "@/lib/common/collections";
+import { isProblem, Problem } from "@/lib/common/problem";
+import { listOf } from "@/lib/common/text";
+import { badKubeconfig, type ClusterEntry, type ConfigFile, readConfigFile, type UserEntry } from "./file";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface ConfigSearch {
+  /** The value of --kubeconfig. */
+  path?: string;
+  env: Environment;
+  serviceAccountDir?: string;
+}
+
+export interface Context {
+  readonly name: string;
+  readonly cluster: ClusterEntry;
+  readonly user: UserEntry;
+}
+
+export interface Config {
+  readonly origin: string;
+  readonly currentContext: string | null;
+  readonly contexts: string[];
+  resolve(context: string): Context;
+}
+
+const SERVICE_ACCOUNT_DIR = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+/** kubectl's order: the flag; else KUBECONFIG or, without it, the home file; else the pod's service account. */
+export function findConfig({ path: explicit, env, serviceAccountDir }: ConfigSearch): Config | null {
+  if (explicit !== undefined) {
+    const config = fromFiles([explicit]);
+    if (config) return config;
+    const fault = existsSync(explicit) ? "has no contexts" : "does not exist";
+    throw badKubeconfig(`The kubeconfig ${explicit} ${fault}.`, "Check the path given to --kubeconfig.");
+  }
+  const files = env.KUBECONFIG
+    ? env.KUBECONFIG.split(path.delimiter).filter(Boolean)
+    : [path.join(env.HOME || os.homedir(), ".kube", "config")];
+  return fromFiles(files) ?? fromServiceAccount(env, serviceAccountDir ?? SERVICE_ACCOUNT_DIR);
+}
+
+function fromFiles(names: string[]): Config | null {
+  const paths = unique(names.map((name) => path.resolve(name)));
+  const read = (): ConfigFile[] => paths.map(readConfigFile).filter(isPresent);
+  const files = read();
+  const contexts = contextNamesOf(files);
+  if (contexts.length === 0) return null;
+  return {
+    origin: paths.filter((file) => existsSync(file)).join(", "),
+    currentContext: files.map((file) => file["current-context"]).find(Boolean) ?? null,
+    contexts,
+    // Read anew, because logging in again often rewrites the file. One name never comes to mean another server.
+    resolve(name) {
+      const original = contextIn(files, name);
+      try {
+        // Opening a pipe again would wait for ever.
+        const latest = paths.some(isPipe) ? original : contextIn(read(), name);
+        return latest.cluster.server === original.cluster.server ? latest : original;
+      } catch (error) {
+        // Half-written or removed: what it said at the start is the best there is.
+        if (isProblem(error)) return original;
+        throw error;
+      }
+    },
+  };
+}
+
+function isPipe(file: string): boolean {
+  return existsSync(file) && statSync(file).isFIFO();
+}
+
+function contextNamesOf(files: ConfigFile[]): string[] {
+  return unique(files.flatMap((file) => file.contexts.map(({ name }) => name)));
+}
+
+/** Of several entries with one name, the first counts. */
+function contextIn(files: ConfigFile[], name: string): Context {
+  const context = files.flatMap((file) => file.contexts).find((each) => each.name === name)?.context;
+  if (!context) {
+    const hint = `It has ${listOf(contextNamesOf(files), 8)}. Choose one with --context.`;
+    throw new Problem("unknown-context", `The kubeconfig has no context named "${name}".`, hint);
+  }
+  const cluster = files.flatMap((file) => file.clusters).find((each) => each.name === context.cluster)?.cluster;
+  if (!cluster?.server) throw badKubeconfig(`The context "${name}" names no cluster that has a server.`);
+  const user = files.flatMap((file) => file.users).find((each) => each.name === context.user)?.user;
+  return { name, cluster, user: user ?? {} };
+}
+
+function fromServiceAccount(env: Environment, folder: string): Config | null {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = env;
+  const tokenFile = path.join(folder, "token");
+  if (!host || !existsSync(tokenFile)) return null;
+  const name = env.SKEWBOARD_CLUSTER_NAME || "in-cluster";
+  const cluster = {
+    server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
+    "certificate-authority": path.join(folder, "ca.crt"),
+  };
+  const file: ConfigFile = {
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster }],
+    users: [{ name, user: { tokenFile } }],
+  };
+  return {
+    origin: "the pod's service account",
+    currentContext: name,
+    contexts: [name],
+    resolve: (context) => contextIn([file], context),
+  };
+}

@@ -1,0 +1,96 @@
+import { unlessAborted } from "../abort";
+import { type Access, accessFor, serverOf } from "./access";
+import { storedCredentials } from "./credentials";
+import type { Context } from "./find";
+import { type LoginOptions, runPlugin } from "./plugin";
+
+/** As client-go does, so that a rotated token or certificate is in use before the old one expires. */
+const REREAD_FILES_MS = 60_000;
+/** A plugin's credentials are renewed this long before they expire, and kept at least this long. */
+const EXPIRY_MARGIN_MS = 10_000;
+/** A plugin may open a browser each time, so one that gets nowhere rests for longer and longer. */
+const PLUGIN_REST_MS = { first: 30_000, most: 300_000 };
+
+interface Attempt {
+  readonly result: Promise<Access>;
+  readonly cancel: AbortController;
+  /** Set while the server has not refused it. */
+  access?: Access;
+  settled: boolean;
+  waiters: number;
+  renewAt: number;
+}
+
+/** Keeps one context logged in. Requests at the same time share one attempt, and so one run of its plugin. */
+export class Login {
+  #attempt: Attempt | null = null;
+  #usesPlugin = false;
+  #setbacks = 0;
+
+  constructor(
+    private readonly resolve: () => Context,
+    private readonly options: LoginOptions,
+  ) {}
+
+  async access(signal: AbortSignal | undefined): Promise<Access> {
+    signal?.throwIfAborted();
+    if (!this.#attempt || Date.now() >= this.#attempt.renewAt) this.#attempt = this.#begin();
+    const attempt = this.#attempt;
+    attempt.waiters++;
+    try {
+      return await unlessAborted(attempt.result, signal);
+    } finally {
+      if (--attempt.waiters === 0 && !attempt.settled) {
+        this.#attempt = null;
+        attempt.cancel.abort();
+      }
+    }
+  }
+
+  accepted(): void {
+    this.#setbacks = 0;
+  }
+
+  /** The first refusal is taken for an expiry and renewed at once. */
+  refused(access: Access): void {
+    if (this.#attempt?.access !== access) return;
+    this.#attempt.access = undefined;
+    this.#attempt.renewAt = Date.now() + (this.#setbacks === 0 ? 0 : this.#rest(this.#setbacks - 1));
+    this.#setbacks++;
+  }
+
+  #begin(): Attempt {
+    const cancel = new AbortController();
+    const result = this.#logIn(cancel.signal).then(
+      ({ access, renewAt }) => {
+        Object.assign(attempt, { settled: true, access, renewAt });
+        return access;
+      },
+      (error: unknown) => {
+        if (!cancel.signal.aborted) {
+          Object.assign(attempt, { settled: true, renewAt: Date.now() + this.#rest(this.#setbacks++) });
+        }
+        throw error;
+      },
+    );
+    const attempt: Attempt = { result, cancel, settled: false, waiters: 0, renewAt: Infinity };
+    return attempt;
+  }
+
+  async #logIn(signal: AbortSignal): Promise<{ access: Access; renewAt: number }> {
+    const context = this.resolve();
+    // Like kubectl, send no credential over plain HTTP, and run no plugin where the file has a credential.
+    const stored = serverOf(context).protocol === "http:" ? {} : storedCredentials(context.user);
+    const exec = stored ? undefined : context.user.exec;
+    this.#usesPlugin = exec !== undefined;
+    const credentials = exec ? await runPlugin(exec, context, this.options, signal) : (stored ?? {});
+    const renewAt = exec
+      ? Math.max((credentials.expiresAt ?? Infinity) - EXPIRY_MARGIN_MS, Date.now() + EXPIRY_MARGIN_MS)
+      : Date.now() + REREAD_FILES_MS;
+    return { access: await accessFor(context, credentials, this.options), renewAt };
+  }
+
+  #rest(earlierRests: number): number {
+    return this.#usesPlugin ? Math.min(PLUGIN_REST_MS.first * 2 ** earlierRests, PLUGIN_REST_MS.most) : 0;
+  }
+}

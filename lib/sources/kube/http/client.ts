@@ -1,0 +1,122 @@
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
+import type { Problem } from "@/lib/common/problem";
+import { pause, scoped, unlessAborted } from "../abort";
+import type { Access } from "../config/access";
+import type { Login } from "../config/login";
+import { type Body, parseJson, textOf } from "./body";
+import { errorCodeOf, hasCode, refusalProblem, type Status, timedOut, transportProblem } from "./problems";
+
+export interface Request {
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string | undefined>>;
+  /** What it does, worded as the permission that it needs: "list nodes". */
+  readonly action: string;
+  readonly accept?: string;
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** Reads a successful answer. `toProblem` is for a failure that the server reports inside it. */
+export type Reader<T> = (body: Body, toProblem: (status: Status) => Problem) => Promise<T>;
+
+type Outcome<T> = { value: T } | { httpStatus: number; retryAfterMs: number | null; problem: Problem };
+
+const MOST_RETRIES = 5;
+const LONGEST_RETRY_AFTER_MS = 60_000;
+
+/** Makes GET requests to one cluster, and no others. A request fails with a Problem, or with its signal's reason. */
+export class Client {
+  constructor(
+    private readonly login: Login,
+    private readonly timeoutMs: number,
+  ) {}
+
+  async get<T>(request: Request, read: Reader<T>): Promise<T> {
+    let renewed = false;
+    for (let retries = 0; ; retries++) {
+      const access = await this.login.access(request.signal);
+      const outcome = await this.#attempt(access, request, read);
+      if ("value" in outcome) return outcome.value;
+
+      if (outcome.httpStatus === 401) {
+        this.login.refused(access);
+        if (renewed) throw outcome.problem;
+        renewed = true;
+      } else {
+        if (outcome.retryAfterMs === null || retries >= MOST_RETRIES) throw outcome.problem;
+        await pause(outcome.retryAfterMs * (1 + Math.random() / 4), request.signal);
+      }
+    }
+  }
+
+  #attempt<T>(access: Access, request: Request, read: Reader<T>): Promise<Outcome<T>> {
+    const { action, timeoutMs = this.timeoutMs } = request;
+    return scoped(request.signal, async (signal, abort) => {
+      const timer = setTimeout(() => abort(timedOut(access, action, timeoutMs)), timeoutMs);
+      const explain = (error: unknown): never => {
+        throw signal.aborted ? signal.reason : transportProblem(error, access, action);
+      };
+      try {
+        // A request that still waits for its proxy does not heed its signal.
+        const response = await unlessAborted(send(access, request, signal), signal).catch(explain);
+        const body = bodyOf(response, explain);
+        const httpStatus = response.statusCode ?? 0;
+        const toProblem = (code: number, status: Status | undefined): Problem =>
+          refusalProblem(code, status, action, access.secrets);
+
+        if (httpStatus !== 401) this.login.accepted();
+        if (httpStatus === 200) return { value: await read(body, (status) => toProblem(status.code ?? 500, status)) };
+        const problem = toProblem(httpStatus, parseJson(await textOf(body)) as Status | undefined);
+        return { httpStatus, problem, retryAfterMs: hasCode(problem, "history-expired") ? null : retryAfter(response) };
+      } finally {
+        clearTimeout(timer);
+      }
+    });
+  }
+}
+
+function send(access: Access, request: Request, signal: AbortSignal): Promise<IncomingMessage> {
+  const url = new URL(access.server);
+  url.pathname = url.pathname.replace(/\/$/, "") + request.path;
+  for (const [name, value] of Object.entries(request.query ?? {})) if (value) url.searchParams.set(name, value);
+  const headers = { ...access.options.headers, Accept: request.accept ?? "application/json" };
+
+  return new Promise((resolve, reject) => {
+    const outgoing = (url.protocol === "https:" ? https : http).get(url, { ...access.options, headers });
+    let incoming: IncomingMessage | undefined;
+    // Once the answer has been read, the socket is back in the pool and may be another request's.
+    signal.addEventListener("abort", () => incoming?.readableEnded || outgoing.destroy());
+    outgoing.on("response", (response) => {
+      incoming = response;
+      resolve(response);
+    });
+    outgoing.on("error", (error) => {
+      // The server may close an idle connection just as it is reused.
+      const lostRace = outgoing.reusedSocket && errorCodeOf(error) === "ECONNRESET" && !incoming && !signal.aborted;
+      if (lostRace) resolve(send(access, request, signal));
+      else reject(error);
+    });
+  });
+}
+
+async function* bodyOf(response: IncomingMessage, explain: (error: unknown) => never): Body {
+  try {
+    if (response.headers["content-encoding"] !== "gzip") return yield* response;
+    // Large chunks, because each one is a round trip to the thread pool.
+    const gunzip = createGunzip({ chunkSize: 256 * 1024 });
+    pipeline(response, gunzip).catch((error: Error) => gunzip.destroy(error));
+    yield* gunzip;
+  } catch (error) {
+    explain(error);
+  }
+}
+
+/** Null for an answer that does not ask to be retried. */
+function retryAfter({ statusCode = 0, headers }: IncomingMessage): number | null {
+  const seconds = Number.parseFloat(headers["retry-after"] ?? "");
+  if (Number.isNaN(seconds)) return statusCode === 429 ? 1000 : null;
+  return statusCode === 429 || statusCode >= 500 ? Math.min(seconds * 1000, LONGEST_RETRY_AFTER_MS) : null;
+}

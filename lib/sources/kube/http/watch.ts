@@ -1,0 +1,46 @@
+import { forEachLine, parseJson } from "./body";
+import type { Client } from "./client";
+import type { Collection, Named } from "./list";
+import { badResponse, type Status } from "./problems";
+
+const EVENT_TYPES = ["ADDED", "MODIFIED", "DELETED", "BOOKMARK"] as const;
+
+export interface WatchEvent<Raw> {
+  readonly type: (typeof EVENT_TYPES)[number];
+  readonly object: Raw;
+}
+
+export interface WatchOptions<Raw> {
+  readonly resourceVersion: string;
+  /** When the server is to close it. */
+  readonly seconds: number;
+  /** How much longer we wait before taking it for dead. */
+  readonly graceMs: number;
+  readonly signal: AbortSignal;
+  readonly onEvent: (event: WatchEvent<Raw>) => void;
+}
+
+/** One watch request. It resolves only if the server closed it cleanly and every line was understood. */
+export function watch<Raw extends Named>(
+  client: Client,
+  { path, labelSelector, title }: Collection<Raw, unknown>,
+  { resourceVersion, seconds, graceMs, signal, onEvent }: WatchOptions<Raw>,
+): Promise<void> {
+  const action = `watch ${title}`;
+  const query = {
+    labelSelector,
+    watch: "true",
+    allowWatchBookmarks: "true",
+    resourceVersion,
+    timeoutSeconds: String(seconds),
+  };
+  return client.get({ path, query, action, signal, timeoutMs: seconds * 1000 + graceMs }, (body, toProblem) =>
+    forEachLine(body, (line) => {
+      const event = parseJson(line) as { type?: string; object?: Raw & Status } | undefined;
+      if (event?.type === "ERROR") throw toProblem(event.object ?? {});
+      const type = EVENT_TYPES.find((known) => known === event?.type);
+      if (!type || !event?.object?.metadata) throw badResponse(action, "held a line that is not an event");
+      onEvent({ type, object: event.object });
+    }),
+  );
+}

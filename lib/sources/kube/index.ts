@@ -1,0 +1,47 @@
+import type { ClusterSource } from "@/lib/sources/source";
+import { type ConfigSearch, findConfig } from "./config/find";
+import { Login } from "./config/login";
+import { Client } from "./http/client";
+import { follow } from "./live/follow";
+import { TIMING, type Timing } from "./live/timing";
+import { readCluster } from "./read";
+import { readWorkloads } from "./workloads";
+
+export interface KubeconfigOptions extends Partial<ConfigSearch> {
+  /** The limit for one request, and for one run of a login plugin. */
+  requestTimeoutMs: number;
+  /** Lets tests follow a cluster at a faster pace. */
+  timing?: Partial<Timing>;
+}
+
+export interface Kubeconfig {
+  /** Where it was found, for the terminal. */
+  readonly origin: string;
+  readonly currentContext: string | null;
+  readonly contexts: string[];
+  /** Connects to nothing, and runs no plugin, until the source is used. */
+  source(context: string): ClusterSource;
+}
+
+/** Finds the configuration as kubectl does. Null when there is none at all; a broken one throws a Problem. */
+export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
+  const { requestTimeoutMs, env = process.env } = options;
+  const config = findConfig({ ...options, env });
+  if (!config) return null;
+  return {
+    origin: config.origin,
+    currentContext: config.currentContext,
+    contexts: config.contexts,
+    source(name) {
+      const login = new Login(() => config.resolve(name), { env, timeoutMs: requestTimeoutMs });
+      const client = new Client(login, requestTimeoutMs);
+      return {
+        name,
+        kind: "live",
+        read: (onProgress) => readCluster(client, onProgress),
+        follow: (onChange, signal) => follow(client, { ...TIMING, ...options.timing }, onChange, signal),
+        readWorkloads: (onProgress) => readWorkloads(client, onProgress),
+      };
+    },
+  };
+}

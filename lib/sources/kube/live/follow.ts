@@ -1,0 +1,105 @@
+import { detailOf } from "@/lib/common/problem";
+import { known, type Observation } from "@/lib/model/snapshot";
+import { pause, scoped } from "../abort";
+import { gapOf, progressText } from "../evidence";
+import type { Client } from "../http/client";
+import { hasCode } from "../http/problems";
+import { COMPONENT_PODS, GET_VERSION, NODES, readVersion } from "../inventory";
+import { LiveCluster } from "./live-cluster";
+import { Reflector } from "./reflector";
+import { backoff, type Timing } from "./timing";
+
+interface Link {
+  readonly client: Client;
+  readonly cluster: LiveCluster;
+  readonly timing: Timing;
+  readonly signal: AbortSignal;
+}
+
+/** Follows a cluster until `signal` aborts, and gives a function that tells its latest state. */
+export function follow(client: Client, timing: Timing, onChange: () => void, signal: AbortSignal): () => Observation {
+  const cluster = new LiveCluster(timing.staleAfterMs, onChange);
+  // Time alone can make data stale, and the listener must hear of that too.
+  const clock = setInterval(() => cluster.announce(), timing.staleCheckEveryMs);
+  reconnectForEver({ client, cluster, timing, signal }).catch((error: unknown) => {
+    clearInterval(clock);
+    if (!signal.aborted) cluster.doubt(detailOf(error));
+  });
+  return () => cluster.observe();
+}
+
+/** After an outage everything is listed again: the server may be back with another past. */
+async function reconnectForEver(link: Link): Promise<never> {
+  const nextDelay = backoff(link.timing);
+  for (;;) {
+    try {
+      await scoped(link.signal, (signal) => stayConnected({ ...link, signal }));
+    } catch (error) {
+      link.signal.throwIfAborted();
+      link.cluster.doubt(detailOf(error));
+    }
+    await pause(nextDelay(), link.signal);
+  }
+}
+
+async function stayConnected(link: Link): Promise<void> {
+  await checkServer(link);
+  await Promise.all([probeServer(link), followNodes(link), followPods(link)]);
+}
+
+async function probeServer(link: Link): Promise<never> {
+  for (;;) {
+    await pause(link.timing.probeEveryMs, link.signal);
+    await checkServer(link);
+  }
+}
+
+/** Reads the server's version, which both catches an upgrade and proves the link alive. */
+async function checkServer({ client, cluster, timing, signal }: Link): Promise<void> {
+  const reading = readVersion(client, { signal, timeoutMs: timing.probeTimeoutMs });
+  const server = await reading.then(known, (error: unknown) => {
+    // A server that keeps its version to itself has still answered.
+    if (hasCode(error, "forbidden", "not-served")) return gapOf(error, GET_VERSION);
+    throw error;
+  });
+  signal.throwIfAborted();
+  cluster.setServer(server);
+  cluster.confirm("server");
+}
+
+function followNodes(link: Link): Promise<never> {
+  const { cluster } = link;
+  return new Reflector({
+    ...link,
+    collection: NODES,
+    store: cluster.nodes,
+    onPage: (read, total) => cluster.setProgress(progressText("node", read, total)),
+    onCurrent: () => cluster.confirm("nodes"),
+    onBroken: (error) => cluster.doubt(detailOf(error), ["nodes"]),
+    checkServer: () => checkServer(link),
+  }).run();
+}
+
+/** Pods are optional: while they cannot be listed they are unknown, and the nodes carry on. */
+async function followPods(link: Link): Promise<never> {
+  const { cluster, timing, signal } = link;
+  const reflector = new Reflector({
+    ...link,
+    collection: COMPONENT_PODS,
+    store: cluster.pods,
+    onCurrent: () => {
+      cluster.setPodsGap(null);
+      cluster.confirm("pods");
+    },
+    onBroken: (error) => cluster.doubt(detailOf(error), ["pods"]),
+    checkServer: () => checkServer(link),
+  });
+  for (;;) {
+    const error = await reflector.run().catch((failure: unknown) => failure);
+    // In an outage this rejects, and the last pods are kept with the rest.
+    await checkServer(link);
+    cluster.setPodsGap(gapOf(error, `list ${COMPONENT_PODS.title}`));
+    cluster.confirm("pods");
+    await pause(timing.pollEveryMs, signal);
+  }
+}

@@ -1,0 +1,127 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ProblemDetail } from "@/lib/common/problem";
+import { formatDuration } from "@/lib/common/text";
+import type { ComponentPod } from "@/lib/model/component-pod";
+import type { ClusterNode } from "@/lib/model/node";
+import {
+  type ClusterSnapshot,
+  type Evidence,
+  known,
+  type Missing,
+  type Observation,
+  type ServerVersion,
+  splitComponentPods,
+} from "@/lib/model/snapshot";
+import { Store } from "./store";
+
+const PARTS = ["server", "nodes", "pods"] as const;
+export type Part = (typeof PARTS)[number];
+
+type Condition = Pick<Observation, "state" | "error" | "progress">;
+
+/**
+ * What is known of a followed cluster, and how far it can be trusted. It is ready only while every part has been
+ * confirmed lately and none is in doubt, so a fault that nobody foresaw still ends in "stale".
+ */
+export class LiveCluster {
+  readonly nodes = new Store<ClusterNode>(() => this.#dataChanged());
+  readonly pods = new Store<ComponentPod>(() => this.#dataChanged());
+  #server: Evidence<ServerVersion> | null = null;
+  #podsGap: Missing | null = null;
+  #progress: string | undefined;
+  #snapshot: ClusterSnapshot | null = null;
+  readonly #confirmedAt = new Map<Part, number>();
+  readonly #doubts = new Map<Part, ProblemDetail>();
+  #announced: Condition = { state: "loading", error: null, progress: undefined };
+  #hasNews = false;
+
+  constructor(
+    private readonly staleAfterMs: number,
+    private readonly onChange: () => void,
+  ) {}
+
+  observe(): Observation {
+    const condition = this.#condition();
+    if (!this.#server || !this.#isLoaded()) return { ...condition, snapshot: null, observedAt: null };
+    this.#snapshot ??= {
+      server: this.#server,
+      nodes: this.nodes.items,
+      ...splitComponentPods(this.#podsGap ?? known(this.pods.items)),
+    };
+    // While all is well, silence means no change. Once it is not, only what was proved counts.
+    const observedAt = (condition.state === "ready" ? Math.max : Math.min)(...this.#confirmations());
+    return { ...condition, snapshot: this.#snapshot, observedAt: new Date(observedAt).toISOString() };
+  }
+
+  setServer(server: Evidence<ServerVersion>): void {
+    if (isDeepStrictEqual(server, this.#server)) return;
+    this.#server = server;
+    this.#dataChanged();
+  }
+
+  /** Why the pods cannot be read, or null once they can. */
+  setPodsGap(gap: Missing | null): void {
+    if (isDeepStrictEqual(gap, this.#podsGap)) return;
+    this.#podsGap = gap;
+    this.#dataChanged();
+  }
+
+  setProgress(text: string): void {
+    this.#progress = text;
+    this.announce();
+  }
+
+  /** The part is current as of now. */
+  confirm(part: Part): void {
+    this.#confirmedAt.set(part, Date.now());
+    this.#doubts.delete(part);
+    this.announce();
+  }
+
+  /** Until each is confirmed again. */
+  doubt(problem: ProblemDetail, parts: readonly Part[] = PARTS): void {
+    for (const part of parts) this.#doubts.set(part, problem);
+    this.announce();
+  }
+
+  /** Tells the listener if anything but `observedAt` differs from what it was last told. */
+  announce(): void {
+    const condition = this.#condition();
+    if (!this.#hasNews && isDeepStrictEqual(condition, this.#announced)) return;
+    this.#announced = condition;
+    this.#hasNews = false;
+    this.onChange();
+  }
+
+  #dataChanged(): void {
+    this.#snapshot = null;
+    this.#hasNews = this.#isLoaded();
+  }
+
+  #isLoaded(): boolean {
+    return this.#confirmedAt.size === PARTS.length;
+  }
+
+  /** Pods that are shown as unknown cannot go out of date. */
+  #confirmations(): number[] {
+    return [...this.#confirmedAt].filter(([part]) => part !== "pods" || !this.#podsGap).map(([, time]) => time);
+  }
+
+  #condition(): Condition {
+    const [doubt] = this.#doubts.values();
+    if (!this.#isLoaded()) {
+      return doubt ? { state: "error", error: doubt } : { state: "loading", error: null, progress: this.#progress };
+    }
+    const isOverdue = Date.now() - Math.min(...this.#confirmations()) > this.staleAfterMs;
+    const error = doubt ?? (isOverdue ? this.#overdue() : null);
+    return { state: error ? "stale" : "ready", error };
+  }
+
+  #overdue(): ProblemDetail {
+    return {
+      code: "timeout",
+      message: `The cluster has not confirmed this data for over ${formatDuration(this.staleAfterMs)}.`,
+      hint: "It may be overloaded, or a login plugin may be waiting for you. Skewboard keeps trying.",
+    };
+  }
+}

@@ -1,0 +1,113 @@
+import { pause } from "../abort";
+import type { Client } from "../http/client";
+import { type Collection, type ListOptions, list, type Named } from "../http/list";
+import { badResponse, hasCode } from "../http/problems";
+import { watch } from "../http/watch";
+import type { Store } from "./store";
+import { backoff, type Timing } from "./timing";
+
+export interface ReflectorOptions<Raw extends Named, Kept> {
+  readonly client: Client;
+  readonly collection: Collection<Raw, Kept>;
+  readonly store: Store<Kept>;
+  readonly timing: Timing;
+  readonly signal: AbortSignal;
+  readonly onPage?: ListOptions["onPage"];
+  /** The store is current as of now. */
+  readonly onCurrent: () => void;
+  /** The store may be missing changes, until the next `onCurrent`. */
+  readonly onBroken: (error: unknown) => void;
+  /** Awaited after a failed watch, since the server may be gone or be a new one. Rejecting ends the reflector. */
+  readonly checkServer: () => Promise<void>;
+}
+
+/** The shortest watch that the server offers. Its clean end proves that what was missed has been made up. */
+const CATCH_UP_SECONDS = 1;
+
+/** Keeps a store equal to a collection on the server, by listing and then watching. */
+export class Reflector<Raw extends Named, Kept> {
+  readonly #nextDelay: () => number;
+  #resourceVersion = "";
+  #isBroken = false;
+
+  constructor(private readonly options: ReflectorOptions<Raw, Kept>) {
+    this.#nextDelay = backoff(options.timing);
+  }
+
+  /** Rejects when a list fails, or when the signal aborts. */
+  async run(): Promise<never> {
+    const { timing, signal } = this.options;
+    for (;;) {
+      await this.#list();
+      const pollAt = Date.now() + timing.pollEveryMs;
+      const error = await this.#watchWhilePossible();
+      await pause(isRefusal(error) ? pollAt - Date.now() : this.#nextDelay(), signal);
+    }
+  }
+
+  async #list(): Promise<void> {
+    const { client, collection, store, signal, onPage, onCurrent } = this.options;
+    const keep = (raw: Raw): [string, Kept] | null => {
+      const item = collection.keep(raw);
+      return item === null ? null : [nameOf(raw), store.reuse(nameOf(raw), item)];
+    };
+    const { items, resourceVersion } = await list(client, { ...collection, keep }, { signal, onPage });
+    signal.throwIfAborted();
+    store.replace(items);
+    this.#resourceVersion = resourceVersion;
+    this.#isBroken = false;
+    onCurrent();
+  }
+
+  /** Gives the error after which only a new list will do. */
+  async #watchWhilePossible(): Promise<unknown> {
+    const { signal, onBroken, checkServer } = this.options;
+    for (;;) {
+      try {
+        await this.#watchOnce();
+      } catch (error) {
+        signal.throwIfAborted();
+        if (isRefusal(error)) return error;
+        const isExpired = hasCode(error, "history-expired");
+        if (!isExpired) onBroken(error);
+        await checkServer();
+        // A second failure in a row may be a line that we will never get past, or a proxy that cannot stream.
+        if (isExpired || this.#isBroken) return error;
+        this.#isBroken = true;
+        await pause(this.#nextDelay(), signal);
+      }
+    }
+  }
+
+  async #watchOnce(): Promise<void> {
+    const { client, collection, store, timing, signal, onCurrent } = this.options;
+    const earliestEnd = Date.now() + timing.shortestWatchMs;
+    let hadEvent = false;
+    await watch(client, collection, {
+      resourceVersion: this.#resourceVersion,
+      seconds: this.#isBroken ? CATCH_UP_SECONDS : Math.round(timing.watchSeconds * (1 - Math.random() / 4)),
+      graceMs: timing.watchGraceMs,
+      signal,
+      onEvent: ({ type, object }) => {
+        if (type !== "BOOKMARK") store.put(nameOf(object), type === "DELETED" ? null : collection.keep(object));
+        this.#resourceVersion = object.metadata?.resourceVersion ?? this.#resourceVersion;
+        hadEvent = true;
+        if (!this.#isBroken) onCurrent();
+      },
+    });
+    signal.throwIfAborted();
+    if (!hadEvent && Date.now() < earliestEnd) throw badResponse(`watch ${collection.title}`, "ended at once");
+    this.#isBroken = false;
+    onCurrent();
+    await pause(earliestEnd - Date.now(), signal);
+  }
+}
+
+/** Watching is not granted or not offered, though listing may be. */
+function isRefusal(error: unknown): boolean {
+  return hasCode(error, "forbidden", "not-served");
+}
+
+function nameOf({ metadata }: Named): string {
+  return metadata?.name ?? "";
+}

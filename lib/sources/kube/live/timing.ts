@@ -1,0 +1,38 @@
+/** The pace of following a cluster. Together these keep the promise that trouble shows within 30 s. */
+export const TIMING = {
+  /** A frozen server shows after at most the sum of these two. */
+  probeEveryMs: 5000,
+  probeTimeoutMs: 10_000,
+  /**
+   * A watch lasts from three quarters of this to all of it. client-go asks for minutes, but only a watch's end proves
+   * that it was alive, and the server checks permission only at its start.
+   */
+  watchSeconds: 20,
+  /** A watch that is not closed this long after its time is dead. */
+  watchGraceMs: 5000,
+  /** A watch that closes sooner than this, with no event, has failed. */
+  shortestWatchMs: 500,
+  /** Between lists, where watching is not granted or a list failed. */
+  pollEveryMs: 15_000,
+  /** Data that nothing has confirmed for this long is stale, whatever the cause. */
+  staleAfterMs: 28_000,
+  staleCheckEveryMs: 1000,
+  firstBackoffMs: 800,
+  /** Lower than client-go's 30 s, because what is retried first is only /version. */
+  longestBackoffMs: 10_000,
+  /** Backoff starts afresh after this long without a failure. */
+  calmMs: 120_000,
+};
+
+export type Timing = Readonly<typeof TIMING>;
+
+/** Gives a function that tells how long to wait after each failure: doubling, and jittered so that clients spread. */
+export function backoff({ firstBackoffMs, longestBackoffMs, calmMs }: Timing): () => number {
+  let ceiling = 0;
+  let failedAt = -Infinity;
+  return () => {
+    ceiling = Date.now() - failedAt > calmMs ? firstBackoffMs : Math.min(ceiling * 2, longestBackoffMs);
+    failedAt = Date.now();
+    return ceiling * (0.5 + Math.random() / 2);
+  };
+}
