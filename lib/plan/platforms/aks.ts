@@ -2,7 +2,7 @@ import { shellQuote } from "@/lib/common/shell";
 import { formatMinor } from "@/lib/versions/kubernetes";
 import { generic } from "./generic";
 import type { Playbook } from "./playbook";
-import { readServerVersion, stopOnFailure } from "./script";
+import { setVersion, stopOnFailure } from "./script";
 import { providerOverreach, providerPools } from "./selection";
 
 // Neither a context's name nor a node's labels tell these for certain.
@@ -23,7 +23,7 @@ export const aks: Playbook = {
     return [
       ...providerOverreach(move, context.cluster),
       ...stopOnFailure([
-        readServerVersion(move.to, context),
+        setVersion(move.to, context),
         ...providerPools(move.nodes).map(
           (pool) =>
             `az aks nodepool upgrade ${GROUP} --cluster-name CLUSTER_NAME --name ${shellQuote(pool)} --kubernetes-version "\${version#v}"`,
@@ -34,7 +34,7 @@ export const aks: Playbook = {
 
   notes: () => [
     {
-      text: "On an auto-upgrade channel, AKS upgrades the control plane and every pool together, and refuses to upgrade the control plane alone. Note your channel, turn it off for this plan, and set it again afterwards. AKS Automatic clusters cannot leave theirs.",
+      text: "On an auto-upgrade channel, AKS upgrades the control plane and every pool together, and refuses to upgrade the control plane alone. Note your channel, turn it off for this plan, and set it again afterwards. A change can take a day to apply. AKS Automatic clusters cannot leave theirs.",
       commands: [
         `az aks show ${CLUSTER} --query autoUpgradeProfile`,
         `az aks update ${CLUSTER} --auto-upgrade-channel none`,

@@ -3,7 +3,7 @@ import type { NodeMove } from "@/lib/plan/move";
 import { formatMinor, type Minor } from "@/lib/versions/kubernetes";
 import type { PlanContext, Playbook } from "./playbook";
 import { rollByHand } from "./roll";
-import { kubectl, readServerVersion, showKubeProxy, showNodes, stopOnFailure } from "./script";
+import { kubectl, setVersion, showKubeProxy, showNodes, stopOnFailure } from "./script";
 import { selectPool } from "./selection";
 
 export const generic: Playbook = {
@@ -46,16 +46,16 @@ function providersKubeProxy(to: Minor, context: PlanContext): string[] {
   ];
 }
 
-/** The tag is read, not left as a placeholder: an image that does not exist would take a node's Services down. */
+/** The tag is never a bare placeholder: an image that does not exist would take a node's Services down. */
 function setKubeProxyImage(to: Minor, context: PlanContext): string[] {
   const run = `${kubectl(context)} --namespace kube-system`;
   return [
-    "# Gives kube-proxy the version of the API server. If a tool manages this DaemonSet, change it there instead.",
+    "# If a tool manages this DaemonSet, change it there instead.",
     ...stopOnFailure([
-      readServerVersion(to, context),
+      setVersion(to, context),
       `image=$(${run} get daemonset/kube-proxy --output 'jsonpath={.spec.template.spec.containers[?(@.name=="kube-proxy")].image}')`,
-      `image=\${image%@*}`,
-      `${run} set image daemonset/kube-proxy "kube-proxy=\${image%:*}:$version"`,
+      `repository=$(echo "$image" | sed -E 's,(:[^:/@]+)?(@.*)?$,,')`,
+      `${run} set image daemonset/kube-proxy "kube-proxy=\${repository:?}:$version"`,
       `${run} rollout status daemonset/kube-proxy`,
     ]),
   ];

@@ -5,7 +5,7 @@ import type { NodeMove } from "@/lib/plan/move";
 import { formatMinor } from "@/lib/versions/kubernetes";
 import { checkNodes } from "./generic";
 import type { PlanContext, PlanNote } from "./playbook";
-import { kubectl } from "./script";
+import { isStage, kubectl } from "./script";
 import { providerOverreach, providerPools } from "./selection";
 
 // The hold goes in front of the pool's own budgets, and only the hold is ever taken out again.
@@ -30,7 +30,9 @@ export function karpenterNodes(move: NodeMove, context: PlanContext): string[] {
       ? ["# EKS Auto Mode replaces these nodes by itself once the control plane has moved."]
       : [
           "# Karpenter replaces these nodes when their image drifts.",
-          `# If the node class pins an image, first point it at one for ${formatMinor(move.to)}.`,
+          isStage(move.to, context)
+            ? `# First pin the node class to an image for ${formatMinor(move.to)}: kube-proxy is too old for a newer one.`
+            : `# If the node class pins an image, first point it at one for ${formatMinor(move.to)}.`,
         ]),
     ...providerOverreach(move, context.cluster),
     ...(release.length > 0

@@ -4,7 +4,7 @@ import type { OsName } from "@/lib/versions/os";
 import { generic } from "./generic";
 import type { Playbook } from "./playbook";
 import { forEachNode, nameNodes, roll, rollByHand } from "./roll";
-import { ABOUT_ON_NODE, DEFINE_ON_NODE, kubectl, onNode, readServerVersion, stopOnFailure } from "./script";
+import { ABOUT_ON_NODE, DEFINE_ON_NODE, kubectl, onNode, setVersion, stopOnFailure } from "./script";
 
 interface PackageManager {
   readonly systems: readonly OsName[];
@@ -74,7 +74,7 @@ export const kubeadm: Playbook = {
     return [
       ABOUT_ON_NODE,
       ...roll(move, context, {
-        setUp: [DEFINE_ON_NODE, readServerVersion(move.to, context)],
+        setUp: [DEFINE_ON_NODE, setVersion(move.to, context)],
         prepare: [switchRepository(packages, move.to), ...(needsKubeadm ? [onNode(packages.install("kubeadm"))] : [])],
         upgrade: [
           ...(needsKubeadm ? [onNode("sudo kubeadm upgrade node")] : []),

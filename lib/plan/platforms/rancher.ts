@@ -4,7 +4,7 @@ import { formatMinor } from "@/lib/versions/kubernetes";
 import { checkNodes, generic } from "./generic";
 import type { PlanContext, Playbook } from "./playbook";
 import { type Recipe, roll } from "./roll";
-import { ABOUT_ON_NODE, DEFINE_ON_NODE, kubectl, onNode, readServerVersion } from "./script";
+import { ABOUT_ON_NODE, DEFINE_ON_NODE, kubectl, onNode, setVersion } from "./script";
 
 interface Distribution {
   readonly program: string;
@@ -72,7 +72,7 @@ function playbookOf({ program, suffix, recipe }: Distribution): Playbook {
         ABOUT_ON_NODE,
         ...roll(move, context, {
           ...recipe(isControlPlane || roles.includes("etcd") ? "server" : "agent", context),
-          setUp: [DEFINE_ON_NODE, readServerVersion(move.to, context)],
+          setUp: [DEFINE_ON_NODE, setVersion(move.to, context, suffix)],
         }),
       ];
     },

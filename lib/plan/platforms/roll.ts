@@ -86,7 +86,7 @@ function listNodes(move: NodeMove, context: PlanContext, replaces: boolean): Nod
   const findable = move.nodes.every((node) => isBelow(node, move.to));
   const pool = wanted && findable ? selectPool(move.nodes[0], context.cluster) : null;
   if (!pool) return { comments: [], assignment: nameNodes(move.nodes) };
-  const below = `awk '{ split($5, version, ".") } version[2] + 0 < ${move.to} { print $1 }'`;
+  const below = `awk '{ split($5, version, ".") } version[1] == "v1" && version[2] < ${move.to} { print $1 }'`;
   return {
     comments: overreach(move, pool.nodes),
     assignment: [`nodes=($(${showNodes(context, pool.selector)} --no-headers | ${below}))`],

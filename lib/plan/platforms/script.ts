@@ -1,6 +1,6 @@
 // Comments stay outside the blocks and free of shell syntax, because zsh runs a pasted comment as a command.
 import { shellQuote } from "@/lib/common/shell";
-import type { Minor } from "@/lib/versions/kubernetes";
+import { formatMinor, type Minor } from "@/lib/versions/kubernetes";
 import type { PlanContext } from "./playbook";
 
 export function indent(lines: readonly string[]): string[] {
@@ -16,9 +16,20 @@ export function kubectl({ name, live }: PlanContext, program: "kubectl" | "oc" =
   return live ? `${program} --context ${shellQuote(name)}` : program;
 }
 
-/** Sets `$version` to the API server's, as in v1.35.2+k3s1. Fails unless the control plane is at that minor. */
-export function readServerVersion(minor: Minor, context: PlanContext): string {
-  return `version=$(${kubectl(context)} get --raw /version | grep -o 'v1\\.${minor}\\.[^"]*')`;
+/** Where kubelet and kube-proxy are far behind, they catch up in stages that stop short of the control plane. */
+export function isStage(minor: Minor, { cluster }: PlanContext): boolean {
+  return minor < (cluster.controlPlane?.oldest ?? minor);
+}
+
+/**
+ * Sets `$version` to the API server's, as in v1.35.2+k3s1, and fails unless that is of this minor.
+ * A stage has only a placeholder, and fails until that is filled in.
+ */
+export function setVersion(minor: Minor, context: PlanContext, suffix: string = ""): string {
+  const source = isStage(minor, context)
+    ? `echo v${formatMinor(minor)}.PATCH${suffix}`
+    : `${kubectl(context)} get --raw /version`;
+  return `version=$(${source} | grep -o 'v1\\.${minor}\\.[0-9][^"]*')`;
 }
 
 export function showNodes(context: PlanContext, selector: string | null): string {

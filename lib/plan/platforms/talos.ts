@@ -1,37 +1,47 @@
-import { formatMinor, type Minor } from "@/lib/versions/kubernetes";
+import { formatMinor } from "@/lib/versions/kubernetes";
 import { generic } from "./generic";
 import type { Playbook } from "./playbook";
 import { roll } from "./roll";
-import { kubectl, readServerVersion, stopOnFailure } from "./script";
+import { isStage, kubectl, setVersion, stopOnFailure } from "./script";
 
 const UPGRADE = "talosctl --nodes CONTROL_PLANE_IP upgrade-k8s --upgrade-kubelet=false";
+const ON_NODE = 'talosctl --nodes "$address"';
+const PATCH = `${ON_NODE} patch machineconfig --mode no-reboot --patch "$patch"`;
 
 export const talos: Playbook = {
-  controlPlane: (to) => [
-    "# Without --upgrade-kubelet=false, every kubelet is upgraded too, and no node is drained.",
-    ...rehearsed(to),
-  ],
+  controlPlane(to) {
+    const upgrade = `${UPGRADE} --to ${formatMinor(to)}.PATCH`;
+    return [
+      "# Without --upgrade-kubelet=false, every kubelet is upgraded too, and no node is drained.",
+      ...stopOnFailure([`${upgrade} --dry-run`, upgrade]),
+    ];
+  },
 
   nodes(move, context) {
     if (move.nodes[0].manager === "cluster-api") return generic.nodes(move, context);
     return roll(move, context, {
-      // The version is read, not left as a placeholder: Talos accepts an image that does not exist.
-      setUp: [
-        readServerVersion(move.to, context),
-        `patch='{"machine":{"kubelet":{"image":"ghcr.io/siderolabs/kubelet:'$version'"}}}'`,
-      ],
+      setUp: [setVersion(move.to, context), "image=ghcr.io/siderolabs/kubelet:$version"],
       prepare: [
-        `address=$(${kubectl(context)} get "node/$node" --output 'jsonpath={.status.addresses[?(@.type=="InternalIP")].address}' | cut -d ' ' -f 1)`,
-        `talosctl --nodes "\${address:?}" patch machineconfig --mode no-reboot --patch "$patch" --dry-run`,
+        `address=$(${kubectl(context)} get "node/$node" --output 'jsonpath={.status.addresses[?(@.type=="InternalIP")].address}' | grep -o '^[^ ][^ ]*')`,
+        // Newer machine configurations keep the kubelet in a document of its own.
+        `if ${ON_NODE} get machineconfig --output yaml | grep -ow 'kind: KubeletConfig'`,
+        "then patch=\"{apiVersion: v1alpha1, kind: KubeletConfig, image: '$image'}\"",
+        "else patch=\"{machine: {kubelet: {image: '$image'}}}\"",
+        "fi",
+        `${PATCH} --dry-run`,
       ],
-      upgrade: ['talosctl --nodes "$address" patch machineconfig --mode no-reboot --patch "$patch"'],
+      upgrade: [PATCH],
     });
   },
 
-  kubeProxy: (to, context) => [
-    "# Repeating the upgrade at the present version brings kube-proxy level.",
-    ...stopOnFailure([readServerVersion(to, context), `${UPGRADE} --to "\${version#v}"`]),
-  ],
+  kubeProxy(to, context) {
+    // upgrade-k8s would try to take the control plane back to the stage.
+    if (isStage(to, context)) return generic.kubeProxy(to, context);
+    return [
+      "# Repeating the upgrade at the present version brings kube-proxy level.",
+      ...stopOnFailure([setVersion(to, context), `${UPGRADE} --to "\${version#v}"`]),
+    ];
+  },
 
   notes: () => [
     {
@@ -42,8 +52,3 @@ export const talos: Playbook = {
 
   kubeProxyFollowsControlPlane: true,
 };
-
-function rehearsed(to: Minor): string[] {
-  const upgrade = `${UPGRADE} --to ${formatMinor(to)}.PATCH`;
-  return stopOnFailure([`${upgrade} --dry-run`, upgrade]);
-}
