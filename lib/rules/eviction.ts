@@ -1,6 +1,7 @@
 // The Eviction API's decision, made from the same objects and in the same order.
 import { append, countBy, groupBy, least } from "@/lib/common/collections";
 import { matchesSelector, type Requirement } from "@/lib/model/selector";
+import { labelValue } from "@/lib/model/wire";
 import type { Budget, Pod } from "@/lib/model/workloads";
 import { isFinished } from "./drains";
 
@@ -29,30 +30,38 @@ export function budgetLookup(budgets: readonly Budget[]): (pod: Pod) => Budget[]
   return ({ namespace, labels }) => {
     const index = indexes.get(namespace);
     if (!index) return [];
-    const filed = Object.entries(labels).flatMap(([key, value]) => index.byLabel.get(`${key}=${value}`) ?? []);
-    return [...filed, ...index.unfiled].filter(({ selector }) => selector && matchesSelector(selector, labels));
+    const candidates = [...index.unfiled];
+    for (const [key, byValue] of index.filed) {
+      for (const budget of byValue.get(labelValue(labels, key)) ?? []) candidates.push(budget);
+    }
+    return candidates.filter(({ selector }) => selector && matchesSelector(selector, labels));
   };
 }
 
 interface BudgetIndex {
-  readonly byLabel: ReadonlyMap<string, readonly Budget[]>;
-  readonly unfiled: readonly Budget[];
+  /** By a label that the budget requires: its key, then its value. */
+  readonly filed: Map<string, Map<string | undefined, Budget[]>>;
+  readonly unfiled: Budget[];
 }
 
-/** Files each budget under the label that it requires and the fewest others do. */
+/** Files each budget under the label that the fewest others require too. */
 function indexOf(budgets: readonly Budget[]): BudgetIndex {
-  const labelsOf = ({ key, values }: Requirement): string[] => [...new Set(values)].map((value) => `${key}=${value}`);
-  const choicesOf = ({ selector }: Budget): string[][] =>
-    (selector ?? []).filter(({ operator }) => operator === "In").map(labelsOf);
-  const demand = countBy(budgets.flatMap(choicesOf).flat(), (label) => label);
-  const crowding = (labels: string[]): number => labels.reduce((sum, label) => sum + (demand.get(label) ?? 0), 0);
+  const choicesOf = ({ selector }: Budget): Requirement[] =>
+    selector?.filter(({ operator }) => operator === "In") ?? [];
+  const nameOf = ({ key, values }: Requirement): string => `${key}=${values}`;
+  const demand = countBy(budgets.flatMap(choicesOf), nameOf);
+  const demandFor = (requirement: Requirement): number => demand.get(nameOf(requirement)) ?? 0;
 
-  const byLabel = new Map<string, Budget[]>();
-  const unfiled: Budget[] = [];
+  const index: BudgetIndex = { filed: new Map(), unfiled: [] };
   for (const budget of budgets) {
-    const rarest = least(choicesOf(budget), (a, b) => crowding(a) - crowding(b));
-    if (!rarest) unfiled.push(budget);
-    else for (const label of rarest) append(byLabel, label, budget);
+    const rarest = least(choicesOf(budget), (a, b) => demandFor(a) - demandFor(b));
+    if (!rarest) {
+      index.unfiled.push(budget);
+      continue;
+    }
+    const byValue = index.filed.get(rarest.key) ?? new Map<string | undefined, Budget[]>();
+    index.filed.set(rarest.key, byValue);
+    for (const value of new Set(rarest.values)) append(byValue, value, budget);
   }
-  return { byLabel, unfiled };
+  return index;
 }
