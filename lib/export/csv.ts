@@ -1,0 +1,53 @@
+import { stringify } from "csv-stringify/sync";
+import type { Cluster } from "@/lib/api/inventory-schema";
+import type { ClusterView, Row } from "@/lib/assess/assessment";
+import { rowsOf, toCluster } from "@/lib/query/inventory";
+import { rulesOf } from "@/lib/query/keys";
+import { type Criterion, filterRows, type Sort, sortRows } from "@/lib/query/query";
+
+type Cell = string | number | null | undefined;
+
+/** Scripts read these by position: new columns go at the end. */
+const COLUMNS: Record<string, (row: Row, cluster: Cluster) => Cell> = {
+  cluster: (row) => row.cluster,
+  name: ({ node }) => node.name,
+  pool: ({ node }) => node.pool,
+  roles: ({ node }) => node.roles.join(";"),
+  zone: ({ node }) => node.zone,
+  instance_type: ({ node }) => node.instanceType,
+  status: ({ node }) => node.status,
+  kubelet_version: ({ node }) => node.kubelet.raw,
+  kube_proxy_version: ({ kubeProxy }) => kubeProxy.version.raw,
+  kube_proxy_source: ({ kubeProxy }) => kubeProxy.source,
+  kernel_version: ({ node }) => node.kernel.raw,
+  os_image: ({ node }) => node.os.raw,
+  container_runtime_version: ({ node }) => node.runtime.raw,
+  operating_system: ({ node }) => node.operatingSystem,
+  architecture: ({ node }) => node.arch,
+  control_plane_version: (_, cluster) => cluster.controlPlane?.raw,
+  skew: (row) => row.skew,
+  minors_behind: (row) => row.minorsBehind,
+  findings: (row) => rulesOf(row, false).join(";"),
+  waived: (row) => rulesOf(row, true).join(";"),
+  created_at: ({ node }) => node.createdAt,
+  observed_at: (_, cluster) => cluster.observedAt,
+  cluster_state: (_, cluster) => cluster.state,
+  source: (_, cluster) => cluster.source,
+  platform: (_, cluster) => cluster.platform,
+  virtual: ({ node }) => String(node.virtual),
+};
+
+/** Keeps a spreadsheet from running text as a formula. */
+function guarded(cell: Cell): Cell {
+  return typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
+}
+
+export function toCsv(views: readonly ClusterView[], query: Criterion & { sort: Sort | null }): string {
+  const clusters = new Map(views.map((view) => [view.name, toCluster(view)]));
+  const readers = Object.values(COLUMNS);
+  const records = sortRows(filterRows(rowsOf(views), query), query.sort).flatMap((row) => {
+    const cluster = clusters.get(row.cluster);
+    return cluster ? [readers.map((read) => guarded(read(row, cluster)))] : [];
+  });
+  return stringify([Object.keys(COLUMNS), ...records], { record_delimiter: "\r\n", quoted_match: /[\r\n]/ });
+}

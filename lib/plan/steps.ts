@@ -1,0 +1,53 @@
+import type { Step } from "@/lib/api/readiness-schema";
+import { plural } from "@/lib/common/text";
+import { isDecisive } from "@/lib/model/finding";
+import { poolOrRole } from "@/lib/model/node";
+import type { Draft } from "@/lib/rules/rule";
+import { formatMinor } from "@/lib/versions/kubernetes";
+import type { Move } from "./move";
+import { isSingleNode } from "./moves";
+import { commandsFor, type PlanContext } from "./platforms";
+
+type Fixable = Draft & { readonly rule: string };
+
+/** The moves with their commands, and each fix before the first move that its finding blocks. */
+export function stepsOf(moves: readonly Move[], findings: readonly Fixable[], context: PlanContext): Step[] {
+  const fixes = findings
+    .filter(({ severity, resolvedByPlan }) => isDecisive(severity) && !resolvedByPlan)
+    .map((finding) => ({ step: fixStep(finding), before: Math.max(0, moves.findIndex(blockedBy(finding))) }));
+  const fixesBefore = (index: number): Step[] => fixes.filter(({ before }) => before === index).map(({ step }) => step);
+  if (moves.length === 0) return fixesBefore(0);
+  return moves.flatMap((move, index) => [...fixesBefore(index), moveStep(move, context)]);
+}
+
+function blockedBy({ blocks, at = 0, nodes }: Draft): (move: Move) => boolean {
+  const affected = new Set(nodes);
+  // On some platforms the control-plane step is also what upgrades its nodes.
+  const onControlPlane = nodes.some((node) => node.isControlPlane);
+  return (move) => {
+    if (move.to < at) return false;
+    if (blocks !== "nodes") return true;
+    if (move.action === "control-plane") return onControlPlane;
+    return move.action === "nodes" && (affected.size === 0 || move.nodes.some((node) => affected.has(node)));
+  };
+}
+
+function fixStep({ rule, severity, subject, fix, commands = [] }: Fixable): Step {
+  const title = `${severity === "confirm" ? "Confirm" : "Fix"} ${rule}${subject ? ` (${subject})` : ""}: ${fix}`;
+  return { action: "fix", rule, title, commands: [...commands] };
+}
+
+function moveStep(move: Move, context: PlanContext): Step {
+  const to = formatMinor(move.to);
+  const commands = commandsFor(move, context);
+  if (move.action !== "nodes") {
+    const what = move.action === "control-plane" ? "the control plane" : "kube-proxy";
+    return { action: move.action, to, title: `Upgrade ${what} to ${to}`, commands };
+  }
+  const [first] = move.nodes;
+  const group = poolOrRole(first);
+  const title = isSingleNode(context.cluster)
+    ? `Upgrade the only node to ${to}, without a drain: expect downtime for its workloads`
+    : `Upgrade ${plural(move.nodes.length, "node")} of ${group} to ${to}`;
+  return { action: "nodes", to, pool: first.pool, group, nodes: move.nodes.map(({ name }) => name), title, commands };
+}

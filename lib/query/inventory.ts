@@ -1,0 +1,93 @@
+import type { Cluster, Inventory, NodeRecord, Parsed } from "@/lib/api/inventory-schema";
+import type { ClusterView, Row } from "@/lib/assess/assessment";
+import { unique } from "@/lib/common/collections";
+import { compareText } from "@/lib/common/text";
+import { formatMinor } from "@/lib/versions/kubernetes";
+import { filterRows, groupRows, type Query, sortRows } from "./query";
+
+export interface Page {
+  readonly offset: number;
+  readonly limit: number;
+}
+
+/** By cluster, then name. */
+export function rowsOf(views: readonly ClusterView[]): readonly Row[] {
+  const lists = views.toSorted((a, b) => compareText(a.name, b.name)).map(({ assessment }) => assessment?.rows ?? []);
+  return ([] as Row[]).concat(...lists);
+}
+
+export function inventoryOf(views: readonly ClusterView[], query: Query, { offset, limit }: Page): Inventory {
+  const rows = rowsOf(views);
+  const matching = filterRows(rows, query);
+  const groups = query.groupBy ? groupRows(matching, query.groupBy) : [];
+  return {
+    clusters: views.map(toCluster),
+    total: rows.length,
+    matched: matching.length,
+    nodes: sortRows(matching, query.sort)
+      .slice(offset, offset + limit)
+      .map(toNodeRecord),
+    groups: groups.map(([value, members]) => ({ key: value || null, count: members.length })),
+  };
+}
+
+function parsed({ raw, version }: Parsed): Parsed {
+  return { raw, version };
+}
+
+export function toCluster(view: ClusterView): Cluster {
+  const { name, kind, observation, assessment } = view;
+  const apiServers = assessment?.facts.controlPlane?.apiServers.map(({ version }) => parsed(version)) ?? [];
+  const server = observation.snapshot?.server;
+  if (apiServers.length === 0 && server?.ok) apiServers.push(parsed(server.value.binary));
+  return {
+    name,
+    source: kind,
+    state: observation.state,
+    controlPlane: apiServers[0] ?? null,
+    apiServers,
+    observedAt: observation.observedAt,
+    error: observation.error,
+    platform: assessment?.facts.platform ?? null,
+    notices: noticesOf(view),
+  };
+}
+
+function noticesOf({ observation, assessment }: ClusterView): string[] {
+  const notices = [...(observation.notices ?? [])];
+  if (!assessment) return notices;
+  const { snapshot, controlPlane, platform } = assessment.facts;
+  if (!snapshot.server.ok && !controlPlane) notices.push(`Skew is unknown. ${snapshot.server.reason}`);
+  if (!snapshot.kubeProxyPods.ok && platform !== "k3s")
+    notices.push(`kube-proxy is not judged. ${snapshot.kubeProxyPods.reason}`);
+  for (const { version, minor } of controlPlane?.apiServers ?? []) {
+    if (version.minor !== minor)
+      notices.push(`API server ${version.raw} emulates ${formatMinor(minor)}, and is judged as that.`);
+  }
+  return unique(notices);
+}
+
+export function toNodeRecord({ cluster, node, kubeProxy, skew, minorsBehind, flags }: Row): NodeRecord {
+  return {
+    cluster,
+    name: node.name,
+    pool: node.pool,
+    roles: node.roles,
+    zone: node.zone,
+    instanceType: node.instanceType,
+    status: node.status,
+    virtual: node.virtual,
+    createdAt: node.createdAt,
+    labels: node.labels,
+    taints: node.taints,
+    nodeInfo: node.nodeInfo,
+    kubelet: parsed(node.kubelet),
+    kubeProxy: { ...parsed(kubeProxy.version), source: kubeProxy.source },
+    kernel: parsed(node.kernel),
+    os: node.os,
+    runtime: { ...parsed(node.runtime), name: node.runtime.name },
+    skew,
+    minorsBehind,
+    findings: flags.map(({ rule, severity, waiver }) => ({ rule, severity, waived: waiver !== null })),
+  };
+}
