@@ -1,0 +1,132 @@
+import { expect, test } from "@playwright/test";
+import { findConfig } from "@/lib/sources/kube/config/find";
+import { Login } from "@/lib/sources/kube/config/login";
+import { Client } from "@/lib/sources/kube/http/client";
+import { watch } from "@/lib/sources/kube/http/watch";
+import { NODES } from "@/lib/sources/kube/inventory";
+import { rawComponentPod, rawNode } from "@/lib/testing/objects";
+import { TestCluster } from "../support/cluster";
+import { clusterTools, needs } from "../support/needs";
+import { namesOf, sourceOf } from "../support/sources";
+
+needs(...clusterTools(33, 34));
+
+const QUICK = { probeEveryMs: 300, probeTimeoutMs: 4000, watchSeconds: 2, pollEveryMs: 500, longestBackoffMs: 800 };
+const may = (verbs, ...resources) => [{ verbs, resources }];
+
+let cluster: TestCluster;
+let following: AbortController;
+
+test.beforeAll(async () => {
+  cluster = await TestCluster.start({ minor: 33 });
+});
+test.afterAll(() => cluster?.stop());
+test.beforeEach(async () => {
+  following = new AbortController();
+  await cluster.reset();
+  await cluster.create(rawNode("a"), rawNode("b"), rawComponentPod("kube-proxy", "a", "v1.33.1"));
+});
+test.afterEach(() => following.abort());
+
+/** `heard` holds what the listener saw at each call, and `until` looks only there. */
+function follow(user = "admin", timing = QUICK) {
+  const heard = [];
+  const source = sourceOf(cluster.kubeconfigFor({ user }), { timing });
+  const observe = source.follow(() => heard.push(observe()), following.signal);
+  const latest = () => ({ ...heard.at(-1), names: namesOf(heard.at(-1) ?? {}) });
+  const until = async (expected) => {
+    await expect.poll(latest, { timeout: 60_000 }).toMatchObject(expected);
+    return heard.at(-1);
+  };
+  return { observe, heard, until };
+}
+
+test("follows nodes and kube-proxy as they come, change and go", async () => {
+  const { observe, until } = follow();
+  expect(observe()).toMatchObject({ state: "loading", snapshot: null });
+  await until({ state: "ready", names: ["a", "b"], snapshot: { kubeProxyPods: { value: [{ nodeName: "a" }] } } });
+
+  await cluster.create(rawNode("c"), rawComponentPod("kube-proxy", "c", "v1.33.4"));
+  await cluster.deleteNode("b");
+  await cluster.patchNode("a", { status: { nodeInfo: { kubeletVersion: "v1.33.9" } } });
+  await cluster.must("DELETE", "/api/v1/namespaces/kube-system/pods/kube-proxy-a?gracePeriodSeconds=0");
+  await until({
+    state: "ready",
+    names: ["a", "c"],
+    snapshot: { nodes: [{ kubelet: { raw: "v1.33.9" } }, {}], kubeProxyPods: { value: [{ nodeName: "c" }] } },
+  });
+});
+
+test("does nothing for a heartbeat", async () => {
+  const { heard, until } = follow();
+  const before = await until({ state: "ready" });
+  const calls = heard.length;
+  const conditions = [{ type: "Ready", status: "True", lastHeartbeatTime: "2026-12-25T12:00:00Z" }];
+  await cluster.patchNode("a", { status: { conditions } });
+  await cluster.deleteNode("b");
+  const after = await until({ names: ["a"] });
+  expect(heard).toHaveLength(calls + 1);
+  expect(after.snapshot.nodes[0]).toBe(before.snapshot.nodes[0]);
+});
+
+test("polls where it may list but not watch", async () => {
+  await cluster.grant("alice", may(["list"], "nodes"));
+  const { heard, until } = follow("alice");
+  await until({ state: "ready", snapshot: { kubeProxyPods: { reason: expect.stringContaining("list pods") } } });
+  await cluster.deleteNode("b");
+  await until({ state: "ready", names: ["a"] });
+  expect(heard.map(({ state }) => state)).not.toContain("stale");
+});
+
+test("follows permissions as they are given, withdrawn and given back", async () => {
+  const { until } = follow("bob");
+  await until({ state: "error", snapshot: null, error: { code: "forbidden" } });
+  await cluster.grant("bob", may(["list", "watch"], "nodes", "pods"));
+  await until({ state: "ready", snapshot: { kubeProxyPods: { ok: true } } });
+  await cluster.grant("bob", may(["list", "watch"], "nodes"));
+  await until({ state: "ready", snapshot: { kubeProxyPods: { ok: false } } });
+  await cluster.revoke("bob");
+  await until({ state: "stale", names: ["a", "b"], error: { code: "forbidden" } });
+  await cluster.deleteNode("a");
+  await cluster.grant("bob", may(["list", "watch"], "nodes", "pods"));
+  await until({ state: "ready", names: ["b"], error: null, snapshot: { kubeProxyPods: { ok: true } } });
+});
+
+test("keeps its data while the server is frozen, and recovers", async () => {
+  const { until } = follow();
+  const { snapshot } = await until({ state: "ready" });
+  cluster.freeze();
+  const frozenAt = Date.now();
+  const stale = await until({ state: "stale", error: { code: "timeout" } }).finally(() => cluster.thaw());
+  expect(stale.snapshot).toBe(snapshot);
+  expect(Date.parse(stale.observedAt)).toBeLessThanOrEqual(frozenAt);
+  expect((await until({ state: "ready" })).snapshot).toBe(snapshot);
+});
+
+test("knows the real server's answer to a watch from too far back", async () => {
+  const { metadata } = await cluster.must("GET", "/api/v1/nodes");
+  const config = findConfig({ path: cluster.kubeconfig, env: {} });
+  const client = new Client(new Login(() => config.resolve("test"), { env: {}, timeoutMs: 30_000 }), 30_000);
+  await cluster.deleteNode("b");
+  // A restarted server's watch cache begins at the present.
+  await cluster.restart();
+  const options = { ...metadata, seconds: 5, graceMs: 30_000, signal: following.signal, onEvent: () => undefined };
+  await expect(watch(client, NODES, options)).rejects.toMatchObject({ code: "history-expired" });
+});
+
+test("is never ready with the old version once the server is back as a newer minor", async () => {
+  const { heard, until } = follow();
+  await until({ state: "ready", snapshot: { server: { value: { binary: { minor: 33 } } } } });
+  await cluster.kill();
+  await until({ state: "stale", names: ["a", "b"], snapshot: { kubeProxyPods: { ok: true } } });
+  heard.splice(0, heard.length - 1);
+
+  await cluster.restart({ minor: 34 });
+  await cluster.deleteNode("a");
+  await cluster.create(rawNode("c"));
+  await until({ state: "ready", names: ["b", "c"], error: null });
+  const minors = heard
+    .filter(({ state }) => state === "ready")
+    .map(({ snapshot }) => snapshot.server.value.binary.minor);
+  expect(new Set(minors)).toEqual(new Set([34]));
+});

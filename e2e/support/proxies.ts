@@ -1,0 +1,49 @@
+// Loopback proxies. Whatever address they are asked for, they only ever connect to the one port they were given.
+import { once } from "node:events";
+import http from "node:http";
+import net from "node:net";
+
+export function startHttpProxy(port, login) {
+  const asked = [];
+  const server = http.createServer().on("connect", (request, socket) => {
+    asked.push(request.url);
+    if (login && request.headers["proxy-authorization"] !== `Basic ${btoa(login)}`) {
+      socket.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
+    } else {
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      tunnel(socket, port);
+    }
+  });
+  return listen(server, asked);
+}
+
+export function startSocksProxy(port) {
+  const BY_NAME = 3;
+  const asked = [];
+  const server = net.createServer(async (socket) => {
+    await once(socket, "data");
+    socket.write(Uint8Array.of(5, 0));
+    const [request] = await once(socket, "data");
+    asked.push(request[3] === BY_NAME ? request.subarray(5, -2).toString() : request.subarray(4, -2).join("."));
+    socket.write(Uint8Array.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+    tunnel(socket, port);
+  });
+  return listen(server, asked);
+}
+
+function tunnel(socket, port) {
+  const upstream = net.connect(port, "127.0.0.1").on("error", () => socket.destroy());
+  socket.on("close", () => upstream.destroy());
+  socket.pipe(upstream).pipe(socket);
+}
+
+async function listen(server, asked) {
+  const sockets = [];
+  server.on("connection", (socket) => sockets.push(socket.on("error", () => socket.destroy())));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const stop = () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  return { host: `127.0.0.1:${server.address().port}`, asked, stop };
+}
