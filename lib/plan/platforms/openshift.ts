@@ -13,7 +13,7 @@ export const openshift: Playbook = {
     const release = releaseOf(to);
     const wait = `${oc} wait clusterversion/version --timeout 6h`;
     return [
-      "# Take the patch from the list that oc adm upgrade prints. If you paused pools, stay on your eus channel.",
+      "# Take the patch from the list that oc adm upgrade prints. If you paused pools, name your eus channel instead.",
       ...stopOnFailure([
         `version=${release}.PATCH`,
         `${oc} adm upgrade channel stable-${release}`,

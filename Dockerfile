@@ -1,0 +1,20 @@
+ARG NODE_IMAGE=node:24-slim
+
+FROM ${NODE_IMAGE} AS build
+WORKDIR /src
+COPY . .
+# This also builds dist/, which needs nothing but Node.js.
+RUN npm ci
+
+FROM ${NODE_IMAGE}
+LABEL org.opencontainers.image.title="Skewboard" \
+      org.opencontainers.image.description="Kubernetes node versions, version skew and upgrade readiness" \
+      org.opencontainers.image.licenses="MIT"
+WORKDIR /app
+COPY --from=build /src/LICENSE ./
+COPY --from=build /src/dist dist
+# By number, so that the kubelet can verify runAsNonRoot.
+USER 1000:1000
+EXPOSE 3000
+ENTRYPOINT ["node", "/app/dist/skewboard.cjs"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "3000"]

@@ -1,0 +1,61 @@
+# A plain Prometheus rule file. The chart's PrometheusRule holds these same groups.
+groups:
+  - name: skewboard
+    rules:
+      # From findings and not from skewboard_nodes, so that waivers hold and kube-proxy counts too.
+      - alert: SkewboardUnsupportedSkew
+        expr: max by (cluster, rule) (skewboard_flagged_nodes{rule=~"kubelet-skew|kube-proxy-skew", severity="blocker"}) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }} has nodes outside the supported version skew."
+          description: "Nodes flagged by {{ $labels.rule }}: {{ $value }}. Skewboard's inventory names them."
+
+      - alert: SkewboardSupportEnded
+        expr: max by (cluster, rule) (skewboard_findings{rule=~"kubernetes-eol|os-eol|runtime-eol", severity="warning"}) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }} runs a release whose standard support has ended."
+          description: "See {{ $labels.rule }} in Skewboard. Upgrade, or waive it if you have extended support."
+
+      - alert: SkewboardKubernetesSupportEnding
+        expr: |
+          min by (cluster, release, tier) (skewboard_support_end_timestamp_seconds{component="kubernetes"}) - time()
+            > 0 < 30 * 86400
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $labels.cluster }} runs a Kubernetes release that is about to lose {{ $labels.tier }} support."
+          description: "Support for {{ $labels.release }} ends within 30 days."
+
+      # The wait outlasts a control-plane upgrade.
+      - alert: SkewboardClusterUnreadable
+        expr: max by (cluster) (skewboard_cluster_state{state=~"loading|stale|error"}) == 1
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Skewboard cannot read {{ $labels.cluster }}."
+          description: "Its other alerts for this cluster rest on old data, or on none. The dashboard gives the cause."
+
+      - alert: SkewboardSupportDatesOld
+        expr: max(skewboard_lifecycle_data_age_seconds) > 183 * 86400
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: Skewboard's support dates are over six months old.
+          description: Upgrade Skewboard, or run skewboard lifecycle update.
+
+      - alert: SkewboardDown
+        expr: up{job="skewboard"} == 0 or absent(up{job="skewboard"})
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Prometheus cannot scrape Skewboard.
+          description: Its other alerts cannot fire. Check the pod, the scrape's token and any NetworkPolicy.

@@ -1,0 +1,115 @@
+{{- if and .Values.auth.proxyHeader (not .Values.networkPolicy.enabled) }}
+{{- fail "auth.proxyHeader needs networkPolicy.enabled, with the proxy in networkPolicy.from: whoever reaches the pod can send that header." }}
+{{- end }}
+{{- $repository := required "image.repository is required. No image is published: build the Dockerfile and push it to a registry of yours." .Values.image.repository }}
+{{- $kubeconfig := .Values.kubeconfig -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "skewboard.metadata" . | nindent 2 }}
+spec:
+  # Imports and a rollout's history are held in one process's memory.
+  replicas: 1
+  selector:
+    matchLabels:
+      {{- include "skewboard.selectorLabels" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "skewboard.labels" . | nindent 8 }}
+        {{- with .Values.podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      annotations:
+        # Settings are read at the start, so a change has to replace the pod.
+        checksum/settings: {{ toJson .Values.settings | sha256sum | quote }}
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      serviceAccountName: {{ include "skewboard.serviceAccount" . }}
+      automountServiceAccountToken: {{ not (empty (include "skewboard.readsThisCluster" .)) }}
+      enableServiceLinks: false
+      securityContext:
+        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      {{- range $key, $value := pick .Values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- if $value }}
+      {{- dict $key $value | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      containers:
+        - name: skewboard
+          image: {{ printf "%s:%s" $repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --host=0.0.0.0
+            - --port=3000
+            - --config=/etc/skewboard/config/skewboard.yaml
+            {{- if $kubeconfig.existingSecret }}
+            - --all-contexts
+            {{- end }}
+            {{- with .Values.auth.proxyHeader }}
+            - --auth-proxy-header={{ . }}
+            {{- end }}
+            {{- with .Values.extraArgs }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          env:
+            - name: SKEWBOARD_TOKEN
+              valueFrom:
+                secretKeyRef:
+                  name: {{ include "skewboard.tokenSecret" . }}
+                  key: token
+            - name: SKEWBOARD_CLUSTER_NAME
+              value: {{ .Values.clusterName | quote }}
+            {{- if $kubeconfig.existingSecret }}
+            - name: KUBECONFIG
+              value: {{ if $kubeconfig.includeThisCluster }}/etc/skewboard/config/this-cluster.kubeconfig:{{ end }}/etc/skewboard/clusters/{{ $kubeconfig.key }}
+            {{- end }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - name: http
+              containerPort: 3000
+          # /healthz depends on no cluster, so the page stays up to say that one is down.
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            {{- toYaml .Values.securityContext | nindent 12 }}
+          volumeMounts:
+            - name: config
+              mountPath: /etc/skewboard/config
+              readOnly: true
+            {{- if $kubeconfig.existingSecret }}
+            - name: clusters
+              mountPath: /etc/skewboard/clusters
+              readOnly: true
+            {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+      volumes:
+        - name: config
+          configMap:
+            name: {{ include "skewboard.name" . }}
+        {{- with $kubeconfig.existingSecret }}
+        - name: clusters
+          secret:
+            secretName: {{ . }}
+        {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
