@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { parse, YAMLParseError } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { Problem } from "@/lib/common/problem";
 import { errorCodeOf } from "../http/problems";
 

@@ -1,7 +1,7 @@
 // Runs a kubeconfig's exec plugin. Its output, arguments and environment may hold credentials: no error quotes them.
 import { spawn } from "node:child_process";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Problem } from "@/lib/common/problem";
 import { formatDuration } from "@/lib/common/text";
 import { scoped, unlessAborted } from "../abort";
