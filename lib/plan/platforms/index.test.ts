@@ -29,7 +29,7 @@ function stepOf(action: string, context: PlanContext, to = 35) {
 
 function callsOf(lines: string[], answers = {}) {
   const { ok, calls } = runWithStandIns(lines, { ...ARRIVED, ...answers });
-  return { ok, text: calls.map((words) => words.join(" ")).join("\n") };
+  return { ok, text: calls.map((words) => words.join(" ").replace(" --context CONTEXT_NAME", "")).join("\n") };
 }
 
 describe("what a step runs", () => {
@@ -142,6 +142,12 @@ describe("names", () => {
     ["GKE", "prod", "upgrade CLUSTER_NAME --project PROJECT_ID --location LOCATION"],
   ] as const)("%s, context %s: %s", (cluster, name, expected) => {
     expect(callsOf(stepOf("control-plane", planContextOf(CLUSTERS[cluster], name))).text).toContain(expected);
+  });
+
+  test("a plan for a file never acts on the current context", () => {
+    const { calls } = runWithStandIns(stepOf("worker", planContextOf(CLUSTERS.unrecognised)), ARRIVED);
+    const starts = calls.map((words) => words.slice(0, 3).join(" "));
+    expect(new Set(starts)).toEqual(new Set(["kubectl --context CONTEXT_NAME"]));
   });
 
   test("the provider is given its own pools, whatever the user's pool labels say", () => {

@@ -36,7 +36,11 @@ export function karpenterNodes(move: NodeMove, context: PlanContext): string[] {
         ]),
     ...providerOverreach(move, context.cluster),
     ...(release.length > 0
-      ? ["# If you held the pool, release it now, and hold it again before the next control-plane step.", ...release]
+      ? [
+          "# This releases the hold on the pool. With no hold, it is refused and changes nothing.",
+          ...release,
+          "# Afterwards, hold the pool again if another control-plane step follows.",
+        ]
       : []),
     ...checkNodes(move, context),
   ];

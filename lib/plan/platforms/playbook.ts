@@ -6,7 +6,7 @@ export interface PlanContext {
   readonly cluster: ClusterFacts;
   /** The context's name. An EKS ARN or `gke_project_location_name` tells the cluster's name and region. */
   readonly name: string;
-  /** `name` is a real kubeconfig context, so kubectl commands carry `--context`. */
+  /** `name` is a real kubeconfig context, so kubectl commands name it in place of a placeholder. */
   readonly live: boolean;
 }
 

@@ -18,8 +18,8 @@ function linesFor(nodes: RawNode[], recipe: Partial<Recipe> = {}) {
 /** What was done to which node, leaving out the reads. */
 function actionsOf(lines: string[], answers = {}) {
   const { ok, calls } = runWithStandIns(lines, { [STATE]: "echo node Ready none 9d v1.35.2", ...answers });
-  const actions = calls.filter(([, verb]) => verb !== "get").map(([, verb, node]) => `${verb} ${node?.slice(5)}`);
-  return [...actions, ok ? "done" : "stopped"].join(", ");
+  const actions = calls.flatMap((words) => /(drain|upgrade|uncordon) node\/\S+/.exec(words.join(" "))?.[0] ?? []);
+  return [...actions, ok ? "done" : "stopped"].join(", ").replaceAll("node/", "");
 }
 
 describe("rolling nodes", () => {

@@ -9,11 +9,12 @@ export function indent(lines: readonly string[]): string[] {
 
 /** A subshell, so that a failure ends the step and not the terminal into which it was pasted. */
 export function stopOnFailure(lines: readonly string[]): string[] {
-  return ["(", ...indent(["set -eo pipefail", `trap 'echo "Stopped: this step is not done." >&2' ERR`, ...lines]), ")"];
+  return ["(", ...indent(["set -eo pipefail", `trap 'echo "Step stopped: $BASH_COMMAND" >&2' ERR`, ...lines]), ")"];
 }
 
+/** Never the current context: a plan for a file or a sample must not drain whichever cluster that happens to be. */
 export function kubectl({ name, live }: PlanContext, program: "kubectl" | "oc" = "kubectl"): string {
-  return live ? `${program} --context ${shellQuote(name)}` : program;
+  return `${program} --context ${live ? shellQuote(name) : "CONTEXT_NAME"}`;
 }
 
 /** Where kubelet and kube-proxy are far behind, they catch up in stages that stop short of the control plane. */
