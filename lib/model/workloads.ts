@@ -131,3 +131,16 @@ export interface DeprecatedApi {
   /** "1.32", or null when no removal is planned. */
   readonly removedRelease: string | null;
 }
+
+/** Reads one line of /metrics. Null for any other metric, and for a series that is not set. */
+export function parseDeprecatedApi(line: string): DeprecatedApi | null {
+  const [, labels, value] = /^apiserver_requested_deprecated_apis\{([^}]*)\} (\S+)/.exec(line) ?? [];
+  if (!labels || Number(value) === 0) return null;
+  const label = (name: string): string => new RegExp(`(?:^|,)${name}="([^"]*)"`).exec(labels)?.[1] ?? "";
+  return {
+    group: label("group"),
+    version: label("version"),
+    resource: label("resource"),
+    removedRelease: label("removed_release") || null,
+  };
+}

@@ -1,0 +1,99 @@
+import { least, unique } from "@/lib/common/collections";
+import { Problem, type ProblemDetail } from "@/lib/common/problem";
+import { compareText, listOf, plural, printable } from "@/lib/common/text";
+import type { Observation, ServerVersion, Workloads } from "@/lib/model/snapshot";
+import { type ClusterContents, Contents } from "./contents";
+import { componentEvidence, workloadEvidence } from "./evidence";
+import { quoted, WHAT_TO_BRING } from "./refusals";
+import { chooseServer } from "./server";
+
+/** Plain data, so that it can leave a worker thread. */
+export interface ImportedCluster {
+  /** Only from the CSV's cluster column. */
+  readonly name: string | null;
+  readonly observation: Observation;
+  readonly workloads: Workloads;
+}
+
+interface Import {
+  readonly files: readonly string[];
+  readonly controlPlane: ServerVersion | null;
+  readonly now: Date;
+}
+
+const STALE: ProblemDetail = {
+  code: "stale",
+  message: "The data was already stale when this CSV was exported.",
+  hint: "Export it again once the cluster can be reached.",
+};
+
+export function assemble(contents: Contents, given: Import): ImportedCluster[] {
+  const clusters = [...contents.clusters].filter(([, { nodes }]) => nodes.size > 0);
+  if (clusters.length === 0) throw noNodes(contents, given.files);
+
+  // Versions, pods and budgets name no cluster. They go with the nodes that name none, or with the only cluster.
+  const unnamed = contents.cluster(null);
+  const owner = unnamed.nodes.size > 0 ? unnamed : clusters.length === 1 ? clusters[0]?.[1] : undefined;
+  if (!owner && (unnamed.servers.size > 0 || contents.holdsWorkloads())) throw whichCluster(clusters.length);
+  for (const [version, server] of unnamed.servers) owner?.servers.set(version, server);
+
+  return clusters.map(([name, cluster]) => ({
+    name,
+    ...describe(cluster, cluster === owner ? contents : new Contents(), contents.notices.list(), given),
+  }));
+}
+
+function describe(
+  cluster: ClusterContents,
+  objects: Contents,
+  fileNotices: readonly string[],
+  { controlPlane, now }: Import,
+): Omit<ImportedCluster, "name"> {
+  const sightings = [...cluster.nodes.values()];
+  const components = componentEvidence(sightings, objects);
+  const controlPlanePods = components.controlPlanePods.ok ? components.controlPlanePods.value : [];
+  const { server, notices } = chooseServer([...cluster.servers.values()], controlPlane, controlPlanePods);
+  const observedAt = observedAtOf(cluster, now);
+  const readAt = new Date(Math.min(objects.newestTimestamp ?? Number.POSITIVE_INFINITY, now.getTime()));
+  return {
+    observation: {
+      state: cluster.stale ? "stale" : "ready",
+      snapshot: { server, nodes: sightings.map(({ node }) => node), ...components },
+      observedAt,
+      error: cluster.stale ? STALE : null,
+      notices: [...fileNotices, ...cluster.notices.list(), ...notices, ...absentNodes(cluster, objects)],
+    },
+    workloads: { readAt: readAt.toISOString(), ...workloadEvidence(sightings, objects) },
+  };
+}
+
+/** The oldest time that a CSV's rows give. */
+function observedAtOf({ observedAt }: ClusterContents, now: Date): string | null {
+  if (observedAt.size === 0) return now.toISOString();
+  return least(observedAt, (a, b) => compareText(a ?? "", b ?? "")) ?? null;
+}
+
+/** The only sign that a list of nodes was filtered. It proves nothing: pods outlive a deleted node by a minute. */
+function absentNodes({ nodes }: ClusterContents, { pods }: Contents): string[] {
+  const absent = unique(
+    [...pods.values()].flatMap(({ nodeName, phase }) =>
+      nodeName && phase === "Running" && !nodes.has(nodeName) ? [nodeName] : [],
+    ),
+  );
+  if (absent.length === 0) return [];
+  const names = listOf(absent.map(quoted));
+  return [`Pods run on ${plural(absent.length, "node")} that the files lack, and that cannot be judged: ${names}.`];
+}
+
+function noNodes({ notices }: Contents, files: readonly string[]): Problem {
+  const message = `There are no nodes in ${listOf(files.map(printable)) || "the input"}.`;
+  return new Problem("no-nodes", [message, ...notices.list().slice(0, 1)].join(" "), WHAT_TO_BRING);
+}
+
+function whichCluster(count: number): Problem {
+  return new Problem(
+    "ambiguous-cluster",
+    `The CSV holds ${plural(count, "cluster")}, and nothing says which of them the other input is about.`,
+    "Bring the CSV alone, or export one cluster.",
+  );
+}

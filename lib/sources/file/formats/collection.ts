@@ -1,0 +1,43 @@
+import { type Contents, RESOURCES } from "../contents";
+import type { Line } from "../lines";
+import { cutOff, refusal } from "../refusals";
+
+const PREFIX = "# skewboard: ";
+
+/** Follows the markers that the collect command leaves in one file. */
+export class CollectionMarkers {
+  private begun: Line | null = null;
+  private listedNodes = false;
+
+  constructor(private readonly contents: Contents) {}
+
+  static isMarker({ text }: Line): boolean {
+    return text.length < 100 && text.trimStart().startsWith(PREFIX);
+  }
+
+  read(line: Line): void {
+    const [word, detail] = line.text.trim().slice(PREFIX.length).split(" ");
+    if (word === "begin") {
+      this.end();
+      this.begun = line;
+      this.listedNodes = false;
+      this.contents.noteTimestamp(detail);
+    } else if (!this.begun) {
+      throw cutOff(line, "the start of the collect command's output is missing.");
+    } else if (word === "all") {
+      const resource = RESOURCES.find((each) => each === detail);
+      if (resource) this.contents.complete.add(resource);
+      this.listedNodes ||= resource === "nodes";
+    } else if (word === "end") {
+      if (!this.listedNodes) {
+        const hint = "Run kubectl get nodes to see why. The built-in view role does not cover nodes.";
+        throw refusal("no-nodes", this.begun, "the collect command could not list the nodes.", hint);
+      }
+      this.begun = null;
+    }
+  }
+
+  end(): void {
+    if (this.begun) throw cutOff(this.begun, "the collect command's output starts here, but its end is missing.");
+  }
+}

@@ -1,0 +1,113 @@
+import type { Problem } from "@/lib/common/problem";
+import type { Contents } from "../contents";
+import { cutOff, malformed, type Place, refusal, WHAT_TO_BRING } from "../refusals";
+import type { Excerpt } from "./excerpt";
+import { readerOf, readVersionDocument } from "./objects";
+
+type Fields = Record<string, unknown>;
+
+/** What a typed list says of its items, which do not repeat it. */
+interface ItemType {
+  readonly kind?: string;
+  readonly apiVersion?: unknown;
+}
+
+/** Finds the Kubernetes objects in one JSON or YAML document, whose items may be handed over ahead of the rest. */
+export class DocumentReader {
+  /** Items without a kind wait as text for the list's own, which may come after them. */
+  private readonly waiting: Excerpt[] = [];
+  private readonly namespaces = new Set<unknown>();
+  private holdsBudgets = false;
+
+  constructor(
+    private readonly contents: Contents,
+    private readonly parse: (excerpt: Excerpt) => unknown,
+  ) {}
+
+  addItem(item: Excerpt): void {
+    this.contents.countRecord(item.start);
+    const value = this.waiting.length === 0 ? this.parse(item) : null;
+    if (isRecord(value) && value.kind) this.read(value, item.start);
+    else this.waiting.push(item);
+  }
+
+  finish(envelope: unknown, place: Place): void {
+    const isVersion = isRecord(envelope) && readVersionDocument(envelope, place, this.contents);
+    if (!isVersion || envelope.kind) this.read(envelope, place);
+    const type = isRecord(envelope) ? itemTypeOf(envelope) : {};
+    for (const item of this.waiting) this.read(this.parse(item), item.start, type);
+    // One call of kubectl reads one namespace or all, so a list that spans two has the budgets of all.
+    if (this.holdsBudgets && this.namespaces.size > 1) this.contents.complete.add("poddisruptionbudgets");
+  }
+
+  private read(value: unknown, place: Place, type: ItemType = {}): void {
+    if (Array.isArray(value)) {
+      for (const item of value) if (item !== null) this.read(item, place, type);
+      return;
+    }
+    if (!isRecord(value)) throw malformed(place, "the list holds something that is not an object.");
+    if (isCredential(value)) throw credentialRefusal(value, place);
+
+    const kind = typeof value.kind === "string" && value.kind ? value.kind : (type.kind ?? kindByShape(value));
+    if (kind?.endsWith("List")) this.readList(value, place);
+    else if (kind) this.readObject({ apiVersion: type.apiVersion, ...value }, kind, place);
+    else if ("metadata" in value) throw malformed(place, "the object that starts here has no kind.");
+    else this.contents.notices.add(place, "skipped, because it is neither a Kubernetes object nor kubectl's version.");
+  }
+
+  private readList(list: Fields, place: Place): void {
+    if (!("items" in list)) throw cutOff(place, "this ends a list whose items are missing.");
+    if (isRecord(list.metadata) && list.metadata.continue) {
+      throw cutOff(place, "this list is one page of several: its metadata.continue is set.");
+    }
+    const items = list.items ?? [];
+    if (!Array.isArray(items)) throw malformed(place, "the items of this list are not a sequence.");
+    const type = itemTypeOf(list);
+    this.read(items, place, type);
+    this.contents.recognised++;
+    // kubectl's own empty List could be of anything, or the result of an error. The server's says what there is none of.
+    const resource = type.kind ? readerOf(type.kind, type.apiVersion)?.resource : undefined;
+    if (resource && resource !== "pods" && items.length === 0) this.contents.complete.add(resource);
+  }
+
+  private readObject(object: Fields, kind: string, place: Place): void {
+    const reader = readerOf(kind, object.apiVersion);
+    if (!reader) {
+      const what = /^[A-Z][A-Za-z0-9]{0,62}$/.test(kind) ? `kind ${kind}` : "an unknown kind";
+      this.contents.notices.add(place, `skipped an object of ${what}, for which Skewboard has no use.`);
+      return;
+    }
+    reader.read(object, place, this.contents);
+    this.contents.recognised++;
+    if (isRecord(object.metadata) && object.metadata.namespace) this.namespaces.add(object.metadata.namespace);
+    this.holdsBudgets ||= reader.resource === "poddisruptionbudgets";
+  }
+}
+
+export function isRecord(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isCredential(value: Fields): boolean {
+  const isKubeconfig = value.kind === "Config" || "current-context" in value || (!value.kind && "users" in value);
+  return isKubeconfig || isSecret(value);
+}
+
+function isSecret({ kind }: Fields): boolean {
+  return kind === "Secret" || kind === "SecretList";
+}
+
+function credentialRefusal(value: Fields, place: Place): Problem {
+  const cause = `this is ${isSecret(value) ? "a Secret" : "a kubeconfig"}, not node data. Nothing of it was kept.`;
+  return refusal("credentials-refused", place, cause, WHAT_TO_BRING);
+}
+
+function itemTypeOf({ kind, apiVersion }: Fields): ItemType {
+  return typeof kind === "string" && /.List$/.test(kind) ? { kind: kind.slice(0, -"List".length), apiVersion } : {};
+}
+
+/** Client libraries and jq leave the kind out. */
+function kindByShape(value: Fields): string | undefined {
+  if (Array.isArray(value.items)) return "List";
+  return isRecord(value.status) && "nodeInfo" in value.status ? "Node" : undefined;
+}

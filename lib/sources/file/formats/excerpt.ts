@@ -1,0 +1,45 @@
+import { MIB, MOST_OBJECT_SIZE } from "../limits";
+import type { Line } from "../lines";
+import { overLimit, type Place } from "../refusals";
+
+/** Text gathered from a file to be parsed in one piece. It remembers which lines it came from. */
+export class Excerpt {
+  readonly start: Place;
+  private readonly texts: string[] = [];
+  private readonly numbers: Place["number"][] = [];
+  private size = 0;
+
+  constructor({ file, number }: Line) {
+    this.start = { file, number };
+  }
+
+  add(text: string, { number }: Place): void {
+    this.size += text.length + 1;
+    if (this.size > MOST_OBJECT_SIZE) {
+      throw overLimit(
+        this.start,
+        `the object that starts here is larger than the limit of ${MOST_OBJECT_SIZE / MIB} MiB.`,
+        "Bring kubectl's list as it is: its items are read one by one.",
+      );
+    }
+    this.texts.push(text);
+    this.numbers.push(number);
+  }
+
+  append(other: Excerpt): void {
+    for (const [index, text] of other.texts.entries()) this.add(text, { ...other.start, number: other.numbers[index] });
+  }
+
+  text(): string {
+    return this.texts.join("\n");
+  }
+
+  placeAt(offset: number): Place {
+    let end = 0;
+    const index = this.texts.findIndex((text) => {
+      end += text.length + 1;
+      return offset < end;
+    });
+    return { file: this.start.file, number: this.numbers.at(index) };
+  }
+}

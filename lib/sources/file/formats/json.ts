@@ -1,0 +1,106 @@
+import type { Contents } from "../contents";
+import { MOST_DEPTH } from "../limits";
+import type { Line } from "../lines";
+import { cutOff, malformed, tooDeep } from "../refusals";
+import { DocumentReader } from "./document";
+import { Excerpt } from "./excerpt";
+import type { Opener, Section } from "./section";
+
+/** Not "[root@host]#", nor "[INFO]". */
+const START = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{[\]]|$))/;
+
+export const openJson: Opener = (line, contents) => (START.test(line.text) ? new JsonSection(line, contents) : null);
+
+/**
+ * One JSON value. A list's items are cut out and parsed one by one, so that no tree of the whole is ever held.
+ * This only counts brackets: `JSON.parse` judges the items, and the envelope with a null in place of each.
+ */
+class JsonSection implements Section {
+  private readonly document: DocumentReader;
+  private readonly envelope: Excerpt;
+  private item: Excerpt | null = null;
+  private depth = 0;
+  /** The depth inside the array of items, while it is open. */
+  private itemsDepth: number | null = null;
+  private lastTopLevelString = "";
+  private lastLine: Line;
+
+  constructor(first: Line, contents: Contents) {
+    this.document = new DocumentReader(contents, parseJson);
+    this.envelope = new Excerpt(first);
+    this.lastLine = first;
+  }
+
+  take(line: Line): Line | null {
+    this.lastLine = line;
+    const { text } = line;
+    let kept = 0;
+    const keepUpTo = (end: number): void => {
+      (this.item ?? this.envelope).add(text.slice(kept, end), line);
+      kept = end;
+    };
+
+    for (let at = 0; at < text.length; at++) {
+      const char = text[at];
+      if (char === '"') {
+        const close = closingQuote(line, at);
+        if (this.depth === 1) this.lastTopLevelString = text.slice(at + 1, close);
+        at = close;
+      } else if (char === "{" || char === "[") {
+        if (this.depth === this.itemsDepth) {
+          keepUpTo(at);
+          this.envelope.add("null", line);
+          this.item = new Excerpt(line);
+        } else if (char === "[" && (this.depth === 0 || (this.depth === 1 && this.lastTopLevelString === "items"))) {
+          this.itemsDepth = this.depth + 1;
+        }
+        if (++this.depth > MOST_DEPTH) throw tooDeep(line);
+      } else if (char === "}" || char === "]") {
+        if (this.depth-- === this.itemsDepth) this.itemsDepth = null;
+        if (this.item && this.depth === this.itemsDepth) {
+          keepUpTo(at + 1);
+          this.document.addItem(this.item);
+          this.item = null;
+        } else if (this.depth === 0) {
+          keepUpTo(at + 1);
+          return remainder(line, at + 1);
+        }
+      }
+    }
+    keepUpTo(text.length);
+    return null;
+  }
+
+  end(): void {
+    const { start } = this.envelope;
+    if (this.depth > 0) throw cutOff(this.lastLine, `the JSON that starts on line ${start.number} is cut off here.`);
+    this.document.finish(parseJson(this.envelope), start);
+  }
+}
+
+function closingQuote(line: Line, open: number): number {
+  const { text } = line;
+  for (let at = open + 1; at < text.length; at++) {
+    if (text[at] === '"') return at;
+    if (text[at] === "\\") at++;
+  }
+  throw cutOff(line, "a JSON string is not closed: the line is cut off, or a terminal wrapped it.");
+}
+
+function remainder(line: Line, from: number): Line {
+  const text = line.text.slice(from);
+  if (text.startsWith(",")) throw cutOff(line, "this ends an item of a list whose start is missing.");
+  return { ...line, text };
+}
+
+function parseJson(excerpt: Excerpt): unknown {
+  try {
+    return JSON.parse(excerpt.text());
+  } catch (error) {
+    // The parser's own message quotes the text, so only its position is used.
+    const position = /in JSON at position (\d+)/.exec(String(error))?.[1];
+    throw position === undefined
+      ? malformed(excerpt.start, "the object that starts here is not valid JSON.")
+      : malformed(excerpt.placeAt(Number(position)), "this is not valid JSON.");
+  }
+}

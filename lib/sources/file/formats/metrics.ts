@@ -1,0 +1,19 @@
+import { parseDeprecatedApi } from "@/lib/model/workloads";
+import type { Contents } from "../contents";
+import type { Line } from "../lines";
+import { cutOff } from "../refusals";
+
+const ANY_SERIES = /^[a-z_]+\{[a-z_]+="/;
+const DEPRECATED_APIS = "apiserver_requested_deprecated_apis{";
+const VALUE = /\} \d/;
+
+/** Gives false unless this is a line of the API server's /metrics. */
+export function readMetric(line: Line, contents: Contents): boolean {
+  const text = line.text.trim();
+  if (!text.startsWith(DEPRECATED_APIS)) return ANY_SERIES.test(text);
+  if (!VALUE.test(text)) throw cutOff(line, "this line of metrics is cut off or wrapped.");
+  const api = parseDeprecatedApi(text);
+  if (api) contents.deprecatedApis.set(JSON.stringify(api), api);
+  contents.recognised++;
+  return true;
+}

@@ -1,0 +1,122 @@
+// Splits a row of `kubectl get nodes` into cells. Each way of splitting is tried in turn, from the one that assumes
+// least, and counts only if every cell then looks like its column: so a column cannot shift unnoticed.
+import { isCutVersion } from "./section";
+import { isStatus } from "./summary";
+import type { Layout } from "./table-layout";
+
+export interface Cells {
+  /** Of kubectl's own columns, by heading. */
+  readonly own: Readonly<Record<string, string>>;
+  /** Of the columns that -L adds. Null when it cannot be told which of them are the blank ones. */
+  readonly extra: readonly string[] | null;
+}
+
+export const AGE = /^(?:(?:\d{1,6}[smhdy]){1,3}|<unknown>|<invalid>)$/;
+/** Also as people redact them: "<node-ip>", "10.x.x.x", "***". */
+export const ADDRESS = /^(?:<[^>]*>|[\dxX*]+(?:\.[\dxX*]+){3}|[\da-f]{0,4}:[\da-f]{0,4}:[\da-f:]*|[xX*]{3,})$/;
+const KERNEL = /^(?:(?:\d|10)\.\d+\.\d|<unknown>$)/;
+const RUNTIME = /^(?:[\w.-]+:\/\/\S+|<unknown>)$/;
+const RUNTIME_NAMES = ["containerd://", "cri-o://", "docker://"];
+const ARCHITECTURE = /^\(\w+\)$/;
+const LABELS = /^(?:<none>$|[\w./-]+=)/;
+
+export function wordsOf(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}
+
+export function splitRow(text: string, layout: Layout): Cells | null {
+  return splitAligned(text, layout) ?? splitAtGaps(text, layout) ?? splitWords(text, layout);
+}
+
+/** As kubectl printed it: each cell starts under its heading. */
+export function splitAligned(text: string, layout: Layout): Cells | null {
+  const { offsets } = layout;
+  if (!offsets) return null;
+  const slices = offsets.map((offset, index) => text.slice(offset, offsets[index + 1]).trimEnd());
+  const fits = offsets.every((offset, index) => (text[offset - 1] ?? " ") === " " && !slices[index]?.startsWith(" "));
+  return fits ? fromValues(slices, layout) : null;
+}
+
+/** Alignment is lost, but tabs or runs of spaces still part the cells. */
+function splitAtGaps(text: string, layout: Layout): Cells | null {
+  const values = text.includes("\t") ? text.split("\t").map((value) => value.trim()) : text.split(/ {2,}/);
+  return values.length === layout.headings.length ? fromValues(values, layout) : null;
+}
+
+/** Only single spaces are left, so the OS image is whatever lies between the addresses and the kernel. */
+function splitWords(text: string, layout: Layout): Cells | null {
+  const words = wordsOf(text);
+  const has = (heading: string): boolean => layout.own.includes(heading);
+  const own: Record<string, string> = {};
+  if (has("LABELS")) own.LABELS = words.pop() ?? "";
+
+  for (const heading of layout.own.filter((each) => each !== "LABELS")) {
+    const length = lengthOf(heading, words, layout);
+    if (length < 0) return null;
+    own[heading] = words.splice(0, length).join(" ");
+  }
+  if (has("CONTAINER-RUNTIME") && !RUNTIME.test(own["CONTAINER-RUNTIME"] ?? "")) return null;
+  if (words.length > layout.extra.length && !layout.inferred) return null;
+  const isUnambiguous = words.length === 0 || words.length === layout.extra.length;
+  return looksRight(own) ? { own, extra: isUnambiguous ? words : null } : null;
+}
+
+/** How many of the words that are left make up this column's cell; negative if that cannot be told. */
+function lengthOf(heading: string, words: readonly string[], { own, extra }: Layout): number {
+  if (heading === "KERNEL-VERSION") return ARCHITECTURE.test(words[1] ?? "") ? 2 : 1;
+  if (heading === "OS-IMAGE") {
+    if (!own.includes("CONTAINER-RUNTIME")) return words.findLastIndex((word) => KERNEL.test(word));
+    const runtime = words.findLastIndex((word) => RUNTIME.test(word));
+    const kernel = runtime - (ARCHITECTURE.test(words[runtime - 1] ?? "") ? 2 : 1);
+    return KERNEL.test(words[kernel] ?? "") ? kernel : -1;
+  }
+  if (heading !== "VERSION") return 1;
+  // It is blank until the kubelet has reported.
+  const [next] = words;
+  if (next === undefined || ADDRESS.test(next)) return 0;
+  const mayBeLabel = !own.includes("OS-IMAGE") && words.length <= extra.length;
+  return mayBeLabel && !next.startsWith("v") ? 0 : 1;
+}
+
+function fromValues(values: readonly string[], { headings, own, extra }: Layout): Cells | null {
+  const cells = Object.fromEntries(own.map((heading) => [heading, values[headings.indexOf(heading)] ?? ""]));
+  const labelValues = extra.map(({ index }) => values[index] ?? "");
+  return looksRight(cells) && labelValues.every(isOneWord) ? { own: cells, extra: labelValues } : null;
+}
+
+function isOneWord(text: string): boolean {
+  return !/\s/.test(text);
+}
+
+function looksRight(cells: Cells["own"]): boolean {
+  return Object.entries(cells).every(([heading, text]) => {
+    switch (heading) {
+      case "STATUS":
+        return isStatus(text) || isTranslatedStatus(text);
+      case "AGE":
+        return AGE.test(text);
+      case "VERSION":
+        return isOneWord(text) && !isCutVersion(text) && !ADDRESS.test(text);
+      case "OS-IMAGE":
+      case "KERNEL-VERSION":
+        return text !== "" && !/ {3}|\t|:\/\//.test(text);
+      case "CONTAINER-RUNTIME":
+        return isOneWord(text) && !isCutRuntime(text);
+      case "LABELS":
+        return isOneWord(text) && LABELS.test(text);
+      default:
+        return text !== "" && isOneWord(text);
+    }
+  });
+}
+
+/** A browser that translates a page translates its tables too. */
+export function isTranslatedStatus(text: string): boolean {
+  return /^[\p{Lu}\p{Lo}][\p{L}\p{M},，、]*$/u.test(text);
+}
+
+function isCutRuntime(text: string): boolean {
+  return RUNTIME_NAMES.some(
+    (name) => name.startsWith(text) || (text.startsWith(name) && /^\d+\.?$|^\d+\.\d+\.$/.test(text.slice(name.length))),
+  );
+}

@@ -1,0 +1,68 @@
+import { isStatus } from "./summary";
+import { ADDRESS, AGE, isTranslatedStatus, wordsOf } from "./table-cells";
+
+/** The columns of a table of nodes. */
+export interface Layout {
+  readonly headings: readonly string[];
+  /** Where each starts; null unless the header is still aligned. */
+  readonly offsets: readonly number[] | null;
+  /** kubectl's own, in order. */
+  readonly own: readonly string[];
+  /** Those that -L adds. */
+  readonly extra: readonly { readonly heading: string; readonly index: number }[];
+  /** There was no header, so the words after the last known column are -L columns that have no name. */
+  readonly inferred: boolean;
+}
+
+const WIDE = ["INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"];
+const OWN = ["NAME", "STATUS", "ROLES", "AGE", "VERSION", ...WIDE];
+
+export const HEADER = /^NAME\s+STATUS\s+(?:ROLES\b|AGE\s+VERSION\b)/;
+export const KUBELET_VERSION = /^v\d+\.\d+\.\d/;
+const ROLES = /^(?:<none>|[a-zA-Z][\w.,-]*)$/;
+
+export function isOwnHeading(word: string): boolean {
+  return OWN.includes(word) || word === "LABELS";
+}
+
+export function layoutOfHeader(header: string): Layout {
+  const found = [...header.matchAll(/\S+/g)];
+  const headings = found.map(([heading]) => heading);
+  // -L names a column after its label, which may be "version" or "roles" once more.
+  const isOwn = (heading: string, index: number): boolean =>
+    heading === "LABELS" ? index === headings.length - 1 : OWN.includes(heading) && headings.indexOf(heading) === index;
+  return {
+    headings,
+    offsets: /\t|\S \S/.test(header) ? null : found.map(({ index }) => index),
+    own: headings.filter(isOwn),
+    extra: headings.flatMap((heading, index) => (isOwn(heading, index) ? [] : [{ heading, index }])),
+    inferred: false,
+  };
+}
+
+/** The columns of a row without a header, from its own shape. Null if it is no row of nodes. */
+export function layoutOfRow(text: string): Layout | null {
+  const words = wordsOf(text);
+  const [, status = "", third = "", fourth = ""] = words;
+  const hasRoles = ROLES.test(third) && AGE.test(fourth);
+  if (!hasRoles && !AGE.test(third)) return null;
+
+  const rest = words.slice(hasRoles ? 4 : 3);
+  const hasVersion = KUBELET_VERSION.test(rest[0] ?? "");
+  // Other kinds have a status and an age too.
+  const isNode = isStatus(status) ? hasRoles || hasVersion : isTranslatedStatus(status) && hasRoles && hasVersion;
+  if (!isNode) return null;
+
+  const own = ["NAME", "STATUS", ...(hasRoles ? ["ROLES"] : []), "AGE", "VERSION", ...wideColumnsOf(rest)];
+  if (/=|^<none>$/.test(rest.at(-1) ?? "")) own.push("LABELS");
+  return { headings: own, offsets: null, own, extra: [], inferred: true };
+}
+
+/** Releases before 1.11 print one address, and those before 1.8 no runtime. */
+function wideColumnsOf(rest: readonly string[]): string[] {
+  const start = ADDRESS.test(rest[0] ?? "") ? 0 : 1;
+  // A lone "<none>" is the labels.
+  if (!ADDRESS.test(rest[start] ?? "") || (rest.length === start + 1 && rest[start] === "<none>")) return [];
+  if (ADDRESS.test(rest[start + 1] ?? "")) return WIDE;
+  return WIDE.slice(1, rest.some((word) => word.includes("://")) ? undefined : -1);
+}

@@ -1,0 +1,43 @@
+import type { ClusterNode } from "@/lib/model/node";
+import { pairOf, summarisedNode } from "./summary";
+import type { Cells } from "./table-cells";
+import type { Layout } from "./table-layout";
+
+const POOL_COLUMNS = ["nodepool", "nodegroup", "gke-nodepool", "agentpool", "instancegroup", "node-pool", "pool"];
+
+export function nodeOfRow({ own, extra }: Cells, layout: Layout): ClusterNode {
+  const cell = (heading: string): string | undefined => {
+    const text = own[heading];
+    return text === "<none>" || text === "<unknown>" ? "" : text;
+  };
+  const list = (heading: string): string[] => cell(heading)?.split(",").filter(Boolean) ?? [];
+  // Recent releases print "6.8.0-147-generic (amd64)".
+  const [, kernelVersion = cell("KERNEL-VERSION"), architecture] =
+    /^(\S+) \((\w+)\)$/.exec(own["KERNEL-VERSION"] ?? "") ?? [];
+  // A column from -L has only the last part of its label's key, in capitals.
+  const columns = new Map(
+    layout.extra.flatMap(({ heading }, index) => (extra?.[index] ? [[heading.toLowerCase(), extra[index]]] : [])),
+  );
+
+  const node = summarisedNode({
+    // Listed beside other kinds, it is "node/NAME".
+    name: (own.NAME ?? "").replace(/^(?:nodes?|no)\//, ""),
+    status: own.STATUS ?? "",
+    roles: list("ROLES"),
+    labels: Object.fromEntries("LABELS" in own ? list("LABELS").map((label) => pairOf(label, "=")) : columns),
+    nodeInfo: {
+      kubeletVersion: cell("VERSION") ?? "",
+      osImage: cell("OS-IMAGE"),
+      kernelVersion: kernelVersion === "<unknown>" ? "" : kernelVersion,
+      containerRuntimeVersion: cell("CONTAINER-RUNTIME"),
+      architecture,
+    },
+  });
+  return {
+    ...node,
+    pool: node.pool ?? POOL_COLUMNS.map((column) => columns.get(column)).find(Boolean) ?? null,
+    zone: node.zone ?? columns.get("zone") ?? null,
+    instanceType: node.instanceType ?? columns.get("instance-type") ?? null,
+    arch: node.arch ?? columns.get("arch") ?? null,
+  };
+}

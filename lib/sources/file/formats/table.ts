@@ -1,0 +1,156 @@
+import type { Contents } from "../contents";
+import type { Line } from "../lines";
+import { cutOff, malformed, quoted } from "../refusals";
+import type { Opener, Section } from "./section";
+import { isStatus } from "./summary";
+import { type Cells, splitAligned, splitRow, wordsOf } from "./table-cells";
+import { HEADER, isOwnHeading, KUBELET_VERSION, type Layout, layoutOfHeader, layoutOfRow } from "./table-layout";
+import { nodeOfRow } from "./table-node";
+
+/** Far more than a row with every label of a node takes. */
+const LONGEST_ROW = 100_000;
+const MOST_LINES_IN_ROW = 200;
+const STATUS_WORDS = ["Ready,SchedulingDisabled", "NotReady,SchedulingDisabled", "Unknown,SchedulingDisabled"];
+const HEADINGS_ONLY = /^-?[A-Z][A-Z\d\s._-]*$/;
+const WORD_OF_A_ROW = /^[\w.,/=+:~-]+$/;
+
+export const openTable: Opener = (line, contents) => {
+  const text = bare(line.text);
+  return text.length <= LONGEST_ROW && (HEADER.test(text) || layoutOfRow(text)) ? new TableSection(contents) : null;
+};
+
+/** Without the indentation, Markdown's quote marks and the backticks of inline code. */
+function bare(text: string): string {
+  const inner = text.replace(/^[\s>`]+/, "");
+  return inner.endsWith("`") ? inner.replace(/`{1,3}$/, "") : inner;
+}
+
+/** A row, or the header, and the lines that it was wrapped to. */
+interface Wrapped {
+  readonly first: Line;
+  last: Line;
+  readonly parts: string[];
+}
+
+/** `kubectl get nodes`, with or without its header. */
+class TableSection implements Section {
+  private header: Wrapped | null = null;
+  private layout: Layout | null = null;
+  private row: Wrapped | null = null;
+  /** Where the terminal broke the header, and so the rows: in the middle of a word, if need be. */
+  private wrapWidth: number | null = null;
+
+  constructor(private readonly contents: Contents) {}
+
+  take(line: Line): Line | null {
+    const text = bare(line.text);
+    if (text.length > LONGEST_ROW) return line;
+    if (text.trim() === "") return line.text.includes("```") ? line : null;
+    if (HEADER.test(text)) {
+      if (this.header || this.row) return line;
+      this.header = { first: line, last: line, parts: [text] };
+      this.layout = layoutOfHeader(text);
+    } else if (this.header && !this.row && HEADINGS_ONLY.test(text)) {
+      this.continueHeader(this.header, line, text);
+    } else if (this.startsRow(line, text)) {
+      this.endRow();
+      this.contents.countRecord(line);
+      this.row = { first: line, last: line, parts: [text] };
+    } else if (this.row && this.continuesRow(this.row, line, text)) {
+      this.extend(this.row, line, text);
+    } else {
+      this.noteRemnant(line, text);
+      return line;
+    }
+    return null;
+  }
+
+  end(): void {
+    if (this.header?.last.unterminated) throw cutOff(this.header.last, "the table is cut off in its header.");
+    this.endRow();
+  }
+
+  private continueHeader(header: Wrapped, line: Line, text: string): void {
+    this.wrapWidth ??= header.last.text.length;
+    this.extend(header, line, text);
+    const whole = header.parts.reduce((joined, part) => {
+      const seam = `${wordsOf(joined).at(-1)}${wordsOf(part)[0]}`;
+      return isOwnHeading(seam) || /\s$/.test(joined) || /^\s/.test(part) ? joined + part : `${joined} ${part}`;
+    });
+    this.layout = layoutOfHeader(whole);
+  }
+
+  private startsRow(line: Line, text: string): boolean {
+    const [, status = "", third] = wordsOf(text);
+    if (isStatus(status) || layoutOfRow(text)) return true;
+    const isCutInStatus = status !== "" && third === undefined && STATUS_WORDS.some((word) => word.startsWith(status));
+    if (isCutInStatus && line.unterminated) throw cutOff(line, "the table is cut off in this row.");
+    return false;
+  }
+
+  private continuesRow(row: Wrapped, line: Line, text: string): boolean {
+    const cells = this.cellsOf(row);
+    if (!cells || (!cells.own.VERSION && KUBELET_VERSION.test(text))) return true;
+    // The row reads as whole, but its last cell may go on.
+    if (line.number !== row.last.number + 1 || !WORD_OF_A_ROW.test(text.trim())) return false;
+    const width = this.wrapWidth ?? (row.parts.length > 1 ? row.first.text.length : null);
+    return row.last.text.length === width || ("LABELS" in cells.own && text.includes("="));
+  }
+
+  private extend(wrapped: Wrapped, line: Line, text: string): void {
+    const size = wrapped.parts.reduce((sum, part) => sum + part.length, text.length);
+    if (wrapped.parts.length >= MOST_LINES_IN_ROW || size > LONGEST_ROW) throw this.unreadable(wrapped);
+    // A terminal may break a line between two cells: then the spaces on both sides keep the alignment.
+    const margin = wrapped.first.text.length - (wrapped.parts[0]?.length ?? 0);
+    wrapped.parts.push(line.text.slice(Math.min(margin, line.text.length - text.length)).replace(/`{1,3}$/, ""));
+    wrapped.last = line;
+  }
+
+  private cellsOf(row: Wrapped): (Cells & { layout: Layout }) | null {
+    const spaced = row.parts.join(" ").trim();
+    const glued = row.parts.join("").trim();
+    const read = (text: string, split: typeof splitRow): (Cells & { layout: Layout }) | null => {
+      const layout = this.layout ?? layoutOfRow(text);
+      const cells = layout && split(text, layout);
+      return layout && cells && { ...cells, layout };
+    };
+    if (row.parts.length === 1) return read(spaced, splitRow);
+    // Was it broken within a word or between two? Alignment proves the first, and so do words left over by the second.
+    const byWords = read(spaced, splitRow);
+    return read(glued, splitAligned) ?? (byWords?.extra ? byWords : (read(glued, splitRow) ?? byWords));
+  }
+
+  private endRow(): void {
+    const { row, contents } = this;
+    if (!row) return;
+    const cells = this.cellsOf(row);
+    if (!cells || (row.last.unterminated && !cells.own.VERSION && cells.own.STATUS?.startsWith("Ready"))) {
+      throw this.unreadable(row);
+    }
+    if (cells.extra === null) {
+      contents.notices.add(row.first, "the columns from -L were left out: it cannot be told which value is whose.");
+    }
+    if (!isStatus(cells.own.STATUS ?? "")) {
+      contents.notices.add(row.first, "the status is not one of kubectl's, so it shows as Unknown.");
+    }
+    contents.addNode({ node: nodeOfRow(cells, cells.layout), form: "table" }, row.first);
+  }
+
+  /** Right under a row, a lone word may be a row that was cut off, the end of a wrapped one, or dots for many. */
+  private noteRemnant(line: Line, text: string): void {
+    if (this.row?.last.number !== line.number - 1 || text.startsWith("---")) return;
+    if (!WORD_OF_A_ROW.test(text.trim()) && !/\.{3}|…/.test(text)) return;
+    this.contents.notices.add(
+      line,
+      "skipped, though it comes right after a row. Nodes or a part of one may be missing.",
+    );
+  }
+
+  private unreadable({ first, last, parts }: Wrapped): Error {
+    const row = `the row of ${quoted(wordsOf(parts[0] ?? "")[0] ?? "")}`;
+    if (last.unterminated && parts.length === 1)
+      return cutOff(first, `${row} is cut off, or does not fit the columns.`);
+    const hint = "Paste the table as kubectl printed it, or bring the output of kubectl get nodes -o json.";
+    return malformed(first, `${row} does not fit the columns. It may be cut off, or have a cell too many.`, hint);
+  }
+}

@@ -1,0 +1,12 @@
+export const MIB = 1024 * 1024;
+
+/** Of one file, after decompression. */
+export const MOST_BYTES = 256 * MIB;
+export const MOST_DEPTH = 100;
+/** Of what is parsed in one piece. The API server stores no object above a few MiB. */
+export const MOST_OBJECT_SIZE = 32 * MIB;
+/** How many times its own size YAML may grow through aliases. */
+export const MOST_ALIAS_GROWTH = 20;
+export const MOST_NODES = 100_000;
+/** Objects and rows of any kind, repeats included. */
+export const MOST_RECORDS = 1_000_000;

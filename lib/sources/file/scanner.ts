@@ -1,0 +1,102 @@
+import type { Contents } from "./contents";
+import { CollectionMarkers } from "./formats/collection";
+import { openCsv } from "./formats/csv";
+import { openDescription } from "./formats/describe";
+import { openJson } from "./formats/json";
+import { readMetric } from "./formats/metrics";
+import type { Opener, Section } from "./formats/section";
+import { openTable } from "./formats/table";
+import { openVersion } from "./formats/version";
+import { openYaml } from "./formats/yaml";
+import { isBlank, type Line } from "./lines";
+import { cutOff, type Place, refusal, WHAT_TO_BRING } from "./refusals";
+
+const OPENERS: readonly Opener[] = [openJson, openYaml, openCsv, openDescription, openVersion, openTable];
+
+/** Outside any section, these are what remains of one whose start was lost. */
+const FRAGMENT = /^\s*(?:"[\w./-]+": |[}\]],\s*$|kubeletVersion:|Kubelet Version: {2})/;
+const ROW_LIKE = /(?:^|[\s,;|"])(?:v1\.\d+\.\d|(?:Not)?Ready(?:,Sched|\s+<none>))/;
+const FAILED_REQUEST = /^\s*(?:Error from server|error: |Unable to connect to the server|The connection to the server)/;
+
+/** Splits one file into sections by their content. What lies between them is prompts, fences and log lines. */
+export class Scanner {
+  private readonly markers: CollectionMarkers;
+  private readonly recognisedBefore: number;
+  private section: Section | null = null;
+  private firstText: Place | null = null;
+  private firstFailure: Place | null = null;
+  private garbled = false;
+
+  constructor(
+    private readonly file: string,
+    private readonly contents: Contents,
+  ) {
+    this.markers = new CollectionMarkers(contents);
+    this.recognisedBefore = contents.recognised;
+  }
+
+  read(line: Line): void {
+    if (!this.garbled && line.text.includes("\ufffd")) {
+      this.garbled = true;
+      this.contents.notices.add(line, "some characters are not UTF-8, and were replaced. Save the file as UTF-8.");
+    }
+    if (CollectionMarkers.isMarker(line)) {
+      this.endSection();
+      this.markers.read(line);
+      return;
+    }
+    let rest: Line | null = line;
+    while (rest) rest = this.offer(rest);
+  }
+
+  end(): void {
+    this.endSection();
+    this.markers.end();
+    if (this.contents.recognised > this.recognisedBefore) return;
+    if (this.firstFailure) {
+      const hint = "Run the command again once it works, and bring its output.";
+      throw refusal("not-node-data", this.firstFailure, "this is an error from kubectl, not node data.", hint);
+    }
+    const cause = this.firstText ? "this is not node data in a format that Skewboard reads." : "it is empty.";
+    throw refusal("not-node-data", this.firstText ?? { file: this.file }, cause, WHAT_TO_BRING);
+  }
+
+  /** Gives back what is still to be read of the line. */
+  private offer(line: Line): Line | null {
+    if (!this.section && isBlank(line.text)) return null;
+    this.section ??= this.open(line);
+    if (!this.section) {
+      this.readStray(line);
+      return null;
+    }
+    const rest = this.section.take(line);
+    if (rest) this.endSection();
+    return rest;
+  }
+
+  private open(line: Line): Section | null {
+    this.contents.countRecord(line);
+    this.firstText ??= line;
+    for (const open of OPENERS) {
+      const section = open(line, this.contents);
+      if (section) return section;
+    }
+    return null;
+  }
+
+  private endSection(): void {
+    this.section?.end();
+    this.section = null;
+  }
+
+  private readStray(line: Line): void {
+    if (readMetric(line, this.contents)) return;
+    if (FRAGMENT.test(line.text)) throw cutOff(line, "this is the middle of an object whose start is missing.");
+    if (FAILED_REQUEST.test(line.text)) {
+      this.firstFailure ??= line;
+      this.contents.notices.add(line, "kubectl reported an error, so its output may be incomplete.");
+    } else if (ROW_LIKE.test(line.text)) {
+      this.contents.notices.add(line, "skipped, because it is not a row in a known layout. It may be about a node.");
+    }
+  }
+}

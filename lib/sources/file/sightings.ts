@@ -1,0 +1,61 @@
+import { listOf } from "@/lib/common/text";
+import type { ComponentPod } from "@/lib/model/component-pod";
+import type { ClusterNode } from "@/lib/model/node";
+import { compareTriples } from "@/lib/versions/version";
+import { quoted } from "./refusals";
+
+/** From least to most said about a node. Only the last two give its labels, annotations and taints. */
+const FORMS = ["table", "csv", "description", "object"] as const;
+
+/** One appearance of a node in a file. */
+export interface NodeSighting {
+  readonly node: ClusterNode;
+  readonly form: (typeof FORMS)[number];
+  /** What a CSV row says: its pod, or null for none. Absent when that is not known. */
+  readonly kubeProxy?: ComponentPod | null;
+}
+
+export function isWholeNode({ form }: NodeSighting): boolean {
+  return form === "description" || form === "object";
+}
+
+const COMPARED: Record<string, (sighting: NodeSighting) => string | null | undefined> = {
+  kubelet: ({ node }) => node.kubelet.raw,
+  "kube-proxy": ({ kubeProxy }) => kubeProxy?.version.raw,
+  kernel: ({ node }) => node.kernel.raw,
+  OS: ({ node }) => node.os.raw,
+  runtime: ({ node }) => node.runtime.raw,
+  status: ({ node }) => node.status,
+  roles: ({ node }) => node.roles.join(),
+  pool: ({ node }) => node.pool,
+  zone: ({ node }) => node.zone,
+};
+
+/**
+ * Picks one of two sightings of a node. Nothing says which is current, so an older kubelet wins: it is the one that
+ * would block an upgrade. Otherwise the one that says more does, and then the later.
+ */
+export function reconcile(earlier: NodeSighting, later: NodeSighting): { kept: NodeSighting; notice: string | null } {
+  const [a, b] = [earlier.node.kubelet.parts, later.node.kubelet.parts];
+  const byAge = a && b ? compareTriples(a, b) : 0;
+  const kept = (byAge || detailOf(later) - detailOf(earlier)) < 0 ? earlier : later;
+
+  const differing = Object.entries(COMPARED)
+    .filter(([, read]) => read(earlier) && read(later) && read(earlier) !== read(later))
+    .map(([field]) => field);
+  if (differing.length === 0) return { kept, notice: null };
+
+  const which = byAge
+    ? `with the older kubelet, ${quoted(kept.node.kubelet.raw)}`
+    : `as it ${kept === later ? "is here" : "was before"}`;
+  const name = quoted(kept.node.name);
+  return {
+    kept,
+    notice: `node ${name} appears again, and differs in ${listOf(differing, 9)}. It counts once, ${which}.`,
+  };
+}
+
+function detailOf(sighting: NodeSighting): number {
+  const fields = Object.values(COMPARED);
+  return FORMS.indexOf(sighting.form) * fields.length + fields.filter((read) => read(sighting)).length;
+}
