@@ -3,7 +3,7 @@ import { type ComponentPod, toComponentPod } from "@/lib/model/component-pod";
 import { type ClusterNode, toNode } from "@/lib/model/node";
 import { type ServerVersion, toServerVersion } from "@/lib/model/snapshot";
 import type { RawNode, RawPod, RawVersion } from "@/lib/model/wire";
-import { parseJson, textOf } from "./http/body";
+import { jsonOf } from "./http/body";
 import type { Client, Request } from "./http/client";
 import type { Collection } from "./http/list";
 import { badResponse } from "./http/problems";
@@ -36,7 +36,7 @@ export const GET_VERSION = "get /version";
 
 export function readVersion(client: Client, limits: Pick<Request, "signal" | "timeoutMs">): Promise<ServerVersion> {
   return client.get({ path: "/version", action: GET_VERSION, ...limits }, async (body) => {
-    const raw = parseJson(await textOf(body)) as RawVersion | undefined;
+    const raw = (await jsonOf(body)) as RawVersion | undefined;
     if (typeof raw?.gitVersion !== "string") throw badResponse(GET_VERSION, "is not a Kubernetes version");
     return toServerVersion(raw);
   });

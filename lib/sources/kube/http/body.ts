@@ -1,21 +1,19 @@
+import { text } from "node:stream/consumers";
 import { StringDecoder } from "node:string_decoder";
 
 export type Body = AsyncIterable<Buffer>;
 
 /** Undefined if it is not JSON. The parser's own error quotes the text, which may hold a credential. */
-export function parseJson(text: string): unknown {
+export function parseJson(source: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(source);
   } catch {
     return undefined;
   }
 }
 
-/** `onStart` sees the first bytes as soon as they arrive. */
-export async function textOf(body: Body, onStart?: (start: Buffer) => void): Promise<string> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of body) if (chunks.push(chunk) === 1) onStart?.(chunk);
-  return Buffer.concat(chunks).toString();
+export async function jsonOf(body: Body): Promise<unknown> {
+  return parseJson(await text(body));
 }
 
 /** Every line that is not blank, the unfinished last one too. */

@@ -6,7 +6,7 @@ import type { Problem } from "@/lib/common/problem";
 import { pause, scoped, unlessAborted } from "../abort";
 import type { Access } from "../config/access";
 import type { Login } from "../config/login";
-import { type Body, parseJson, textOf } from "./body";
+import { type Body, jsonOf } from "./body";
 import { errorCodeOf, hasCode, refusalProblem, type Status, timedOut, transportProblem } from "./problems";
 
 export interface Request {
@@ -69,7 +69,7 @@ export class Client {
 
         if (httpStatus !== 401) this.login.accepted();
         if (httpStatus === 200) return { value: await read(body, (status) => toProblem(status.code ?? 500, status)) };
-        const problem = toProblem(httpStatus, parseJson(await textOf(body)) as Status | undefined);
+        const problem = toProblem(httpStatus, (await jsonOf(body)) as Status | undefined);
         return { httpStatus, problem, retryAfterMs: hasCode(problem, "history-expired") ? null : retryAfter(response) };
       } finally {
         clearTimeout(timer);

@@ -1,6 +1,6 @@
 import { scoped } from "../abort";
-import { parseJson, textOf } from "./body";
 import type { Client } from "./client";
+import { type ListMetadata, parsePage } from "./page";
 import { badResponse, hasCode } from "./problems";
 
 export interface Named {
@@ -28,21 +28,22 @@ export interface ListOptions {
   readonly onPage?: (read: number, total: number | null) => void;
 }
 
-interface Page<Raw> {
-  metadata: { resourceVersion?: string; continue?: string; remainingItemCount?: number };
-  items: Raw[] | null;
+interface Page<Kept> {
+  readonly metadata: ListMetadata;
+  readonly kept: Kept[];
+  /** How many objects it held, kept or not. */
+  readonly size: number;
 }
 
-interface PendingPage<Raw> {
-  /** The next page's token, if the first bytes show it. */
-  readonly earlyToken: Promise<string | undefined>;
-  readonly page: Promise<Page<Raw>>;
+interface PendingPage<Kept> {
+  /** The next page's token, as soon as it is known. */
+  readonly nextToken: Promise<string | undefined>;
+  readonly page: Promise<Page<Kept>>;
 }
 
-/** client-go's size. A page of large nodes is parsed in some tens of milliseconds. */
+/** The size that client-go asks for. */
 const PAGE_SIZE = 500;
 const MOST_ATTEMPTS = 3;
-const EARLY_TOKEN = /^\{(?:"\w+":"[^"]*",)*"metadata":\{[^{}]*"continue":"([^"\\]+)"/;
 
 /** The whole collection as of one moment, or a failure: never a part of it. */
 export async function list<Raw extends Named, Kept>(
@@ -65,47 +66,53 @@ async function listOnce<Raw extends Named, Kept>(
   collection: Collection<Raw, Kept>,
   { signal, onPage }: ListOptions,
 ): Promise<Listing<Kept>> {
-  const request = (token?: string): PendingPage<Raw> => requestPage(client, collection, token, signal);
-  const kept: Kept[] = [];
+  const pages: Kept[][] = [];
   let read = 0;
-  let pending = request();
+  let pending = requestPage(client, collection, undefined, signal);
   for (;;) {
     // The token precedes the items, so the server can prepare one page while we take in the one before.
-    const earlyToken = await pending.earlyToken;
-    const next = earlyToken ? request(earlyToken) : null;
-    const { metadata, items } = await pending.page;
-    for (const raw of items ?? []) {
-      const item = collection.keep(raw);
-      if (item !== null) kept.push(item);
-    }
-    read += items?.length ?? 0;
-    const remaining = metadata.continue ? metadata.remainingItemCount : 0;
+    const token = await pending.nextToken;
+    const next = token ? requestPage(client, collection, token, signal) : null;
+    const { metadata, kept, size } = await pending.page;
+    pages.push(kept);
+    read += size;
+    const remaining = next ? metadata.remainingItemCount : 0;
     onPage?.(read, remaining === undefined ? null : read + remaining);
-    if (!metadata.continue) return { items: kept, resourceVersion: metadata.resourceVersion ?? "" };
-    pending = next ?? request(metadata.continue);
+    if (!next) return { items: pages.flat(), resourceVersion: metadata.resourceVersion ?? "" };
+    pending = next;
   }
 }
 
-function requestPage<Raw extends Named>(
+function requestPage<Raw extends Named, Kept>(
   client: Client,
-  { path, labelSelector, title }: Collection<Raw, unknown>,
+  { path, labelSelector, title, keep }: Collection<Raw, Kept>,
   token: string | undefined,
   signal: AbortSignal | undefined,
-): PendingPage<Raw> {
+): PendingPage<Kept> {
   const action = `list ${title}`;
   const query = { labelSelector, limit: String(PAGE_SIZE), continue: token };
   let announce: (token: string | undefined) => void;
-  const earlyToken = new Promise<string | undefined>((resolve) => {
+  const nextToken = new Promise<string | undefined>((resolve) => {
     announce = resolve;
   });
   const page = client.get({ path, query, action, signal }, async (body) => {
-    const text = await textOf(body, (start) => announce(EARLY_TOKEN.exec(start.toString("utf8", 0, 4096))?.[1]));
-    const answer = parseJson(text) as Partial<Page<Raw>> | undefined;
-    // Anything else taken for a list would read as a cluster with nothing in it.
-    if (answer?.metadata && (Array.isArray(answer.items) || answer.items === null)) return answer as Page<Raw>;
-    throw badResponse(action, "is not a Kubernetes list");
+    const kept: Kept[] = [];
+    let size = 0;
+    const metadata = await parsePage<Raw>(body, {
+      onMetadata: (early) => announce(early.continue),
+      onItem: (raw) => {
+        const item = keep(raw);
+        if (item !== null) kept.push(item);
+        size++;
+      },
+    });
+    if (!metadata) throw badResponse(action, "is not a Kubernetes list");
+    return { metadata, kept, size };
   });
   // A failure is reported by whoever awaits the page.
-  page.catch(() => announce(undefined));
-  return { earlyToken, page };
+  page.then(
+    ({ metadata }) => announce(metadata.continue),
+    () => announce(undefined),
+  );
+  return { nextToken, page };
 }

@@ -1,0 +1,45 @@
+import { Readable } from "node:stream";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parsePage } from "./page";
+
+async function parseInChunks(text, size) {
+  const bytes = Buffer.from(text);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
+    bytes.subarray(i * size, (i + 1) * size),
+  );
+  const items = [];
+  const metadata = await parsePage(Readable.from(chunks), {
+    onMetadata: () => undefined,
+    onItem: (item) => items.push(item),
+  });
+  return metadata && { metadata, items };
+}
+
+// Each holds, nested and in strings, the very text at which the parser would like to cut.
+const name = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom('},{"metadata":{', '"items":[', "\\"));
+const named = name.map((text) => ({ metadata: { name: text } }));
+const item = fc.tuple(named, fc.array(named, { maxLength: 3 })).map(([own, items]) => ({ ...own, items }));
+const page = fc.record({ metadata: fc.record({ continue: name }), items: fc.array(item) });
+const size = fc.integer({ min: 1, max: 300 });
+
+test("gives what JSON.parse gives, however the page is laid out and cut", () =>
+  fc.assert(
+    fc.asyncProperty(page, size, async ({ metadata, items }, bytes) => {
+      const layouts = [
+        JSON.stringify({ kind: "List", metadata, items }),
+        JSON.stringify({ items, metadata }),
+        JSON.stringify({ decoy: { items }, metadata, items }),
+        JSON.stringify({ metadata, items }, null, 2),
+      ];
+      for (const text of layouts) expect(await parseInChunks(text, bytes)).toEqual({ metadata, items });
+    }),
+  ));
+
+test("never takes a part of a page for a list", () =>
+  fc.assert(
+    fc.asyncProperty(page, size, fc.nat(), async (whole, bytes, end) => {
+      const text = JSON.stringify(whole);
+      expect(await parseInChunks(text.slice(0, end % text.length), bytes)).toBeNull();
+    }),
+  ));
