@@ -2,9 +2,11 @@ ARG NODE_IMAGE=node:24-slim
 
 FROM ${NODE_IMAGE} AS build
 WORKDIR /src
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
 COPY . .
-# This also builds dist/, which needs nothing but Node.js.
-RUN npm ci
+# dist/ needs nothing but Node.js.
+RUN npm run build
 
 FROM ${NODE_IMAGE}
 LABEL org.opencontainers.image.title="Skewboard" \

@@ -17,7 +17,7 @@ tests:
       - {series: 'skewboard_cluster_state{cluster="prod",state="stale"}', values: 0x180}
       - {series: 'skewboard_cluster_state{cluster="lab",state="idle"}', values: 1x180}
       - {series: skewboard_lifecycle_data_age_seconds, values: 15000000x180}
-      - series: 'skewboard_support_end_timestamp_seconds{cluster="prod",component="kubernetes",release="1.34",tier="standard"}'
+      - series: 'skewboard_support_end_timestamp_seconds{cluster="prod",component="kubernetes",release="Kubernetes 1.34",tier="standard"}'
         values: 2700000x180
     promql_expr_test:
       - {expr: "count_over_time(ALERTS[3h])", eval_time: 3h, exp_samples: []}
@@ -49,9 +49,9 @@ tests:
       - {series: 'up{job="skewboard"}', values: 1x120}
       - {series: 'skewboard_findings{cluster="prod",rule="os-eol",severity="warning"}', values: 1x120}
       - {series: skewboard_lifecycle_data_age_seconds, values: 16000000x120}
-      - series: 'skewboard_support_end_timestamp_seconds{cluster="prod",component="kubernetes",release="1.31",tier="standard"}'
+      - series: 'skewboard_support_end_timestamp_seconds{cluster="prod",component="kubernetes",release="Kubernetes 1.31",tier="standard"}'
         values: 60x120
-      - series: 'skewboard_support_end_timestamp_seconds{cluster="prod",component="kubernetes",release="1.31",tier="extended"}'
+      - series: 'skewboard_support_end_timestamp_seconds{cluster="prod",component="kubernetes",release="Kubernetes 1.31",tier="extended"}'
         values: 864000x120
     promql_expr_test:
       - expr: count by (alertname, rule, tier) (ALERTS{alertstate="firing"})

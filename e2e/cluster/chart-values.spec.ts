@@ -16,6 +16,11 @@ for (const [mistake, values, message] of [
   ["an unknown tier", { rbac: { tier: "admin" } }, "tier"],
   ["an Ingress with no host", { ingress: { enabled: true } }, "ingress.host is required"],
   ["a proxy's header that any pod could send", { auth: { proxyHeader: "X-User" } }, "needs networkPolicy.enabled"],
+  [
+    "a scrape that could never sign in",
+    { auth: { proxyHeader: "X-User" }, networkPolicy: { enabled: true }, serviceMonitor: { enabled: true } },
+    "Scrape through the proxy",
+  ],
   ["rights for the default service account", { serviceAccount: { create: false } }, "serviceAccount.name is required"],
 ] as const) {
   test(`the chart refuses ${mistake}`, () => {

@@ -61,8 +61,7 @@ export async function containerOf(cluster: TestCluster, namespace: string): Prom
     text
       .replaceAll("/etc/skewboard", `${root}/etc/skewboard`)
       .replaceAll(SERVICE_ACCOUNT_DIR, root + SERVICE_ACCOUNT_DIR)
-      .replaceAll("https://kubernetes.default.svc", cluster.url)
-      .replace("--host=0.0.0.0", "--host=127.0.0.1");
+      .replaceAll("https://kubernetes.default.svc", cluster.url);
   const mount = (folder: string, files: Record<string, string>): void => {
     mkdirSync(root + folder, { recursive: true });
     for (const [name, text] of Object.entries(files)) writeFileSync(path.join(root, folder, name), localise(text));
@@ -93,6 +92,6 @@ export async function containerOf(cluster: TestCluster, namespace: string): Prom
 
   const dist = path.join(cluster.dir, "dist");
   if (!existsSync(dist)) cpSync("dist", dist, { recursive: true, verbatimSymlinks: true });
-  const args = (container.args ?? []).filter((arg) => !arg.startsWith("--port=")).map(localise);
+  const args = [...(container.args ?? []).map(localise), "--host=127.0.0.1", "--port=0"];
   return { entry: path.join(dist, "skewboard.cjs"), args, env };
 }

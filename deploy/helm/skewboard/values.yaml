@@ -25,7 +25,8 @@ auth:
   # A Secret of yours whose key "token" has at least 16 characters. Without one, the chart generates a token
   # and keeps it across upgrades. Tools that only render the chart, such as Argo CD, cannot keep it.
   existingSecret: ""
-  # Trust this header from an authenticating proxy, such as X-Forwarded-User. Needs networkPolicy.enabled.
+  # In place of the token, trust this header from an authenticating proxy, such as X-Forwarded-User.
+  # Needs networkPolicy.enabled.
   proxyHeader: ""
 
 # More clusters: every context of a kubeconfig that you keep in a Secret.

@@ -1,6 +1,9 @@
 {{- if and .Values.auth.proxyHeader (not .Values.networkPolicy.enabled) }}
 {{- fail "auth.proxyHeader needs networkPolicy.enabled, with the proxy in networkPolicy.from: whoever reaches the pod can send that header." }}
 {{- end }}
+{{- if and .Values.auth.proxyHeader (or .Values.auth.existingSecret .Values.serviceMonitor.enabled) }}
+{{- fail "auth.proxyHeader takes the place of the token, which auth.existingSecret and serviceMonitor.enabled are for. Scrape through the proxy." }}
+{{- end }}
 {{- $repository := required "image.repository is required. No image is published: build the Dockerfile and push it to a registry of yours." .Values.image.repository }}
 {{- $kubeconfig := .Values.kubeconfig -}}
 apiVersion: apps/v1
@@ -56,11 +59,13 @@ spec:
             {{- toYaml . | nindent 12 }}
             {{- end }}
           env:
+            {{- if not .Values.auth.proxyHeader }}
             - name: SKEWBOARD_TOKEN
               valueFrom:
                 secretKeyRef:
                   name: {{ include "skewboard.tokenSecret" . }}
                   key: token
+            {{- end }}
             - name: SKEWBOARD_CLUSTER_NAME
               value: {{ .Values.clusterName | quote }}
             {{- if $kubeconfig.existingSecret }}

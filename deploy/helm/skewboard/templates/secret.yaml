@@ -1,4 +1,4 @@
-{{- if not .Values.auth.existingSecret }}
+{{- if not (or .Values.auth.existingSecret .Values.auth.proxyHeader) }}
 {{- $installed := lookup "v1" "Secret" .Release.Namespace (include "skewboard.name" .) }}
 apiVersion: v1
 kind: Secret
