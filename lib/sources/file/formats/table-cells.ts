@@ -46,16 +46,14 @@ function splitAtGaps(text: string, layout: Layout): Cells | null {
 /** Only single spaces are left, so the OS image is whatever lies between the addresses and the kernel. */
 function splitWords(text: string, layout: Layout): Cells | null {
   const words = wordsOf(text);
-  const has = (heading: string): boolean => layout.own.includes(heading);
   const own: Record<string, string> = {};
-  if (has("LABELS")) own.LABELS = words.pop() ?? "";
+  if (layout.own.includes("LABELS")) own.LABELS = words.pop() ?? "";
 
   for (const heading of layout.own.filter((each) => each !== "LABELS")) {
     const length = lengthOf(heading, words, layout);
     if (length < 0) return null;
     own[heading] = words.splice(0, length).join(" ");
   }
-  if (has("CONTAINER-RUNTIME") && !RUNTIME.test(own["CONTAINER-RUNTIME"] ?? "")) return null;
   if (words.length > layout.extra.length && !layout.inferred) return null;
   const isUnambiguous = words.length === 0 || words.length === layout.extra.length;
   return looksRight(own) ? { own, extra: isUnambiguous ? words : null } : null;
@@ -101,13 +99,18 @@ function looksRight(cells: Cells["own"]): boolean {
       case "KERNEL-VERSION":
         return text !== "" && !/ {3}|\t|:\/\//.test(text);
       case "CONTAINER-RUNTIME":
-        return isOneWord(text) && !isCutRuntime(text);
+        return isOneWord(text) && !isCutRuntime(text) && !/^\d/.test(text);
       case "LABELS":
         return isOneWord(text) && LABELS.test(text);
       default:
         return text !== "" && isOneWord(text);
     }
   });
+}
+
+export function hasUsualVersions({ own }: Cells): boolean {
+  const { "KERNEL-VERSION": kernel, "CONTAINER-RUNTIME": runtime } = own;
+  return (kernel === undefined || KERNEL.test(kernel)) && (runtime === undefined || RUNTIME.test(runtime));
 }
 
 /** A browser that translates a page translates its tables too. */
@@ -117,6 +120,6 @@ export function isTranslatedStatus(text: string): boolean {
 
 function isCutRuntime(text: string): boolean {
   return RUNTIME_NAMES.some(
-    (name) => name.startsWith(text) || (text.startsWith(name) && /^\d+\.?$|^\d+\.\d+\.$/.test(text.slice(name.length))),
+    (name) => name.startsWith(text) || (text.startsWith(name) && isCutVersion(text.slice(name.length))),
   );
 }

@@ -3,16 +3,23 @@ import type { Line } from "../lines";
 import { cutOff, malformed, quoted } from "../refusals";
 import type { Opener, Section } from "./section";
 import { isStatus } from "./summary";
-import { type Cells, splitAligned, splitRow, wordsOf } from "./table-cells";
-import { HEADER, isOwnHeading, KUBELET_VERSION, type Layout, layoutOfHeader, layoutOfRow } from "./table-layout";
+import { wordsOf } from "./table-cells";
+import { HEADER, layoutOfHeader, layoutOfRow } from "./table-layout";
 import { nodeOfRow } from "./table-node";
+import {
+  continuesRow,
+  type Header,
+  layoutOfWrappedHeader,
+  PIECE_OF_CELL,
+  readRow,
+  type Wrapped,
+} from "./table-wrapping";
 
 /** Far more than a row with every label of a node takes. */
 const LONGEST_ROW = 100_000;
 const MOST_LINES_IN_ROW = 200;
 const STATUS_WORDS = ["Ready,SchedulingDisabled", "NotReady,SchedulingDisabled", "Unknown,SchedulingDisabled"];
 const HEADINGS_ONLY = /^-?[A-Z][A-Z\d\s._-]*$/;
-const WORD_OF_A_ROW = /^[\w.,/=+:~-]+$/;
 
 export const openTable: Opener = (line, contents) => {
   const text = bare(line.text);
@@ -25,20 +32,10 @@ function bare(text: string): string {
   return inner.endsWith("`") ? inner.replace(/`{1,3}$/, "") : inner;
 }
 
-/** A row, or the header, and the lines that it was wrapped to. */
-interface Wrapped {
-  readonly first: Line;
-  last: Line;
-  readonly parts: string[];
-}
-
 /** `kubectl get nodes`, with or without its header. */
 class TableSection implements Section {
-  private header: Wrapped | null = null;
-  private layout: Layout | null = null;
+  private header: Header | null = null;
   private row: Wrapped | null = null;
-  /** Where the terminal broke the header, and so the rows: in the middle of a word, if need be. */
-  private wrapWidth: number | null = null;
 
   constructor(private readonly contents: Contents) {}
 
@@ -48,15 +45,15 @@ class TableSection implements Section {
     if (text.trim() === "") return line.text.includes("```") ? line : null;
     if (HEADER.test(text)) {
       if (this.header || this.row) return line;
-      this.header = { first: line, last: line, parts: [text] };
-      this.layout = layoutOfHeader(text);
+      this.header = { first: line, last: line, parts: [text], layout: layoutOfHeader(text) };
     } else if (this.header && !this.row && HEADINGS_ONLY.test(text)) {
-      this.continueHeader(this.header, line, text);
+      this.extend(this.header, line, text);
+      this.header.layout = layoutOfWrappedHeader(this.header.parts);
     } else if (this.startsRow(line, text)) {
       this.endRow();
       this.contents.countRecord(line);
       this.row = { first: line, last: line, parts: [text] };
-    } else if (this.row && this.continuesRow(this.row, line, text)) {
+    } else if (this.row && continuesRow(this.row, this.header, line, text)) {
       this.extend(this.row, line, text);
     } else {
       this.noteRemnant(line, text);
@@ -70,31 +67,12 @@ class TableSection implements Section {
     this.endRow();
   }
 
-  private continueHeader(header: Wrapped, line: Line, text: string): void {
-    this.wrapWidth ??= header.last.text.length;
-    this.extend(header, line, text);
-    const whole = header.parts.reduce((joined, part) => {
-      const seam = `${wordsOf(joined).at(-1)}${wordsOf(part)[0]}`;
-      return isOwnHeading(seam) || /\s$/.test(joined) || /^\s/.test(part) ? joined + part : `${joined} ${part}`;
-    });
-    this.layout = layoutOfHeader(whole);
-  }
-
   private startsRow(line: Line, text: string): boolean {
     const [, status = "", third] = wordsOf(text);
     if (isStatus(status) || layoutOfRow(text)) return true;
     const isCutInStatus = status !== "" && third === undefined && STATUS_WORDS.some((word) => word.startsWith(status));
     if (isCutInStatus && line.unterminated) throw cutOff(line, "the table is cut off in this row.");
     return false;
-  }
-
-  private continuesRow(row: Wrapped, line: Line, text: string): boolean {
-    const cells = this.cellsOf(row);
-    if (!cells || (!cells.own.VERSION && KUBELET_VERSION.test(text))) return true;
-    // The row reads as whole, but its last cell may go on.
-    if (line.number !== row.last.number + 1 || !WORD_OF_A_ROW.test(text.trim())) return false;
-    const width = this.wrapWidth ?? (row.parts.length > 1 ? row.first.text.length : null);
-    return row.last.text.length === width || ("LABELS" in cells.own && text.includes("="));
   }
 
   private extend(wrapped: Wrapped, line: Line, text: string): void {
@@ -106,30 +84,18 @@ class TableSection implements Section {
     wrapped.last = line;
   }
 
-  private cellsOf(row: Wrapped): (Cells & { layout: Layout }) | null {
-    const spaced = row.parts.join(" ").trim();
-    const glued = row.parts.join("").trim();
-    const read = (text: string, split: typeof splitRow): (Cells & { layout: Layout }) | null => {
-      const layout = this.layout ?? layoutOfRow(text);
-      const cells = layout && split(text, layout);
-      return layout && cells && { ...cells, layout };
-    };
-    if (row.parts.length === 1) return read(spaced, splitRow);
-    // Was it broken within a word or between two? Alignment proves the first, and so do words left over by the second.
-    const byWords = read(spaced, splitRow);
-    return read(glued, splitAligned) ?? (byWords?.extra ? byWords : (read(glued, splitRow) ?? byWords));
-  }
-
   private endRow(): void {
     const { row, contents } = this;
     if (!row) return;
-    const cells = this.cellsOf(row);
+    const cells = readRow(row, this.header);
     if (!cells || (row.last.unterminated && !cells.own.VERSION && cells.own.STATUS?.startsWith("Ready"))) {
       throw this.unreadable(row);
     }
     if (cells.extra === null) {
       contents.notices.add(row.first, "the columns from -L were left out: it cannot be told which value is whose.");
     }
+    if (cells.doubtful)
+      contents.notices.add(row.first, "the row is wrapped within its OS image, which may be a space off.");
     if (!isStatus(cells.own.STATUS ?? "")) {
       contents.notices.add(row.first, "the status is not one of kubectl's, so it shows as Unknown.");
     }
@@ -139,7 +105,7 @@ class TableSection implements Section {
   /** Right under a row, a lone word may be a row that was cut off, the end of a wrapped one, or dots for many. */
   private noteRemnant(line: Line, text: string): void {
     if (this.row?.last.number !== line.number - 1 || text.startsWith("---")) return;
-    if (!WORD_OF_A_ROW.test(text.trim()) && !/\.{3}|…/.test(text)) return;
+    if (!PIECE_OF_CELL.test(text.trim()) && !/\.{3}|…/.test(text)) return;
     this.contents.notices.add(
       line,
       "skipped, though it comes right after a row. Nodes or a part of one may be missing.",

@@ -1,0 +1,163 @@
+import { execFile } from "node:child_process";
+import { mkdtemp, readFile, symlink } from "node:fs/promises";
+import path from "node:path";
+import { Readable } from "node:stream";
+import { promisify } from "node:util";
+import { expect, test } from "@playwright/test";
+import { assess } from "@/lib/assess/assessment";
+import { readinessOf } from "@/lib/assess/readiness";
+import { BUNDLED_LIFECYCLE } from "@/lib/lifecycle/bundled";
+import { readFiles } from "@/lib/sources/file";
+import { COLLECT_COMMAND } from "@/lib/sources/file/collect-command";
+import { TODAY } from "@/lib/testing/clusters";
+import { rawComponentPod, rawNode } from "@/lib/testing/objects";
+import { rawBudget, rawPod } from "@/lib/testing/pods";
+import { TestCluster } from "../support/cluster";
+import { clusterTools, needs } from "../support/needs";
+import { ignoreProgress, sourceOf } from "../support/sources";
+import { ensureTool } from "../support/tools";
+
+needs(...clusterTools(29, 34), "kubectl-1.34");
+
+const CRITERIA = { poolLabels: [], policy: "auto", skip: [], waivers: [], lifecycle: BUNDLED_LIFECYCLE, today: TODAY };
+
+async function fromFiles(...texts: string[]) {
+  const inputs = texts.map((text, index) => ({ name: `file-${index}`, stream: Readable.from([Buffer.from(text)]) }));
+  const [imported] = await readFiles(inputs, { now: new Date() });
+  return imported;
+}
+
+async function live(cluster: TestCluster) {
+  const source = sourceOf(cluster.kubeconfig);
+  return { observation: await source.read(ignoreProgress), workloads: await source.readWorkloads(ignoreProgress) };
+}
+
+/** Runs the command as the page shows it. */
+async function collect(cluster: TestCluster, kubeconfig = cluster.kubeconfig) {
+  const cwd = await mkdtemp(path.join(cluster.dir, "collect-"));
+  await symlink(ensureTool("kubectl-1.34"), path.join(cwd, "kubectl"));
+  const env = { PATH: `${cwd}${path.delimiter}${process.env.PATH}`, KUBECONFIG: kubeconfig, HOME: cwd };
+  await promisify(execFile)("sh", ["-c", COLLECT_COMMAND], { cwd, env });
+  return fromFiles(await readFile(path.join(cwd, "cluster.txt"), "utf8"));
+}
+
+function versionsOf({ observation }) {
+  return assess("test", observation.snapshot, CRITERIA).rows.map(({ node, skew, minorsBehind }) => {
+    const { name, status, roles, kubelet, kernel, os, runtime } = node;
+    return { name, status, roles, kubelet, kernel, os, runtime, skew, minorsBehind };
+  });
+}
+
+function verdictOf({ observation, workloads }) {
+  const view = { name: "test", kind: "file", observation, assessment: assess("test", observation.snapshot, CRITERIA) };
+  const question = { target: "next", nodesOnly: false, workloads };
+  const { verdict, findings, passed, notChecked } = readinessOf(view, question, CRITERIA);
+  return { verdict, findings, passed, notChecked };
+}
+
+test.describe("a fleet of every kind", () => {
+  let cluster: TestCluster;
+  let expected: Awaited<ReturnType<typeof live>>;
+
+  test.beforeAll(async () => {
+    cluster = await TestCluster.start();
+    const labels = { "topology.kubernetes.io/zone": "fra-1", tier: "1.30" };
+    const taints = [{ key: "dedicated", value: "web", effect: "NoSchedule" }];
+    await cluster.create(
+      rawNode("control", { role: "control-plane", kubeProxyField: "v1.34.3" }),
+      rawNode("at-limit", { kubelet: "v1.31.12", pool: "web", labels, taints, cordoned: true }),
+      rawNode("too-old", { kubelet: "v1.30.4", os: "Rocky Linux 8.10 (Green Obsidian)", runtime: "cri-o://1.30.5" }),
+      rawNode("too-new", { kubelet: "v1.35.0", kernel: "6.6.113+", ready: false }),
+      rawNode("windows", { kubelet: "v1.33.5", os: "Windows Server 2022 Datacenter", kernel: "10.0.20348.4171" }),
+      rawNode("unstamped", { kubelet: "v0.0.0-master+$Format:%h$", runtime: "docker://Unknown" }),
+      { apiVersion: "v1", kind: "Node", metadata: { name: "joining" } },
+      // More than kubectl's page of 500, after which its columns widen.
+      ...Array.from({ length: 500 }, (_, i) => rawNode(`node-${i}`, { kubelet: `v1.33.${i % 7}`, pool: "batch" })),
+      rawNode("with-a-name-longer-than-any-on-the-first-page", { kubelet: "v1.32.9" }),
+      rawComponentPod("kube-proxy", "at-limit", "v1.30.1"),
+      rawComponentPod("kube-apiserver", "control", "v1.34.3"),
+      rawPod("web", { node: "at-limit", emptyDir: true }),
+      rawBudget("web", { spec: { minAvailable: 1 }, counts: [1, 1, 1] }),
+    );
+    expected = await live(cluster);
+  });
+  test.afterAll(() => cluster?.stop());
+
+  for (const [nodes, version] of [
+    ["get nodes -o json", "version -o json"],
+    ["get nodes -o yaml", "version -o yaml"],
+    ["get --raw /api/v1/nodes", "version"],
+    ["get nodes -o wide", "version"],
+    ["get nodes -o wide --no-headers", "version"],
+    ["get nodes -o wide --show-labels -L topology.kubernetes.io/zone,karpenter.sh/nodepool", "version"],
+    ["get nodes,pods -A -o yaml", "version"],
+  ]) {
+    test(`kubectl ${nodes} gives the versions and skew of the live read`, async () => {
+      const outputs = await Promise.all([version, nodes].map((command) => cluster.kubectl(...command.split(" "))));
+      const imported = await fromFiles(outputs.join(""));
+      expect(versionsOf(imported)).toEqual(versionsOf(expected));
+      expect(imported.observation.notices).toEqual([]);
+    });
+  }
+
+  test("kubectl describe nodes gives the versions, skew, labels and taints of the live read", async () => {
+    // It makes several requests for each node.
+    const text = await cluster.kubectl("describe", "nodes", "-l", "karpenter.sh/nodepool!=batch");
+    const imported = await fromFiles(await cluster.kubectl("version"), text);
+    expect(versionsOf(imported)).toEqual(versionsOf(expected).filter(({ name }) => !name.startsWith("node-")));
+    const described = ({ observation }) =>
+      observation.snapshot.nodes.filter(({ pool }) => pool !== "batch").map(({ nodeInfo, ...node }) => node);
+    expect(described(imported)).toEqual(described(expected));
+    expect(imported.observation.notices).toEqual([]);
+  });
+
+  test("the collect command gives the snapshot, the workloads and the verdict of the live read", async () => {
+    const imported = await collect(cluster);
+    expect(imported.observation).toMatchObject({ snapshot: expected.observation.snapshot, notices: [] });
+    expect(imported.workloads).toEqual({ ...expected.workloads, readAt: expect.any(String) });
+    expect(verdictOf(imported)).toEqual(verdictOf(expected));
+    expect(verdictOf(imported).findings.map(({ rule }) => rule)).toContain("drain-blocked");
+  });
+});
+
+test.describe("a healthy cluster without budgets", () => {
+  let cluster: TestCluster;
+
+  test.beforeAll(async () => {
+    cluster = await TestCluster.start();
+    await cluster.create(rawNode("a"), rawNode("b"), rawPod("web"));
+  });
+  test.afterAll(() => cluster?.stop());
+
+  test("is ready from the collect command's output", async () => {
+    expect(verdictOf(await collect(cluster)).verdict).toBe("ready");
+  });
+
+  test("is unknown when the command may read neither budgets nor metrics", async () => {
+    await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes", "pods"] }]);
+    const { verdict, notChecked } = verdictOf(await collect(cluster, cluster.kubeconfigFor({ user: "alice" })));
+    expect(verdict).toBe("unknown");
+    const lackingInput = notChecked.filter(({ cause }) => cause === "no-input").map(({ rule }) => rule);
+    expect(lackingInput).toEqual(expect.arrayContaining(["drain-blocked", "removed-api"]));
+  });
+
+  test("is refused when the command may not list nodes", async () => {
+    await expect(collect(cluster, cluster.kubeconfigFor({ user: "bob" }))).rejects.toThrow("could not list the nodes");
+  });
+});
+
+test("the collect command brings the deprecated APIs that were requested", async () => {
+  const cluster = await TestCluster.start({ minor: 29 });
+  try {
+    await cluster.create(rawNode("a", { kubelet: "v1.29.4" }));
+    await cluster.must("GET", "/apis/flowcontrol.apiserver.k8s.io/v1beta3/flowschemas");
+    expect((await collect(cluster)).workloads.deprecatedApis.value).toContainEqual({
+      group: "flowcontrol.apiserver.k8s.io",
+      version: "v1beta3",
+      resource: "flowschemas",
+      removedRelease: "1.32",
+    });
+  } finally {
+    await cluster.stop();
+  }
+});

@@ -1,0 +1,86 @@
+// Puts wrapped lines together again. A terminal breaks them at its width, within words; a mail program, between words.
+import type { Line } from "../lines";
+import { type Cells, hasUsualVersions, splitAligned, splitRow, wordsOf } from "./table-cells";
+import { isOwnHeading, KUBELET_VERSION, type Layout, layoutOfHeader, layoutOfRow } from "./table-layout";
+
+/** A row, or the header, with the text of each line that it takes. */
+export interface Wrapped {
+  readonly first: Line;
+  last: Line;
+  readonly parts: string[];
+}
+
+export interface Header extends Wrapped {
+  layout: Layout;
+}
+
+export interface Reading extends Cells {
+  readonly layout: Layout;
+  /** The OS image was broken, and nothing shows whether at a space. */
+  readonly doubtful?: boolean;
+}
+
+/** What a cell can end with. A word that ends in a colon is a YAML key. */
+export const PIECE_OF_CELL = /^[\w.,/=+:~-]+(?<!:)$/;
+const NARROWEST_TERMINAL = 80;
+
+export function layoutOfWrappedHeader(parts: readonly string[]): Layout {
+  const whole = parts.reduce((joined, part) => {
+    const isSplitHeading = isOwnHeading(`${wordsOf(joined).at(-1)}${wordsOf(part)[0]}`);
+    return isSplitHeading ? joined + part : `${joined} ${part}`;
+  });
+  return { ...layoutOfHeader(whole), offsets: null };
+}
+
+/** Null while the lines so far make no whole row. */
+export function readRow({ parts }: Wrapped, header: Header | null): Reading | null {
+  const read = (text: string): Reading | null => {
+    const layout = header?.layout ?? layoutOfRow(text);
+    const cells = layout && splitRow(text, layout);
+    return layout && cells && { ...cells, layout };
+  };
+  const spaced = read(parts.join(" ").trim());
+  if (parts.length === 1 && (!header || header.parts.length === 1)) return spaced;
+
+  const width = widestOf(parts, header);
+  const [aligned, byWidth, byWords] = [readAligned(parts, header, width), read(unfolded(parts, width)), spaced].map(
+    // A break makes gaps of its own, so here they alone cannot vouch for an odd cell.
+    (reading) => (reading && hasUsualVersions(reading) ? reading : null),
+  );
+  // Alignment proves a terminal's breaks. Words that the other reading leaves over suggest them.
+  const reading = aligned ?? (byWords?.extra ? byWords : (byWidth ?? byWords));
+  const doubtful = Boolean(byWords && byWidth) && byWords?.own["OS-IMAGE"] !== byWidth?.own["OS-IMAGE"];
+  return reading ? { ...reading, doubtful } : null;
+}
+
+function readAligned(parts: readonly string[], header: Header | null, width: number): Reading | null {
+  if (!header) return null;
+  const layout = layoutOfHeader(unfolded(header.parts, width));
+  if (layout.own.join() !== header.layout.own.join()) return null;
+  const cells = splitAligned(unfolded(parts, width), layout);
+  return cells && { ...cells, layout };
+}
+
+/** Gives back the spaces that a terminal trims from the ends of its lines. */
+function unfolded(parts: readonly string[], width: number): string {
+  const padded = parts.map((part) => part.padEnd(width));
+  return padded.join("").trim();
+}
+
+/** Whether a line that starts no row belongs to the row above it. */
+export function continuesRow(row: Wrapped, header: Header | null, line: Line, text: string): boolean {
+  const cells = readRow(row, header)?.own;
+  if (!cells || (!cells.VERSION && KUBELET_VERSION.test(text))) return true;
+
+  // The row reads as whole, but its last cell may go on.
+  if (line.number !== row.last.number + 1 || !PIECE_OF_CELL.test(text.trim())) return false;
+  if ("LABELS" in cells && text.includes("=")) return true;
+  const length = row.parts.at(-1)?.length ?? 0;
+  const isWrapped = row.parts.length > 1 || (header?.parts.length ?? 0) > 1;
+  const endsVersion = "CONTAINER-RUNTIME" in cells && length >= NARROWEST_TERMINAL && /^\d/.test(text);
+  return length === widestOf(row.parts, header) && (isWrapped || endsVersion);
+}
+
+function widestOf(parts: readonly string[], header: Header | null): number {
+  return Math.max(...[...parts, ...(header?.parts ?? [])].map(({ length }) => length));
+}
