@@ -10,3 +10,5 @@ export const MOST_ALIAS_GROWTH = 20;
 export const MOST_NODES = 100_000;
 /** Objects and rows of any kind, repeats included. */
 export const MOST_RECORDS = 1_000_000;
+/** Lines of one file that belong to no format, such as the pods and events in the description of a node. */
+export const MOST_STRAY_LINES = 5_000_000;

@@ -1,3 +1,4 @@
+import { formatNumber } from "@/lib/common/text";
 import type { Contents } from "./contents";
 import { CollectionMarkers } from "./formats/collection";
 import { openCsv } from "./formats/csv";
@@ -8,8 +9,9 @@ import type { Opener, Section } from "./formats/section";
 import { openTable } from "./formats/table";
 import { openVersion } from "./formats/version";
 import { openYaml } from "./formats/yaml";
+import { MOST_STRAY_LINES } from "./limits";
 import { isBlank, type Line } from "./lines";
-import { cutOff, type Place, refusal, WHAT_TO_BRING } from "./refusals";
+import { cutOff, overLimit, type Place, refusal, WHAT_TO_BRING } from "./refusals";
 
 const OPENERS: readonly Opener[] = [openJson, openYaml, openCsv, openDescription, openVersion, openTable];
 
@@ -26,6 +28,7 @@ export class Scanner {
   private firstText: Place | null = null;
   private firstFailure: Place | null = null;
   private garbled = false;
+  private strayLines = 0;
 
   constructor(
     private readonly file: string,
@@ -75,11 +78,12 @@ export class Scanner {
   }
 
   private open(line: Line): Section | null {
-    this.contents.countRecord(line);
     this.firstText ??= line;
     for (const open of OPENERS) {
       const section = open(line, this.contents);
-      if (section) return section;
+      if (!section) continue;
+      this.contents.countRecord(line);
+      return section;
     }
     return null;
   }
@@ -90,6 +94,9 @@ export class Scanner {
   }
 
   private readStray(line: Line): void {
+    if (++this.strayLines > MOST_STRAY_LINES) {
+      throw overLimit(line, `more lines than the limit of ${formatNumber(MOST_STRAY_LINES)} are not node data.`);
+    }
     if (readMetric(line, this.contents)) return;
     if (FRAGMENT.test(line.text)) throw cutOff(line, "this is the middle of an object whose start is missing.");
     if (FAILED_REQUEST.test(line.text)) {

@@ -73,7 +73,7 @@ export function readCsvRow(cells: Readonly<Record<string, string>>, place: Place
     throw malformed(place, `the cell of ${issue?.path.join()} is ${issue?.message}.`, "Correct it, or export again.");
   }
   const row = parsed.data;
-  const name = row.cluster ?? null;
+  const name = row.cluster?.normalize() ?? null;
   const cluster = contents.cluster(name);
   const timeOf = (column: "created_at" | "observed_at"): string | null => {
     const time = isoTime(row[column] ?? "");

@@ -115,6 +115,7 @@ test.each([
   [CSV.replace("web-1", ""), "line 3: the cell of name is empty"],
   [CSV.replace("v1.31.12", "1.3"), "line 3: the cell of kubelet_version is a number"],
   [CSV.replace("false", "maybe"), "line 2: the cell of virtual is not one of true, false"],
+  ["name,kubelet_version\n", "line 1: no rows follow this header"],
   [CSV.replace("os_image", "name"), "line 1: two columns have the same name"],
 ])("refuses a damaged CSV, case %#", async (text, message) => {
   expect((await refusalOf(text)).message).toContain(message);

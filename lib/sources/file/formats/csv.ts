@@ -34,6 +34,7 @@ function columnOf(heading: string): string {
 class CsvSection implements Section {
   /** A record whose quoted cell holds a line break, until the quote closes. */
   private open: { start: Line; text: string } | null = null;
+  private hasRows = false;
 
   constructor(
     private readonly header: Header,
@@ -58,6 +59,7 @@ class CsvSection implements Section {
 
   end(): void {
     if (this.open) throw cutOff(this.open.start, "a quote opens in this row, and never closes.");
+    if (!this.hasRows) throw cutOff(this.first, "no rows follow this header.");
   }
 
   private isBeyondEnd(text: string): boolean {
@@ -86,6 +88,7 @@ class CsvSection implements Section {
     }
     const row = Object.fromEntries(columns.map((column, index) => [column, unguarded(cells[index] ?? "")]));
     readCsvRow(row, place, this.contents);
+    this.hasRows = true;
   }
 }
 

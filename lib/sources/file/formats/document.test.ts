@@ -113,6 +113,11 @@ describe.each([
     expect(message).toContain(`in the Node that starts here, ${field} is missing or of the wrong type`);
   });
 
+  test("refuses a node whose kind is misspelt, rather than skip it", async () => {
+    const { message } = await refusalOf(write(list({ ...NODES[0], kind: "node" }, NODES[1])));
+    expect(message).toContain("its kind is not Node");
+  });
+
   test("refuses one page of a list", async () => {
     const page = { apiVersion: "v1", kind: "NodeList", metadata: { continue: "abc" }, items: untyped };
     expect((await refusalOf(write(page))).message).toContain("one page of several");

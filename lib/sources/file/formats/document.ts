@@ -73,6 +73,10 @@ export class DocumentReader {
   private readObject(object: Fields, kind: string, place: Place): void {
     const reader = readerOf(kind, object.apiVersion);
     if (!reader) {
+      // Skipping it would drop a node. Cluster API's Machine has a nodeInfo too, but is of another group.
+      if (kindByShape(object) === "Node" && !String(object.apiVersion).includes("/")) {
+        throw malformed(place, "the object that starts here looks like a node, but its kind is not Node.");
+      }
       const what = /^[A-Z][A-Za-z0-9]{0,62}$/.test(kind) ? `kind ${kind}` : "an unknown kind";
       this.contents.notices.add(place, `skipped an object of ${what}, for which Skewboard has no use.`);
       return;
