@@ -42,3 +42,8 @@ function outranks(pod: ComponentPod, rival: ComponentPod): boolean {
 export function verifiedMinor({ source, version }: KubeProxy): number | null {
   return source === "pod" || source === "embedded" ? version.minor : null;
 }
+
+/** There may be a kube-proxy, and its version is not known. */
+export function isUnjudged(kubeProxy: KubeProxy): boolean {
+  return kubeProxy.source !== "none" && verifiedMinor(kubeProxy) === null;
+}

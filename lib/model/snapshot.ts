@@ -32,14 +32,22 @@ export interface ServerVersion {
   readonly assumed: boolean;
 }
 
+const ASSUMED = " (assumed)";
+
 export function toServerVersion(raw: RawVersion): ServerVersion {
   const minorOf = (text: string | undefined): Minor | null => Number.parseInt(text ?? "", 10) || null;
+  const binary = parseKubernetesVersion(raw.gitVersion ?? "");
   return {
-    binary: parseKubernetesVersion(raw.gitVersion ?? ""),
+    binary,
     emulation: minorOf(raw.emulationMinor),
     minCompatibility: minorOf(raw.minCompatibilityMinor),
-    assumed: false,
+    assumed: binary.raw.endsWith(ASSUMED),
   };
+}
+
+/** The label is part of the raw string, so that it stays on the version in every export, and comes back with a CSV. */
+export function assumedServer({ binary }: ServerVersion): ServerVersion {
+  return toServerVersion({ gitVersion: binary.raw + ASSUMED });
 }
 
 export const CLUSTER_STATES = ["idle", "loading", "ready", "stale", "error"] as const;

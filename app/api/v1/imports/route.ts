@@ -1,0 +1,10 @@
+import { Readable } from "node:stream";
+import type { ReadableStream } from "node:stream/web";
+import { importParameters, readParameters } from "@/lib/api/parameters";
+import { route } from "@/lib/server/routes/route";
+
+export const POST = route(async ({ fleet, parameters, request }) => {
+  const { controlPlane } = readParameters(importParameters, parameters);
+  const body = request.body ? Readable.fromWeb(request.body as ReadableStream<Uint8Array>) : Readable.from([]);
+  return Response.json(await fleet.imports.add(body, controlPlane || undefined), { status: 201 });
+});

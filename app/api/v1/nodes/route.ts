@@ -1,0 +1,10 @@
+import { nodesParameters, readQuery } from "@/lib/api/parameters";
+import { inventoryOf } from "@/lib/query/inventory";
+import { route } from "@/lib/server/routes/route";
+import { scopeOf } from "@/lib/server/routes/scope";
+
+export const GET = route(({ fleet, parameters }) => {
+  const { query, offset, limit } = readQuery(nodesParameters, parameters);
+  const scope = scopeOf(fleet, query);
+  return Response.json(inventoryOf(scope.visible, scope.query, { offset, limit }));
+});

@@ -1,0 +1,21 @@
+import { existsSync } from "node:fs";
+import type { Criteria } from "@/lib/assess/criteria";
+import type { Settings } from "@/lib/server/settings";
+import { loadLifecycle } from "@/lib/sources/lifecycle";
+import type { SharedOptions } from "./options";
+
+const DEFAULT_SETTINGS_FILE = "skewboard.yaml";
+const NO_SETTINGS: Settings = { poolLabels: [], skip: [], waivers: [] };
+
+export function today(): string {
+  return new Date().toISOString().slice(0, 10);
+}
+
+/** `criteria` is a function because a server outlives the day on which it started. */
+export async function loadCriteria(options: SharedOptions): Promise<{ criteria: () => Criteria; notices: string[] }> {
+  const path = options.config ?? (existsSync(DEFAULT_SETTINGS_FILE) ? DEFAULT_SETTINGS_FILE : null);
+  const settings = path === null ? NO_SETTINGS : await (await import("@/lib/server/settings")).loadSettings(path);
+  const { lifecycle, notices } = await loadLifecycle();
+  const fixed = { ...settings, skip: [...settings.skip, ...(options.skip ?? [])], policy: options.policy, lifecycle };
+  return { criteria: () => ({ ...fixed, today: options.asOf ?? today() }), notices };
+}

@@ -1,0 +1,27 @@
+import { CommanderError } from "commander";
+import { detailOf } from "@/lib/common/problem";
+import { EXIT } from "./exit-code";
+import { createProgram, withDefaultCommand } from "./program";
+import { print, tellProblem } from "./terminal";
+
+/** Node's own exit code for a crash is 1, which here means "blocked". */
+function fail(error: unknown): never {
+  tellProblem(detailOf(error));
+  process.exit(EXIT.failure);
+}
+
+process.on("uncaughtException", fail);
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as head has seen enough; the exit code still tells the verdict.
+  if (error.code !== "EPIPE") fail(error);
+});
+
+try {
+  await createProgram((exitCode) => process.exit(exitCode)).parseAsync(withDefaultCommand(process.argv.slice(2)), {
+    from: "user",
+  });
+} catch (error) {
+  if (!(error instanceof CommanderError)) fail(error);
+  await print("");
+  process.exit(error.exitCode === 0 ? EXIT.success : EXIT.failure);
+}

@@ -1,0 +1,82 @@
+import type { ClusterView, Row } from "@/lib/assess/assessment";
+import { displayNames } from "@/lib/common/cluster-name";
+import { plural, printable } from "@/lib/common/text";
+import { poolOrRole } from "@/lib/model/node";
+import { headlineOf } from "@/lib/query/headline";
+import { rowsOf } from "@/lib/query/inventory";
+import { rulesOf } from "@/lib/query/keys";
+import { filterRows, groupRows, type Query } from "@/lib/query/query";
+import { SEVERITY_STYLES } from "./check-text";
+import type { Paint, Style } from "./terminal";
+
+interface Column {
+  readonly title: string;
+  text(row: Row): string;
+  style?(row: Row): Style | undefined;
+}
+
+function kubeProxyText({ kubeProxy: { source, version } }: Row): string {
+  if (source === "node-info") return `${version.raw} (unverified)`;
+  return version.raw.replace(/^(sha\d+:.{12}).*/, "$1") || source;
+}
+
+const SKEW_STYLES: Partial<Record<Row["skew"], Style>> = {
+  "too-old": "red",
+  "too-new": "red",
+  "at-limit": "yellow",
+  unknown: "dim",
+};
+
+const COLUMNS: readonly Column[] = [
+  { title: "NAME", text: ({ node }) => node.name },
+  { title: "POOL", text: ({ node }) => poolOrRole(node) },
+  { title: "STATUS", text: ({ node }) => node.status },
+  {
+    title: "SKEW",
+    text: ({ node, skew }) => (node.virtual ? "virtual" : skew),
+    style: ({ skew }) => SKEW_STYLES[skew],
+  },
+  { title: "KUBELET", text: ({ node }) => node.kubelet.raw },
+  { title: "KUBE-PROXY", text: kubeProxyText },
+  { title: "KERNEL", text: ({ node }) => node.kernel.raw },
+  { title: "OS-IMAGE", text: ({ node }) => node.os.raw },
+  { title: "RUNTIME", text: ({ node }) => node.runtime.raw },
+  {
+    title: "FINDINGS",
+    text: (row) => rulesOf(row, false).join(","),
+    style: ({ worst }) => (worst ? SEVERITY_STYLES[worst] : undefined),
+  },
+];
+
+export function nodesTable(views: readonly ClusterView[], query: Query, paint: Paint): string {
+  const all = rowsOf(views);
+  const rows = filterRows(all, query);
+  const matches = rows.length < all.length ? ` ${plural(rows.length, "node matches", "nodes match")}.` : "";
+  const summary = `${paint(`${headlineOf(all).text}.`, "bold")}${matches}\n`;
+  if (rows.length === 0) return summary;
+
+  const names = displayNames(views.map(({ name }) => name));
+  const labelled = views.length > 1 || views[0]?.kind === "sample";
+  const columns: readonly Column[] = labelled
+    ? [{ title: "CLUSTER", text: ({ cluster }) => names.get(cluster) ?? cluster }, ...COLUMNS]
+    : COLUMNS;
+  const cell = (column: Column, row: Row): string => printable(column.text(row) || "-");
+  const widths = columns.map((column, index) =>
+    index === columns.length - 1
+      ? 0
+      : rows.reduce((widest, row) => Math.max(widest, cell(column, row).length), column.title.length),
+  );
+  const line = (row: Row): string =>
+    columns.map((column, index) => paint(cell(column, row).padEnd(widths[index] ?? 0), column.style?.(row))).join("  ");
+
+  const { groupBy } = query;
+  const body = groupBy
+    ? groupRows(rows, groupBy).flatMap(([value, members]) => [
+        "",
+        paint(`${groupBy} ${value || "(none)"}: ${plural(members.length, "node")}`, "bold"),
+        ...members.map(line),
+      ])
+    : rows.map(line);
+  const head = paint(columns.map(({ title }, index) => title.padEnd(widths[index] ?? 0)).join("  "), "dim");
+  return [head, ...body, "", summary].join("\n");
+}

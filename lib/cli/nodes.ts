@@ -1,0 +1,55 @@
+import { criteriaNotices } from "@/lib/assess/notices";
+import { Problem } from "@/lib/common/problem";
+import { printable } from "@/lib/common/text";
+import { toCsv } from "@/lib/export/csv";
+import type { Selector } from "@/lib/model/selector";
+import { inventoryOf, toCluster } from "@/lib/query/inventory";
+import type { Key } from "@/lib/query/key-names";
+import { parseFilters } from "@/lib/query/parse-query";
+import type { Query } from "@/lib/query/query";
+import { EXIT } from "./exit-code";
+import { nodesTable } from "./nodes-table";
+import type { SharedOptions } from "./options";
+import { readClusters } from "./read-clusters";
+import { painterFor, print, printJson, tell } from "./terminal";
+
+export interface NodesOptions extends SharedOptions {
+  output: "table" | "csv" | "json";
+  groupBy?: Key;
+  filter?: string[];
+  search?: string;
+  selector?: Selector;
+}
+
+export async function nodes(options: NodesOptions): Promise<number> {
+  const query: Query = {
+    filters: parseFilters((options.filter ?? []).map(splitFilter)),
+    search: options.search ?? "",
+    selector: options.selector ?? [],
+    groupBy: options.groupBy ?? null,
+    sort: null,
+  };
+  const { clusters, criteria } = await readClusters(options, query.filters.get("cluster"));
+  const views = clusters.map(({ view }) => view);
+  for (const view of views) for (const notice of toCluster(view).notices) tell(`note: ${view.name}: ${notice}`);
+  for (const notice of criteriaNotices(views, criteria)) tell(`note: ${notice}`);
+
+  if (options.output === "json") {
+    await printJson(inventoryOf(views, query, { offset: 0, limit: Number.POSITIVE_INFINITY }));
+  } else if (views.some(({ assessment }) => assessment)) {
+    const { stdout } = process;
+    // A file gets the strings exactly as reported; a terminal must not act on them.
+    const forOutput = (csv: string): string => (stdout.isTTY ? csv.split("\r\n").map(printable).join("\n") : csv);
+    await print(
+      options.output === "csv" ? forOutput(toCsv(views, query)) : nodesTable(views, query, painterFor(stdout)),
+    );
+  }
+  return views.every(({ assessment }) => assessment) ? EXIT.success : EXIT.failure;
+}
+
+function splitFilter(filter: string): [key: string, value: string] {
+  const at = filter.indexOf("=");
+  if (at < 1)
+    throw new Problem("bad-usage", `--filter "${filter}" is not KEY=VALUE.`, "Write it like --filter skew=too-old.");
+  return [filter.slice(0, at), filter.slice(at + 1)];
+}

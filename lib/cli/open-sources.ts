@@ -1,0 +1,95 @@
+import { open } from "node:fs/promises";
+import { basename } from "node:path";
+import { unique } from "@/lib/common/collections";
+import { Problem } from "@/lib/common/problem";
+import { listOf } from "@/lib/common/text";
+import { newestMinor } from "@/lib/lifecycle/support";
+import type { Lifecycle } from "@/lib/lifecycle/types";
+import { type ClusterSource, fixedSource } from "@/lib/sources/source";
+import type { SharedOptions } from "./options";
+import { withProgress } from "./terminal";
+
+export interface Sources {
+  /** Where they come from, for the terminal. */
+  readonly origin: string;
+  readonly chosen: readonly ClusterSource[];
+  /** The kubeconfig's other contexts. */
+  readonly others: readonly ClusterSource[];
+}
+
+// Each kind of source is loaded only when used: a cold start counts.
+
+/** Null when no flag names a source and kubectl would find none either. */
+export async function openSources(options: SharedOptions, lifecycle: Lifecycle): Promise<Sources | null> {
+  if (options.filename) return openFiles(options.filename, options.controlPlane);
+  if (options.controlPlane !== undefined) {
+    throw new Problem(
+      "bad-usage",
+      "--control-plane is for files: a cluster tells its own version.",
+      "Add -f, or leave it out.",
+    );
+  }
+  return options.demo ? openSamples(lifecycle, true) : openContexts(options);
+}
+
+export async function openSamples(lifecycle: Lifecycle, play: boolean): Promise<Sources> {
+  const { sampleFleet } = await import("@/lib/sources/sample");
+  return { origin: "the sample fleet", chosen: sampleFleet(newestMinor(lifecycle), { play }), others: [] };
+}
+
+export function noKubeconfig(): Problem {
+  return new Problem(
+    "no-kubeconfig",
+    "No kubeconfig was found in KUBECONFIG or ~/.kube/config, and this is not a pod.",
+    "Give one with --kubeconfig, read kubectl's saved output with -f, or try --demo.",
+  );
+}
+
+async function openContexts(options: SharedOptions): Promise<Sources | null> {
+  const { openKubeconfig } = await import("@/lib/sources/kube");
+  const kubeconfig = await openKubeconfig({ path: options.kubeconfig, requestTimeoutMs: options.requestTimeout });
+  if (!kubeconfig) {
+    if (options.context || options.allContexts) throw noKubeconfig();
+    return null;
+  }
+
+  const { origin, contexts, currentContext } = kubeconfig;
+  const names = unique(options.allContexts ? contexts : (options.context ?? (currentContext ? [currentContext] : [])));
+  const hint =
+    contexts.length > 0 ? `Choose with --context: ${listOf(contexts, 10)}.` : "Add a context to it, or try --demo.";
+  if (names.length === 0) throw new Problem("no-context", `There is no current context in ${origin}.`, hint);
+  const unknown = names.find((name) => !contexts.includes(name));
+  if (unknown !== undefined) throw new Problem("no-context", `There is no context "${unknown}" in ${origin}.`, hint);
+  return {
+    origin: `${listOf(names)} (${origin})`,
+    chosen: names.map((name) => kubeconfig.source(name)),
+    others: contexts.filter((name) => !names.includes(name)).map((name) => kubeconfig.source(name)),
+  };
+}
+
+async function openFiles(filenames: readonly string[], controlPlane: string | undefined): Promise<Sources> {
+  const { readFiles } = await import("@/lib/sources/file");
+  const paths = unique(filenames);
+  const inputs = await Promise.all(paths.map(openInput));
+  const clusters = await withProgress((onProgress) => readFiles(inputs, { now: new Date(), controlPlane, onProgress }));
+  const [first = "-"] = paths;
+  const unnamed = first === "-" ? "stdin" : basename(first);
+  return {
+    origin: listOf(inputs.map(({ name }) => name)),
+    chosen: clusters.map(({ name, observation, workloads }) =>
+      fixedSource(name ?? unnamed, "file", observation, workloads),
+    ),
+    others: [],
+  };
+}
+
+async function openInput(path: string): Promise<{ name: string; stream: AsyncIterable<Uint8Array> }> {
+  if (path === "-") return { name: "standard input", stream: process.stdin };
+  const refuse = (cause: string): Problem =>
+    new Problem("bad-file", `${path} ${cause}.`, "Check the path given to -f.");
+  const file = await open(path).catch(({ code }: NodeJS.ErrnoException) => {
+    throw refuse(code === "ENOENT" ? "does not exist" : `cannot be opened (${code})`);
+  });
+  if ((await file.stat()).isDirectory()) throw refuse("is a folder");
+  return { name: path, stream: file.createReadStream() };
+}

@@ -1,0 +1,89 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { detailOf } from "@/lib/common/problem";
+import type { PolicyChoice } from "@/lib/model/skew";
+import { RULES } from "@/lib/rules/registry";
+
+/** The flags that serve, nodes and check share. */
+export interface SharedOptions {
+  kubeconfig?: string;
+  context?: string[];
+  allContexts?: boolean;
+  filename?: string[];
+  controlPlane?: string;
+  demo?: boolean;
+  config?: string;
+  skip?: string[];
+  policy: PolicyChoice;
+  asOf?: string;
+  requestTimeout: number;
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Lets one of the product's own parsers check a flag. */
+export function flagParser<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      const { message, hint = "" } = detailOf(error);
+      throw new InvalidArgumentError(`${message} ${hint}`);
+    }
+  };
+}
+
+function collectRule(id: string, earlier?: string[]): string[] {
+  if (RULES.some((rule) => rule.id === id)) return collect(id, earlier);
+  throw new InvalidArgumentError(`The rules are ${RULES.map((rule) => rule.id).join(", ")}.`);
+}
+
+function parseDay(text: string): string {
+  if (/^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text)) return text;
+  throw new InvalidArgumentError("Give a day as YYYY-MM-DD.");
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+function parseDuration(text: string): number {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
+  const milliseconds = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+  if (milliseconds > 0 && milliseconds <= 86_400_000) return milliseconds;
+  throw new InvalidArgumentError("Give a time above zero and up to 24h, such as 30s or 2m.");
+}
+
+export function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a number up to 65535, or 0 for any free port.");
+}
+
+export function withSharedOptions(command: Command): Command {
+  const live = ["kubeconfig", "context", "allContexts"];
+  return command
+    .optionsGroup("Source (by default, kubectl's current context):")
+    .option("--kubeconfig <path>", "the kubeconfig to read")
+    .option("--context <name>", "a context to read (repeats)", collect)
+    .addOption(new Option("--all-contexts", "read every context").conflicts("context"))
+    .addOption(
+      new Option("-f, --filename <path>", "kubectl's saved output; - is standard input (repeats)")
+        .argParser(collect)
+        .conflicts(live),
+    )
+    .option("--control-plane <version>", "the control plane's version, for files")
+    .addOption(new Option("--demo", "use the sample fleet").conflicts([...live, "filename"]))
+    .addOption(
+      new Option("--request-timeout <time>", "how long to wait for one request")
+        .argParser(parseDuration)
+        .default(30_000, "30s"),
+    )
+    .optionsGroup("Judging:")
+    .option("--config <path>", "the settings file (default: skewboard.yaml, if there is one)")
+    .option("--skip <rule>", "leave a rule out (repeats)", collectRule)
+    .addOption(
+      new Option("--policy <policy>", "auto applies GKE's and OpenShift's narrower skew")
+        .choices(["auto", "upstream"])
+        .default("auto"),
+    )
+    .option("--as-of <day>", "judge support dates and waivers as of YYYY-MM-DD", parseDay);
+}

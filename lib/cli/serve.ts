@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { printable } from "@/lib/common/text";
+import { Fleet } from "@/lib/server/fleet";
+import { accessFor } from "@/lib/server/http/access";
+import { listen } from "@/lib/server/http/listen";
+import { workerReader } from "@/lib/server/read-in-worker";
+import { setRunningFleet } from "@/lib/server/running";
+import { EXIT } from "./exit-code";
+import { loadCriteria } from "./load-criteria";
+import { openSamples, openSources } from "./open-sources";
+import type { SharedOptions } from "./options";
+import { print, tell, tellProblem } from "./terminal";
+
+export interface ServeOptions extends SharedOptions {
+  port: number;
+  host: string;
+  open?: boolean;
+  authProxyHeader?: string;
+}
+
+/** The bundle's folder, dist/cli. */
+const HERE = import.meta.dirname;
+
+export async function serve(options: ServeOptions): Promise<number> {
+  const { host, port, authProxyHeader } = options;
+  const access = accessFor(host, process.env.SKEWBOARD_TOKEN, authProxyHeader);
+  // Login plugins inherit the environment.
+  delete process.env.SKEWBOARD_TOKEN;
+  if (access.token && authProxyHeader)
+    tell("note: SKEWBOARD_TOKEN is set, so it is required and --auth-proxy-header lets no one in.");
+
+  const { criteria, notices } = await loadCriteria(options);
+  for (const notice of notices) tell(`note: ${notice}`);
+  const { lifecycle } = criteria();
+  const found = await openSources(options, lifecycle);
+  const sources = found ?? (await openSamples(lifecycle, false));
+
+  const stop = new AbortController();
+  const stopped = once(stop.signal, "abort");
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
+  const readUpload = workerReader(join(HERE, "import-worker.js"));
+  const fleet = new Fleet({ ...sources, criteria, notices, readUpload, signal: stop.signal });
+  setRunningFleet(fleet);
+
+  try {
+    const dev = process.env.SKEWBOARD_DEV === "1";
+    const started = listen({ host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
+    tellOfOutages(fleet);
+    const url = urlOf((await started).address() as AddressInfo);
+    await print(
+      `Skewboard is at ${url}\nSource: ${printable(sources.origin)}${found ? "" : ", as no kubeconfig was found"}\n`,
+    );
+    if (options.open) await openBrowser(url);
+    await stopped;
+    return EXIT.success;
+  } finally {
+    stop.abort();
+  }
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  if (address === "0.0.0.0" || address === "::") return `http://localhost:${port}`;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}
+
+/** Each failure is told once, and so is its end. */
+function tellOfOutages(fleet: Fleet): void {
+  const failing = new Map<string, string>();
+  fleet.subscribe((cluster) => {
+    const {
+      name,
+      observation: { error },
+    } = cluster.view();
+    if (error && failing.get(name) !== error.code) {
+      failing.set(name, error.code);
+      tellProblem(error, name);
+    }
+    if (!error && failing.delete(name)) tell(`${name} is answering again.`);
+  });
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  const tellOfFailure = (): void => tell(`note: no browser could be started. Open ${url} yourself.`);
+  await open(url).then((browser) => browser.once("error", tellOfFailure), tellOfFailure);
+}

@@ -1,0 +1,61 @@
+import { styleText } from "node:util";
+import type { ProblemDetail } from "@/lib/common/problem";
+import { printable } from "@/lib/common/text";
+import type { OnProgress } from "@/lib/sources/source";
+
+export type Style = "bold" | "dim" | "red" | "yellow" | "green" | "magenta" | "blue";
+
+/** Makes any text safe to show, and colours it where that is wanted. */
+export type Paint = (text: string, style?: Style) => string;
+
+export function painterFor(stream: NodeJS.WriteStream): Paint {
+  const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  return (text, style) =>
+    coloured && style ? styleText(style, printable(text), { validateStream: false }) : printable(text);
+}
+
+/** Resolves once written, so that exiting cannot cut a pipe short. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(text, () => resolve()));
+}
+
+/** JSON escapes only some of the characters that can drive a terminal. The others read back the same when escaped. */
+export function printJson(value: unknown): Promise<void> {
+  return print(`${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, printable)}\n`);
+}
+
+export function tell(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+export function tellProblem({ message, hint }: ProblemDetail, cluster?: string): void {
+  const paint = painterFor(process.stderr);
+  process.stderr.write(`${paint("error:", "red")} ${paint(cluster ? `${cluster}: ${message}` : message)}\n`);
+  if (hint) tell(`  ${hint}`);
+}
+
+const QUIET_MS = 1000;
+const LOGGED_EVERY_MS = 3000;
+
+/** Shows how `work` is going once it has taken a while: in one line on a terminal, and now and then in a log. */
+export async function withProgress<T>(work: (onProgress: OnProgress) => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  let latest = "";
+  let shown = false;
+  const timer = setInterval(
+    () => {
+      const line = printable(`Reading${latest ? ` ${latest}` : ""}...`);
+      stderr.write(stderr.isTTY ? `\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}` : `${line}\n`);
+      shown = true;
+    },
+    stderr.isTTY ? QUIET_MS / 2 : LOGGED_EVERY_MS,
+  );
+  try {
+    return await work((text) => {
+      latest = text;
+    });
+  } finally {
+    clearInterval(timer);
+    if (shown && stderr.isTTY) stderr.write("\r\x1b[K");
+  }
+}

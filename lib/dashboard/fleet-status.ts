@@ -1,0 +1,97 @@
+import type { Cluster } from "@/lib/api/inventory-schema";
+import { type Assessment, type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
+import type { Criteria } from "@/lib/assess/criteria";
+import { maxTargetOf } from "@/lib/assess/target";
+import { countBy, groupBy } from "@/lib/common/collections";
+import { kubernetesSupport, supportState } from "@/lib/lifecycle/support";
+import { SEVERITIES, type Severity } from "@/lib/model/finding";
+import { isUnjudged } from "@/lib/model/kube-proxy";
+import { PLATFORMS } from "@/lib/model/platform";
+import type { Skew } from "@/lib/model/skew";
+import { toCluster } from "@/lib/query/inventory";
+import type { Minor } from "@/lib/versions/kubernetes";
+
+export interface MinorCount {
+  /** Null for unreadable and synthetic versions. */
+  minor: Minor | null;
+  skew: Skew;
+  count: number;
+}
+
+export interface ClusterDigest {
+  platform: string;
+  nodes: number;
+  /** Oldest first. */
+  minors: MinorCount[];
+  /** Nodes by their worst flag, worst first. */
+  flagged: { severity: Severity; count: number }[];
+  current: Minor | null;
+  assumed: boolean;
+  maxTarget: Minor | null;
+  /** Some kubelet or kube-proxy could not be judged, so the true limit may be lower. */
+  maxTargetIsBound: boolean;
+  support: { state: ReturnType<typeof supportState>; end: string | null };
+}
+
+export interface ClusterStatus extends Cluster {
+  label: string;
+  progress: string | null;
+  workloadsProgress: string | null;
+  /** An import, which only its own link reaches. */
+  unlisted: boolean;
+  digest: ClusterDigest | null;
+}
+
+export interface FleetStatus {
+  clusters: ClusterStatus[];
+  notices: string[];
+  supportDatesAsOf: string;
+  /** The server's clock, against which ages are told. */
+  now: number;
+}
+
+export function minorCounts(rows: readonly Row[]): MinorCount[] {
+  return [...groupBy(rows, ({ node }) => (node.virtual ? null : node.kubelet.minor))]
+    .map(([minor, alike]) => ({ minor, skew: alike[0]?.skew ?? "unknown", count: alike.length }))
+    .sort((a, b) => (a.minor ?? Number.POSITIVE_INFINITY) - (b.minor ?? Number.POSITIVE_INFINITY));
+}
+
+/** Every viewer asks after every change. */
+const digests = new WeakMap<Assessment, ClusterDigest>();
+
+function digestOf(assessment: Assessment, { lifecycle, today }: Criteria): ClusterDigest {
+  const cached = digests.get(assessment);
+  if (cached) return cached;
+  const { facts, rows } = assessment;
+  const current = facts.controlPlane?.oldest ?? null;
+  const release = current === null ? null : kubernetesSupport(lifecycle, facts.platform, current).release;
+  const worst = countBy(rows.filter(isFlagged), (row) => row.worst);
+  const digest: ClusterDigest = {
+    platform: PLATFORMS[facts.platform].title,
+    nodes: rows.length,
+    minors: minorCounts(rows),
+    flagged: SEVERITIES.flatMap((severity) =>
+      worst.has(severity) ? { severity, count: worst.get(severity) ?? 0 } : [],
+    ),
+    current,
+    assumed: facts.controlPlane?.assumed ?? false,
+    maxTarget: maxTargetOf(facts),
+    maxTargetIsBound: rows.some(
+      ({ node, skew, kubeProxy }) => !node.virtual && (skew === "unknown" || isUnjudged(kubeProxy)),
+    ),
+    support: { state: supportState(release, today), end: release?.end ?? null },
+  };
+  digests.set(assessment, digest);
+  return digest;
+}
+
+export function statusOf(
+  view: ClusterView,
+  criteria: Criteria,
+): Omit<ClusterStatus, "label" | "workloadsProgress" | "unlisted"> {
+  return {
+    ...toCluster(view),
+    progress: view.observation.progress ?? null,
+    digest: view.assessment && digestOf(view.assessment, criteria),
+  };
+}

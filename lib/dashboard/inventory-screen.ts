@@ -1,0 +1,49 @@
+import type { ClusterView } from "@/lib/assess/assessment";
+import { rowsOf } from "@/lib/query/inventory";
+import { filterRows, type Query, sortRows } from "@/lib/query/query";
+import { type InventorySummary, summaryOf } from "./inventory-summary";
+import { groupedLines, groupsOf, type Line, nodeLine } from "./table-lines";
+
+/** The part of the table that a viewer is looking at. */
+export interface TableWindow {
+  readonly offset: number;
+  readonly limit: number;
+  readonly expand?: "all" | "none";
+  /** Groups opened and closed one by one. */
+  readonly open: readonly string[];
+  readonly closed: readonly string[];
+}
+
+/** The figures, the pictures and the rows come in one answer, so they cannot disagree. */
+export interface InventoryScreen {
+  summary: InventorySummary;
+  lines: Line[];
+  offset: number;
+  lineCount: number;
+  /** Whether a group that the viewer has not touched is open. */
+  expanded: boolean;
+}
+
+/** So few fit on a screen or two, and need no folding. */
+const FEW_NODES = 50;
+
+export function inventoryScreen(views: readonly ClusterView[], query: Query, window: TableWindow): InventoryScreen {
+  const { offset, limit, expand, open, closed } = window;
+  const all = rowsOf(views);
+  // The clusters are the scope, and `views` holds no others.
+  const criterion = { ...query, filters: new Map([...query.filters].filter(([key]) => key !== "cluster")) };
+  const matching = filterRows(all, criterion);
+  const summary = summaryOf(views, all, matching, criterion);
+
+  if (!query.groupBy) {
+    const lines = sortRows(matching, query.sort)
+      .slice(offset, offset + limit)
+      .map((row) => nodeLine(row, null));
+    return { summary, lines, offset, lineCount: matching.length, expanded: true };
+  }
+  const groups = groupsOf(matching, query.groupBy, query.sort, views.length > 1);
+  const narrowed = criterion.filters.size > 0 || query.search !== "" || query.selector.length > 0;
+  const expanded = expand ? expand === "all" : narrowed || all.length <= FEW_NODES || groups.length === 1;
+  const isOpen = (id: string): boolean => open.includes(id) || (expanded && !closed.includes(id));
+  return { summary, offset, expanded, ...groupedLines(groups, isOpen, offset, limit) };
+}

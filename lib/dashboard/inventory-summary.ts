@@ -1,0 +1,135 @@
+import { type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
+import { groupBy, increment } from "@/lib/common/collections";
+import { poolOrRole } from "@/lib/model/node";
+import type { SkewWindow } from "@/lib/model/skew";
+import { type Headline, headlineOf } from "@/lib/query/headline";
+import type { Key } from "@/lib/query/key-names";
+import { orderOf, readerOf, stackOf } from "@/lib/query/keys";
+import { type Criterion, filterRows } from "@/lib/query/query";
+import { compareNatural } from "@/lib/versions/version";
+import { FACET_KEYS } from "./facet-keys";
+import { type MinorCount, minorCounts } from "./fleet-status";
+
+export interface FacetValue {
+  value: string;
+  count: number;
+}
+
+/** Clusters that share a supported window share a chart. */
+export interface KubeletChart {
+  clusters: string[];
+  window: SkewWindow | null;
+  minors: MinorCount[];
+}
+
+export interface MatrixRow {
+  cluster: string;
+  pool: string;
+  minors: MinorCount[];
+}
+
+export interface InventorySummary {
+  /** This and the three figures are of the whole scope, whatever is filtered. */
+  headline: Headline;
+  total: number;
+  stacks: number;
+  flagged: number;
+  matched: number;
+  facets: Partial<Record<Key, FacetValue[]>>;
+  kubeletCharts: KubeletChart[];
+  matrix: MatrixRow[];
+  labelKeys: string[];
+}
+
+const MOST_FACET_VALUES = 300;
+
+/** Each facet and picture is counted under all the filters but its own, so that its other values stay on offer. */
+export function summaryOf(
+  views: readonly ClusterView[],
+  all: readonly Row[],
+  matching: readonly Row[],
+  criterion: Criterion,
+): InventorySummary {
+  const without = (...keys: Key[]): readonly Row[] => {
+    if (!keys.some((key) => criterion.filters.has(key))) return matching;
+    return filterRows(all, {
+      ...criterion,
+      filters: new Map([...criterion.filters].filter(([key]) => !keys.includes(key))),
+    });
+  };
+  return {
+    ...scopeFigures(views, all),
+    matched: matching.length,
+    facets: Object.fromEntries(FACET_KEYS.map((key) => [key, facetOf(without(key), key)])),
+    kubeletCharts: kubeletChartsOf(views, without("kubeletMinor")),
+    matrix: matrixOf(without("kubeletMinor", "poolOrRole")),
+  };
+}
+
+interface Distinct {
+  stacks: ReadonlySet<string>;
+  labelKeys: ReadonlySet<string>;
+}
+
+/** These are the costly counts, and no filter changes them, so viewers share them. */
+const distinctByCluster = new WeakMap<readonly Row[], Distinct>();
+
+function distinctOf(rows: readonly Row[]): Distinct {
+  const cached = distinctByCluster.get(rows);
+  if (cached) return cached;
+  const labelKeys = new Set<string>();
+  for (const { node } of rows) for (const key in node.labels) labelKeys.add(key);
+  const distinct = { stacks: new Set(rows.map(stackOf)), labelKeys };
+  distinctByCluster.set(rows, distinct);
+  return distinct;
+}
+
+function scopeFigures(
+  views: readonly ClusterView[],
+  all: readonly Row[],
+): Pick<InventorySummary, "headline" | "total" | "stacks" | "flagged" | "labelKeys"> {
+  const distinct = views.flatMap(({ assessment }) => (assessment ? distinctOf(assessment.rows) : []));
+  return {
+    headline: headlineOf(all),
+    total: all.length,
+    stacks: new Set(distinct.flatMap(({ stacks }) => [...stacks])).size,
+    flagged: all.filter(isFlagged).length,
+    labelKeys: [...new Set(distinct.flatMap(({ labelKeys }) => [...labelKeys]))].sort(),
+  };
+}
+
+function facetOf(rows: readonly Row[], key: Key): FacetValue[] {
+  const read = readerOf(key);
+  const counts = new Map<string, number>();
+  for (const row of rows) {
+    const value = read(row);
+    if (typeof value === "string") increment(counts, value);
+    else for (const each of value) increment(counts, each);
+  }
+  const order = orderOf(key);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_FACET_VALUES)
+    .sort(([a], [b]) => order(a, b))
+    .map(([value, count]) => ({ value, count }));
+}
+
+function kubeletChartsOf(views: readonly ClusterView[], rows: readonly Row[]): KubeletChart[] {
+  const read = views.flatMap(({ name, assessment }) => (assessment ? { name, window: assessment.facts.window } : []));
+  return [...groupBy(read, ({ window }) => JSON.stringify(window)).values()].map((alike) => {
+    const clusters = new Set(alike.map(({ name }) => name));
+    return {
+      clusters: [...clusters],
+      window: alike[0]?.window ?? null,
+      minors: minorCounts(rows.filter(({ cluster }) => clusters.has(cluster))),
+    };
+  });
+}
+
+function matrixOf(rows: readonly Row[]): MatrixRow[] {
+  return [...groupBy(rows, (row) => row.cluster)].flatMap(([cluster, own]) =>
+    [...groupBy(own, ({ node }) => poolOrRole(node))]
+      .sort(([a], [b]) => compareNatural(a, b))
+      .map(([pool, members]) => ({ cluster, pool, minors: minorCounts(members) })),
+  );
+}

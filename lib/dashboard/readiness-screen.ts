@@ -1,0 +1,64 @@
+import type { Readiness, Verdict } from "@/lib/api/readiness-schema";
+import type { ClusterView } from "@/lib/assess/assessment";
+import type { Criteria } from "@/lib/assess/criteria";
+import { examine, type Question, readinessOf } from "@/lib/assess/readiness";
+import { resolveTarget } from "@/lib/assess/target";
+import { groupBy } from "@/lib/common/collections";
+import { kubernetesSupport, newestMinor, supportState } from "@/lib/lifecycle/support";
+import { poolOrRole } from "@/lib/model/node";
+import { formatMinor } from "@/lib/versions/kubernetes";
+import { compareNatural } from "@/lib/versions/version";
+import { type FindingLink, linkTo } from "./finding-link";
+import { type MinorCount, minorCounts } from "./fleet-status";
+
+export interface TargetOption {
+  target: string;
+  verdict: Verdict;
+  supportEnd: string | null;
+  supportEnded: boolean;
+}
+
+export interface ReadinessScreen {
+  readiness: Readiness;
+  targets: TargetOption[];
+  /** Where each pool stands today. */
+  pools: { name: string; minors: MinorCount[] }[];
+  /** In the order of `readiness.findings`. */
+  links: (FindingLink | null)[];
+}
+
+export function readinessScreen(view: ClusterView, question: Question, criteria: Criteria): ReadinessScreen {
+  const readiness = readinessOf(view, question, criteria);
+  const rows = view.assessment?.rows ?? [];
+  const pools = groupBy(
+    rows.filter(({ node }) => !node.virtual),
+    ({ node }) => poolOrRole(node),
+  );
+  return {
+    readiness,
+    targets: targetOptions(view, question, criteria),
+    pools: [...pools]
+      .map(([name, members]) => ({ name, minors: minorCounts(members) }))
+      .sort((a, b) => compareNatural(a.name, b.name)),
+    links: readiness.findings.map(({ nodes, rule }) => linkTo(nodes, rule, rows)),
+  };
+}
+
+/** From today's minor to the newest known, and always the next and the chosen one. */
+function targetOptions(view: ClusterView, question: Question, criteria: Criteria): TargetOption[] {
+  const cluster = view.assessment?.facts;
+  if (!cluster?.controlPlane) return [];
+  const { oldest } = cluster.controlPlane;
+  const last = Math.max(newestMinor(criteria.lifecycle), oldest + 1);
+  const minors = new Set(Array.from({ length: last - oldest + 1 }, (_, index) => oldest + index));
+  minors.add(resolveTarget(question.target, cluster.controlPlane) ?? oldest);
+  return [...minors].map((target) => {
+    const { release } = kubernetesSupport(criteria.lifecycle, cluster.platform, target);
+    return {
+      target: formatMinor(target),
+      verdict: examine(view, cluster, { ...question, target }, criteria).judgement.verdict,
+      supportEnd: release?.end ?? null,
+      supportEnded: supportState(release, criteria.today) === "ended",
+    };
+  });
+}

@@ -1,0 +1,78 @@
+import type { Criteria } from "@/lib/assess/criteria";
+import { Problem } from "@/lib/common/problem";
+import type { ClusterSource } from "@/lib/sources/source";
+import { Imports, type ReadUpload } from "./imports";
+import { TrackedCluster } from "./tracked-cluster";
+
+export interface FleetOptions {
+  /** Connected at the start. */
+  readonly chosen: readonly ClusterSource[];
+  /** Listed, and connected only once asked for, so that no login prompt opens unasked. */
+  readonly others: readonly ClusterSource[];
+  readonly criteria: () => Criteria;
+  /** For the whole server, such as support dates that could not be loaded. */
+  readonly notices: readonly string[];
+  readonly readUpload: ReadUpload;
+  /** Ends every watch and event stream. */
+  readonly signal: AbortSignal;
+}
+
+/** Every cluster that a running server knows. */
+export class Fleet {
+  readonly listed: readonly TrackedCluster[];
+  readonly imports: Imports;
+  readonly criteria: () => Criteria;
+  private readonly listeners = new Set<(cluster: TrackedCluster) => void>();
+
+  constructor(readonly options: FleetOptions) {
+    const { chosen, others, criteria, signal } = options;
+    this.criteria = criteria;
+    this.imports = new Imports(options.readUpload, criteria);
+    this.listed = [...chosen, ...others].map((source) => {
+      const cluster: TrackedCluster = new TrackedCluster(source, criteria, () => {
+        for (const listener of this.listeners) listener(cluster);
+      });
+      return cluster;
+    });
+    for (const cluster of this.listed.slice(0, chosen.length)) cluster.open(signal);
+  }
+
+  /** Gives the function that unsubscribes. */
+  subscribe(listener: (cluster: TrackedCluster) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** The named clusters, connecting those that are idle. With no name, all that are connected. */
+  select(names: readonly string[]): TrackedCluster[] {
+    if (names.length === 0) return this.listed.filter((cluster) => cluster.isOpen);
+    const selected = new Set(names.flatMap((name) => this.require(name)));
+    for (const cluster of selected) cluster.open(this.options.signal);
+    return [...selected];
+  }
+
+  /** A name may be left out when the server was started on one cluster. */
+  selectOne(name: string | undefined): TrackedCluster {
+    const candidates = name === undefined ? this.listed.slice(0, this.options.chosen.length) : this.select([name]);
+    const [only] = candidates;
+    if (only && candidates.length === 1) return only;
+    const names = (only ? candidates : this.listed).map(({ source }) => source.name);
+    throw new Problem("bad-parameter", "cluster: one cluster must be named.", `Choose one of ${names.join(", ")}.`);
+  }
+
+  find(name: string): readonly TrackedCluster[] {
+    const listed = this.listed.filter(({ source }) => source.name === name);
+    return listed.length > 0 ? listed : this.imports.find(name);
+  }
+
+  private require(name: string): readonly TrackedCluster[] {
+    const found = this.find(name);
+    if (found.length > 0) return found;
+    throw new Problem(
+      "unknown-cluster",
+      `cluster: there is none called "${name}".`,
+      "Choose another. If it was an import, it has expired or the server has restarted: import it again.",
+      404,
+    );
+  }
+}

@@ -1,0 +1,115 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import { Problem } from "@/lib/common/problem";
+import { type Access, isLoopback } from "./access";
+import { LOCKOUT_SECONDS, TokenAuth } from "./token-auth";
+
+const SIGN_IN = "/sign-in";
+const LARGEST_FORM = 65_536;
+const OPEN_PATHS = /^\/(healthz|icon\.svg|_next\/static\/[\w.~/-]+)$/;
+const BASE = "http://skewboard.invalid";
+
+/**
+ * Stands in front of every page and route, so that a new one is closed without having to remember to be.
+ * Resolves to true if the request may pass, to false if it has been answered, and throws a Problem to refuse it.
+ */
+export function createGate(access: Access): (request: IncomingMessage, response: ServerResponse) => Promise<boolean> {
+  const auth = access.token === null ? null : new TokenAuth(access.token);
+
+  return async (request, response) => {
+    const url = normalise(request);
+    const reads = request.method === "GET" || request.method === "HEAD";
+    if (access.loopbackHostsOnly) refuseForeignHost(request);
+    refuseCrossOrigin(request, reads);
+    if (reads && OPEN_PATHS.test(url.pathname)) return true;
+
+    if (!auth) {
+      if (access.proxyHeader && !request.headers[access.proxyHeader]) {
+        throw new Problem(
+          "unauthorized",
+          "This server is reached through its sign-in proxy.",
+          "Open the proxy's address.",
+          401,
+        );
+      }
+      return url.pathname === SIGN_IN ? redirect(response, "/") : true;
+    }
+    if (url.pathname === SIGN_IN) return reads || signIn(auth, request, response);
+    if (auth.hasSession(request)) return true;
+
+    const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
+    const attempt = bearer === undefined ? "wrong" : auth.attempt(bearer, request);
+    if (attempt === "accepted") return true;
+    if (attempt === "limited") {
+      response.setHeader("Retry-After", LOCKOUT_SECONDS);
+      throw new Problem("rate-limited", "Too many wrong tokens came from this address.", "Wait a minute.", 429);
+    }
+    if (reads && request.headers.accept?.includes("text/html") && !/^\/(api\/|metrics)/.test(url.pathname)) {
+      // A token that someone put in the address goes no further.
+      url.searchParams.delete("token");
+      return redirect(response, `${SIGN_IN}?${new URLSearchParams({ next: url.pathname + url.search })}`);
+    }
+    response.setHeader("WWW-Authenticate", "Bearer");
+    throw new Problem(
+      "unauthorized",
+      "This server needs its token.",
+      "Sign in, or send the header Authorization: Bearer TOKEN.",
+      401,
+    );
+  };
+}
+
+/** What is judged here is what Next routes, so no ".." can lead from an open path to a closed one. */
+function normalise(request: IncomingMessage): URL {
+  if (!request.url?.startsWith("/")) throw new Problem("bad-request", "The request's target must be a path.");
+  const url = new URL(BASE + request.url);
+  request.url = url.pathname + url.search;
+  return url;
+}
+
+function refuseForeignHost({ headers }: IncomingMessage): void {
+  if (isLoopback((headers.host ?? "").replace(/:\d+$/, ""))) return;
+  throw new Problem(
+    "foreign-host",
+    "Without a token, this server answers only as localhost.",
+    "Open it as localhost or 127.0.0.1, or set SKEWBOARD_TOKEN.",
+    403,
+  );
+}
+
+/** Another site may link to a page here, and nothing more. */
+function refuseCrossOrigin({ headers }: IncomingMessage, reads: boolean): void {
+  const { origin, host, "sec-fetch-site": site } = headers;
+  const foreign = site
+    ? site !== "same-origin" && site !== "none"
+    : origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
+  if (!foreign || (reads && headers["sec-fetch-dest"] === "document")) return;
+  throw new Problem(
+    "cross-origin",
+    "Requests from other sites are refused.",
+    "Use Skewboard's own page, or a script.",
+    403,
+  );
+}
+
+async function signIn(auth: TokenAuth, request: IncomingMessage, response: ServerResponse): Promise<false> {
+  if (!(Number(request.headers["content-length"]) <= LARGEST_FORM)) {
+    throw new Problem("bad-request", "That is not the sign-in form.", "Use the sign-in page.");
+  }
+  const form = new URLSearchParams(await text(request));
+  const next = localPath(form.get("next") ?? "/");
+  const attempt = auth.attempt(form.get("token")?.trim() ?? "", request);
+  if (attempt !== "accepted") return redirect(response, `${SIGN_IN}?${new URLSearchParams({ failed: attempt, next })}`);
+  response.setHeader("Set-Cookie", auth.newCookie(request));
+  return redirect(response, next);
+}
+
+function localPath(target: string): string {
+  const url = URL.canParse(target, BASE) ? new URL(target, BASE) : null;
+  return url?.origin === BASE && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
+}
+
+function redirect(response: ServerResponse, location: string): false {
+  response.writeHead(303, { Location: location, "Cache-Control": "no-store" }).end();
+  return false;
+}

@@ -1,0 +1,53 @@
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage } from "node:http";
+import { LRUCache } from "lru-cache";
+
+const COOKIE = "skewboard_session";
+const SESSION_SECONDS = 12 * 3600;
+export const MOST_FAILURES = 10;
+export const LOCKOUT_SECONDS = 60;
+
+export type Attempt = "accepted" | "wrong" | "limited";
+
+/** Digests are of one length, so the time taken tells nothing of either text. */
+function sameSecret(a: string, b: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(a), digest(b));
+}
+
+/** The shared token, and the sessions made from it. A session is signed, not stored, so it outlives a restart. */
+export class TokenAuth {
+  private readonly failures = new LRUCache<string, number>({
+    max: 10_000,
+    ttl: LOCKOUT_SECONDS * 1000,
+    noUpdateTTL: true,
+  });
+
+  constructor(private readonly token: string) {}
+
+  attempt(offered: string, { socket }: IncomingMessage): Attempt {
+    const address = socket.remoteAddress ?? "";
+    const failures = this.failures.get(address) ?? 0;
+    if (failures >= MOST_FAILURES) return "limited";
+    if (sameSecret(offered, this.token)) return "accepted";
+    this.failures.set(address, failures + 1);
+    return "wrong";
+  }
+
+  /** Lax rather than Strict, so that a link in a ticket opens signed in. */
+  newCookie({ headers }: IncomingMessage): string {
+    const expires = String(Date.now() + SESSION_SECONDS * 1000);
+    const secure = headers.origin?.startsWith("https:") || headers["x-forwarded-proto"] === "https";
+    return `${COOKIE}=${expires}.${this.sign(expires)}; Path=/; Max-Age=${SESSION_SECONDS}; HttpOnly; SameSite=Lax${secure ? "; Secure" : ""}`;
+  }
+
+  hasSession({ headers }: IncomingMessage): boolean {
+    const [, expires = "", signature = ""] =
+      new RegExp(`(?:^|; *)${COOKIE}=(\\d+)\\.([\\w-]+)`).exec(headers.cookie ?? "") ?? [];
+    return Number(expires) > Date.now() && sameSecret(signature, this.sign(expires));
+  }
+
+  private sign(expires: string): string {
+    return createHmac("sha256", this.token).update(`session until ${expires}`).digest("base64url");
+  }
+}

@@ -1,0 +1,18 @@
+import type { z } from "zod";
+import type { readinessParameters } from "@/lib/api/parameters";
+import type { ClusterView } from "@/lib/assess/assessment";
+import type { Question } from "@/lib/assess/readiness";
+import { refuseDowngrade } from "@/lib/assess/target";
+import type { Fleet } from "../fleet";
+
+/** Gathers what a verdict needs. The view is taken last, since the cluster may go stale while pods are read. */
+export async function askReadiness(
+  fleet: Fleet,
+  { cluster: name, target, strategy, nodesOnly, refresh }: z.output<typeof readinessParameters>,
+): Promise<{ view: ClusterView; question: Question }> {
+  const cluster = fleet.selectOne(name);
+  await cluster.loaded();
+  refuseDowngrade(target, cluster.view().assessment?.facts.controlPlane);
+  const workloads = nodesOnly ? null : await cluster.readWorkloads({ again: refresh });
+  return { view: cluster.view(), question: { target, strategy, nodesOnly, workloads } };
+}

@@ -1,0 +1,30 @@
+import type { ClusterView } from "@/lib/assess/assessment";
+import type { Query } from "@/lib/query/query";
+import type { Fleet } from "../fleet";
+
+export interface Scope {
+  /** Those that the query names, or else all that are connected. */
+  readonly selected: ClusterView[];
+  /** What `total` counts: the whole fleet, unless the query is about imports alone. */
+  readonly visible: ClusterView[];
+  /** With an import's name resolved to its clusters. */
+  readonly query: Query;
+}
+
+export function scopeOf(fleet: Fleet, query: Query): Scope {
+  const names = query.filters.get("cluster") ?? [];
+  const selected = fleet.select(names);
+  const importsAlone = names.length > 0 && !selected.some((cluster) => fleet.listed.includes(cluster));
+  const visible = new Set(importsAlone ? selected : [...fleet.listed, ...selected]);
+  const filters = new Map(query.filters);
+  if (names.length > 0)
+    filters.set(
+      "cluster",
+      selected.map(({ source }) => source.name),
+    );
+  return {
+    selected: selected.map((cluster) => cluster.view()),
+    visible: [...visible].map((cluster) => cluster.view()),
+    query: { ...query, filters },
+  };
+}

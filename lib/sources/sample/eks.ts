@@ -1,0 +1,92 @@
+import type { Minor } from "@/lib/versions/kubernetes";
+import {
+  application,
+  type NodeSpec,
+  type SampleCluster,
+  type Stack,
+  sampleNode,
+  scramble,
+  systemPod,
+  times,
+} from "./objects";
+
+const GENERAL_NODES = 64;
+const ALREADY_ROLLED = 22;
+/** A node is cordoned at one step, replaced at the next, and Ready at the one after. */
+export const ROLLOUT_STEPS = GENERAL_NODES - ALREADY_ROLLED + 2;
+
+/** EKS part-way through an upgrade: the control plane has moved, and the general pool is `step` steps further. */
+export function sampleEks(newest: Minor, now: Date, step: number): SampleCluster {
+  const minor = newest - 2;
+  const eks = (at: Minor, patch: number): string => `v1.${at}.${patch}-eks-${scramble(`eks${at}`, 7)}`;
+  const al2023 = {
+    kernel: "6.12.110-135.202.amzn2023.x86_64",
+    os: "Amazon Linux 2023.12.20260930",
+    runtime: "containerd://2.3.4",
+  };
+  const fresh = { ...al2023, kubelet: eks(minor, 8) };
+  const old = {
+    kubelet: eks(minor - 1, 9),
+    kernel: "6.12.73-95.123.amzn2023.x86_64",
+    os: "Amazon Linux 2023.11.20260413",
+    runtime: "containerd://2.3.1",
+  };
+  const bottlerocket = {
+    kubelet: eks(minor - 1, 9),
+    kernel: "6.12.94",
+    os: `Bottlerocket OS 1.62.0 (aws-k8s-1.${minor - 1})`,
+    runtime: "containerd://2.3.2+bottlerocket",
+    arch: "arm64",
+  };
+  const al2 = {
+    kubelet: eks(minor - 3, 9),
+    kernel: "5.10.245-241.976.amzn2.x86_64",
+    os: "Amazon Linux 2",
+    runtime: "containerd://1.7.27",
+  };
+  const windows = {
+    kubelet: eks(minor - 1, 9),
+    kernel: "10.0.20348.4294",
+    os: "Windows Server 2022 Datacenter",
+    runtime: "containerd://2.3.1",
+  };
+
+  const node = (pool: string, index: number, instanceType: string, stack: Stack, ageDays: number): NodeSpec => {
+    const [a = 0, b = 0] = Buffer.from(scramble(pool + stack.kubelet + index, 4), "hex");
+    return {
+      ...stack,
+      name: `ip-10-${pool.length}-${index * 4 + (stack === fresh ? 2 : 0) + (a % 2)}-${b}.eu-west-1.compute.internal`,
+      labels: { [pool === "spot-arm" ? "karpenter.sh/nodepool" : "eks.amazonaws.com/nodegroup"]: pool },
+      zone: `eu-west-1${"abc"[index % 3]}`,
+      instanceType,
+      ageDays,
+    };
+  };
+  const general = times(GENERAL_NODES, (index): NodeSpec => {
+    const turn = ALREADY_ROLLED + step - index;
+    if (turn > 0) return { ...node("general", index, "m7i.2xlarge", fresh, 0.02), ready: turn > 1 || step === 0 };
+    return { ...node("general", index, "m7i.2xlarge", old, 61), cordonedMinutes: turn === 0 ? 2 : undefined };
+  });
+  const system = times(6, (index) => node("system", index, "m7i.large", fresh, 0.1));
+  const nodes = [
+    ...system,
+    ...general,
+    ...times(32, (index) => node("spot-arm", index, "c8g.4xlarge", bottlerocket, 3)),
+    ...times(14, (index) => ({ ...node("legacy-batch", index, "r5.4xlarge", al2, 390), taint: "workload/batch" })),
+    ...times(8, (index) => ({ ...node("windows-iis", index, "m6i.2xlarge", windows, 74), taint: "os/windows" })),
+  ];
+
+  const proxyImage = `602401143452.dkr.ecr.eu-west-1.amazonaws.com/eks/kube-proxy:v1.${minor - 1}.6-eksbuild.2`;
+  const checkout = application("shop", "checkout", system, 4);
+  return {
+    version: eks(minor, 9),
+    nodes: nodes.map((spec) => sampleNode(spec, now)),
+    pods: [
+      ...nodes
+        .filter(({ os }) => os !== windows.os)
+        .map(({ name }) => systemPod("kube-proxy", name, proxyImage, "daemon")),
+      ...checkout.pods,
+    ],
+    budgets: checkout.budgets,
+  };
+}

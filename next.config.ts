@@ -1,0 +1,13 @@
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  output: "standalone",
+  outputFileTracingRoot: import.meta.dirname,
+  // Native image code would tie the package to the machine that built it.
+  outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },
+  images: { unoptimized: true },
+  poweredByHeader: false,
+  compress: false,
+};
+
+export default config;

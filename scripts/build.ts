@@ -1,0 +1,60 @@
+// Builds dist/, the one folder that the package and the image hold. With --cli-only it leaves the pages as they are.
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { build } from "esbuild";
+
+async function buildCommandLine(): Promise<void> {
+  rmSync("dist/cli", { recursive: true, force: true });
+  await build({
+    entryPoints: { main: "lib/cli/main.ts", "import-worker": "lib/server/import-worker.ts" },
+    outdir: "dist/cli",
+    bundle: true,
+    splitting: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    legalComments: "linked",
+    // CommonJS dependencies require Node's own modules.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+  });
+  await build({
+    entryPoints: ["lib/cli/launcher.ts"],
+    outfile: "dist/skewboard.cjs",
+    bundle: true,
+    platform: "node",
+    target: "es2015",
+    supported: { "dynamic-import": true },
+    banner: { js: "#!/usr/bin/env node" },
+    plugins: [
+      {
+        name: "main-stays-apart",
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /^\.\/main$/ }, () => ({ path: "./cli/main.js", external: true })),
+      },
+    ],
+  });
+  chmodSync("dist/skewboard.cjs", 0o755);
+  // Copied alone into an image, dist/ has no package.json above it.
+  writeFileSync("dist/cli/package.json", '{ "type": "module" }\n');
+}
+
+function buildPages(): void {
+  const next = createRequire(import.meta.url).resolve("next/dist/bin/next");
+  execFileSync(process.execPath, [next, "build"], {
+    stdio: "inherit",
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
+  });
+  rmSync("dist/web", { recursive: true, force: true });
+  cpSync(".next/standalone", "dist/web", { recursive: true, dereference: true });
+  cpSync(".next/static", "dist/web/.next/static", { recursive: true });
+  // It would serve the pages with no gate in front of them.
+  rmSync("dist/web/server.js");
+}
+
+if (!process.argv.includes("--cli-only")) buildPages();
+await buildCommandLine();
