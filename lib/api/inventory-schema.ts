@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SEVERITIES } from "@/lib/model/finding";
 import { KUBE_PROXY_SOURCES } from "@/lib/model/kube-proxy";
 import { SKEW_STATES } from "@/lib/model/skew";

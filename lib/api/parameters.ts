@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parseTarget } from "@/lib/assess/target";
 import { detailOf, Problem } from "@/lib/common/problem";
 import { parseSelector } from "@/lib/model/selector";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SEVERITIES } from "@/lib/model/finding";
 import { STRATEGIES } from "@/lib/plan/move";
 import { problemSchema } from "./inventory-schema";

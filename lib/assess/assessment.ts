@@ -76,6 +76,7 @@ export function isFlagged({ worst }: Row): boolean {
   return worst !== null && worst !== "info";
 }
 
-export function isOutOfSkew({ flags }: Row): boolean {
-  return flags.some(({ rule, waiver }) => !waiver && (rule === "kubelet-skew" || rule === "kube-proxy-skew"));
+/** A waiver or a skip stops a finding from counting, but puts no node back inside the window. */
+export function isOutOfSkew({ skew, flags }: Row): boolean {
+  return skew === "too-old" || skew === "too-new" || flags.some(({ rule }) => rule === "kube-proxy-skew");
 }

@@ -1,5 +1,5 @@
 import type { Cluster } from "@/lib/api/inventory-schema";
-import { type Assessment, type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
+import { type Assessment, type ClusterView, isFlagged, isOutOfSkew, type Row } from "@/lib/assess/assessment";
 import type { Criteria } from "@/lib/assess/criteria";
 import { maxTargetOf } from "@/lib/assess/target";
 import { countBy, groupBy } from "@/lib/common/collections";
@@ -9,7 +9,7 @@ import { isUnjudged } from "@/lib/model/kube-proxy";
 import { PLATFORMS } from "@/lib/model/platform";
 import type { Skew } from "@/lib/model/skew";
 import { toCluster } from "@/lib/query/inventory";
-import type { Minor } from "@/lib/versions/kubernetes";
+import { compareMinors, type Minor } from "@/lib/versions/kubernetes";
 
 export interface MinorCount {
   /** Null for unreadable and synthetic versions. */
@@ -25,6 +25,7 @@ export interface ClusterDigest {
   minors: MinorCount[];
   /** Nodes by their worst flag, worst first. */
   flagged: { severity: Severity; count: number }[];
+  outOfSkew: boolean;
   current: Minor | null;
   assumed: boolean;
   maxTarget: Minor | null;
@@ -53,7 +54,7 @@ export interface FleetStatus {
 export function minorCounts(rows: readonly Row[]): MinorCount[] {
   return [...groupBy(rows, ({ node }) => (node.virtual ? null : node.kubelet.minor))]
     .map(([minor, alike]) => ({ minor, skew: alike[0]?.skew ?? "unknown", count: alike.length }))
-    .sort((a, b) => (a.minor ?? Number.POSITIVE_INFINITY) - (b.minor ?? Number.POSITIVE_INFINITY));
+    .sort((a, b) => compareMinors(a.minor, b.minor));
 }
 
 /** Every viewer asks after every change. */
@@ -73,6 +74,7 @@ function digestOf(assessment: Assessment, { lifecycle, today }: Criteria): Clust
     flagged: SEVERITIES.flatMap((severity) =>
       worst.has(severity) ? { severity, count: worst.get(severity) ?? 0 } : [],
     ),
+    outOfSkew: rows.some(isOutOfSkew),
     current,
     assumed: facts.controlPlane?.assumed ?? false,
     maxTarget: maxTargetOf(facts),

@@ -12,8 +12,7 @@ export function headlineOf(rows: readonly Row[]): Headline {
   if (rows.length === 0) return { text: "There are no nodes", tone: "unknown" };
   const total = plural(rows.length, "node");
   const some = (count: number): string => `${formatNumber(count)} of ${total} ${count === 1 ? "is" : "are"}`;
-  // A waived or skipped finding does not put a kubelet back inside the window.
-  const outside = rows.filter((row) => row.skew === "too-old" || row.skew === "too-new" || isOutOfSkew(row)).length;
+  const outside = rows.filter(isOutOfSkew).length;
   if (outside > 0) return { text: `${some(outside)} outside the supported skew`, tone: "bad" };
 
   const real = rows.filter(({ node }) => !node.virtual);

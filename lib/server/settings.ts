@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { parseDocument } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { parsedBy } from "@/lib/api/parameters";
 import type { Waiver } from "@/lib/assess/waivers";
 import { Problem } from "@/lib/common/problem";

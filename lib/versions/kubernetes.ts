@@ -33,3 +33,8 @@ export function formatMinor(minor: Minor): string {
 export function formatMinorOrNull(minor: Minor | null | undefined): string | null {
   return minor === null || minor === undefined ? null : formatMinor(minor);
 }
+
+/** Oldest first, and unknown last. */
+export function compareMinors(a: Minor | null, b: Minor | null): number {
+  return (a ?? Number.MAX_SAFE_INTEGER) - (b ?? Number.MAX_SAFE_INTEGER);
+}

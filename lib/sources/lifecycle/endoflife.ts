@@ -1,5 +1,5 @@
 // A client for version 1 of the endoflife.date API.
-import { z } from "zod";
+import * as z from "zod";
 import { Problem } from "@/lib/common/problem";
 import { formatDuration, printable } from "@/lib/common/text";
 import type { Day, Release } from "@/lib/lifecycle/types";

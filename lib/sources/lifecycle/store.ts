@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Problem } from "@/lib/common/problem";
 import { BUNDLED_LIFECYCLE } from "@/lib/lifecycle/bundled";
 import { overlay } from "@/lib/lifecycle/overlay";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parsedBy, readParameters, toggle } from "@/lib/api/parameters";
 import { assumedServer } from "@/lib/model/snapshot";
 import { route } from "@/lib/server/routes/route";

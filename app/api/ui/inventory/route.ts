@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nodesParameters, readQuery } from "@/lib/api/parameters";
 import { inventoryScreen } from "@/lib/dashboard/inventory-screen";
 import { route } from "@/lib/server/routes/route";

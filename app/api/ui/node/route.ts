@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readParameters } from "@/lib/api/parameters";
 import { nodeDetail } from "@/lib/dashboard/node-detail";
 import { route } from "@/lib/server/routes/route";

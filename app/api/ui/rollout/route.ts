@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readParameters } from "@/lib/api/parameters";
 import { ROLLED_KEYS } from "@/lib/rollout/history";
 import { rolloutOf } from "@/lib/rollout/progress";

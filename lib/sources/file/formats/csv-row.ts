@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ComponentPod } from "@/lib/model/component-pod";
 import { KUBE_PROXY_SOURCES } from "@/lib/model/kube-proxy";
 import type { ClusterNode } from "@/lib/model/node";

@@ -1,5 +1,5 @@
 // The fields that the model reads, with their types. All others are dropped, a pod's environment among them.
-import { z } from "zod";
+import * as z from "zod";
 
 /** An object of which any field may be absent or null, as in Kubernetes' own JSON. */
 function some<Shape extends Record<string, z.ZodType>>(shape: Shape) {

@@ -1,0 +1,45 @@
+import { createContext, type ReactNode, use } from "react";
+import type { ClusterStatus, FleetStatus } from "@/lib/dashboard/fleet-status";
+import { useScreenData } from "./api";
+import { useLiveUpdates } from "./live-updates";
+import { queryOf, useUrl } from "./url-state";
+
+export interface FleetState {
+  /** Undefined until the server has answered. */
+  status: FleetStatus | undefined;
+  /** The page has lost the Skewboard server. */
+  lost: boolean;
+  /** The names in the URL. */
+  named: string[];
+  /** Those clusters or, with none named, all that are connected. */
+  scope: ClusterStatus[];
+  labelOf(name: string): string;
+}
+
+const FleetContext = createContext<FleetState | null>(null);
+
+export function FleetProvider({ children }: { children: ReactNode }): ReactNode {
+  const named = useUrl().getAll("cluster");
+  const lost = useLiveUpdates();
+  const { data: status } = useScreenData<FleetStatus>("fleet", queryOf({ cluster: named }));
+  const clusters = status?.clusters ?? [];
+  const scope = clusters.filter(({ name, state, unlisted }) =>
+    named.length === 0
+      ? state !== "idle" && !unlisted
+      : named.some((each) => each === name || (unlisted && name.startsWith(`${each}/`))),
+  );
+  const labelOf = (name: string): string => clusters.find((cluster) => cluster.name === name)?.label ?? name;
+  return <FleetContext value={{ status, lost, named, scope, labelOf }}>{children}</FleetContext>;
+}
+
+export function useFleet(): FleetState {
+  const fleet = use(FleetContext);
+  if (!fleet) throw new Error("useFleet needs a FleetProvider above it.");
+  return fleet;
+}
+
+/** For screens about one cluster: the first in scope. `name` is known before the cluster is, if the URL has it. */
+export function useOneCluster(): { name: string | undefined; cluster: ClusterStatus | undefined } {
+  const { scope, named } = useFleet();
+  return { name: scope[0]?.name ?? named[0], cluster: scope[0] };
+}

@@ -1,0 +1,88 @@
+import { useRouter } from "next/navigation";
+import { createContext, type ReactNode, use, useCallback, useEffect, useState } from "react";
+import { readAnswer, serverLost } from "@/components/data/api";
+import { hrefOf } from "@/components/data/url-state";
+import type { Imported } from "@/lib/api/inventory-schema";
+import { detailOf, type ProblemDetail } from "@/lib/common/problem";
+
+export interface Upload {
+  /** From 0 to 1 while one is under way. The server reads as it receives, so this is the reading's progress too. */
+  progress: number | null;
+  problem: ProblemDetail | null;
+  send(parts: readonly (File | string)[], controlPlane?: string): Promise<void>;
+}
+
+const UploadContext = createContext<Upload | null>(null);
+
+/** fetch tells nothing of an upload's progress. */
+function post(url: string, body: Blob, onProgress: (share: number) => void): Promise<XMLHttpRequest> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total > 0 ? loaded / total : 1);
+    request.onload = () => resolve(request);
+    request.onerror = () => reject(serverLost());
+    request.open("POST", url);
+    request.send(body);
+  });
+}
+
+/** One file goes as it is. Several become one text, so each is unpacked and decoded first. */
+async function bodyOf(parts: readonly (File | string)[]): Promise<Blob> {
+  if (parts.length === 1) return new Blob([...parts]);
+  const texts = await Promise.all(parts.map((part) => (typeof part === "string" ? part : textOf(part))));
+  return new Blob(texts.flatMap((text) => [text, "\n"]));
+}
+
+async function textOf(file: Blob): Promise<string> {
+  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  if (first === 0x1f && second === 0x8b)
+    return textOf(await new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).blob());
+  return new TextDecoder(first === 0xff && second === 0xfe ? "utf-16le" : "utf-8").decode(await file.arrayBuffer());
+}
+
+/** Takes files dropped anywhere on the dashboard, and opens what was read from them. */
+export function UploadProvider({ children }: { children: ReactNode }): ReactNode {
+  const router = useRouter();
+  const [progress, setProgress] = useState<number | null>(null);
+  const [problem, setProblem] = useState<ProblemDetail | null>(null);
+
+  const send = useCallback<Upload["send"]>(
+    async (parts, controlPlane) => {
+      setProblem(null);
+      setProgress(0);
+      try {
+        const { status, responseText } = await post(
+          hrefOf("/api/v1/imports", { controlPlane: controlPlane || null }),
+          await bodyOf(parts),
+          setProgress,
+        );
+        router.push(hrefOf("/", { cluster: readAnswer<Imported>(status, responseText).cluster }));
+      } catch (error) {
+        setProblem(detailOf(error));
+      }
+      setProgress(null);
+    },
+    [router],
+  );
+
+  useEffect(() => {
+    const onDrag = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (event.type !== "drop") return;
+      if (location.pathname !== "/import") router.push("/import");
+      void send([...event.dataTransfer.files]);
+    };
+    const stop = new AbortController();
+    for (const type of ["dragover", "drop"] as const) addEventListener(type, onDrag, { signal: stop.signal });
+    return () => stop.abort();
+  }, [router, send]);
+
+  return <UploadContext value={{ progress, problem, send }}>{children}</UploadContext>;
+}
+
+export function useUpload(): Upload {
+  const upload = use(UploadContext);
+  if (!upload) throw new Error("useUpload needs an UploadProvider above it.");
+  return upload;
+}

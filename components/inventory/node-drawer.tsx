@@ -1,0 +1,155 @@
+import { X } from "lucide-react";
+import { Dialog } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { useScreenData } from "@/components/data/api";
+import { useFleet } from "@/components/data/fleet";
+import { queryOf } from "@/components/data/url-state";
+import { Badge } from "@/components/ui/badge";
+import { Notice } from "@/components/ui/notice";
+import { SEVERITY_TONES } from "@/components/ui/tone";
+import type { NodeRecord } from "@/lib/api/inventory-schema";
+import type { NodeDetail } from "@/lib/dashboard/node-detail";
+import { SkewBadge } from "./columns";
+import { showNode } from "./view-state";
+
+const KUBE_PROXY_ORIGINS: Record<NodeRecord["kubeProxy"]["source"], string> = {
+  pod: "from the image of its pod",
+  embedded: "built into k3s",
+  "node-info": "unverified: the node only repeats its kubelet's version, so this is not judged",
+  none: "none runs on this node",
+  unknown: "unknown: the pods of kube-system were not read",
+};
+
+/** Not modal, so that a click on another row shows that node. */
+export function NodeDrawer({ cluster, name }: { cluster: string; name: string }): ReactNode {
+  const { labelOf } = useFleet();
+  const [opener] = useState(() => document.activeElement);
+  const { data, error, isPlaceholderData } = useScreenData<NodeDetail>("node", queryOf({ cluster, name }));
+  return (
+    <Dialog.Root open modal={false} onOpenChange={() => showNode(null)}>
+      <Dialog.Content
+        onInteractOutside={(event) => event.preventDefault()}
+        onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
+        className="fixed inset-y-0 right-0 z-40 flex w-full max-w-lg flex-col gap-5 overflow-auto border-l bg-surface p-5 shadow-2xl outline-none"
+      >
+        <div className="flex items-start justify-between gap-3">
+          <div className="min-w-0 wrap-anywhere">
+            <Dialog.Title className="text-base font-semibold">{name}</Dialog.Title>
+            <Dialog.Description className="text-muted">{labelOf(cluster)}</Dialog.Description>
+          </div>
+          <Dialog.Close aria-label="Close" className="control button px-2">
+            <X size={14} aria-hidden />
+          </Dialog.Close>
+        </div>
+        {error && (
+          <Notice tone="warning" title={error.message}>
+            {error.hint}
+          </Notice>
+        )}
+        {data && !isPlaceholderData && <Detail {...data} />}
+      </Dialog.Content>
+    </Dialog.Root>
+  );
+}
+
+function Detail({ node, findings }: NodeDetail): ReactNode {
+  const { kubeProxy, nodeInfo, labels, taints } = node;
+  return (
+    <>
+      <Section title="Findings">
+        {findings.length === 0 && (
+          <p className="text-muted">
+            {node.virtual ? "A virtual node's versions are synthetic, and are not judged." : "None."}
+          </p>
+        )}
+        {findings.map(({ rule, severity, message, fix, source, waived }) => (
+          <div key={rule + message} className="grid gap-1 rounded-md border p-2.5 text-[13px] wrap-anywhere">
+            <p className="flex items-center gap-2">
+              <Badge tone={waived ? "neutral" : SEVERITY_TONES[severity]}>{waived ? "waived" : severity}</Badge>
+              <a href={source} target="_blank" rel="noreferrer" className="link font-mono text-xs">
+                {rule}
+              </a>
+            </p>
+            <p>{message}</p>
+            <p className="text-muted">{waived ?? fix}</p>
+          </div>
+        ))}
+      </Section>
+      <Pairs
+        title="Node"
+        pairs={[
+          ["skew", <SkewBadge key="skew" skew={node.skew} virtual={node.virtual} />],
+          ["status", node.status],
+          [
+            "kube-proxy",
+            `${kubeProxy.raw} ${kubeProxy.raw ? `(${KUBE_PROXY_ORIGINS[kubeProxy.source]})` : KUBE_PROXY_ORIGINS[kubeProxy.source]}`,
+          ],
+          ["pool", node.pool],
+          ["roles", node.roles.join(", ")],
+          ["zone", node.zone],
+          ["instance type", node.instanceType],
+          ["created", node.createdAt],
+        ]}
+      />
+      <Pairs
+        title="NodeSystemInfo"
+        pairs={Object.entries(nodeInfo).map(([key, value]) => [
+          key,
+          typeof value === "string" ? value : JSON.stringify(value),
+        ])}
+      />
+      <Tags
+        title="Taints"
+        tags={taints.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ""}:${effect}`)}
+      />
+      <Tags
+        title="Labels"
+        tags={Object.entries(labels)
+          .map(([key, value]) => `${key}=${value}`)
+          .sort()}
+      />
+    </>
+  );
+}
+
+function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="grid gap-2">
+      <h3 className="text-[13px] font-semibold">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+function Pairs({ title, pairs }: { title: string; pairs: readonly [string, ReactNode][] }): ReactNode {
+  return (
+    <Section title={title}>
+      <dl className="text-xs">
+        {pairs.map(([key, value]) => (
+          <div key={key} className="grid grid-cols-[9.5rem_1fr] items-baseline gap-2 border-t py-1.5 wrap-anywhere">
+            <dt className="text-muted">{key}</dt>
+            <dd className="font-mono">{value || "–"}</dd>
+          </div>
+        ))}
+      </dl>
+    </Section>
+  );
+}
+
+function Tags({ title, tags }: { title: string; tags: readonly string[] }): ReactNode {
+  return (
+    <Section title={title}>
+      {tags.length === 0 ? (
+        <p className="text-muted">None.</p>
+      ) : (
+        <ul className="flex flex-wrap gap-1 font-mono text-xs">
+          {tags.map((tag) => (
+            <li key={tag} className="rounded bg-raised px-1.5 py-0.5 wrap-anywhere">
+              {tag}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}

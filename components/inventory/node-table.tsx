@@ -1,0 +1,158 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { useFleet } from "@/components/data/fleet";
+import { useUrl } from "@/components/data/url-state";
+import { plural } from "@/lib/common/text";
+import type { InventoryScreen } from "@/lib/dashboard/inventory-screen";
+import type { FixedKey } from "@/lib/query/key-names";
+import { COLUMNS } from "./columns";
+import { GroupRow, NodeRow, ROW_PX } from "./table-rows";
+import { clearFilters, criteriaOf, cycleSort, groupKeyOf } from "./view-state";
+
+/** The server sends this many lines around what is in view, and the table moves that window in steps. */
+export const WINDOW_LINES = 200;
+const WINDOW_STEP = 50;
+const NAME_PX = 280;
+
+interface NodeTableProps {
+  data: InventoryScreen;
+  columns: readonly string[];
+  onOffset(offset: number): void;
+}
+
+export function NodeTable({
+  data: { lines, offset, lineCount, summary },
+  columns: chosen,
+  onOffset,
+}: NodeTableProps): ReactNode {
+  const url = useUrl();
+  const { labelOf, scope } = useFleet();
+  const scroller = useRef<HTMLDivElement>(null);
+  const columns = useMemo(() => COLUMNS.filter(({ key }) => chosen.includes(key)), [chosen]);
+  const virtualizer = useVirtualizer({
+    count: lineCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    overscan: 8,
+    useFlushSync: false,
+  });
+  const items = virtualizer.getVirtualItems();
+
+  const wanted = Math.max(0, (Math.floor((items[0]?.index ?? 0) / WINDOW_STEP) - 1) * WINDOW_STEP);
+  useEffect(() => onOffset(wanted), [wanted, onOffset]);
+
+  const groupKey = groupKeyOf(url);
+  const sort = url.get("sort");
+  const arrangement = `${criteriaOf(url)} ${groupKey} ${sort}`;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: other rows start at the top, while a live change must not scroll
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [arrangement]);
+
+  const span = columns.length + 1;
+  const spacer = (height: number): ReactNode => height > 0 && <tr aria-hidden style={{ height }} />;
+  return (
+    <div
+      ref={scroller}
+      data-testid="table-scroller"
+      className="card relative max-h-[calc(100dvh-5.5rem)] scroll-pt-9 overflow-auto [overflow-anchor:none]"
+    >
+      <table
+        aria-label="Nodes"
+        aria-rowcount={lineCount + 1}
+        className="w-full table-fixed border-separate border-spacing-0 text-[13px] whitespace-nowrap"
+        style={{ minWidth: columns.reduce((sum, { width }) => sum + width, NAME_PX) }}
+      >
+        <thead>
+          <tr aria-rowindex={1}>
+            <Heading sortKey="name" title="Name" width={NAME_PX} sort={sort} />
+            {columns.map(({ key, title, width }) => (
+              <Heading key={key} sortKey={key} title={title} width={width} sort={sort} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {spacer(items[0]?.start ?? 0)}
+          {items.map(({ index }) => {
+            const line = lines[index - offset];
+            if (!line) {
+              return (
+                <tr key={index} aria-hidden style={{ height: ROW_PX }}>
+                  <td colSpan={span} className="border-b px-3">
+                    <div className="h-2.5 rounded bg-raised" />
+                  </td>
+                </tr>
+              );
+            }
+            const shared = { columns, rowIndex: index + 2, clusterLabel: labelOf(line.cluster ?? "") };
+            if (line.type === "group") {
+              return (
+                <GroupRow
+                  key={`group ${line.id}`}
+                  line={line}
+                  title={groupKey === "cluster" ? labelOf(line.value) : line.value}
+                  {...shared}
+                />
+              );
+            }
+            const selected = url.get("node") === line.name && url.get("nodeCluster") === line.cluster;
+            const showCluster =
+              scope.length > 1 && groupKey !== "poolOrRole" && groupKey !== "cluster" && !chosen.includes("cluster");
+            return (
+              <NodeRow
+                key={line.id}
+                line={line}
+                selected={selected}
+                indented={groupKey !== null}
+                showCluster={showCluster}
+                {...shared}
+              />
+            );
+          })}
+          {spacer(virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0))}
+        </tbody>
+      </table>
+      {lineCount === 0 && (
+        <p className="sticky left-0 p-10 text-center text-muted">
+          None of the {plural(summary.total, "node")} matches.{" "}
+          <button type="button" onClick={clearFilters} className="link">
+            Clear the filters
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Heading({
+  sortKey,
+  title,
+  width,
+  sort,
+}: {
+  sortKey: FixedKey;
+  title: string;
+  width: number;
+  sort: string | null;
+}): ReactNode {
+  const direction = sort === sortKey ? "ascending" : sort === `-${sortKey}` ? "descending" : undefined;
+  const Arrow = direction === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <th
+      scope="col"
+      aria-sort={direction}
+      style={{ width }}
+      className="sticky top-0 z-10 border-b bg-surface px-2 text-left first:pl-3"
+    >
+      <button
+        type="button"
+        onClick={() => cycleSort(sortKey)}
+        className="caption flex h-8 items-center gap-1 hover:text-ink"
+      >
+        {title}
+        {direction && <Arrow size={12} aria-hidden />}
+      </button>
+    </th>
+  );
+}

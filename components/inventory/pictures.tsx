@@ -1,0 +1,66 @@
+import { memo, type ReactNode } from "react";
+import { Panel } from "@/components/ui/panel";
+import { Swatch } from "@/components/ui/stacked-bar";
+import { listOf } from "@/lib/common/text";
+import type { InventorySummary } from "@/lib/dashboard/inventory-summary";
+import { VERSION_TITLES } from "@/lib/model/components";
+import { KubeletChart } from "./kubelet-chart";
+import { PoolMatrix } from "./pool-matrix";
+import { SpreadChart } from "./spread-chart";
+
+export interface PicturesProps {
+  summary: InventorySummary;
+  filters: URLSearchParams;
+  /** The clusters in scope, and how each is called. */
+  labels: ReadonlyMap<string, string>;
+}
+
+export const Pictures = memo(function Pictures({ summary, filters, labels }: PicturesProps): ReactNode {
+  const { kubeletCharts, matrix, facets } = summary;
+  const several = kubeletCharts.length > 1;
+  return (
+    <div className="grid grid-cols-1 gap-3.5 sm:grid-cols-2 xl:grid-cols-4">
+      <div className="col-span-full grid grid-cols-1 gap-3.5 lg:grid-cols-5">
+        <Panel title="Nodes by kubelet minor" aside={<SkewLegend />} className="lg:col-span-3">
+          <div className="grid flex-1 grid-cols-[repeat(auto-fit,minmax(14rem,1fr))] gap-x-5 gap-y-3">
+            {kubeletCharts.map((chart) => (
+              <KubeletChart
+                key={chart.clusters.join()}
+                chart={chart}
+                title={
+                  several
+                    ? listOf(
+                        chart.clusters.map((name) => labels.get(name) ?? name),
+                        2,
+                      )
+                    : null
+                }
+                selected={filters.getAll("kubeletMinor").join()}
+              />
+            ))}
+          </div>
+        </Panel>
+        <Panel title="Pools by kubelet minor" className="lg:col-span-2">
+          <PoolMatrix rows={matrix} filters={filters} labels={labels} />
+        </Panel>
+      </div>
+      {(["kubeProxy", "kernel", "os", "runtime"] as const).map((key) => (
+        <Panel key={key} title={VERSION_TITLES[key]}>
+          <SpreadChart versionKey={key} values={facets[key] ?? []} selected={JSON.stringify(filters.getAll(key))} />
+        </Panel>
+      ))}
+    </div>
+  );
+});
+
+function SkewLegend(): ReactNode {
+  return (
+    <div className="flex flex-wrap gap-x-3">
+      <Swatch tone="good">current</Swatch>
+      <Swatch tone="info">behind</Swatch>
+      <Swatch tone="warning">at limit</Swatch>
+      <Swatch tone="bad">too old or new</Swatch>
+      <Swatch tone="neutral">unknown</Swatch>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { changeUrl } from "@/components/data/url-state";
+import { Badge } from "@/components/ui/badge";
+import { VERDICT_TONES } from "@/components/ui/tone";
+import type { TargetOption } from "@/lib/dashboard/readiness-screen";
+
+/** The first target is the control plane's own minor. */
+export function TargetPicker({
+  targets,
+  chosen,
+}: {
+  targets: readonly TargetOption[];
+  chosen: string | null;
+}): ReactNode {
+  if (targets.length === 0) return null;
+  return (
+    <fieldset
+      aria-label="Target"
+      className="grid grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))] gap-2 sm:grid-cols-[repeat(auto-fill,13rem)] print:hidden"
+    >
+      {targets.map(({ target, verdict, supportEnd, supportEnded }, index) => (
+        <label
+          key={target}
+          className="card relative grid gap-0.5 px-3 py-2 outline-offset-2 outline-accent hover:border-edge has-checked:border-accent has-checked:ring-1 has-checked:ring-accent has-focus-visible:outline-2"
+        >
+          <input
+            type="radio"
+            name="target"
+            checked={target === chosen}
+            onChange={() => changeUrl({ target })}
+            className="absolute inset-0 size-full cursor-pointer opacity-0"
+          />
+          <span className="flex items-center gap-1.5">
+            <span className="font-mono text-base font-semibold">{target}</span>{" "}
+            <span className="flex-1 text-xs text-muted">{index === 0 && "now"}</span>{" "}
+            <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge>
+          </span>
+          <span className="text-xs text-muted">
+            {supportEnd ? `Support ${supportEnded ? "ended" : "ends"} ${supportEnd}` : "No support date known"}
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}

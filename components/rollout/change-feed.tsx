@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { formatClock } from "@/components/ui/format";
+import { Panel, Scroller } from "@/components/ui/panel";
+import type { Tone } from "@/components/ui/tone";
+import { type Change, MOST_CHANGES } from "@/lib/rollout/history";
+
+const TONES: Record<Change["kind"], Tone> = {
+  joined: "info",
+  version: "info",
+  left: "neutral",
+  cordoned: "warning",
+  "not-ready": "bad",
+  uncordoned: "good",
+  ready: "good",
+};
+
+export function ChangeFeed({ changes }: { changes: readonly Change[] }): ReactNode {
+  return (
+    <Panel
+      title="Changes"
+      aside={changes.length >= MOST_CHANGES && <span className="caption">the last {MOST_CHANGES}</span>}
+      className="lg:col-span-2"
+    >
+      {changes.length === 0 ? (
+        <p className="text-muted">
+          None yet. Nodes that join, leave, change version or are cordoned show here as it happens.
+        </p>
+      ) : (
+        <Scroller label="Feed of changes" className="max-h-80">
+          <ol className="text-xs">
+            {changes.map(({ id, at, node, kind, text }) => (
+              <li key={id} data-tone={TONES[kind]} className="flex gap-3 border-t py-1.5">
+                <time className="shrink-0 text-muted tabular-nums">{formatClock(at)}</time>
+                <span className="min-w-0 wrap-anywhere">
+                  {node ?? "The control plane"} <span className="font-medium text-tone">{text}</span>
+                </span>
+              </li>
+            ))}
+          </ol>
+        </Scroller>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,92 @@
+import type { ReactNode } from "react";
+import { Area, AreaChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { formatClock } from "@/components/ui/format";
+import { Panel } from "@/components/ui/panel";
+import { formatNumber } from "@/lib/common/text";
+import type { Rollout } from "@/lib/rollout/progress";
+
+/** From the newest version back. These tell versions apart, and avoid the colours of severities. */
+const COLOURS = ["#3f63e0", "#7fc4d6", "#8a93a6", "#c58bd0", "#2f8f9d", "#b9a48a", "#6d5fa8", "#a9b8e8", "#5b6472"];
+const TICK = { fill: "var(--muted)", fontSize: 11 };
+const DAY_MS = 86_400_000;
+
+export function VersionsChart({ rollout: { versions, samples, now } }: { rollout: Rollout }): ReactNode {
+  const [first] = samples;
+  const last = samples.at(-1);
+  if (!first || !last) return null;
+  const series = versions
+    .map((version, index) => ({
+      index,
+      name: version === null ? "others" : version || "not reported",
+      colour: COLOURS[versions.length - 1 - index],
+    }))
+    .reverse();
+  const formatTime =
+    now - first.at > DAY_MS
+      ? (at: number): string => new Date(at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" })
+      : formatClock;
+
+  return (
+    <Panel title="Versions over time" className="lg:col-span-3">
+      <AreaChart
+        responsive
+        data={[...samples, { ...last, at: now }]}
+        title="Nodes by version over time"
+        margin={{ top: 6, right: 8, bottom: 0, left: 0 }}
+        className="h-64 w-full"
+      >
+        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <XAxis
+          dataKey="at"
+          type="number"
+          scale="time"
+          domain={["dataMin", "dataMax"]}
+          tickFormatter={formatTime}
+          minTickGap={60}
+          tick={TICK}
+          stroke="var(--edge)"
+        />
+        <YAxis
+          width={42}
+          allowDecimals={false}
+          tickFormatter={formatNumber}
+          tick={TICK}
+          tickLine={false}
+          axisLine={false}
+        />
+        <Tooltip
+          isAnimationActive={false}
+          labelFormatter={(at) => formatTime(Number(at))}
+          contentStyle={{ background: "var(--surface)", borderColor: "var(--edge)", borderRadius: 6, fontSize: 12 }}
+          itemStyle={{ color: "var(--ink)", padding: 0 }}
+        />
+        {series.map(({ index, name, colour }) => (
+          <Area
+            key={name}
+            name={name}
+            dataKey={`counts[${index}]`}
+            stackId="nodes"
+            type="stepAfter"
+            stroke="none"
+            fill={colour}
+            fillOpacity={0.85}
+            isAnimationActive={false}
+          />
+        ))}
+      </AreaChart>
+      <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
+        {series.map(({ index, name, colour }) => (
+          <li key={name} className="flex items-center gap-1.5">
+            <span className="size-2 shrink-0 rounded-xs" style={{ background: colour }} />
+            <span className="font-mono wrap-anywhere">{name}</span>{" "}
+            <span className="text-muted">{formatNumber(last.counts[index] ?? 0)}</span>
+          </li>
+        ))}
+      </ul>
+      <p className="text-xs text-muted">
+        Held in the server's memory since it first read this cluster, at {formatTime(first.at)}. Older detail is
+        thinned, and a restart clears it.
+      </p>
+    </Panel>
+  );
+}

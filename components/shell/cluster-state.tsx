@@ -1,0 +1,128 @@
+import type { ReactNode } from "react";
+import { useFleet } from "@/components/data/fleet";
+import { ControlPlanePrompt } from "@/components/import/control-plane-prompt";
+import { Badge } from "@/components/ui/badge";
+import { Headline } from "@/components/ui/headline";
+import { Notice } from "@/components/ui/notice";
+import type { Problem } from "@/lib/common/problem";
+import { formatDuration } from "@/lib/common/text";
+import type { ClusterStatus } from "@/lib/dashboard/fleet-status";
+
+function useAge({ observedAt }: ClusterStatus): string {
+  const now = useFleet().status?.now ?? 0;
+  return observedAt ? formatDuration(now - Date.parse(observedAt)) : "unknown";
+}
+
+export function StateBadge({ cluster }: { cluster: ClusterStatus }): ReactNode {
+  const age = useAge(cluster);
+  const { lost } = useFleet();
+  const { state, source, error } = cluster;
+  if (lost) return <Badge tone="neutral">unknown</Badge>;
+  if (state === "stale") return <Badge tone="warning">stale, {age} old</Badge>;
+  if (state === "error") return <Badge tone="bad">{error?.code.replaceAll("-", " ") ?? "error"}</Badge>;
+  const words = state === "ready" ? source : state === "idle" ? "not connected" : "loading";
+  return (
+    <Badge tone={words === "live" ? "good" : "neutral"} quiet>
+      {words}
+    </Badge>
+  );
+}
+
+/** What is wrong with, or unknown about, the clusters on screen. */
+export function ClusterNotices({
+  clusters,
+  notes = true,
+}: {
+  clusters: readonly ClusterStatus[];
+  notes?: boolean;
+}): ReactNode {
+  const general = useFleet().status?.notices ?? [];
+  return (
+    <>
+      {clusters.map((cluster) => (
+        <NoticesOf key={cluster.name} cluster={cluster} alone={clusters.length === 1} notes={notes} />
+      ))}
+      {notes &&
+        general.map((text) => (
+          <Notice key={text} tone="warning">
+            {text}
+          </Notice>
+        ))}
+    </>
+  );
+}
+
+function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: boolean; notes: boolean }): ReactNode {
+  const age = useAge(cluster);
+  const { label, state, error, notices, digest, source } = cluster;
+  const asksVersion = source === "file" && digest !== null && (digest.current === null || digest.assumed);
+  // The prompt says in the page's own terms what this notice says in the command line's.
+  const worthTelling = notes ? notices.filter((text) => !(asksVersion && text.startsWith("Skew is unknown"))) : [];
+  return (
+    <>
+      {state === "stale" && (
+        <Notice tone="warning" title={`${label} is stale: its data is ${age} old.`}>
+          {error?.message} {error?.hint}
+        </Notice>
+      )}
+      {state === "error" && (
+        <Notice tone="bad" title={alone ? error?.message : `${label} is left out: ${error?.message}`}>
+          {error?.hint}
+        </Notice>
+      )}
+      {state === "loading" && !alone && (
+        <Notice tone="neutral" title={`${label} is still being read.`}>
+          {cluster.progress}
+        </Notice>
+      )}
+      {asksVersion && <ControlPlanePrompt cluster={cluster} digest={digest} />}
+      {worthTelling.length > 0 && (
+        <Notice tone="neutral" title={alone ? undefined : `${label}:`}>
+          {worthTelling.join(" ")}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** The whole screen while there is nothing to show: loading, a cluster that cannot be read, or a bad link. */
+export function NoData({
+  clusters,
+  error,
+  doing,
+}: {
+  clusters: readonly ClusterStatus[];
+  error: Problem | null;
+  doing?: string;
+}): ReactNode {
+  const [first] = clusters;
+  if (error) {
+    return (
+      <>
+        <Headline tone="bad">This view cannot be shown</Headline>
+        <Notice tone="bad" title={error.message}>
+          {error.hint}{" "}
+          <a href={location.pathname} className="link">
+            Start over
+          </a>
+        </Notice>
+      </>
+    );
+  }
+  const subject = first && clusters.length === 1 ? first.label : "the clusters";
+  const failed = clusters.length > 0 && clusters.every(({ state }) => state === "error");
+  return (
+    <>
+      {failed ? (
+        <Headline tone="bad" detail="Skewboard keeps trying, and this page fills in by itself.">
+          {clusters.length === 1 ? `${subject} cannot be read` : "No cluster can be read"}
+        </Headline>
+      ) : (
+        <Headline tone="loading" detail={doing ?? (clusters.length === 1 ? first?.progress : null)}>
+          {first ? `Reading ${subject}…` : "Loading…"}
+        </Headline>
+      )}
+      <ClusterNotices clusters={clusters} />
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { useFleet } from "@/components/data/fleet";
+import { changeUrl, hrefOf } from "@/components/data/url-state";
+import { Logo } from "@/components/ui/logo";
+import { StateBadge } from "./cluster-state";
+
+/** How many clusters each screen is about. */
+const SCREENS = [
+  { path: "/", title: "Inventory", about: "any" },
+  { path: "/readiness", title: "Readiness", about: "one" },
+  { path: "/rollout", title: "Rollout", about: "one" },
+  { path: "/fleet", title: "Fleet", about: "all" },
+  { path: "/import", title: "Import", about: "all" },
+] as const;
+
+export function Header(): ReactNode {
+  const pathname = usePathname();
+  const { named } = useFleet();
+  const about = SCREENS.find(({ path }) => path === pathname)?.about ?? "all";
+  return (
+    <header className="border-b bg-surface print:hidden">
+      <div className="mx-auto flex max-w-[1800px] flex-wrap items-center gap-x-3 px-3 sm:px-5 md:gap-x-6">
+        <Link
+          href="/"
+          prefetch={false}
+          className="flex h-12 items-center gap-2 text-[15px] font-semibold tracking-tight"
+        >
+          <Logo />
+          Skewboard
+        </Link>
+        <nav aria-label="Screens" className="flex justify-between max-md:order-last max-md:w-full md:gap-5">
+          {SCREENS.map(({ path, title }) => (
+            <Link
+              key={path}
+              href={hrefOf(path, { cluster: named })}
+              prefetch={false}
+              aria-current={path === pathname ? "page" : undefined}
+              className="-mb-px flex h-10 items-center border-b-2 border-transparent font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink md:h-12"
+            >
+              {title}
+            </Link>
+          ))}
+        </nav>
+        {about !== "all" && <ClusterPicker single={about === "one"} />}
+      </div>
+    </header>
+  );
+}
+
+function ClusterPicker({ single }: { single: boolean }): ReactNode {
+  const { status, scope, named, lost } = useFleet();
+  if (!status) return null;
+  const shown = single ? scope.slice(0, 1) : scope;
+  const only = shown.length === 1 ? shown[0] : undefined;
+  const connected = status.clusters.filter(({ state, unlisted }) => state !== "idle" && !unlisted).length;
+  const several = !only && named.length > 0;
+  return (
+    <div className="flex min-w-0 flex-1 items-center justify-end gap-2.5">
+      {only && !lost && <StateBadge cluster={only} />}
+      <select
+        aria-label="Cluster"
+        value={only?.name ?? (several ? "\n" : "")}
+        onChange={({ target }) =>
+          changeUrl({ cluster: target.value || null, target: null, node: null, nodeCluster: null })
+        }
+        className="control min-w-0 max-w-64 shrink truncate"
+      >
+        {!single && connected > 1 && <option value="">All {connected} clusters</option>}
+        {several && (
+          <option value={"\n"} disabled>
+            {shown.length > 0 ? `${shown.length} clusters` : "Choose a cluster"}
+          </option>
+        )}
+        {status.clusters.map(({ name, label, state }) => (
+          <option key={name} value={name}>
+            {label}
+            {state === "idle" ? " (connect)" : ""}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { FleetProvider, useFleet } from "@/components/data/fleet";
+import { UploadProvider } from "@/components/import/upload";
+import { Notice } from "@/components/ui/notice";
+import { Header } from "./header";
+
+function createClient(): QueryClient {
+  // Events say when to read again. Nothing unseen is kept, so an old verdict never shows as the present one.
+  return new QueryClient({
+    defaultOptions: { queries: { retry: false, gcTime: 0, refetchOnWindowFocus: false, networkMode: "always" } },
+  });
+}
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const [client] = useState(createClient);
+  return (
+    <QueryClientProvider client={client}>
+      <FleetProvider>
+        <UploadProvider>
+          <Header />
+          <main className="mx-auto flex max-w-[1800px] flex-col gap-3.5 p-3 sm:p-5 print:block print:space-y-3 print:p-0">
+            <ServerNotices />
+            {children}
+          </main>
+        </UploadProvider>
+      </FleetProvider>
+    </QueryClientProvider>
+  );
+}
+
+function ServerNotices(): ReactNode {
+  const { lost, scope } = useFleet();
+  return (
+    <>
+      {lost && (
+        <div className="sticky top-2 z-20 rounded-lg bg-surface">
+          <Notice tone="bad" title="The Skewboard server is not answering.">
+            What you see may be out of date. This page keeps trying, and catches up by itself.
+          </Notice>
+        </div>
+      )}
+      {scope.some(({ source }) => source === "sample") && (
+        <Notice tone="info" title="Sample data.">
+          These clusters are made up. For your own, start Skewboard with a kubeconfig, or drop kubectl's output on this
+          page.
+        </Notice>
+      )}
+    </>
+  );
+}
