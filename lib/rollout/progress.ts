@@ -71,7 +71,8 @@ function seriesOf({ samples }: RolloutHistory, key: RolledKey): Pick<Rollout, "v
   for (const { counts } of samples) {
     for (const [version, count] of counts[key]) peaks.set(version, Math.max(count, peaks.get(version) ?? 0));
   }
-  const ranked = [...peaks].sort((a, b) => b[1] - a[1]).map(([version]) => version);
+  const present = (version: string): number => samples.at(-1)?.counts[key].get(version) ?? 0;
+  const ranked = [...peaks].sort((a, b) => present(b[0]) - present(a[0]) || b[1] - a[1]).map(([version]) => version);
   const shown = ranked.slice(0, MOST_VERSIONS).sort(compareNatural);
   const others = ranked.slice(MOST_VERSIONS);
   const bands = [...(others.length > 0 ? [others] : []), ...shown.map((version) => [version])];

@@ -88,7 +88,7 @@ function faultOf(
     ? plane.apiServers.find((server) => server.pod?.nodeName === pod?.nodeName)
     : undefined;
   const ceiling = local?.minor ?? plane.oldest;
-  const newest = local?.minor ?? plane.newest;
+  const { newest } = plane;
   const named = `${pod?.component} ${formatMinor(minor)}`;
   if (minor > ceiling) return `${named} is newer than an API server that it can reach (${formatMinor(ceiling)}).`;
   if (minor < (plane.oldest === plane.newest ? (plane.minCompatibility ?? newest - 1) : newest - 1)) {

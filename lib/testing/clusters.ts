@@ -1,4 +1,7 @@
 // Clusters for tests: start from a healthy one and change what matters.
+import { assess, type ClusterView } from "@/lib/assess/assessment";
+import type { Criteria } from "@/lib/assess/criteria";
+import { type Question, readinessOf } from "@/lib/assess/readiness";
 import { isPresent } from "@/lib/common/collections";
 import { BUNDLED_LIFECYCLE } from "@/lib/lifecycle/bundled";
 import { factsOf } from "@/lib/model/cluster";
@@ -84,4 +87,43 @@ export function contextOf(options: ContextOptions = {}): RuleContext {
     lifecycle: BUNDLED_LIFECYCLE,
     today,
   };
+}
+
+export function criteriaOf(overrides: Partial<Criteria> = {}): Criteria {
+  return {
+    poolLabels: [],
+    policy: "auto",
+    skip: [],
+    waivers: [],
+    lifecycle: BUNDLED_LIFECYCLE,
+    today: TODAY,
+    ...overrides,
+  };
+}
+
+export interface ViewOptions extends ClusterOptions {
+  name?: string;
+  state?: "ready" | "stale";
+  criteria?: Partial<Criteria>;
+}
+
+export function viewOf(options: ViewOptions = {}): ClusterView {
+  const { name = "prod", state = "ready" } = options;
+  const snapshot = snapshotOf(options);
+  const error = state === "stale" ? { code: "unreachable", message: "The cluster does not answer." } : null;
+  const assessment = assess(name, snapshot, criteriaOf(options.criteria));
+  return { name, kind: "live", observation: { state, snapshot, observedAt: NOW, error }, assessment };
+}
+
+export function readinessFor(
+  options: ViewOptions & Partial<Omit<Question, "workloads">> & { workloads?: Partial<Workloads> } = {},
+) {
+  const { target = "next", strategy, nodesOnly = false } = options;
+  const question = { target, strategy, nodesOnly, workloads: workloadsOf(options.workloads) };
+  return readinessOf(viewOf(options), question, criteriaOf(options.criteria));
+}
+
+/** Nodes named after their kubelet's minor: n31, n34. */
+export function nodesAt(...minors: number[]): RawNode[] {
+  return minors.map((minor) => rawNode(`n${minor}`, { kubelet: `v1.${minor}.2` }));
 }

@@ -19,6 +19,11 @@ export async function startPages(dir: string, dev: boolean, server: Server): Pro
   const next = createRequire(join(dir, "package.json"))("next") as typeof createNext;
   // Next takes WebSocket upgrades straight from the server it is given, past the gate. Only hot reloading needs them.
   const app = next({ dir, dev, httpServer: dev ? server : createServer() });
-  await app.prepare();
+  // Next logs its start, but standard output is for results alone.
+  const { log } = console;
+  console.log = () => undefined;
+  await app.prepare().finally(() => {
+    console.log = log;
+  });
   return app.getRequestHandler();
 }

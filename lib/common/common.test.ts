@@ -1,0 +1,28 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { displayNames, shortName } from "./cluster-name";
+import { shellQuote } from "./shell";
+import { printable } from "./text";
+
+test.each([
+  ["arn:aws:eks:eu-west-1:123456789012:cluster/shop", "shop"],
+  ["gke_acme-prod_us-central1_data", "data"],
+  ["admin@shop.eu-west-1.eksctl.io", "shop"],
+  [`import-${"0".repeat(32)}/gke_a_b_c`, "c"],
+  ["kind-kind", "kind-kind"],
+])("%s is shown as %s", (name, short) => {
+  expect(shortName(name)).toBe(short);
+});
+
+test("clusters that would look alike keep their whole names", () => {
+  const names = ["gke_a_x_prod", "gke_b_x_prod", "gke_a_x_dev"];
+  expect([...displayNames(names).values()]).toEqual(["gke_a_x_prod", "gke_b_x_prod", "dev"]);
+});
+
+test.each(["", "a b", "$(echo x)", "it's", "*", "~", "a;b", "=a", "!!"])("%j stays one shell word", (text) => {
+  expect(execFileSync("sh", ["-c", `printf '[%s]' ${shellQuote(text)}`], { encoding: "utf8" })).toBe(`[${text}]`);
+});
+
+test("control characters are written out", () => {
+  expect(printable("a\u001b[2J\u009b\u202e\né")).toBe("a\\u001b[2J\\u009b\\u202e\\u000aé");
+});

@@ -1,0 +1,76 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { nodesParameters, readQuery } from "@/lib/api/parameters";
+import { viewOf } from "@/lib/testing/clusters";
+import { rawNode } from "@/lib/testing/objects";
+import { linkTo } from "./finding-link";
+import { inventoryScreen } from "./inventory-screen";
+
+const nodes = Array.from({ length: 12 }, (_, index) =>
+  rawNode(`n${String(index).padStart(2, "0")}`, {
+    pool: ["a", "b", undefined][index % 3],
+    kubelet: index === 3 ? "v1.30.0" : "v1.34.3",
+  }),
+);
+const VIEW = viewOf({ nodes });
+
+function screen(search, window = {}, views = [VIEW]) {
+  const { query } = readQuery(nodesParameters, new URLSearchParams(search));
+  return inventoryScreen(views, query, { offset: 0, limit: 100, open: [], closed: [], ...window });
+}
+
+test("a collapsed group tells its count, versions and worst flag", () => {
+  expect(screen("groupBy=poolOrRole", { expand: "none" }).lines).toMatchObject([
+    {
+      value: "a",
+      count: 4,
+      skew: "too-old",
+      worst: { rule: "kubelet-skew" },
+      versions: { kubelet: { usual: "v1.34.3", others: ["v1.30.0"] } },
+    },
+    { value: "b", skew: "current" },
+    { value: "worker (no pool)" },
+  ]);
+});
+
+test("only the odd value in a group is marked", () => {
+  expect(screen("groupBy=poolOrRole").lines.filter(({ odd }) => odd?.length)).toMatchObject([
+    { name: "n03", odd: ["kubelet"] },
+  ]);
+});
+
+test("any window is a slice of the whole table", () => {
+  fc.assert(
+    fc.property(fc.nat(16), fc.nat(16), fc.subarray(["a", "b", "worker (no pool)"]), (offset, limit, closed) => {
+      const whole = screen("groupBy=poolOrRole", { closed });
+      expect(whole.lines).toHaveLength(whole.lineCount);
+      expect(screen("groupBy=poolOrRole", { closed, offset, limit }).lines).toEqual(
+        whole.lines.slice(offset, offset + limit),
+      );
+    }),
+  );
+});
+
+test("pools of one name stay apart across clusters", () => {
+  const { lines } = screen("groupBy=poolOrRole&pool=a", { expand: "none" }, [VIEW, viewOf({ name: "dev", nodes })]);
+  expect(lines.map(({ id }) => id)).toEqual(["dev/a", "prod/a"]);
+});
+
+test("a facet is counted under every filter but its own", () => {
+  const { facets, matched } = screen("poolOrRole=a&skew=current").summary;
+  expect(matched).toBe(3);
+  expect(facets.poolOrRole.map(({ count }) => count)).toEqual([3, 4, 4]);
+  expect(facets.skew).toEqual([
+    { value: "current", count: 3 },
+    { value: "too-old", count: 1 },
+  ]);
+});
+
+test.each([
+  [["n01", "n04", "n07", "n10"], { key: "poolOrRole", values: ["b"], exact: true }],
+  [["n03"], { key: "kubeletMinor", values: ["1.30"], exact: true }],
+  [["n01", "n02"], { key: "name", values: ["n01", "n02"], exact: true }],
+  [[], null],
+])("a finding on %j links to exactly those nodes", (names, link) => {
+  expect(linkTo(names, "drain-blocked", VIEW.assessment.rows)).toEqual(link);
+});

@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { FORBIDDEN } from "@/lib/testing/clusters";
+import { rawComponentPod } from "@/lib/testing/objects";
+import { checkNode, digest } from "@/lib/testing/outcomes";
+import { kubeProxySkew } from "./kube-proxy-skew";
+
+function check(kubelet, tag, { pods = [], ...options } = {}) {
+  const all = [rawComponentPod("kube-proxy", "a", tag), ...pods];
+  return digest(checkNode(kubeProxySkew, { kubelet: `v1.${kubelet}.0` }, { pods: all, ...options }));
+}
+const EVERY_MINOR = Array.from({ length: 22 }, (_, index) => 19 + index);
+
+test.each([
+  [37, {}, [34, 35, 36, 37]],
+  [36, { pods: [rawComponentPod("kube-apiserver", "cp", "v1.37.0")] }, [34, 35, 36]],
+  [26, {}, [24, 25, 26]],
+  [27, {}, [25, 26, 27]],
+  [28, {}, [25, 26, 27, 28]],
+])("an API server at 1.%i allows exactly its window (%#)", (minor, options, allowed) => {
+  expect(EVERY_MINOR.filter((proxy) => check(minor, `v1.${proxy}.1`, options).length === 0)).toEqual(allowed);
+});
+
+test.each([
+  [30, [27, 28, 29, 30, 31, 32, 33]],
+  [25, [22, 23, 24, 25, 26, 27, 28]],
+  [24, [22, 23, 24, 25, 26]],
+])("kube-proxy 1.%i may be that far from its kubelet, either way, with no API server known", (proxy, allowed) => {
+  const passes = (kubelet) =>
+    !check(kubelet, `v1.${proxy}.0`, { server: null }).some((line) => line.startsWith("blocker"));
+  expect(EVERY_MINOR.filter(passes)).toEqual(allowed);
+});
+
+test("one that is too old for both its peers is one finding", () => {
+  expect(check(34, "v1.30.0")).toEqual(["blocker kube-proxy 1.30 at 34 on a"]);
+});
+
+test("it is judged on the way to the target", () => {
+  expect(check(34, "v1.31.0", { target: 35 })).toEqual(["blocker kube-proxy 1.31 at 35 on a"]);
+  expect(check(34, "v1.35.0", { target: 35 })).toEqual(["warning kube-proxy 1.35 at 34 on a"]);
+});
+
+test("a digest or forbidden pods are a gap, and nodeInfo is never judged", () => {
+  expect(check(34, "sha256:abcd")).toEqual(["failed on a"]);
+  expect(digest(checkNode(kubeProxySkew, { kubeProxyField: "v1.7.1" }, { pods: FORBIDDEN }))).toEqual(["failed on a"]);
+});
+
+test("no kube-proxy, or one built into k3s, passes", () => {
+  expect(digest(checkNode(kubeProxySkew, { kubeProxyField: "v1.7.1" }))).toEqual([]);
+  expect(digest(checkNode(kubeProxySkew, { kubelet: "v1.34.1+k3s1" }, { pods: FORBIDDEN }))).toEqual([]);
+});

@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { assess } from "@/lib/assess/assessment";
+import { SKEW_STATES } from "@/lib/model/skew";
+import { criteriaOf } from "@/lib/testing/clusters";
+import { sampleFleet } from ".";
+import { ROLLOUT_STEPS, sampleEks } from "./eks";
+
+test.each([37, 45])("with 1.%i as the newest release, it shows every skew state", async (newest) => {
+  const assessments = await Promise.all(
+    sampleFleet(newest, { play: false }).map(async (source) =>
+      assess(source.name, (await source.read()).snapshot, criteriaOf()),
+    ),
+  );
+  const rows = assessments.flatMap((each) => each.rows);
+  expect(assessments.map(({ facts }) => [facts.platform, newest - facts.controlPlane.oldest])).toEqual([
+    ["eks", 2],
+    ["gke", 1],
+    ["kubeadm", 4],
+  ]);
+  expect(new Set(rows.map(({ skew }) => skew))).toEqual(new Set(SKEW_STATES));
+  expect(new Set(rows.map(({ node }) => node.name)).size).toBe(248);
+});
+
+test("the rollout ends with the whole pool replaced and in service", () => {
+  const pool = sampleEks(37, new Date(), ROLLOUT_STEPS).nodes.filter(
+    ({ metadata }) => metadata.labels["eks.amazonaws.com/nodegroup"] === "general",
+  );
+  const states = pool.map(
+    ({ spec, status }) =>
+      `${status.nodeInfo.kubeletVersion.slice(0, 5)} ${status.conditions[0].status} ${spec.unschedulable}`,
+  );
+  expect(new Set(states)).toEqual(new Set(["v1.35 True false"]));
+});
