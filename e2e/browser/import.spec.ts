@@ -1,0 +1,68 @@
+import { gzipSync } from "node:zlib";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "../support/fixtures";
+import { downloadFrom, expectAccessible, headline, rowOf } from "../support/screen";
+
+const TABLE = `$ kubectl get nodes -o wide
+NAME    STATUS   ROLES    AGE   VERSION    INTERNAL-IP   EXTERNAL-IP   OS-IMAGE             KERNEL-VERSION     CONTAINER-RUNTIME
+old-1   Ready    <none>   2y    v1.30.14   192.0.2.1     <none>        Ubuntu 22.04.5 LTS   5.15.0-9-generic   containerd://1.7.28
+new-1   Ready    <none>   3d    v1.33.5    192.0.2.2     <none>        Ubuntu 24.04.3 LTS   6.8.0-85-generic   containerd://2.1.4
+`;
+const csvOf = async (page) => parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true });
+
+test("paste a table, set the control plane, download the CSV", async ({ page, serve }) => {
+  const { url } = await serve([]);
+  await page.goto(`${url}/import`);
+  await page.getByRole("textbox", { name: "Paste" }).fill(TABLE);
+  await page.getByRole("button", { name: "Read the paste" }).click();
+  await expect(headline(page)).toHaveText("The skew of 2 nodes is unknown");
+  await expect(page.getByRole("button", { name: "Kubelet 1.30: 1 node, unknown" })).toBeVisible();
+  await expect(page.getByText("Sample data.")).toBeHidden();
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Assume 1.33" }).click();
+  await expect(rowOf(page, "old-1")).toContainText("at limit");
+  await page.reload();
+  await expect(page.getByText("The control plane is assumed to be 1.33.")).toBeVisible();
+  expect((await csvOf(page))[0].control_plane_version).toBe("v1.33 (assumed)");
+
+  await page.getByLabel("Control plane version").fill("latest");
+  await page.getByRole("button", { name: "Set" }).click();
+  await expect(page.getByText('"latest" is not a Kubernetes 1.x version')).toBeVisible();
+  await page.getByLabel("Control plane version").fill("1.34.2");
+  await page.getByRole("button", { name: "Set" }).click();
+  await expect(headline(page)).toHaveText("1 of 2 nodes is outside the supported skew");
+  expect(await csvOf(page)).toMatchObject([
+    { name: "new-1", skew: "behind", os_image: "Ubuntu 24.04.3 LTS", control_plane_version: "v1.34.2", source: "file" },
+    { name: "old-1", skew: "too-old", kernel_version: "5.15.0-9-generic" },
+  ]);
+  await page.getByRole("link", { name: "Readiness" }).click();
+  await expect(headline(page)).toContainText("Blocked for 1.35");
+  expect(await (await page.request.get(`${url}/api/v1/clusters`)).text()).not.toContain("import-");
+});
+
+test("several files, however they were saved, make one cluster", async ({ page, serve }) => {
+  await page.goto(`${(await serve([])).url}/import`);
+  const version = Buffer.from("\ufeffClient Version: v1.36.0\r\nServer Version: v1.33.5\r\n", "utf16le");
+  await page.getByLabel("Choose files").setInputFiles([
+    { name: "nodes.gz", mimeType: "application/gzip", buffer: gzipSync(TABLE) },
+    { name: "version.txt", mimeType: "text/plain", buffer: version },
+  ]);
+  await expect(rowOf(page, "new-1")).toContainText("current");
+});
+
+test("a kubeconfig dropped on any screen is refused, and not echoed", async ({ page, serve }) => {
+  const server = await serve([]);
+  await page.goto(server.url);
+  await expect(headline(page)).toContainText("248 nodes");
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(
+      new File(["apiVersion: v1\nkind: Config\nusers:\n- name: me\n  user:\n    token: hunter2\n"], "config"),
+    );
+    return transfer;
+  });
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("kubeconfig");
+  expect((await page.content()) + server.output.stderr).not.toContain("hunter2");
+});

@@ -1,0 +1,203 @@
+import { parse } from "csv-parse/sync";
+import { expect, mixedFleet, test } from "../support/fixtures";
+import { needs } from "../support/needs";
+import { downloadFrom, expectAccessible, faultsOf, headline, rowNames, rowOf } from "../support/screen";
+
+test("a mixed fleet, from the API server to the CSV and the verdict", async ({ page, startCluster, serve }) => {
+  needs("kubectl-1.34");
+  const cluster = await startCluster();
+  await cluster.create(...mixedFleet());
+  const { url, output } = await serve([], { env: { KUBECONFIG: cluster.kubeconfig } });
+  expect(output.stdout).toContain("Source: test (");
+  await page.goto(url);
+
+  await test.step("skew is flagged both ways, and kube-proxy comes from its pod", async () => {
+    await expect(headline(page)).toHaveText("2 of 6 nodes are outside the supported skew");
+    await expect(rowOf(page, "legacy-1")).toContainText(/too old.*blocker: kubelet-skew/);
+    await expect(rowOf(page, "canary-1")).toContainText(/too new.*blocker: kubelet-skew/);
+    await expect(rowOf(page, "batch-1")).toContainText(/behind.*v1\.32\.9v1\.33\.4/);
+    await expect(rowOf(page, "web-3").locator("mark")).toHaveText(/6\.8\.0-60-generic/);
+  });
+
+  await test.step("it groups by a key or a label", async () => {
+    await page.getByLabel("Group by").selectOption("kubeletMinor");
+    await page.getByRole("button", { name: "Collapse all" }).click();
+    await expect(rowNames(page)).toHaveText(["1.30 1", "1.32 1", "1.34 3", "1.35 1"]);
+    await page.getByLabel("Group by").selectOption("label:team");
+    await expect(rowOf(page, "web")).toContainText("web 3");
+  });
+
+  await test.step("the CSV matches kubectl field for field", async () => {
+    const csv = await downloadFrom(page, "Export CSV");
+    expect(csv[0]).toBe("\ufeff");
+    const { items } = JSON.parse(await cluster.kubectl("get", "nodes", "-o", "json"));
+    const table = (await cluster.kubectl("get", "nodes", "--no-headers"))
+      .trim()
+      .split("\n")
+      .map((line) => line.split(/\s+/));
+    expect(items).toHaveLength(6);
+    expect(parse(csv, { columns: true, bom: true })).toMatchObject(
+      items.map(({ metadata, status: { nodeInfo } }, index) => ({
+        cluster: "test",
+        name: metadata.name,
+        pool: metadata.labels["karpenter.sh/nodepool"],
+        roles: table[index][2].replace("<none>", ""),
+        zone: metadata.labels["topology.kubernetes.io/zone"],
+        instance_type: metadata.labels["node.kubernetes.io/instance-type"],
+        status: table[index][1],
+        kubelet_version: nodeInfo.kubeletVersion,
+        kube_proxy_version: "v1.33.4",
+        kube_proxy_source: "pod",
+        kernel_version: nodeInfo.kernelVersion,
+        os_image: nodeInfo.osImage,
+        container_runtime_version: nodeInfo.containerRuntimeVersion,
+        operating_system: nodeInfo.operatingSystem,
+        architecture: nodeInfo.architecture,
+        control_plane_version: expect.stringMatching(/^v1\.34\./),
+        created_at: metadata.creationTimestamp,
+      })),
+    );
+  });
+
+  await test.step("without the too-old node, one target is ready and another is blocked", async () => {
+    await page.getByRole("link", { name: "Readiness" }).click();
+    await expect(headline(page)).toContainText("Blocked for 1.35: roll 1 node of legacy");
+    await cluster.deleteNode("legacy-1");
+    await expect(headline(page)).toContainText("Ready for 1.35");
+    await page.getByRole("radio", { name: /^1\.36 blocked/ }).click();
+    await expect(headline(page)).toHaveText("Blocked for 1.36: roll 1 node of batch first.");
+    await page.getByRole("link", { name: "1 node in batch" }).first().click();
+    await expect(rowNames(page)).toHaveText(["batch 1", "batch-1"]);
+  });
+});
+
+test("with only the right to list nodes it is useful, and names what would fill the rest", async ({
+  page,
+  startCluster,
+  serve,
+}) => {
+  const cluster = await startCluster();
+  await cluster.create(...mixedFleet().filter(({ metadata }) => !/legacy|canary/.test(metadata.name)));
+  await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes"] }]);
+  const { url } = await serve(["--kubeconfig", cluster.kubeconfigFor({ user: "alice" })]);
+  await page.goto(url);
+  await expect(headline(page)).toHaveText("All 4 kubelets are within the supported skew");
+  await expect(page.getByText(/kube-proxy is not judged.*list pods/)).toBeVisible();
+  await expect(rowOf(page, "batch-1")).toContainText("unverified v1.32.9");
+
+  await page.getByRole("link", { name: "Readiness" }).click();
+  await expect(headline(page)).toContainText("Kubelet versions allow 1.35, but");
+  await expect(page.getByRole("region", { name: "What would settle it" })).toContainText("poddisruptionbudgets");
+  await expectAccessible(page);
+  await page.getByRole("switch", { name: "Nodes only" }).click();
+  await expect(headline(page)).toContainText(/^Ready for 1\.35.*7 rules skipped/);
+});
+
+test("a cluster that cannot be read says why, on the page and in the terminal, and shows no samples", async ({
+  page,
+  startCluster,
+  serve,
+}) => {
+  const cluster = await startCluster();
+  const secret = "an-expired-token-that-must-not-show";
+  const cases = [
+    [{ user: "bob" }, /list nodes/],
+    [{ token: secret }, /login|credentials/i],
+    [{ cluster: { server: "https://127.0.0.1:1" } }, /127\.0\.0\.1:1/],
+    [{ cluster: { "certificate-authority": cluster.clientCertificate.certFile } }, /certificate/],
+    [
+      {
+        user: {
+          exec: { apiVersion: "client.authentication.k8s.io/v1", command: "no-such-plugin", interactiveMode: "Never" },
+        },
+      },
+      /no-such-plugin/,
+    ],
+  ] as const;
+  for (const [options, cause] of cases) {
+    const server = await serve(["--kubeconfig", cluster.kubeconfigFor(options)]);
+    await page.goto(server.url);
+    await expect(headline(page)).toHaveText("test cannot be read");
+    await expect(page.getByRole("main").getByRole("alert")).toContainText(cause);
+    await expect.poll(() => server.output.stderr).toMatch(cause);
+    expect((await page.getByRole("main").innerText()) + server.output.stderr).not.toMatch(
+      new RegExp(`${secret}|Sample data|\\n +at `),
+    );
+    await server.stop();
+  }
+});
+
+test.describe("on the sample fleet", () => {
+  let faults: string[];
+  test.beforeEach(async ({ page, serve }) => {
+    faults = faultsOf(page);
+    await page.goto((await serve([])).url);
+    await expect(page.getByText("Sample data.")).toBeVisible();
+  });
+  test.afterEach(() => expect(faults).toEqual([]));
+  const count = (page) => page.getByRole("status").filter({ hasText: /^[\d,]+( of \d+)? nodes?$/ });
+
+  test("a bar or a cell filters the table, and Back undoes it", async ({ page }) => {
+    await page.getByRole("button", { name: "Kubelet 1.32: 14 nodes, at limit" }).click();
+    await expect(count(page)).toHaveText("14 of 124 nodes");
+    await page.goBack();
+    await page.getByRole("button", { name: "spot-arm at 1.34: 32 nodes" }).click();
+    await expect(count(page)).toHaveText("32 of 124 nodes");
+    await page.goBack();
+    await page.getByRole("button", { name: "Ubuntu 22.04.5 LTS: 36 nodes" }).press("Enter");
+    await expect(count(page)).toHaveText("36 of 248 nodes");
+  });
+
+  test("search, facets and selectors narrow the table and the CSV alike, and live in the URL", async ({ page }) => {
+    await page.getByRole("searchbox").fill("fra-");
+    await page.getByRole("button", { name: "Filter", exact: true }).click();
+    await page.getByRole("checkbox", { name: "too-old 3" }).click();
+    await page.getByRole("checkbox", { name: "too-new 1" }).click();
+    await expect(count(page)).toHaveText("4 of 248 nodes");
+    await page.getByRole("button", { name: "Labels" }).click();
+    await page.getByLabel("A label selector").fill("topology.kubernetes.io/zone=rack-1");
+    await page.getByRole("button", { name: "Apply" }).click();
+    await page.reload();
+    await expect(page.getByRole("searchbox")).toHaveValue("fra-");
+    const rows = parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true });
+    expect(rows.map(({ cluster, name }) => `${cluster} ${name}`)).toEqual([
+      "sample-kubeadm-fra fra-ingress-01",
+      "sample-kubeadm-fra fra-worker-31",
+    ]);
+
+    await page.getByRole("searchbox").fill("no such node");
+    await page.getByRole("button", { name: "Clear the filters" }).click();
+    await expect(count(page)).toHaveText("248 nodes");
+    await expect(page.getByRole("searchbox")).toHaveValue("");
+  });
+
+  test("rows sort, are windowed, and keep their chosen columns", async ({ page }) => {
+    await page.getByLabel("Group by").selectOption("Nothing");
+    await page.getByRole("columnheader", { name: "Kubelet" }).getByRole("button").click();
+    await expect(rowNames(page).nth(1)).toContainText("fra-ingress-01");
+    expect(await rowNames(page).count()).toBeLessThan(50);
+    await page.getByTestId("table-scroller").evaluate((scroller) => scroller.scrollTo(0, 1e6));
+    await expect(rowNames(page).last()).toContainText("gke-data-services");
+
+    await page.getByRole("button", { name: "Columns" }).click();
+    await page.getByRole("checkbox", { name: "Zone" }).check();
+    await page.reload();
+    await expect(page.getByRole("columnheader", { name: "Zone" })).toBeVisible();
+  });
+
+  test("the drawer opens and closes by keyboard, with everything about the node", async ({ page }) => {
+    await page.getByRole("button", { name: /^control-plane \(no pool\) 3/ }).press("Enter");
+    await page.getByRole("button", { name: "fra-cp-01" }).press("Enter");
+    const drawer = page.getByRole("dialog", { name: "fra-cp-01" });
+    for (const text of [
+      "bootID",
+      "node-role.kubernetes.io/control-plane:NoSchedule",
+      "kubernetes.io/os=linux",
+      "from the image of its pod",
+    ]) {
+      await expect(drawer).toContainText(text);
+    }
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("button", { name: "fra-cp-01" })).toBeFocused();
+  });
+});

@@ -1,0 +1,41 @@
+import { expect, test } from "../support/fixtures";
+import { expectAccessible, faultsOf } from "../support/screen";
+
+const SCREENS = {
+  "/": "Nodes by kubelet minor",
+  "/?cluster=sample-kubeadm-fra&node=fra-ingress-01&kernel=5.4.0-216-generic": "NodeSystemInfo",
+  "/?cluster=sample-kubeadm-fra": "control-plane (no pool)",
+  "/readiness?cluster=sample-kubeadm-fra": "Lowest versions",
+  "/rollout?cluster=sample-kubeadm-fra": "Versions over time",
+  "/fleet": "sample-gke-data",
+  "/import": "Collect everything",
+};
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 1440],
+  ["light", 390],
+] as const) {
+  test(`every screen is accessible, fits and loads only from its server: ${colorScheme}, ${width} px`, async ({
+    page,
+    serve,
+  }) => {
+    const { url } = await serve([]);
+    const faults = faultsOf(page);
+    const origins = new Set<string>();
+    page.on("request", (request) => origins.add(new URL(request.url()).origin));
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    for (const [path, text] of Object.entries(SCREENS)) {
+      await page.goto(url + path);
+      await expect(page.getByRole("main").getByText(text).first()).toBeVisible();
+      await expectAccessible(page);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(width);
+    }
+    await page.goto(url);
+    await page.getByRole("button", { name: "Filter", exact: true }).click();
+    await expectAccessible(page);
+    expect(faults).toEqual([]);
+    expect([...origins]).toEqual([url]);
+  });
+}

@@ -1,0 +1,31 @@
+import { readFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, type Page } from "@playwright/test";
+
+export const headline = (page: Page) => page.getByRole("heading", { level: 1 });
+export const nodeTable = (page: Page) => page.getByRole("table", { name: "Nodes" });
+export const rowOf = (page: Page, name: string) =>
+  nodeTable(page)
+    .getByRole("row")
+    .filter({ has: page.getByTitle(name, { exact: true }).and(page.getByRole("button")) });
+export const rowNames = (page: Page) => nodeTable(page).getByRole("rowheader");
+
+export async function downloadFrom(page: Page, link: string): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: link }).click()]);
+  return readFile(await download.path(), "utf8");
+}
+
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)),
+  ).toEqual([]);
+}
+
+/** Gathers script errors and breaches of the content security policy. */
+export function faultsOf(page: Page): string[] {
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  return faults;
+}
