@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findTool } from "./e2e/support/tools";
+import { launchOptions } from "./e2e/support/browser";
 
 // No test may find the developer's own clusters.
 process.env.KUBECONFIG = "/nonexistent/kubeconfig";
@@ -21,17 +21,7 @@ export default defineConfig({
       use: {
         browserName: "chromium",
         screenshot: "only-on-failure",
-        launchOptions: {
-          executablePath: findTool("chromium") ?? undefined,
-          args: [
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-          ],
-        },
+        launchOptions: launchOptions(),
       },
     },
   ],

@@ -35,7 +35,7 @@ export async function request<T>(url: string, init?: RequestInit): Promise<T> {
   return readAnswer(status, text);
 }
 
-export type Screen = "fleet" | "inventory" | "node" | "readiness" | "rollout";
+export type Screen = "fleet" | "inventory" | "facet" | "node" | "readiness" | "rollout";
 
 interface ScreenOptions {
   enabled?: boolean;

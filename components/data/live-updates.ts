@@ -6,7 +6,7 @@ import type { Screen } from "./api";
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 const RECONNECT_MS = 1500;
 /** The least rest between two reads of a screen. Readiness runs every rule for every target. */
-const REST_MS: Record<Screen, number> = { fleet: 0, inventory: 0, node: 0, rollout: 500, readiness: 2000 };
+const REST_MS: Record<Screen, number> = { fleet: 0, inventory: 0, facet: 500, node: 0, rollout: 500, readiness: 2000 };
 
 /** Reads a screen again, one read at a time, and once more if a change came meanwhile. */
 function refresher(client: QueryClient, screen: Screen): (cluster: string | null) => Promise<void> {
@@ -45,7 +45,7 @@ export function useLiveUpdates(): boolean {
     const refreshFleet = refresher(client, "fleet");
     const refreshers = [
       refreshFleet,
-      ...(["inventory", "node", "readiness", "rollout"] as const).map((screen) => refresher(client, screen)),
+      ...(["inventory", "facet", "node", "readiness", "rollout"] as const).map((screen) => refresher(client, screen)),
     ];
     const refreshAll = (cluster: string | null): void => {
       for (const refresh of refreshers) void refresh(cluster);

@@ -1,18 +1,35 @@
 import { ListFilter } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { changeUrl, useUrl } from "@/components/data/url-state";
+import { useScreenData } from "@/components/data/api";
+import { changeUrl, useUrl, withChanges } from "@/components/data/url-state";
 import { Menu } from "@/components/ui/menu";
 import { detailOf } from "@/lib/common/problem";
 import { formatNumber } from "@/lib/common/text";
-import { FACET_KEYS } from "@/lib/dashboard/facet-keys";
-import type { FacetValue, InventorySummary } from "@/lib/dashboard/inventory-summary";
+import type { FacetValue } from "@/lib/dashboard/facet";
 import { parseSelector } from "@/lib/model/selector";
 import { type FixedKey, KEY_TITLES } from "@/lib/query/key-names";
-import { toggleFilter } from "./view-state";
+import { criteriaOf, toggleFilter } from "./view-state";
 
+const FACET_KEYS = [
+  "skew",
+  "rule",
+  "severity",
+  "poolOrRole",
+  "kubeletMinor",
+  "kubelet",
+  "kubeProxy",
+  "kernel",
+  "os",
+  "runtime",
+  "status",
+  "role",
+  "zone",
+  "instanceType",
+  "arch",
+] as const satisfies readonly FixedKey[];
 const SEARCHABLE_FROM = 10;
 
-export function FilterMenu({ facets }: Pick<InventorySummary, "facets">): ReactNode {
+export function FilterMenu(): ReactNode {
   const url = useUrl();
   const [shown, setShown] = useState<FixedKey | "selector">("skew");
   return (
@@ -43,23 +60,19 @@ export function FilterMenu({ facets }: Pick<InventorySummary, "facets">): ReactN
         {shown === "selector" ? (
           <SelectorForm selector={url.get("selector") ?? ""} />
         ) : (
-          <Facet key={shown} facet={shown} values={facets[shown] ?? []} chosen={url.getAll(shown)} />
+          <Facet key={shown} facet={shown} />
         )}
       </div>
     </Menu>
   );
 }
 
-function Facet({
-  facet,
-  values,
-  chosen,
-}: {
-  facet: FixedKey;
-  values: readonly FacetValue[];
-  chosen: readonly string[];
-}): ReactNode {
+function Facet({ facet }: { facet: FixedKey }): ReactNode {
+  const url = useUrl();
+  const chosen = url.getAll(facet);
+  const { data: values, error } = useScreenData<FacetValue[]>("facet", withChanges(criteriaOf(url), { facet }));
   const [search, setSearch] = useState("");
+  if (!values) return <p className="p-2 text-muted">{error?.message ?? "Counting…"}</p>;
   // A chosen value that nothing has any more must still be there to take off.
   const gone = chosen
     .filter((value) => !values.some((each) => each.value === value))

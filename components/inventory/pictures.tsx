@@ -16,7 +16,7 @@ export interface PicturesProps {
 }
 
 export const Pictures = memo(function Pictures({ summary, filters, labels }: PicturesProps): ReactNode {
-  const { kubeletCharts, matrix, facets } = summary;
+  const { kubeletCharts, matrix, spreads } = summary;
   const several = kubeletCharts.length > 1;
   return (
     <div className="grid grid-cols-1 gap-3.5 sm:grid-cols-2 xl:grid-cols-4">
@@ -44,9 +44,9 @@ export const Pictures = memo(function Pictures({ summary, filters, labels }: Pic
           <PoolMatrix rows={matrix} filters={filters} labels={labels} />
         </Panel>
       </div>
-      {(["kubeProxy", "kernel", "os", "runtime"] as const).map((key) => (
+      {spreads.map(({ key, values }) => (
         <Panel key={key} title={VERSION_TITLES[key]}>
-          <SpreadChart versionKey={key} values={facets[key] ?? []} selected={JSON.stringify(filters.getAll(key))} />
+          <SpreadChart versionKey={key} values={values} selected={JSON.stringify(filters.getAll(key))} />
         </Panel>
       ))}
     </div>

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
 import { Bar, BarChart, type BarShapeProps, XAxis, YAxis } from "recharts";
 import { formatNumber, plural } from "@/lib/common/text";
-import type { FacetValue } from "@/lib/dashboard/inventory-summary";
+import type { FacetValue } from "@/lib/dashboard/facet";
 import type { VersionKey } from "@/lib/model/components";
 import { BarButton } from "./bar-button";
 import { focusOn, setGroupKey } from "./view-state";

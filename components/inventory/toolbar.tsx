@@ -29,7 +29,7 @@ export function Toolbar({
 }: ToolbarProps): ReactNode {
   const url = useUrl();
   const groupKey = groupKeyOf(url);
-  const { matched, total, facets, labelKeys } = summary;
+  const { matched, total, labelKeys } = summary;
   const partial = useFleet().scope.some(({ digest }) => !digest);
   const csv = withChanges(criteriaOf(url), { bom: "1", partial: partial ? "1" : null });
   const Fold = expanded ? ChevronsDownUp : ChevronsUpDown;
@@ -39,7 +39,7 @@ export function Toolbar({
     <div className="grid gap-2">
       <div className="flex flex-wrap items-center gap-2">
         <SearchBox />
-        <FilterMenu facets={facets} />
+        <FilterMenu />
         <GroupPicker groupKey={groupKey} labelKeys={labelKeys} />
         {groupKey && (
           <button type="button" onClick={() => setAllOpen(!expanded)} className="control button">

@@ -22,7 +22,10 @@ onExit(() => rmSync(HOME, { recursive: true, force: true }));
 export const CLEAN_ENV = { PATH: process.env.PATH, HOME, KUBECONFIG: path.join(HOME, "no-kubeconfig") };
 
 function launch(args: string[], { env, input, entry = ENTRY, cwd = HOME }: RunOptions) {
-  const child = spawn(process.execPath, [entry, ...args], { cwd, env: { ...CLEAN_ENV, ...env } as NodeJS.ProcessEnv });
+  const child = spawn(process.execPath, [entry, ...args], {
+    cwd,
+    env: { NODE_ENV: "production", ...CLEAN_ENV, ...env },
+  });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {

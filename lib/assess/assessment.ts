@@ -8,7 +8,7 @@ import { type ClusterSnapshot, missing, noWorkloads, type Observation } from "@/
 import { RULES } from "@/lib/rules/registry";
 import type { RuleContext } from "@/lib/rules/rule";
 import type { Criteria } from "./criteria";
-import { type Flag, flagsOf, runRule } from "./run-rules";
+import { type Flag, flagsOf, type RuleResult, runRule } from "./run-rules";
 import { waiversOf } from "./waivers";
 
 /** A node as judged today. */
@@ -43,13 +43,30 @@ export interface ClusterView {
 const NO_FLAGS: readonly Flag[] = [];
 
 export function assess(name: string, snapshot: ClusterSnapshot, criteria: Criteria): Assessment {
+  const steps = assessInSteps(name, snapshot, criteria);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Pauses before each rule, so that a server can answer requests in between. */
+export function* assessInSteps(
+  name: string,
+  snapshot: ClusterSnapshot,
+  criteria: Criteria,
+): Generator<void, Assessment> {
   const facts = factsOf(snapshot, criteria);
   const { lifecycle, today } = criteria;
   const workloads = noWorkloads(today, missing("no-input", "The inventory reads no workloads."));
   const context: RuleContext = { cluster: facts, target: null, drained: new Map(), workloads, lifecycle, today };
   const waivers = waiversOf(criteria.waivers, name);
-  const rules = RULES.filter((rule) => rule.flagsNodes && !criteria.skip.includes(rule.id));
-  const flags = flagsOf(rules.map((rule) => runRule(rule, context, waivers)));
+  const results: RuleResult[] = [];
+  for (const rule of RULES.filter(({ id, flagsNodes }) => flagsNodes && !criteria.skip.includes(id))) {
+    yield;
+    results.push(runRule(rule, context, waivers));
+  }
+  const flags = flagsOf(results);
 
   const flagsByNode = new Map<ClusterNode, Flag[]>();
   for (const flag of flags) for (const node of flag.nodes) append(flagsByNode, node, flag);

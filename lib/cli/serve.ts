@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { printable } from "@/lib/common/text";
 import { Fleet } from "@/lib/server/fleet";
 import { accessFor } from "@/lib/server/http/access";
@@ -24,6 +25,8 @@ export interface ServeOptions extends SharedOptions {
 const HERE = import.meta.dirname;
 
 export async function serve(options: ServeOptions): Promise<number> {
+  // V8 lets garbage grow to three times what is alive. A server that runs for days should not.
+  setFlagsFromString("--heap-growing-percent=40");
   const { host, port, authProxyHeader } = options;
   const access = accessFor(host, process.env.SKEWBOARD_TOKEN, authProxyHeader);
   // Login plugins inherit the environment.

@@ -56,14 +56,15 @@ test("pools of one name stay apart across clusters", () => {
   expect(lines.map(({ id }) => id)).toEqual(["dev/a", "prod/a"]);
 });
 
-test("a facet is counted under every filter but its own", () => {
-  const { facets, matched } = screen("poolOrRole=a&skew=current").summary;
+test("a picture is counted under every filter but its own", () => {
+  const { kubeletCharts, matrix, spreads, matched } = screen("poolOrRole=a&kubeletMinor=1.34").summary;
   expect(matched).toBe(3);
-  expect(facets.poolOrRole.map(({ count }) => count)).toEqual([3, 4, 4]);
-  expect(facets.skew).toEqual([
-    { value: "current", count: 3 },
-    { value: "too-old", count: 1 },
+  expect(kubeletCharts[0].minors).toMatchObject([
+    { minor: 30, count: 1 },
+    { minor: 34, count: 3 },
   ]);
+  expect(matrix).toHaveLength(3);
+  expect(spreads).toContainEqual({ key: "kernel", values: [{ value: "6.8.0-85-generic", count: 3 }] });
 });
 
 test.each([

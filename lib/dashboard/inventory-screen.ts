@@ -1,6 +1,8 @@
-import type { ClusterView } from "@/lib/assess/assessment";
+import { LRUCache } from "lru-cache";
+import type { Assessment, ClusterView, Row } from "@/lib/assess/assessment";
 import { rowsOf } from "@/lib/query/inventory";
-import { filterRows, type Query, sortRows } from "@/lib/query/query";
+import { type Criterion, filterRows, type Query, sortRows } from "@/lib/query/query";
+import { without } from "./facet";
 import { type InventorySummary, summaryOf } from "./inventory-summary";
 import { groupedLines, groupsOf, type Line, nodeLine } from "./table-lines";
 
@@ -27,13 +29,39 @@ export interface InventoryScreen {
 /** So few fit on a screen or two, and need no folding. */
 const FEW_NODES = 50;
 
+interface Selection {
+  readonly matching: readonly Row[];
+  readonly summary: InventorySummary;
+}
+
+/** Viewers with the same filters, and one viewer who scrolls or regroups, share the work until a cluster changes. */
+const selections = new LRUCache<string, Selection & { assessments: readonly (Assessment | null)[] }>({
+  max: 32,
+  ttl: 5000,
+  ttlAutopurge: true,
+});
+
+function selectionOf(views: readonly ClusterView[], criterion: Criterion): Selection {
+  const key = JSON.stringify([
+    views.map(({ name }) => name),
+    [...criterion.filters],
+    criterion.search,
+    criterion.selector,
+  ]);
+  const kept = selections.get(key);
+  if (kept && views.every(({ assessment }, index) => assessment === kept.assessments[index])) return kept;
+  const all = rowsOf(views);
+  const matching = filterRows(all, criterion);
+  const selection = { matching, summary: summaryOf(views, all, matching, criterion) };
+  selections.set(key, { ...selection, assessments: views.map(({ assessment }) => assessment) });
+  return selection;
+}
+
 export function inventoryScreen(views: readonly ClusterView[], query: Query, window: TableWindow): InventoryScreen {
   const { offset, limit, expand, open, closed } = window;
-  const all = rowsOf(views);
   // The clusters are the scope, and `views` holds no others.
-  const criterion = { ...query, filters: new Map([...query.filters].filter(([key]) => key !== "cluster")) };
-  const matching = filterRows(all, criterion);
-  const summary = summaryOf(views, all, matching, criterion);
+  const criterion = without(query, "cluster");
+  const { matching, summary } = selectionOf(views, criterion);
 
   if (!query.groupBy) {
     const lines = sortRows(matching, query.sort)
@@ -43,7 +71,7 @@ export function inventoryScreen(views: readonly ClusterView[], query: Query, win
   }
   const groups = groupsOf(matching, query.groupBy, query.sort, views.length > 1);
   const narrowed = criterion.filters.size > 0 || query.search !== "" || query.selector.length > 0;
-  const expanded = expand ? expand === "all" : narrowed || all.length <= FEW_NODES || groups.length === 1;
+  const expanded = expand ? expand === "all" : narrowed || summary.total <= FEW_NODES || groups.length === 1;
   const isOpen = (id: string): boolean => open.includes(id) || (expanded && !closed.includes(id));
   return { summary, offset, expanded, ...groupedLines(groups, isOpen, offset, limit) };
 }

@@ -1,19 +1,15 @@
 import { type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
-import { groupBy, increment } from "@/lib/common/collections";
+import { groupBy } from "@/lib/common/collections";
+import { VERSION_KEYS, type VersionKey } from "@/lib/model/components";
 import { poolOrRole } from "@/lib/model/node";
 import type { SkewWindow } from "@/lib/model/skew";
 import { type Headline, headlineOf } from "@/lib/query/headline";
 import type { Key } from "@/lib/query/key-names";
-import { orderOf, readerOf, stackOf } from "@/lib/query/keys";
+import { stackOf } from "@/lib/query/keys";
 import { type Criterion, filterRows } from "@/lib/query/query";
 import { compareNatural } from "@/lib/versions/version";
-import { FACET_KEYS } from "./facet-keys";
+import { type FacetValue, facetOf, without } from "./facet";
 import { type MinorCount, minorCounts } from "./fleet-status";
-
-export interface FacetValue {
-  value: string;
-  count: number;
-}
 
 /** Clusters that share a supported window share a chart. */
 export interface KubeletChart {
@@ -35,34 +31,29 @@ export interface InventorySummary {
   stacks: number;
   flagged: number;
   matched: number;
-  facets: Partial<Record<Key, FacetValue[]>>;
+  spreads: { key: VersionKey; values: FacetValue[] }[];
   kubeletCharts: KubeletChart[];
   matrix: MatrixRow[];
   labelKeys: string[];
 }
 
-const MOST_FACET_VALUES = 300;
-
-/** Each facet and picture is counted under all the filters but its own, so that its other values stay on offer. */
 export function summaryOf(
   views: readonly ClusterView[],
   all: readonly Row[],
   matching: readonly Row[],
   criterion: Criterion,
 ): InventorySummary {
-  const without = (...keys: Key[]): readonly Row[] => {
-    if (!keys.some((key) => criterion.filters.has(key))) return matching;
-    return filterRows(all, {
-      ...criterion,
-      filters: new Map([...criterion.filters].filter(([key]) => !keys.includes(key))),
-    });
-  };
+  const rowsWithout = (...keys: Key[]): readonly Row[] =>
+    keys.some((key) => criterion.filters.has(key)) ? filterRows(all, without(criterion, ...keys)) : matching;
   return {
     ...scopeFigures(views, all),
     matched: matching.length,
-    facets: Object.fromEntries(FACET_KEYS.map((key) => [key, facetOf(without(key), key)])),
-    kubeletCharts: kubeletChartsOf(views, without("kubeletMinor")),
-    matrix: matrixOf(without("kubeletMinor", "poolOrRole")),
+    spreads: VERSION_KEYS.filter((key) => key !== "kubelet").map((key) => ({
+      key,
+      values: facetOf(rowsWithout(key), key),
+    })),
+    kubeletCharts: kubeletChartsOf(views, rowsWithout("kubeletMinor")),
+    matrix: matrixOf(rowsWithout("kubeletMinor", "poolOrRole")),
   };
 }
 
@@ -96,22 +87,6 @@ function scopeFigures(
     flagged: all.filter(isFlagged).length,
     labelKeys: [...new Set(distinct.flatMap(({ labelKeys }) => [...labelKeys]))].sort(),
   };
-}
-
-function facetOf(rows: readonly Row[], key: Key): FacetValue[] {
-  const read = readerOf(key);
-  const counts = new Map<string, number>();
-  for (const row of rows) {
-    const value = read(row);
-    if (typeof value === "string") increment(counts, value);
-    else for (const each of value) increment(counts, each);
-  }
-  const order = orderOf(key);
-  return [...counts]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MOST_FACET_VALUES)
-    .sort(([a], [b]) => order(a, b))
-    .map(([value, count]) => ({ value, count }));
 }
 
 function kubeletChartsOf(views: readonly ClusterView[], rows: readonly Row[]): KubeletChart[] {

@@ -1,4 +1,3 @@
-import { stringify } from "csv-stringify/sync";
 import type { Cluster } from "@/lib/api/inventory-schema";
 import type { ClusterView, Row } from "@/lib/assess/assessment";
 import { rowsOf, toCluster } from "@/lib/query/inventory";
@@ -37,17 +36,19 @@ const COLUMNS: Record<string, (row: Row, cluster: Cluster) => Cell> = {
   virtual: ({ node }) => String(node.virtual),
 };
 
-/** Keeps a spreadsheet from running text as a formula. */
-function guarded(cell: Cell): Cell {
-  return typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
+/** RFC 4180, and a leading quote keeps a spreadsheet from running text as a formula. */
+function field(cell: Cell): string {
+  if (typeof cell !== "string") return String(cell ?? "");
+  const text = /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
+  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 export function toCsv(views: readonly ClusterView[], query: Criterion & { sort: Sort | null }): string {
   const clusters = new Map(views.map((view) => [view.name, toCluster(view)]));
   const readers = Object.values(COLUMNS);
-  const records = sortRows(filterRows(rowsOf(views), query), query.sort).flatMap((row) => {
+  const lines = sortRows(filterRows(rowsOf(views), query), query.sort).flatMap((row) => {
     const cluster = clusters.get(row.cluster);
-    return cluster ? [readers.map((read) => guarded(read(row, cluster)))] : [];
+    return cluster ? readers.map((read) => field(read(row, cluster))).join(",") : [];
   });
-  return stringify([Object.keys(COLUMNS), ...records], { record_delimiter: "\r\n", quoted_match: /[\r\n]/ });
+  return [Object.keys(COLUMNS).join(","), ...lines, ""].join("\r\n");
 }

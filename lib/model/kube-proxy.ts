@@ -15,15 +15,29 @@ export interface KubeProxy {
 const NONE: KubeProxy = { source: "none", version: parseKubernetesVersion(""), comesWithNode: false };
 const UNKNOWN: KubeProxy = { ...NONE, source: "unknown" };
 
-export function kubeProxyLookup(pods: Evidence<readonly ComponentPod[]>): (node: ClusterNode) => KubeProxy {
+/** Nodes change far more often than their kube-proxy pods, whose index is kept for as long as they are the same. */
+const indexes = new WeakMap<object, ReadonlyMap<string, KubeProxy>>();
+
+function indexOf(pods: readonly ComponentPod[]): ReadonlyMap<string, KubeProxy> {
+  const cached = indexes.get(pods);
+  if (cached) return cached;
   const byNode = new Map<string, ComponentPod>();
-  for (const pod of pods.ok ? pods.value : []) {
+  for (const pod of pods) {
     const rival = byNode.get(pod.nodeName);
     if (!rival || outranks(pod, rival)) byNode.set(pod.nodeName, pod);
   }
+  const index = new Map<string, KubeProxy>();
+  for (const [name, { version, isStatic }] of byNode)
+    index.set(name, { source: "pod", version, comesWithNode: isStatic });
+  indexes.set(pods, index);
+  return index;
+}
+
+export function kubeProxyLookup(pods: Evidence<readonly ComponentPod[]>): (node: ClusterNode) => KubeProxy {
+  const index = indexOf(pods.ok ? pods.value : []);
   return (node) => {
-    const pod = byNode.get(node.name);
-    if (pod) return { source: "pod", version: pod.version, comesWithNode: pod.isStatic };
+    const fromPod = index.get(node.name);
+    if (fromPod) return fromPod;
     if (node.platformHint === "k3s") return { source: "embedded", version: node.kubelet, comesWithNode: true };
     if (pods.ok) return NONE;
     const claimed = node.nodeInfo.kubeProxyVersion;

@@ -2,7 +2,8 @@ import type { Row } from "@/lib/assess/assessment";
 import { append, unique } from "@/lib/common/collections";
 import { matchesSelector, type Selector } from "@/lib/model/selector";
 import type { Key } from "./key-names";
-import { orderOf, readerOf, rulesOf, VERSION_READERS, valuesOf } from "./keys";
+import { orderOf, readerOf } from "./keys";
+import { searchTests } from "./search";
 
 export interface Criterion {
   /** A row must match every key, and any of that key's values. "" stands for none. */
@@ -32,29 +33,6 @@ export function filterTest(key: Key, values: readonly string[]): RowTest {
   };
 }
 
-const SEARCHED: readonly ((row: Row) => string | null)[] = [
-  ({ node }) => node.name,
-  ...Object.values(VERSION_READERS),
-  ({ node }) => node.pool,
-  ({ node }) => node.zone,
-  ({ node }) => node.instanceType,
-  ({ node }) => node.arch,
-  ({ node }) => node.status,
-  ({ node }) => node.roles.join(" "),
-  (row) => row.cluster,
-  (row) => row.skew,
-  (row) => row.worst && rulesOf(row, false).join(" "),
-];
-
-/** Every word must occur in one of the row's columns, in any case. */
-function searchTests(search: string): RowTest[] {
-  const words = search.split(/\s+/).filter(Boolean);
-  return words.map((word) => {
-    const pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
-    return (row) => SEARCHED.some((read) => pattern.test(read(row) ?? ""));
-  });
-}
-
 export function filterRows(rows: readonly Row[], { filters, search, selector }: Criterion): readonly Row[] {
   const tests = [...filters].map(([key, values]) => filterTest(key, values));
   if (selector.length > 0) tests.push(({ node }) => matchesSelector(selector, node.labels));
@@ -66,7 +44,11 @@ export function filterRows(rows: readonly Row[], { filters, search, selector }: 
 export function groupRows(rows: readonly Row[], key: Key): [value: string, rows: Row[]][] {
   const read = readerOf(key);
   const groups = new Map<string, Row[]>();
-  for (const row of rows) for (const value of valuesOf(read, row)) append(groups, value, row);
+  for (const row of rows) {
+    const value = read(row);
+    if (typeof value === "string") append(groups, value, row);
+    else for (const each of value) append(groups, each, row);
+  }
   const order = orderOf(key);
   return [...groups].sort(([a], [b]) => order(a, b));
 }
@@ -77,5 +59,8 @@ export function sortRows(rows: readonly Row[], sort: Sort | null): readonly Row[
   const groups = groupRows(rows, sort.key);
   const valued = groups.filter(([value]) => value !== "");
   if (sort.descending) valued.reverse();
-  return unique([...valued, ...groups.filter(([value]) => value === "")].flatMap(([, members]) => members));
+  const sorted: Row[] = [];
+  for (const [, members] of [...valued, ...groups.filter(([value]) => value === "")])
+    for (const row of members) sorted.push(row);
+  return sorted.length > rows.length ? unique(sorted) : sorted;
 }

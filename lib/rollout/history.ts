@@ -20,6 +20,8 @@ export interface Change {
   readonly text: string;
 }
 
+type Sighting = Omit<Change, "id" | "at">;
+
 export const MOST_SAMPLES = 240;
 export const MOST_CHANGES = 200;
 
@@ -28,44 +30,49 @@ export class RolloutHistory {
   samples: Sample[] = [];
   /** Oldest first. */
   changes: Change[] = [];
-  private nodes: ReadonlyMap<string, ClusterNode> | null = null;
+  private readonly nodes = new Map<string, ClusterNode>();
   private controlPlane: string | null = null;
   private readonly firstSeenCordoned = new Map<string, number>();
   private nextId = 0;
   private sampleSpacing = 1000;
 
   record(nodes: readonly ClusterNode[], controlPlane: string | null, at: number): void {
-    const before = this.nodes;
-    const after = new Map(nodes.map((node) => [node.name, node]));
-    const found: Omit<Change, "id" | "at">[] = [];
+    const isFirst = this.samples.length === 0;
+    const found: Sighting[] = [];
     if (this.controlPlane && controlPlane && controlPlane !== this.controlPlane) {
       found.push({ node: null, kind: "version", text: `${this.controlPlane} → ${controlPlane}` });
     }
     for (const node of nodes) {
-      const old = before?.get(node.name);
+      const old = this.nodes.get(node.name);
       if (old === node) continue;
-      if (before) found.push(...changesOf(old, node));
+      this.nodes.set(node.name, node);
+      if (!isFirst) found.push(...changesOf(old, node));
       if (!node.cordoned) this.firstSeenCordoned.delete(node.name);
       else if (!old?.cordoned) this.firstSeenCordoned.set(node.name, at);
     }
-    for (const [name, node] of before ?? []) {
-      if (after.has(name)) continue;
-      found.push({ node: name, kind: "left", text: `left, on ${node.kubelet.raw}` });
-      this.firstSeenCordoned.delete(name);
-    }
+    if (this.nodes.size > nodes.length) found.push(...this.forgetAllBut(nodes));
 
-    this.nodes = after;
     this.controlPlane = controlPlane ?? this.controlPlane;
     this.changes = [...this.changes, ...found.map((change) => ({ ...change, id: this.nextId++, at }))].slice(
       -MOST_CHANGES,
     );
-    if (!before || found.length > 0) this.sample(nodes, at);
+    if (isFirst || found.length > 0) this.sample(nodes, at);
   }
 
   /** By the node's own taint where that has a time, else since it was first seen so. */
   cordonedSince(node: ClusterNode): number | null {
     if (!node.cordoned) return null;
     return Date.parse(node.cordonedAt ?? "") || (this.firstSeenCordoned.get(node.name) ?? null);
+  }
+
+  private forgetAllBut(nodes: readonly ClusterNode[]): Sighting[] {
+    const present = new Set(nodes);
+    const gone = [...this.nodes.values()].filter((node) => !present.has(node));
+    for (const { name } of gone) {
+      this.nodes.delete(name);
+      this.firstSeenCordoned.delete(name);
+    }
+    return gone.map(({ name, kubelet }) => ({ node: name, kind: "left", text: `left, on ${kubelet.raw}` }));
   }
 
   private sample(nodes: readonly ClusterNode[], at: number): void {
@@ -84,8 +91,8 @@ export class RolloutHistory {
   }
 }
 
-function changesOf(old: ClusterNode | undefined, node: ClusterNode): Omit<Change, "id" | "at">[] {
-  const change = (kind: Change["kind"], text: string): Omit<Change, "id" | "at"> => ({ node: node.name, kind, text });
+function changesOf(old: ClusterNode | undefined, node: ClusterNode): Sighting[] {
+  const change = (kind: Change["kind"], text: string): Sighting => ({ node: node.name, kind, text });
   if (!old) return [change("joined", `joined, on ${node.kubelet.raw}`)];
   const changes = ROLLED_KEYS.filter((key) => old[key].raw !== node[key].raw).map((key) =>
     change("version", `${key === "os" ? "OS" : key} ${old[key].raw} → ${node[key].raw}`),

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { fixedSource } from "@/lib/sources/source";
-import { criteriaOf, viewOf, workloadsOf } from "@/lib/testing/clusters";
+import { criteriaOf, nodesAt, viewOf, workloadsOf } from "@/lib/testing/clusters";
 import { Fleet } from "./fleet";
 import { IMPORT_LIMITS } from "./imports";
 
@@ -79,4 +79,28 @@ test("a CSV's clusters answer to the import's name and to their own", async () =
   const { cluster, clusters } = await fleet.imports.add([]);
   expect(fleet.select([cluster])).toHaveLength(2);
   expect(fleet.selectOne(clusters[0]).source.name).toBe(`${cluster}/a/b`);
+});
+
+test("changes reach viewers in batches, but a cluster never turns ready on what it held while stale", async () => {
+  let current = observation;
+  let notify: () => void;
+  const follow = (onChange) => {
+    notify = onChange;
+    return () => current;
+  };
+  const fleet = fleetOf({ chosen: [{ ...spiedSource("prod"), follow }] });
+  const cluster = fleet.selectOne("prod");
+  const announced = () => new Promise((resolve) => fleet.subscribe(resolve));
+  const become = (options) => {
+    current = viewOf(options).observation;
+    notify();
+    return cluster.view().assessment.rows.map(({ node }) => node.name);
+  };
+  await announced();
+
+  expect(become({ nodes: nodesAt(31) })).toEqual(["a", "b"]);
+  await announced();
+  expect(cluster.view().assessment.rows).toMatchObject([{ node: { name: "n31" } }]);
+  expect(become({ nodes: nodesAt(31), state: "stale" })).toEqual(["n31"]);
+  expect(become({ nodes: nodesAt(30) })).toEqual(["n30"]);
 });

@@ -1,13 +1,14 @@
-import { type Assessment, assess, type ClusterView } from "@/lib/assess/assessment";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { type Assessment, assess, assessInSteps, type ClusterView } from "@/lib/assess/assessment";
 import type { Criteria } from "@/lib/assess/criteria";
 import { Problem } from "@/lib/common/problem";
-import { known, type Observation, type ServerVersion, type Workloads } from "@/lib/model/snapshot";
+import { type ClusterState, known, type Observation, type ServerVersion, type Workloads } from "@/lib/model/snapshot";
 import { RolloutHistory } from "@/lib/rollout/history";
 import type { ClusterSource } from "@/lib/sources/source";
 
 const IDLE: Observation = { state: "idle", snapshot: null, observedAt: null, error: null };
 /** A burst of changes reaches viewers as one, and still well within a second. */
-const BATCH_MS = 400;
+const BATCH_MS = 300;
 /** Long enough to try several targets on one read; short enough that a fix shows soon. */
 const WORKLOADS_KEPT_MS = 60_000;
 
@@ -17,10 +18,10 @@ export class TrackedCluster {
   /** How the read of pods and budgets is going, while there is one. */
   workloadsProgress: string | null = null;
   private observe: () => Observation = () => IDLE;
-  private judged: { assessment: Assessment; today: string } | null = null;
+  private judged: { assessment: Assessment; today: string; state: ClusterState } | null = null;
   private workloads: Promise<Workloads> | null = null;
-  private batch: NodeJS.Timeout | null = null;
-  private changedAgain = false;
+  private batching = false;
+  private hasNews = false;
   private waiting: (() => void)[] = [];
 
   constructor(
@@ -42,13 +43,15 @@ export class TrackedCluster {
   view(): ClusterView {
     const { name, kind } = this.source;
     const observation = this.observe();
-    const { snapshot } = observation;
+    const { snapshot, state } = observation;
     if (!snapshot) return { name, kind, observation, assessment: null };
     const criteria = this.criteria();
-    if (this.judged?.assessment.facts.snapshot !== snapshot || this.judged.today !== criteria.today) {
-      this.judged = { assessment: assess(name, snapshot, criteria), today: criteria.today };
-    }
-    return { name, kind, observation, assessment: this.judged.assessment };
+    // Within a batch every viewer gets the same judgement. A change of state never waits, so no old one turns ready.
+    const held = this.judged?.today === criteria.today && this.judged.state === state ? this.judged : null;
+    const stands = held && (held.assessment.facts.snapshot === snapshot || this.batching);
+    this.judged = stands ? held : { assessment: assess(name, snapshot, criteria), today: criteria.today, state };
+    const { assessment } = this.judged;
+    return { name, kind, observation: { ...observation, snapshot: assessment.facts.snapshot }, assessment };
   }
 
   /** A file may not tell its control plane's version, so a person can. */
@@ -63,6 +66,7 @@ export class TrackedCluster {
     }
     const told = { ...observation, snapshot: { ...observation.snapshot, server: known(server) } };
     this.observe = () => told;
+    this.judged = null;
     this.changed();
   }
 
@@ -90,18 +94,32 @@ export class TrackedCluster {
   }
 
   private changed(): void {
-    if (this.batch) {
-      this.changedAgain = true;
-      return;
+    this.hasNews = true;
+    if (!this.batching) void this.publishBatches();
+  }
+
+  private async publishBatches(): Promise<void> {
+    this.batching = true;
+    while (this.hasNews) {
+      // The rest of what the source has just received belongs to this batch too.
+      await nextTurn();
+      this.hasNews = false;
+      await this.judgeBetweenRequests();
+      await nextTurn();
+      this.publish();
+      await sleep(BATCH_MS, undefined, { ref: false });
     }
-    this.batch = setTimeout(() => {
-      this.batch = null;
-      if (!this.changedAgain) return;
-      this.changedAgain = false;
-      this.changed();
-    }, BATCH_MS).unref();
-    // Not within the source's own call: the rest of what it has just received belongs to this change too.
-    setImmediate(() => this.publish());
+    this.batching = false;
+  }
+
+  private async judgeBetweenRequests(): Promise<void> {
+    const { snapshot, state } = this.observe();
+    if (!snapshot || snapshot === this.judged?.assessment.facts.snapshot) return;
+    const criteria = this.criteria();
+    const steps = assessInSteps(this.source.name, snapshot, criteria);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) await nextTurn();
+    this.judged = { assessment: step.value, today: criteria.today, state };
   }
 
   private publish(): void {

@@ -43,3 +43,22 @@ test("never takes a part of a page for a list", () =>
       expect(await parseInChunks(text.slice(0, end % text.length), bytes)).toBeNull();
     }),
   ));
+
+test("skipping images and managed fields loses nothing else, whatever they hold", () => {
+  const text = fc.constantFrom("plain", "]", "}]", '"}],"x":[{"', '"images":[{', "\\");
+  const bulk = fc.array(fc.record({ names: fc.array(text, { maxLength: 2 }), manager: text }, { requiredKeys: [] }), {
+    maxLength: 3,
+  });
+  const node = fc.tuple(text, bulk, bulk).map(([own, managedFields, images]) => ({
+    metadata: { name: own, managedFields },
+    status: { images, conditions: [{ type: own }] },
+  }));
+  const kept = ({ metadata, status }) => [metadata.name, status.conditions];
+  return fc.assert(
+    fc.asyncProperty(fc.array(node), size, async (items, bytes) => {
+      const parsed = await parseInChunks(JSON.stringify({ metadata: {}, items }), bytes * 10);
+      expect(parsed.items.map(kept)).toEqual(items.map(kept));
+    }),
+    { numRuns: 500 },
+  );
+});

@@ -40,7 +40,7 @@ export async function parsePage<Raw>(body: Body, listener: PageListener<Raw>): P
       rest = rest.slice(head.length);
     }
     const cut = rest.lastIndexOf(BETWEEN_ITEMS);
-    const items = cut > 0 ? (parseJson(`[${rest.slice(0, cut)}]`) as Raw[] | undefined) : undefined;
+    const items = cut > 0 ? parseItems<Raw>(`[${rest.slice(0, cut)}]`) : undefined;
     if (!items) continue;
     for (const item of items) listener.onItem(item);
     rest = rest.slice(cut + 1);
@@ -51,4 +51,11 @@ export async function parsePage<Raw>(body: Body, listener: PageListener<Raw>): P
   if (!metadata || !(Array.isArray(items) || items === null)) return null;
   for (const item of items ?? []) listener.onItem(item);
   return metadata;
+}
+
+/** Two lists that are never kept make up most of the text. A wrong guess at where one ends leaves no valid JSON. */
+const BULK = /"images":\[\{[^}]*(?:\},[^}]*)*\}\]|"managedFields":\[[^\]]*\]/g;
+
+function parseItems<Raw>(text: string): Raw[] | undefined {
+  return (parseJson(text.replace(BULK, '"unread":null')) ?? parseJson(text)) as Raw[] | undefined;
 }

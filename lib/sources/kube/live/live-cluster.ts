@@ -25,9 +25,10 @@ type Condition = Pick<Observation, "state" | "error" | "progress">;
  */
 export class LiveCluster {
   readonly nodes = new Store<ClusterNode>(() => this.#dataChanged());
-  readonly pods = new Store<ComponentPod>(() => this.#dataChanged());
+  readonly pods = new Store<ComponentPod>(() => this.#podsChanged());
   #server: Evidence<ServerVersion> | null = null;
   #podsGap: Missing | null = null;
+  #splitPods: ReturnType<typeof splitComponentPods> | null = null;
   #progress: string | undefined;
   #snapshot: ClusterSnapshot | null = null;
   readonly #confirmedAt = new Map<Part, number>();
@@ -43,11 +44,8 @@ export class LiveCluster {
   observe(): Observation {
     const condition = this.#condition();
     if (!this.#server || !this.#isLoaded()) return { ...condition, snapshot: null, observedAt: null };
-    this.#snapshot ??= {
-      server: this.#server,
-      nodes: this.nodes.items,
-      ...splitComponentPods(this.#podsGap ?? known(this.pods.items)),
-    };
+    this.#splitPods ??= splitComponentPods(this.#podsGap ?? known(this.pods.items));
+    this.#snapshot ??= { server: this.#server, nodes: this.nodes.items, ...this.#splitPods };
     // While all is well, silence means no change. Once it is not, only what was proved counts.
     const observedAt = (condition.state === "ready" ? Math.max : Math.min)(...this.#confirmations());
     return { ...condition, snapshot: this.#snapshot, observedAt: new Date(observedAt).toISOString() };
@@ -63,7 +61,7 @@ export class LiveCluster {
   setPodsGap(gap: Missing | null): void {
     if (isDeepStrictEqual(gap, this.#podsGap)) return;
     this.#podsGap = gap;
-    this.#dataChanged();
+    this.#podsChanged();
   }
 
   setProgress(text: string): void {
@@ -91,6 +89,11 @@ export class LiveCluster {
     this.#announced = condition;
     this.#hasNews = false;
     this.onChange();
+  }
+
+  #podsChanged(): void {
+    this.#splitPods = null;
+    this.#dataChanged();
   }
 
   #dataChanged(): void {

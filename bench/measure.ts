@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { runSkewboard } from "@/e2e/support/skewboard";
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export async function repeated<T>(count: number, work: (round: number) => Promise<T>): Promise<T[]> {
+  const results: T[] = [];
+  for (let round = 0; round < count; round++) results.push(await work(round));
+  return results;
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** A process's resident memory in MiB, now or at its peak. Linux only. */
+export function memoryOf(pid: number, which: "now" | "peak"): number {
+  const field = which === "peak" ? "VmHWM" : "VmRSS";
+  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
+
+const TELL_PEAK = `process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
+
+/** A whole process, from its start to its exit. */
+export async function command(args: string[]): Promise<{ ms: number; mib: number; stdout: string }> {
+  const start = performance.now();
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(TELL_PEAK)}` };
+  const { code, stdout, stderr } = await runSkewboard(args, { env });
+  if (code === 2) throw new Error(stderr);
+  return { ms: performance.now() - start, mib: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024, stdout };
+}
+
+export async function get(url: string): Promise<string> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
+  return response.text();
+}
+
+/** A quick answer counts only if it is the right one. */
+export function insist(condition: boolean, what: string): void {
+  if (!condition) throw new Error(`The benchmark expected that ${what}.`);
+}

@@ -1,0 +1,43 @@
+// npm run bench [-- PART... --minutes N]: measures the production build beside kubectl, on a real API server.
+import os from "node:os";
+import { parseArgs } from "node:util";
+import { TestCluster } from "@/e2e/support/cluster";
+import { coldStart, gate } from "./commands";
+import { files } from "./files";
+import { kubeProxyPods, nodeName, nodes } from "./objects";
+import { interaction, live } from "./page";
+import { ms, Report } from "./report";
+import type { Rig } from "./rig";
+import { routes } from "./routes";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { minutes: { type: "string", default: "10" } },
+});
+
+/** The gate is last, because its pods stay in the cluster. */
+const PARTS: Record<string, (rig: Rig) => Promise<void>> = {
+  routes,
+  page: interaction,
+  files,
+  live: (rig) => live(rig, Number(values.minutes)),
+  gate,
+};
+const chosen = Object.entries(PARTS).filter(([name]) => positionals.length === 0 || positionals.includes(name));
+if (chosen.length < positionals.length) throw new Error(`The parts are ${Object.keys(PARTS).join(", ")}.`);
+
+const cluster = await TestCluster.start();
+try {
+  console.error("Creating 5,000 nodes and their kube-proxy pods...");
+  await cluster.create(...nodes(), ...kubeProxyPods());
+  const nodeBytes = JSON.stringify(await cluster.must("GET", `/api/v1/nodes/${nodeName(0)}`)).length;
+  const report = new Report();
+  const w = await coldStart(cluster, report);
+  for (const [, part] of chosen) await part({ cluster, w, report });
+
+  const machine = `${os.availableParallelism()} cores (${os.cpus()[0]?.model}), Node ${process.versions.node}`;
+  console.log(`\nW is ${ms(w)}. A node is ${(nodeBytes / 1000).toFixed(1)} kB. ${machine}.\n\n${report}`);
+  process.exitCode = report.holds ? 0 : 1;
+} finally {
+  await cluster.stop();
+}

@@ -1,0 +1,34 @@
+import type { Row } from "@/lib/assess/assessment";
+import { increment } from "@/lib/common/collections";
+import type { Key } from "@/lib/query/key-names";
+import { orderOf, readerOf } from "@/lib/query/keys";
+import type { Criterion } from "@/lib/query/query";
+
+export interface FacetValue {
+  value: string;
+  count: number;
+}
+
+const MOST_VALUES = 300;
+
+/** A facet is counted under all the filters but its own, so that its other values stay on offer. */
+export function without(criterion: Criterion, ...keys: Key[]): Criterion {
+  return { ...criterion, filters: new Map([...criterion.filters].filter(([key]) => !keys.includes(key))) };
+}
+
+/** The commonest values of a key, in the key's order. */
+export function facetOf(rows: readonly Row[], key: Key): FacetValue[] {
+  const read = readerOf(key);
+  const counts = new Map<string, number>();
+  for (const row of rows) {
+    const value = read(row);
+    if (typeof value === "string") increment(counts, value);
+    else for (const each of value) increment(counts, each);
+  }
+  const order = orderOf(key);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_VALUES)
+    .sort(([a], [b]) => order(a, b))
+    .map(([value, count]) => ({ value, count }));
+}

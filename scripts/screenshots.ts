@@ -1,0 +1,29 @@
+// npm run screenshots: redraws the pictures in docs/images from the sample fleet.
+import { chromium } from "@playwright/test";
+import { launchOptions } from "@/e2e/support/browser";
+import { startSkewboard } from "@/e2e/support/skewboard";
+
+const SHOTS = [
+  { name: "inventory", path: "/", height: 960, shows: "legacy-batch" },
+  { name: "readiness", path: "/readiness?cluster=sample-eks-shop&target=1.37", height: 1170, shows: "Lowest versions" },
+  { name: "fleet", path: "/fleet", height: 460, shows: "sample-gke-data" },
+  { name: "rollout", path: "/rollout", height: 820, shows: "became Ready", playMs: 60_000 },
+];
+
+const server = await startSkewboard(["--demo"]);
+const browser = await chromium.launch(launchOptions());
+try {
+  for (const { name, path, height, shows, playMs = 0 } of SHOTS) {
+    const page = await browser.newPage({
+      viewport: { width: 1440, height },
+      colorScheme: name === "rollout" ? "dark" : "light",
+    });
+    await page.goto(server.url + path);
+    await page.getByRole("main").getByText(shows).first().waitFor();
+    await page.waitForTimeout(1000 + playMs);
+    await page.screenshot({ path: `docs/images/${name}.png` });
+    await page.close();
+  }
+} finally {
+  await Promise.all([browser.close(), server.stop()]);
+}
