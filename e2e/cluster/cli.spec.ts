@@ -28,6 +28,8 @@ test("check's exit code is the first of 2, 1, 3, 0 that applies", async ({ start
     "check --context admin --context alice --target 1.33": 3,
     "check --context admin --context alice --strict": 1,
     "nodes --context alice": 0,
+    "--context alice check": 3,
+    "nodes --all-contexts --filter cluster=admin": 0,
   };
   for (const [args, code] of Object.entries(codes)) expect((await run(args)).code, args).toBe(code);
 
@@ -77,6 +79,14 @@ test("bad usage exits 2 with a plain message, and nothing on standard output", a
     expect(result, args).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
     expect(result.stderr, args).not.toMatch(/\n +at |Unexpected failure/);
   }
+});
+
+test("a stale CSV is unknown, not unreadable", async () => {
+  const input = "name,kubelet_version,control_plane_version,cluster_state\na,v1.34.1,v1.34.1,stale\n";
+  expect(await runSkewboard(["check", "-f", "-", "--nodes-only"], { input })).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/^note: /),
+  });
 });
 
 test("--help has examples, and --version tells the version", async () => {

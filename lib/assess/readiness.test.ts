@@ -100,6 +100,25 @@ describe("the verdict", () => {
     expect(skipped.verdict).toBe("unknown");
   });
 
+  test("a skip that leads past maxTarget says so", () => {
+    const pods = [rawComponentPod("kube-proxy", "a", "v1.31.0")];
+    expect(readinessFor({ pods, nodesOnly: true }).summary).toContain("although skew allows only 1.34");
+  });
+
+  test("an evicted pod left behind does not hide a budget with no room", () => {
+    const pods = [rawPod("web-0"), rawPod("web-1", { phase: "Failed", ready: false })].map(toPod);
+    const budget = toBudget(rawBudget("web", { spec: { minAvailable: 1 }, counts: [1, 1, 2] }));
+    expect(readinessFor({ workloads: { pods: known(pods), budgets: known([budget]) } }).verdict).toBe("blocked");
+  });
+
+  test.each([
+    ["eks.amazonaws.com/nodegroup", "ready"],
+    ["alpha.eksctl.io/nodegroup-name", "unknown"],
+  ])("cgroup v1 in a pool with %s is %s", (label, verdict) => {
+    const nodes = [rawNode("a", { kubelet: "v1.34.3-eks-1", os: "Ubuntu 20.04.6 LTS", labels: { [label]: "web" } })];
+    expect(readinessFor({ server: "v1.34.3-eks-1", nodes }).verdict).toBe(verdict);
+  });
+
   test("while API servers differ, next is the newest one's minor", () => {
     const readiness = readinessFor({
       nodes: nodesAt(32, 33),
@@ -121,13 +140,18 @@ describe("the verdict", () => {
 
 describe("the plan", () => {
   test("puts a fix right before the step that it blocks", () => {
-    const nodes = [rawNode("a", { pool: "first" }), rawNode("b", { pool: "second" })];
+    const nodes = ["a", "b"].map((name) => rawNode(name, { labels: { agentpool: name } }));
     expect(outline(readinessFor({ nodes, workloads: stuckOn("b") }))).toEqual([
       "control-plane 1.35",
       "a 1.35",
       "drain-blocked fix",
       "b 1.35",
     ]);
+  });
+
+  test("puts it before the control plane where nodes follow by themselves", () => {
+    const nodes = ["a", "b"].map((name) => rawNode(name, { pool: name }));
+    expect(outline(readinessFor({ nodes, workloads: stuckOn("b") }))[0]).toBe("drain-blocked fix");
   });
 
   test("a budget on nodes that are not drained is no blocker", () => {

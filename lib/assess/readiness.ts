@@ -102,7 +102,13 @@ export function examine(view: ClusterView, cluster: ClusterFacts, question: Ques
     const result = runRule(rule, { cluster, target, drained, workloads, lifecycle, today }, waivers);
     return stale ? { ...result, gap: STALE } : result;
   });
-  return { target, strategy, moves, results, judgement: judge({ results, controlPlane, target, stale }) };
+  return {
+    target,
+    strategy,
+    moves,
+    results,
+    judgement: judge({ results, controlPlane, target, maxTarget: maxTargetOf(cluster), stale }),
+  };
 }
 
 function movesTo(cluster: ClusterFacts, target: Minor | null, strategy: Strategy): Move[] {

@@ -16,11 +16,12 @@ interface Case {
   readonly results: readonly RuleResult[];
   readonly controlPlane: ControlPlane | null;
   readonly target: Minor | null;
+  readonly maxTarget: Minor | null;
   readonly stale: boolean;
 }
 
 export function judge(evidence: Case): Judgement {
-  const { results, controlPlane, target, stale } = evidence;
+  const { results, controlPlane, target, maxTarget, stale } = evidence;
   const counted = results.flatMap(({ flags }) => flags).filter(({ waiver }) => !waiver);
   const blockers = counted.filter(({ severity }) => severity === "blocker");
   const confirms = counted.filter(({ severity }) => severity === "confirm");
@@ -64,9 +65,14 @@ export function judge(evidence: Case): Judgement {
     warnings > 0 ? plural(warnings, "warning") : [],
     skipped > 0 ? `${plural(skipped, "rule")} skipped` : [],
   ].flat();
+  // Only a skip or a waiver can lead past the limit, and neither makes it safe.
+  const beyond =
+    maxTarget !== null && target !== null && target > maxTarget
+      ? `, although skew allows only ${formatMinor(maxTarget)}`
+      : "";
   return answer(
     "ready",
-    `Ready ${goal ? `for ${goal}` : "as it stands"}${caveats.length > 0 ? `, with ${caveats.join(" and ")}` : ""}`,
+    `Ready ${goal ? `for ${goal}` : "as it stands"}${caveats.length > 0 ? `, with ${caveats.join(" and ")}` : ""}${beyond}`,
   );
 }
 

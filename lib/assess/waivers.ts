@@ -36,10 +36,12 @@ export function applyWaivers<T extends Waivable>(
     const { subject, selector } = waiver;
     if (subject !== undefined && subject !== finding.subject) continue;
     if (!selector) return [...parts, { ...finding, nodes, waiver }];
-    const covered = nodes.filter((node) => matchesSelector(selector, node.labels));
+    // Where labels are unknown, "env!=prod" would hold for every node.
+    const covers = (node: ClusterNode): boolean => node.hasAllLabels && matchesSelector(selector, node.labels);
+    const covered = nodes.filter(covers);
     if (covered.length === 0) continue;
     parts.push({ ...finding, nodes: covered, waiver });
-    nodes = nodes.filter((node) => !matchesSelector(selector, node.labels));
+    nodes = nodes.filter((node) => !covers(node));
     if (nodes.length === 0) return parts;
   }
   return [...parts, { ...finding, nodes, waiver: null }];

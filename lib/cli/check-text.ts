@@ -2,6 +2,7 @@ import type { Finding, Readiness, Verdict } from "@/lib/api/readiness-schema";
 import { listOf } from "@/lib/common/text";
 import { drainsSentence, findingTitle, groupedGaps, reachOfFinding, reachSentence } from "@/lib/export/wording";
 import type { Severity } from "@/lib/model/finding";
+import { isUnread } from "./exit-code";
 import type { Paint, Style } from "./terminal";
 
 export const SEVERITY_STYLES: Record<Severity, Style> = {
@@ -41,7 +42,7 @@ export function checkText(readiness: Readiness, paint: Paint): string {
     `${paint(cluster, "bold")}${current && target ? `  ${current} -> ${target}` : ""}  ${paint(verdict.toUpperCase(), VERDICT_STYLES[verdict])}`,
     paint(readiness.summary),
   ];
-  if (error) return `${[...head, paint(error.message)].join("\n")}\n`;
+  if (error && isUnread(readiness)) return `${[...head, paint(error.message)].join("\n")}\n`;
   const lines = [
     ...head,
     reachSentence(readiness),

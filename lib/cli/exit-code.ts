@@ -2,10 +2,15 @@ import type { Readiness } from "@/lib/api/readiness-schema";
 
 export const EXIT = { success: 0, blocked: 1, failure: 2, unknown: 3 } as const;
 
+/** A stale CSV has an error too, but was read. */
+export function isUnread({ error, platform }: Readiness): boolean {
+  return error !== null && platform === null;
+}
+
 /** The first that applies to any cluster: unreadable, blocked, unknown, ready. */
 export function exitCodeOf(results: readonly Readiness[], strict: boolean): number {
   const warned = ({ findings }: Readiness): boolean => findings.some(({ severity }) => severity === "warning");
-  if (results.some(({ error }) => error)) return EXIT.failure;
+  if (results.some(isUnread)) return EXIT.failure;
   if (results.some((result) => result.verdict === "blocked" || (strict && warned(result)))) return EXIT.blocked;
   return results.some(({ verdict }) => verdict === "unknown") ? EXIT.unknown : EXIT.success;
 }

@@ -1,7 +1,7 @@
 import { CommanderError } from "commander";
 import { detailOf } from "@/lib/common/problem";
 import { EXIT } from "./exit-code";
-import { createProgram, withDefaultCommand } from "./program";
+import { createProgram, withCommandFirst } from "./program";
 import { print, tellProblem } from "./terminal";
 
 /** Node's own exit code for a crash is 1, which here means "blocked". */
@@ -17,9 +17,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await createProgram((exitCode) => process.exit(exitCode)).parseAsync(withDefaultCommand(process.argv.slice(2)), {
-    from: "user",
-  });
+  const program = createProgram((exitCode) => process.exit(exitCode));
+  await program.parseAsync(withCommandFirst(program, process.argv.slice(2)), { from: "user" });
 } catch (error) {
   if (!(error instanceof CommanderError)) fail(error);
   await print("");

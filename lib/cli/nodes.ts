@@ -3,7 +3,7 @@ import { Problem } from "@/lib/common/problem";
 import { printable } from "@/lib/common/text";
 import { toCsv } from "@/lib/export/csv";
 import type { Selector } from "@/lib/model/selector";
-import { inventoryOf, toCluster } from "@/lib/query/inventory";
+import { inventoryOf, rowsOf, toCluster } from "@/lib/query/inventory";
 import type { Key } from "@/lib/query/key-names";
 import { parseFilters } from "@/lib/query/parse-query";
 import type { Query } from "@/lib/query/query";
@@ -33,6 +33,10 @@ export async function nodes(options: NodesOptions): Promise<number> {
   const views = clusters.map(({ view }) => view);
   for (const view of views) for (const notice of toCluster(view).notices) tell(`note: ${view.name}: ${notice}`);
   for (const notice of criteriaNotices(views, criteria)) tell(`note: ${notice}`);
+
+  if (query.selector.length > 0 && rowsOf(views).some(({ node }) => !node.hasAllLabels)) {
+    tell("note: the input lacks the nodes' labels, which -l needs. Use kubectl's --show-labels or -o json.");
+  }
 
   if (options.output === "json") {
     await printJson(inventoryOf(views, query, { offset: 0, limit: Number.POSITIVE_INFINITY }));

@@ -109,10 +109,18 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   return program;
 }
 
-/** Flags alone mean serve. Commander's own default command would take a mistyped command for serve's argument. */
-export function withDefaultCommand(args: readonly string[]): string[] {
-  const [first] = args;
-  const flagsAlone =
-    first === undefined || (first.startsWith("-") && !["-h", "--help", "-V", "--version"].includes(first));
-  return flagsAlone ? ["serve", ...args] : [...args];
+/**
+ * Flags may precede the command, as with kubectl, and flags alone mean serve.
+ * Commander's own default command would take a mistyped command for serve's argument.
+ */
+export function withCommandFirst({ commands }: Command, args: readonly string[]): string[] {
+  const [first = "--"] = args;
+  if (!first.startsWith("-") || ["-h", "--help", "-V", "--version"].includes(first)) return [...args];
+  const withValue = commands
+    .flatMap(({ options }) => options.filter(({ required }) => required))
+    .flatMap(({ short, long }) => [short, long]);
+  const at = args.findIndex(
+    (arg, index) => commands.some((command) => command.name() === arg) && !withValue.includes(args[index - 1]),
+  );
+  return at < 0 ? ["serve", ...args] : [...args.slice(at, at + 1), ...args.toSpliced(at, 1)];
 }

@@ -35,14 +35,21 @@ export async function readClusters(
 
   const clusters = await withProgress((onProgress) =>
     Promise.all(
-      sources.chosen.map(async (source): Promise<ReadCluster> => {
-        const { name, kind } = source;
-        const observation = await source.read((text) => onProgress(`${name}: ${text}`));
-        const assessment = observation.snapshot && assess(name, observation.snapshot, criteria);
-        return { source, view: { name, kind, observation, assessment } };
-      }),
+      sources.chosen
+        .filter(({ name }) => only.length === 0 || only.includes(name))
+        .map(async (source): Promise<ReadCluster> => {
+          const { name, kind } = source;
+          const observation = await source.read((text) => onProgress(`${name}: ${text}`));
+          const assessment = observation.snapshot && assess(name, observation.snapshot, criteria);
+          return { source, view: { name, kind, observation, assessment } };
+        }),
     ),
   );
-  for (const { view } of clusters) if (view.observation.error) tellProblem(view.observation.error, view.name);
+  for (const {
+    view: { name, observation },
+  } of clusters) {
+    if (observation.error && observation.snapshot) tell(`note: ${name}: ${observation.error.message}`);
+    else if (observation.error) tellProblem(observation.error, name);
+  }
   return { clusters, criteria };
 }

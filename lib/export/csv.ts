@@ -3,11 +3,20 @@ import type { ClusterView, Row } from "@/lib/assess/assessment";
 import { rowsOf, toCluster } from "@/lib/query/inventory";
 import { rulesOf } from "@/lib/query/keys";
 import { type Criterion, filterRows, type Sort, sortRows } from "@/lib/query/query";
+import { formatMinor } from "@/lib/versions/kubernetes";
 
 type Cell = string | number | null | undefined;
 
+type Context = Cluster & { emulated: string | null };
+
+function contextOf(view: ClusterView): Context {
+  const server = view.assessment?.facts.controlPlane?.apiServers[0];
+  const emulates = server && server.minor !== server.version.minor;
+  return { ...toCluster(view), emulated: emulates ? `v${formatMinor(server.minor)}` : null };
+}
+
 /** Scripts read these by position: new columns go at the end. */
-const COLUMNS: Record<string, (row: Row, cluster: Cluster) => Cell> = {
+const COLUMNS: Record<string, (row: Row, cluster: Context) => Cell> = {
   cluster: (row) => row.cluster,
   name: ({ node }) => node.name,
   pool: ({ node }) => node.pool,
@@ -34,6 +43,7 @@ const COLUMNS: Record<string, (row: Row, cluster: Cluster) => Cell> = {
   source: (_, cluster) => cluster.source,
   platform: (_, cluster) => cluster.platform,
   virtual: ({ node }) => String(node.virtual),
+  emulated_version: (_, cluster) => cluster.emulated,
 };
 
 /** RFC 4180, and a leading quote keeps a spreadsheet from running text as a formula. */
@@ -44,7 +54,7 @@ function field(cell: Cell): string {
 }
 
 export function toCsv(views: readonly ClusterView[], query: Criterion & { sort: Sort | null }): string {
-  const clusters = new Map(views.map((view) => [view.name, toCluster(view)]));
+  const clusters = new Map(views.map((view) => [view.name, contextOf(view)]));
   const readers = Object.values(COLUMNS);
   const lines = sortRows(filterRows(rowsOf(views), query), query.sort).flatMap((row) => {
     const cluster = clusters.get(row.cluster);

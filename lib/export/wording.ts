@@ -39,3 +39,5 @@ export function groupedGaps({
     alike[0] ? { rules: alike.map(({ rule }) => rule), cause: alike[0].cause, reason: alike[0].reason } : [],
   );
 }
+
+export const SKEW_UNKNOWN = "Skew is unknown.";

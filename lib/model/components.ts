@@ -5,14 +5,6 @@ import { compareNatural } from "@/lib/versions/version";
 export const VERSION_KEYS = ["kubelet", "kubeProxy", "kernel", "os", "runtime"] as const;
 export type VersionKey = (typeof VERSION_KEYS)[number];
 
-export const VERSION_TITLES: Record<VersionKey, string> = {
-  kubelet: "Kubelet",
-  kubeProxy: "kube-proxy",
-  kernel: "Kernel",
-  os: "OS image",
-  runtime: "Runtime",
-};
-
 /** The value that most nodes have. In a tie it is the newer, so that the older is the odd one out. */
 export function commonestVersion(counts: ReadonlyMap<string, number>): string | undefined {
   return least(counts, (a, b) => b[1] - a[1] || compareNatural(b[0], a[0]))?.[0];

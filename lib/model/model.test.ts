@@ -44,6 +44,8 @@ describe("pools and platforms", () => {
   test.each([
     ["k3s", { server: "v1.34.1+k3s1" }],
     ["rke2", { server: null, nodes: [rawNode("a", { kubelet: "v1.34.1+rke2r1" })] }],
+    ["gke", { nodes: [rawNode("a", { role: "master", labels: { "cloud.google.com/gke-nodepool": "search" } })] }],
+    ["aks", { nodes: [rawNode("aks-system-31415926-vmss00000a")] }],
     ["talos", { nodes: [rawNode("a", { os: "Talos (v1.11.2)" })] }],
     ["kubeadm", { pods: [rawComponentPod("kube-apiserver", "a", "v1.34.3")] }],
     ["generic", { server: "v1.34.3-eks-1a2b3c4", nodes: [rawNode("a", { role: "control-plane" })] }],

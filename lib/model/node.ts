@@ -3,7 +3,7 @@ import { type KernelVersion, parseKernelVersion } from "@/lib/versions/kernel";
 import { type KubernetesVersion, parseKubernetesVersion } from "@/lib/versions/kubernetes";
 import { type OsImage, parseOsImage } from "@/lib/versions/os";
 import { parseRuntimeVersion, type RuntimeVersion } from "@/lib/versions/runtime";
-import { type Platform, platformHintOf } from "./platform";
+import { PLATFORMS, type Platform, platformHintOf } from "./platform";
 import { membershipOf, type NodeManager } from "./pools";
 import type { Labels, RawNode } from "./wire";
 
@@ -18,6 +18,8 @@ export interface ClusterNode {
   readonly name: string;
   readonly createdAt: string | null;
   readonly labels: Labels;
+  /** False for a row of a table or a CSV, where a missing label proves nothing. */
+  readonly hasAllLabels: boolean;
   readonly taints: readonly Taint[];
   /** NodeSystemInfo as reported. */
   readonly nodeInfo: Readonly<Record<string, unknown>>;
@@ -61,12 +63,16 @@ export function toNode({ metadata, spec, status }: RawNode): ClusterNode {
   const os = parseOsImage(info.osImage ?? "");
   const roles = rolesOf(labels);
   const { pool, manager } = membershipOf(name, labels, annotations);
+  const platformHint = platformHintOf({ name, kubelet: kubelet.raw, osName: os.name, labels, annotations, manager });
+  // People also call their own pools "master", but no control plane runs in a provider's.
+  const inProvidersPool = manager !== null && platformHint !== null && PLATFORMS[platformHint].hosted;
   const condition = ready ? "Ready" : readiness ? "NotReady" : "Unknown";
 
   return {
     name,
     createdAt: metadata?.creationTimestamp ?? null,
     labels,
+    hasAllLabels: true,
     taints: rawTaints.map(({ key = "", value, effect = "" }) => (value ? { key, value, effect } : { key, effect })),
     nodeInfo: info,
     status: cordoned ? `${condition},SchedulingDisabled` : condition,
@@ -75,9 +81,9 @@ export function toNode({ metadata, spec, status }: RawNode): ClusterNode {
     cordonedAt: rawTaints.find((taint) => taint.key === "node.kubernetes.io/unschedulable")?.timeAdded ?? null,
     pool,
     manager,
-    platformHint: platformHintOf({ kubelet: kubelet.raw, osName: os.name, labels, annotations, manager }),
+    platformHint,
     roles,
-    isControlPlane: roles.some((role) => CONTROL_PLANE_ROLES.has(role)),
+    isControlPlane: !inProvidersPool && roles.some((role) => CONTROL_PLANE_ROLES.has(role)),
     virtual:
       labels.type === "virtual-kubelet" ||
       kubelet.raw.includes("-vk-") ||

@@ -50,6 +50,7 @@ function platformOfVersion(raw: string): Platform | null {
 }
 
 export interface NodeClues {
+  name: string;
   kubelet: string;
   osName: string | null;
   labels: Labels;
@@ -58,12 +59,12 @@ export interface NodeClues {
 }
 
 /** The platform that one node points to. A distribution outranks the tool that made the machine. */
-export function platformHintOf({ kubelet, osName, labels, annotations, manager }: NodeClues): Platform | null {
+export function platformHintOf({ name, kubelet, osName, labels, annotations, manager }: NodeClues): Platform | null {
   const stamped = platformOfVersion(kubelet);
   if (stamped) return stamped;
   if (osName === "Talos") return "talos";
   if (osName === "RHEL CoreOS" || "node.openshift.io/os_id" in labels) return "openshift";
-  if ("kubernetes.azure.com/cluster" in labels) return "aks";
+  if ("kubernetes.azure.com/cluster" in labels || /^aks-\w+-\d+-vmss\w+$/.test(name)) return "aks";
   if ("eks.amazonaws.com/compute-type" in labels) return "eks";
   // Anyone may call a label "agentpool": it names a pool, but proves no provider.
   const proven = manager !== "aks" || "kubernetes.azure.com/agentpool" in labels;

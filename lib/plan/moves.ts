@@ -1,10 +1,10 @@
 import { groupBy, least } from "@/lib/common/collections";
-import { compareText } from "@/lib/common/text";
 import type { ClusterFacts } from "@/lib/model/cluster";
 import { verifiedMinor } from "@/lib/model/kube-proxy";
 import { type ClusterNode, poolOrRole } from "@/lib/model/node";
 import { reachOf } from "@/lib/model/skew";
 import type { Minor } from "@/lib/versions/kubernetes";
+import { compareNatural } from "@/lib/versions/version";
 import type { Move, Strategy } from "./move";
 import { kubeProxyFollowsControlPlane } from "./platforms";
 
@@ -123,7 +123,7 @@ class Planner {
       moving.map(({ node }) => node),
       (node) => `${node.isControlPlane ? 0 : 1} ${poolOrRole(node)} ${node.manager}`,
     );
-    for (const [, [first, ...rest]] of [...pools].sort(([a], [b]) => compareText(a, b))) {
+    for (const [, [first, ...rest]] of [...pools].sort(([a], [b]) => compareNatural(a, b))) {
       if (first) this.moves.push({ action: "nodes", to, nodes: [first, ...rest] });
     }
   }

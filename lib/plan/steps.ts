@@ -7,6 +7,7 @@ import { formatMinor } from "@/lib/versions/kubernetes";
 import type { Move } from "./move";
 import { isSingleNode } from "./moves";
 import { commandsFor, type PlanContext } from "./platforms";
+import { isKarpenters } from "./platforms/karpenter";
 
 type Fixable = Draft & { readonly rule: string };
 
@@ -14,20 +15,21 @@ type Fixable = Draft & { readonly rule: string };
 export function stepsOf(moves: readonly Move[], findings: readonly Fixable[], context: PlanContext): Step[] {
   const fixes = findings
     .filter(({ severity, resolvedByPlan }) => isDecisive(severity) && !resolvedByPlan)
-    .map((finding) => ({ step: fixStep(finding), before: Math.max(0, moves.findIndex(blockedBy(finding))) }));
+    .map((finding) => ({ step: fixStep(finding), before: Math.max(0, moves.findIndex(blockedBy(finding, context))) }));
   const fixesBefore = (index: number): Step[] => fixes.filter(({ before }) => before === index).map(({ step }) => step);
   if (moves.length === 0) return fixesBefore(0);
   return moves.flatMap((move, index) => [...fixesBefore(index), moveStep(move, context)]);
 }
 
-function blockedBy({ blocks, at = 0, nodes }: Draft): (move: Move) => boolean {
+function blockedBy({ blocks, at = 0, nodes }: Draft, { cluster }: PlanContext): (move: Move) => boolean {
   const affected = new Set(nodes);
-  // On some platforms the control-plane step is also what upgrades its nodes.
-  const onControlPlane = nodes.some((node) => node.isControlPlane);
+  // These nodes are upgraded by the control-plane step, or follow it unless they are held.
+  const followControlPlane =
+    cluster.platform === "openshift" || nodes.some((node) => node.isControlPlane || isKarpenters(node));
   return (move) => {
     if (move.to < at) return false;
     if (blocks !== "nodes") return true;
-    if (move.action === "control-plane") return onControlPlane;
+    if (move.action === "control-plane") return followControlPlane;
     return move.action === "nodes" && (affected.size === 0 || move.nodes.some((node) => affected.has(node)));
   };
 }
@@ -47,7 +49,7 @@ function moveStep(move: Move, context: PlanContext): Step {
   const [first] = move.nodes;
   const group = poolOrRole(first);
   const title = isSingleNode(context.cluster)
-    ? `Upgrade the only node to ${to}, without a drain: expect downtime for its workloads`
+    ? `Upgrade the only node to ${to}: expect downtime for its workloads${first.manager ? ", and loosen any disruption budget, since its provider evicts pods to replace it" : ""}`
     : `Upgrade ${plural(move.nodes.length, "node")} of ${group} to ${to}`;
   return { action: "nodes", to, pool: first.pool, group, nodes: move.nodes.map(({ name }) => name), title, commands };
 }

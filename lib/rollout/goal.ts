@@ -31,7 +31,7 @@ function kubeletGoal({ controlPlane }: ClusterFacts, pool: Nodes): Goal {
   const goal = parts ?? (controlPlane ? ([1, controlPlane.newest, 0] as const) : null);
   return {
     title: parts?.join(".") ?? (goal ? formatMinor(goal[1]) : "unknown"),
-    isMetBy: ({ kubelet }) => goal !== null && kubelet.parts !== null && compareTriples(kubelet.parts, goal) >= 0,
+    isMetBy: ({ kubelet }) => goal !== null && kubelet.parts !== null && compareTriples(kubelet.parts, goal) === 0,
   };
 }
 

@@ -23,9 +23,10 @@ test("each node is in one stage, and is done only once back in service", () => {
     rawNode("d", OLD),
     rawNode("e", { pool: "web", kubelet: "v1.34.1" }),
     rawNode("f", { ...OLD, pool: "batch" }),
+    rawNode("too-new", { kubelet: "v1.35.0", pool: "batch" }),
   ];
   expect(follow("kubelet", nodes)().pools).toEqual([
-    { pool: "batch", goal: "1.34", total: 1, done: 0, cordoned: 0, notReady: 0, waiting: 1 },
+    { pool: "batch", goal: "1.34", total: 2, done: 0, cordoned: 0, notReady: 0, waiting: 2 },
     { pool: "web", goal: "1.34.3", total: 5, done: 1, cordoned: 1, notReady: 1, waiting: 2 },
   ]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { contextOf, FORBIDDEN } from "@/lib/testing/clusters";
-import { rawComponentPod } from "@/lib/testing/objects";
+import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
 import { controlPlaneSkew } from "./control-plane-skew";
 
@@ -54,4 +54,16 @@ test.each([
   ["an image without a tag", { pods: [rawComponentPod("kube-scheduler", "a", "sha256:ab")] }, "failed"],
 ])("%s is not a pass", (_, options, cause) => {
   expect(check(options)).toEqual([cause]);
+});
+
+test.each([
+  [[33, 33, 33], 34, []],
+  [[33, 32, 33], 33, []],
+  [[33, 32, 33], 34, ["blocker kube-apiserver at 33 on s1"]],
+  [[33, 32, 31], 33, ["blocker kube-apiserver at 33 on s2"]],
+])("k3s servers at %j going to 1.%i", (minors, target, expected) => {
+  const nodes = minors.map((minor, index) =>
+    rawNode(`s${index}`, { kubelet: `v1.${minor}.1+k3s1`, role: "control-plane" }),
+  );
+  expect(check({ server: "v1.33.1+k3s1", nodes, target })).toEqual(expected);
 });

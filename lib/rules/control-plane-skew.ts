@@ -6,10 +6,9 @@ import type { ClusterNode } from "@/lib/model/node";
 import { PLATFORMS, type Platform } from "@/lib/model/platform";
 import { UPSTREAM_POLICY } from "@/lib/model/skew";
 import { formatMinor, type Minor } from "@/lib/versions/kubernetes";
-import { type Draft, notApplicable, type Rule, unchecked } from "./rule";
+import { type Draft, notApplicable, type Outcome, type Rule, unchecked } from "./rule";
 import { controlPlaneGap } from "./skew-findings";
 
-const WITHOUT_MIRROR_PODS: readonly Platform[] = ["k3s", "openshift"];
 /** Their controllers talk to the API server on the same node, not to a load balancer. */
 const LOCAL_CONTROLLERS: readonly Platform[] = ["kubeadm", "rke2", "talos"];
 
@@ -24,10 +23,11 @@ export const controlPlaneSkew: Rule = {
   check({ cluster, target }) {
     const { platform, controlPlane } = cluster;
     const pods = cluster.snapshot.controlPlanePods;
+    if (platform === "k3s") return k3sOutcome(cluster, target);
     if (!pods.ok || pods.value.length === 0) {
       const { title, hosted } = PLATFORMS[platform];
       if (hosted) return notApplicable(`${title} runs the control plane.`);
-      if (WITHOUT_MIRROR_PODS.includes(platform)) return notApplicable(`${title} upgrades its control plane as one.`);
+      if (platform === "openshift") return notApplicable("OpenShift's operators keep its control plane in step.");
       return pods.ok ? notApplicable("No control-plane pods show in kube-system.") : unchecked(pods);
     }
     if (!controlPlane) return unchecked(controlPlaneGap(cluster));
@@ -40,6 +40,28 @@ export const controlPlaneSkew: Rule = {
     return { findings, gap: { cause: "failed", reason } };
   },
 };
+
+/** k3s has no mirror pods, but on its servers the API server is the same program as the kubelet. */
+function k3sOutcome(cluster: ClusterFacts, target: Minor | null): Outcome {
+  const servers = cluster.realNodes.filter(({ isControlPlane }) => isControlPlane);
+  if (servers.length < 2) return notApplicable("Fewer than two k3s servers show among the nodes.");
+  if (!cluster.controlPlane) return unchecked(controlPlaneGap(cluster));
+  const { oldest } = cluster.controlPlane;
+  const firstHop = Math.min(target ?? oldest, oldest + 1);
+  const newest = Math.max(firstHop, ...servers.map(({ kubelet }) => kubelet.minor ?? 0));
+  const lagging = servers.filter(({ kubelet }) => kubelet.minor !== null && kubelet.minor < newest - 1);
+  if (lagging.length === 0) return { findings: [] };
+  const finding: Draft = {
+    severity: "blocker",
+    blocks: "control-plane",
+    subject: "kube-apiserver",
+    nodes: lagging,
+    at: oldest,
+    message: `These k3s servers are more than one minor below ${formatMinor(newest)}, which another has or is about to get.`,
+    fix: "Finish the last upgrade first: bring all servers level, one minor at a time.",
+  };
+  return { findings: [finding] };
+}
 
 function serverFindings(cluster: ClusterFacts, { apiServers, oldest, newest }: ControlPlane): Draft[] {
   if (newest - oldest <= 1) return [];

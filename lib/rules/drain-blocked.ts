@@ -26,11 +26,13 @@ export const drainBlocked: Rule = {
 
     const budgetsOf = budgetLookup(budgets.value);
     const replicas = new Map<Budget, number>();
+    const finished = new Map<Budget, number>();
     const held = new Map<Budget, Pod[]>();
     const contested = new Map<Budget, Pod[]>();
     for (const pod of pods.value) {
       const matching = budgetsOf(pod);
       if (!isFinished(pod) && !pod.terminating) for (const budget of matching) increment(replicas, budget);
+      if (isFinished(pod)) for (const budget of matching) increment(finished, budget);
       // An overlap is one cause, filed under the first of its budgets.
       const first = least(matching, (a, b) => compareText(a.name, b.name));
       if (!first || !isEvictedByDrain(pod, drained)) continue;
@@ -49,7 +51,7 @@ export const drainBlocked: Rule = {
       findings: [
         ...[...contested].map(([budget, refused]) => finding(budget, refused, overlap(refused.flatMap(budgetsOf)))),
         ...[...held].map(([budget, refused]) =>
-          finding(budget, refused, diagnose(budget, replicas.get(budget) ?? 0, readAt)),
+          finding(budget, refused, diagnose(budget, replicas.get(budget) ?? 0, finished.get(budget) ?? 0, readAt)),
         ),
       ],
     };
@@ -64,10 +66,12 @@ function overlap(budgets: readonly Budget[]): Diagnosis {
   };
 }
 
-function diagnose(budget: Budget, matchedPods: number, now: string): Diagnosis {
+function diagnose(budget: Budget, matchedPods: number, finishedPods: number, now: string): Diagnosis {
   const { statusOutdated, expectedPods, currentHealthy, desiredHealthy, blockedSince } = budget;
   const name = `The budget ${qualifiedName(budget)}`;
-  const replicas = statusOutdated || expectedPods === 0 ? matchedPods : expectedPods;
+  // For a whole number, the controller expects every matching pod, even an evicted one that will never run again.
+  const leftovers = typeof budget.minAvailable === "number" ? finishedPods : 0;
+  const replicas = statusOutdated || expectedPods === 0 ? matchedPods : Math.max(0, expectedPods - leftovers);
   const setting = settingThatLeavesNoRoom(budget, replicas);
   if (setting) {
     return {

@@ -3,7 +3,7 @@ import type { ClusterNode } from "@/lib/model/node";
 import { formatMinor, type Minor } from "@/lib/versions/kubernetes";
 import { compareTriples, type Triple } from "@/lib/versions/version";
 import { isWindows, NO_TARGET, withUnjudged } from "./node-limits";
-import { type Draft, notApplicable, type Rule, unchecked } from "./rule";
+import { type Draft, type Gap, notApplicable, type Rule, unchecked } from "./rule";
 
 /** What the kubeadm releases `from` to `to` ask of the kernel. */
 interface Preflight {
@@ -39,6 +39,13 @@ const PREFLIGHTS: readonly Preflight[] = [
   },
 ];
 
+const NOT_KUBEADM = notApplicable("Only kubeadm checks the kernel's version.");
+const INSTALLER_UNKNOWN: Gap = {
+  cause: "no-input",
+  reason:
+    "kubeadm would reject a kernel here, and the input does not say whether it installed this cluster. Add the pods of kube-system, or pass --skip kernel-minimum.",
+};
+
 export const kernelMinimum: Rule = {
   id: "kernel-minimum",
   summary: "On kubeadm, a kernel that the preflight check rejects on the way to the target.",
@@ -47,7 +54,10 @@ export const kernelMinimum: Rule = {
   decisive: true,
   nodesOnly: true,
   check({ cluster, target }) {
-    if (cluster.platform !== "kubeadm") return notApplicable("Only kubeadm checks the kernel's version.");
+    // A table shows that a control plane is self-hosted, but not who installed it.
+    const mayBeKubeadm =
+      cluster.platform === "generic" && cluster.nodes.some((node) => node.isControlPlane && !node.hasAllLabels);
+    if (cluster.platform !== "kubeadm" && !mayBeKubeadm) return NOT_KUBEADM;
     if (target === null) return unchecked(NO_TARGET);
 
     const linux = cluster.realNodes.filter((node) => !isWindows(node));
@@ -56,6 +66,8 @@ export const kernelMinimum: Rule = {
       return preflightsAhead(node, target).find((preflight) => parts && !preflight.accepts(parts));
     });
     const findings = [...byRejection].flatMap(([preflight, nodes]) => (preflight ? rejected(preflight, nodes) : []));
+    if (mayBeKubeadm)
+      return findings.some(({ severity }) => severity === "confirm") ? unchecked(INSTALLER_UNKNOWN) : NOT_KUBEADM;
     const unjudged = linux.filter(
       (node) => !node.kernel.parts && preflightsAhead(node, target).some(({ fatal }) => fatal),
     );

@@ -18,11 +18,14 @@ export function crosses({ kubelet }: ClusterNode, limit: Minor, target: Minor): 
 }
 
 /** A provider or Karpenter picks the node's image, and upgrades the node by replacing it. */
-export function isManaged({ manager, platformHint, os }: ClusterNode, platform: Platform): boolean {
+export function isManaged({ manager, platformHint, os, labels }: ClusterNode, platform: Platform): boolean {
   if (manager === "karpenter") return true;
   if (!PLATFORMS[platform].hosted || platformHint !== platform) return false;
   // A paste has no pool labels. Of the providers, only EKS lets people join machines of their own.
-  return platform !== "eks" || manager !== null || os.name === "Amazon Linux";
+  return (
+    platform !== "eks" ||
+    (manager === null ? !("kubernetes.io/hostname" in labels) && os.name === "Amazon Linux" : manager !== "eksctl")
+  );
 }
 
 const SHIPS_ITS_RUNTIME: ReadonlySet<Platform | null> = new Set(["talos", "k3s", "rke2", "openshift"]);

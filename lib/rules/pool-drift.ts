@@ -50,7 +50,7 @@ function driftOf(pool: string, nodes: readonly ClusterNode[], { drained }: RuleC
       subject: pool,
       nodes: minority,
       resolvedByPlan: nodes.every((node) => drained.has(node.name)),
-      message: `Part of pool ${pool} differs from the rest: ${differences.map(({ text }) => text).join("; ")}.`,
+      message: `Some nodes of ${pool} differ from the rest: ${differences.map(({ text }) => text).join("; ")}.`,
       fix: "Finish the rollout, or replace the nodes that it left behind.",
     },
   ];

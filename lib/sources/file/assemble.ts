@@ -37,10 +37,17 @@ export function assemble(contents: Contents, given: Import): ImportedCluster[] {
   if (!owner && (unnamed.servers.size > 0 || contents.holdsWorkloads())) throw whichCluster(clusters.length);
   for (const [version, server] of unnamed.servers) owner?.servers.set(version, server);
 
-  return clusters.map(([name, cluster]) => ({
-    name,
-    ...describe(cluster, cluster === owner ? contents : new Contents(), contents.notices.list(), given),
-  }));
+  return clusters.map(([name, cluster]) => {
+    // One version cannot be meant to overrule several clusters' own.
+    const controlPlane = clusters.length > 1 && cluster.servers.size > 0 ? null : given.controlPlane;
+    return {
+      name,
+      ...describe(cluster, cluster === owner ? contents : new Contents(), contents.notices.list(), {
+        ...given,
+        controlPlane,
+      }),
+    };
+  });
 }
 
 function describe(

@@ -24,11 +24,17 @@ export function componentEvidence(
   const unfiltered =
     complete.has("pods") || [...pods].some(([key, pod]) => pod.namespace === SYSTEM && !componentPods.has(key));
   const absent = lacking(`the pods of ${SYSTEM}`, "kubectl get pods -A -o json");
-  const fromCsv = nodes.every(({ kubeProxy }) => kubeProxy !== undefined)
-    ? known(nodes.map(({ kubeProxy }) => kubeProxy).filter(isPresent))
-    : absent;
+  const withPod = new Set(proxies.map(({ nodeName }) => nodeName));
+  // A few pods beside a CSV do not disprove the kube-proxies that it names.
+  const fromCsv = complete.has("pods")
+    ? []
+    : nodes
+        .map(({ kubeProxy }) => kubeProxy)
+        .filter(isPresent)
+        .filter(({ nodeName }) => !withPod.has(nodeName));
+  const knowsProxies = unfiltered || proxies.length > 0 || nodes.every(({ kubeProxy }) => kubeProxy !== undefined);
   return {
-    kubeProxyPods: unfiltered || proxies.length > 0 ? known(proxies) : fromCsv,
+    kubeProxyPods: knowsProxies ? known([...proxies, ...fromCsv]) : absent,
     controlPlanePods: unfiltered || controlPlane.length > 0 ? known(controlPlane) : absent,
   };
 }

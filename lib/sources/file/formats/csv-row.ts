@@ -48,6 +48,10 @@ const ROW = z.object({
   cluster_state: oneOf(CLUSTER_STATES),
   platform: oneOf(Object.keys(PLATFORMS) as Platform[]),
   virtual: oneOf(["true", "false"]),
+  emulated_version: z
+    .string()
+    .regex(/^v1\.\d+$/, "not a minor such as v1.33")
+    .optional(),
 });
 type Row = z.infer<typeof ROW>;
 
@@ -83,7 +87,8 @@ export function readCsvRow(cells: Readonly<Record<string, string>>, place: Place
 
   const node = { ...nodeOf(row), createdAt: timeOf("created_at")?.replace(".000", "") ?? null };
   contents.addNode({ node, form: "csv", kubeProxy: kubeProxyOf(row, node) }, place, name);
-  if (row.control_plane_version) contents.addServer(toServerVersion({ gitVersion: row.control_plane_version }), name);
+  const { control_plane_version: gitVersion, emulated_version: emulated } = row;
+  if (gitVersion) contents.addServer(toServerVersion({ gitVersion, emulationMinor: emulated?.split(".")[1] }), name);
   if (row.observed_at) cluster.observedAt.add(timeOf("observed_at"));
   cluster.stale ||= row.cluster_state === "stale";
 }
@@ -112,6 +117,7 @@ function nodeOf(row: Row): ClusterNode {
     pool: row.pool ?? null,
     manager: node.manager ?? (row.pool && platformHint ? MANAGER_OF_POOLS[platformHint] : null) ?? null,
     platformHint,
+    isControlPlane: node.isControlPlane && !(stated && PLATFORMS[stated].hosted),
     virtual: row.virtual === undefined ? node.virtual : row.virtual === "true",
     zone: row.zone ?? null,
     instanceType: row.instance_type ?? null,

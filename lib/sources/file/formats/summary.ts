@@ -31,7 +31,7 @@ export function summarisedNode({ name, status, roles, labels, nodeInfo }: Summar
     },
   });
   // The role labels were only a means: the node may have its roles from others.
-  return { ...node, labels };
+  return { ...node, labels, hasAllLabels: "kubernetes.io/hostname" in labels };
 }
 
 /** Splits "key=value". Without the separator, the value is empty. */

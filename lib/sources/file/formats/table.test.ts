@@ -52,7 +52,7 @@ describe.each([
   });
 
   test("status, roles and labels", async () => {
-    const labels = "cloud.google.com/gke-nodepool=web,topology.kubernetes.io/zone=fra-1";
+    const labels = "kops.k8s.io/instancegroup=web,topology.kubernetes.io/zone=fra-1";
     const row = ["a", "NotReady,SchedulingDisabled", "control-plane,etcd", "2y14d", "v1.33.5", labels];
     expect((await read(paste(table([...HEADER, "LABELS"], row)))).nodes[0]).toMatchObject({
       status: "NotReady,SchedulingDisabled",
@@ -60,7 +60,7 @@ describe.each([
       isControlPlane: true,
       pool: "web",
       zone: "fra-1",
-      labels: { "cloud.google.com/gke-nodepool": "web", "topology.kubernetes.io/zone": "fra-1" },
+      labels: { "kops.k8s.io/instancegroup": "web", "topology.kubernetes.io/zone": "fra-1" },
     });
   });
 });
