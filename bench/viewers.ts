@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestCluster } from "@/e2e/support/cluster";
+import { FLEET_REST_MS } from "@/lib/api/events";
 import { get } from "./measure";
 import { NODES, nodeName } from "./objects";
 
@@ -11,8 +12,12 @@ export async function viewer(url: string, index: number, stop: AbortSignal): Pro
   const view = `${url}/api/ui/inventory?groupBy=${GROUP_KEYS[index % GROUP_KEYS.length]}&expand=all&limit=200&offset=${index * 5}${filter}`;
   const events = (await fetch(`${url}/api/v1/events`)).body?.getReader();
   // Events that come during a read arrive together in the next chunk.
-  while (events && !stop.aborted && !(await events.read()).done)
-    await Promise.all([get(view), get(`${url}/api/ui/fleet`)]);
+  let fleetDue = 0;
+  while (events && !stop.aborted && !(await events.read()).done) {
+    const urls = Date.now() < fleetDue ? [view] : [view, `${url}/api/ui/fleet`];
+    await Promise.all(urls.map(get));
+    if (urls.length > 1) fleetDue = Date.now() + FLEET_REST_MS;
+  }
   await events?.cancel();
 }
 

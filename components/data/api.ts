@@ -1,4 +1,5 @@
-import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { replaceEqualDeep, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 import { Problem, type ProblemDetail } from "@/lib/common/problem";
 
 export function serverLost(): Problem {
@@ -29,8 +30,11 @@ export function readAnswer<T>(status: number, text: string): T {
 }
 
 export async function request<T>(url: string, init?: RequestInit): Promise<T> {
-  const [status, text] = await fetch(url, init)
-    .then(async (response) => [response.status, await response.text()] as const)
+  const [status, text] = await fetch(url, { ...init, headers: { Accept: "application/json" }, redirect: "manual" })
+    // Only a sign-in proxy redirects these, once its session has ended.
+    .then(
+      async (response) => [response.type === "opaqueredirect" ? 401 : response.status, await response.text()] as const,
+    )
     .catch(() => Promise.reject(serverLost()));
   return readAnswer(status, text);
 }
@@ -42,19 +46,27 @@ interface ScreenOptions {
   refetchInterval?: number;
 }
 
-/** A screen's data. While the next loads the last stays up, unless that was about other clusters. */
-export function useScreenData<T>(
-  screen: Screen,
-  parameters: URLSearchParams,
-  options: ScreenOptions = {},
-): UseQueryResult<T, Problem> {
+export interface Answer<T> {
+  data: T | undefined;
+  /** `data` answers an earlier question. */
+  isPrevious: boolean;
+  error: Problem | null;
+  isFetching: boolean;
+  refetch(): Promise<unknown>;
+}
+
+/** A screen's data. While the next loads, or fails to, the last stays up, unless that was about other clusters. */
+export function useScreenData<T>(screen: Screen, parameters: URLSearchParams, options: ScreenOptions = {}): Answer<T> {
   const clusters = JSON.stringify(parameters.getAll("cluster"));
   const query = parameters.toString();
-  return useQuery<T, Problem>({
+  const { data, error, isFetching, refetch } = useQuery<T, Problem>({
     queryKey: [screen, clusters, query],
     queryFn: ({ signal }) => request<T>(`/api/ui/${screen}?${query}`, { signal }),
-    placeholderData: (data, last) =>
-      screen === "fleet" || last?.queryKey[1] === clusters ? keepPreviousData(data) : undefined,
     ...options,
   });
+  const last = useRef<{ clusters: string; data: T }>(null);
+  // Parts that did not change keep their identity, so that what shows them need not be drawn again.
+  if (data !== undefined) last.current = { clusters, data: replaceEqualDeep(last.current?.data, data) };
+  const kept = screen === "fleet" || last.current?.clusters === clusters ? last.current?.data : undefined;
+  return { data: kept, isPrevious: data === undefined && kept !== undefined, error, isFetching, refetch };
 }

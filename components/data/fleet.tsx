@@ -11,9 +11,15 @@ export interface FleetState {
   lost: boolean;
   /** The names in the URL. */
   named: string[];
+  /** The server knows none of them, as when an import has expired. */
+  gone: boolean;
   /** Those clusters or, with none named, all that are connected. */
   scope: ClusterStatus[];
   labelOf(name: string): string;
+  /** Whether what is shown of the cluster is known to hold now. */
+  isCurrent(cluster: ClusterStatus): boolean;
+  /** Nothing may be shown as good on data that is old, or that rests on an assumed control plane. */
+  isCertain(cluster: ClusterStatus): boolean;
 }
 
 const FleetContext = createContext<FleetState | null>(null);
@@ -21,15 +27,20 @@ const FleetContext = createContext<FleetState | null>(null);
 export function FleetProvider({ children }: { children: ReactNode }): ReactNode {
   const named = useUrl().getAll("cluster");
   const lost = useLiveUpdates();
-  const { data: status } = useScreenData<FleetStatus>("fleet", queryOf({ cluster: named }));
+  const { data: status, isPrevious } = useScreenData<FleetStatus>("fleet", queryOf({ cluster: named }));
   const clusters = status?.clusters ?? [];
   const scope = clusters.filter(({ name, state, unlisted }) =>
     named.length === 0
       ? state !== "idle" && !unlisted
       : named.some((each) => each === name || (unlisted && name.startsWith(`${each}/`))),
   );
+  const gone = status !== undefined && !isPrevious && named.length > 0 && scope.length === 0;
   const labelOf = (name: string): string => clusters.find((cluster) => cluster.name === name)?.label ?? name;
-  return <FleetContext value={{ status, lost, named, scope, labelOf }}>{children}</FleetContext>;
+  const isCurrent = ({ state }: ClusterStatus): boolean => !lost && state === "ready";
+  const isCertain = (cluster: ClusterStatus): boolean => isCurrent(cluster) && !cluster.digest?.assumed;
+  return (
+    <FleetContext value={{ status, lost, named, gone, scope, labelOf, isCurrent, isCertain }}>{children}</FleetContext>
+  );
 }
 
 export function useFleet(): FleetState {

@@ -1,12 +1,19 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { HEARTBEAT_MS } from "@/lib/api/events";
+import { FLEET_REST_MS, HEARTBEAT_MS } from "@/lib/api/events";
 import type { Screen } from "./api";
 
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 const RECONNECT_MS = 1500;
-/** The least rest between two reads of a screen. Readiness runs every rule for every target. */
-const REST_MS: Record<Screen, number> = { fleet: 0, inventory: 0, facet: 500, node: 0, rollout: 500, readiness: 2000 };
+/** The least rest between two reads. Readiness runs every rule for every target. */
+const REST_MS: Record<Screen, number> = {
+  fleet: FLEET_REST_MS,
+  inventory: 0,
+  facet: 500,
+  node: 0,
+  rollout: 500,
+  readiness: 2000,
+};
 
 /** Reads a screen again, one read at a time, and once more if a change came meanwhile. */
 function refresher(client: QueryClient, screen: Screen): (cluster: string | null) => Promise<void> {
@@ -30,7 +37,7 @@ function refresher(client: QueryClient, screen: Screen): (cluster: string | null
       // A read already under way may have begun before the change.
       wanted = client.isFetching({ queryKey }) > 0;
       await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
-      await new Promise((resolve) => setTimeout(resolve, REST_MS[screen]));
+      await new Promise((resolve) => setTimeout(resolve, location.pathname === "/fleet" ? 0 : REST_MS[screen]));
     }
     running = false;
   };

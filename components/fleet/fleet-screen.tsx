@@ -29,15 +29,13 @@ const HEADINGS = [
 ];
 
 export function FleetScreen(): ReactNode {
-  const { status, lost } = useFleet();
+  const { status, isCertain } = useFleet();
   if (!status) return <NoData clusters={[]} error={null} />;
   const { clusters, notices, supportDatesAsOf } = status;
   const connected = clusters.filter(({ state }) => state !== "idle");
   const count = (test: (cluster: ClusterStatus) => boolean | undefined): number => connected.filter(test).length;
   const skewed = count(({ digest }) => digest?.outOfSkew);
-  const unknown = count(
-    ({ state, digest }) => !digest?.outOfSkew && (lost || state !== "ready" || digest?.maxTargetIsBound),
-  );
+  const unknown = count((cluster) => !isCertain(cluster) || cluster.digest?.maxTargetIsBound);
   const total = plural(connected.length, "cluster");
   const nodes = connected.reduce((sum, { digest }) => sum + (digest?.nodes ?? 0), 0);
   const idle = clusters.length - connected.length;
@@ -95,6 +93,7 @@ function Cell({ heading, wide, children }: { heading: string; wide?: boolean; ch
 
 function ClusterRow({ cluster }: { cluster: ClusterStatus }): ReactNode {
   const { name, label, digest, error, state, controlPlane } = cluster;
+  const { isCurrent } = useFleet();
   const inventory = hrefOf("/", { cluster: name });
   return (
     <tr className="grid-cols-2 gap-3 border-t align-top max-lg:grid max-lg:p-3.5 max-lg:first:border-0 lg:*:px-3.5 lg:*:py-3">
@@ -144,7 +143,7 @@ function ClusterRow({ cluster }: { cluster: ClusterStatus }): ReactNode {
           </Cell>
           <Cell heading="Skew allows">
             <Link prefetch={false} href={hrefOf("/readiness", { cluster: name })} className="link whitespace-nowrap">
-              {state === "ready" ? reachWords(digest) : "unknown"}
+              {isCurrent(cluster) ? reachWords(digest) : "unknown"}
             </Link>
           </Cell>
         </>

@@ -16,6 +16,48 @@ export function ControlPlanePrompt({ cluster, digest }: { cluster: ClusterStatus
   });
   const newestKubelet = formatMinorOrNull(digest.minors.findLast(({ minor }) => minor !== null)?.minor);
 
+  const form = (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        mutate({ version: String(new FormData(event.currentTarget).get("version")) });
+      }}
+      className="mt-2 flex flex-wrap items-center gap-2 print:hidden"
+    >
+      <input
+        name="version"
+        required
+        aria-label="Control plane version"
+        placeholder="such as 1.34"
+        className="control w-36"
+      />
+      <button type="submit" className="control primary">
+        Set
+      </button>
+      {newestKubelet && digest.current === null && (
+        <button
+          type="button"
+          onClick={() => mutate({ version: newestKubelet, assumed: "1" })}
+          className="control button"
+        >
+          Assume {newestKubelet}, like the newest kubelet
+        </button>
+      )}
+      {error && (
+        <span role="alert" data-tone="bad" className="text-tone">
+          {error.message}
+        </span>
+      )}
+    </form>
+  );
+  if (digest.current !== null && !digest.assumed) {
+    return (
+      <details className="text-[13px] text-muted print:hidden">
+        <summary className="w-fit">Change the control plane's version</summary>
+        {form}
+      </details>
+    );
+  }
   return (
     <Notice
       tone="confirm"
@@ -27,38 +69,7 @@ export function ControlPlanePrompt({ cluster, digest }: { cluster: ClusterStatus
     >
       {digest.current === null ? "Skew is unknown without it." : "Skew and the verdict rest on that."} It is the Server
       Version that kubectl version prints.
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          mutate({ version: String(new FormData(event.currentTarget).get("version")) });
-        }}
-        className="mt-2 flex flex-wrap items-center gap-2 print:hidden"
-      >
-        <input
-          name="version"
-          required
-          aria-label="Control plane version"
-          placeholder="such as 1.34"
-          className="control w-36"
-        />
-        <button type="submit" className="control primary">
-          Set
-        </button>
-        {newestKubelet && !digest.assumed && (
-          <button
-            type="button"
-            onClick={() => mutate({ version: newestKubelet, assumed: "1" })}
-            className="control button"
-          >
-            Assume {newestKubelet}, like the newest kubelet
-          </button>
-        )}
-        {error && (
-          <span role="alert" data-tone="bad" className="text-tone">
-            {error.message}
-          </span>
-        )}
-      </form>
+      {form}
     </Notice>
   );
 }

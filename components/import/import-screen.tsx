@@ -18,8 +18,8 @@ export function ImportScreen(): ReactNode {
   const version = useRef<HTMLInputElement>(null);
   const busy = progress !== null;
 
-  const submit = (parts: readonly (File | string)[]): void => {
-    if (parts.length > 0) void send(parts, version.current?.value.trim());
+  const submit = (files: readonly File[]): void => {
+    if (files.length > 0) void send(files, version.current?.value.trim());
   };
 
   return (
@@ -39,7 +39,7 @@ export function ImportScreen(): ReactNode {
         <form
           onSubmit={(event) => {
             event.preventDefault();
-            submit([paste.current?.value ?? ""]);
+            submit([new File([paste.current?.value ?? ""], "the paste")]);
           }}
           className="card grid gap-3 p-3.5"
         >
@@ -53,7 +53,7 @@ export function ImportScreen(): ReactNode {
               spellCheck={false}
               autoComplete="off"
               placeholder={EXAMPLE}
-              className="w-full rounded-md border border-edge bg-page p-2.5 font-mono text-xs"
+              className="w-full max-sm:h-44 rounded-md border border-edge bg-page p-2.5 font-mono text-xs"
             />
           </label>
           <div className="flex flex-wrap items-end gap-2">
@@ -108,8 +108,8 @@ export function ImportScreen(): ReactNode {
               <li>A CSV that Skewboard exported</li>
             </ul>
             <p className="text-muted">
-              Up to 256 MiB, gzipped or not. It stays in the server's memory for an hour after its last use, is never
-              written to disk, and only its link reaches it.
+              Up to 256 MiB, gzipped or not. It stays in the server's memory for an hour after its last use and a day at
+              most, is never written to disk, and only its link reaches it.
             </p>
           </Panel>
         </div>

@@ -9,7 +9,7 @@ export interface Upload {
   /** From 0 to 1 while one is under way. The server reads as it receives, so this is the reading's progress too. */
   progress: number | null;
   problem: ProblemDetail | null;
-  send(parts: readonly (File | string)[], controlPlane?: string): Promise<void>;
+  send(files: readonly File[], controlPlane?: string): Promise<void>;
 }
 
 const UploadContext = createContext<Upload | null>(null);
@@ -26,20 +26,6 @@ function post(url: string, body: Blob, onProgress: (share: number) => void): Pro
   });
 }
 
-/** One file goes as it is. Several become one text, so each is unpacked and decoded first. */
-async function bodyOf(parts: readonly (File | string)[]): Promise<Blob> {
-  if (parts.length === 1) return new Blob([...parts]);
-  const texts = await Promise.all(parts.map((part) => (typeof part === "string" ? part : textOf(part))));
-  return new Blob(texts.flatMap((text) => [text, "\n"]));
-}
-
-async function textOf(file: Blob): Promise<string> {
-  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-  if (first === 0x1f && second === 0x8b)
-    return textOf(await new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).blob());
-  return new TextDecoder(first === 0xff && second === 0xfe ? "utf-16le" : "utf-8").decode(await file.arrayBuffer());
-}
-
 /** Takes files dropped anywhere on the dashboard, and opens what was read from them. */
 export function UploadProvider({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
@@ -47,13 +33,16 @@ export function UploadProvider({ children }: { children: ReactNode }): ReactNode
   const [problem, setProblem] = useState<ProblemDetail | null>(null);
 
   const send = useCallback<Upload["send"]>(
-    async (parts, controlPlane) => {
+    async (files, controlPlane) => {
       setProblem(null);
       setProgress(0);
       try {
         const { status, responseText } = await post(
-          hrefOf("/api/v1/imports", { controlPlane: controlPlane || null }),
-          await bodyOf(parts),
+          hrefOf("/api/v1/imports", {
+            controlPlane: controlPlane || null,
+            file: files.map(({ size, name }) => `${size}:${name}`),
+          }),
+          new Blob([...files]),
           setProgress,
         );
         router.push(hrefOf("/", { cluster: readAnswer<Imported>(status, responseText).cluster }));

@@ -21,18 +21,24 @@ export function InventoryScreen(): ReactNode {
   const url = useUrl();
   const { scope } = useFleet();
   const [offset, setOffset] = useState(0);
-  const { data, error } = useScreenData<ScreenData>(
+  // Whether groups start open depends on the data. It is settled once, so that no live change folds them.
+  const arrangement = `${criteriaOf(url)} ${groupKeyOf(url)} ${url.get("expand")}`;
+  const [settled, setSettled] = useState<{ arrangement: string; expand: string } | null>(null);
+  const expand = settled?.arrangement === arrangement ? settled.expand : null;
+  const { data, error, isPrevious } = useScreenData<ScreenData>(
     "inventory",
     withChanges(criteriaOf(url), {
       groupBy: groupKeyOf(url),
       sort: url.get("sort"),
-      expand: url.get("expand"),
+      expand: url.get("expand") ?? expand,
       open: url.getAll("open"),
       closed: url.getAll("closed"),
       offset: String(offset),
       limit: String(WINDOW_LINES),
     }),
   );
+  if (data && !isPrevious && !expand && data.summary.total > 0)
+    setSettled({ arrangement, expand: data.expanded ? "all" : "none" });
   if (!data || !scope.some(({ digest }) => digest)) return <NoData clusters={scope} error={error} />;
   return <Inventory data={data} error={error} onOffset={setOffset} />;
 }

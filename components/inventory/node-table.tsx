@@ -13,7 +13,8 @@ import { clearFilters, criteriaOf, cycleSort, groupKeyOf } from "./view-state";
 /** The server sends this many lines around what is in view, and the table moves that window in steps. */
 export const WINDOW_LINES = 200;
 const WINDOW_STEP = 50;
-const NAME_PX = 280;
+/** On a phone, room is left to show that more columns follow. */
+const NAME_WIDTH = "var(--name-width)";
 
 interface NodeTableProps {
   data: InventoryScreen;
@@ -61,12 +62,12 @@ export function NodeTable({
       <table
         aria-label="Nodes"
         aria-rowcount={lineCount + 1}
-        className="w-full table-fixed border-separate border-spacing-0 text-[13px] whitespace-nowrap"
-        style={{ minWidth: columns.reduce((sum, { width }) => sum + width, NAME_PX) }}
+        className="[--name-width:200px] sm:[--name-width:280px] w-full table-fixed border-separate border-spacing-0 text-[13px] whitespace-nowrap"
+        style={{ minWidth: `calc(${NAME_WIDTH} + ${columns.reduce((sum, { width }) => sum + width, 0)}px)` }}
       >
         <thead>
           <tr aria-rowindex={1}>
-            <Heading sortKey="name" title="Name" width={NAME_PX} sort={sort} />
+            <Heading sortKey="name" title="Name" width={NAME_WIDTH} sort={sort} />
             {columns.map(({ key, title, width }) => (
               <Heading key={key} sortKey={key} title={title} width={width} sort={sort} />
             ))}
@@ -133,7 +134,7 @@ function Heading({
 }: {
   sortKey: FixedKey;
   title: string;
-  width: number;
+  width: number | string;
   sort: string | null;
 }): ReactNode {
   const direction = sort === sortKey ? "ascending" : sort === `-${sortKey}` ? "descending" : undefined;

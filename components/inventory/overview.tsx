@@ -10,11 +10,11 @@ import type { InventorySummary } from "@/lib/dashboard/inventory-summary";
 import { formatMinor } from "@/lib/versions/kubernetes";
 
 export function Overview({ summary }: { summary: InventorySummary }): ReactNode {
-  const { scope, lost } = useFleet();
+  const { scope, isCurrent, isCertain } = useFleet();
   const { headline, total, stacks, flagged } = summary;
-  const outdated = lost || scope.some(({ state }) => state === "stale");
   const read = scope.filter(({ digest }) => digest);
-  const doubtful = outdated || read.length < scope.length || read.some(({ digest }) => digest?.assumed);
+  const outdated = !read.every(isCurrent);
+  const doubtful = !scope.every(isCertain);
   const [only] = scope.length === 1 ? scope : [];
   const where = only
     ? `${only.label} · ${only.digest?.platform}`

@@ -3,7 +3,7 @@ import { Panel } from "@/components/ui/panel";
 import { Swatch } from "@/components/ui/stacked-bar";
 import { listOf } from "@/lib/common/text";
 import type { InventorySummary } from "@/lib/dashboard/inventory-summary";
-import { VERSION_TITLES } from "@/lib/model/components";
+import { KEY_TITLES } from "@/lib/query/key-names";
 import { KubeletChart } from "./kubelet-chart";
 import { PoolMatrix } from "./pool-matrix";
 import { SpreadChart } from "./spread-chart";
@@ -45,7 +45,7 @@ export const Pictures = memo(function Pictures({ summary, filters, labels }: Pic
         </Panel>
       </div>
       {spreads.map(({ key, values }) => (
-        <Panel key={key} title={VERSION_TITLES[key]}>
+        <Panel key={key} title={KEY_TITLES[key]}>
           <SpreadChart versionKey={key} values={values} selected={JSON.stringify(filters.getAll(key))} />
         </Panel>
       ))}

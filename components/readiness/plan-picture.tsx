@@ -53,7 +53,7 @@ export function PlanPicture({
   );
 
   return (
-    <Scroller label="The plan as a picture" className="max-h-[32rem]">
+    <Scroller label="The plan as a picture" className="break-inside-avoid">
       <table className="w-full border-separate border-spacing-0 text-xs whitespace-nowrap">
         <thead>
           <tr className="caption text-left *:pb-1 *:font-medium">
@@ -75,7 +75,7 @@ export function PlanPicture({
           )}
           {readiness.plan.some(({ action }) => action === "kube-proxy") &&
             lane("kube proxy", "kube-proxy", null, ({ action }) => action === "kube-proxy")}
-          {pools.map(({ name, minors }) =>
+          {pools.map(({ pool: name, minors }) =>
             lane(
               `pool ${name}`,
               name,

@@ -3,10 +3,10 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Download, Printer, RefreshCw } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { request, useScreenData } from "@/components/data/api";
 import { useFleet, useOneCluster } from "@/components/data/fleet";
-import { changeUrl, queryOf, useUrl } from "@/components/data/url-state";
+import { changeUrl, queryOf, useUrl, withChanges } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { formatClock } from "@/components/ui/format";
 import { Headline } from "@/components/ui/headline";
@@ -21,6 +21,9 @@ import { Plan } from "./plan";
 import { SupportTimeline } from "./support-timeline";
 import { TargetPicker } from "./target-picker";
 
+/** Budgets and pods send no events, so a verdict left on screen is asked for again as their read expires. */
+const REREAD_MS = 62_000;
+
 export function ReadinessScreen(): ReactNode {
   const url = useUrl();
   const { name, cluster } = useOneCluster();
@@ -30,15 +33,16 @@ export function ReadinessScreen(): ReactNode {
     strategy: url.get("strategy"),
     nodesOnly: url.get("nodesOnly"),
   });
-  const { data, error, isPlaceholderData, isPending, refetch } = useScreenData<ScreenData>("readiness", question, {
+  const { data, error, isPrevious, isFetching, refetch } = useScreenData<ScreenData>("readiness", question, {
     enabled: name !== undefined,
+    refetchInterval: REREAD_MS,
   });
   const reread = useMutation({
-    mutationFn: () => request(`/api/v1/readiness?${question}&refresh=1`),
+    mutationFn: () => request(`/api/ui/readiness?${question}&refresh=1`),
     onSettled: () => refetch(),
   });
-  const waiting = isPlaceholderData || reread.isPending;
-  useProgressPolling((isPending && name !== undefined) || waiting);
+  const slow = useSlowRead(isFetching || reread.isPending);
+  const waiting = (isPrevious && !error) || reread.isPending || slow;
 
   if (!data || !cluster?.digest) {
     return <NoData clusters={cluster ? [cluster] : []} error={error} doing={cluster?.workloadsProgress ?? undefined} />;
@@ -48,6 +52,11 @@ export function ReadinessScreen(): ReactNode {
     <>
       <Verdict data={data} cluster={cluster} failing={error !== null} waiting={waiting} question={question} />
       <ClusterNotices clusters={[cluster]} notes={false} />
+      {error && error.code !== "server-lost" && (
+        <Notice tone="bad" title={error.message}>
+          {error.hint}
+        </Notice>
+      )}
       {readiness.notices.map((text) => (
         <Notice key={text} tone="warning">
           {text}
@@ -103,14 +112,22 @@ export function ReadinessScreen(): ReactNode {
   );
 }
 
-/** The read of pods sends no events, so its progress is asked for while someone waits on it. */
-function useProgressPolling(active: boolean): void {
+/** True once a read has taken so long that the last verdict should not stand. It then asks for the read's progress. */
+function useSlowRead(reading: boolean): boolean {
   const client = useQueryClient();
+  const [slow, setSlow] = useState(false);
   useEffect(() => {
-    if (!active) return;
-    const timer = setInterval(() => client.invalidateQueries({ queryKey: ["fleet"] }, { cancelRefetch: false }), 500);
-    return () => clearInterval(timer);
-  }, [active, client]);
+    if (!reading) return;
+    const timer = setInterval(() => {
+      setSlow(true);
+      void client.invalidateQueries({ queryKey: ["fleet"] }, { cancelRefetch: false });
+    }, 1000);
+    return () => {
+      clearInterval(timer);
+      setSlow(false);
+    };
+  }, [reading, client]);
+  return slow;
 }
 
 interface VerdictProps {
@@ -123,7 +140,7 @@ interface VerdictProps {
 
 function Verdict({ data: { readiness, targets }, cluster, failing, waiting, question }: VerdictProps): ReactNode {
   // The server says so itself once it can. Until then, the last "ready" must not stand.
-  const outdated = useFleet().lost || failing || cluster.state !== "ready";
+  const outdated = !useFleet().isCurrent(cluster) || failing;
   const withdrawn = outdated && readiness.verdict === "ready";
   return (
     <>
@@ -145,7 +162,11 @@ function Verdict({ data: { readiness, targets }, cluster, failing, waiting, ques
             <Printer size={14} aria-hidden />
             Print
           </button>
-          <a href={`/api/v1/readiness?${question}&format=markdown`} download className="control primary">
+          <a
+            href={`/api/v1/readiness?${withChanges(question, { target: readiness.target, format: "markdown" })}`}
+            download
+            className="control primary"
+          >
             <Download size={14} aria-hidden />
             Download Markdown
           </a>

@@ -35,7 +35,7 @@ export function TargetPicker({
             <span className="flex-1 text-xs text-muted">{index === 0 && "now"}</span>{" "}
             <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge>
           </span>
-          <span className="text-xs text-muted">
+          <span className="text-[11px] whitespace-nowrap text-muted sm:text-xs">
             {supportEnd ? `Support ${supportEnded ? "ended" : "ends"} ${supportEnd}` : "No support date known"}
           </span>
         </label>

@@ -23,7 +23,7 @@ const CLOCK_TICK_MS = 10_000;
 
 export function RolloutScreen(): ReactNode {
   const { name, cluster } = useOneCluster();
-  const { lost } = useFleet();
+  const { isCurrent, isCertain } = useFleet();
   const asked = useUrl().get("follow");
   const follow = ROLLED_KEYS.find((key) => key === asked) ?? "kubelet";
   const { data, error } = useScreenData<Rollout | null>("rollout", queryOf({ cluster: name ?? null, follow }), {
@@ -35,7 +35,6 @@ export function RolloutScreen(): ReactNode {
   const { pools, stuck, now } = data;
   const total = pools.reduce((sum, pool) => sum + pool.total, 0);
   const done = pools.reduce((sum, pool) => sum + pool.done, 0);
-  const outdated = lost || cluster.state === "stale";
   const goal =
     follow === "kubelet" && cluster.digest?.current
       ? "the control plane's minor"
@@ -44,13 +43,13 @@ export function RolloutScreen(): ReactNode {
     <>
       <div className="flex flex-wrap items-start justify-between gap-3">
         <Headline
-          tone={outdated || total === 0 ? "neutral" : done === total ? "good" : "info"}
+          tone={!isCertain(cluster) || total === 0 ? "neutral" : done === total ? "good" : "info"}
           detail={`${cluster.label}. Progress comes from what nodes report, whether they are upgraded in place or replaced.`}
         >
           {total === 0
             ? "There are no nodes"
             : `${done === total && total > 1 ? "All" : `${formatNumber(done)} of`} ${plural(total, "node")} ${done === 1 ? "is" : "are"} in service on ${goal}`}
-          {outdated && ", as last read"}
+          {!isCurrent(cluster) && ", as last read"}
         </Headline>
         <Segmented
           label="Follow"

@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
+import { hrefOf } from "@/components/data/url-state";
 import { ControlPlanePrompt } from "@/components/import/control-plane-prompt";
 import { Badge } from "@/components/ui/badge";
 import { Headline } from "@/components/ui/headline";
 import { Notice } from "@/components/ui/notice";
+import { unknownCluster } from "@/lib/common/cluster-name";
 import type { Problem } from "@/lib/common/problem";
 import { formatDuration } from "@/lib/common/text";
 import type { ClusterStatus } from "@/lib/dashboard/fleet-status";
+import { SKEW_UNKNOWN } from "@/lib/export/wording";
 
 function useAge({ observedAt }: ClusterStatus): string {
   const now = useFleet().status?.now ?? 0;
@@ -55,9 +58,9 @@ export function ClusterNotices({
 function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: boolean; notes: boolean }): ReactNode {
   const age = useAge(cluster);
   const { label, state, error, notices, digest, source } = cluster;
-  const asksVersion = source === "file" && digest !== null && (digest.current === null || digest.assumed);
+  const asksVersion = source === "file" && digest !== null;
   // The prompt says in the page's own terms what this notice says in the command line's.
-  const worthTelling = notes ? notices.filter((text) => !(asksVersion && text.startsWith("Skew is unknown"))) : [];
+  const worthTelling = notes ? notices.filter((text) => !(asksVersion && text.startsWith(SKEW_UNKNOWN))) : [];
   return (
     <>
       {state === "stale" && (
@@ -75,7 +78,9 @@ function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: b
           {cluster.progress}
         </Notice>
       )}
-      {asksVersion && <ControlPlanePrompt cluster={cluster} digest={digest} />}
+      {asksVersion && (alone || digest.current === null || digest.assumed) && (
+        <ControlPlanePrompt cluster={cluster} digest={digest} />
+      )}
       {worthTelling.length > 0 && (
         <Notice tone="neutral" title={alone ? undefined : `${label}:`}>
           {worthTelling.join(" ")}
@@ -96,13 +101,18 @@ export function NoData({
   doing?: string;
 }): ReactNode {
   const [first] = clusters;
-  if (error) {
+  const { named, gone } = useFleet();
+  const problem = gone ? unknownCluster(named.join(", ")) : error;
+  if (problem) {
     return (
       <>
         <Headline tone="bad">This view cannot be shown</Headline>
-        <Notice tone="bad" title={error.message}>
-          {error.hint}{" "}
-          <a href={location.pathname} className="link">
+        <Notice tone="bad" title={problem.message}>
+          {problem.hint}{" "}
+          <a
+            href={hrefOf(location.pathname, { cluster: problem.code === "unknown-cluster" ? null : named })}
+            className="link"
+          >
             Start over
           </a>
         </Notice>

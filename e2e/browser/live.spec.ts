@@ -23,6 +23,16 @@ test("a change shows without losing scroll, selection or open groups", async ({ 
   expect(await scroller.evaluate((element) => element.scrollTop)).toBe(top);
 });
 
+test("open groups stay open when a change makes a second one", async ({ page, startCluster, serve }) => {
+  const cluster = await startCluster();
+  await cluster.create(...Array.from({ length: 60 }, (_, index) => rawNode(`n${index + 100}`)));
+  await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/?groupBy=kubelet`);
+  await expect(rowOf(page, "n100")).toBeVisible();
+  await cluster.patchNode("n101", { status: { nodeInfo: { kubeletVersion: "v1.33.1" } } });
+  await expect(rowOf(page, "n101")).toContainText("behind");
+  await expect(rowOf(page, "n100")).toBeVisible();
+});
+
 test("the rollout screen follows nodes upgraded in place and replaced", async ({ page, startCluster, serve }) => {
   const cluster = await startCluster();
   const old = { pool: "web", kubelet: "v1.33.5" };

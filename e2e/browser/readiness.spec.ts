@@ -16,8 +16,8 @@ test("a budget blocks, links to its node, and clears when read again", async ({ 
   await page.goto(`${url}/readiness`);
   await expect(headline(page)).toHaveText("Blocked for 1.35: fix drain-blocked first.");
   await expect(page.getByRole("list", { name: "Steps" }).getByRole("listitem")).toContainText([
-    "control plane",
     "Fix drain-blocked (shop/web)",
+    "control plane",
     "2 nodes of web",
   ]);
   await page.getByRole("link", { name: "1 node in web" }).click();
@@ -51,7 +51,14 @@ test("the plan shows what a strategy saves, copies, downloads and prints", async
   await expect(page.getByText("probably boots with cgroup v1")).toBeVisible();
 });
 
-test("a link to a lower target explains itself", async ({ page, serve }) => {
-  await page.goto(`${(await serve([])).url}/readiness?target=1.20`);
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("cannot be downgraded");
+test("an old link shows the cluster as it now is, and a bad one explains itself", async ({ page, serve }) => {
+  const link = `${(await serve([])).url}/readiness?cluster=sample-gke-data`;
+  await page.goto(`${link}&target=1.20`);
+  await expect(headline(page)).toHaveText("Ready as it stands.");
+  await page.goto(`${link}&target=soon`);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("is not a target");
+  await page.getByRole("link", { name: "Start over" }).click();
+  await expect(headline(page)).toHaveText("Ready for 1.37.");
+  await page.goto(link.replace("sample-gke-data", "import-that-expired"));
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("import it again");
 });

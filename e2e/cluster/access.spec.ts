@@ -31,10 +31,7 @@ for (const [mode, args, env, credentials] of [
     for (const path of CLOSED) {
       for (const method of ["GET", "HEAD", "POST", "OPTIONS"])
         expect(await statusOf(url, path, { method }), `${method} ${path}`).toBe(401);
-      expect(
-        await statusOf(url, path, { headers: { rsc: "1", cookie: "skewboard_session=99999999999999.forged" } }),
-        path,
-      ).toBe(401);
+      expect(await statusOf(url, path, { headers: { rsc: "1" } }), path).toBe(401);
       expect(await statusOf(url, path, { headers: credentials }), path).not.toBe(401);
     }
     for (const path of [
@@ -62,10 +59,13 @@ test("wrong tokens are rate-limited, while a session goes on", async ({ serve })
   for (let attempt = 0; attempt < 10; attempt++)
     expect((await signIn(url, { token: "wrong" })).headers.location).toContain("failed=wrong");
   expect((await signIn(url, { token: TOKEN })).headers.location).toContain("failed=limited");
-  expect(await statusOf(url, "/metrics", { headers: { authorization: `Bearer ${TOKEN}` } })).toBe(429);
-  expect(
-    await statusOf(url, "/metrics", { headers: { cookie: signedIn.headers["set-cookie"][0].split(";")[0] } }),
-  ).toBe(200);
+  const metricsWith = (headers: object) => statusOf(url, "/metrics", { headers });
+  for (let attempt = 0; attempt < 10; attempt++) expect(await metricsWith({ authorization: "Bearer wrong" })).toBe(401);
+  expect(await metricsWith({ authorization: `Bearer ${TOKEN}` })).toBe(429);
+
+  const [cookie] = signedIn.headers["set-cookie"][0].split(";");
+  expect(await metricsWith({ cookie })).toBe(200);
+  expect(await metricsWith({ cookie: cookie.replace(/=\d+/, "=99999999999999") })).toBe(401);
 });
 
 test("by default it is on loopback, for its own pages only", async ({ serve }) => {
@@ -80,7 +80,9 @@ test("by default it is on loopback, for its own pages only", async ({ serve }) =
     expect(await statusOf(url, "/api/v1/imports", { method: "POST", headers })).toBe(403);
     expect(await statusOf(url, "/api/v1/nodes", { headers })).toBe(403);
   }
-  const linked = await ask(url, "/", { headers: { "sec-fetch-site": "cross-site", "sec-fetch-dest": "document" } });
+  const link = { headers: { "sec-fetch-site": "cross-site", "sec-fetch-dest": "document" } };
+  expect(await statusOf(url, "/api/v1/nodes", link)).toBe(403);
+  const linked = await ask(url, "/", link);
   expect(linked.statusCode).toBe(200);
   expect(linked.headers).toMatchObject({
     "x-content-type-options": "nosniff",

@@ -58,6 +58,11 @@ export const readinessParameters = z.strictObject({
 
 export const importParameters = z.strictObject({
   controlPlane: z.string().optional().describe("The control plane's version, such as 1.34"),
+  file: z
+    .array(z.string().regex(/^\d+:.{1,255}$/, "expected BYTES:NAME."))
+    .max(100)
+    .default([])
+    .describe("BYTES:NAME of each file, if the body holds several one after another"),
 });
 
 export const noParameters = z.strictObject({});

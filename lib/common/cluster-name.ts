@@ -1,5 +1,7 @@
 import { countBy } from "./collections";
 
+import { Problem } from "./problem";
+
 export const IMPORT_PREFIX = "import-";
 
 const IMPORT = new RegExp(`^${IMPORT_PREFIX}[0-9a-f]{32}(?:/(.+))?$`, "s");
@@ -20,4 +22,13 @@ export function shortName(name: string): string {
 export function displayNames(names: readonly string[]): Map<string, string> {
   const uses = countBy(names, shortName);
   return new Map(names.map((name) => [name, uses.get(shortName(name)) === 1 ? shortName(name) : name]));
+}
+
+export function unknownCluster(name: string): Problem {
+  return new Problem(
+    "unknown-cluster",
+    `There is no cluster called "${name}".`,
+    "Choose another. If it was an import, it has expired or the server has restarted: import it again.",
+    404,
+  );
 }

@@ -6,10 +6,12 @@ import { countBy, groupBy } from "@/lib/common/collections";
 import { kubernetesSupport, supportState } from "@/lib/lifecycle/support";
 import { SEVERITIES, type Severity } from "@/lib/model/finding";
 import { isUnjudged } from "@/lib/model/kube-proxy";
+import { poolOrRole } from "@/lib/model/node";
 import { PLATFORMS } from "@/lib/model/platform";
 import type { Skew } from "@/lib/model/skew";
 import { toCluster } from "@/lib/query/inventory";
 import { compareMinors, type Minor } from "@/lib/versions/kubernetes";
+import { compareNatural } from "@/lib/versions/version";
 
 export interface MinorCount {
   /** Null for unreadable and synthetic versions. */
@@ -55,6 +57,17 @@ export function minorCounts(rows: readonly Row[]): MinorCount[] {
   return [...groupBy(rows, ({ node }) => (node.virtual ? null : node.kubelet.minor))]
     .map(([minor, alike]) => ({ minor, skew: alike[0]?.skew ?? "unknown", count: alike.length }))
     .sort((a, b) => compareMinors(a.minor, b.minor));
+}
+
+export interface PoolMinors {
+  pool: string;
+  minors: MinorCount[];
+}
+
+export function minorsByPool(rows: readonly Row[]): PoolMinors[] {
+  return [...groupBy(rows, ({ node }) => poolOrRole(node))]
+    .sort(([a], [b]) => compareNatural(a, b))
+    .map(([pool, members]) => ({ pool, minors: minorCounts(members) }));
 }
 
 /** Every viewer asks after every change. */

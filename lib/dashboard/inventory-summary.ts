@@ -1,15 +1,13 @@
 import { type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
 import { groupBy } from "@/lib/common/collections";
 import { VERSION_KEYS, type VersionKey } from "@/lib/model/components";
-import { poolOrRole } from "@/lib/model/node";
 import type { SkewWindow } from "@/lib/model/skew";
 import { type Headline, headlineOf } from "@/lib/query/headline";
 import type { Key } from "@/lib/query/key-names";
 import { stackOf } from "@/lib/query/keys";
 import { type Criterion, filterRows } from "@/lib/query/query";
-import { compareNatural } from "@/lib/versions/version";
 import { type FacetValue, facetOf, without } from "./facet";
-import { type MinorCount, minorCounts } from "./fleet-status";
+import { type MinorCount, minorCounts, minorsByPool, type PoolMinors } from "./fleet-status";
 
 /** Clusters that share a supported window share a chart. */
 export interface KubeletChart {
@@ -18,10 +16,8 @@ export interface KubeletChart {
   minors: MinorCount[];
 }
 
-export interface MatrixRow {
+export interface MatrixRow extends PoolMinors {
   cluster: string;
-  pool: string;
-  minors: MinorCount[];
 }
 
 export interface InventorySummary {
@@ -103,8 +99,6 @@ function kubeletChartsOf(views: readonly ClusterView[], rows: readonly Row[]): K
 
 function matrixOf(rows: readonly Row[]): MatrixRow[] {
   return [...groupBy(rows, (row) => row.cluster)].flatMap(([cluster, own]) =>
-    [...groupBy(own, ({ node }) => poolOrRole(node))]
-      .sort(([a], [b]) => compareNatural(a, b))
-      .map(([pool, members]) => ({ cluster, pool, minors: minorCounts(members) })),
+    minorsByPool(own).map((pool) => ({ cluster, ...pool })),
   );
 }

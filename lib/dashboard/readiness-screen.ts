@@ -3,13 +3,10 @@ import type { ClusterView } from "@/lib/assess/assessment";
 import type { Criteria } from "@/lib/assess/criteria";
 import { examine, type Question, readinessOf } from "@/lib/assess/readiness";
 import { resolveTarget } from "@/lib/assess/target";
-import { groupBy } from "@/lib/common/collections";
 import { kubernetesSupport, newestMinor, supportState } from "@/lib/lifecycle/support";
-import { poolOrRole } from "@/lib/model/node";
 import { formatMinor } from "@/lib/versions/kubernetes";
-import { compareNatural } from "@/lib/versions/version";
 import { type FindingLink, linkTo } from "./finding-link";
-import { type MinorCount, minorCounts } from "./fleet-status";
+import { minorsByPool, type PoolMinors } from "./fleet-status";
 
 export interface TargetOption {
   target: string;
@@ -22,7 +19,7 @@ export interface ReadinessScreen {
   readiness: Readiness;
   targets: TargetOption[];
   /** Where each pool stands today. */
-  pools: { name: string; minors: MinorCount[] }[];
+  pools: PoolMinors[];
   /** In the order of `readiness.findings`. */
   links: (FindingLink | null)[];
 }
@@ -30,16 +27,10 @@ export interface ReadinessScreen {
 export function readinessScreen(view: ClusterView, question: Question, criteria: Criteria): ReadinessScreen {
   const readiness = readinessOf(view, question, criteria);
   const rows = view.assessment?.rows ?? [];
-  const pools = groupBy(
-    rows.filter(({ node }) => !node.virtual),
-    ({ node }) => poolOrRole(node),
-  );
   return {
     readiness,
     targets: targetOptions(view, question, criteria),
-    pools: [...pools]
-      .map(([name, members]) => ({ name, minors: minorCounts(members) }))
-      .sort((a, b) => compareNatural(a.name, b.name)),
+    pools: minorsByPool(rows.filter(({ node }) => !node.virtual)),
     links: readiness.findings.map(({ nodes, rule }) => linkTo(nodes, rule, rows)),
   };
 }

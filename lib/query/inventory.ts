@@ -2,6 +2,7 @@ import type { Cluster, Inventory, NodeRecord, Parsed } from "@/lib/api/inventory
 import type { ClusterView, Row } from "@/lib/assess/assessment";
 import { unique } from "@/lib/common/collections";
 import { compareText } from "@/lib/common/text";
+import { SKEW_UNKNOWN } from "@/lib/export/wording";
 import { formatMinor } from "@/lib/versions/kubernetes";
 import { filterRows, groupRows, type Query, sortRows } from "./query";
 
@@ -57,7 +58,7 @@ function noticesOf({ observation, assessment }: ClusterView): string[] {
   const notices = [...(observation.notices ?? [])];
   if (!assessment) return notices;
   const { snapshot, controlPlane, platform } = assessment.facts;
-  if (!snapshot.server.ok && !controlPlane) notices.push(`Skew is unknown. ${snapshot.server.reason}`);
+  if (!snapshot.server.ok && !controlPlane) notices.push(`${SKEW_UNKNOWN} ${snapshot.server.reason}`);
   if (!snapshot.kubeProxyPods.ok && platform !== "k3s")
     notices.push(`kube-proxy is not judged. ${snapshot.kubeProxyPods.reason}`);
   for (const { version, minor } of controlPlane?.apiServers ?? []) {

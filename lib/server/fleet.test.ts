@@ -71,7 +71,7 @@ test("imports are bounded in age", async () => {
   const { cluster } = await fleet.imports.add([]);
   expect(fleet.select([cluster])).toHaveLength(1);
   vi.advanceTimersByTime(IMPORT_LIMITS.ageMs);
-  expect(() => fleet.select([cluster])).toThrow("there is none");
+  expect(() => fleet.select([cluster])).toThrow("There is no cluster");
 });
 
 test("a CSV's clusters answer to the import's name and to their own", async () => {
@@ -103,4 +103,27 @@ test("changes reach viewers in batches, but a cluster never turns ready on what 
   expect(cluster.view().assessment.rows).toMatchObject([{ node: { name: "n31" } }]);
   expect(become({ nodes: nodesAt(31), state: "stale" })).toEqual(["n31"]);
   expect(become({ nodes: nodesAt(30) })).toEqual(["n30"]);
+});
+
+test("a context that cannot be read is let go once no one asks for it", () => {
+  vi.useFakeTimers();
+  const failing = {
+    state: "error",
+    snapshot: null,
+    observedAt: null,
+    error: { code: "unreachable", message: "Down." },
+  };
+  const fleet = fleetOf({ others: [fixedSource("dead", "live", failing, workloadsOf()), spiedSource("alive")] });
+  const open = () => fleet.select([]).map(({ source }) => source.name);
+  fleet.select(["dead", "alive"]);
+  expect(open()).toEqual(["prod", "dead", "alive"]);
+  vi.advanceTimersByTime(120_000);
+  expect(open()).toEqual(["prod", "alive"]);
+});
+
+test("a fault in judging one cluster is that cluster's error", async () => {
+  const broken = { ...observation, snapshot: { ...observation.snapshot, nodes: [{}] } };
+  const fleet = fleetOf({ chosen: [fixedSource("odd", "live", broken, workloadsOf())] });
+  await new Promise((resolve) => fleet.subscribe(resolve));
+  expect(fleet.selectOne("odd").view().observation).toMatchObject({ state: "error", error: { code: "internal" } });
 });

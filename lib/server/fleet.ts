@@ -1,4 +1,6 @@
+import { setMaxListeners } from "node:events";
 import type { Criteria } from "@/lib/assess/criteria";
+import { unknownCluster } from "@/lib/common/cluster-name";
 import { Problem } from "@/lib/common/problem";
 import type { ClusterSource } from "@/lib/sources/source";
 import { Imports, type ReadUpload } from "./imports";
@@ -17,15 +19,20 @@ export interface FleetOptions {
   readonly signal: AbortSignal;
 }
 
+const ABANDONED_MS = 120_000;
+
 /** Every cluster that a running server knows. */
 export class Fleet {
   readonly listed: readonly TrackedCluster[];
   readonly imports: Imports;
   readonly criteria: () => Criteria;
+  private readonly abandonTimers = new Map<TrackedCluster, NodeJS.Timeout>();
   private readonly listeners = new Set<(cluster: TrackedCluster) => void>();
 
   constructor(readonly options: FleetOptions) {
     const { chosen, others, criteria, signal } = options;
+    // Each cluster listens for the end.
+    setMaxListeners(0, signal);
     this.criteria = criteria;
     this.imports = new Imports(options.readUpload, criteria);
     this.listed = [...chosen, ...others].map((source) => {
@@ -47,7 +54,10 @@ export class Fleet {
   select(names: readonly string[]): TrackedCluster[] {
     if (names.length === 0) return this.listed.filter((cluster) => cluster.isOpen);
     const selected = new Set(names.flatMap((name) => this.require(name)));
-    for (const cluster of selected) cluster.open(this.options.signal);
+    for (const cluster of selected) {
+      cluster.open(this.options.signal);
+      if (this.options.others.includes(cluster.source)) this.closeIfAbandoned(cluster);
+    }
     return [...selected];
   }
 
@@ -65,14 +75,18 @@ export class Fleet {
     return listed.length > 0 ? listed : this.imports.find(name);
   }
 
+  /** One look at a dead context must not leave the fleet's exports incomplete, and its login plugin running, for good. */
+  private closeIfAbandoned(cluster: TrackedCluster): void {
+    clearTimeout(this.abandonTimers.get(cluster));
+    const check = (): void => {
+      if (cluster.view().observation.state === "error") cluster.close();
+    };
+    this.abandonTimers.set(cluster, setTimeout(check, ABANDONED_MS).unref());
+  }
+
   private require(name: string): readonly TrackedCluster[] {
     const found = this.find(name);
     if (found.length > 0) return found;
-    throw new Problem(
-      "unknown-cluster",
-      `cluster: there is none called "${name}".`,
-      "Choose another. If it was an import, it has expired or the server has restarted: import it again.",
-      404,
-    );
+    throw unknownCluster(name);
   }
 }

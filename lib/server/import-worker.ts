@@ -2,10 +2,12 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { detailOf, isProblem } from "@/lib/common/problem";
 import { readFiles } from "@/lib/sources/file";
-import type { WorkerAnswer, WorkerTask } from "./read-in-worker";
+import type { UploadDetails } from "./imports";
+import type { WorkerAnswer } from "./read-in-worker";
+import { splitUpload } from "./split-upload";
 
-const { controlPlane } = workerData as WorkerTask;
-const answer: WorkerAnswer = await readFiles([{ name: "the input", stream: process.stdin }], {
+const { controlPlane, parts } = workerData as UploadDetails;
+const answer: WorkerAnswer = await readFiles(splitUpload(process.stdin, parts), {
   now: new Date(),
   controlPlane,
 }).then(

@@ -7,12 +7,14 @@ import { Problem } from "@/lib/common/problem";
 import { formatNumber } from "@/lib/common/text";
 import type { ImportedCluster } from "@/lib/sources/file";
 import { fixedSource } from "@/lib/sources/source";
+import type { UploadPart } from "./split-upload";
 import { TrackedCluster } from "./tracked-cluster";
 
-export type ReadUpload = (
-  body: AsyncIterable<Uint8Array>,
-  controlPlane: string | undefined,
-) => Promise<ImportedCluster[]>;
+export interface UploadDetails {
+  readonly controlPlane: string | undefined;
+  readonly parts: readonly UploadPart[];
+}
+export type ReadUpload = (body: AsyncIterable<Uint8Array>, details: UploadDetails) => Promise<ImportedCluster[]>;
 
 const HOUR_MS = 3_600_000;
 export const IMPORT_LIMITS = {
@@ -40,12 +42,12 @@ export class Imports {
     private readonly criteria: () => Criteria,
   ) {}
 
-  async add(body: AsyncIterable<Uint8Array>, controlPlane: string | undefined): Promise<Imported> {
+  async add(body: AsyncIterable<Uint8Array>, details: UploadDetails): Promise<Imported> {
     if (this.reading >= IMPORT_LIMITS.atOnce) {
       throw new Problem("busy", "Other files are being read.", "Try again in a moment.", 429);
     }
     this.reading++;
-    const clusters = await this.readUpload(body, controlPlane).finally(() => this.reading--);
+    const clusters = await this.readUpload(body, details).finally(() => this.reading--);
 
     const size = clusters.reduce((sum, cluster) => sum + weightOf(cluster), 0);
     if (size > IMPORT_LIMITS.nodes) {

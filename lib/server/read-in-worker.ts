@@ -4,17 +4,13 @@ import { Problem, type ProblemDetail } from "@/lib/common/problem";
 import type { ImportedCluster } from "@/lib/sources/file";
 import type { ReadUpload } from "./imports";
 
-export interface WorkerTask {
-  controlPlane: string | undefined;
-}
 export type WorkerAnswer = { clusters: ImportedCluster[] } | { problem: ProblemDetail; status: number };
 
 /** Past this, an input ends its own thread instead of the server. */
 const HEAP_LIMIT_MIB = 1024;
 
 export function workerReader(entry: string): ReadUpload {
-  return async (body, controlPlane) => {
-    const workerData: WorkerTask = { controlPlane };
+  return async (body, workerData) => {
     const worker = new Worker(entry, {
       workerData,
       stdin: true,

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type Assessment, assess, assessInSteps, type ClusterView } from "@/lib/assess/assessment";
 import type { Criteria } from "@/lib/assess/criteria";
-import { Problem } from "@/lib/common/problem";
+import { detailOf, Problem } from "@/lib/common/problem";
 import { type ClusterState, known, type Observation, type ServerVersion, type Workloads } from "@/lib/model/snapshot";
 import { RolloutHistory } from "@/lib/rollout/history";
 import type { ClusterSource } from "@/lib/sources/source";
@@ -20,6 +20,7 @@ export class TrackedCluster {
   private observe: () => Observation = () => IDLE;
   private judged: { assessment: Assessment; today: string; state: ClusterState } | null = null;
   private workloads: Promise<Workloads> | null = null;
+  private following: AbortController | null = null;
   private batching = false;
   private hasNews = false;
   private waiting: (() => void)[] = [];
@@ -31,12 +32,22 @@ export class TrackedCluster {
   ) {}
 
   get isOpen(): boolean {
-    return this.observe() !== IDLE;
+    return this.following !== null;
   }
 
   open(signal: AbortSignal): void {
-    if (this.isOpen) return;
-    this.observe = this.source.follow(() => this.changed(), signal);
+    if (this.following) return;
+    const following = new AbortController();
+    signal.addEventListener("abort", () => following.abort(), { signal: following.signal });
+    this.following = following;
+    this.observe = this.source.follow(() => this.changed(), following.signal);
+    this.changed();
+  }
+
+  close(): void {
+    this.following?.abort();
+    this.following = null;
+    this.observe = () => IDLE;
     this.changed();
   }
 
@@ -49,7 +60,12 @@ export class TrackedCluster {
     // Within a batch every viewer gets the same judgement. A change of state never waits, so no old one turns ready.
     const held = this.judged?.today === criteria.today && this.judged.state === state ? this.judged : null;
     const stands = held && (held.assessment.facts.snapshot === snapshot || this.batching);
-    this.judged = stands ? held : { assessment: assess(name, snapshot, criteria), today: criteria.today, state };
+    try {
+      this.judged = stands ? held : { assessment: assess(name, snapshot, criteria), today: criteria.today, state };
+    } catch (error) {
+      // A fault in a rule costs this cluster, not the fleet.
+      return { name, kind, observation: { ...IDLE, state: "error", error: detailOf(error) }, assessment: null };
+    }
     const { assessment } = this.judged;
     return { name, kind, observation: { ...observation, snapshot: assessment.facts.snapshot }, assessment };
   }
@@ -104,7 +120,10 @@ export class TrackedCluster {
       // The rest of what the source has just received belongs to this batch too.
       await nextTurn();
       this.hasNews = false;
-      await this.judgeBetweenRequests();
+      // If this fails, so does the next view, which tells of it.
+      await this.judgeBetweenRequests().catch(() => {
+        this.judged = null;
+      });
       await nextTurn();
       this.publish();
       await sleep(BATCH_MS, undefined, { ref: false });

@@ -20,7 +20,8 @@ export function createGate(access: Access): (request: IncomingMessage, response:
     const url = normalise(request);
     const reads = request.method === "GET" || request.method === "HEAD";
     if (access.loopbackHostsOnly) refuseForeignHost(request);
-    refuseCrossOrigin(request, reads);
+    const readsPage = reads && !/^\/(api\/|metrics)/.test(url.pathname);
+    refuseCrossOrigin(request, readsPage);
     if (reads && OPEN_PATHS.test(url.pathname)) return true;
 
     if (!auth) {
@@ -38,13 +39,13 @@ export function createGate(access: Access): (request: IncomingMessage, response:
     if (auth.hasSession(request)) return true;
 
     const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
-    const attempt = bearer === undefined ? "wrong" : auth.attempt(bearer, request);
+    const attempt = bearer === undefined ? "wrong" : auth.attempt(bearer, "bearer", request);
     if (attempt === "accepted") return true;
     if (attempt === "limited") {
       response.setHeader("Retry-After", LOCKOUT_SECONDS);
       throw new Problem("rate-limited", "Too many wrong tokens came from this address.", "Wait a minute.", 429);
     }
-    if (reads && request.headers.accept?.includes("text/html") && !/^\/(api\/|metrics)/.test(url.pathname)) {
+    if (readsPage && request.headers.accept?.includes("text/html")) {
       // A token that someone put in the address goes no further.
       url.searchParams.delete("token");
       return redirect(response, `${SIGN_IN}?${new URLSearchParams({ next: url.pathname + url.search })}`);
@@ -72,18 +73,18 @@ function refuseForeignHost({ headers }: IncomingMessage): void {
   throw new Problem(
     "foreign-host",
     "Without a token, this server answers only as localhost.",
-    "Open it as localhost or 127.0.0.1, or set SKEWBOARD_TOKEN.",
+    "Open it as localhost or 127.0.0.1, have a proxy in front send that as the Host, or set SKEWBOARD_TOKEN.",
     403,
   );
 }
 
 /** Another site may link to a page here, and nothing more. */
-function refuseCrossOrigin({ headers }: IncomingMessage, reads: boolean): void {
+function refuseCrossOrigin({ headers }: IncomingMessage, readsPage: boolean): void {
   const { origin, host, "sec-fetch-site": site } = headers;
   const foreign = site
     ? site !== "same-origin" && site !== "none"
     : origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
-  if (!foreign || (reads && headers["sec-fetch-dest"] === "document")) return;
+  if (!foreign || (readsPage && headers["sec-fetch-dest"] === "document")) return;
   throw new Problem(
     "cross-origin",
     "Requests from other sites are refused.",
@@ -98,7 +99,7 @@ async function signIn(auth: TokenAuth, request: IncomingMessage, response: Serve
   }
   const form = new URLSearchParams(await text(request));
   const next = localPath(form.get("next") ?? "/");
-  const attempt = auth.attempt(form.get("token")?.trim() ?? "", request);
+  const attempt = auth.attempt(form.get("token")?.trim() ?? "", "form", request);
   if (attempt !== "accepted") return redirect(response, `${SIGN_IN}?${new URLSearchParams({ failed: attempt, next })}`);
   response.setHeader("Set-Cookie", auth.newCookie(request));
   return redirect(response, next);

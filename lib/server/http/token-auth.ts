@@ -2,7 +2,6 @@ import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { LRUCache } from "lru-cache";
 
-const COOKIE = "skewboard_session";
 const SESSION_SECONDS = 12 * 3600;
 export const MOST_FAILURES = 10;
 export const LOCKOUT_SECONDS = 60;
@@ -23,10 +22,16 @@ export class TokenAuth {
     noUpdateTTL: true,
   });
 
-  constructor(private readonly token: string) {}
+  /** Cookies ignore the port, so two servers on localhost would otherwise sign each other's users out. */
+  private readonly cookie: string;
 
-  attempt(offered: string, { socket }: IncomingMessage): Attempt {
-    const address = socket.remoteAddress ?? "";
+  constructor(private readonly token: string) {
+    this.cookie = `skewboard_${this.sign("its cookie's name").slice(0, 4)}`;
+  }
+
+  /** Counted apart, so that a script with an old token keeps no person from signing in through the same proxy. */
+  attempt(offered: string, by: "form" | "bearer", { socket }: IncomingMessage): Attempt {
+    const address = `${by} ${socket.remoteAddress}`;
     const failures = this.failures.get(address) ?? 0;
     if (failures >= MOST_FAILURES) return "limited";
     if (sameSecret(offered, this.token)) return "accepted";
@@ -38,12 +43,12 @@ export class TokenAuth {
   newCookie({ headers }: IncomingMessage): string {
     const expires = String(Date.now() + SESSION_SECONDS * 1000);
     const secure = headers.origin?.startsWith("https:") || headers["x-forwarded-proto"] === "https";
-    return `${COOKIE}=${expires}.${this.sign(expires)}; Path=/; Max-Age=${SESSION_SECONDS}; HttpOnly; SameSite=Lax${secure ? "; Secure" : ""}`;
+    return `${this.cookie}=${expires}.${this.sign(expires)}; Path=/; Max-Age=${SESSION_SECONDS}; HttpOnly; SameSite=Lax${secure ? "; Secure" : ""}`;
   }
 
   hasSession({ headers }: IncomingMessage): boolean {
     const [, expires = "", signature = ""] =
-      new RegExp(`(?:^|; *)${COOKIE}=(\\d+)\\.([\\w-]+)`).exec(headers.cookie ?? "") ?? [];
+      new RegExp(`(?:^|; *)${this.cookie}=(\\d+)\\.([\\w-]+)`).exec(headers.cookie ?? "") ?? [];
     return Number(expires) > Date.now() && sameSecret(signature, this.sign(expires));
   }
 

@@ -2,7 +2,6 @@ import type { z } from "zod";
 import type { readinessParameters } from "@/lib/api/parameters";
 import type { ClusterView } from "@/lib/assess/assessment";
 import type { Question } from "@/lib/assess/readiness";
-import { refuseDowngrade } from "@/lib/assess/target";
 import type { Fleet } from "../fleet";
 
 /** Gathers what a verdict needs. The view is taken last, since the cluster may go stale while pods are read. */
@@ -12,7 +11,6 @@ export async function askReadiness(
 ): Promise<{ view: ClusterView; question: Question }> {
   const cluster = fleet.selectOne(name);
   await cluster.loaded();
-  refuseDowngrade(target, cluster.view().assessment?.facts.controlPlane);
   const workloads = nodesOnly ? null : await cluster.readWorkloads({ again: refresh });
   return { view: cluster.view(), question: { target, strategy, nodesOnly, workloads } };
 }
