@@ -117,7 +117,7 @@ export function live(rig: Rig, minutes: number): Promise<void> {
       Math.max(...delays),
       1000,
       "ms",
-      `median ${ms(median(delays))}`,
+      `median ${ms(median(delays))}; ${delays.filter((delay) => delay > 1000).length} over the limit`,
     );
     report.add(`Server memory over ${minutes} minutes of that: the peak`, memoryOf(pid, "peak"), 300, "MiB");
     const fifth = (which: number): number =>

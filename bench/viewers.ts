@@ -9,7 +9,7 @@ const GROUP_KEYS = ["poolOrRole", "zone", "kubeletMinor", "os"];
 /** Asks what the inventory page asks, when it would: after each event, and one read at a time. Each has its own view. */
 export async function viewer(url: string, index: number, stop: AbortSignal): Promise<void> {
   const filter = index % 2 === 0 ? "" : `&q=pool-${index}`;
-  const view = `${url}/api/ui/inventory?groupBy=${GROUP_KEYS[index % GROUP_KEYS.length]}&expand=all&limit=200&offset=${index * 5}${filter}`;
+  const view = `${url}/api/ui/inventory?groupBy=${GROUP_KEYS[index % GROUP_KEYS.length]}&expand=all&limit=110&offset=${index * 5}${filter}`;
   const events = (await fetch(`${url}/api/v1/events`)).body?.getReader();
   // Events that come during a read arrive together in the next chunk.
   let fleetDue = 0;

@@ -11,7 +11,7 @@ const REST_MS: Record<Screen, number> = {
   inventory: 0,
   facet: 500,
   node: 0,
-  rollout: 500,
+  rollout: 0,
   readiness: 2000,
 };
 

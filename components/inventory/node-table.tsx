@@ -10,9 +10,9 @@ import { COLUMNS } from "./columns";
 import { GroupRow, NodeRow, ROW_PX } from "./table-rows";
 import { clearFilters, criteriaOf, cycleSort, groupKeyOf } from "./view-state";
 
-/** The server sends this many lines around what is in view, and the table moves that window in steps. */
-export const WINDOW_LINES = 200;
-const WINDOW_STEP = 50;
+/** The server sends this many lines around what is in view, moved in steps. They cover the table at its tallest. */
+export const WINDOW_LINES = 110;
+const WINDOW_STEP = 20;
 /** On a phone, room is left to show that more columns follow. */
 const NAME_WIDTH = "var(--name-width)";
 
@@ -57,7 +57,7 @@ export function NodeTable({
     <div
       ref={scroller}
       data-testid="table-scroller"
-      className="card relative max-h-[calc(100dvh-5.5rem)] scroll-pt-9 overflow-auto [overflow-anchor:none]"
+      className="card relative max-h-[min(100dvh-5.5rem,1750px)] scroll-pt-9 overflow-auto [overflow-anchor:none]"
     >
       <table
         aria-label="Nodes"

@@ -35,3 +35,16 @@ export function least<T>(items: Iterable<T>, compare: (a: T, b: T) => number): T
 export function isPresent<T>(value: T | null | undefined): value is T {
   return value !== null && value !== undefined;
 }
+
+/** Computes once for each object, for as long as that object lives. For data that is never changed. */
+export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const computed = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = computed.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      computed.set(key, value);
+    }
+    return value;
+  };
+}

@@ -4,7 +4,7 @@ import { rowsOf } from "@/lib/query/inventory";
 import { type Criterion, filterRows, type Query, sortRows } from "@/lib/query/query";
 import { without } from "./facet";
 import { type InventorySummary, summaryOf } from "./inventory-summary";
-import { groupedLines, groupsOf, type Line, nodeLine } from "./table-lines";
+import { type Group, groupedLines, groupsOf, type Line, nodeLine } from "./table-lines";
 
 /** The part of the table that a viewer is looking at. */
 export interface TableWindow {
@@ -32,6 +32,8 @@ const FEW_NODES = 50;
 interface Selection {
   readonly matching: readonly Row[];
   readonly summary: InventorySummary;
+  /** By the key and the sort order that they were asked with. */
+  readonly groups: Map<string, readonly Group[]>;
 }
 
 /** Viewers with the same filters, and one viewer who scrolls or regroups, share the work until a cluster changes. */
@@ -40,6 +42,12 @@ const selections = new LRUCache<string, Selection & { assessments: readonly (Ass
   ttl: 5000,
   ttlAutopurge: true,
 });
+
+const EVERYTHING: Criterion = { filters: new Map(), search: "", selector: [] };
+
+function isNarrowing({ filters, search, selector }: Criterion): boolean {
+  return filters.size > 0 || search !== "" || selector.length > 0;
+}
 
 function selectionOf(views: readonly ClusterView[], criterion: Criterion): Selection {
   const key = JSON.stringify([
@@ -50,9 +58,9 @@ function selectionOf(views: readonly ClusterView[], criterion: Criterion): Selec
   ]);
   const kept = selections.get(key);
   if (kept && views.every(({ assessment }, index) => assessment === kept.assessments[index])) return kept;
-  const all = rowsOf(views);
+  const all = isNarrowing(criterion) ? selectionOf(views, EVERYTHING).matching : rowsOf(views);
   const matching = filterRows(all, criterion);
-  const selection = { matching, summary: summaryOf(views, all, matching, criterion) };
+  const selection = { matching, summary: summaryOf(views, all, matching, criterion), groups: new Map() };
   selections.set(key, { ...selection, assessments: views.map(({ assessment }) => assessment) });
   return selection;
 }
@@ -61,7 +69,7 @@ export function inventoryScreen(views: readonly ClusterView[], query: Query, win
   const { offset, limit, expand, open, closed } = window;
   // The clusters are the scope, and `views` holds no others.
   const criterion = without(query, "cluster");
-  const { matching, summary } = selectionOf(views, criterion);
+  const { matching, summary, groups: grouped } = selectionOf(views, criterion);
 
   if (!query.groupBy) {
     const lines = sortRows(matching, query.sort)
@@ -69,9 +77,12 @@ export function inventoryScreen(views: readonly ClusterView[], query: Query, win
       .map((row) => nodeLine(row, null));
     return { summary, lines, offset, lineCount: matching.length, expanded: true };
   }
-  const groups = groupsOf(matching, query.groupBy, query.sort, views.length > 1);
-  const narrowed = criterion.filters.size > 0 || query.search !== "" || query.selector.length > 0;
-  const expanded = expand ? expand === "all" : narrowed || summary.total <= FEW_NODES || groups.length === 1;
+  const arrangement = JSON.stringify([query.groupBy, query.sort]);
+  const groups = grouped.get(arrangement) ?? groupsOf(matching, query.groupBy, query.sort, views.length > 1);
+  grouped.set(arrangement, groups);
+  const expanded = expand
+    ? expand === "all"
+    : isNarrowing(criterion) || summary.total <= FEW_NODES || groups.length === 1;
   const isOpen = (id: string): boolean => open.includes(id) || (expanded && !closed.includes(id));
   return { summary, offset, expanded, ...groupedLines(groups, isOpen, offset, limit) };
 }

@@ -1,5 +1,5 @@
 import { type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
-import { groupBy } from "@/lib/common/collections";
+import { groupBy, oncePer } from "@/lib/common/collections";
 import { VERSION_KEYS, type VersionKey } from "@/lib/model/components";
 import type { SkewWindow } from "@/lib/model/skew";
 import { type Headline, headlineOf } from "@/lib/query/headline";
@@ -42,7 +42,7 @@ export function summaryOf(
   const rowsWithout = (...keys: Key[]): readonly Row[] =>
     keys.some((key) => criterion.filters.has(key)) ? filterRows(all, without(criterion, ...keys)) : matching;
   return {
-    ...scopeFigures(views, all),
+    ...scopeFigures(all),
     matched: matching.length,
     spreads: VERSION_KEYS.filter((key) => key !== "kubelet").map((key) => ({
       key,
@@ -53,37 +53,20 @@ export function summaryOf(
   };
 }
 
-interface Distinct {
-  stacks: ReadonlySet<string>;
-  labelKeys: ReadonlySet<string>;
-}
-
-/** These are the costly counts, and no filter changes them, so viewers share them. */
-const distinctByCluster = new WeakMap<readonly Row[], Distinct>();
-
-function distinctOf(rows: readonly Row[]): Distinct {
-  const cached = distinctByCluster.get(rows);
-  if (cached) return cached;
-  const labelKeys = new Set<string>();
-  for (const { node } of rows) for (const key in node.labels) labelKeys.add(key);
-  const distinct = { stacks: new Set(rows.map(stackOf)), labelKeys };
-  distinctByCluster.set(rows, distinct);
-  return distinct;
-}
-
-function scopeFigures(
-  views: readonly ClusterView[],
-  all: readonly Row[],
-): Pick<InventorySummary, "headline" | "total" | "stacks" | "flagged" | "labelKeys"> {
-  const distinct = views.flatMap(({ assessment }) => (assessment ? distinctOf(assessment.rows) : []));
-  return {
-    headline: headlineOf(all),
-    total: all.length,
-    stacks: new Set(distinct.flatMap(({ stacks }) => [...stacks])).size,
-    flagged: all.filter(isFlagged).length,
-    labelKeys: [...new Set(distinct.flatMap(({ labelKeys }) => [...labelKeys]))].sort(),
-  };
-}
+/** No filter changes these, so all viewers of a scope share them. */
+const scopeFigures = oncePer(
+  (all: readonly Row[]): Pick<InventorySummary, "headline" | "total" | "stacks" | "flagged" | "labelKeys"> => {
+    const labelKeys = new Set<string>();
+    for (const { node } of all) for (const key in node.labels) labelKeys.add(key);
+    return {
+      headline: headlineOf(all),
+      total: all.length,
+      stacks: new Set(all.map(stackOf)).size,
+      flagged: all.filter(isFlagged).length,
+      labelKeys: [...labelKeys].sort(),
+    };
+  },
+);
 
 function kubeletChartsOf(views: readonly ClusterView[], rows: readonly Row[]): KubeletChart[] {
   const read = views.flatMap(({ name, assessment }) => (assessment ? { name, window: assessment.facts.window } : []));

@@ -1,5 +1,5 @@
 import type { Row } from "@/lib/assess/assessment";
-import { countBy, groupBy, least } from "@/lib/common/collections";
+import { countBy, groupBy, least, oncePer } from "@/lib/common/collections";
 import { commonestVersion, VERSION_KEYS, type VersionKey } from "@/lib/model/components";
 import { compareSeverity, type Severity } from "@/lib/model/finding";
 import type { KubeProxy } from "@/lib/model/kube-proxy";
@@ -85,7 +85,7 @@ export function groupedLines(
     const start = lineCount;
     lineCount += 1 + (open ? group.rows.length : 0);
     if (lineCount <= offset || lines.length >= limit) continue;
-    const header = groupLine(group, open);
+    const header = { ...groupLine(group), open };
     if (start >= offset) lines.push(header);
     const first = Math.max(0, offset - start - 1);
     if (open) lines.push(...group.rows.slice(first, first + limit - lines.length).map((row) => nodeLine(row, header)));
@@ -113,7 +113,8 @@ function flagsOf(rows: readonly Row[]): Flags {
 
 const SKEW_WORST_FIRST: readonly Skew[] = ["too-old", "too-new", "unknown", "at-limit", "behind", "current"];
 
-function groupLine({ id, value, cluster, rows }: Group, open: boolean): GroupLine {
+/** A header sums up a whole group, however little of it is in view. */
+const groupLine = oncePer(({ id, value, cluster, rows }: Group): Omit<GroupLine, "open"> => {
   const skews = new Set(rows.filter(({ node }) => !node.virtual).map(({ skew }) => skew));
   return {
     type: "group",
@@ -121,7 +122,6 @@ function groupLine({ id, value, cluster, rows }: Group, open: boolean): GroupLin
     value,
     cluster,
     count: rows.length,
-    open,
     skew: SKEW_WORST_FIRST.find((skew) => skews.has(skew)) ?? "unknown",
     versions: perVersion((key) => {
       const counts = countBy(rows, VERSION_READERS[key]);
@@ -130,7 +130,7 @@ function groupLine({ id, value, cluster, rows }: Group, open: boolean): GroupLin
     }),
     ...flagsOf(rows),
   };
-}
+});
 
 export function nodeLine(row: Row, group: GroupLine | null): NodeLine {
   const { cluster, node, skew, kubeProxy } = row;

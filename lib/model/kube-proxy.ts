@@ -1,3 +1,4 @@
+import { oncePer } from "@/lib/common/collections";
 import { type KubernetesVersion, parseKubernetesVersion } from "@/lib/versions/kubernetes";
 import type { ComponentPod } from "./component-pod";
 import type { ClusterNode } from "./node";
@@ -16,11 +17,7 @@ const NONE: KubeProxy = { source: "none", version: parseKubernetesVersion(""), c
 const UNKNOWN: KubeProxy = { ...NONE, source: "unknown" };
 
 /** Nodes change far more often than their kube-proxy pods, whose index is kept for as long as they are the same. */
-const indexes = new WeakMap<object, ReadonlyMap<string, KubeProxy>>();
-
-function indexOf(pods: readonly ComponentPod[]): ReadonlyMap<string, KubeProxy> {
-  const cached = indexes.get(pods);
-  if (cached) return cached;
+const indexOf = oncePer((pods: readonly ComponentPod[]): ReadonlyMap<string, KubeProxy> => {
   const byNode = new Map<string, ComponentPod>();
   for (const pod of pods) {
     const rival = byNode.get(pod.nodeName);
@@ -29,9 +26,8 @@ function indexOf(pods: readonly ComponentPod[]): ReadonlyMap<string, KubeProxy> 
   const index = new Map<string, KubeProxy>();
   for (const [name, { version, isStatic }] of byNode)
     index.set(name, { source: "pod", version, comesWithNode: isStatic });
-  indexes.set(pods, index);
   return index;
-}
+});
 
 export function kubeProxyLookup(pods: Evidence<readonly ComponentPod[]>): (node: ClusterNode) => KubeProxy {
   const index = indexOf(pods.ok ? pods.value : []);

@@ -13,8 +13,11 @@ export interface Page {
 
 /** By cluster, then name. */
 export function rowsOf(views: readonly ClusterView[]): readonly Row[] {
-  const lists = views.toSorted((a, b) => compareText(a.name, b.name)).map(({ assessment }) => assessment?.rows ?? []);
-  return ([] as Row[]).concat(...lists);
+  const lists = views
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .flatMap(({ assessment }) => (assessment ? [assessment.rows] : []));
+  // One cluster's own array, so that what is worked out from it can be kept with it.
+  return lists.length === 1 ? (lists[0] ?? []) : ([] as Row[]).concat(...lists);
 }
 
 export function inventoryOf(views: readonly ClusterView[], query: Query, { offset, limit }: Page): Inventory {

@@ -1,19 +1,13 @@
 import type { Row } from "@/lib/assess/assessment";
+import { oncePer } from "@/lib/common/collections";
 import type { ClusterNode } from "@/lib/model/node";
 
 /** A node's own columns as one text. It lasts until that node changes, while rows are made anew on every change. */
-const texts = new WeakMap<ClusterNode, string>();
-
-function textOf(node: ClusterNode): string {
-  let text = texts.get(node);
-  if (text === undefined) {
-    const { name, pool, roles, zone, instanceType, arch, status, kubelet, kernel, os, runtime } = node;
-    const versions = [kubelet, kernel, os, runtime].map(({ raw }) => raw);
-    text = [name, pool, ...roles, zone, instanceType, arch, status, ...versions].join(" ").toLowerCase();
-    texts.set(node, text);
-  }
-  return text;
-}
+const textOf = oncePer((node: ClusterNode): string => {
+  const { name, pool, roles, zone, instanceType, arch, status, kubelet, kernel, os, runtime } = node;
+  const versions = [kubelet, kernel, os, runtime].map(({ raw }) => raw);
+  return [name, pool, ...roles, zone, instanceType, arch, status, ...versions].join(" ").toLowerCase();
+});
 
 /** A test for each word: it must occur in one of the row's columns, in any case. */
 export function searchTests(search: string): ((row: Row) => boolean)[] {

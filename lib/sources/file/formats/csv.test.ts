@@ -3,27 +3,17 @@ import { stringify } from "csv-stringify/sync";
 import { describe, expect, test } from "vitest";
 import { assess } from "@/lib/assess/assessment";
 import { toCsv } from "@/lib/export/csv";
-import { BUNDLED_LIFECYCLE } from "@/lib/lifecycle/bundled";
-import { FORBIDDEN, snapshotOf, TODAY } from "@/lib/testing/clusters";
+import { criteriaOf, FORBIDDEN, snapshotOf } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { NOW, read, readAll, refusalOf } from "../testing/read";
 import { CSV, WIDE } from "../testing/samples";
-
-const CRITERIA = {
-  poolLabels: [],
-  policy: "auto",
-  skip: [],
-  waivers: [],
-  lifecycle: BUNDLED_LIFECYCLE,
-  today: TODAY,
-};
 
 function exported(clusters) {
   const views = clusters.map(({ name, observation }) => ({
     name,
     kind: "file",
     observation,
-    assessment: assess(name, observation.snapshot, CRITERIA),
+    assessment: assess(name, observation.snapshot, criteriaOf()),
   }));
   return toCsv(views, { search: "", selector: [], filters: new Map(), sort: null });
 }
