@@ -13,7 +13,7 @@ LABEL org.opencontainers.image.title="Skewboard" \
       org.opencontainers.image.description="Kubernetes node versions, version skew and upgrade readiness" \
       org.opencontainers.image.licenses="MIT"
 WORKDIR /app
-COPY --from=build /src/LICENSE ./
+COPY --from=build /src/LICENSE /src/NOTICE ./
 COPY --from=build /src/dist dist
 # By number, so that the kubelet can verify runAsNonRoot.
 USER 1000:1000
