@@ -6,6 +6,7 @@ const config: NextConfig = {
   // Native image code would tie the package to the machine that built it.
   outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },
   images: { unoptimized: true },
+  allowedDevOrigins: ["127.0.0.1"],
   poweredByHeader: false,
   compress: false,
 };
