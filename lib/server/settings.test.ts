@@ -52,3 +52,7 @@ test.each([
 ])("%j changed to %j is refused by name", (from, to, message) => {
   expect(() => parseSettings(VERSION_1.replace(from, to), "s.yaml")).toThrow(message);
 });
+
+test("non-breaking spaces are spaces", () => {
+  expect(parseSettings(VERSION_1.replaceAll(" ", "\u00a0"), "s.yaml")).toEqual(parseSettings(VERSION_1, "s.yaml"));
+});

@@ -45,7 +45,8 @@ const settingsSchema = z.strictObject({
 export function parseSettings(source: string, path: string): Settings {
   const refuse = (cause: string): Problem =>
     new Problem("bad-settings", `${path}: ${cause}`, "Correct the file; docs/settings.md describes its keys.");
-  const document = parseDocument(source, { prettyErrors: true });
+  // Text copied from a web page has non-breaking spaces, with which a subject would match nothing.
+  const document = parseDocument(source.replaceAll("\u00a0", " "), { prettyErrors: true });
   const [syntax] = document.errors;
   // Only the first line: the rest quotes the file, which may be a kubeconfig given by mistake.
   if (syntax) throw refuse(syntax.message.replace(/:?\n.*/s, ""));
