@@ -1,6 +1,7 @@
 import { replaceEqualDeep, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { Problem, type ProblemDetail } from "@/lib/common/problem";
+import type { DataOf, Screen } from "@/lib/server/routes/screens";
 
 export function serverLost(): Problem {
   return new Problem("server-lost", "The Skewboard server did not answer.", "Check that it is still running.");
@@ -39,8 +40,6 @@ export async function request<T>(url: string, init?: RequestInit): Promise<T> {
   return readAnswer(status, text);
 }
 
-export type Screen = "fleet" | "inventory" | "facet" | "node" | "readiness" | "rollout";
-
 interface ScreenOptions {
   enabled?: boolean;
   refetchInterval?: number;
@@ -56,15 +55,19 @@ export interface Answer<T> {
 }
 
 /** A screen's data. While the next loads, or fails to, the last stays up, unless that was about other clusters. */
-export function useScreenData<T>(screen: Screen, parameters: URLSearchParams, options: ScreenOptions = {}): Answer<T> {
+export function useScreenData<Name extends Screen>(
+  screen: Name,
+  parameters: URLSearchParams,
+  options: ScreenOptions = {},
+): Answer<DataOf<Name>> {
   const clusters = JSON.stringify(parameters.getAll("cluster"));
   const query = parameters.toString();
-  const { data, error, isFetching, refetch } = useQuery<T, Problem>({
+  const { data, error, isFetching, refetch } = useQuery<DataOf<Name>, Problem>({
     queryKey: [screen, clusters, query],
-    queryFn: ({ signal }) => request<T>(`/api/ui/${screen}?${query}`, { signal }),
+    queryFn: ({ signal }) => request(`/api/ui/${screen}?${query}`, { signal }),
     ...options,
   });
-  const last = useRef<{ clusters: string; data: T }>(null);
+  const last = useRef<{ clusters: string; data: DataOf<Name> }>(null);
   // Parts that did not change keep their identity, so that what shows them need not be drawn again.
   if (data !== undefined) last.current = { clusters, data: replaceEqualDeep(last.current?.data, data) };
   const kept = screen === "fleet" || last.current?.clusters === clusters ? last.current?.data : undefined;

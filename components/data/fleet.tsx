@@ -27,7 +27,7 @@ const FleetContext = createContext<FleetState | null>(null);
 export function FleetProvider({ children }: { children: ReactNode }): ReactNode {
   const named = useUrl().getAll("cluster");
   const lost = useLiveUpdates();
-  const { data: status, isPrevious } = useScreenData<FleetStatus>("fleet", queryOf({ cluster: named }));
+  const { data: status, isPrevious } = useScreenData("fleet", queryOf({ cluster: named }));
   const clusters = status?.clusters ?? [];
   const scope = clusters.filter(({ name, state, unlisted }) =>
     named.length === 0

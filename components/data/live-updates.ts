@@ -1,7 +1,7 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { FLEET_REST_MS, HEARTBEAT_MS } from "@/lib/api/events";
-import type { Screen } from "./api";
+import type { Screen } from "@/lib/server/routes/screens";
 
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 const RECONNECT_MS = 1500;

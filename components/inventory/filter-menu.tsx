@@ -5,7 +5,6 @@ import { changeUrl, useUrl, withChanges } from "@/components/data/url-state";
 import { Menu } from "@/components/ui/menu";
 import { detailOf } from "@/lib/common/problem";
 import { formatNumber } from "@/lib/common/text";
-import type { FacetValue } from "@/lib/dashboard/facet";
 import { parseSelector } from "@/lib/model/selector";
 import { type FixedKey, KEY_TITLES } from "@/lib/query/key-names";
 import { criteriaOf, toggleFilter } from "./view-state";
@@ -70,7 +69,7 @@ export function FilterMenu(): ReactNode {
 function Facet({ facet }: { facet: FixedKey }): ReactNode {
   const url = useUrl();
   const chosen = url.getAll(facet);
-  const { data: values, error } = useScreenData<FacetValue[]>("facet", withChanges(criteriaOf(url), { facet }));
+  const { data: values, error } = useScreenData("facet", withChanges(criteriaOf(url), { facet }));
   const [search, setSearch] = useState("");
   if (!values) return <p className="p-2 text-muted">{error?.message ?? "Counting…"}</p>;
   // A chosen value that nothing has any more must still be there to take off.

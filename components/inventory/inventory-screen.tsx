@@ -25,7 +25,7 @@ export function InventoryScreen(): ReactNode {
   const arrangement = `${criteriaOf(url)} ${groupKeyOf(url)} ${url.get("expand")}`;
   const [settled, setSettled] = useState<{ arrangement: string; expand: string } | null>(null);
   const expand = settled?.arrangement === arrangement ? settled.expand : null;
-  const { data, error, isPrevious } = useScreenData<ScreenData>(
+  const { data, error, isPrevious } = useScreenData(
     "inventory",
     withChanges(criteriaOf(url), {
       groupBy: groupKeyOf(url),

@@ -24,7 +24,7 @@ const KUBE_PROXY_ORIGINS: Record<NodeRecord["kubeProxy"]["source"], string> = {
 export function NodeDrawer({ cluster, name }: { cluster: string; name: string }): ReactNode {
   const { labelOf } = useFleet();
   const [opener] = useState(() => document.activeElement);
-  const { data, error, isPrevious } = useScreenData<NodeDetail>("node", queryOf({ cluster, name }));
+  const { data, error, isPrevious } = useScreenData("node", queryOf({ cluster, name }));
   return (
     <Dialog.Root open modal={false} onOpenChange={() => showNode(null)}>
       <Dialog.Content

@@ -33,7 +33,7 @@ export function ReadinessScreen(): ReactNode {
     strategy: url.get("strategy"),
     nodesOnly: url.get("nodesOnly"),
   });
-  const { data, error, isPrevious, isFetching, refetch } = useScreenData<ScreenData>("readiness", question, {
+  const { data, error, isPrevious, isFetching, refetch } = useScreenData("readiness", question, {
     enabled: name !== undefined,
     refetchInterval: REREAD_MS,
   });

@@ -11,7 +11,7 @@ import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { formatDuration, formatNumber, plural } from "@/lib/common/text";
 import { ROLLED_KEYS, type RolledKey } from "@/lib/rollout/history";
-import { type Rollout, STUCK_AFTER_MINUTES } from "@/lib/rollout/progress";
+import { STUCK_AFTER_MINUTES } from "@/lib/rollout/progress";
 import { ChangeFeed } from "./change-feed";
 import { PoolProgress } from "./pool-progress";
 import { VersionsChart } from "./versions-chart";
@@ -26,7 +26,7 @@ export function RolloutScreen(): ReactNode {
   const { isCurrent, isCertain } = useFleet();
   const asked = useUrl().get("follow");
   const follow = ROLLED_KEYS.find((key) => key === asked) ?? "kubelet";
-  const { data, error } = useScreenData<Rollout | null>("rollout", queryOf({ cluster: name ?? null, follow }), {
+  const { data, error } = useScreenData("rollout", queryOf({ cluster: name ?? null, follow }), {
     enabled: name !== undefined,
     refetchInterval: CLOCK_TICK_MS,
   });

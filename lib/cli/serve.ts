@@ -49,7 +49,7 @@ export async function serve(options: ServeOptions): Promise<number> {
 
   try {
     const dev = process.env.SKEWBOARD_DEV === "1";
-    const started = listen({ host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
+    const started = listen(fleet, { host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
     tellOfOutages(fleet);
     const url = urlOf((await started).address() as AddressInfo);
     await print(

@@ -13,11 +13,12 @@ const BASE = "http://skewboard.invalid";
  * Stands in front of every page and route, so that a new one is closed without having to remember to be.
  * Resolves to true if the request may pass, to false if it has been answered, and throws a Problem to refuse it.
  */
-export function createGate(access: Access): (request: IncomingMessage, response: ServerResponse) => Promise<boolean> {
+export function createGate(
+  access: Access,
+): (url: URL, request: IncomingMessage, response: ServerResponse) => Promise<boolean> {
   const auth = access.token === null ? null : new TokenAuth(access.token);
 
-  return async (request, response) => {
-    const url = normalise(request);
+  return async (url, request, response) => {
     const reads = request.method === "GET" || request.method === "HEAD";
     if (access.loopbackHostsOnly) refuseForeignHost(request);
     const readsPage = reads && !/^\/(api\/|metrics)/.test(url.pathname);
@@ -60,8 +61,8 @@ export function createGate(access: Access): (request: IncomingMessage, response:
   };
 }
 
-/** What is judged here is what Next routes, so no ".." can lead from an open path to a closed one. */
-function normalise(request: IncomingMessage): URL {
+/** What is judged here is what is routed, so no ".." can lead from an open path to a closed one. */
+export function normaliseUrl(request: IncomingMessage): URL {
   if (!request.url?.startsWith("/")) throw new Problem("bad-request", "The request's target must be a path.");
   const url = new URL(BASE + request.url);
   request.url = url.pathname + url.search;

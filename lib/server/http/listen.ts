@@ -1,8 +1,10 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { detailOf, isProblem, Problem } from "@/lib/common/problem";
+import type { Fleet } from "../fleet";
+import { SCREEN_ROUTES } from "../routes/screens";
 import type { Access } from "./access";
-import { createGate } from "./gate";
+import { createGate, normaliseUrl } from "./gate";
 import { setSecurityHeaders } from "./headers";
 import { startPages } from "./pages";
 
@@ -15,7 +17,7 @@ export interface ListenOptions {
 }
 
 /** Resolves once pages can be served. */
-export async function listen({ host, port, access, pagesDir, dev }: ListenOptions): Promise<Server> {
+export async function listen(fleet: Fleet, { host, port, access, pagesDir, dev }: ListenOptions): Promise<Server> {
   const admit = createGate(access);
   // A view's filters are all in its URL, which can name many nodes.
   const server = createServer({ maxHeaderSize: 65_536 });
@@ -24,22 +26,29 @@ export async function listen({ host, port, access, pagesDir, dev }: ListenOption
   });
   const pages = startPages(pagesDir, dev, server);
 
-  server.on("request", async (request, response) => {
-    try {
-      setSecurityHeaders(request, response, dev);
-      if (await admit(request, response)) await (await pages)(request, response);
-    } catch (error) {
-      if (!response.headersSent) {
-        response.writeHead(isProblem(error) ? error.status : 500, {
-          "Content-Type": "application/json",
-          "Cache-Control": "no-store",
-        });
-      }
-      response.end(JSON.stringify({ error: detailOf(error) }));
-    }
-  });
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    setSecurityHeaders(request, response, dev);
+    const url = normaliseUrl(request);
+    if (!(await admit(url, request, response))) return;
+    const screen = SCREEN_ROUTES.get(`${request.method} ${url.pathname}`);
+    if (screen) sendJson(response, 200, await screen(fleet, url.searchParams));
+    else await (await pages)(request, response);
+  };
+  server.on("request", (request, response) =>
+    answer(request, response).catch((error: unknown) =>
+      sendJson(response, isProblem(error) ? error.status : 500, { error: detailOf(error) }),
+    ),
+  );
   await pages;
   return server;
+}
+
+function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  const text = JSON.stringify(body);
+  if (!response.headersSent) {
+    response.writeHead(status, { "Content-Type": "application/json", "Cache-Control": "no-store, no-transform" });
+  }
+  response.end(text);
 }
 
 function listenProblem({ code }: NodeJS.ErrnoException, host: string, port: number): Problem {
