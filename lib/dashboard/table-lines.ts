@@ -1,5 +1,6 @@
 import type { Row } from "@/lib/assess/assessment";
-import { countBy, groupBy, least, oncePer } from "@/lib/common/collections";
+import type { Flag } from "@/lib/assess/run-rules";
+import { countBy, groupBy, least, oncePer, unique } from "@/lib/common/collections";
 import { commonestVersion, VERSION_KEYS, type VersionKey } from "@/lib/model/components";
 import { compareSeverity, type Severity } from "@/lib/model/finding";
 import type { KubeProxy } from "@/lib/model/kube-proxy";
@@ -103,12 +104,13 @@ function perVersion<T>(make: (key: VersionKey) => T): Record<VersionKey, T> {
   };
 }
 
-function flagsOf(rows: readonly Row[]): Flags {
-  const counted = new Set<Row["flags"][number]>();
-  for (const { flags } of rows) for (const flag of flags) if (!flag.waiver) counted.add(flag);
+function flagsOf(flags: readonly Flag[]): Flags {
+  const counted = flags.filter(({ waiver }) => !waiver);
   const worst = least(counted, (a, b) => compareSeverity(a.severity, b.severity));
-  const others = new Set([...counted].map(({ rule }) => rule).filter((rule) => rule !== worst?.rule));
-  return { worst: worst ? { rule: worst.rule, severity: worst.severity } : null, others: [...others] };
+  return {
+    worst: worst ? { rule: worst.rule, severity: worst.severity } : null,
+    others: unique(counted.map(({ rule }) => rule).filter((rule) => rule !== worst?.rule)),
+  };
 }
 
 const SKEW_WORST_FIRST: readonly Skew[] = ["too-old", "too-new", "unknown", "at-limit", "behind", "current"];
@@ -116,6 +118,8 @@ const SKEW_WORST_FIRST: readonly Skew[] = ["too-old", "too-new", "unknown", "at-
 /** A header sums up a whole group, however little of it is in view. */
 const groupLine = oncePer(({ id, value, cluster, rows }: Group): Omit<GroupLine, "open"> => {
   const skews = new Set(rows.filter(({ node }) => !node.virtual).map(({ skew }) => skew));
+  const flags = new Set<Flag>();
+  for (const row of rows) for (const flag of row.flags) flags.add(flag);
   return {
     type: "group",
     id,
@@ -128,12 +132,13 @@ const groupLine = oncePer(({ id, value, cluster, rows }: Group): Omit<GroupLine,
       const usual = commonestVersion(counts) ?? "";
       return { usual, others: [...counts.keys()].filter((raw) => raw !== usual) };
     }),
-    ...flagsOf(rows),
+    ...flagsOf([...flags]),
   };
 });
 
 export function nodeLine(row: Row, group: GroupLine | null): NodeLine {
   const { cluster, node, skew, kubeProxy } = row;
+  const { worst, others } = flagsOf(row.flags);
   const versions = perVersion((key) => VERSION_READERS[key](row));
   return {
     type: "node",
@@ -151,6 +156,7 @@ export function nodeLine(row: Row, group: GroupLine | null): NodeLine {
     kubeProxySource: kubeProxy.source,
     versions,
     odd: group ? VERSION_KEYS.filter((key) => versions[key] !== group.versions[key].usual) : [],
-    ...flagsOf([row]),
+    worst,
+    others,
   };
 }

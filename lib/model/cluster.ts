@@ -1,3 +1,4 @@
+import { oncePer } from "@/lib/common/collections";
 import { compareText } from "@/lib/common/text";
 import { type ControlPlane, controlPlaneOf } from "./control-plane";
 import { type KubeProxy, kubeProxyLookup } from "./kube-proxy";
@@ -27,9 +28,9 @@ export interface FactOptions {
 }
 
 export function factsOf(snapshot: ClusterSnapshot, options: FactOptions): ClusterFacts {
-  const nodes = snapshot.nodes
-    .map((node) => withOwnPool(node, options.poolLabels))
-    .sort((a, b) => compareText(a.name, b.name));
+  const { poolLabels } = options;
+  const pooled = poolLabels.length === 0 ? snapshot.nodes : snapshot.nodes.map(ownPools(poolLabels));
+  const nodes = pooled.toSorted((a, b) => compareText(a.name, b.name));
   const controlPlane = controlPlaneOf(snapshot);
   const serverPod = controlPlane?.apiServers.find(({ pod }) => pod)?.pod;
   const platform = recognisePlatform({
@@ -49,6 +50,11 @@ export function factsOf(snapshot: ClusterSnapshot, options: FactOptions): Cluste
     kubeProxyOf: kubeProxyLookup(snapshot.kubeProxyPods),
   };
 }
+
+/** A node that has not changed stays the same object, so that what was worked out from it is kept. */
+const ownPools = oncePer((poolLabels: readonly string[]) =>
+  oncePer((node: ClusterNode): ClusterNode => withOwnPool(node, poolLabels)),
+);
 
 function withOwnPool(node: ClusterNode, poolLabels: readonly string[]): ClusterNode {
   for (const label of poolLabels) {

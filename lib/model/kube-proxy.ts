@@ -16,6 +16,10 @@ export interface KubeProxy {
 const NONE: KubeProxy = { source: "none", version: parseKubernetesVersion(""), comesWithNode: false };
 const UNKNOWN: KubeProxy = { ...NONE, source: "unknown" };
 
+// Shared, as versions are: a pass over thousands of nodes then reads a few objects.
+const podOf = oncePer((version: KubernetesVersion): KubeProxy => ({ source: "pod", version, comesWithNode: false }));
+const staticPodOf = oncePer((version: KubernetesVersion): KubeProxy => ({ ...podOf(version), comesWithNode: true }));
+
 /** Nodes change far more often than their kube-proxy pods, whose index is kept for as long as they are the same. */
 const indexOf = oncePer((pods: readonly ComponentPod[]): ReadonlyMap<string, KubeProxy> => {
   const byNode = new Map<string, ComponentPod>();
@@ -24,8 +28,7 @@ const indexOf = oncePer((pods: readonly ComponentPod[]): ReadonlyMap<string, Kub
     if (!rival || outranks(pod, rival)) byNode.set(pod.nodeName, pod);
   }
   const index = new Map<string, KubeProxy>();
-  for (const [name, { version, isStatic }] of byNode)
-    index.set(name, { source: "pod", version, comesWithNode: isStatic });
+  for (const [name, { version, isStatic }] of byNode) index.set(name, isStatic ? staticPodOf(version) : podOf(version));
   return index;
 });
 

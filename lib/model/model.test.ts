@@ -58,6 +58,14 @@ describe("pools and platforms", () => {
     const cluster = factsOf(snapshotOf({ nodes }), { poolLabels: ["constructor", "own"], policy: "auto" });
     expect(cluster.nodes.map(({ pool }) => pool)).toEqual(["mine", "built-in"]);
   });
+
+  test("a node under the user's pool label stays one object from one judgement to the next", () => {
+    const snapshot = snapshotOf({ nodes: [rawNode("a", { labels: { own: "mine", other: "theirs" } })] });
+    const first = (poolLabels) => factsOf(snapshot, { poolLabels, policy: "auto" }).nodes[0];
+    const own = ["own"];
+    expect(first(own)).toBe(first(own));
+    expect(first(["other"]).pool).toBe("theirs");
+  });
 });
 
 describe("a node", () => {

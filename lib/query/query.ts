@@ -3,7 +3,7 @@ import { append, unique } from "@/lib/common/collections";
 import { matchesSelector, type Selector } from "@/lib/model/selector";
 import type { Key } from "./key-names";
 import { orderOf, readerOf } from "./keys";
-import { searchTests } from "./search";
+import { searchRows } from "./search";
 
 export interface Criterion {
   /** A row must match every key, and any of that key's values. "" stands for none. */
@@ -36,8 +36,10 @@ export function filterTest(key: Key, values: readonly string[]): RowTest {
 export function filterRows(rows: readonly Row[], { filters, search, selector }: Criterion): readonly Row[] {
   const tests = [...filters].map(([key, values]) => filterTest(key, values));
   if (selector.length > 0) tests.push(({ node }) => matchesSelector(selector, node.labels));
-  tests.push(...searchTests(search));
-  return tests.reduce((kept, test) => kept.filter(test), rows);
+  return searchRows(
+    tests.reduce((kept, test) => kept.filter(test), rows),
+    search,
+  );
 }
 
 /** In key order. A row with several roles or findings is in the group of each. */

@@ -1,4 +1,5 @@
 import type { Row } from "@/lib/assess/assessment";
+import type { Flag } from "@/lib/assess/run-rules";
 import { oncePer } from "@/lib/common/collections";
 import type { ClusterNode } from "@/lib/model/node";
 
@@ -9,25 +10,33 @@ const textOf = oncePer((node: ClusterNode): string => {
   return [name, pool, ...roles, zone, instanceType, arch, status, ...versions].join(" ").toLowerCase();
 });
 
-/** A test for each word: it must occur in one of the row's columns, in any case. */
-export function searchTests(search: string): ((row: Row) => boolean)[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return words.map((word) => {
-    // The other columns have few distinct values.
-    const answers = new Map<string, boolean>();
-    const isIn = (text: string): boolean => {
-      let answer = answers.get(text);
-      if (answer === undefined) {
-        answer = text.toLowerCase().includes(word);
-        answers.set(text, answer);
-      }
-      return answer;
-    };
-    return ({ node, cluster, kubeProxy, skew, flags }) =>
-      textOf(node).includes(word) ||
+/** Several viewers search the same rows after every change, and looking a text up costs more than searching it. */
+const textsOf = oncePer((rows: readonly Row[]): string[] => rows.map(({ node }) => textOf(node)));
+
+/** The rows that have every word in one of their columns, in any case. */
+export function searchRows(rows: readonly Row[], search: string): readonly Row[] {
+  return search.toLowerCase().split(/\s+/).filter(Boolean).reduce(rowsWith, rows);
+}
+
+function rowsWith(rows: readonly Row[], word: string): Row[] {
+  const texts = textsOf(rows);
+  // The other columns have few distinct values.
+  const answers = new Map<string, boolean>();
+  const isIn = (text: string): boolean => {
+    let answer = answers.get(text);
+    if (answer === undefined) {
+      answer = text.toLowerCase().includes(word);
+      answers.set(text, answer);
+    }
+    return answer;
+  };
+  const flagHasIt = ({ rule, waiver }: Flag): boolean => !waiver && isIn(rule);
+  return rows.filter(
+    ({ cluster, kubeProxy, skew, flags }, index) =>
+      texts[index]?.includes(word) ||
       isIn(cluster) ||
       isIn(kubeProxy.version.raw) ||
       isIn(skew) ||
-      flags.some(({ rule, waiver }) => !waiver && isIn(rule));
-  });
+      flags.some(flagHasIt),
+  );
 }
