@@ -16,6 +16,8 @@ async function buildCommandLine(): Promise<void> {
     format: "esm",
     target: "node20",
     legalComments: "linked",
+    // The Kubernetes client's node-fetch falls back on this only where Node has no URL. It is a third of that chunk.
+    alias: { "whatwg-url": "node:url" },
     // CommonJS dependencies require Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { parseDocument } from "yaml";
 import * as z from "zod";
+// Through `z.core`, the bundle would keep all of zod and its locales.
+import { toDotPath } from "zod/v4/core";
 import { parsedBy } from "@/lib/api/parameters";
 import type { Waiver } from "@/lib/assess/waivers";
 import { Problem } from "@/lib/common/problem";
@@ -60,9 +62,7 @@ export function parseSettings(source: string, path: string): Settings {
   const result = settingsSchema.safeParse(content ?? { version: 1 });
   if (result.success) return result.data;
   throw refuse(
-    result.error.issues
-      .map((issue) => [z.core.toDotPath(issue.path), issue.message].filter(Boolean).join(": "))
-      .join("; "),
+    result.error.issues.map((issue) => [toDotPath(issue.path), issue.message].filter(Boolean).join(": ")).join("; "),
   );
 }
 
