@@ -67,7 +67,6 @@ function Inventory({
       () => ({ summary, filters: new URLSearchParams(criteria), labels: new Map<string, string>(JSON.parse(labels)) }),
       [summary, criteria, labels],
     ),
-    null,
   );
 
   const node = url.get("node");
@@ -82,7 +81,7 @@ function Inventory({
       )}
       {summary.total > 0 && (
         <>
-          {pictures && (picturesProps ? <Pictures {...picturesProps} /> : <div className="h-[26rem]" />)}
+          {pictures && <Pictures {...picturesProps} />}
           <Toolbar
             data={data}
             columns={columns}

@@ -4,7 +4,7 @@ import { Swatch } from "@/components/ui/stacked-bar";
 import { listOf } from "@/lib/common/text";
 import type { InventorySummary } from "@/lib/dashboard/inventory-summary";
 import { KEY_TITLES } from "@/lib/query/key-names";
-import { KubeletChart } from "./kubelet-chart";
+import { KubeletBars } from "./late-bars";
 import { PoolMatrix } from "./pool-matrix";
 import { SpreadChart } from "./spread-chart";
 
@@ -24,19 +24,19 @@ export const Pictures = memo(function Pictures({ summary, filters, labels }: Pic
         <Panel title="Nodes by kubelet minor" aside={<SkewLegend />} className="lg:col-span-3">
           <div className="grid flex-1 grid-cols-[repeat(auto-fit,minmax(14rem,1fr))] gap-x-5 gap-y-3">
             {kubeletCharts.map((chart) => (
-              <KubeletChart
-                key={chart.clusters.join()}
-                chart={chart}
-                title={
-                  several
-                    ? listOf(
-                        chart.clusters.map((name) => labels.get(name) ?? name),
-                        2,
-                      )
-                    : null
-                }
-                selected={filters.getAll("kubeletMinor").join()}
-              />
+              <figure key={chart.clusters.join()} className="flex min-w-0 flex-col">
+                <div className="flex min-h-40 flex-1 flex-col">
+                  <KubeletBars chart={chart} oneOfSeveral={several} selected={filters.getAll("kubeletMinor").join()} />
+                </div>
+                {several && (
+                  <figcaption className="caption truncate text-center">
+                    {listOf(
+                      chart.clusters.map((name) => labels.get(name) ?? name),
+                      2,
+                    )}
+                  </figcaption>
+                )}
+              </figure>
             ))}
           </div>
         </Panel>

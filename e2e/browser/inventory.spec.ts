@@ -201,3 +201,26 @@ test.describe("on the sample fleet", () => {
     await expect(page.getByRole("button", { name: "fra-cp-01" })).toBeFocused();
   });
 });
+
+test("the rows do not wait for the charts' code, and stay in place whether or not it comes", async ({
+  page,
+  serve,
+}) => {
+  const { url } = await serve([]);
+  await page.route("**/_next/static/**/*.js", async (route) => {
+    const response = await route.fetch();
+    await ((await response.text()).includes("recharts-wrapper") ? route.abort() : route.fulfill({ response }));
+  });
+  const topOfRows = async () => {
+    await page.evaluate("document.fonts.ready");
+    return (await rowNames(page).first().boundingBox())?.y;
+  };
+  await page.goto(url);
+  await expect(page.getByRole("region", { name: "Kernel" })).toContainText("Not loaded. Reload the page.");
+  const withoutBars = await topOfRows();
+
+  await page.unrouteAll({ behavior: "wait" });
+  await page.reload();
+  await expect(page.getByRole("button", { name: /^Kubelet 1\./ }).first()).toBeVisible();
+  expect(await topOfRows()).toBeCloseTo(withoutBars, 0);
+});

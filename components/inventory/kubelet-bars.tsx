@@ -23,17 +23,17 @@ function columnsOf({ minors, window }: Chart, margin: number): (MinorCount & { l
     .map((column) => ({ ...column, label: minorLabel(column.minor) }));
 }
 
-interface KubeletChartProps {
+interface KubeletBarsProps {
   chart: Chart;
-  /** Set when it is one of several, each for other clusters. */
-  title: string | null;
+  /** It is one of several, each for other clusters. */
+  oneOfSeveral: boolean;
   /** The filtered minors, joined by commas. */
   selected: string;
 }
 
-export const KubeletChart = memo(function KubeletChart({ chart, title, selected }: KubeletChartProps): ReactNode {
+export const KubeletBars = memo(function KubeletBars({ chart, oneOfSeveral, selected }: KubeletBarsProps): ReactNode {
   const { window, clusters } = chart;
-  const columns = columnsOf(chart, title ? 0 : 1);
+  const columns = columnsOf(chart, oneOfSeveral ? 0 : 1);
   const tallest = Math.max(1, ...columns.map(({ count }) => count));
 
   const shape = ({ x, y, width, height, index, background }: BarShapeProps): ReactNode => {
@@ -47,7 +47,7 @@ export const KubeletChart = memo(function KubeletChart({ chart, title, selected 
         label={`Kubelet ${value || "unknown"}: ${plural(column.count, "node")}, ${skewWords(column.skew)}`}
         pressed={pressed}
         dimmed={selected !== "" && !pressed}
-        onPress={() => focusOn({ kubeletMinor: value }, title ? clusters : null)}
+        onPress={() => focusOn({ kubeletMinor: value }, oneOfSeveral ? clusters : null)}
       >
         <rect x={x} width={width} y={background?.y ?? y} height={background?.height ?? height} fill="transparent" />
         <rect
@@ -67,36 +67,33 @@ export const KubeletChart = memo(function KubeletChart({ chart, title, selected 
   };
 
   return (
-    <figure className="flex min-w-0 flex-col">
-      <BarChart
-        responsive
-        data={columns}
-        accessibilityLayer={false}
-        margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
-        className="min-h-40 w-full flex-1"
-      >
-        {window && window.floor <= window.ceiling && (
-          <ReferenceArea
-            x1={formatMinor(window.floor)}
-            x2={formatMinor(window.ceiling)}
-            fill="var(--good-fill)"
-            fillOpacity={0.1}
-            zIndex={-50}
-            label={{ value: "supported", position: "insideTop", fill: "var(--good)", fontSize: 11 }}
-          />
-        )}
-        <XAxis
-          dataKey="label"
-          interval={columns.length > 8 ? "preserveStartEnd" : 0}
-          height={22}
-          tickLine={false}
-          stroke="var(--edge)"
-          tick={{ fill: "var(--muted)", fontSize: 11 }}
+    <BarChart
+      responsive
+      data={columns}
+      accessibilityLayer={false}
+      margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
+      className="w-full flex-1"
+    >
+      {window && window.floor <= window.ceiling && (
+        <ReferenceArea
+          x1={formatMinor(window.floor)}
+          x2={formatMinor(window.ceiling)}
+          fill="var(--good-fill)"
+          fillOpacity={0.1}
+          zIndex={-50}
+          label={{ value: "supported", position: "insideTop", fill: "var(--good)", fontSize: 11 }}
         />
-        <YAxis hide domain={[0, tallest * 1.38]} />
-        <Bar dataKey="count" maxBarSize={56} isAnimationActive={false} shape={shape} />
-      </BarChart>
-      {title && <figcaption className="caption truncate text-center">{title}</figcaption>}
-    </figure>
+      )}
+      <XAxis
+        dataKey="label"
+        interval={columns.length > 8 ? "preserveStartEnd" : 0}
+        height={22}
+        tickLine={false}
+        stroke="var(--edge)"
+        tick={{ fill: "var(--muted)", fontSize: 11 }}
+      />
+      <YAxis hide domain={[0, tallest * 1.38]} />
+      <Bar dataKey="count" maxBarSize={56} isAnimationActive={false} shape={shape} />
+    </BarChart>
   );
 });

@@ -1,0 +1,22 @@
+// Recharts is half of the page's code, so the bars follow the rows, into boxes that already have their size.
+import dynamic from "next/dynamic";
+import type { ComponentType, ReactNode } from "react";
+
+export const KubeletBars = late(({ KubeletBars }) => KubeletBars);
+export const SpreadBars = late(({ SpreadBars }) => SpreadBars);
+
+function late<Props>(pick: (bars: typeof import("./bars")) => ComponentType<Props>): ComponentType<Props> {
+  const load = async (): Promise<ComponentType<Props>> => {
+    await nextPaint();
+    return import("./bars").then(pick, () => NotLoaded);
+  };
+  return dynamic(load, { ssr: false });
+}
+
+function nextPaint(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
+function NotLoaded(): ReactNode {
+  return <p className="text-xs text-muted">Not loaded. Reload the page.</p>;
+}
