@@ -105,9 +105,10 @@ function send(access: Access, request: Request, signal: AbortSignal): Promise<In
 async function* bodyOf(response: IncomingMessage, explain: (error: unknown) => never): Body {
   try {
     if (response.headers["content-encoding"] !== "gzip") return yield* response;
-    // Large chunks, because each one is a round trip to the thread pool.
+    // Each chunk, in or out, is a round trip to the thread pool. Piped, the server's thousands of small ones would go
+    // one by one; iterated, all that have arrived go together.
     const gunzip = createGunzip({ chunkSize: 256 * 1024 });
-    pipeline(response, gunzip).catch((error: Error) => gunzip.destroy(error));
+    pipeline(response.iterator(), gunzip).catch((error: Error) => gunzip.destroy(error));
     yield* gunzip;
   } catch (error) {
     explain(error);
