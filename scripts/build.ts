@@ -2,7 +2,17 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { build } from "esbuild";
+import { join } from "node:path";
+import { build, type Plugin } from "esbuild";
+
+/** The client's generated index brings in every API model, and does not say that unused ones may be dropped. */
+const dropUnusedKubernetesModels: Plugin = {
+  name: "drop-unused-kubernetes-models",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) =>
+      /client-node.dist.gen/.test(resolveDir) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    ),
+};
 
 async function buildCommandLine(): Promise<void> {
   rmSync("dist/cli", { recursive: true, force: true });
@@ -18,6 +28,7 @@ async function buildCommandLine(): Promise<void> {
     legalComments: "linked",
     // The Kubernetes client's node-fetch falls back on this only where Node has no URL. It is a third of that chunk.
     alias: { "whatwg-url": "node:url" },
+    plugins: [dropUnusedKubernetesModels],
     // CommonJS dependencies require Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
