@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { assess, type ClusterView } from "@/lib/assess/assessment";
 import type { Criteria } from "@/lib/assess/criteria";
 import { Problem } from "@/lib/common/problem";
@@ -33,6 +34,8 @@ export async function readClusters(
     );
   }
 
+  // From here the work is brief and mostly native, so the optimising compiler costs more than it saves.
+  setFlagsFromString("--no-opt");
   const clusters = await withProgress((onProgress) =>
     Promise.all(
       sources.chosen
