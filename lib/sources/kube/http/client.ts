@@ -108,7 +108,7 @@ async function* bodyOf(response: IncomingMessage, explain: (error: unknown) => n
     // Each chunk, in or out, is a round trip to the thread pool. Piped, the server's thousands of small ones would go
     // one by one; iterated, all that have arrived go together.
     const gunzip = createGunzip({ chunkSize: 256 * 1024 });
-    pipeline(response.iterator(), gunzip).catch((error: Error) => gunzip.destroy(error));
+    pipeline(response[Symbol.asyncIterator](), gunzip).catch((error: Error) => gunzip.destroy(error));
     yield* gunzip;
   } catch (error) {
     explain(error);
