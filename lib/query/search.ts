@@ -1,5 +1,4 @@
 import type { Row } from "@/lib/assess/assessment";
-import type { Flag } from "@/lib/assess/run-rules";
 import { oncePer } from "@/lib/common/collections";
 import type { ClusterNode } from "@/lib/model/node";
 
@@ -10,8 +9,15 @@ const textOf = oncePer((node: ClusterNode): string => {
   return [name, pool, ...roles, zone, instanceType, arch, status, ...versions].join(" ").toLowerCase();
 });
 
-/** Several viewers search the same rows after every change, and looking a text up costs more than searching it. */
-const textsOf = oncePer((rows: readonly Row[]): string[] => rows.map(({ node }) => textOf(node)));
+/** Several viewers search the same rows after every change. The other columns have few distinct values. */
+const indexOf = oncePer((rows: readonly Row[]): { texts: string[]; otherValues: string[] } => {
+  const others = new Set<string>();
+  for (const { cluster, kubeProxy, skew, flags } of rows) {
+    others.add(cluster).add(kubeProxy.version.raw).add(skew);
+    for (const { rule } of flags) others.add(rule);
+  }
+  return { texts: rows.map(({ node }) => textOf(node)), otherValues: [...others] };
+});
 
 /** The rows that have every word in one of their columns, in any case. */
 export function searchRows(rows: readonly Row[], search: string): readonly Row[] {
@@ -19,24 +25,12 @@ export function searchRows(rows: readonly Row[], search: string): readonly Row[]
 }
 
 function rowsWith(rows: readonly Row[], word: string): Row[] {
-  const texts = textsOf(rows);
-  // The other columns have few distinct values.
-  const answers = new Map<string, boolean>();
-  const isIn = (text: string): boolean => {
-    let answer = answers.get(text);
-    if (answer === undefined) {
-      answer = text.toLowerCase().includes(word);
-      answers.set(text, answer);
-    }
-    return answer;
-  };
-  const flagHasIt = ({ rule, waiver }: Flag): boolean => !waiver && isIn(rule);
-  return rows.filter(
-    ({ cluster, kubeProxy, skew, flags }, index) =>
-      texts[index]?.includes(word) ||
-      isIn(cluster) ||
-      isIn(kubeProxy.version.raw) ||
-      isIn(skew) ||
-      flags.some(flagHasIt),
-  );
+  const { texts, otherValues } = indexOf(rows);
+  const found = new Set(otherValues.filter((value) => value.toLowerCase().includes(word)));
+  const hasFound = ({ cluster, kubeProxy, skew, flags }: Row): boolean =>
+    found.has(cluster) ||
+    found.has(kubeProxy.version.raw) ||
+    found.has(skew) ||
+    flags.some(({ rule, waiver }) => !waiver && found.has(rule));
+  return rows.filter((row, index) => texts[index]?.includes(word) || (found.size > 0 && hasFound(row)));
 }
