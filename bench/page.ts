@@ -99,10 +99,11 @@ export function live(rig: Rig, minutes: number): Promise<void> {
     const stop = new AbortController();
     const others = Array.from({ length: VIEWERS - 1 }, (_, index) => viewer(url, index, stop.signal));
     const churning = churn(cluster, CHANGES_PER_SECOND, stop.signal);
-    const samples: { delay: number; mib: number }[] = [];
-    for (const end = Date.now() + minutes * 60_000; Date.now() < end; ) {
+    const samples: { delay: number; mib: number; at: number }[] = [];
+    const start = Date.now();
+    while (Date.now() < start + minutes * 60_000) {
       await sleep(2000 + ((samples.length * 137) % 500));
-      samples.push({ delay: await delayOfChange(page, cluster), mib: memoryOf(pid, "now") });
+      samples.push({ delay: await delayOfChange(page, cluster), mib: memoryOf(pid, "now"), at: Date.now() - start });
     }
     stop.abort();
     const [rate] = await Promise.all([churning, ...others]);
@@ -112,12 +113,13 @@ export function live(rig: Rig, minutes: number): Promise<void> {
     );
 
     const delays = samples.map(({ delay }) => delay);
+    const slowestAt = samples[delays.indexOf(Math.max(...delays))]?.at ?? 0;
     report.add(
       `The same at ${CHANGES_PER_SECOND} changes a second with ${VIEWERS} viewers: the slowest of ${delays.length}`,
       Math.max(...delays),
       1000,
       "ms",
-      `median ${ms(median(delays))}; ${delays.filter((delay) => delay > 1000).length} over the limit`,
+      `${Math.round(slowestAt / 1000)} s in; median ${ms(median(delays))}; ${delays.filter((delay) => delay > 1000).length} over the limit`,
     );
     report.add(`Server memory over ${minutes} minutes of that: the peak`, memoryOf(pid, "peak"), 300, "MiB");
     const fifth = (which: number): number =>
