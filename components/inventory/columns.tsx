@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { SEVERITY_TONES, SKEW_TONES, skewWords } from "@/components/ui/tone";
 import { Version } from "@/components/ui/version";
-import type { Flags, GroupLine, NodeLine } from "@/lib/dashboard/table-lines";
+import type { Flags, GroupLine, ProfileCells } from "@/lib/dashboard/table-lines";
 import type { VersionKey } from "@/lib/model/components";
 import type { Skew } from "@/lib/model/skew";
 import { type FixedKey, KEY_TITLES } from "@/lib/query/key-names";
@@ -12,7 +12,7 @@ export interface Column {
   key: FixedKey;
   title: string;
   width: number;
-  node(line: NodeLine, clusterLabel: string): ReactNode;
+  node(cells: ProfileCells, clusterLabel: string): ReactNode;
   group?(line: GroupLine): ReactNode;
 }
 
@@ -53,16 +53,16 @@ function versionText(key: VersionKey, raw: string): ReactNode {
   return key === "os" && raw ? <span title={raw}>{raw}</span> : <Version raw={raw} />;
 }
 
-function versionCell(key: VersionKey, line: NodeLine): ReactNode {
-  const raw = line.versions[key];
-  const source = key === "kubeProxy" ? line.kubeProxySource : null;
+function versionCell(key: VersionKey, cells: ProfileCells): ReactNode {
+  const raw = cells.versions[key];
+  const source = key === "kubeProxy" ? cells.kubeProxySource : null;
   const text = (
     <>
       {source === "node-info" && <span className="text-xs text-muted italic">unverified </span>}
       {source && raw === "" ? <span className="text-muted">{source}</span> : versionText(key, raw)}
     </>
   );
-  if (!line.odd.includes(key)) return text;
+  if (!cells.odd.includes(key)) return text;
   return (
     <mark className="-mx-1 flex items-center gap-1 rounded bg-accent/12 px-1 text-ink">
       <span aria-hidden title="Differs from most of its group" className="font-semibold text-accent">
@@ -79,7 +79,7 @@ function versionColumn(key: VersionKey, width: number): Column {
     key,
     title: KEY_TITLES[key],
     width,
-    node: (line) => versionCell(key, line),
+    node: (cells) => versionCell(key, cells),
     group: ({ versions }) => (
       <span className="flex items-center gap-1.5">
         <span className="truncate">{versionText(key, versions[key].usual)}</span>
@@ -89,12 +89,12 @@ function versionColumn(key: VersionKey, width: number): Column {
   };
 }
 
-function textColumn(key: FixedKey, width: number, read: (line: NodeLine, clusterLabel: string) => string): Column {
+function textColumn(key: FixedKey, width: number, read: (cells: ProfileCells, clusterLabel: string) => string): Column {
   return {
     key,
     title: KEY_TITLES[key],
     width,
-    node: (line, label) => <span title={read(line, label)}>{read(line, label)}</span>,
+    node: (cells, label) => <span title={read(cells, label)}>{read(cells, label)}</span>,
   };
 }
 
@@ -104,7 +104,7 @@ export const COLUMNS: readonly Column[] = [
     key: "skew",
     title: "Skew",
     width: 96,
-    node: (line) => <SkewBadge {...line} />,
+    node: (cells) => <SkewBadge {...cells} />,
     group: ({ skew }) => <SkewBadge skew={skew} />,
   },
   { key: "severity", title: "Findings", width: 180, node: flagsCell, group: flagsCell },

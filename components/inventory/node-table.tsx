@@ -7,7 +7,7 @@ import { plural } from "@/lib/common/text";
 import type { InventoryScreen } from "@/lib/dashboard/inventory-screen";
 import type { FixedKey } from "@/lib/query/key-names";
 import { COLUMNS } from "./columns";
-import { GroupRow, NodeRow, ROW_PX } from "./table-rows";
+import { GroupRow, LoadingRow, NodeRow, ROW_PX } from "./table-rows";
 import { clearFilters, criteriaOf, cycleSort, groupKeyOf } from "./view-state";
 
 /** The server sends this many lines around what is in view, moved in steps. They cover the table at its tallest. */
@@ -23,7 +23,7 @@ interface NodeTableProps {
 }
 
 export function NodeTable({
-  data: { lines, offset, lineCount, summary },
+  data: { lines, profiles, offset, lineCount, summary },
   columns: chosen,
   onOffset,
 }: NodeTableProps): ReactNode {
@@ -51,7 +51,8 @@ export function NodeTable({
     scroller.current?.scrollTo({ top: 0 });
   }, [arrangement]);
 
-  const span = columns.length + 1;
+  const showCluster =
+    scope.length > 1 && groupKey !== "poolOrRole" && groupKey !== "cluster" && !chosen.includes("cluster");
   const spacer = (height: number): ReactNode => height > 0 && <tr aria-hidden style={{ height }} />;
   return (
     <div
@@ -77,34 +78,27 @@ export function NodeTable({
           {spacer(items[0]?.start ?? 0)}
           {items.map(({ index }) => {
             const line = lines[index - offset];
-            if (!line) {
-              return (
-                <tr key={index} aria-hidden style={{ height: ROW_PX }}>
-                  <td colSpan={span} className="border-b px-3">
-                    <div className="h-2.5 rounded bg-raised" />
-                  </td>
-                </tr>
-              );
-            }
-            const shared = { columns, rowIndex: index + 2, clusterLabel: labelOf(line.cluster ?? "") };
-            if (line.type === "group") {
+            const shared = { columns, rowIndex: index + 2 };
+            if (line?.type === "group") {
               return (
                 <GroupRow
                   key={`group ${line.id}`}
                   line={line}
                   title={groupKey === "cluster" ? labelOf(line.value) : line.value}
+                  clusterLabel={labelOf(line.cluster ?? "")}
                   {...shared}
                 />
               );
             }
-            const selected = url.get("node") === line.name && url.get("nodeCluster") === line.cluster;
-            const showCluster =
-              scope.length > 1 && groupKey !== "poolOrRole" && groupKey !== "cluster" && !chosen.includes("cluster");
+            const cells = line && profiles[line.profile];
+            if (!cells) return <LoadingRow key={index} span={columns.length + 1} />;
             return (
               <NodeRow
-                key={line.id}
-                line={line}
-                selected={selected}
+                key={JSON.stringify([cells.group, cells.cluster, line.name])}
+                name={line.name}
+                cells={cells}
+                clusterLabel={labelOf(cells.cluster)}
+                selected={url.get("node") === line.name && url.get("nodeCluster") === cells.cluster}
                 indented={groupKey !== null}
                 showCluster={showCluster}
                 {...shared}

@@ -2,15 +2,14 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { formatNumber } from "@/lib/common/text";
-import type { GroupLine, NodeLine } from "@/lib/dashboard/table-lines";
+import type { GroupLine, ProfileCells } from "@/lib/dashboard/table-lines";
 import type { Column } from "./columns";
 import { setGroupOpen, showNode } from "./view-state";
 
 export const ROW_PX = 34;
 const CELLS = "cursor-pointer *:truncate *:border-b *:px-2 *:text-left *:font-normal";
 
-interface RowProps<Line> {
-  line: Line;
+interface RowProps {
   columns: readonly Column[];
   rowIndex: number;
   clusterLabel: string;
@@ -24,7 +23,7 @@ export const GroupRow = memo(function GroupRow({
   columns,
   rowIndex,
   clusterLabel,
-}: RowProps<GroupLine> & { title: string }): ReactNode {
+}: RowProps & { line: GroupLine; title: string }): ReactNode {
   return (
     <tr
       aria-rowindex={rowIndex}
@@ -54,14 +53,17 @@ export const GroupRow = memo(function GroupRow({
   );
 });
 
-interface NodeRowProps extends RowProps<NodeLine> {
+interface NodeRowProps extends RowProps {
+  name: string;
+  cells: ProfileCells;
   selected: boolean;
   indented: boolean;
   showCluster: boolean;
 }
 
 export const NodeRow = memo(function NodeRow({
-  line,
+  name,
+  cells,
   columns,
   rowIndex,
   clusterLabel,
@@ -74,22 +76,32 @@ export const NodeRow = memo(function NodeRow({
       aria-rowindex={rowIndex}
       aria-current={selected || undefined}
       style={{ height: ROW_PX }}
-      onClick={() => showNode(line)}
+      onClick={() => showNode({ cluster: cells.cluster, name })}
       className={clsx(CELLS, selected ? "bg-accent/8" : "hover:bg-raised")}
     >
       <th scope="row">
         <button
           type="button"
-          title={line.name}
+          title={name}
           className={clsx("block h-7 w-full truncate text-left -outline-offset-2", indented ? "pl-5" : "pl-1")}
         >
           {showCluster && <span className="text-xs text-muted">{clusterLabel} / </span>}
-          {line.name}
+          {name}
         </button>
       </th>
       {columns.map((column) => (
-        <td key={column.key}>{column.node(line, clusterLabel)}</td>
+        <td key={column.key}>{column.node(cells, clusterLabel)}</td>
       ))}
     </tr>
   );
 });
+
+export function LoadingRow({ span }: { span: number }): ReactNode {
+  return (
+    <tr aria-hidden style={{ height: ROW_PX }}>
+      <td colSpan={span} className="border-b px-3">
+        <div className="h-2.5 rounded bg-raised" />
+      </td>
+    </tr>
+  );
+}

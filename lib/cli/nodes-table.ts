@@ -1,4 +1,5 @@
-import type { ClusterView, Row } from "@/lib/assess/assessment";
+import type { ClusterView } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { displayNames } from "@/lib/common/cluster-name";
 import { plural, printable } from "@/lib/common/text";
 import { poolOrRole } from "@/lib/model/node";

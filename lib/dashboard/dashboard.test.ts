@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { nodesParameters, readQuery } from "@/lib/api/parameters";
+import { countBy } from "@/lib/common/collections";
+import { parseSelector } from "@/lib/model/selector";
 import { viewOf } from "@/lib/testing/clusters";
-import { rawNode } from "@/lib/testing/objects";
+import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { linkTo } from "./finding-link";
 import { inventoryScreen } from "./inventory-screen";
 
@@ -16,7 +18,8 @@ const VIEW = viewOf({ nodes });
 
 function screen(search, window = {}, views = [VIEW]) {
   const { query } = readQuery(nodesParameters, new URLSearchParams(search));
-  return inventoryScreen(views, query, { offset: 0, limit: 100, open: [], closed: [], ...window });
+  const answer = inventoryScreen(views, query, { offset: 0, limit: 100, open: [], closed: [], ...window });
+  return { ...answer, lines: answer.lines.map(({ profile, ...line }) => ({ ...line, ...answer.profiles[profile] })) };
 }
 
 test("a collapsed group tells its count, versions and worst flag", () => {
@@ -74,4 +77,57 @@ test.each([
   [[], null],
 ])("a finding on %j links to exactly those nodes", (names, link) => {
   expect(linkTo(names, "drain-blocked", VIEW.assessment.rows)).toEqual(link);
+});
+
+const anyNode = fc.record({
+  kubelet: fc.constantFrom("v1.34.3", "v1.34.3+k3s1", "v1.30.0", "", "v1.19.10-vk-azure"),
+  kernel: fc.constantFrom("6.8.0", "6.12.1"),
+  pool: fc.constantFrom("a", undefined),
+  ready: fc.boolean(),
+  team: fc.constantFrom("shop", "data"),
+  proxy: fc.constantFrom("v1.34.3", "v1.29.1", null),
+});
+
+test("nodes that are counted together show, and add up to, what each has alone", () => {
+  const waivers = [{ rule: "node-not-ready", selector: parseSelector("team=shop"), reason: "Known." }];
+  fc.assert(
+    fc.property(fc.array(anyNode, { minLength: 30, maxLength: 90 }), (drawn) => {
+      const view = viewOf({
+        nodes: drawn.map(({ team, ...rest }, index) => rawNode(`n${index}`, { ...rest, labels: { team } })),
+        pods: drawn.flatMap(({ proxy }, index) => (proxy ? rawComponentPod("kube-proxy", `n${index}`, proxy) : [])),
+        criteria: { waivers },
+      });
+      const { facts, flags } = view.assessment;
+      const alone = facts.nodes.map((node) => ({
+        name: node.name,
+        status: node.status,
+        versions: {
+          kubelet: node.kubelet.raw,
+          kernel: node.kernel.raw,
+          kubeProxy: facts.kubeProxyOf(node).version.raw,
+        },
+        rules: new Set(flags.filter(({ nodes, waiver }) => !waiver && nodes.includes(node)).map(({ rule }) => rule)),
+      }));
+
+      const { lines, summary } = screen("", {}, [view]);
+      expect(
+        lines.map((line) => ({ ...line, rules: new Set([line.worst?.rule ?? [], line.others].flat()) })),
+      ).toMatchObject(alone);
+      for (const key of ["kernel", "kubeProxy"]) {
+        const { values } = summary.spreads.find((spread) => spread.key === key);
+        expect(new Map(values.map(({ value, count }) => [value, count]))).toEqual(
+          countBy(alone, ({ versions }) => versions[key]),
+        );
+      }
+    }),
+  );
+});
+
+test.each([
+  ["N03", ["n03"]],
+  ["n0 too-old", ["n03"]],
+  ["n1", ["n10", "n11"]],
+  ["n00n01", []],
+])("a search for %j tells alike nodes apart by name", (search, names) => {
+  expect(screen(`q=${search}`).lines.map(({ name }) => name)).toEqual(names);
 });

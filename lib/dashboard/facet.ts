@@ -1,4 +1,4 @@
-import type { Row } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { increment } from "@/lib/common/collections";
 import type { Key } from "@/lib/query/key-names";
 import { orderOf, readerOf } from "@/lib/query/keys";
@@ -16,7 +16,6 @@ export function without(criterion: Criterion, ...keys: Key[]): Criterion {
   return { ...criterion, filters: new Map([...criterion.filters].filter(([key]) => !keys.includes(key))) };
 }
 
-/** The commonest values of a key, in the key's order. */
 export function facetOf(rows: readonly Row[], key: Key): FacetValue[] {
   const read = readerOf(key);
   const counts = new Map<string, number>();
@@ -25,6 +24,11 @@ export function facetOf(rows: readonly Row[], key: Key): FacetValue[] {
     if (typeof value === "string") increment(counts, value);
     else for (const each of value) increment(counts, each);
   }
+  return commonestValues(counts, key);
+}
+
+/** In the key's order. */
+export function commonestValues(counts: ReadonlyMap<string, number>, key: Key): FacetValue[] {
   const order = orderOf(key);
   return [...counts]
     .sort((a, b) => b[1] - a[1])

@@ -1,4 +1,4 @@
-import type { Row } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { unique } from "@/lib/common/collections";
 import type { FixedKey } from "@/lib/query/key-names";
 import { readerOf, valuesOf } from "@/lib/query/keys";

@@ -1,15 +1,15 @@
 import type { Cluster } from "@/lib/api/inventory-schema";
-import { type Assessment, type ClusterView, isFlagged, isOutOfSkew, type Row } from "@/lib/assess/assessment";
+import type { Assessment, ClusterView } from "@/lib/assess/assessment";
 import type { Criteria } from "@/lib/assess/criteria";
+import { isFlagged, isOutOfSkew } from "@/lib/assess/rows";
 import { maxTargetOf } from "@/lib/assess/target";
-import { countBy, groupBy } from "@/lib/common/collections";
 import { kubernetesSupport, supportState } from "@/lib/lifecycle/support";
 import { SEVERITIES, type Severity } from "@/lib/model/finding";
 import { isUnjudged } from "@/lib/model/kube-proxy";
-import { poolOrRole } from "@/lib/model/node";
 import { PLATFORMS } from "@/lib/model/platform";
 import type { Skew } from "@/lib/model/skew";
 import { toCluster } from "@/lib/query/inventory";
+import { type Tally, tallyOf } from "@/lib/query/tally";
 import { compareMinors, type Minor } from "@/lib/versions/kubernetes";
 import { compareNatural } from "@/lib/versions/version";
 
@@ -53,9 +53,10 @@ export interface FleetStatus {
   now: number;
 }
 
-export function minorCounts(rows: readonly Row[]): MinorCount[] {
-  return [...groupBy(rows, ({ node }) => (node.virtual ? null : node.kubelet.minor))]
-    .map(([minor, alike]) => ({ minor, skew: alike[0]?.skew ?? "unknown", count: alike.length }))
+export function minorCounts(tally: Tally): MinorCount[] {
+  return tally
+    .groupBy(({ traits }) => (traits.virtual ? null : traits.kubeletMinor))
+    .map(([minor, { profiles, total }]) => ({ minor, skew: profiles[0]?.skew ?? "unknown", count: total }))
     .sort((a, b) => compareMinors(a.minor, b.minor));
 }
 
@@ -64,8 +65,9 @@ export interface PoolMinors {
   minors: MinorCount[];
 }
 
-export function minorsByPool(rows: readonly Row[]): PoolMinors[] {
-  return [...groupBy(rows, ({ node }) => poolOrRole(node))]
+export function minorsByPool(tally: Tally): PoolMinors[] {
+  return tally
+    .groupBy(({ traits }) => traits.poolOrRole)
     .sort(([a], [b]) => compareNatural(a, b))
     .map(([pool, members]) => ({ pool, minors: minorCounts(members) }));
 }
@@ -79,20 +81,21 @@ function digestOf(assessment: Assessment, { lifecycle, today }: Criteria): Clust
   const { facts, rows } = assessment;
   const current = facts.controlPlane?.oldest ?? null;
   const release = current === null ? null : kubernetesSupport(lifecycle, facts.platform, current).release;
-  const worst = countBy(rows.filter(isFlagged), (row) => row.worst);
+  const tally = tallyOf(rows);
+  const worst = tally.where(isFlagged).countBy((profile) => profile.worst);
   const digest: ClusterDigest = {
     platform: PLATFORMS[facts.platform].title,
     nodes: rows.length,
-    minors: minorCounts(rows),
+    minors: minorCounts(tally),
     flagged: SEVERITIES.flatMap((severity) =>
       worst.has(severity) ? { severity, count: worst.get(severity) ?? 0 } : [],
     ),
-    outOfSkew: rows.some(isOutOfSkew),
+    outOfSkew: tally.profiles.some(isOutOfSkew),
     current,
     assumed: facts.controlPlane?.assumed ?? false,
     maxTarget: maxTargetOf(facts),
-    maxTargetIsBound: rows.some(
-      ({ node, skew, kubeProxy }) => !node.virtual && (skew === "unknown" || isUnjudged(kubeProxy)),
+    maxTargetIsBound: tally.profiles.some(
+      ({ traits, skew, kubeProxy }) => !traits.virtual && (skew === "unknown" || isUnjudged(kubeProxy)),
     ),
     support: { state: supportState(release, today), end: release?.end ?? null },
   };

@@ -1,10 +1,11 @@
 import { LRUCache } from "lru-cache";
-import type { Assessment, ClusterView, Row } from "@/lib/assess/assessment";
+import type { Assessment, ClusterView } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { rowsOf } from "@/lib/query/inventory";
 import { type Criterion, filterRows, type Query, sortRows } from "@/lib/query/query";
 import { without } from "./facet";
 import { type InventorySummary, summaryOf } from "./inventory-summary";
-import { type Group, groupedLines, groupsOf, type Line, nodeLine } from "./table-lines";
+import { type Group, groupedLines, groupsOf, type Lines, ungroupedLines } from "./table-lines";
 
 /** The part of the table that a viewer is looking at. */
 export interface TableWindow {
@@ -17,9 +18,8 @@ export interface TableWindow {
 }
 
 /** The figures, the pictures and the rows come in one answer, so they cannot disagree. */
-export interface InventoryScreen {
+export interface InventoryScreen extends Lines {
   summary: InventorySummary;
-  lines: Line[];
   offset: number;
   lineCount: number;
   /** Whether a group that the viewer has not touched is open. */
@@ -72,10 +72,8 @@ export function inventoryScreen(views: readonly ClusterView[], query: Query, win
   const { matching, summary, groups: grouped } = selectionOf(views, criterion);
 
   if (!query.groupBy) {
-    const lines = sortRows(matching, query.sort)
-      .slice(offset, offset + limit)
-      .map((row) => nodeLine(row, null));
-    return { summary, lines, offset, lineCount: matching.length, expanded: true };
+    const inView = sortRows(matching, query.sort).slice(offset, offset + limit);
+    return { summary, offset, expanded: true, lineCount: matching.length, ...ungroupedLines(inView) };
   }
   const arrangement = JSON.stringify([query.groupBy, query.sort]);
   const groups = grouped.get(arrangement) ?? groupsOf(matching, query.groupBy, query.sort, views.length > 1);

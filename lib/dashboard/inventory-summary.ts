@@ -1,12 +1,14 @@
-import { type ClusterView, isFlagged, type Row } from "@/lib/assess/assessment";
-import { groupBy, oncePer } from "@/lib/common/collections";
+import type { ClusterView } from "@/lib/assess/assessment";
+import { isFlagged, type Row } from "@/lib/assess/rows";
+import { groupBy, oncePer, unique } from "@/lib/common/collections";
 import { VERSION_KEYS, type VersionKey } from "@/lib/model/components";
 import type { SkewWindow } from "@/lib/model/skew";
 import { type Headline, headlineOf } from "@/lib/query/headline";
 import type { Key } from "@/lib/query/key-names";
-import { stackOf } from "@/lib/query/keys";
+import { stackOf, VERSION_READERS } from "@/lib/query/keys";
 import { type Criterion, filterRows } from "@/lib/query/query";
-import { type FacetValue, facetOf, without } from "./facet";
+import { type Tally, tallyOf } from "@/lib/query/tally";
+import { commonestValues, type FacetValue, without } from "./facet";
 import { type MinorCount, minorCounts, minorsByPool, type PoolMinors } from "./fleet-status";
 
 /** Clusters that share a supported window share a chart. */
@@ -39,49 +41,48 @@ export function summaryOf(
   matching: readonly Row[],
   criterion: Criterion,
 ): InventorySummary {
-  const rowsWithout = (...keys: Key[]): readonly Row[] =>
-    keys.some((key) => criterion.filters.has(key)) ? filterRows(all, without(criterion, ...keys)) : matching;
+  const tallyWithout = (...keys: Key[]): Tally =>
+    tallyOf(keys.some((key) => criterion.filters.has(key)) ? filterRows(all, without(criterion, ...keys)) : matching);
   return {
     ...scopeFigures(all),
     matched: matching.length,
     spreads: VERSION_KEYS.filter((key) => key !== "kubelet").map((key) => ({
       key,
-      values: facetOf(rowsWithout(key), key),
+      values: commonestValues(tallyWithout(key).countBy(VERSION_READERS[key]), key),
     })),
-    kubeletCharts: kubeletChartsOf(views, rowsWithout("kubeletMinor")),
-    matrix: matrixOf(rowsWithout("kubeletMinor", "poolOrRole")),
+    kubeletCharts: kubeletChartsOf(views, tallyWithout("kubeletMinor")),
+    matrix: matrixOf(tallyWithout("kubeletMinor", "poolOrRole")),
   };
 }
 
 /** No filter changes these, so all viewers of a scope share them. */
 const scopeFigures = oncePer(
   (all: readonly Row[]): Pick<InventorySummary, "headline" | "total" | "stacks" | "flagged" | "labelKeys"> => {
-    const labelKeys = new Set<string>();
-    for (const { node } of all) for (const key in node.labels) labelKeys.add(key);
+    const tally = tallyOf(all);
     return {
       headline: headlineOf(all),
       total: all.length,
-      stacks: new Set(all.map(stackOf)).size,
-      flagged: all.filter(isFlagged).length,
-      labelKeys: [...labelKeys].sort(),
+      stacks: tally.countBy(stackOf).size,
+      flagged: tally.where(isFlagged).total,
+      labelKeys: unique(tally.profiles.flatMap(({ traits }) => traits.labelKeys)).sort(),
     };
   },
 );
 
-function kubeletChartsOf(views: readonly ClusterView[], rows: readonly Row[]): KubeletChart[] {
+function kubeletChartsOf(views: readonly ClusterView[], tally: Tally): KubeletChart[] {
   const read = views.flatMap(({ name, assessment }) => (assessment ? { name, window: assessment.facts.window } : []));
   return [...groupBy(read, ({ window }) => JSON.stringify(window)).values()].map((alike) => {
     const clusters = new Set(alike.map(({ name }) => name));
     return {
       clusters: [...clusters],
       window: alike[0]?.window ?? null,
-      minors: minorCounts(rows.filter(({ cluster }) => clusters.has(cluster))),
+      minors: minorCounts(tally.where(({ cluster }) => clusters.has(cluster))),
     };
   });
 }
 
-function matrixOf(rows: readonly Row[]): MatrixRow[] {
-  return [...groupBy(rows, (row) => row.cluster)].flatMap(([cluster, own]) =>
-    minorsByPool(own).map((pool) => ({ cluster, ...pool })),
-  );
+function matrixOf(tally: Tally): MatrixRow[] {
+  return tally
+    .groupBy((profile) => profile.cluster)
+    .flatMap(([cluster, own]) => minorsByPool(own).map((pool) => ({ cluster, ...pool })));
 }

@@ -4,6 +4,7 @@ import type { Criteria } from "@/lib/assess/criteria";
 import { examine, type Question, readinessOf } from "@/lib/assess/readiness";
 import { resolveTarget } from "@/lib/assess/target";
 import { kubernetesSupport, newestMinor, supportState } from "@/lib/lifecycle/support";
+import { tallyOf } from "@/lib/query/tally";
 import { formatMinor } from "@/lib/versions/kubernetes";
 import { type FindingLink, linkTo } from "./finding-link";
 import { minorsByPool, type PoolMinors } from "./fleet-status";
@@ -30,7 +31,7 @@ export function readinessScreen(view: ClusterView, question: Question, criteria:
   return {
     readiness,
     targets: targetOptions(view, question, criteria),
-    pools: minorsByPool(rows.filter(({ node }) => !node.virtual)),
+    pools: minorsByPool(tallyOf(rows).where(({ traits }) => !traits.virtual)),
     links: readiness.findings.map(({ nodes, rule }) => linkTo(nodes, rule, rows)),
   };
 }

@@ -1,14 +1,14 @@
-import type { Row } from "@/lib/assess/assessment";
+import type { Profile, Row } from "@/lib/assess/rows";
 import type { Flag } from "@/lib/assess/run-rules";
-import { countBy, groupBy, least, oncePer, unique } from "@/lib/common/collections";
+import { groupBy, least, oncePer, unique } from "@/lib/common/collections";
 import { commonestVersion, VERSION_KEYS, type VersionKey } from "@/lib/model/components";
 import { compareSeverity, type Severity } from "@/lib/model/finding";
 import type { KubeProxy } from "@/lib/model/kube-proxy";
-import { poolOrRole } from "@/lib/model/node";
 import type { Skew } from "@/lib/model/skew";
 import type { Key } from "@/lib/query/key-names";
 import { VERSION_READERS } from "@/lib/query/keys";
 import { groupRows, type Sort, sortRows } from "@/lib/query/query";
+import { tallyOf } from "@/lib/query/tally";
 
 export interface Flags {
   worst: { rule: string; severity: Severity } | null;
@@ -28,11 +28,17 @@ export interface GroupLine extends Flags {
   versions: Record<VersionKey, { usual: string; others: string[] }>;
 }
 
-export interface NodeLine extends Flags {
+export interface NodeLine {
   type: "node";
-  id: string;
-  cluster: string;
   name: string;
+  /** Its key in `profiles`. */
+  profile: number;
+}
+
+/** The cells that alike nodes of one group share. */
+export interface ProfileCells extends Flags {
+  group: string | null;
+  cluster: string;
   pool: string;
   role: string;
   zone: string;
@@ -47,7 +53,11 @@ export interface NodeLine extends Flags {
   odd: VersionKey[];
 }
 
-export type Line = GroupLine | NodeLine;
+export interface Lines {
+  lines: (GroupLine | NodeLine)[];
+  /** Each under the position of the first line that has it, so that one node's change moves no other's key. */
+  profiles: Record<number, ProfileCells>;
+}
 
 export interface Group {
   readonly id: string;
@@ -78,8 +88,9 @@ export function groupedLines(
   isOpen: (id: string) => boolean,
   offset: number,
   limit: number,
-): { lines: Line[]; lineCount: number } {
-  const lines: Line[] = [];
+): Lines & { lineCount: number } {
+  const table: Lines = { lines: [], profiles: {} };
+  const { lines } = table;
   let lineCount = 0;
   for (const group of groups) {
     const open = isOpen(group.id);
@@ -89,9 +100,25 @@ export function groupedLines(
     const header = { ...groupLine(group), open };
     if (start >= offset) lines.push(header);
     const first = Math.max(0, offset - start - 1);
-    if (open) lines.push(...group.rows.slice(first, first + limit - lines.length).map((row) => nodeLine(row, header)));
+    if (open) addNodes(table, group.rows.slice(first, first + limit - lines.length), header);
   }
-  return { lines, lineCount };
+  return { ...table, lineCount };
+}
+
+export function ungroupedLines(rows: readonly Row[]): Lines {
+  const table: Lines = { lines: [], profiles: {} };
+  addNodes(table, rows, null);
+  return table;
+}
+
+function addNodes({ lines, profiles }: Lines, rows: readonly Row[], group: GroupLine | null): void {
+  const keys = new Map<Profile, number>();
+  for (const { node, profile } of rows) {
+    const key = keys.get(profile) ?? lines.length;
+    keys.set(profile, key);
+    profiles[key] ??= cellsOf(profile, group);
+    lines.push({ type: "node", name: node.name, profile: key });
+  }
 }
 
 function perVersion<T>(make: (key: VersionKey) => T): Record<VersionKey, T> {
@@ -117,9 +144,8 @@ const SKEW_WORST_FIRST: readonly Skew[] = ["too-old", "too-new", "unknown", "at-
 
 /** A header sums up a whole group, however little of it is in view. */
 const groupLine = oncePer(({ id, value, cluster, rows }: Group): Omit<GroupLine, "open"> => {
-  const skews = new Set(rows.filter(({ node }) => !node.virtual).map(({ skew }) => skew));
-  const flags = new Set<Flag>();
-  for (const row of rows) for (const flag of row.flags) flags.add(flag);
+  const tally = tallyOf(rows);
+  const skews = tally.where(({ traits }) => !traits.virtual).countBy(({ skew }) => skew);
   return {
     type: "group",
     id,
@@ -128,31 +154,29 @@ const groupLine = oncePer(({ id, value, cluster, rows }: Group): Omit<GroupLine,
     count: rows.length,
     skew: SKEW_WORST_FIRST.find((skew) => skews.has(skew)) ?? "unknown",
     versions: perVersion((key) => {
-      const counts = countBy(rows, VERSION_READERS[key]);
+      const counts = tally.countBy(VERSION_READERS[key]);
       const usual = commonestVersion(counts) ?? "";
       return { usual, others: [...counts.keys()].filter((raw) => raw !== usual) };
     }),
-    ...flagsOf([...flags]),
+    ...flagsOf(tally.profiles.flatMap(({ flags }) => flags)),
   };
 });
 
-export function nodeLine(row: Row, group: GroupLine | null): NodeLine {
-  const { cluster, node, skew, kubeProxy } = row;
-  const { worst, others } = flagsOf(row.flags);
-  const versions = perVersion((key) => VERSION_READERS[key](row));
+function cellsOf(profile: Profile, group: GroupLine | null): ProfileCells {
+  const { cluster, traits, skew, kubeProxy } = profile;
+  const { worst, others } = flagsOf(profile.flags);
+  const versions = perVersion((key) => VERSION_READERS[key](profile));
   return {
-    type: "node",
-    id: JSON.stringify([group?.id, cluster, node.name]),
+    group: group?.id ?? null,
     cluster,
-    name: node.name,
-    pool: poolOrRole(node),
-    role: node.roles.join(", "),
-    zone: node.zone ?? "",
-    instanceType: node.instanceType ?? "",
-    arch: node.arch ?? "",
-    status: node.status,
+    pool: traits.poolOrRole,
+    role: traits.roles.join(", "),
+    zone: traits.zone,
+    instanceType: traits.instanceType,
+    arch: traits.arch,
+    status: traits.status,
     skew,
-    virtual: node.virtual,
+    virtual: traits.virtual,
     kubeProxySource: kubeProxy.source,
     versions,
     odd: group ? VERSION_KEYS.filter((key) => versions[key] !== group.versions[key].usual) : [],

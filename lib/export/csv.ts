@@ -1,5 +1,6 @@
 import type { Cluster } from "@/lib/api/inventory-schema";
-import type { ClusterView, Row } from "@/lib/assess/assessment";
+import type { ClusterView } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { rowsOf, toCluster } from "@/lib/query/inventory";
 import { rulesOf } from "@/lib/query/keys";
 import { type Criterion, filterRows, type Sort, sortRows } from "@/lib/query/query";

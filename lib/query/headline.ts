@@ -1,6 +1,7 @@
-import { isOutOfSkew, type Row } from "@/lib/assess/assessment";
+import { isOutOfSkew, type Row } from "@/lib/assess/rows";
 import { formatNumber, plural } from "@/lib/common/text";
 import { isUnjudged } from "@/lib/model/kube-proxy";
+import { tallyOf } from "./tally";
 
 export interface Headline {
   readonly text: string;
@@ -12,20 +13,21 @@ export function headlineOf(rows: readonly Row[]): Headline {
   if (rows.length === 0) return { text: "There are no nodes", tone: "unknown" };
   const total = plural(rows.length, "node");
   const some = (count: number): string => `${formatNumber(count)} of ${total} ${count === 1 ? "is" : "are"}`;
-  const outside = rows.filter(isOutOfSkew).length;
+  const tally = tallyOf(rows);
+  const outside = tally.where(isOutOfSkew).total;
   if (outside > 0) return { text: `${some(outside)} outside the supported skew`, tone: "bad" };
 
-  const real = rows.filter(({ node }) => !node.virtual);
-  const unknown = real.filter(({ skew }) => skew === "unknown").length;
-  if (unknown === real.length) return { text: `The skew of ${total} is unknown`, tone: "unknown" };
+  const real = tally.where(({ traits }) => !traits.virtual);
+  const unknown = real.where(({ skew }) => skew === "unknown").total;
+  if (unknown === real.total) return { text: `The skew of ${total} is unknown`, tone: "unknown" };
   if (unknown > 0)
     return {
-      text: `${some(real.length - unknown)} within the supported skew; ${formatNumber(unknown)} unknown`,
+      text: `${some(real.total - unknown)} within the supported skew; ${formatNumber(unknown)} unknown`,
       tone: "unknown",
     };
 
-  const proxiesJudged = !real.some(({ kubeProxy }) => isUnjudged(kubeProxy));
-  const noun = proxiesJudged ? `${real.length < rows.length ? "real " : ""}node` : "kubelet";
-  const all = real.length === 1 ? `The one ${noun} is` : `All ${plural(real.length, noun)} are`;
+  const proxiesJudged = !real.profiles.some(({ kubeProxy }) => isUnjudged(kubeProxy));
+  const noun = proxiesJudged ? `${real.total < rows.length ? "real " : ""}node` : "kubelet";
+  const all = real.total === 1 ? `The one ${noun} is` : `All ${plural(real.total, noun)} are`;
   return { text: `${all} within the supported skew`, tone: "good" };
 }

@@ -1,5 +1,6 @@
 import type { Cluster, Inventory, NodeRecord, Parsed } from "@/lib/api/inventory-schema";
-import type { ClusterView, Row } from "@/lib/assess/assessment";
+import type { ClusterView } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { unique } from "@/lib/common/collections";
 import { compareText } from "@/lib/common/text";
 import { SKEW_UNKNOWN } from "@/lib/export/wording";

@@ -1,7 +1,6 @@
-import type { Row } from "@/lib/assess/assessment";
+import type { Profile, Row } from "@/lib/assess/rows";
 import { unique } from "@/lib/common/collections";
 import { VERSION_KEYS, type VersionKey } from "@/lib/model/components";
-import { poolOrRole } from "@/lib/model/node";
 import { SKEW_STATES } from "@/lib/model/skew";
 import { labelValue } from "@/lib/model/wire";
 import { formatMinorOrNull } from "@/lib/versions/kubernetes";
@@ -11,16 +10,16 @@ import { type FixedKey, isLabelKey, type Key, LABEL_PREFIX } from "./key-names";
 /** A row's value for a key: "" where it has none, and a list for roles and rules. */
 export type Reader = (row: Row) => string | readonly string[];
 
-export const VERSION_READERS: Record<VersionKey, (row: Row) => string> = {
-  kubelet: ({ node }) => node.kubelet.raw,
+export const VERSION_READERS: Record<VersionKey, (profile: Profile) => string> = {
+  kubelet: ({ traits }) => traits.kubelet,
   kubeProxy: ({ kubeProxy }) => kubeProxy.version.raw,
-  kernel: ({ node }) => node.kernel.raw,
-  os: ({ node }) => node.os.raw,
-  runtime: ({ node }) => node.runtime.raw,
+  kernel: ({ traits }) => traits.kernel,
+  os: ({ traits }) => traits.os,
+  runtime: ({ traits }) => traits.runtime,
 };
 
-export function stackOf(row: Row): string {
-  return VERSION_KEYS.map((key) => VERSION_READERS[key](row) || "-").join(" | ");
+export function stackOf(profile: Profile): string {
+  return VERSION_KEYS.map((key) => VERSION_READERS[key](profile) || "-").join(" | ");
 }
 
 export function rulesOf({ flags }: Row, waived: boolean): string[] {
@@ -31,15 +30,15 @@ const READERS: Record<FixedKey, Reader> = {
   ...VERSION_READERS,
   cluster: (row) => row.cluster,
   name: ({ node }) => node.name,
-  pool: ({ node }) => node.pool ?? "",
-  poolOrRole: ({ node }) => poolOrRole(node),
-  role: ({ node }) => (node.roles.length > 0 ? node.roles : ""),
-  zone: ({ node }) => node.zone ?? "",
-  instanceType: ({ node }) => node.instanceType ?? "",
-  arch: ({ node }) => node.arch ?? "",
-  status: ({ node }) => node.status,
+  pool: ({ traits }) => traits.pool,
+  poolOrRole: ({ traits }) => traits.poolOrRole,
+  role: ({ traits }) => (traits.roles.length > 0 ? traits.roles : ""),
+  zone: ({ traits }) => traits.zone,
+  instanceType: ({ traits }) => traits.instanceType,
+  arch: ({ traits }) => traits.arch,
+  status: ({ traits }) => traits.status,
   skew: (row) => row.skew,
-  kubeletMinor: ({ node }) => formatMinorOrNull(node.kubelet.minor) ?? "",
+  kubeletMinor: ({ traits }) => formatMinorOrNull(traits.kubeletMinor) ?? "",
   stack: stackOf,
   rule: (row) => (row.worst === null ? "" : rulesOf(row, false)),
   severity: (row) => row.worst ?? "",

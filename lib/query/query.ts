@@ -1,4 +1,4 @@
-import type { Row } from "@/lib/assess/assessment";
+import type { Row } from "@/lib/assess/rows";
 import { append, unique } from "@/lib/common/collections";
 import { matchesSelector, type Selector } from "@/lib/model/selector";
 import type { Key } from "./key-names";

@@ -1,22 +1,23 @@
-import type { Row } from "@/lib/assess/assessment";
+import type { Profile, Row } from "@/lib/assess/rows";
 import { oncePer } from "@/lib/common/collections";
-import type { ClusterNode } from "@/lib/model/node";
+import { tallyOf } from "./tally";
 
-/** A node's own columns as one text. It lasts until that node changes, while rows are made anew on every change. */
-const textOf = oncePer((node: ClusterNode): string => {
-  const { name, pool, roles, zone, instanceType, arch, status, kubelet, kernel, os, runtime } = node;
-  const versions = [kubelet, kernel, os, runtime].map(({ raw }) => raw);
-  return [name, pool, ...roles, zone, instanceType, arch, status, ...versions].join(" ").toLowerCase();
-});
+/** Most words are in no name, which one text tells far sooner than thousands. */
+const allNamesOf = oncePer((rows: readonly Row[]): string =>
+  rows
+    .map(({ node }) => node.name)
+    .join(" ")
+    .toLowerCase(),
+);
 
-/** Several viewers search the same rows after every change. The other columns have few distinct values. */
-const indexOf = oncePer((rows: readonly Row[]): { texts: string[]; otherValues: string[] } => {
-  const others = new Set<string>();
-  for (const { cluster, kubeProxy, skew, flags } of rows) {
-    others.add(cluster).add(kubeProxy.version.raw).add(skew);
-    for (const { rule } of flags) others.add(rule);
-  }
-  return { texts: rows.map(({ node }) => textOf(node)), otherValues: [...others] };
+/** Every column but the name, as one text. */
+const textOf = oncePer(({ cluster, traits, kubeProxy, skew, flags }: Profile): string => {
+  const { pool, roles, zone, instanceType, arch, status, kubelet, kernel, os, runtime } = traits;
+  const versions = [kubelet, kubeProxy.version.raw, kernel, os, runtime];
+  const rules = flags.filter(({ waiver }) => !waiver).map(({ rule }) => rule);
+  return [cluster, pool, ...roles, zone, instanceType, arch, status, ...versions, skew, ...rules]
+    .join(" ")
+    .toLowerCase();
 });
 
 /** The rows that have every word in one of their columns, in any case. */
@@ -25,12 +26,9 @@ export function searchRows(rows: readonly Row[], search: string): readonly Row[]
 }
 
 function rowsWith(rows: readonly Row[], word: string): Row[] {
-  const { texts, otherValues } = indexOf(rows);
-  const found = new Set(otherValues.filter((value) => value.toLowerCase().includes(word)));
-  const hasFound = ({ cluster, kubeProxy, skew, flags }: Row): boolean =>
-    found.has(cluster) ||
-    found.has(kubeProxy.version.raw) ||
-    found.has(skew) ||
-    flags.some(({ rule, waiver }) => !waiver && found.has(rule));
-  return rows.filter((row, index) => texts[index]?.includes(word) || (found.size > 0 && hasFound(row)));
+  const inSomeName = allNamesOf(rows).includes(word);
+  const found = new Set(tallyOf(rows).profiles.filter((profile) => textOf(profile).includes(word)));
+  return rows.filter(
+    ({ profile, node }) => found.has(profile) || (inSomeName && node.name.toLowerCase().includes(word)),
+  );
 }
