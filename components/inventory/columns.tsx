@@ -1,3 +1,4 @@
+import { EqualNot } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { SEVERITY_TONES, SKEW_TONES, skewWords } from "@/components/ui/tone";
@@ -65,8 +66,8 @@ function versionCell(key: VersionKey, cells: ProfileCells): ReactNode {
   if (!cells.odd.includes(key)) return text;
   return (
     <mark className="-mx-1 flex items-center gap-1 rounded bg-accent/12 px-1 text-ink">
-      <span aria-hidden title="Differs from most of its group" className="font-semibold text-accent">
-        ≠
+      <span aria-hidden title="Differs from most of its group" className="text-accent">
+        <EqualNot size={11} strokeWidth={3} />
       </span>
       <span className="sr-only">Differs from most of its group: </span>
       <span className="truncate">{text}</span>

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { FleetProvider, useFleet } from "@/components/data/fleet";
 import { UploadProvider } from "@/components/import/upload";
 import { Notice } from "@/components/ui/notice";
+import { preloadFonts } from "./fonts";
 import { Header } from "./header";
 
 function createClient(): QueryClient {
@@ -15,6 +16,7 @@ function createClient(): QueryClient {
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
+  preloadFonts();
   const [client] = useState(createClient);
   return (
     <QueryClientProvider client={client}>

@@ -1,8 +1,10 @@
 import { formatMinor, type Minor } from "@/lib/versions/kubernetes";
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+// Made when first needed, since Intl is slow to start.
+let clock: Intl.DateTimeFormat | undefined;
 
 export function formatClock(time: number | string): string {
+  clock ??= new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
   return clock.format(new Date(time));
 }
 

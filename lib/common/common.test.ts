@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { displayNames, shortName } from "./cluster-name";
 import { shellQuote } from "./shell";
-import { printable } from "./text";
+import { formatNumber, printable } from "./text";
 
 test.each([
   ["arn:aws:eks:eu-west-1:123456789012:cluster/shop", "shop"],
@@ -25,4 +25,8 @@ test.each(["", "a b", "$(echo x)", "it's", "*", "~", "a;b", "=a", "!!"])("%j sta
 
 test("control characters are written out", () => {
   expect(printable("a\u001b[2J\u009b\u202e\né")).toBe("a\\u001b[2J\\u009b\\u202e\\u000aé");
+});
+
+test.each([0, 999, 1000, 50_000, 123_456, 1_000_000])("%i is written as Intl writes it in English", (count) => {
+  expect(formatNumber(count)).toBe(count.toLocaleString("en-US"));
 });

@@ -1,7 +1,6 @@
-const numbers = new Intl.NumberFormat("en-US");
-
-export function formatNumber(value: number): string {
-  return numbers.format(value);
+/** A whole number, as "5,000". Intl would take 20 ms to start, on every page and command. */
+export function formatNumber(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** "1 node", "5,000 nodes". */
