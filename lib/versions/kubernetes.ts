@@ -16,11 +16,11 @@ export const parseKubernetesVersion: (raw: string) => KubernetesVersion = intern
 });
 
 /** The version in an image's tag. An image pinned by digest alone gives its digest, and no version. */
-export function parseImageVersion(image: string): KubernetesVersion {
+export const parseImageVersion = interned((image: string): KubernetesVersion => {
   const [reference = "", digest] = image.split("@");
   const tag = reference.slice(reference.lastIndexOf("/") + 1).split(":")[1];
   return parseKubernetesVersion(tag ?? digest ?? "latest");
-}
+});
 
 export function isDigest(version: Version): boolean {
   return /^sha\d+:/.test(version.raw);
