@@ -224,3 +224,19 @@ test("the rows do not wait for the charts' code, and stay in place whether or no
   await expect(page.getByRole("button", { name: /^Kubelet 1\./ }).first()).toBeVisible();
   expect(await topOfRows()).toBeCloseTo(withoutBars, 0);
 });
+
+test("each font is read once, and the page's files may be kept", async ({ page, serve }) => {
+  const { url } = await serve(["--demo"]);
+  const files = [];
+  page.on("response", (response) => response.url().includes("/_next/static/") && files.push(response));
+  await page.goto(`${url}/?expand=all`);
+  await expect(page.getByRole("button", { name: /^Kubelet 1\./ }).first()).toBeVisible();
+  const fonts = await page.evaluate(
+    "document.fonts.ready.then((faces) => [...faces].filter(({ status }) => status === 'loaded').map(({ family }) => family))",
+  );
+  expect(fonts).toEqual(["Inter Variable", "JetBrains Mono Variable"]);
+  // A preload that the styles do not match would be a third.
+  expect(files.filter((file) => file.url().endsWith(".woff2"))).toHaveLength(2);
+  for (const file of files) expect(file.headers()["cache-control"], file.url()).toContain("immutable");
+  expect((await page.request.get(`${url}/_next/static/chunks/none.js`)).status()).toBe(404);
+});
