@@ -23,11 +23,13 @@ export interface Profile {
 /** A node as judged today. */
 export interface Row extends Profile {
   readonly node: ClusterNode;
-  /** The same object for every row that is alike. */
+  /** Shared with rows that are alike. */
   readonly profile: Profile;
 }
 
 const NO_FLAGS: readonly Flag[] = [];
+/** Sharing only saves time, and a file with a different kube-proxy on every node must not take quadratic time. */
+const MOST_SHARED_PER_TRAITS = 32;
 
 export function judgedRows(cluster: string, facts: ClusterFacts, allFlags: readonly Flag[]): Row[] {
   const flagsByNode = new Map<ClusterNode, Flag[]>();
@@ -38,10 +40,11 @@ export function judgedRows(cluster: string, facts: ClusterFacts, allFlags: reado
     const traits = traitsOf(node);
     const kubeProxy = facts.kubeProxyOf(node);
     const flags = flagsByNode.get(node) ?? NO_FLAGS;
-    let profile = profiles.get(traits)?.find((known) => fits(known, kubeProxy, flags));
+    const candidates = profiles.get(traits) ?? [];
+    let profile = candidates.find((known) => fits(known, kubeProxy, flags));
     if (!profile) {
       profile = profileOf({ cluster, traits, kubeProxy, flags }, facts.window);
-      append(profiles, traits, profile);
+      if (candidates.length < MOST_SHARED_PER_TRAITS) append(profiles, traits, profile);
     }
     return rowOf(node, profile);
   });

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { displayNames, shortName } from "./cluster-name";
+import { interned } from "./interned";
 import { shellQuote } from "./shell";
 import { formatNumber, printable } from "./text";
 
@@ -29,4 +30,16 @@ test("control characters are written out", () => {
 
 test.each([0, 999, 1000, 50_000, 123_456, 1_000_000])("%i is written as Intl writes it in English", (count) => {
   expect(formatNumber(count)).toBe(count.toLocaleString("en-US"));
+});
+
+test.each([
+  [100, 10, true],
+  [5000, 10, false],
+  [10, 1_000_000, false],
+])("after %i other texts of %i characters, a value is still shared: %s", (count, length, shared) => {
+  const parse = interned((raw) => ({ raw }));
+  const first = parse("a");
+  for (let index = 0; index < count; index++) parse(String(index).padEnd(length));
+  expect(parse("a")).toEqual(first);
+  expect(parse("a") === first).toBe(shared);
 });

@@ -131,3 +131,16 @@ test.each([
 ])("a search for %j tells alike nodes apart by name", (search, names) => {
   expect(screen(`q=${search}`).lines.map(({ name }) => name)).toEqual(names);
 });
+
+test("alike nodes share their cells, and keep their own however many differ", () => {
+  const versions = Array.from({ length: 100 }, (_, index) => `v1.34.${index < 40 ? 0 : index}`);
+  const named = versions.map((version, index) => [`n${100 + index}`, version]);
+  const { lines } = screen("", {}, [
+    viewOf({
+      nodes: named.map(([name]) => rawNode(name)),
+      pods: named.map(([name, version]) => rawComponentPod("kube-proxy", name, version)),
+    }),
+  ]);
+  expect(lines.map((line) => line.versions.kubeProxy)).toEqual(versions);
+  expect(new Set(lines.map((line) => line.versions)).size).toBe(61);
+});

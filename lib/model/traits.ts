@@ -1,6 +1,6 @@
 import { oncePer } from "@/lib/common/collections";
+import { interned } from "@/lib/common/interned";
 import type { Minor } from "@/lib/versions/kubernetes";
-import { interned } from "@/lib/versions/version";
 import { type ClusterNode, poolOrRole } from "./node";
 
 /** What a node shows that others like it show too. Text is "" where the node has none. */

@@ -1,4 +1,5 @@
-import { interned, leadingTriple, type Version, versionOf } from "./version";
+import { interned } from "@/lib/common/interned";
+import { leadingTriple, type Version, versionOf } from "./version";
 
 export interface KernelVersion extends Version {
   /** Windows reports its build here. That is no Linux version, so `version` stays null. */

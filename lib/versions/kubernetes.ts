@@ -1,4 +1,5 @@
-import { interned, leadingTriple, type Version, versionOf } from "./version";
+import { interned } from "@/lib/common/interned";
+import { leadingTriple, type Version, versionOf } from "./version";
 
 /** A Kubernetes minor release by its number alone: 33 stands for 1.33. */
 export type Minor = number;

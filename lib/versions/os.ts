@@ -1,4 +1,4 @@
-import { interned } from "./version";
+import { interned } from "@/lib/common/interned";
 
 /** How each distribution's `osImage` starts. The first match wins, so narrower patterns come first. */
 const DISTRIBUTIONS = [

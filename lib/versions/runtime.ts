@@ -1,4 +1,5 @@
-import { interned, leadingTriple, type Version, versionOf } from "./version";
+import { interned } from "@/lib/common/interned";
+import { leadingTriple, type Version, versionOf } from "./version";
 
 export interface RuntimeVersion extends Version {
   /** "containerd", "cri-o", "docker". */

@@ -29,19 +29,3 @@ export function compareNatural(a: string, b: string): number {
   collator ??= new Intl.Collator("en", { numeric: true });
   return collator.compare(a, b);
 }
-
-const MOST_REMEMBERED = 2000;
-
-/** Thousands of nodes share a few strings: they share the parsed values too. */
-export function interned<T>(parse: (raw: string) => T): (raw: string) => T {
-  const seen = new Map<string, T>();
-  return (raw) => {
-    let parsed = seen.get(raw);
-    if (parsed === undefined) {
-      if (seen.size >= MOST_REMEMBERED) seen.clear();
-      parsed = parse(raw);
-      seen.set(raw, parsed);
-    }
-    return parsed;
-  };
-}
