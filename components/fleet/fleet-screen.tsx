@@ -14,6 +14,7 @@ import { Scroller } from "@/components/ui/panel";
 import { StackedBar } from "@/components/ui/stacked-bar";
 import { SEVERITY_TONES, SKEW_TONES, SUPPORT_TONES, skewWords } from "@/components/ui/tone";
 import { Version } from "@/components/ui/version";
+import { WholeDate } from "@/components/ui/whole-date";
 import { formatNumber, plural } from "@/lib/common/text";
 import type { ClusterDigest, ClusterStatus } from "@/lib/dashboard/fleet-status";
 import { formatMinor } from "@/lib/versions/kubernetes";
@@ -44,7 +45,13 @@ export function FleetScreen(): ReactNode {
     <>
       <Headline
         tone={skewed > 0 ? "bad" : unknown > 0 ? "neutral" : "good"}
-        detail={`${plural(nodes, "node")} in all.${idle > 0 ? ` ${plural(idle, "more context connects", "more contexts connect")} when chosen.` : ""} Support dates are from ${supportDatesAsOf}.`}
+        detail={
+          <>
+            {plural(nodes, "node")} in all.{" "}
+            {idle > 0 && `${plural(idle, "more context connects", "more contexts connect")} when chosen. `}Support dates
+            are from <WholeDate day={supportDatesAsOf} />.
+          </>
+        }
       >
         {skewed > 0
           ? `${skewed} of ${total} ${skewed === 1 ? "has" : "have"} nodes outside the supported skew`

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Panel } from "@/components/ui/panel";
 import { SUPPORT_TONES } from "@/components/ui/tone";
+import { WholeDate } from "@/components/ui/whole-date";
 import type { Readiness, SupportEntry } from "@/lib/api/readiness-schema";
 import { formatDuration, plural } from "@/lib/common/text";
 
@@ -60,7 +61,7 @@ export function SupportTimeline({
         ))}
       </ul>
       <p className="text-muted">
-        The paler part is extended support. The dates are from {supportDatesAsOf},{" "}
+        The paler part is extended support. The dates are from <WholeDate day={supportDatesAsOf} />,{" "}
         {formatDuration(today - Date.parse(supportDatesAsOf))} old, and come chiefly from endoflife.date.
       </p>
     </Panel>
