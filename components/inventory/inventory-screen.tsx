@@ -70,7 +70,7 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
   const pictures = !hidden.includes("pictures");
   const { summary } = data;
   // The pictures are the slowest part to draw, so they follow the rows instead of holding them up.
-  const pictured = useDeferredValue(summary);
+  const pictured = useDeferredValue<ScreenData["summary"] | null>(summary, null);
 
   const node = url.get("node");
   return (
@@ -84,7 +84,7 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
       )}
       {summary.total > 0 && (
         <>
-          {pictures && <Pictures summary={pictured} outdated={outdated} />}
+          {pictures && (pictured ? <Pictures summary={pictured} outdated={outdated} /> : <div className="h-48" />)}
           <Toolbar
             data={data}
             waiting={outdated ? (error ? "No answer" : "Filtering…") : null}
