@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { formatClock } from "@/components/ui/format";
 import { Panel, Scroller } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
-import { type Change, MOST_CHANGES } from "@/lib/core/history/history";
+import { MOST_CHANGES, type NodeEvent } from "@/lib/core/rollout/history";
 
-const TONES: Record<Change["kind"], Tone> = {
+const TONES: Record<NodeEvent["kind"], Tone> = {
   joined: "info",
   version: "info",
   left: "neutral",
@@ -14,7 +14,7 @@ const TONES: Record<Change["kind"], Tone> = {
   ready: "good",
 };
 
-export function ChangeFeed({ changes }: { changes: readonly Change[] }): ReactNode {
+export function ChangeFeed({ changes }: { changes: readonly NodeEvent[] }): ReactNode {
   return (
     <Panel
       title="Changes"

@@ -5,7 +5,7 @@ import { Scroller } from "@/components/ui/panel";
 import { StackedBar, Swatch } from "@/components/ui/stacked-bar";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/core/common/text";
-import { type PoolProgress as Progress, STAGES, type Stage } from "@/lib/core/history/progress";
+import { type PoolProgress as Progress, STAGES, type Stage } from "@/lib/core/rollout/progress";
 
 const LOOKS: Record<Stage, { label: string; tone: Tone }> = {
   done: { label: "Done", tone: "good" },

@@ -6,8 +6,8 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, Problem } from "@/lib/core/common/problem";
 import type { Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
-import { RolloutHistory } from "@/lib/core/history/history";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
+import { RolloutHistory } from "@/lib/core/rollout/history";
 import type { ClusterSource } from "@/lib/sources/source";
 import { EvidenceCache } from "./evidence-cache";
 

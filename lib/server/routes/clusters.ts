@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { criteriaNotices } from "@/lib/core/assess/notices";
-import { ROLLED_KEYS } from "@/lib/core/history/history";
-import type { Rollout } from "@/lib/core/history/progress";
-import { rolloutOf } from "@/lib/core/history/progress";
 import { toClusterRecord } from "@/lib/core/inventory/inventory";
 import type { ClusterRecord } from "@/lib/core/inventory/schema";
 import { clustersSchema } from "@/lib/core/inventory/schema";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
+import { ROLLED_KEYS } from "@/lib/core/rollout/history";
+import type { Rollout } from "@/lib/core/rollout/progress";
+import { rolloutOf } from "@/lib/core/rollout/progress";
 import type { FleetStatus } from "../screens/fleet-status";
 import { statusOf } from "../screens/fleet-status";
 import { readParameters } from "./parameters";

@@ -3,7 +3,7 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 import { compareNatural } from "@/lib/core/versions/version";
 import { type Goal, goalFinder } from "./goal";
-import type { Change, RolledKey, RolloutHistory } from "./history";
+import type { NodeEvent, RolledKey, RolloutHistory } from "./history";
 
 export const STAGES = ["done", "cordoned", "notReady", "waiting"] as const;
 export type Stage = (typeof STAGES)[number];
@@ -21,7 +21,7 @@ export interface Rollout {
   /** Counts in the order of `versions`. */
   samples: { at: number; counts: number[] }[];
   /** Newest first. */
-  changes: Change[];
+  changes: NodeEvent[];
   /** Longest first. */
   stuck: { name: string; pool: string; since: number }[];
   now: number;

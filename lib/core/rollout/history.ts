@@ -11,7 +11,7 @@ export interface Sample {
   readonly counts: Record<RolledKey, ReadonlyMap<string, number>>;
 }
 
-export interface Change {
+export interface NodeEvent {
   readonly id: number;
   readonly at: number;
   /** Null for the control plane. */
@@ -20,7 +20,7 @@ export interface Change {
   readonly text: string;
 }
 
-type Sighting = Omit<Change, "id" | "at">;
+type Sighting = Omit<NodeEvent, "id" | "at">;
 
 export const MOST_SAMPLES = 240;
 export const MOST_CHANGES = 200;
@@ -29,7 +29,7 @@ export const MOST_CHANGES = 200;
 export class RolloutHistory {
   samples: Sample[] = [];
   /** Oldest first. */
-  changes: Change[] = [];
+  changes: NodeEvent[] = [];
   private readonly nodes = new Map<string, ClusterNode>();
   private controlPlane: string | null = null;
   private readonly firstSeenCordoned = new Map<string, number>();
@@ -92,7 +92,7 @@ export class RolloutHistory {
 }
 
 function changesOf(old: ClusterNode | undefined, node: ClusterNode): Sighting[] {
-  const change = (kind: Change["kind"], text: string): Sighting => ({ node: node.name, kind, text });
+  const change = (kind: NodeEvent["kind"], text: string): Sighting => ({ node: node.name, kind, text });
   if (!old) return [change("joined", `joined, on ${node.kubelet.raw}`)];
   const changes = ROLLED_KEYS.filter((key) => old[key].raw !== node[key].raw).map((key) =>
     change("version", `${key === "os" ? "OS" : key} ${old[key].raw} → ${node[key].raw}`),
