@@ -1,11 +1,10 @@
-import pLimit from "p-limit";
 import { addressed, strayClusterNotices } from "@/lib/core/assess/addressing";
 import { type Assessment, assess, withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
 import type { KindName } from "@/lib/core/evidence/registry";
-import { podsInTurn } from "@/lib/fleet/pod-reads";
+import { inTurn } from "@/lib/sources/scheduler";
 import type { ClusterSource } from "@/lib/sources/source";
 import { loadCriteria } from "./load-criteria";
 import { noKubeconfig, openSources } from "./open-sources";
@@ -16,9 +15,6 @@ export interface ReadCluster {
   readonly source: ClusterSource;
   readonly assessment: Assessment;
 }
-
-/** How many clusters' nodes are read at once. */
-const inTurn = pLimit(16);
 
 /** Reads each chosen cluster once, side by side, and tells of those that fail. */
 export async function readClusters(
@@ -48,7 +44,7 @@ export async function readClusters(
       sources.chosen
         .filter(({ name }) => only.length === 0 || only.includes(name))
         .map(async (source): Promise<ReadCluster> => {
-          const reading = await inTurn(() => source.read((text) => onProgress(`${source.name}: ${text}`)));
+          const reading = await source.read((text) => onProgress(`${source.name}: ${text}`));
           return { source, assessment: assess(source, reading, criteria) };
         }),
     ),
@@ -67,10 +63,14 @@ export function judgeEach<Result>(
   judge: (assessment: Assessment) => Result,
 ): Promise<Result[]> {
   return withProgress((onProgress) =>
-    podsInTurn.map(clusters, async ({ source, assessment }) => {
-      if (kinds.length === 0 || !assessment.capture) return judge(assessment);
-      const later = await source.readKinds(kinds, (text) => onProgress(`${source.name}: ${text}`));
-      return judge(withEvidence(assessment, later));
-    }),
+    Promise.all(
+      clusters.map(({ source, assessment }) =>
+        inTurn("sweep", async () => {
+          if (kinds.length === 0 || !assessment.capture) return judge(assessment);
+          const later = await source.readKinds(kinds, (text) => onProgress(`${source.name}: ${text}`));
+          return judge(withEvidence(assessment, later));
+        }),
+      ),
+    ),
   );
 }

@@ -1,11 +1,13 @@
 import { compareText } from "@/lib/core/common/text";
 import type { Capture } from "@/lib/core/evidence/capture";
-import { onlyKinds, withKinds } from "@/lib/core/evidence/capture";
+import { byKind, captureOf, onlyKinds, withKinds } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { missing } from "@/lib/core/model/evidence";
 import type { ClusterSource } from "@/lib/sources/source";
 
 /** Long enough to try several targets on one read, and short enough that a fix shows soon. */
 const KEPT_MS = 60_000;
+const CALLED_OFF = missing("failed", "The cluster stopped answering during the read. Ask again once it is back.");
 
 /** Reads the kinds that are not followed when someone asks for them, and shares each read for a minute. */
 export class EvidenceCache {
@@ -14,6 +16,7 @@ export class EvidenceCache {
   private readonly reads = new Map<KindName, Promise<Capture>>();
   private latest: Promise<unknown> = Promise.resolve();
   private queued: { names: Set<KindName>; capture: Promise<Capture> } | null = null;
+  private reading: AbortController | null = null;
 
   constructor(private readonly source: ClusterSource) {}
 
@@ -29,6 +32,12 @@ export class EvidenceCache {
 
   clear(): void {
     this.reads.clear();
+  }
+
+  /** Also ends the read that is under way, so that a cluster that is down holds no turn in the scheduler. */
+  callOff(): void {
+    this.clear();
+    this.reading?.abort();
   }
 
   /** One read runs at a time, and all that is asked for meanwhile shares the next. */
@@ -49,11 +58,19 @@ export class EvidenceCache {
   private async readNow(names: readonly KindName[]): Promise<Capture> {
     this.queued = null;
     this.progress = "pods and budgets";
-    const capture = await this.source.readKinds(names, (progress) => {
-      this.progress = progress;
-    });
-    this.progress = null;
-    return capture;
+    this.reading = new AbortController();
+    const { signal } = this.reading;
+    const onProgress = (progress: string): void => {
+      if (!signal.aborted) this.progress = progress;
+    };
+    try {
+      return await this.source.readKinds(names, onProgress, signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      return captureOf(new Date().toISOString(), byKind(names.map((name) => [name, CALLED_OFF])));
+    } finally {
+      this.progress = null;
+    }
   }
 
   private forget(capture: Promise<Capture>): void {

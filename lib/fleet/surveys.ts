@@ -1,6 +1,6 @@
 // Reads clusters' pods for their add-ons, a few clusters at a time.
 import type { Surveyed } from "@/lib/core/assess/addons";
-import { podsInTurn } from "./pod-reads";
+import { inTurn } from "@/lib/sources/scheduler";
 import type { TrackedCluster } from "./tracked-cluster";
 
 const underWay = new WeakMap<TrackedCluster, Promise<void>>();
@@ -30,6 +30,6 @@ async function survey(cluster: TrackedCluster, again: boolean): Promise<void> {
   // A cluster that is slow to connect, or that is down, must not hold a turn.
   await cluster.loaded();
   if (cluster.assessment().state !== "ready") return;
-  await podsInTurn(() => cluster.assessmentWith(["pods"], { again }));
+  await inTurn("sweep", () => cluster.assessmentWith(["pods"], { again }));
   surveyedAt.set(cluster, Date.now());
 }

@@ -161,7 +161,7 @@ export class TrackedCluster {
   private publish(): void {
     const { state, cluster } = this.assessment();
     // What was read before an outage says nothing of the cluster after it.
-    if (state !== "ready") this.evidence.clear();
+    if (state !== "ready") this.evidence.callOff();
     if (cluster) {
       this.history.record(cluster.realNodes, cluster.controlPlane?.apiServers[0].version.raw ?? null, Date.now());
     }

@@ -6,7 +6,7 @@ import { maxTargetOf } from "@/lib/core/assess/target";
 import { oncePer } from "@/lib/core/common/collections";
 import { detailOf } from "@/lib/core/common/problem";
 import type { Cluster } from "@/lib/core/model/cluster";
-import { podsInTurn } from "./pod-reads";
+import { inTurn } from "@/lib/sources/scheduler";
 import type { TrackedCluster } from "./tracked-cluster";
 
 /** How old a verdict may be before the page or the API has it judged again. */
@@ -65,7 +65,7 @@ export class Verdicts {
     // A cluster that is slow to connect, or that is down, must not hold a turn.
     await cluster.loaded();
     if (cluster.assessment().state !== "ready") return;
-    await podsInTurn(async () => {
+    await inTurn("sweep", async () => {
       if (this.waiters === 0 && Date.now() > this.watchedUntil) return;
       const criteria = this.criteria();
       const assessment = await cluster.assessmentWith(kindsNeeded(NEXT_MINOR, criteria), { again: false });

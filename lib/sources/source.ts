@@ -17,8 +17,8 @@ export interface ClusterSource extends ClusterIdentity {
    * and is the same object until something in it changes.
    */
   follow(onChange: () => void, signal: AbortSignal): () => Reading;
-  /** Gives a capture of just these kinds. */
-  readKinds(names: readonly KindName[], onProgress: OnProgress): Promise<Capture>;
+  /** Gives a capture of just these kinds. It may reject, but only once `signal` has called the read off. */
+  readKinds(names: readonly KindName[], onProgress: OnProgress, signal?: AbortSignal): Promise<Capture>;
   /** The reading as it is with this control plane. Only files have it, since a cluster tells its own. */
   withServer?(version: ReportedVersion): Reading;
 }

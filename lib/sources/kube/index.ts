@@ -1,3 +1,4 @@
+import { inTurn } from "@/lib/sources/scheduler";
 import type { ClusterSource } from "@/lib/sources/source";
 import { type ConfigSearch, findConfig } from "./config/find";
 import { Login } from "./config/login";
@@ -40,9 +41,10 @@ export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
       return {
         name,
         kind: "live",
-        read: (onProgress) => readInventory(client, onProgress),
+        read: (onProgress) => inTurn("inventory", () => readInventory(client, onProgress)),
         follow: (onChange, signal) => follow(client, timing, onChange, signal),
-        readKinds: (names, onProgress) => readKinds(client, names, onProgress),
+        readKinds: (names, onProgress, signal) =>
+          inTurn("workloads", () => readKinds(client, names, onProgress, signal), signal),
       };
     },
   };

@@ -23,11 +23,16 @@ export async function readInventory(client: Client, onProgress: OnProgress): Pro
 }
 
 /** Reads the kinds side by side. Only a failure to read the nodes rejects: any other kind is then just missing. */
-export function readKinds(client: Client, names: readonly KindName[], onProgress: OnProgress): Promise<Capture> {
+export function readKinds(
+  client: Client,
+  names: readonly KindName[],
+  onProgress: OnProgress,
+  callOff?: AbortSignal,
+): Promise<Capture> {
   const capturedAt = new Date().toISOString();
   // Lists of pods run beside that of the nodes, which is the count that people know.
   const tellsProgress = (name: KindName): boolean => name === "nodes" || !names.includes("nodes");
-  return scoped(undefined, async (signal) => {
+  return scoped(callOff, async (signal) => {
     // Each kind listens to the signal, and past ten listeners Node would print a warning of a leak.
     setMaxListeners(2 * names.length + 10, signal);
     const entries = names.map(async (name): Promise<[KindName, Evidence<unknown>]> => {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { tempFile } from "@/lib/testing/fake-api-server";
@@ -7,9 +8,9 @@ import { Login } from "./login";
 beforeEach(() => vi.useFakeTimers({ toFake: ["Date"], now: Date.parse("2026-12-25T12:00:00Z") }));
 afterEach(() => vi.useRealTimers());
 
-function loginAs(user) {
+function loginAs(user, timeoutMs = 20_000) {
   const context = { name: "test", cluster: { server: "https://127.0.0.1:1" }, user };
-  return new Login(() => context, { env: { PATH: process.env.PATH }, timeoutMs: 20_000 });
+  return new Login(() => context, { env: { PATH: process.env.PATH }, timeoutMs });
 }
 
 /** Each run of the plugin logs its process id. */
@@ -70,6 +71,17 @@ test("a plugin is killed once nobody waits for it", async () => {
   expect(probe()).toBe(true);
   second.abort("second");
   await vi.waitFor(() => expect(probe).toThrow("ESRCH"), 10_000);
+});
+
+test("a plugin that runs out of time is ended with the processes that it started", async () => {
+  const pidFile = tempFile("child", "");
+  const exec = { command: "sh", args: ["-c", 'sleep 30 & echo $! > "$0"; wait', pidFile], env: [] };
+  await expect(loginAs({ exec }, 500).access(undefined)).rejects.toMatchObject({ code: "plugin-timeout" });
+  const child = Number.parseInt(readFileSync(pidFile, "utf8"), 10);
+  // Where nothing reaps orphans, as in a container, an ended one stays listed as a zombie.
+  const state = () => spawnSync("ps", ["-o", "stat=", "-p", String(child)], { encoding: "utf8" }).stdout.trim();
+  expect(child).toBeGreaterThan(1);
+  await vi.waitFor(() => expect(state()).toMatch(/^(Z.*)?$/), 10_000);
 });
 
 test("a token that the server repeats is struck out", async () => {

@@ -1,11 +1,11 @@
 // Runs a kubeconfig's exec plugin. Its output, arguments and environment may hold credentials: no error quotes them.
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import path from "node:path";
-import pLimit from "p-limit";
 import * as z from "zod";
 import { parseJson } from "@/lib/core/common/json";
 import { Problem } from "@/lib/core/common/problem";
 import { formatDuration } from "@/lib/core/common/text";
+import { inTurn } from "@/lib/sources/scheduler";
 import { scoped, unlessAborted } from "../abort";
 import { errorCodeOf } from "../http/problems";
 import { authorityOf, type Credentials } from "./credentials";
@@ -28,16 +28,14 @@ const execCredential = z.object({
   }),
 });
 
-/** Hundreds of cloud CLIs at once would starve each other. A plugin's time limit starts when its turn comes. */
-const inTurn = pLimit(16);
-
+/** A plugin's time limit starts when its turn comes. */
 export function runPlugin(
   exec: ExecEntry,
   context: Context,
   options: LoginOptions,
   signal: AbortSignal,
 ): Promise<Credentials> {
-  return inTurn(runNow, exec, context, options, signal);
+  return inTurn("login", () => runNow(exec, context, options, signal), signal);
 }
 
 async function runNow(
@@ -59,8 +57,13 @@ async function runNow(
     KUBERNETES_EXEC_INFO: JSON.stringify({ kind: "ExecCredential", apiVersion: exec.apiVersion, spec }),
   };
 
+  // In a process group of its own, it can be ended with all that it started. But it would lose the terminal's prompts.
+  const detached = process.platform !== "win32" && !process.stdin.isTTY && !process.stderr.isTTY;
+
   const output = await scoped(signal, (running, abort) => {
+    let hasFinished = false;
     const child = spawn(exec.command, exec.args, {
+      detached,
       env: variables as Environment as NodeJS.ProcessEnv,
       // A person at a terminal must see a prompt or a device code. A log must not.
       stdio: [interactive ? "inherit" : "ignore", "pipe", process.stderr.isTTY ? "inherit" : "ignore"],
@@ -71,7 +74,7 @@ async function runNow(
     }, timeoutMs);
     running.addEventListener("abort", () => {
       clearTimeout(timer);
-      child.kill("SIGKILL");
+      if (!hasFinished) kill(child, detached);
       // The plugin's own child processes may hold the pipe open, so it is closed here.
       child.stdout.destroy();
     });
@@ -89,6 +92,7 @@ async function runNow(
     });
     const finished = new Promise<string>((resolve, reject) => {
       child.on("close", (status, killedBy) => {
+        hasFinished = true;
         if (status === 0) resolve(printed);
         else reject(failed(killedBy ? `was ended by ${killedBy}` : `failed with exit code ${status}`));
       });
@@ -99,6 +103,16 @@ async function runNow(
   const credentials = toCredentials(output);
   if (!credentials) throw failed("printed no credential");
   return credentials;
+}
+
+function kill(child: ChildProcess, withGroup: boolean): void {
+  try {
+    if (withGroup && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+    else child.kill("SIGKILL");
+  } catch (error) {
+    // The group has just ended by itself, or what is left of it is another user's.
+    if (errorCodeOf(error) !== "ESRCH" && errorCodeOf(error) !== "EPERM") throw error;
+  }
 }
 
 function clusterInfoOf(cluster: ClusterEntry): object {

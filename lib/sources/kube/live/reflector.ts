@@ -1,3 +1,4 @@
+import { inTurn } from "@/lib/sources/scheduler";
 import { pause } from "../abort";
 import type { Client } from "../http/client";
 import { type Collection, type ListOptions, list } from "../http/list";
@@ -38,11 +39,12 @@ export class Reflector<Kept> {
   /** Rejects when a list fails, or when the signal aborts. */
   async run(): Promise<never> {
     const { timing, signal } = this.options;
+    await inTurn("inventory", () => this.#list(), signal);
     for (;;) {
-      await this.#list();
       const pollAt = Date.now() + timing.pollEveryMs;
       const error = await this.#watchWhilePossible();
       await pause(isRefusal(error) ? pollAt - Date.now() : this.#nextDelay(), signal);
+      await this.#list();
     }
   }
 

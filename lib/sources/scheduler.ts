@@ -1,0 +1,31 @@
+// Bounds the reads and logins of the whole process, for the server and the command line alike.
+import pLimit, { type LimitFunction } from "p-limit";
+import { unlessAborted } from "./kube/abort";
+
+/** Work may wait for a lane below its own, and never for one above, so the lanes cannot deadlock. */
+const LANES = {
+  /** One cluster's part in a pass over the fleet. It is narrower than `workloads`, which leaves room for viewers. */
+  sweep: pLimit(4),
+  /** Judging a large cluster, which takes a thread. */
+  judgement: pLimit(2),
+  /** A read of pods is the largest that Skewboard makes, in time and in memory. */
+  workloads: pLimit(8),
+  /** A cluster's first list. The watches and lists that keep it current never wait, or it would go stale. */
+  inventory: pLimit(16),
+  /** Hundreds of cloud CLIs at once would starve each other. */
+  login: pLimit(16),
+} satisfies Record<string, LimitFunction>;
+
+export type Lane = keyof typeof LANES;
+
+/**
+ * Runs `work` once its lane has room, in the order of asking. If `signal` aborts, this rejects at once, and work that
+ * has not started never does. Work that has started keeps its place until it ends, so it should heed the signal too.
+ */
+export function inTurn<Result>(lane: Lane, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  const turn = LANES[lane](() => {
+    signal?.throwIfAborted();
+    return work();
+  });
+  return unlessAborted(turn, signal);
+}
