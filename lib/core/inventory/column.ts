@@ -19,6 +19,8 @@ export interface Column<Of = Row> {
   readonly none?: string;
   /** Every value that it can have, in ascending order. A filter on any other is refused. */
   readonly values?: readonly string[];
+  /** What it is sorted by, if not by its value. */
+  readonly rank?: (of: Of) => string;
   /** A group's row shows the first of these that any of its nodes has. Without them it shows the commonest value. */
   readonly worstFirst?: readonly string[];
   /** A searched word may be anywhere in its text or, for ids that would match by chance, at the start of a value. */
@@ -50,6 +52,11 @@ export function asList(value: Value): readonly string[] {
 
 export function textsOf({ read, text = read }: Column, row: Row): readonly string[] {
   return asList(text(row));
+}
+
+/** The column whose values put this one's rows in order. */
+export function rankingOf(column: Column): Column {
+  return column.rank ? { ...column, read: column.rank } : column;
 }
 
 /** Ascending, with numbers by value and "none" last. */

@@ -6,6 +6,7 @@ import { VERSION_KEYS, type VersionKey } from "@/lib/core/model/components";
 import { SEVERITIES } from "@/lib/core/model/finding";
 import { labelValue } from "@/lib/core/model/labels";
 import { SKEW_STATES } from "@/lib/core/model/skew";
+import { RATINGS } from "@/lib/core/reference/advisories/advisory";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import { type Column, shared } from "./column";
 
@@ -172,6 +173,9 @@ export const COLUMNS = {
     read: ({ advisories }) => advisories.map(({ id }) => id),
     text: ({ advisories: [worst, ...rest] }) =>
       worst ? `${rest.length + 1}, ${worst.verified ? worst.rating : "unverified"}` : "",
+    // By the worst rating, and then by number. An id says nothing of either.
+    rank: ({ advisories: [worst, ...rest] }) =>
+      worst ? `${worst.verified ? RATINGS.length - RATINGS.indexOf(worst.rating) : 0} ${rest.length}` : "",
     search: "start",
     csv: "advisories",
   }),

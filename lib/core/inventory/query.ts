@@ -3,7 +3,7 @@ import { append, unique } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
 import { matchesSelector, type Selector } from "@/lib/core/model/selector";
 import { advisoryCaveats } from "./advisory-ids";
-import { asList, orderOf } from "./column";
+import { asList, type Column, orderOf, rankingOf } from "./column";
 import { caveatsOf, truthOf } from "./compare";
 import { columnOf, type Key } from "./key-names";
 import { searchRows } from "./search";
@@ -93,14 +93,18 @@ export function comparisonInFilter(filter: string): Problem {
 
 /** In key order. A row with several roles or findings is in the group of each, or of each that is in `only`. */
 export function groupRows(rows: readonly Row[], key: Key, only?: readonly string[]): [value: string, rows: Row[]][] {
-  const { read } = columnOf(key);
+  return groupByColumn(rows, columnOf(key), only);
+}
+
+function groupByColumn(rows: readonly Row[], column: Column, only?: readonly string[]): [value: string, rows: Row[]][] {
+  const { read } = column;
   const groups = new Map<string, Row[]>();
   for (const row of rows) {
     const value = read(row);
     if (typeof value === "string") append(groups, value, row);
     else for (const each of asList(value)) append(groups, each, row);
   }
-  const order = orderOf(columnOf(key));
+  const order = orderOf(column);
   const wanted = new Set(only ?? groups.keys());
   return [...groups].filter(([value]) => wanted.has(value)).sort(([a], [b]) => order(a, b));
 }
@@ -108,7 +112,7 @@ export function groupRows(rows: readonly Row[], key: Key, only?: readonly string
 /** Stable, and rows without a value stay last either way. Sorting groups compares each distinct value once. */
 export function sortRows(rows: readonly Row[], sort: Sort | null): readonly Row[] {
   if (!sort) return rows;
-  const groups = groupRows(rows, sort.key);
+  const groups = groupByColumn(rows, rankingOf(columnOf(sort.key)));
   const valued = groups.filter(([value]) => value !== "");
   if (sort.descending) valued.reverse();
   const sorted: Row[] = [];

@@ -1,6 +1,6 @@
 import type { Row } from "@/lib/core/assess/rows";
 import { groupBy } from "@/lib/core/common/collections";
-import { orderOf } from "@/lib/core/inventory/column";
+import { orderOf, rankingOf } from "@/lib/core/inventory/column";
 import type { Filters } from "@/lib/core/inventory/count";
 import { columnOf, type Key } from "@/lib/core/inventory/key-names";
 import { groupRows, type Query, type Sort, sortRows } from "@/lib/core/inventory/query";
@@ -41,7 +41,7 @@ export function groupsOf(rows: readonly Row[], key: Key, { sort, filters }: Quer
 /** By what each group's own row shows in the sorted column. Under Name, that is the group's name. */
 function sortGroups(groups: readonly Group[], groupKey: Key, { key, descending }: Sort): Group[] {
   const byName = key === "name" || key === groupKey;
-  const column = columnOf(byName ? groupKey : key);
+  const column = byName ? columnOf(groupKey) : rankingOf(columnOf(key));
   const order = orderOf(column);
   return groups
     .map((group) => ({ group, shown: byName ? group.value : groupValueOf(column, group.rows)[0] }))
