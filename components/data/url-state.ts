@@ -31,6 +31,12 @@ export function currentUrl(): URLSearchParams {
   return new URLSearchParams(location.search);
 }
 
+/** A parameter's values with this one added or taken off. They are the URL's now, which is ahead of what is drawn. */
+export function toggled(name: string, value: string): string[] {
+  const values = currentUrl().getAll(name);
+  return values.includes(value) ? values.filter((each) => each !== value) : [...values, value];
+}
+
 /** `replace` is for changes too small for the Back button, such as a keystroke. */
 export function changeUrl(changes: UrlChanges, mode: "push" | "replace" = "push"): void {
   const query = withChanges(currentUrl(), changes).toString();

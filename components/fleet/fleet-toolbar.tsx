@@ -1,6 +1,6 @@
 import { Download, Printer, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { changeUrl, useUrl } from "@/components/data/url-state";
+import { changeUrl, toggled, useUrl } from "@/components/data/url-state";
 import { saveFile } from "@/components/ui/save-file";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
@@ -55,7 +55,7 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
           key={tag}
           type="button"
           aria-label={`Remove the filter ${tag}`}
-          onClick={() => changeUrl({ tag: chosen.filter((each) => each !== tag) })}
+          onClick={() => changeUrl({ tag: toggled("tag", tag) })}
           className="control button"
         >
           {tag}

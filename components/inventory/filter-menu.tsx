@@ -1,7 +1,7 @@
 import { ListFilter } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useScreenData } from "@/components/data/api";
-import { useUrl, withChanges } from "@/components/data/url-state";
+import { toggled, useUrl, withChanges } from "@/components/data/url-state";
 import { Menu } from "@/components/ui/menu";
 import { unique } from "@/lib/core/common/collections";
 import { detailOf } from "@/lib/core/common/problem";
@@ -69,10 +69,7 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
   const gone = chosen
     .filter((value) => data && find === "" && !values.some((each) => each.value === value))
     .map((value) => ({ value, label: value || "(none)", count: 0, filters: { [facet]: value } }));
-  const toggle = (value: string): void =>
-    change(
-      narrowedTo({ [facet]: chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value] }),
-    );
+  const toggle = (value: string): void => change(narrowedTo({ [facet]: toggled(facet, value) }));
   return (
     <div className="min-w-0 flex-1 overflow-auto p-0.5">
       {comparable && <CompareForm {...comparable} />}

@@ -164,7 +164,6 @@ test.describe("on the sample fleet", () => {
     await expect(count(page)).toHaveText("46 of 248 nodes");
     await page.getByRole("button", { name: "Filter", exact: true }).click();
     await page.getByRole("checkbox", { name: "too-old" }).click();
-    await expect(count(page)).toHaveText("3 of 248 nodes");
     await page.getByRole("checkbox", { name: "too-new" }).click();
     await expect(count(page)).toHaveText("4 of 248 nodes");
     await page.getByRole("button", { name: "Labels" }).click();
