@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useDeferredValue, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet } from "@/components/data/fleet";
 import { useStoredList } from "@/components/data/stored-state";
@@ -69,8 +69,6 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
   const [hidden, setHidden] = useStoredList("hidden", []);
   const pictures = !hidden.includes("pictures");
   const { summary } = data;
-  // The pictures are the slowest part to draw, so they follow the rows instead of holding them up.
-  const pictured = useDeferredValue<ScreenData["summary"] | null>(summary, null);
 
   const node = url.get("node");
   return (
@@ -84,7 +82,7 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
       )}
       {summary.total > 0 && (
         <>
-          {pictures && (pictured ? <Pictures summary={pictured} outdated={outdated} /> : <div className="h-48" />)}
+          {pictures && <Pictures summary={summary} outdated={outdated} />}
           <Toolbar
             data={data}
             waiting={outdated ? (error ? "No answer" : "Filtering…") : null}

@@ -13,7 +13,8 @@ import { compareMinors, formatMinorOrNull, type Minor } from "@/lib/core/version
 import type { Matrix, MatrixRow, MinorCell } from "@/lib/server/screens/matrix";
 import { CountLink } from "./view";
 
-const FIRST_POOLS = 5;
+/** As many as are as tall as the charts beside them. */
+export const FIRST_ROWS = 5;
 
 /** One cluster's pools, or several clusters, by kubelet minor. Every bar is on the same scale. */
 export function MatrixPanel({ matrix: { rows, unlisted }, ofPools }: { matrix: Matrix; ofPools: boolean }): ReactNode {
@@ -24,9 +25,9 @@ export function MatrixPanel({ matrix: { rows, unlisted }, ofPools }: { matrix: M
     minors: unique(cells.map(({ minor }) => minor)).sort(compareMinors),
     largest: Math.max(1, ...cells.map(({ count }) => count)),
   };
-  const poolsToggle = rows.length > FIRST_POOLS && (
+  const poolsToggle = rows.length > FIRST_ROWS && (
     <button type="button" aria-expanded={allPools} onClick={() => setAllPools(!allPools)} className="link text-xs">
-      {allPools ? "Show fewer" : `Show ${formatNumber(rows.length - FIRST_POOLS)} more`}
+      {allPools ? "Show fewer" : `Show ${formatNumber(rows.length - FIRST_ROWS)} more`}
     </button>
   );
   const subject = ofPools ? "Pool" : "Cluster";
@@ -56,7 +57,7 @@ export function MatrixPanel({ matrix: { rows, unlisted }, ofPools }: { matrix: M
               </tr>
             </thead>
             <tbody>
-              {(ofPools && !allPools ? rows.slice(0, FIRST_POOLS) : rows).map((row) => {
+              {(ofPools && !allPools ? rows.slice(0, FIRST_ROWS) : rows).map((row) => {
                 const open = opened === row.value;
                 return (
                   <Fragment key={row.value}>

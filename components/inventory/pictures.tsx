@@ -1,19 +1,32 @@
 import clsx from "clsx";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useDeferredValue } from "react";
 import { Panel } from "@/components/ui/panel";
 import type { InventorySummary } from "@/lib/server/screens/inventory-summary";
 import { KubeletChart } from "./kubelet-chart";
-import { MatrixPanel } from "./matrix";
+import { FIRST_ROWS, MatrixPanel } from "./matrix";
 import { SpreadPanel } from "./spread-chart";
 
-/** One row of pictures, so that the table starts on the first screenful. */
-export const Pictures = memo(function Pictures({
-  summary: { kubeletChart, matrix, spreads },
-  outdated,
-}: {
+interface PicturesProps {
   summary: InventorySummary;
   outdated: boolean;
-}): ReactNode {
+}
+
+/** The pictures are the slowest part to draw, so they follow the rows. The first time, only if no row would then move. */
+export function Pictures({ summary, outdated }: PicturesProps): ReactNode {
+  const shown = useDeferredValue(summary, hasUsualHeight(summary) ? null : summary);
+  return shown ? <PictureRow summary={shown} outdated={outdated} /> : <div className="h-47.5" />;
+}
+
+/** They stand side by side, as from Tailwind's `xl`, and the matrix is no taller than the charts. */
+function hasUsualHeight({ kubeletChart, matrix }: InventorySummary): boolean {
+  return matchMedia("(width >= 80rem)").matches && (kubeletChart !== null || matrix.rows.length <= FIRST_ROWS);
+}
+
+/** One row of pictures, so that the table starts on the first screenful. */
+const PictureRow = memo(function PictureRow({
+  summary: { kubeletChart, matrix, spreads },
+  outdated,
+}: PicturesProps): ReactNode {
   return (
     <div
       className={clsx(
