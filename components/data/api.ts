@@ -3,6 +3,10 @@ import { useRef } from "react";
 import { Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import type { DataOf, Screen } from "@/lib/server/routes/table";
 
+const LIMIT_MS = 10_000;
+/** For an answer that waits for a read of every pod in a cluster. */
+const PODS_LIMIT_MS = 300_000;
+
 export function serverLost(): Problem {
   return new Problem("server-lost", "The Skewboard server did not answer.", "Check that it is still running.");
 }
@@ -30,13 +34,24 @@ export function readAnswer<T>(status: number, text: string): T {
   throw new Problem(code, message, hint);
 }
 
+function limitOf(url: string): number {
+  const { pathname, searchParams } = new URL(url, location.href);
+  return /\/(readiness|rollout)$/.test(pathname) || searchParams.has("finding") ? PODS_LIMIT_MS : LIMIT_MS;
+}
+
+/** It has a time limit, since a connection that the network has dropped in silence never fails by itself. */
 export async function request<T>(url: string, init?: RequestInit): Promise<T> {
-  const [status, text] = await fetch(url, { ...init, headers: { Accept: "application/json" }, redirect: "manual" })
+  const reading = new AbortController();
+  const limit = setTimeout(() => reading.abort(), limitOf(url));
+  init?.signal?.addEventListener("abort", () => reading.abort());
+  const headers = { Accept: "application/json" };
+  const [status, text] = await fetch(url, { ...init, signal: reading.signal, headers, redirect: "manual" })
     // Only a sign-in proxy redirects these, once its session has ended.
     .then(
       async (response) => [response.type === "opaqueredirect" ? 401 : response.status, await response.text()] as const,
     )
-    .catch(() => Promise.reject(serverLost()));
+    .catch(() => Promise.reject(serverLost()))
+    .finally(() => clearTimeout(limit));
   return readAnswer(status, text);
 }
 

@@ -2,13 +2,14 @@ import { createContext, type ReactNode, use, useEffect } from "react";
 import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
 import type { ClusterStatus, FleetStatus } from "@/lib/server/screens/fleet-status";
 import { useScreenData } from "./api";
-import { useLiveUpdates } from "./live-updates";
+import { type Connection, useLiveUpdates } from "./live-updates";
 import { changeUrl, queryOf, useUrl } from "./url-state";
 
 export interface FleetState {
   /** Undefined until the server has answered. */
   status: FleetStatus | undefined;
-  /** The page has lost the Skewboard server. */
+  connection: Connection;
+  /** The page may have missed changes: it has lost the Skewboard server, or has yet to catch up with it. */
   lost: boolean;
   /** The values of the URL's `cluster`. One may stand for many names. */
   named: string[];
@@ -25,9 +26,21 @@ export interface FleetState {
 
 const FleetContext = createContext<FleetState | null>(null);
 
+/** The clusters that these values of `cluster` stand for. */
+export function scopeOf(clusters: readonly ClusterStatus[], named: readonly string[]): ClusterStatus[] {
+  const names = unpackClusters(
+    named,
+    clusters.map(({ name }) => name),
+  );
+  return clusters.filter(({ name, atStart, unlisted }) =>
+    names.length === 0 ? atStart : names.some((each) => each === name || (unlisted && name.startsWith(`${each}/`))),
+  );
+}
+
 export function FleetProvider({ children }: { children: ReactNode }): ReactNode {
   const given = useUrl().getAll("cluster");
-  const lost = useLiveUpdates();
+  const connection = useLiveUpdates();
+  const lost = connection !== "live";
   const { data: status, isPrevious } = useScreenData("fleet", queryOf({ cluster: given }));
   const named = status && !isPrevious ? status.named : given;
   // Events carry a cluster's own name, so a link that has its alias is rewritten, or the page would miss them.
@@ -37,17 +50,16 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
   }, [isAliased, named]);
   const clusters = status?.clusters ?? [];
   const labels = new Map(clusters.map(({ name, label }) => [name, label]));
-  const names = unpackClusters(named, [...labels.keys()]);
-  const scope = clusters.filter(({ name, atStart, unlisted }) =>
-    names.length === 0 ? atStart : names.some((each) => each === name || (unlisted && name.startsWith(`${each}/`))),
-  );
+  const scope = scopeOf(clusters, named);
   const gone = status !== undefined && !isPrevious && named.length > 0 && scope.length === 0;
   const labelOf = (name: string): string => labels.get(name) ?? name;
   const isCurrent = ({ state }: ClusterStatus): boolean => !lost && state === "ready";
   const isCertain = (cluster: ClusterStatus): boolean =>
     isCurrent(cluster) && !cluster.digest?.assumed && !cluster.doubted;
   return (
-    <FleetContext value={{ status, lost, named, gone, scope, labelOf, isCurrent, isCertain }}>{children}</FleetContext>
+    <FleetContext value={{ status, connection, lost, named, gone, scope, labelOf, isCurrent, isCertain }}>
+      {children}
+    </FleetContext>
   );
 }
 

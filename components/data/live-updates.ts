@@ -1,112 +1,91 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { isPacked } from "@/lib/core/inventory/cluster-set";
-import { FLEET_REST_MS, HEARTBEAT_MS } from "@/lib/server/routes/event-timing";
+import { isProblem } from "@/lib/core/common/problem";
+import { FLEET_REST_MS } from "@/lib/server/routes/event-timing";
 import type { Screen } from "@/lib/server/routes/table";
+import { refresher } from "./refresher";
+import { followServer } from "./shared-events";
 
-const SILENCE_MS = 3 * HEARTBEAT_MS;
-const RECONNECT_MS = 1500;
-/** The shortest pause between two reads of a screen. Readiness has a long one, since it is costly to judge. */
-const REST_MS: Record<Screen, number> = {
+/** The screens that events refresh, each with its shortest pause between two reads. Readiness is costly to judge. */
+const REST_MS: Partial<Record<Screen, number>> = {
   fleet: FLEET_REST_MS,
-  "fleet-plan": FLEET_REST_MS,
   inventory: 0,
   facet: 500,
   node: 0,
   rollout: 0,
-  addons: 0,
   readiness: 2000,
 };
 
-/** Reads a screen again, one read at a time, and once more if a change came meanwhile. */
-function refresher(client: QueryClient, screen: Screen): (cluster: string | null) => Promise<void> {
-  const queryKey = [screen];
-  let running = false;
-  let wanted = false;
-  const concerns = (cluster: string): boolean =>
-    client
-      .getQueryCache()
-      .findAll({ queryKey, type: "active" })
-      .some((query) => {
-        const clusters = JSON.parse(String(query.queryKey[1])) as string[];
-        return (
-          screen === "fleet" || clusters.length === 0 || clusters.some((each) => each === cluster || isPacked(each))
-        );
-      });
+/** When `behind`, the server answers, but the page has yet to read what it missed. */
+export type Connection = "live" | "behind" | "lost";
 
-  return async (cluster) => {
-    wanted ||= cluster === null || concerns(cluster);
-    if (running) return;
-    running = true;
-    while (wanted) {
-      // A read already under way may have begun before the change.
-      wanted = client.isFetching({ queryKey }) > 0;
-      await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
-      await new Promise((resolve) => setTimeout(resolve, REST_MS[screen]));
-    }
-    running = false;
-  };
+/** Keeps every screen current from the server's events, and says whether it is. */
+export function useLiveUpdates(): Connection {
+  const client = useQueryClient();
+  const [connection, setConnection] = useState<Connection>("live");
+  useEffect(() => keepCurrent(client, setConnection), [client]);
+  return connection;
 }
 
-/** Keeps every screen current from the server's events. Gives true while the server is lost. */
-export function useLiveUpdates(): boolean {
-  const client = useQueryClient();
-  const [lost, setLost] = useState(false);
+/** What the last reads of what is on screen say. A refused question, such as a bad filter, says nothing. */
+function connectionOfReads(client: QueryClient): Connection {
+  const reads = client.getQueryCache().findAll({ type: "active" });
+  const codes = reads.flatMap(({ state: { error } }) => (isProblem(error) ? error.code : []));
+  if (codes.includes("server-lost") || codes.includes("bad-answer")) return "lost";
+  return codes.includes("internal") ? "behind" : "live";
+}
 
-  useEffect(() => {
-    const refreshFleet = refresher(client, "fleet");
-    const refreshers = [
-      refreshFleet,
-      ...(["inventory", "facet", "node", "readiness", "rollout"] as const).map((screen) => refresher(client, screen)),
-    ];
-    const refreshAll = (cluster: string | null): void => {
-      for (const refresh of refreshers) void refresh(cluster);
-    };
-    let events: EventSource | undefined;
-    let timer: number | undefined;
-    const after = (milliseconds: number, act: () => void): void => {
-      clearTimeout(timer);
-      timer = window.setTimeout(act, milliseconds);
-    };
-    const disconnect = (): void => {
-      clearTimeout(timer);
-      events?.close();
-    };
-    const giveUp = (): void => {
-      disconnect();
-      setLost(true);
-      after(RECONNECT_MS, connect);
-    };
-    const connect = (): void => {
-      disconnect();
-      // A browser allows six connections to a server, which hidden tabs would use up.
-      if (document.hidden) return;
-      events = new EventSource("/api/v1/events");
-      after(SILENCE_MS, giveUp);
-      events.onerror = () => {
-        giveUp();
-        // A failed stream gives no reason. A plain request shows whether the session ended or the server is lost.
-        void refreshFleet(null);
-      };
-      events.onopen = () => {
-        setLost(false);
-        refreshAll(null);
-      };
-      events.onmessage = ({ data }: MessageEvent<string>) =>
-        refreshAll((JSON.parse(data) as { cluster: string }).cluster);
-      events.addEventListener("heartbeat", () => {
-        after(SILENCE_MS, giveUp);
-        void refreshFleet(null);
+function keepCurrent(client: QueryClient, report: (connection: Connection) => void): () => void {
+  const refreshers = new Map(
+    Object.entries(REST_MS).map(([screen, rest]) => [screen, refresher(client, screen, rest)]),
+  );
+  const refreshFleet = (): void => void refreshers.get("fleet")?.(null);
+  const refreshAll = (cluster: string | null): void => {
+    for (const refresh of refreshers.values()) void refresh(cluster);
+  };
+
+  let connection: Connection = "live";
+  let catchingUp: Promise<void> | null = null;
+  const become = (next: Connection): void => {
+    connection = next;
+    catchingUp = null;
+    report(next);
+  };
+  const catchUp = (): void => {
+    // A read that was under way during an outage may never end.
+    const attempt: Promise<void> = client
+      .cancelQueries()
+      .then(() => client.invalidateQueries())
+      .then(() => {
+        if (catchingUp === attempt) become(connectionOfReads(client));
       });
-    };
+    catchingUp = attempt;
+  };
 
-    connect();
-    document.addEventListener("visibilitychange", connect);
-    return () => {
-      document.removeEventListener("visibilitychange", connect);
-      disconnect();
-    };
-  }, [client]);
-
-  return lost;
+  const stopWatchingReads = client.getQueryCache().subscribe((event) => {
+    if (event.type !== "updated" || event.action.type !== "error" || connection !== "live") return;
+    become(connectionOfReads(client));
+  });
+  const stopFollowing = followServer((event) => {
+    switch (event.type) {
+      case "changed":
+        return refreshAll(event.cluster);
+      case "opened":
+        if (connection === "live") return refreshAll(null);
+        become("behind");
+        return catchUp();
+      case "heartbeat":
+        return connection === "live" || catchingUp ? refreshFleet() : catchUp();
+      case "dozed":
+        return become("behind");
+      case "lost":
+        become("lost");
+        // A failed stream gives no reason. A plain request shows whether the session ended or the server is lost.
+        return refreshFleet();
+    }
+  });
+  return () => {
+    stopWatchingReads();
+    stopFollowing();
+  };
 }
