@@ -13,7 +13,7 @@ import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import { dollars, tagsOf, wayBack } from "@/lib/core/report/fleet-wording";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import type { SortKey } from "./arrange";
-import { ConnectButton } from "./connect";
+import { ConnectButton, DisconnectButton } from "./connect";
 import { SupportBar } from "./support-bar";
 
 export const HEADINGS: Record<SortKey, string> = {
@@ -50,6 +50,9 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
           {tagsOf(row).map((tag) => (
             <Tag key={tag} tag={tag} />
           ))}
+          {status && !status.atStart && !status.unlisted && (state !== "idle" || error) && (
+            <DisconnectButton cluster={cluster} label={label} />
+          )}
         </p>
       </th>
       {status && digest ? (
@@ -89,12 +92,12 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
         <td colSpan={Object.keys(HEADINGS).length - 1} className="col-span-full text-muted wrap-anywhere">
           {error && (
             <>
-              <span className="text-ink">{error.message}</span> {error.hint}
+              <span className="text-ink">{error.message}</span> {error.hint}{" "}
             </>
           )}
           {state === "idle" ? (
             <ConnectButton cluster={cluster} label={`Connect ${label}`}>
-              Connect
+              {error ? "Connect again" : "Connect"}
             </ConnectButton>
           ) : (
             !error && `Reading ${status?.progress ?? "nodes"}…`
@@ -133,7 +136,7 @@ function Tag({ tag }: { tag: string }): ReactNode {
 function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): ReactNode {
   const now = useFleet().status?.now ?? 0;
   const { cluster, summary, judgedAt, error } = row;
-  if (error) return <span className="text-muted">{error.message}</span>;
+  if (error) return <span title={error.hint}>{error.message}</span>;
   if (summary === null) return <span className="text-muted">Checking…</span>;
   if (outdated && row.verdict === "ready") return <span className="text-muted">This may be out of date.</span>;
   return (

@@ -1,13 +1,15 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { addressed, strayClusterNotices } from "@/lib/core/assess/addressing";
 import { printable } from "@/lib/core/common/text";
 import { Fleet } from "@/lib/fleet/fleet";
 import { workerReader } from "@/lib/fleet/read-in-worker";
+import { connectedContextsFile, keepContextsConnected } from "@/lib/server/connected-contexts";
 import { accessFor } from "@/lib/server/http/access";
 import { listen } from "@/lib/server/http/listen";
+import { lifecyclePath } from "@/lib/storage/lifecycle/store";
 import { EXIT } from "./exit-code";
 import { loadCriteria } from "./load-criteria";
 import { openSamples, openSources } from "./open-sources";
@@ -59,6 +61,8 @@ export async function serve(options: ServeOptions): Promise<number> {
     const dev = process.env.SKEWBOARD_DEV === "1";
     const started = listen(fleet, { host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
     tellOfOutages(fleet);
+    const connected = connectedContextsFile(dirname(lifecyclePath(process.env)), sources.origin);
+    keepContextsConnected(fleet, connected, (text) => tell(`note: ${text}`));
     if (options.refreshVerdicts) void fleet.keepVerdictsFresh(options.refreshVerdicts);
     const url = urlOf((await started).address() as AddressInfo);
     await print(
@@ -81,12 +85,12 @@ function urlOf({ address, family, port }: AddressInfo): string {
 function tellOfOutages(fleet: Fleet): void {
   const failing = new Map<string, string>();
   fleet.subscribe((cluster) => {
-    const { name, error } = cluster.assessment();
+    const { name, state, error } = cluster.assessment();
     if (error && failing.get(name) !== error.code) {
       failing.set(name, error.code);
       tellProblem(error, name);
     }
-    if (!error && failing.delete(name)) tell(`${name} is answering again.`);
+    if (state === "ready" && failing.delete(name)) tell(`${name} is answering again.`);
   });
 }
 

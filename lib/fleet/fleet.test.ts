@@ -144,6 +144,7 @@ test("a context that cannot be read is let go once no one asks for it", () => {
   expect(open()).toEqual(["prod", "dead", "alive"]);
   vi.advanceTimersByTime(120_000);
   expect(open()).toEqual(["prod", "alive"]);
+  expect(fleet.find("dead")[0].assessment()).toMatchObject({ state: "idle", error: { message: "Down." } });
 });
 
 test("a fault in judging one cluster is that cluster's error", async () => {

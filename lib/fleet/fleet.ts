@@ -100,7 +100,8 @@ export class Fleet {
   private closeIfAbandoned(cluster: TrackedCluster): void {
     clearTimeout(this.abandonTimers.get(cluster));
     const check = (): void => {
-      if (cluster.assessment().state === "error") cluster.close();
+      const { state, error } = cluster.assessment();
+      if (state === "error") cluster.close(error);
     };
     this.abandonTimers.set(cluster, setTimeout(check, ABANDONED_MS).unref());
   }

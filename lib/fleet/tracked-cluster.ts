@@ -57,11 +57,12 @@ export class TrackedCluster {
     this.changed();
   }
 
-  close(): void {
+  /** With the error that it is given up for, which it then keeps, so that it does not pass for one never asked for. */
+  close(error: Reading["error"] = null): void {
     this.following?.abort();
     this.following = null;
     this.survey = null;
-    this.sourceReading = () => IDLE;
+    this.sourceReading = () => ({ ...IDLE, error });
     this.changed();
   }
 

@@ -22,7 +22,8 @@ const CONCERNS: readonly (readonly [string, FleetHeadline["tone"], (row: FleetRo
 
 /** Counts what needs attention. It is green only if nothing does. */
 export function fleetHeadline(rows: readonly FleetRow[]): FleetHeadline {
-  const connected = rows.filter(({ state }) => state !== "idle");
+  // An idle context has an error if it was asked for and then given up.
+  const connected = rows.filter(({ state, error }) => state !== "idle" || error !== null);
   const found = CONCERNS.flatMap(([words, tone, holds]) => {
     const { length } = connected.filter(holds);
     return length > 0 ? { tone, text: `${formatNumber(length)} ${words}` } : [];

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
 import { type FleetRow, fleetPlanSchema } from "@/lib/core/assess/fleet-schema";
+import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
 import type { Fleet } from "@/lib/fleet/fleet";
 import type { TrackedCluster } from "@/lib/fleet/tracked-cluster";
@@ -74,6 +75,21 @@ export const connectRoute: Route<null> = {
   answer({ fleet, parameters }) {
     const named = parameters.getAll("cluster");
     fleet.select(named.length > 0 ? named : fleet.listed.map(({ source }) => source.name));
+    return null;
+  },
+};
+
+/** Only a context that was connected after the start can be disconnected. */
+export const disconnectRoute: Route<null> = {
+  answer({ fleet, parameters }) {
+    const { cluster: name } = readParameters(z.strictObject({ cluster: z.string() }), parameters);
+    const [cluster] = fleet.find(name);
+    if (!cluster) throw unknownCluster(name);
+    if (!fleet.options.others.includes(cluster.source)) {
+      const hint = "Start Skewboard without it.";
+      throw new Problem("bad-parameter", "cluster: only a context that was connected later can be disconnected.", hint);
+    }
+    cluster.close();
     return null;
   },
 };

@@ -2,7 +2,7 @@ import { Problem } from "@/lib/core/common/problem";
 import { addonsCsvRoute, addonsRoute, addonsScreenRoute } from "./addons";
 import { clustersRoute, fleetScreenRoute, rolloutScreenRoute } from "./clusters";
 import { eventsRoute } from "./event-stream";
-import { connectRoute, fleetPlanCsvRoute, fleetPlanRoute, fleetPlanScreenRoute } from "./fleet-plan";
+import { connectRoute, disconnectRoute, fleetPlanCsvRoute, fleetPlanRoute, fleetPlanScreenRoute } from "./fleet-plan";
 import { controlPlaneRoute, importRoute } from "./imports";
 import { healthRoute, metricsRoute } from "./monitoring";
 import { facetRoute, inventoryScreenRoute, nodeDetailRoute, nodesCsvRoute, nodesRoute } from "./nodes";
@@ -33,6 +33,7 @@ export const ROUTES = {
   "GET /api/ui/addons": addonsScreenRoute,
   "GET /api/ui/rollout": rolloutScreenRoute,
   "POST /api/ui/connect": connectRoute,
+  "POST /api/ui/disconnect": disconnectRoute,
   "POST /api/ui/control-plane": controlPlaneRoute,
 } satisfies Record<string, Route>;
 
