@@ -7,6 +7,7 @@ import { request, useScreenData } from "@/components/data/api";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, queryOf, useUrl, withChanges } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
+import { UnreadableBanner } from "@/components/shell/unreadable-banner";
 import { formatClock } from "@/components/ui/format";
 import { Headline } from "@/components/ui/headline";
 import { Notice } from "@/components/ui/notice";
@@ -87,7 +88,7 @@ export function AddonsScreen(): ReactNode {
           </a>
         </div>
       </div>
-      {only && <ClusterNotices clusters={scope} notes={false} />}
+      {only ? <ClusterNotices clusters={scope} notes={false} /> : <UnreadableBanner onScreen={scope} />}
       {error && error.code !== "server-lost" && (
         <Notice tone="bad" title={error.message}>
           {error.hint}

@@ -4,9 +4,8 @@ import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet } from "@/components/data/fleet";
 import { queryOf, useUrl } from "@/components/data/url-state";
-import { NoData } from "@/components/shell/cluster-state";
+import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Headline } from "@/components/ui/headline";
-import { Notice } from "@/components/ui/notice";
 import { WholeDate } from "@/components/ui/whole-date";
 import { plural } from "@/lib/core/common/text";
 import { fleetHeadline, surchargeSentence } from "@/lib/core/report/fleet-wording";
@@ -44,11 +43,7 @@ export function FleetScreen(): ReactNode {
       >
         {text}
       </Headline>
-      {status.notices.map((notice) => (
-        <Notice key={notice} tone="warning">
-          {notice}
-        </Notice>
-      ))}
+      <ClusterNotices clusters={[]} />
       <FleetToolbar rows={rows} shown={shown} today={today} outdated={outdated} />
       <FleetTable rows={shown} today={today} outdated={outdated} />
     </>

@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { hrefOf, useUrl } from "@/components/data/url-state";
+import { UnreadableBanner } from "@/components/shell/unreadable-banner";
 import { Commands } from "@/components/ui/commands";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -38,6 +39,7 @@ export function ImportScreen({ collectCommand }: { collectCommand: string }): Re
           )}
         </p>
       </div>
+      <UnreadableBanner onScreen={[]} />
       {problem && (
         <Notice tone="bad" title={problem.message}>
           {problem.hint}

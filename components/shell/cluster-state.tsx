@@ -7,17 +7,14 @@ import { Headline } from "@/components/ui/headline";
 import { Notice } from "@/components/ui/notice";
 import type { Problem } from "@/lib/core/common/problem";
 import { unknownCluster } from "@/lib/core/common/problem";
-import { formatDuration, plural } from "@/lib/core/common/text";
+import { plural } from "@/lib/core/common/text";
 import { SKEW_UNKNOWN } from "@/lib/core/inventory/skew-unknown";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
+import { useAge } from "./age";
+import { UnreadableBanner } from "./unreadable-banner";
 
 /** The notices of more clusters than this would push the screen out of sight, so they fold into one. */
 const MOST_UNFOLDED = 3;
-
-function useAge({ observedAt }: ClusterStatus): string {
-  const now = useFleet().status?.now ?? 0;
-  return observedAt ? formatDuration(now - Date.parse(observedAt)) : "unknown";
-}
 
 export function StateBadge({ cluster }: { cluster: ClusterStatus }): ReactNode {
   const age = useAge(cluster);
@@ -25,7 +22,7 @@ export function StateBadge({ cluster }: { cluster: ClusterStatus }): ReactNode {
   const { state, source, error } = cluster;
   if (lost) return <Badge tone="neutral">unknown</Badge>;
   if (state === "stale") return <Badge tone="warning">stale, {age} old</Badge>;
-  if (state === "error") return <Badge tone="bad">{error?.code.replaceAll("-", " ") ?? "error"}</Badge>;
+  if (error) return <Badge tone="bad">{error.code.replaceAll("-", " ")}</Badge>;
   const words = state === "ready" ? source : state === "idle" ? "not connected" : "loading";
   return (
     <Badge tone={words === "live" ? "good" : "neutral"} quiet>
@@ -34,7 +31,7 @@ export function StateBadge({ cluster }: { cluster: ClusterStatus }): ReactNode {
   );
 }
 
-/** What is wrong with, or unknown about, the clusters on screen. */
+/** The clusters that cannot be read, and what is unknown about those on screen. */
 export function ClusterNotices({
   clusters,
   notes = true,
@@ -47,19 +44,17 @@ export function ClusterNotices({
     <NoticesOf key={cluster.name} cluster={cluster} alone={clusters.length === 1} notes={notes} />
   ));
   const counts = [
-    [clusters.filter(({ state }) => state === "error").length, "cannot be read"],
-    [clusters.filter(({ state }) => state === "stale").length, "stale"],
     [clusters.filter(({ state }) => state === "loading").length, "still being read"],
-    [clusters.filter(({ state, notices }) => state === "ready" && notes && notices.length > 0).length, "with notes"],
+    [clusters.filter(({ state, notices }) => state !== "loading" && notes && notices.length > 0).length, "with notes"],
   ] as const;
-  const [[failed], [stale]] = counts;
   const summary = counts.flatMap(([count, words]) => (count > 0 ? `${count} ${words}` : [])).join(", ");
   return (
     <>
+      <UnreadableBanner onScreen={clusters} />
       {counts.reduce((sum, [count]) => sum + count, 0) <= MOST_UNFOLDED ? (
         each
       ) : (
-        <Notice tone={failed > 0 ? "bad" : stale > 0 ? "warning" : "neutral"}>
+        <Notice tone="neutral">
           <details>
             <summary className="font-semibold">
               Of {plural(clusters.length, "cluster")}: {summary}
@@ -79,23 +74,12 @@ export function ClusterNotices({
 }
 
 function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: boolean; notes: boolean }): ReactNode {
-  const age = useAge(cluster);
-  const { label, state, error, notices, digest, source } = cluster;
+  const { label, state, notices, digest, source } = cluster;
   const asksVersion = source === "file" && digest !== null;
   // The prompt says in the page's own terms what this notice says in the command line's.
   const worthTelling = notes ? notices.filter((text) => !(asksVersion && text.startsWith(SKEW_UNKNOWN))) : [];
   return (
     <>
-      {state === "stale" && (
-        <Notice tone="warning" title={`${label} is stale: its data is ${age} old.`}>
-          {error?.message} {error?.hint}
-        </Notice>
-      )}
-      {state === "error" && (
-        <Notice tone="bad" title={alone ? error?.message : `${label} is left out: ${error?.message}`}>
-          {error?.hint}
-        </Notice>
-      )}
       {state === "loading" && !alone && (
         <Notice tone="neutral" title={`${label} is still being read.`}>
           {cluster.progress}
