@@ -2,6 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useEffect, useEffectEvent, useState } from "react";
 import { readAnswer, serverLost } from "@/components/data/api";
+import { useFleet } from "@/components/data/fleet";
 import { currentUrl, hrefOf } from "@/components/data/url-state";
 import { detailOf, Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import type { Imported } from "@/lib/core/inventory/schema";
@@ -70,6 +71,7 @@ function unreadableDrop(): never {
 export function UploadProvider({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
+  const { connection } = useFleet();
   const [progress, setProgress] = useState<number | null>(null);
   const [failure, setFailure] = useState<Upload["failure"]>(null);
   const [drafts, setDrafts] = useState<ReadonlyMap<Target, Draft>>(new Map());
@@ -100,7 +102,7 @@ export function UploadProvider({ children }: { children: ReactNode }): ReactNode
     if (location.pathname === "/import") {
       const target = currentUrl().get("addTo");
       void upload(target, files, draftOf(target));
-    } else {
+    } else if (connection !== "lost") {
       // A draft that is not on screen may be about another cluster.
       router.push("/import");
       void upload(null, files, EMPTY_DRAFT);

@@ -45,7 +45,7 @@ export function ViewLink({ changes, onPress = changes, onClick, ...anchor }: Vie
   const follow = (event: MouseEvent<HTMLAnchorElement>): void => {
     // The row that holds a link has an action of its own.
     event.stopPropagation();
-    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     change({ ...onPress, ...noDrawer });
     onClick?.(event);

@@ -1,8 +1,8 @@
 import { Check, ChevronDown } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import { useFleet } from "@/components/data/fleet";
-import { changeUrl } from "@/components/data/url-state";
+import { scopeOf, useFleet } from "@/components/data/fleet";
+import { changeUrl, currentUrl } from "@/components/data/url-state";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
 import { packClusters } from "@/lib/core/inventory/cluster-set";
@@ -22,6 +22,12 @@ function choose(clusters: readonly ClusterStatus[]): void {
   });
 }
 
+/** It starts from the URL, which has the click before this one even if that is not drawn yet. */
+function toggle(cluster: ClusterStatus, clusters: readonly ClusterStatus[]): void {
+  const chosen = scopeOf(clusters, currentUrl().getAll("cluster"));
+  choose(clusters.filter((each) => (each === cluster) !== chosen.includes(each)));
+}
+
 /** It is a button and a list, not a `select`, in which arrow keys would choose, and so connect, each context passed. */
 export function ClusterPicker({ single }: { single: boolean }): ReactNode {
   const { status, scope, lost } = useFleet();
@@ -34,7 +40,7 @@ export function ClusterPicker({ single }: { single: boolean }): ReactNode {
       ? `All ${chosen.length} clusters`
       : `${chosen.length} of ${clusters.length} clusters`;
   return (
-    <div className="flex min-w-0 flex-1 items-center justify-end gap-2.5">
+    <>
       {only && !lost && <StateBadge cluster={only} />}
       <Menu
         label="Clusters"
@@ -50,7 +56,7 @@ export function ClusterPicker({ single }: { single: boolean }): ReactNode {
       >
         <ClusterList clusters={clusters} chosen={chosen} single={single} />
       </Menu>
-    </div>
+    </>
   );
 }
 
@@ -99,7 +105,7 @@ function ClusterList({ clusters, chosen, single }: ClusterListProps): ReactNode 
                     aria-label={`Include ${cluster.label}`}
                     checked={isChosen}
                     disabled={isChosen && chosen.length === 1}
-                    onChange={() => choose(clusters.filter((each) => (each === cluster) !== chosen.includes(each)))}
+                    onChange={() => toggle(cluster, clusters)}
                   />
                 </label>
               )}

@@ -1,3 +1,4 @@
+import { LogOut } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -16,7 +17,7 @@ const SCREENS = [
   { path: "/import", title: "Import", about: "all" },
 ] as const;
 
-export function Header(): ReactNode {
+export function Header({ signedIn }: { signedIn: boolean }): ReactNode {
   const pathname = usePathname();
   const { named } = useFleet();
   const about = SCREENS.find(({ path }) => path === pathname)?.about ?? "all";
@@ -44,8 +45,23 @@ export function Header(): ReactNode {
             </Link>
           ))}
         </nav>
-        {about !== "all" && <ClusterPicker single={about === "one"} />}
+        <div className="flex min-w-0 flex-1 items-center justify-end gap-2.5">
+          {about !== "all" && <ClusterPicker single={about === "one"} />}
+          {signedIn && <SignOut />}
+        </div>
       </div>
     </header>
+  );
+}
+
+function SignOut(): ReactNode {
+  const { connection } = useFleet();
+  return (
+    <form method="post" action="/sign-out" className="flex">
+      <button type="submit" title="Sign out" disabled={connection === "lost"} className="control button">
+        <LogOut size={14} aria-hidden />
+        <span className="max-xl:sr-only">Sign out</span>
+      </button>
+    </form>
   );
 }

@@ -7,6 +7,7 @@ import { UploadProvider } from "@/components/import/upload";
 import { Notice } from "@/components/ui/notice";
 import { preloadFonts } from "./fonts";
 import { Header } from "./header";
+import { useHeldLink } from "./held-link";
 
 function createClient(): QueryClient {
   // Events say when to read again. Nothing unseen is kept, so an old verdict never shows as the present one.
@@ -15,14 +16,14 @@ function createClient(): QueryClient {
   });
 }
 
-export function Shell({ children }: { children: ReactNode }): ReactNode {
+export function Shell({ signedIn, children }: { signedIn: boolean; children: ReactNode }): ReactNode {
   preloadFonts();
   const [client] = useState(createClient);
   return (
     <QueryClientProvider client={client}>
       <FleetProvider>
         <UploadProvider>
-          <Header />
+          <Header signedIn={signedIn} />
           <main className="mx-auto flex max-w-[1800px] flex-col gap-3.5 p-3 sm:p-5 print:block print:space-y-3 print:p-0">
             <ServerNotices />
             {children}
@@ -34,13 +35,16 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 }
 
 function ServerNotices(): ReactNode {
-  const { lost, scope } = useFleet();
+  const { connection, scope } = useFleet();
+  const lost = connection === "lost";
+  const holdsLink = useHeldLink(lost);
   return (
     <>
       {lost && (
         <div className="sticky top-2 z-20 rounded-lg bg-surface">
           <Notice tone="bad" title="The Skewboard server is not answering.">
             What you see may be out of date. This page keeps trying, and catches up by itself.
+            {holdsLink && " The link that you clicked will open then."}
           </Notice>
         </div>
       )}

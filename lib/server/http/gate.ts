@@ -2,9 +2,11 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { Problem } from "@/lib/core/common/problem";
 import { type Access, isLoopback } from "./access";
+import { SESSION_HEADER } from "./headers";
 import { LOCKOUT_SECONDS, TokenAuth } from "./token-auth";
 
 const SIGN_IN = "/sign-in";
+const SIGN_OUT = "/sign-out";
 const LARGEST_FORM = 65_536;
 const OPEN_PATHS = /^\/(healthz|icon\.svg|_next\/static\/[\w.~/-]+)$/;
 const BASE = "http://skewboard.invalid";
@@ -25,6 +27,8 @@ export function createGate(
     refuseCrossOrigin(request, readsPage);
     if (reads && OPEN_PATHS.test(url.pathname)) return true;
 
+    const hasSession = auth?.hasSession(request) ?? false;
+    request.headers[SESSION_HEADER] = String(hasSession);
     if (!auth) {
       if (access.proxyHeader && !request.headers[access.proxyHeader]) {
         throw new Problem(
@@ -36,8 +40,15 @@ export function createGate(
       }
       return url.pathname === SIGN_IN ? redirect(response, "/") : true;
     }
-    if (url.pathname === SIGN_IN) return reads || signIn(auth, request, response);
-    if (auth.hasSession(request)) return true;
+    if (url.pathname === SIGN_IN) {
+      if (!reads) return signIn(auth, request, response);
+      return hasSession ? redirect(response, localPath(url.searchParams.get("next") ?? "/")) : true;
+    }
+    if (url.pathname === SIGN_OUT && request.method === "POST") {
+      response.setHeader("Set-Cookie", auth.endedCookie());
+      return redirect(response, SIGN_IN);
+    }
+    if (hasSession) return true;
 
     const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
     const attempt = bearer === undefined ? "wrong" : auth.attempt(bearer, "bearer", request);

@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 
+/** On a request, the gate's word to the pages on whether it has a session to sign out of. It grants nothing. */
+export const SESSION_HEADER = "skewboard-session";
+
 const FIXED_HEADERS = {
   "X-Content-Type-Options": "nosniff",
   "X-Frame-Options": "DENY",

@@ -46,6 +46,11 @@ export class TokenAuth {
     return `${this.cookie}=${expires}.${this.sign(expires)}; Path=/; Max-Age=${SESSION_SECONDS}; HttpOnly; SameSite=Lax${secure ? "; Secure" : ""}`;
   }
 
+  /** Makes the browser drop its session. */
+  endedCookie(): string {
+    return `${this.cookie}=; Path=/; Max-Age=0; HttpOnly; SameSite=Lax`;
+  }
+
   hasSession({ headers }: IncomingMessage): boolean {
     const [, expires = "", signature = ""] =
       new RegExp(`(?:^|; *)${this.cookie}=(\\d+)\\.([\\w-]+)`).exec(headers.cookie ?? "") ?? [];
