@@ -4,7 +4,7 @@ import type { PolicyChoice } from "@/lib/core/model/skew";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import type { Day, Lifecycle } from "@/lib/core/reference/types";
 
-/** Everything besides the cluster that a judgement depends on. */
+/** Everything besides the cluster that a judgement depends on. It holds no function, so that a thread can be sent it. */
 export interface Criteria {
   readonly poolLabels: readonly string[];
   readonly policy: PolicyChoice;

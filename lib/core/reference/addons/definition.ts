@@ -35,8 +35,8 @@ export interface AddonDefinition {
   readonly alsoSidecar?: boolean;
   /** Images of the same name that are numbered differently, so that no range applies to them. */
   readonly otherNumbering?: readonly string[];
-  /** Turns an image's tag into the add-on's version, where the two differ. */
-  readonly versionInTag?: (tag: string) => string;
+  /** Rewrites an image's tag as the add-on's version, where the two differ. A tag that does not match tells none. */
+  readonly versionInTag?: { readonly pattern: RegExp; readonly replacement: string };
 }
 
 export interface AddonRelease {

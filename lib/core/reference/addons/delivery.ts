@@ -34,7 +34,7 @@ export const DELIVERY: readonly AddonDefinition[] = [
     reviewedThrough: 36,
     claim: "supported",
     // These controllers' 1.N comes with Flux 2.N. Their patch numbers are their own.
-    versionInTag: (tag) => (/^v?1\.\d/.test(tag) ? tag.replace(/^v?1\.(\d+).*/, "2.$1") : ""),
+    versionInTag: { pattern: /^v?1\.(\d+).*/, replacement: "2.$1" },
     releases: releases(
       ["2.2", 26, null, { end: "2025-02-20" }],
       ["2.3", 28, null, { end: "2025-05-29" }],

@@ -104,7 +104,7 @@ export const NETWORKING: readonly AddonDefinition[] = [
     claim: "tested",
     retired: { on: "2026-03-31", advice: "Move to a Gateway API implementation, or to another Ingress controller." },
     // RKE2 tagged it "nginx-1.9.6-hardened1".
-    versionInTag: (tag) => tag.replace(/^nginx-/, ""),
+    versionInTag: { pattern: /^(nginx-)?/, replacement: "" },
     releases: releases(
       ["1.8", 24, 27],
       ["1.9", 25, 28],

@@ -42,7 +42,7 @@ export const recogniserOf = oncePer((catalogue: Catalogue): ((image: string) => 
       .map((suffix) => bySuffix.get(suffix))
       .find(Boolean);
     if (!definition) return null;
-    const [, version = null] = /^v?(\d+\.\d+(?:\.\d+)?)/.exec(definition.versionInTag?.(tag) ?? tag) ?? [];
+    const [, version = null] = /^v?(\d+\.\d+(?:\.\d+)?)/.exec(rewritten(tag, definition)) ?? [];
     const parts = version === null ? null : leadingTriple(version);
     const builder = BUILDERS.find(({ pattern }) => pattern.test(reference)) ?? null;
     return { definition, version: parts && version, parts, builder };
@@ -68,4 +68,9 @@ export const MOST_SEGMENTS = 6;
 function suffixesOf(repository: string): string[] {
   const segments = repository.split("/").slice(-MOST_SEGMENTS);
   return segments.map((_, start) => segments.slice(start).join("/"));
+}
+
+function rewritten(tag: string, { versionInTag }: AddonDefinition): string {
+  if (!versionInTag) return tag;
+  return versionInTag.pattern.test(tag) ? tag.replace(versionInTag.pattern, versionInTag.replacement) : "";
 }
