@@ -19,7 +19,11 @@ async function buildCommandLine(): Promise<Metafile[]> {
   rmSync("dist/cli", { recursive: true, force: true });
   const program = await build({
     metafile: true,
-    entryPoints: { main: "lib/cli/main.ts", "import-worker": "lib/fleet/import-worker.ts" },
+    entryPoints: {
+      main: "lib/cli/main.ts",
+      "import-worker": "lib/fleet/import-worker.ts",
+      "judging-worker": "lib/server/judging/worker.ts",
+    },
     outdir: "dist/cli",
     bundle: true,
     splitting: true,

@@ -9,6 +9,7 @@ import { workerReader } from "@/lib/fleet/read-in-worker";
 import { connectedContextsFile, keepContextsConnected } from "@/lib/server/connected-contexts";
 import { accessFor } from "@/lib/server/http/access";
 import { listen } from "@/lib/server/http/listen";
+import { threadedJudge } from "@/lib/server/judging/threaded-judge";
 import { lifecyclePath } from "@/lib/storage/lifecycle/store";
 import { EXIT } from "./exit-code";
 import { loadCriteria } from "./load-criteria";
@@ -54,6 +55,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     criteria: () => ({ ...criteria(), ...settings }),
     notices: [...notices, ...strayClusterNotices(settings, names)],
     readUpload,
+    judge: threadedJudge(join(HERE, "judging-worker.js")),
     signal: stop.signal,
   });
 

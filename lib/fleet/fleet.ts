@@ -4,7 +4,9 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import type { ClusterSource } from "@/lib/sources/source";
+import { Answers } from "./answers";
 import { Imports, type ReadUpload } from "./imports";
+import { type Judge, judgeHere } from "./judge";
 import { TrackedCluster } from "./tracked-cluster";
 import { Verdicts } from "./verdicts";
 
@@ -17,6 +19,8 @@ export interface FleetOptions {
   /** For the whole server, such as support dates that could not be loaded. */
   readonly notices: readonly string[];
   readonly readUpload: ReadUpload;
+  /** Where readiness is worked out, if not on this thread. */
+  readonly judge?: Judge;
   /** Ends every watch and event stream. */
   readonly signal: AbortSignal;
 }
@@ -29,8 +33,10 @@ const VERDICT_ROUND_MS = 60_000;
 export class Fleet {
   readonly listed: readonly TrackedCluster[];
   readonly imports: Imports;
+  readonly answers: Answers;
   readonly verdicts: Verdicts;
   readonly criteria: () => Criteria;
+  private readonly byName: ReadonlyMap<string, TrackedCluster>;
   private readonly abandonTimers = new Map<TrackedCluster, NodeJS.Timeout>();
   private readonly listeners = new Set<(cluster: TrackedCluster) => void>();
 
@@ -40,13 +46,15 @@ export class Fleet {
     setMaxListeners(0, signal);
     this.criteria = criteria;
     this.imports = new Imports(options.readUpload, criteria);
-    this.verdicts = new Verdicts(criteria);
+    this.answers = new Answers(criteria, options.judge ?? judgeHere);
+    this.verdicts = new Verdicts(criteria, this.answers);
     this.listed = [...chosen, ...others].map((source) => {
       const cluster: TrackedCluster = new TrackedCluster(source, criteria, () => {
         for (const listener of this.listeners) listener(cluster);
       });
       return cluster;
     });
+    this.byName = new Map(this.listed.map((cluster) => [cluster.source.name, cluster]));
     for (const cluster of this.listed.slice(0, chosen.length)) cluster.open(signal);
   }
 
@@ -80,7 +88,14 @@ export class Fleet {
   find(given: string): readonly TrackedCluster[] {
     const [name, ...others] = this.called(given);
     if (name === undefined) return this.imports.find(given);
-    return others.length > 0 ? [] : this.listed.filter(({ source }) => source.name === name);
+    const cluster = this.byName.get(name);
+    return cluster && others.length === 0 ? [cluster] : [];
+  }
+
+  /** The name of the listed cluster that has this alias or short name. Any other name is given back as it is. */
+  ownName(given: string): string {
+    const [name = given, ...others] = this.called(given);
+    return others.length === 0 ? name : given;
   }
 
   /** Judges each connected cluster's next upgrade this often, one cluster at a time, until the server stops. */
@@ -92,8 +107,8 @@ export class Fleet {
   }
 
   private called(given: string): string[] {
-    const names = this.listed.map(({ source }) => source.name);
-    return clustersCalled(given, names, this.criteria().clusters);
+    // A page names each of its clusters in every request, so whole names must not cost a search of all.
+    return this.byName.has(given) ? [given] : clustersCalled(given, [...this.byName.keys()], this.criteria().clusters);
   }
 
   /** Disconnects a dead context that nobody looks at, which would keep exports incomplete and its login plugin running. */

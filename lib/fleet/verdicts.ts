@@ -2,11 +2,10 @@ import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { kindsNeeded } from "@/lib/core/assess/examine";
 import { type BriefVerdict, NEXT_MINOR, nextVerdictOf } from "@/lib/core/assess/next-verdict";
-import { maxTargetOf } from "@/lib/core/assess/target";
-import { oncePer } from "@/lib/core/common/collections";
 import { detailOf } from "@/lib/core/common/problem";
-import type { Cluster } from "@/lib/core/model/cluster";
 import { inTurn } from "@/lib/sources/scheduler";
+import type { Answer, Answers } from "./answers";
+import { basisOf } from "./basis";
 import type { TrackedCluster } from "./tracked-cluster";
 
 /** How old a verdict may be before the page or the API has it judged again. */
@@ -29,7 +28,10 @@ export class Verdicts {
   private waiters = 0;
   private watchedUntil = 0;
 
-  constructor(private readonly criteria: () => Criteria) {}
+  constructor(
+    private readonly criteria: () => Criteria,
+    private readonly answers: Answers,
+  ) {}
 
   /** It reads nothing. Null if there is none, or if the cluster has gone stale or its versions have moved since. */
   latest(cluster: TrackedCluster, maxAgeMs: number = KEPT_MS): BriefVerdict | null {
@@ -67,37 +69,28 @@ export class Verdicts {
     if (cluster.assessment().state !== "ready") return;
     await inTurn("sweep", async () => {
       if (this.waiters === 0 && Date.now() > this.watchedUntil) return;
-      const criteria = this.criteria();
-      const assessment = await cluster.assessmentWith(kindsNeeded(NEXT_MINOR, criteria), { again: false });
+      const { result, assessment } = await this.ask(cluster);
       // Otherwise the pods of the whole fleet would be in memory together.
       cluster.forgetEvidence();
-      this.held.set(cluster, { verdict: verdictOf(assessment, criteria), at: Date.now(), basis: basisOf(assessment) });
+      this.held.set(cluster, { verdict: result, at: Date.now(), basis: basisOf(assessment) });
     });
   }
-}
 
-/** A bug in a rule makes this cluster's verdict unknown, and does not end the server. */
-function verdictOf(assessment: Assessment, criteria: Criteria): BriefVerdict {
-  const unknown = (summary: string): BriefVerdict => ({
-    target: null,
-    verdict: "unknown",
-    summary,
-    findings: [],
-    judgedAt: null,
-  });
-  try {
-    return nextVerdictOf(assessment, criteria) ?? unknown("Unknown: the cluster could not be read.");
-  } catch (error) {
-    return unknown(detailOf(error).message);
+  /** A bug in a rule makes this cluster's verdict unknown, and does not end the server. */
+  private async ask(cluster: TrackedCluster): Promise<Answer<BriefVerdict>> {
+    const kinds = kindsNeeded(NEXT_MINOR, this.criteria());
+    try {
+      return await this.answers.to(cluster, { job: briefVerdictOf, asked: null, kinds });
+    } catch (error) {
+      return { result: unknown(detailOf(error).message), assessment: cluster.assessment() };
+    }
   }
 }
 
-const versionsOf = oncePer((cluster: Cluster) => {
-  const { oldest, newest, assumed } = cluster.controlPlane ?? {};
-  return [oldest, newest, assumed, maxTargetOf(cluster)].join();
-});
+export function briefVerdictOf(assessment: Assessment, _asked: null, criteria: Criteria): BriefVerdict {
+  return nextVerdictOf(assessment, criteria) ?? unknown("Unknown: the cluster could not be read.");
+}
 
-/** What a verdict rests on that is followed live. Null while the cluster's data is not current. */
-function basisOf({ state, cluster }: Assessment): string | null {
-  return state === "ready" && cluster ? versionsOf(cluster) : null;
+function unknown(summary: string): BriefVerdict {
+  return { target: null, verdict: "unknown", summary, findings: [], judgedAt: null };
 }

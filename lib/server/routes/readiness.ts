@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { Assessment } from "@/lib/core/assess/assessment";
-import { kindsNeeded } from "@/lib/core/assess/examine";
+import { kindsNeeded, type Question } from "@/lib/core/assess/examine";
 import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { readinessSchema } from "@/lib/core/assess/schema";
@@ -8,7 +7,9 @@ import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { STRATEGIES } from "@/lib/core/model/move";
 import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toMarkdown } from "@/lib/core/report/markdown";
+import type { Answer } from "@/lib/fleet/answers";
 import type { Fleet } from "@/lib/fleet/fleet";
+import type { Job } from "@/lib/fleet/judge";
 import type { ReadinessScreen } from "../screens/readiness-screen";
 import { readinessScreen } from "../screens/readiness-screen";
 import { parsedBy, readParameters, toggle } from "./parameters";
@@ -24,8 +25,14 @@ const readinessParameters = z.strictObject({
   format: z.enum(["json", "markdown"]).default("json"),
 });
 
-function assessmentFor(fleet: Fleet, asked: z.output<typeof readinessParameters>): Promise<Assessment> {
-  return fleet.selectOne(asked.cluster).assessmentWith(kindsNeeded(asked, fleet.criteria()), { again: asked.refresh });
+function answerOf<Result>(
+  fleet: Fleet,
+  job: Job<Question, Result>,
+  { cluster, refresh, target, strategy, nodesOnly, requireAll }: z.output<typeof readinessParameters>,
+): Promise<Answer<Result>> {
+  const asked = { target, strategy, nodesOnly, requireAll };
+  const kinds = kindsNeeded(asked, fleet.criteria());
+  return fleet.answers.to(fleet.selectOne(cluster), { job, asked, kinds, again: refresh });
 }
 
 export const readinessRoute: Route<Readiness | Reply> = {
@@ -37,9 +44,10 @@ export const readinessRoute: Route<Readiness | Reply> = {
   },
   async answer({ fleet, parameters }) {
     const asked = readParameters(readinessParameters, parameters);
-    const assessment = await assessmentFor(fleet, asked);
+    const { result, assessment } = await answerOf(fleet, readinessOf, asked);
     refuseDowngrade(asked.target, assessment.cluster?.controlPlane);
-    const readiness = readinessOf(assessment, asked, fleet.criteria());
+    // The cluster may have confirmed the same data since the result was worked out.
+    const readiness = { ...result, observedAt: assessment.observedAt };
     if (asked.format === "json") return readiness;
     const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}.md`;
     return download(toMarkdown(readiness), "text/markdown", filename);
@@ -49,6 +57,7 @@ export const readinessRoute: Route<Readiness | Reply> = {
 export const readinessScreenRoute: Route<ReadinessScreen> = {
   async answer({ fleet, parameters }) {
     const asked = readParameters(readinessParameters, parameters);
-    return readinessScreen(await assessmentFor(fleet, asked), asked, fleet.criteria());
+    const { result, assessment } = await answerOf(fleet, readinessScreen, asked);
+    return { ...result, readiness: { ...result.readiness, observedAt: assessment.observedAt } };
   },
 };

@@ -4,10 +4,9 @@ import { Problem } from "@/lib/core/common/problem";
 import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
 import type { Query } from "@/lib/core/inventory/query";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
-import { RULES } from "@/lib/core/rules/registry";
 import type { Fleet } from "@/lib/fleet/fleet";
 import type { TrackedCluster } from "@/lib/fleet/tracked-cluster";
-import { type FindingReference, nodesOfFinding } from "../screens/finding-link";
+import { criteriaFor, type FindingReference, nodesOfFinding } from "../screens/finding-link";
 
 export interface Scope {
   /** Those that the query names, or else all that are connected. */
@@ -63,7 +62,7 @@ export async function pageScopeOf(fleet: Fleet, asked: Asked & { inCluster?: str
   });
   const filters = new Map(scope.query.filters);
   if (inCluster === undefined) filters.delete("cluster");
-  else filters.set("cluster", [inCluster]);
+  else filters.set("cluster", [fleet.ownName(inCluster)]);
   return { ...scope, query: { ...scope.query, filters } };
 }
 
@@ -81,9 +80,6 @@ async function findNodes(fleet: Fleet, clusters: TrackedCluster[], finding: Find
   if (!cluster || clusters.length > 1) {
     throw new Problem("bad-parameter", "finding: it belongs to one cluster.", "Name that one with cluster.");
   }
-  // Only the finding's own rule runs, and only its evidence is read.
-  const skip = RULES.map(({ id }) => id).filter((id) => id !== finding.id.split(":")[0]);
-  const criteria = { ...fleet.criteria(), skip };
-  const assessment = await cluster.assessmentWith(kindsNeeded(finding.question, criteria), { again: false });
-  return nodesOfFinding(finding, assessment, criteria);
+  const kinds = kindsNeeded(finding.question, criteriaFor(finding, fleet.criteria()));
+  return (await fleet.answers.to(cluster, { job: nodesOfFinding, asked: finding, kinds })).result;
 }

@@ -10,6 +10,7 @@ import { columnOf, type FixedKey } from "@/lib/core/inventory/key-names";
 import { filterTest } from "@/lib/core/inventory/query";
 import { tallyOf } from "@/lib/core/inventory/tally";
 import { STRATEGIES } from "@/lib/core/model/move";
+import { RULES } from "@/lib/core/rules/registry";
 
 /** The inventory's parameter that gives exactly a finding's nodes. */
 export interface FindingLink {
@@ -65,13 +66,16 @@ export function parseFindingReference(text: string): FindingReference {
   return { id, question: { target: parseTarget(target), strategy, nodesOnly: false } };
 }
 
+/** Only the finding's own rule runs, and only its evidence need be read. */
+export function criteriaFor({ id }: FindingReference, criteria: Criteria): Criteria {
+  return { ...criteria, skip: RULES.map((rule) => rule.id).filter((rule) => rule !== id.split(":")[0]) };
+}
+
 /** The names of the finding's nodes as they are now. The assessment must hold the evidence that its rule needs. */
-export function nodesOfFinding(
-  { id, question }: FindingReference,
-  assessment: Assessment,
-  criteria: Criteria,
-): string[] {
+export function nodesOfFinding(assessment: Assessment, reference: FindingReference, given: Criteria): string[] {
+  const { id, question } = reference;
   const { cluster, capture } = assessment;
+  const criteria = criteriaFor(reference, given);
   const results = cluster && capture ? examine({ ...assessment, cluster, capture }, question, criteria).results : [];
   const found = findingsOf(results).filter((finding) => finding.id === id && !finding.waiver);
   // An empty table would say that the cause is mended, when it may only be out of sight.

@@ -1,0 +1,106 @@
+import { LRUCache } from "lru-cache";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Assessment } from "@/lib/core/assess/assessment";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { oncePer } from "@/lib/core/common/collections";
+import type { KindName } from "@/lib/core/evidence/registry";
+import { basisOf } from "./basis";
+import { idOf } from "./identity";
+import type { Job, Judge } from "./judge";
+import type { TrackedCluster } from "./tracked-cluster";
+
+export interface Inquiry<Asked, Result> {
+  readonly job: Job<Asked, Result>;
+  readonly asked: Asked;
+  /** The evidence that the job needs beyond the inventory's. */
+  readonly kinds: readonly KindName[];
+  /** Reads that evidence anew. */
+  readonly again?: boolean;
+}
+
+export interface Answer<Result> {
+  /** Shared by all who ask the same, so it must not be changed. */
+  readonly result: Result;
+  /** The cluster that the result is true of. */
+  readonly assessment: Assessment;
+}
+
+/** One cluster's work, by inquiry. */
+interface Desk {
+  readonly held: LRUCache<string, { readonly fingerprint: string; readonly result: unknown }>;
+  readonly waiting: Map<string, Promise<Answer<unknown>>>;
+  readonly oneAtATime: LimitFunction;
+}
+
+/** Enough for every target and strategy that a cluster's viewers have open. */
+const MOST_HELD = 16;
+const HELD_MS = 60_000;
+
+/**
+ * Works out readiness and the like once for each capture and question. No answer is from data older than the request
+ * for it: whoever asks after a change waits for the next computation, and shares it with all who ask meanwhile.
+ */
+export class Answers {
+  private readonly deskOf = oncePer<TrackedCluster, Desk>(() => ({
+    held: new LRUCache({ max: MOST_HELD, ttl: HELD_MS, ttlAutopurge: true, updateAgeOnGet: true }),
+    waiting: new Map(),
+    oneAtATime: pLimit(1),
+  }));
+
+  constructor(
+    private readonly criteria: () => Criteria,
+    private readonly judge: Judge,
+  ) {}
+
+  async to<Asked, Result>(cluster: TrackedCluster, inquiry: Inquiry<Asked, Result>): Promise<Answer<Result>> {
+    const { kinds, again = false } = inquiry;
+    const known = this.known(cluster, inquiry, await cluster.assessmentWith(kinds, { again }));
+    if (known) return known;
+
+    const { waiting, oneAtATime } = this.deskOf(cluster);
+    const key = keyOf(inquiry);
+    const next =
+      waiting.get(key) ??
+      oneAtATime(() => {
+        waiting.delete(key);
+        return this.workOut(cluster, inquiry);
+      });
+    waiting.set(key, next);
+    return next as Promise<Answer<Result>>;
+  }
+
+  private async workOut<Asked, Result>(
+    cluster: TrackedCluster,
+    inquiry: Inquiry<Asked, Result>,
+  ): Promise<Answer<Result>> {
+    for (;;) {
+      const assessment = await cluster.assessmentWith(inquiry.kinds, { again: false });
+      const known = this.known(cluster, inquiry, assessment);
+      if (known) return known;
+      const result = await this.judge(inquiry.job, assessment, inquiry.asked, this.criteria());
+      this.deskOf(cluster).held.set(keyOf(inquiry), { fingerprint: fingerprintOf(assessment), result });
+      // That can take seconds, in which the cluster may have gone stale or its versions may have moved.
+      if (basisOf(cluster.assessment()) === basisOf(assessment)) return { result, assessment };
+    }
+  }
+
+  private known<Asked, Result>(
+    cluster: TrackedCluster,
+    inquiry: Inquiry<Asked, Result>,
+    assessment: Assessment,
+  ): Answer<Result> | null {
+    const held = this.deskOf(cluster).held.get(keyOf(inquiry));
+    return held?.fingerprint === fingerprintOf(assessment) ? { result: held.result as Result, assessment } : null;
+  }
+}
+
+/** The key names the job, so whatever is kept under it has that job's type of result. */
+function keyOf<Asked>({ job, asked }: Inquiry<Asked, unknown>): string {
+  return JSON.stringify([idOf(job), asked]);
+}
+
+/** Differs whenever anything but `observedAt` does. A cluster is parsed anew at each change and each day. */
+function fingerprintOf({ state, error, cluster, capture }: Assessment): string {
+  const evidence = Object.values(capture?.evidence ?? {}).map(idOf);
+  return JSON.stringify([state, error, cluster && idOf(cluster), capture?.capturedAt, evidence]);
+}

@@ -1,0 +1,49 @@
+// The entry of a judging thread.
+import { parentPort } from "node:worker_threads";
+import { type Assessment, assess } from "@/lib/core/assess/assessment";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { detailOf, isProblem } from "@/lib/core/common/problem";
+import { INVENTORY_KINDS, type KindName } from "@/lib/core/evidence/registry";
+import { JOBS } from "./jobs";
+import type { FromThread, Order, Slice, ToThread } from "./messages";
+import { withItems } from "./with-items";
+
+const lists = new Map<KindName, unknown[]>();
+const earlierLists = new Map<KindName, readonly unknown[]>();
+let criteria: Criteria | undefined;
+let assessed: (Pick<Assessment, "cluster" | "rows" | "findings"> & Pick<Order, "clusterId">) | undefined;
+
+parentPort?.on("message", (message: ToThread) => {
+  if (message.type === "criteria") criteria = message.criteria;
+  else if (message.type === "slice") take(message);
+  else parentPort?.postMessage(answerTo(message));
+});
+
+function take({ name, isFirst, items }: Slice): void {
+  if (isFirst) {
+    if (INVENTORY_KINDS.includes(name)) earlierLists.set(name, lists.get(name) ?? []);
+    lists.set(name, []);
+  }
+  const earlier = earlierLists.get(name);
+  lists.get(name)?.push(...items.map((item) => (earlier && typeof item === "number" ? earlier[item] : item)));
+}
+
+function answerTo(order: Order): FromThread {
+  try {
+    const job = JOBS[order.job];
+    if (!job || !criteria) throw new Error("A judging thread lacks its job or its criteria.");
+    return { result: job(assessmentFor(order, criteria), order.asked as never, criteria) };
+  } catch (error) {
+    return { problem: detailOf(error), status: isProblem(error) ? error.status : 500 };
+  }
+}
+
+/** Questions about the same nodes share one parsed cluster, and with it one rehearsal. */
+function assessmentFor({ reading: sent, clusterId }: Order, criteria: Criteria): Assessment {
+  const reading = { ...sent, capture: sent.capture && withItems(sent.capture, (name) => lists.get(name) ?? []) };
+  if (assessed?.clusterId !== clusterId) {
+    const { cluster, rows, findings } = assess(reading, reading, criteria);
+    assessed = { clusterId, cluster, rows, findings };
+  }
+  return { ...reading, cluster: assessed.cluster, rows: assessed.rows, findings: assessed.findings };
+}
