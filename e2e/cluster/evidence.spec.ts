@@ -12,6 +12,7 @@ import { helm } from "../support/chart";
 import { TestCluster } from "../support/cluster";
 import { clusterTools, needs } from "../support/needs";
 import { createOneOfEachKind } from "../support/one-of-each";
+import { runSkewboard } from "../support/skewboard";
 import { ignoreProgress, sourceOf } from "../support/sources";
 
 needs(...clusterTools(34), "kubectl-1.34", "helm");
@@ -43,6 +44,32 @@ for (const name of KIND_NAMES) {
     }
   });
 }
+
+test("a snapshot holds every kind as it was read, and no env value or credential", async () => {
+  const containers = [
+    { name: "app", image: "app:1", env: [{ name: "PASSWORD", value: "hunter2" }], args: ["hunter2"] },
+  ];
+  await cluster.must("POST", "/api/v1/namespaces/default/pods", { metadata: { name: "app" }, spec: { containers } });
+  const live = ["--kubeconfig", cluster.kubeconfig];
+  const { code, stdout: file } = await runSkewboard(["snapshot", ...live]);
+  expect(code).toBe(0);
+  expect(file).toContain('"app:1"');
+  expect(file).not.toMatch(/hunter2|-----BEGIN|"token"|-data"/);
+
+  const [{ capture }] = await readFiles([{ name: "s", stream: Readable.from([Buffer.from(file)]) }], {
+    now: new Date(),
+  });
+  expect(capture.evidence).toEqual((await sourceOf(cluster.kubeconfig).readKinds(KIND_NAMES, ignoreProgress)).evidence);
+
+  const answer = async (command, source) =>
+    JSON.parse((await runSkewboard([command, "-o", "json", ...source], { input: file })).stdout);
+  expect((await answer("nodes", ["-f", "-"])).nodes).toEqual((await answer("nodes", live)).nodes);
+  const verdictOf = async (source) => {
+    const [{ verdict, summary, findings, notChecked }] = (await answer("check", source)).results;
+    return { verdict, summary, notChecked, findings: findings.map(({ id, severity }) => [id, severity]) };
+  };
+  expect(await verdictOf(["-f", "-"])).toEqual(await verdictOf(live));
+});
 
 /** "list pods in kube-system", for each thing that the chart's roles allow. */
 function grantsOf(tier: string): string[] {

@@ -8,8 +8,9 @@ import { addFleet } from "./commands/fleet";
 import { addLifecycle } from "./commands/lifecycle";
 import { addNodes } from "./commands/nodes";
 import { addServe } from "./commands/serve";
+import { addSnapshot } from "./commands/snapshot";
 
-const COMMANDS: readonly AddCommand[] = [addServe, addNodes, addAddons, addCheck, addFleet, addLifecycle];
+const COMMANDS: readonly AddCommand[] = [addServe, addNodes, addAddons, addCheck, addFleet, addSnapshot, addLifecycle];
 
 export function createProgram(finish: (exitCode: number) => void): Command {
   const program = new Command("skewboard")

@@ -20,8 +20,12 @@ export function print(text: string): Promise<void> {
 }
 
 /** JSON escapes only some of the characters that can drive a terminal. The others read back the same when escaped. */
+export function harmlessJson(json: string): string {
+  return json.replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, printable);
+}
+
 export function printJson(value: unknown): Promise<void> {
-  return print(`${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, printable)}\n`);
+  return print(`${harmlessJson(JSON.stringify(value, null, 2))}\n`);
 }
 
 /** A file gets the strings exactly as reported, while a terminal must not act on them. */

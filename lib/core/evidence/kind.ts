@@ -8,7 +8,7 @@ import type { ObjectFields } from "./fields";
  */
 export type EvidenceKind<Item = unknown> = ResourceKind<Item> | EndpointKind<Item>;
 
-interface CommonToKinds {
+interface CommonToKinds<Item> {
   /** All of it, as a sentence names it: "the pods of every namespace". */
   readonly title: string;
   /** The inventory is made from it, so it is always read, and watched. The others are read when a rule needs them. */
@@ -18,10 +18,12 @@ interface CommonToKinds {
    * can still be ready, and says which checks were not run.
    */
   readonly optional?: boolean;
+  /** Checks one record in a snapshot. Snapshots outlive releases, so a field that is added needs a default. */
+  readonly record: z.ZodType<Item>;
 }
 
 /** Objects that the API server lists. */
-export interface ResourceKind<Item = unknown, Fields extends ObjectFields = ObjectFields> extends CommonToKinds {
+export interface ResourceKind<Item = unknown, Fields extends ObjectFields = ObjectFields> extends CommonToKinds<Item> {
   readonly kind: string;
   /** "v1" or "group/v1". The first that the server offers is read, and files may hold any version of these groups. */
   readonly apiVersions: readonly [string, ...string[]];
@@ -43,7 +45,7 @@ export interface ResourceKind<Item = unknown, Fields extends ObjectFields = Obje
 export type BulkField = "images" | "managedFields";
 
 /** An answer of the API server that is no list of objects. */
-export interface EndpointKind<Item = unknown> extends CommonToKinds {
+export interface EndpointKind<Item = unknown> extends CommonToKinds<Item> {
   readonly path: string;
   readonly accept: string;
   /** A larger answer is refused. */

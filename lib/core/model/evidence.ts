@@ -17,9 +17,11 @@ interface Held<Item> {
   readonly doubts?: readonly Doubt[];
 }
 
+export const DOUBT_SIGNS = ["kubectl error", "skipped row", "repeated name", "absent nodes"] as const;
+
 /** A sign that some nodes are missing. */
 export interface Doubt {
-  readonly sign: "kubectl error" | "skipped row" | "repeated name" | "absent nodes";
+  readonly sign: (typeof DOUBT_SIGNS)[number];
   /** What was seen, and where. */
   readonly message: string;
 }

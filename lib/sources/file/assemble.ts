@@ -2,7 +2,7 @@ import { isPresent, least } from "@/lib/core/common/collections";
 import { Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import { compareText, listOf, plural, printable } from "@/lib/core/common/text";
 import type { Capture } from "@/lib/core/evidence/capture";
-import { captureOf } from "@/lib/core/evidence/capture";
+import { captureOf, evidenceOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import { complete } from "@/lib/core/model/evidence";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
@@ -15,7 +15,7 @@ import { chooseServer } from "./server";
 
 /** Plain data, so that it can leave a worker thread. */
 export interface ImportedCluster extends Reading {
-  /** Only from the CSV's cluster column. */
+  /** Only from a snapshot, or the CSV's cluster column. */
   readonly name: string | null;
   readonly capture: Capture;
   /** The control planes that the files state, and those of the capture's notices that are about the choice of one. */
@@ -34,6 +34,7 @@ const STALE: ProblemDetail = {
 };
 
 export function assemble(contents: Contents, given: Import): ImportedCluster[] {
+  if (contents.snapshots.size > 0) return snapshotsIn(contents);
   const clusters = [...contents.clusters].filter(([, { nodes }]) => nodes.size > 0);
   if (clusters.length === 0) throw noNodes(contents, given.files);
 
@@ -54,6 +55,34 @@ export function assemble(contents: Contents, given: Import): ImportedCluster[] {
       }),
     };
   });
+}
+
+/** A snapshot's verdict rests on what it says was complete, which would no longer hold with other files mixed in. */
+function snapshotsIn({ snapshots, used, givenServer }: Contents): ImportedCluster[] {
+  if (used > snapshots.size) {
+    throw new Problem(
+      "ambiguous-cluster",
+      "A snapshot is whole, and cannot be mixed with other files.",
+      "Bring it alone.",
+    );
+  }
+  return [...snapshots.values()].map((cluster) => {
+    const stated = evidenceOf(cluster.capture, "server").items;
+    const imported = { ...cluster, servers: { stated, notices: [] } };
+    return givenServer && (snapshots.size === 1 || stated.length === 0) ? withServer(imported, givenServer) : imported;
+  });
+}
+
+/** The cluster with the control plane that a person gave. */
+export function withServer(cluster: ImportedCluster, given: ReportedVersion): ImportedCluster {
+  const { capture, servers } = cluster;
+  const { server, notices } = chooseServer(servers.stated, given, evidenceOf(capture, "componentPods").items);
+  const others = capture.notices.filter((notice) => !servers.notices.includes(notice));
+  return {
+    ...cluster,
+    capture: { ...capture, evidence: { ...capture.evidence, server }, notices: [...others, ...notices] },
+    servers: { ...servers, notices },
+  };
 }
 
 function describe(

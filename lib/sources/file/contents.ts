@@ -1,11 +1,12 @@
 import { formatNumber } from "@/lib/core/common/text";
 import type { ItemOf, KindName } from "@/lib/core/evidence/registry";
+import type { SnapshotCluster } from "@/lib/core/evidence/snapshot";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import type { SignInText, Signs } from "./doubts";
 import { MOST_NODES, MOST_RECORDS } from "./limits";
 import type { Listing } from "./listing";
 import { addNotice, type Notices, tally } from "./notices";
-import { overLimit, type Place } from "./refusals";
+import { overLimit, type Place, quoted, refusal } from "./refusals";
 import { type NodeSighting, reconcile } from "./sightings";
 
 /** What the files say of one cluster's nodes and control plane. */
@@ -27,6 +28,8 @@ export interface ClusterContents {
 export class Contents {
   /** By the name in the CSV's cluster column. All else belongs to the cluster without a name. */
   readonly clusters = new Map<string | null, ClusterContents>();
+  /** The clusters of snapshots, by name. Each is whole as it is. */
+  readonly snapshots = new Map<string, SnapshotCluster>();
   private readonly items = new Map<KindName, Map<string, unknown>>();
   /** The kinds of which the files hold an object, or a typed list of none. */
   readonly present = new Set<KindName>();
@@ -85,12 +88,19 @@ export class Contents {
     const key = `${clusterName}/${sighting.node.name}`;
     if (this.namesInList.has(key)) tally(signs, "repeated name", place);
     this.namesInList.add(key);
-    if (!earlier && ++this.nodeCount > MOST_NODES) {
-      throw overLimit(place, `there are more nodes than the limit of ${formatNumber(MOST_NODES)}.`);
-    }
+    if (!earlier) this.countNode(place);
     const { kept, notice } = earlier ? reconcile(earlier, sighting) : { kept: sighting, notice: null };
     nodes.set(kept.node.name, kept);
     if (notice) addNotice(notices, place, notice);
+    this.noteUse();
+  }
+
+  addSnapshot(cluster: SnapshotCluster, place: Place): void {
+    if (this.snapshots.has(cluster.name)) {
+      const cause = `this is a second snapshot of ${quoted(cluster.name)}.`;
+      throw refusal("ambiguous-cluster", place, cause, "Bring one of them, or compare the two with skewboard diff.");
+    }
+    this.snapshots.set(cluster.name, cluster);
     this.noteUse();
   }
 
@@ -144,6 +154,11 @@ export class Contents {
   noteTimestamp(timestamp: string | undefined): void {
     const time = Date.parse(timestamp ?? "");
     if (time > (this.newestTimestamp ?? 0)) this.newestTimestamp = time;
+  }
+
+  countNode(place: Place): void {
+    if (++this.nodeCount <= MOST_NODES) return;
+    throw overLimit(place, `there are more nodes than the limit of ${formatNumber(MOST_NODES)}.`);
   }
 
   /** Called for each object and row, so that millions of tiny ones can exhaust neither time nor memory. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { textOrNull } from "../records";
 
 export interface ApiService {
   readonly name: string;
@@ -22,6 +23,7 @@ export const API_SERVICES: ResourceKind<ApiService> = resourceKind({
     spec: some({ service: some({ namespace: text, name: text }) }),
     status: some({ conditions: z.array(some({ type: text, status: text, reason: text })) }),
   }),
+  record: z.object({ name: text, service: textOrNull, available: z.boolean().nullable(), reason: textOrNull }),
   keep({ metadata, spec, status }): ApiService {
     const condition = status?.conditions?.find(({ type }) => type === "Available");
     return {

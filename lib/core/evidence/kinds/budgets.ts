@@ -4,6 +4,7 @@ import { toSelector } from "@/lib/core/model/selector";
 import { integer, integerOrPercent, labelSelector, objectWith, some, text, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { selectorRecord, textOrNull } from "../records";
 
 /** A PodDisruptionBudget. */
 export interface Budget {
@@ -50,6 +51,21 @@ export const BUDGETS: ResourceKind<Budget> = resourceKind({
       desiredHealthy: integer,
       expectedPods: integer,
     }),
+  }),
+  record: z.object({
+    namespace: text,
+    name: text,
+    selector: selectorRecord.nullable(),
+    minAvailable: integerOrPercent.nullable(),
+    maxUnavailable: integerOrPercent.nullable(),
+    unhealthyPodEvictionPolicy: textOrNull,
+    statusOutdated: z.boolean(),
+    disruptionsAllowed: z.number(),
+    currentHealthy: z.number(),
+    desiredHealthy: z.number(),
+    expectedPods: z.number(),
+    blockedSince: timestamp.nullable(),
+    syncFailure: textOrNull,
   }),
   keep({ apiVersion, metadata, spec, status }): Budget {
     const selector = spec?.selector ? toSelector(spec.selector) : null;

@@ -37,6 +37,15 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
     spec: some({ nodeName: text, containers: z.array(some({ name: text, image: text, command: texts, args: texts })) }),
     status: some({ phase: text }),
   }),
+  record: z.object({
+    component: z.enum(COMPONENTS),
+    nodeName: text,
+    image: text,
+    emulates: z.number().nullable(),
+    isStatic: z.boolean(),
+    annotationKeys: texts,
+    terminating: z.boolean(),
+  }),
   keep({ metadata, spec, status }): ComponentPod | null {
     if (!spec?.nodeName || status?.phase === "Succeeded" || status?.phase === "Failed") return null;
 

@@ -27,6 +27,7 @@ export const CONVERSIONS: ResourceKind<Conversion> = resourceKind({
     }),
     status: some({ storedVersions: texts }),
   }),
+  record: z.object({ name: text, service: text, versions: texts }),
   keep({ metadata, spec, status }): Conversion | null {
     const service = serviceOf(spec?.conversion?.webhook?.clientConfig);
     if (service === null) return null;

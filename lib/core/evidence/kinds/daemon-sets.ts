@@ -1,8 +1,10 @@
+import * as z from "zod";
 import type { NodeChoice } from "@/lib/core/model/placement";
-import { flag, objectWith, some } from "../fields";
+import { flag, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { NODE_CHOICE_FIELDS, nodeChoiceOf } from "../placement-fields";
+import { NODE_CHOICE_RECORD } from "../records";
 
 export interface DaemonSet extends NodeChoice {
   readonly namespace: string;
@@ -17,6 +19,7 @@ export const DAEMON_SETS: ResourceKind<DaemonSet> = resourceKind({
   resource: "daemonsets",
   scope: "kube-system",
   fields: objectWith({ spec: some({ template: some({ spec: some({ ...NODE_CHOICE_FIELDS, hostNetwork: flag }) }) }) }),
+  record: z.object({ namespace: text, name: text, ...NODE_CHOICE_RECORD, hostNetwork: z.boolean() }),
   keep({ metadata, spec }): DaemonSet {
     const pod = spec?.template?.spec ?? {};
     return {

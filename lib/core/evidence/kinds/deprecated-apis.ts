@@ -1,4 +1,7 @@
+import * as z from "zod";
+import { text } from "../fields";
 import type { EndpointKind } from "../kind";
+import { textOrNull } from "../records";
 
 /** One series of the API server's `apiserver_requested_deprecated_apis`. */
 export interface DeprecatedApi {
@@ -18,6 +21,7 @@ export const DEPRECATED_APIS: EndpointKind<DeprecatedApi> = {
   // The second metric is always there, so grep succeeds exactly when /metrics could be read.
   collect:
     "kubectl get --raw /metrics |\n    grep -E '^(apiserver_requested_deprecated_apis|process_start_time_seconds)'",
+  record: z.object({ group: text, version: text, resource: text, removedRelease: textOrNull }),
   async parse(lines) {
     // Each subresource has its own series, hence a set. Copying to JSON also frees the text that the line was cut from.
     const found = new Set<string>();

@@ -31,6 +31,7 @@ export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
   resource: "nodepools",
   scope: "cluster",
   fields: objectWith({ spec: some({ disruption: some({ budgets: z.array(budget) }) }) }),
+  record: z.object({ name: text, budgets: z.array(budget) }),
   keep: ({ metadata, spec }): NodePool => ({ name: metadata.name, budgets: spec?.disruption?.budgets ?? [] }),
 });
 
@@ -51,6 +52,7 @@ export const NODE_CLAIMS: ResourceKind<NodeClaim> = resourceKind({
   scope: "cluster",
   bulk: ["managedFields"],
   fields: objectWith({ spec: some({ terminationGracePeriod: text }), status: some({ nodeName: text }) }),
+  record: z.object({ nodeName: text, terminationGracePeriod: text.nullable() }),
   keep: ({ spec, status }): NodeClaim | null =>
     status?.nodeName
       ? { nodeName: status.nodeName, terminationGracePeriod: spec?.terminationGracePeriod ?? null }

@@ -1,5 +1,6 @@
+import * as z from "zod";
 import type { Labels } from "@/lib/core/model/labels";
-import { objectWith } from "../fields";
+import { labels, objectWith, text } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 
@@ -17,5 +18,6 @@ export const NAMESPACES: ResourceKind<Namespace> = resourceKind({
   resource: "namespaces",
   scope: "cluster",
   fields: objectWith({}),
+  record: z.object({ name: text, labels }),
   keep: ({ metadata: { name, labels = {} } }): Namespace => ({ name, labels }),
 });

@@ -2,9 +2,10 @@ import * as z from "zod";
 import type { Labels } from "@/lib/core/model/labels";
 import type { ReportedNode } from "@/lib/core/model/node";
 import { NODE_ANNOTATIONS } from "@/lib/core/platforms/registry";
-import { flag, integer, objectWith, quantities, some, text, timestamp, withoutNulls } from "../fields";
+import { flag, integer, labels, objectWith, quantities, some, text, texts, timestamp, withoutNulls } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { amounts } from "../records";
 
 const nodeInfo = z.preprocess(
   withoutNulls,
@@ -22,6 +23,20 @@ const nodeInfo = z.preprocess(
     .partial(),
 );
 
+const rowCells = z
+  .object({
+    pool: text,
+    zone: text,
+    instanceType: text,
+    arch: text,
+    platform: text,
+    virtual: z.boolean(),
+    nodeImage: text,
+    kubeProxy: text.nullable(),
+  })
+  .partial()
+  .extend({ roles: texts });
+
 export const NODES: ResourceKind<ReportedNode> = resourceKind({
   title: "the nodes",
   inInventory: true,
@@ -36,6 +51,19 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
       taints: z.array(some({ key: text, value: text, effect: text, timeAdded: timestamp })),
     }),
     status: some({ conditions: z.array(some({ type: text, status: text })), nodeInfo, allocatable: quantities }),
+  }),
+  record: z.object({
+    name: text.min(1),
+    createdAt: timestamp.nullable(),
+    labels,
+    annotations: labels,
+    taints: z.array(z.object({ key: text, value: text.optional(), effect: text })),
+    nodeInfo,
+    condition: z.enum(["Ready", "NotReady", "Unknown"]),
+    cordoned: z.boolean(),
+    cordonedAt: timestamp.nullable(),
+    allocatable: amounts.optional(),
+    row: rowCells.optional(),
   }),
   keep({ metadata, spec, status }): ReportedNode {
     const taints = spec?.taints ?? [];

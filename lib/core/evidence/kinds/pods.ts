@@ -4,11 +4,12 @@ import type { Labels } from "@/lib/core/model/labels";
 import type { Placement } from "@/lib/core/model/placement";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import type { ObjectFields } from "../fields";
-import { objectWith, some, text, timestamp } from "../fields";
+import { labels, objectWith, some, text, texts, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import type { PodSpec } from "../placement-fields";
 import { PLACEMENT_FIELDS, placementOf } from "../placement-fields";
+import { placementRecord, textOrNull } from "../records";
 import { shared } from "../shared";
 
 export interface Pod {
@@ -49,6 +50,23 @@ export const PODS: ResourceKind<Pod> = resourceKind({
   fields: objectWith({
     spec: some({ ...PLACEMENT_FIELDS, nodeName: text, volumes: z.array(volume) }),
     status: some({ conditions: z.array(some({ type: text, status: text })), phase: text, startTime: timestamp }),
+  }),
+  record: z.object({
+    namespace: text,
+    name: text,
+    nodeName: textOrNull,
+    labels: labels.transform(shared),
+    phase: text,
+    ready: z.boolean(),
+    terminating: z.boolean(),
+    mirror: z.boolean(),
+    controller: z.object({ kind: text, name: text }).nullable().transform(shared),
+    images: texts.transform(shared),
+    placement: placementRecord.transform(shared),
+    volumeTypes: texts.transform(shared),
+    claims: texts.transform(shared),
+    doNotDisrupt: textOrNull,
+    startedAt: timestamp.nullable(),
   }),
   keep({ metadata, spec = {}, status }): Pod {
     const { namespace = "default", labels = {}, annotations = {} } = metadata;

@@ -18,6 +18,7 @@ export const SERVER: EndpointKind<ReportedVersion> = {
   accept: "application/json",
   mostBytes: 2 ** 20,
   collect: "kubectl version -o json",
+  record: reportedVersionSchema,
   async parse(lines) {
     let json = "";
     for await (const line of lines) json += line;

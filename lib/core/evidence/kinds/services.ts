@@ -4,6 +4,7 @@ import { toSelector } from "@/lib/core/model/selector";
 import { flag, labels, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { selectorRecord } from "../records";
 
 export interface Service {
   readonly namespace: string;
@@ -23,6 +24,7 @@ export const SERVICES: ResourceKind<Service> = resourceKind({
   scope: "all-namespaces",
   bulk: ["managedFields"],
   fields: objectWith({ spec: some({ type: text, selector: labels }) }),
+  record: z.object({ namespace: text, name: text, external: z.boolean(), selector: selectorRecord.nullable() }),
   keep({ metadata, spec }): Service {
     const selector = toSelector({ matchLabels: spec?.selector });
     return {
@@ -50,6 +52,7 @@ export const ENDPOINT_SLICES: ResourceKind<EndpointSlice> = resourceKind({
   scope: "all-namespaces",
   bulk: ["managedFields"],
   fields: objectWith({ endpoints: z.array(some({ conditions: some({ ready: flag }) })) }),
+  record: z.object({ namespace: text, service: text, readyEndpoints: z.number() }),
   keep({ metadata, endpoints = [] }): EndpointSlice | null {
     const service = metadata.labels?.["kubernetes.io/service-name"];
     if (service === undefined) return null;

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { NodeTerm } from "@/lib/core/model/placement";
-import { objectWith, some, text } from "../fields";
+import { objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { nodeSelector, nodeTermsOf } from "../placement-fields";
+import { nodeTermsRecord } from "../records";
 import { shared } from "../shared";
 
 /** A PersistentVolume that is bound to a claim. It names the claim, so the claims need not be read. */
@@ -41,6 +42,7 @@ export const VOLUMES: ResourceKind<Volume> = resourceKind({
   scope: "cluster",
   bulk: ["managedFields"],
   fields: objectWith({ spec, status: some({ phase: text }) }),
+  record: z.object({ claim: text, type: text.nullable(), affinityTerms: nodeTermsRecord, zones: texts }),
   keep({ metadata: { labels = {} }, spec, status }): Volume | null {
     // A released volume still names the claim that it once had, whose name a new claim may have taken.
     if (!spec?.claimRef || status?.phase === "Released" || status?.phase === "Failed") return null;

@@ -4,6 +4,7 @@ import { toSelector } from "@/lib/core/model/selector";
 import { clientConfig, labelSelector, objectWith, serviceOf, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { selectorRecord } from "../records";
 
 export interface WebhookConfiguration {
   readonly name: string;
@@ -31,14 +32,26 @@ export interface WebhookRule {
   readonly scope?: string;
 }
 
+const rules = z.array(some({ operations: texts, apiGroups: texts, apiVersions: texts, resources: texts, scope: text }));
+
 const webhook = some({
   name: text,
   failurePolicy: text,
   clientConfig,
-  rules: z.array(some({ operations: texts, apiGroups: texts, apiVersions: texts, resources: texts, scope: text })),
+  rules,
   namespaceSelector: labelSelector,
   objectSelector: labelSelector,
   matchConditions: z.array(z.object({})),
+});
+
+const webhookRecord = z.object({
+  name: text,
+  failsClosed: z.boolean(),
+  service: text.nullable(),
+  rules,
+  namespaceSelector: selectorRecord,
+  objectSelector: selectorRecord,
+  conditional: z.boolean(),
 });
 
 function configurations(type: "Validating" | "Mutating"): ResourceKind<WebhookConfiguration> {
@@ -50,6 +63,7 @@ function configurations(type: "Validating" | "Mutating"): ResourceKind<WebhookCo
     resource: `${type.toLowerCase()}webhookconfigurations`,
     scope: "cluster",
     fields: objectWith({ webhooks: z.array(webhook) }),
+    record: z.object({ name: text, webhooks: z.array(webhookRecord) }),
     keep: ({ metadata, webhooks = [] }): WebhookConfiguration => ({
       name: metadata.name,
       webhooks: webhooks.map((each) => ({

@@ -6,6 +6,7 @@ import { Listing } from "../listing";
 import { cutOff, malformed, type Place, refusal, WHAT_TO_BRING } from "../refusals";
 import type { Excerpt } from "./excerpt";
 import { keepObject, kindsOfObject } from "./objects";
+import { SnapshotReader } from "./snapshot";
 import { readClusterVersion, readVersionDocument } from "./version-document";
 
 type Fields = Record<string, unknown>;
@@ -21,23 +22,27 @@ export class DocumentReader {
   /** Items without a kind wait as text for the list's own, which may come after them. */
   private readonly waiting: Excerpt[] = [];
   private readonly listing = new Listing();
+  private readonly snapshot: SnapshotReader;
   private isList = false;
   private envelope: unknown = null;
 
   constructor(
     private readonly contents: Contents,
     private readonly parse: (excerpt: Excerpt) => unknown,
-  ) {}
+  ) {
+    this.snapshot = new SnapshotReader(contents);
+  }
 
   addItem(item: Excerpt): void {
     this.contents.countRecord(item.start);
     this.beginList();
     const value = this.waiting.length === 0 ? this.parse(item) : null;
     if (isRecord(value) && value.kind) this.read(value, item.start);
-    else this.waiting.push(item);
+    else if (!isRecord(value) || !this.snapshot.takeItem(value, item.start)) this.waiting.push(item);
   }
 
   finish(envelope: unknown, place: Place): void {
+    if (this.snapshot.takeDocument(isRecord(envelope) ? envelope : {}, place)) return;
     this.envelope = envelope;
     if (Array.isArray(envelope)) this.beginList();
     const isVersion = isRecord(envelope) && readVersionDocument(envelope, place, this.contents);

@@ -1,6 +1,7 @@
+import { SNAPSHOT_KIND } from "@/lib/core/evidence/snapshot";
 import type { Contents } from "../contents";
 import { indentOf, type Line } from "../lines";
-import { cutOff } from "../refusals";
+import { cutOff, malformed } from "../refusals";
 import { DocumentReader, isCredential, isRecord } from "./document";
 import { Excerpt } from "./excerpt";
 import { isCutVersion, type Opener, type Section } from "./section";
@@ -71,6 +72,9 @@ class YamlSection implements Section {
     const lastItem = this.item && !this.anchored ? this.parseEntry(this.item) : null;
     this.endItem();
     const value = parseYaml(this.envelope);
+    if (isRecord(value) && value.kind === SNAPSHOT_KIND) {
+      throw malformed(this.envelope.start, "a snapshot is read only as JSON.", "Give the file as it was saved.");
+    }
     if (isRecord(value) && !isCredential(value) && !this.isWhole(value, lastItem)) {
       throw cutOff(this.lastLine, `the YAML that starts on line ${this.envelope.start.number} is incomplete.`);
     }

@@ -1,0 +1,14 @@
+import { withSharedOptions } from "../options";
+import type { SnapshotOptions } from "../snapshot";
+import type { AddCommand } from "./command";
+import { examples } from "./command";
+
+export const addSnapshot: AddCommand = (program, finish) => {
+  withSharedOptions(
+    program
+      .command("snapshot")
+      .description("print all that the clusters report, as one JSON file for -f, diff and verify"),
+  )
+    .addHelpText("after", examples("skewboard snapshot > before.json"))
+    .action(async (options: SnapshotOptions) => finish(await (await import("../snapshot")).snapshot(options)));
+};
