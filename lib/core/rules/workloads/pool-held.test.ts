@@ -7,6 +7,7 @@ import { outcomeOf } from "../outcome-of";
 import { poolHeld } from "./pool-held";
 
 const NO_DRIFT = { nodes: "0", reasons: ["Drifted"] };
+const zero = (schedule: string, duration: string) => ({ nodes: "0", schedule, duration });
 
 function check(budgets: object[], ready = true) {
   const nodes = [rawNode("a", { pool: "general" }), rawNode("b", { pool: "general", ready })];
@@ -22,6 +23,10 @@ test.each([
   ["zero for drift, with nothing behind it", [NO_DRIFT]],
   ["zero for drift, behind the plan's hold", [NO_DRIFT, NO_DRIFT]],
   ["a daily window of a whole day", [{ nodes: "0", schedule: "@daily", duration: "24h" }]],
+  ["weekdays and the weekend", [zero("0 0 * * mon-fri", "24h"), zero("0 0 * * SAT,0", "24h")]],
+  ["day and night", [zero("0 9 * * *", "8h"), zero("0 17 * * *", "16h")]],
+  ["a weekend that runs into the next week", [zero("0 8 * * 1", "105h"), zero("0 17 ? * fri", "63h")]],
+  ["windows in steps", [zero("*/20 0/1 * * *", "10m"), zero("10-50/20 * 1-31 * mon", "10m")]],
 ])("%s holds the pool", (_, budgets) => {
   expect(check(budgets)).toEqual(["confirm general on a,b"]);
 });
@@ -31,6 +36,11 @@ test.each([
   ["a percentage, which rounds up", [{ nodes: "10%" }]],
   ["zero for other reasons", [{ nodes: "0", reasons: ["Empty", "Underutilized"] }]],
   ["office hours", [{ nodes: "0", schedule: "0 9 * * mon-fri", duration: "8h" }]],
+  ["a week with one free minute", [zero("0 9 * * *", "8h"), zero("0 17 * * *", "15h59m")]],
+  ["a week without Sunday", [zero("0 0 * * 1-5", "24h"), zero("0 0 * * 6", "24h")]],
+  ["nights for another reason", [zero("0 9 * * *", "8h"), { ...zero("0 17 * * *", "16h"), reasons: ["Empty"] }]],
+  ["a freeze in December", [zero("0 0 * 12 *", "24h")]],
+  ["a schedule that cannot be read", [zero("0 0 * * someday", "168h"), zero("*/0 * * * *", "1h")]],
   ["the plan's own hold", [NO_DRIFT, { nodes: "10%" }]],
 ])("%s does not", (_, budgets) => {
   expect(check(budgets)).toEqual([]);
@@ -38,6 +48,11 @@ test.each([
 
 test("a node that is not ready uses up a budget of one", () => {
   expect([check([{ nodes: "10%" }], false), check([{ nodes: "2" }], false)]).toEqual([["confirm general on a,b"], []]);
+});
+
+test("so it does if the budget is zero by day and one by night", () => {
+  const budgets = [zero("0 9 * * *", "8h"), { ...zero("0 17 * * *", "16h"), nodes: "1" }];
+  expect([check(budgets, false), check(budgets)]).toEqual([["confirm general on a,b"], []]);
 });
 
 test("NodePools that cannot be read are an optional gap, and none without Karpenter", () => {

@@ -6,17 +6,7 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { scaled } from "@/lib/core/rehearsal/eviction";
 import { notApplicable, type Rule } from "../rule";
 import { isJoining, isKarpenters } from "./drains";
-import { goDuration } from "./go-duration";
-
-const MINUTE_MS = 60_000;
-
-/** Cron lines that fire at an even pace, with the time between two firings. */
-const PERIODS: readonly [schedule: RegExp, milliseconds: number][] = [
-  [/^\* \* \* \* \*$/, MINUTE_MS],
-  [/^(@hourly|\d+ \* \* \* \*)$/, 60 * MINUTE_MS],
-  [/^(@daily|@midnight|\d+ \d+ \* \* \*)$/, 24 * 60 * MINUTE_MS],
-  [/^(@weekly|\d+ \d+ \* \* \w+)$/, 7 * 24 * 60 * MINUTE_MS],
-];
+import { coverTheWeek } from "./weekly-schedule";
 
 export const poolHeld: Rule<"nodePools"> = {
   id: "pool-held",
@@ -55,18 +45,18 @@ function holdOn(
   members: readonly ClusterNode[],
   now: string,
 ): Pick<NewFinding, "message" | "fix"> | null {
-  const allowances = withoutPlansHold(budgets)
-    .filter((budget) => (budget.reasons?.includes("Drifted") ?? true) && holdsAlways(budget))
-    .map(({ nodes = "10%" }) => scaled(String(nodes).endsWith("%") ? nodes : Number(nodes), members.length));
-  const allowed = Math.min(...allowances);
-  if (allowed === 0) {
+  const forDrift = withoutPlansHold(budgets).filter(({ reasons }) => reasons?.includes("Drifted") ?? true);
+  // A window that ends only delays the roll, unless another is open by then.
+  const neverAllowsMoreThan = (count: number): boolean =>
+    coverTheWeek(forDrift.filter((budget) => allowanceOf(budget, members.length) <= count));
+  if (neverAllowsMoreThan(0)) {
     return {
-      message: `The NodePool ${name} has a budget of zero for drift, so Karpenter replaces none of its nodes until they expire.`,
+      message: `The NodePool ${name} has a budget of zero for drift at all times, so Karpenter replaces none of its nodes until they expire.`,
       fix: "Raise the NodePool's budget of zero, or limit it to other reasons than Drifted. If you replace the nodes another way, waive this.",
     };
   }
   // Karpenter counts a node that is not ready as disrupted already.
-  if (members.filter((node) => !node.ready && !isJoining(node, now)).length < allowed) return null;
+  if (!neverAllowsMoreThan(members.filter((node) => !node.ready && !isJoining(node, now)).length)) return null;
   return {
     message: `Nodes that are not ready use up the disruption budget of the NodePool ${name}, so Karpenter replaces no other.`,
     fix: "Repair or delete the nodes that are not ready, or raise the budget.",
@@ -80,8 +70,6 @@ function withoutPlansHold(budgets: readonly NodePoolBudget[]): readonly NodePool
   return isHold && own.length > 0 ? own : budgets;
 }
 
-/** A window that ends only delays the roll. One that lasts until it opens again never ends. */
-function holdsAlways({ schedule, duration = "" }: NodePoolBudget): boolean {
-  if (schedule === undefined) return true;
-  return PERIODS.some(([pattern, period]) => pattern.test(schedule.trim()) && goDuration(duration) >= period);
+function allowanceOf({ nodes = "10%" }: NodePoolBudget, poolSize: number): number {
+  return scaled(String(nodes).endsWith("%") ? nodes : Number(nodes), poolSize);
 }
