@@ -1,7 +1,5 @@
 // Reads any kind of evidence from an API server, by its definition.
 
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import { detailOf } from "@/lib/core/common/problem";
 import { formatNumber } from "@/lib/core/common/text";
 import type { EndpointKind, EvidenceKind, ResourceKind } from "@/lib/core/evidence/kind";
@@ -9,7 +7,7 @@ import { grantedResource, groupOf, isResourceKind, permissionFor, recordOf } fro
 import type { Evidence } from "@/lib/core/model/evidence";
 import { missing } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
-import { limited } from "./http/body";
+import { limited, linesOf } from "./http/body";
 import type { Client, Request } from "./http/client";
 import { tooLarge } from "./http/limits";
 import type { Collection, ListOptions } from "./http/list";
@@ -74,8 +72,7 @@ async function listKind<Item>(
 function getKind<Item>(client: Client, kind: EndpointKind<Item>, { signal, timeoutMs }: ReadOptions): Promise<Item[]> {
   const action = permissionFor(kind);
   return client.get({ path: kind.path, accept: kind.accept, action, signal, timeoutMs }, async (body) => {
-    const lines = createInterface(Readable.from(limited(body, kind.mostBytes, tooLarge(action, kind.mostBytes))));
-    const items = await kind.parse(lines);
+    const items = await kind.parse(linesOf(limited(body, kind.mostBytes, tooLarge(action, kind.mostBytes)), action));
     if (!items) throw badResponse(action, `does not hold ${kind.title}`);
     return items;
   });

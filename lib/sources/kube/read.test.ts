@@ -125,6 +125,35 @@ describe("an answer that would never end", () => {
     fake.always["list nodes"] = answer(page("a", "again"));
     expect((await read()).error.message).toContain("leads back to a page that was read already");
   });
+
+  test("is refused as pages that never repeat", async () => {
+    let pages = 0;
+    fake.always["list nodes"] = (response) => answer(page(null, `t${pages++}`))(response);
+    expect((await read()).error.message).toContain("has more than 2,000 pages");
+  });
+
+  test("is refused as one item", async () => {
+    fake.always["list nodes"] = (response) => response.write(`{"items":[{"x":"${"x".repeat(2 ** 26)}`);
+    expect((await read()).error.message).toContain("held an item that is larger than 64 MiB");
+  });
+
+  test("is refused as a line of metrics", async () => {
+    fake.always.metrics = (response) => response.write("x".repeat(17 * 2 ** 20));
+    expect((await readWorkloads()).deprecatedApis.reason).toContain("held a line that is larger than 16 MiB");
+  });
+
+  test.each([
+    ["before its headers", () => undefined],
+    ["in its body", (response) => response.write("{")],
+    ["in an error's body", (response) => response.writeHead(500).write("{")],
+  ])("is given up when it hangs %s", async (_where, hang) => {
+    fake.always = { "list nodes": hang, version: hang, metrics: hang };
+    const source = fake.source({ requestTimeoutMs: 100 });
+    expect((await source.read(() => undefined)).error.code).toBe("timeout");
+    const { evidence } = await source.readKinds(["server", "deprecatedApis"], () => undefined);
+    const timedOut = { reason: expect.stringContaining("did not answer") };
+    expect(evidence).toMatchObject({ server: timedOut, deprecatedApis: timedOut });
+  });
 });
 
 test("a null among the items is named as the server's fault", async () => {

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { StringDecoder } from "node:string_decoder";
 import { parseJson } from "@/lib/core/common/json";
-import { LIMITS } from "./limits";
+import { LIMITS, tooLarge } from "./limits";
 
 export type Body = AsyncIterable<Buffer>;
 
@@ -20,16 +20,16 @@ export async function jsonOf(body: Body): Promise<unknown> {
 }
 
 /** Every line that is not blank, the unfinished last one too. */
-export async function forEachLine(body: Body, onLine: (line: string) => void, tooLong: () => Error): Promise<void> {
+export async function* linesOf(body: Body, action: string): AsyncIterable<string> {
   const decoder = new StringDecoder();
   let unfinished = "";
   for await (const chunk of body) {
     const lines = decoder.write(chunk).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
-    if (unfinished.length > LIMITS.watchLine) throw tooLong();
-    for (const line of lines) if (line.trim()) onLine(line);
+    if (unfinished.length > LIMITS.line) throw tooLarge(action, LIMITS.line, "held a line that is")();
+    for (const line of lines) if (line.trim()) yield line;
   }
   unfinished += decoder.end();
-  if (unfinished.trim()) onLine(unfinished);
+  if (unfinished.trim()) yield unfinished;
 }

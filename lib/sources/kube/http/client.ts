@@ -16,6 +16,8 @@ export interface Request {
   readonly action: string;
   readonly accept?: string;
   readonly timeoutMs?: number;
+  /** How long, in all, to wait for a server that asks to be tried again later. */
+  readonly patienceMs?: number;
   readonly signal?: AbortSignal;
 }
 
@@ -36,6 +38,7 @@ export class Client {
 
   async get<T>(request: Request, read: Reader<T>): Promise<T> {
     let renewed = false;
+    let { patienceMs = Number.POSITIVE_INFINITY } = request;
     for (let retries = 0; ; retries++) {
       const access = await this.login.access(request.signal);
       const outcome = await this.#attempt(access, request, read);
@@ -47,6 +50,8 @@ export class Client {
         renewed = true;
       } else {
         if (outcome.retryAfterMs === null || retries >= MOST_RETRIES) throw outcome.problem;
+        patienceMs -= outcome.retryAfterMs;
+        if (patienceMs < 0) throw outcome.problem;
         await pause(outcome.retryAfterMs * (1 + Math.random() / 4), request.signal);
       }
     }
@@ -124,7 +129,7 @@ async function* bodyOf(response: IncomingMessage, explain: (error: unknown) => n
 
 /** Null for an answer that does not ask to be retried. */
 function retryAfter({ statusCode = 0, headers }: IncomingMessage): number | null {
-  const seconds = Number.parseFloat(headers["retry-after"] ?? "");
+  const seconds = Math.max(0, Number.parseFloat(headers["retry-after"] ?? ""));
   if (Number.isNaN(seconds)) return statusCode === 429 ? 1000 : null;
   return statusCode === 429 || statusCode >= 500 ? Math.min(seconds * 1000, LONGEST_RETRY_AFTER_MS) : null;
 }

@@ -1,8 +1,9 @@
+import { formatNumber } from "@/lib/core/common/text";
 import type { BulkField } from "@/lib/core/evidence/kind";
 import { scoped } from "../abort";
 import { limited } from "./body";
 import type { Client } from "./client";
-import { LIMITS, tooLarge } from "./limits";
+import { LIMITS, MOST_LISTED, tooLarge } from "./limits";
 import { type ListMetadata, parsePage } from "./page";
 import { badResponse, hasCode } from "./problems";
 
@@ -21,6 +22,8 @@ export interface Listing<Kept> {
   /** By key. */
   readonly items: Map<string, Kept>;
   readonly resourceVersion: string;
+  /** When the first page was asked for. Later pages tell of that moment too, however long they take. */
+  readonly asOf: number;
 }
 
 export interface ListOptions {
@@ -68,21 +71,25 @@ async function listOnce<Kept>(
   { signal, onPage }: ListOptions,
 ): Promise<Listing<Kept>> {
   const items = new Map<string, Kept>();
+  const action = `list ${collection.title}`;
+  const asOf = Date.now();
   const tokens = new Set<string | undefined>();
   let read = 0;
   let pending = requestPage(client, collection, undefined, signal);
   for (;;) {
     // The token precedes the items, so the server can prepare one page while we take in the one before.
     const token = await pending.nextToken;
-    if (tokens.has(token)) throw badResponse(`list ${collection.title}`, "leads back to a page that was read already");
+    if (tokens.has(token)) throw badResponse(action, "leads back to a page that was read already");
+    if (tokens.size === MOST_LISTED.pages) throw tooMany(action, "pages");
     tokens.add(token);
     const next = token ? requestPage(client, collection, token, signal) : null;
     const { metadata, kept, size } = await pending.page;
     for (const [key, item] of kept) items.set(key, item);
     read += size;
+    if (read > MOST_LISTED.objects) throw tooMany(action, "objects");
     const remaining = next ? metadata.remainingItemCount : 0;
     onPage?.(read, remaining === undefined ? null : read + remaining);
-    if (!next) return { items, resourceVersion: metadata.resourceVersion ?? "" };
+    if (!next) return { items, resourceVersion: metadata.resourceVersion ?? "", asOf };
     pending = next;
   }
 }
@@ -107,7 +114,10 @@ function requestPage<Kept>(
       onItem: (object) => {
         const { key, item } = keep(object);
         if (item !== null) kept.push([key, item]);
-        size++;
+        if (++size > MOST_LISTED.objects) throw tooMany(action, "objects");
+      },
+      onHeld: (bytes) => {
+        if (bytes > LIMITS.pieceOfPage) throw tooLarge(action, LIMITS.pieceOfPage, "held an item that is")();
       },
     });
     if (!metadata) throw badResponse(action, "is not a Kubernetes list");
@@ -119,4 +129,8 @@ function requestPage<Kept>(
     () => announce(undefined),
   );
   return { nextToken, page };
+}
+
+function tooMany(action: string, what: keyof typeof MOST_LISTED): Error {
+  return badResponse(action, `has more than ${formatNumber(MOST_LISTED[what])} ${what}`);
 }

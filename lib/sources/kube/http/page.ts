@@ -12,12 +12,15 @@ export interface PageListener {
   /** Called ahead of the items, if the metadata precedes them. */
   onMetadata(metadata: ListMetadata): void;
   onItem(item: unknown): void;
+  /** Told how many bytes wait to be parsed, so that it can throw if they are too many. */
+  onHeld?(bytes: number): void;
 }
 
 type Envelope = { metadata?: ListMetadata; items?: unknown[] | null } | undefined;
 
 const ITEMS_START = '"items":[';
 const BETWEEN_ITEMS = ',{"metadata":{';
+const SEARCH_FREELY_BYTES = 64 * 1024;
 
 /**
  * Parses one page of a list as it arrives, and gives its metadata, or null if it is not a list.
@@ -35,11 +38,16 @@ export async function parsePage(
   // One buffer is reused for every chunk, because allocating one each time sets off full garbage collections.
   let room: Buffer = Buffer.alloc(0);
   let rest = room;
+  // After a search in vain the next waits for twice the bytes, or an answer with no cut would take quadratic time.
+  let searchAt = 0;
   for await (const chunk of body) {
     const size = rest.length + chunk.length;
+    listener.onHeld?.(size);
     if (size > room.length) room = Buffer.allocUnsafe(2 * size);
     chunk.copy(room, rest.copy(room));
     rest = room.subarray(0, size);
+    if (size < searchAt) continue;
+    searchAt = size > SEARCH_FREELY_BYTES ? 2 * size : 0;
     if (!head) {
       const end = rest.indexOf(ITEMS_START) + ITEMS_START.length;
       const candidate = rest.toString("utf8", 0, end);
@@ -54,6 +62,7 @@ export async function parsePage(
     if (!items) continue;
     for (const item of items) listener.onItem(item);
     rest = rest.subarray(cut + 1);
+    searchAt = 0;
   }
 
   const { metadata, items } = (parseWithout(bulk, head, rest, "") as Envelope) ?? {};

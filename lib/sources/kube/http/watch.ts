@@ -1,7 +1,6 @@
 import { parseJson } from "@/lib/core/common/json";
-import { forEachLine } from "./body";
+import { linesOf } from "./body";
 import type { Client } from "./client";
-import { LIMITS, tooLarge } from "./limits";
 import type { Collection } from "./list";
 import { badResponse, type Status } from "./problems";
 
@@ -16,7 +15,7 @@ export interface WatchOptions {
   readonly resourceVersion: string;
   /** When the server is to close it. */
   readonly seconds: number;
-  /** How much longer we wait before taking it for dead. */
+  /** How much longer we wait before taking it for dead, and how long for a busy server to let it start. */
   readonly graceMs: number;
   readonly signal: AbortSignal;
   readonly onEvent: (event: WatchEvent) => void;
@@ -36,14 +35,14 @@ export function watch(
     resourceVersion,
     timeoutSeconds: String(seconds),
   };
-  return client.get({ path, query, action, signal, timeoutMs: seconds * 1000 + graceMs }, (body, toProblem) => {
-    const onLine = (line: string): void => {
+  const request = { path, query, action, signal, timeoutMs: seconds * 1000 + graceMs, patienceMs: graceMs };
+  return client.get(request, async (body, toProblem) => {
+    for await (const line of linesOf(body, action)) {
       const event = parseJson(line) as { type?: string; object?: WatchEvent["object"] & Status } | undefined;
       if (event?.type === "ERROR") throw toProblem(event.object ?? {});
       const type = EVENT_TYPES.find((known) => known === event?.type);
       if (!type || !event?.object?.metadata) throw badResponse(action, "held a line that is not an event");
       onEvent({ type, object: event.object });
-    };
-    return forEachLine(body, onLine, tooLarge(action, LIMITS.watchLine, "held a line that is"));
+    }
   });
 }
