@@ -1,4 +1,4 @@
-import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { answer, listOf, startFakeApiServer } from "@/lib/testing/fake-api-server";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { backoff, TIMING } from "./timing";
@@ -26,11 +26,11 @@ const silence = (response) => response.flushHeaders();
 const reset = (response) => response.write("\n", () => response.destroy());
 const TOO_LARGE = { code: 504, details: { causes: [{ reason: "ResourceVersionTooLarge" }] } };
 
-function follow(timing = {}) {
+function follow(timing = {}, options = {}) {
   const following = new AbortController();
   onTestFinished(() => following.abort());
   const heard = [];
-  const observe = fake.source({ timing: { ...QUICK, ...timing } }).follow(() => {
+  const observe = fake.source({ ...options, timing: { ...QUICK, ...timing } }).follow(() => {
     const observation = observe();
     heard.push({ ...observation, names: observation.capture?.evidence.nodes.items.map(({ name }) => name) });
   }, following.signal);
@@ -215,12 +215,66 @@ test("the real pace shows every kind of trouble within 30 s", () => {
   expect(staleAfterMs + TIMING.staleCheckEveryMs).toBeLessThan(30_000);
 });
 
-test("behind a proxy that ends each watch early and empty, a change is still found", async () => {
-  const { until, states } = follow({ fullWatchShare: TIMING.fullWatchShare });
+describe.each([
+  ["ends each watch early and empty", (response) => setTimeout(() => response.end(), 10)],
+  ["answers only watches with 429", answer("busy", 429, { "retry-after": "60" })],
+])("behind a proxy that %s", (_what, fault) => {
+  const timing = { fullWatchShare: TIMING.fullWatchShare, probeEveryMs: 10 };
+  beforeEach(() => {
+    fake.always = { "watch nodes": fault, "watch pods": fault };
+  });
+
+  test("lists find a change, with no false alarm", async () => {
+    const { until, states } = follow(timing);
+    await until({ state: "ready", names: ["a", "b"] });
+    fake.nodes.push("c");
+    await until({ state: "ready", names: ["a", "b", "c"] });
+    expect(states()).not.toContain("stale");
+  });
+
+  test("the data is as old as the last list, and goes stale, although /version answers", async () => {
+    let listedAt = 0;
+    fake.next("list nodes", (response) => {
+      listedAt = Date.now();
+      setTimeout(answer(listOf([rawNode("a")])), 30, response);
+    });
+    fake.always["list nodes"] = silence;
+    const { until, heard, observe } = follow({ ...timing, staleAfterMs: 500 });
+    await until({ state: "stale", names: ["a"] });
+    expect(fake.requests("version").length).toBeGreaterThan(1);
+    const times = [...heard, observe()].flatMap(({ observedAt }) => (observedAt ? Date.parse(observedAt) : []));
+    expect(Math.max(...times)).toBeLessThanOrEqual(listedAt);
+  });
+});
+
+test("a catch-up that is cut short does not count, although it brought an event", async () => {
+  const answerWatch = hold("watch nodes", answer(line("ADDED", nodeAt("c", "11"))));
+  fake.always["watch nodes"] = silence;
+  const { until, observe } = follow({ fullWatchShare: TIMING.fullWatchShare, pollEveryMs: 60_000 });
+  await until({ state: "ready" });
+  await answerWatch(reset);
+  await eventually(() => expect(fake.requests("watch nodes")).toHaveLength(3));
+  expect(observe().state).toBe("stale");
+});
+
+test("a list that hangs is given up, and made again", async () => {
+  fake.next("watch nodes", answer("", 410));
+  fake.next("list nodes", answer(listOf([rawNode("old")])), (response) => response.write('{"items":['));
+  const { until, heard } = follow({}, { requestTimeoutMs: 500 });
   await until({ state: "ready", names: ["a", "b"] });
-  fake.nodes.push("c");
-  await until({ state: "ready", names: ["a", "b", "c"] });
-  expect(states()).not.toContain("stale");
+  expect(heard).toContainEqual(expect.objectContaining({ state: "stale", names: ["old"] }));
+});
+
+test("a /version that takes 11 s loads with --request-timeout 2m", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  fake.next("version", (response) => {
+    vi.advanceTimersByTime(11_000);
+    answer({ gitVersion: fake.version })(response);
+  });
+  const { until, states } = follow({}, { requestTimeoutMs: 120_000 });
+  await until({ state: "ready" });
+  expect(states()).not.toContain("error");
 });
 
 test("an endless line in a watch is refused", async () => {

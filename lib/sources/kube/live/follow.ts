@@ -77,7 +77,7 @@ function followNodes(link: Link): Promise<never> {
     collection: collectionOf(NODES),
     store: cluster.nodes,
     onPage: (read, total) => cluster.setProgress(progressText(NODES, read, total)),
-    onCurrent: () => cluster.confirm("nodes"),
+    onCurrent: (asOf) => cluster.confirm("nodes", asOf),
     onBroken: (error) => cluster.doubt(detailOf(error), ["nodes"]),
     checkServer: () => checkServer(link),
   }).run();
@@ -90,9 +90,9 @@ async function followPods(link: Link): Promise<never> {
     ...link,
     collection: collectionOf(COMPONENT_PODS),
     store: cluster.pods,
-    onCurrent: () => {
+    onCurrent: (asOf) => {
       cluster.setPodsGap(null);
-      cluster.confirm("pods");
+      cluster.confirm("pods", asOf);
     },
     onBroken: (error) => cluster.doubt(detailOf(error), ["pods"]),
     checkServer: () => checkServer(link),

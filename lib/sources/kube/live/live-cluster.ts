@@ -14,6 +14,12 @@ import { Store } from "./store";
 const PARTS = ["server", "nodes", "pods"] as const;
 export type Part = (typeof PARTS)[number];
 
+/** Word came `at` one time that a part was current `asOf` another, which is earlier for a slow list. */
+interface Confirmation {
+  readonly at: number;
+  readonly asOf: number;
+}
+
 type Condition = Pick<Reading, "state" | "error" | "progress">;
 
 /**
@@ -27,7 +33,7 @@ export class LiveCluster {
   #podsGap: Evidence<never> | null = null;
   #progress: string | undefined;
   #capture: Capture | null = null;
-  readonly #confirmedAt = new Map<Part, number>();
+  readonly #confirmations = new Map<Part, Confirmation>();
   readonly #doubts = new Map<Part, ProblemDetail>();
   #announced: Condition = { state: "loading", error: null, progress: undefined };
   #hasNews = false;
@@ -45,9 +51,8 @@ export class LiveCluster {
       nodes: complete(this.nodes.items),
       componentPods: this.#podsGap ?? complete(this.pods.items),
     });
-    // While the watches are healthy, the newest confirmation holds for every part. Otherwise the oldest one counts.
-    const observedAt = (condition.state === "ready" ? Math.max : Math.min)(...this.#confirmations());
-    return { ...condition, capture: this.#capture, observedAt: new Date(observedAt).toISOString() };
+    // An answer from /version says nothing of the nodes, whose watch may be dead without our knowing yet.
+    return { ...condition, capture: this.#capture, observedAt: new Date(this.#oldest("asOf")).toISOString() };
   }
 
   setServer(server: Evidence<ReportedVersion>): void {
@@ -68,9 +73,8 @@ export class LiveCluster {
     this.announce();
   }
 
-  /** The part is current as of now. */
-  confirm(part: Part): void {
-    this.#confirmedAt.set(part, Date.now());
+  confirm(part: Part, asOf: number = Date.now()): void {
+    this.#confirmations.set(part, { at: Date.now(), asOf });
     this.#doubts.delete(part);
     this.announce();
   }
@@ -96,12 +100,13 @@ export class LiveCluster {
   }
 
   #isLoaded(): boolean {
-    return this.#confirmedAt.size === PARTS.length;
+    return this.#confirmations.size === PARTS.length;
   }
 
   /** Pods that could not be read are shown as unknown, so they do not make the cluster stale. */
-  #confirmations(): number[] {
-    return [...this.#confirmedAt].filter(([part]) => part !== "pods" || !this.#podsGap).map(([, time]) => time);
+  #oldest(time: keyof Confirmation): number {
+    const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#podsGap);
+    return Math.min(...shown.map(([, confirmation]) => confirmation[time]));
   }
 
   #condition(): Condition {
@@ -109,7 +114,7 @@ export class LiveCluster {
     if (!this.#isLoaded()) {
       return doubt ? { state: "error", error: doubt } : { state: "loading", error: null, progress: this.#progress };
     }
-    const isOverdue = Date.now() - Math.min(...this.#confirmations()) > this.staleAfterMs;
+    const isOverdue = Date.now() - this.#oldest("at") > this.staleAfterMs;
     const error = doubt ?? (isOverdue ? this.#overdue() : null);
     return { state: error ? "stale" : "ready", error };
   }

@@ -14,8 +14,8 @@ export interface ReflectorOptions<Kept> {
   readonly timing: Timing;
   readonly signal: AbortSignal;
   readonly onPage?: ListOptions["onPage"];
-  /** The store is current as of now. */
-  readonly onCurrent: () => void;
+  /** The store holds every change up to that time. */
+  readonly onCurrent: (asOf: number) => void;
   /** The store may be missing changes, until the next `onCurrent`. */
   readonly onBroken: (error: unknown) => void;
   /** Awaited after a failed watch, since the server may be gone or be a new one. Rejecting ends the reflector. */
@@ -43,7 +43,7 @@ export class Reflector<Kept> {
     for (;;) {
       const pollAt = Date.now() + timing.pollEveryMs;
       const error = await this.#watchWhilePossible();
-      await pause(isRefusal(error) ? pollAt - Date.now() : this.#nextDelay(), signal);
+      if (error) await pause(isRefusal(error) ? pollAt - Date.now() : this.#nextDelay(), signal);
       await this.#list();
     }
   }
@@ -54,17 +54,17 @@ export class Reflector<Kept> {
       const { key, item } = collection.keep(object);
       return { key, item: item === null ? null : store.reuse(key, item) };
     };
-    const { items, resourceVersion } = await list(client, { ...collection, keep }, { signal, onPage });
+    const { items, resourceVersion, asOf } = await list(client, { ...collection, keep }, { signal, onPage });
     signal.throwIfAborted();
     store.replace(items);
     this.#resourceVersion = resourceVersion;
-    this.#confirm();
+    this.#confirm(asOf);
   }
 
-  #confirm(): void {
+  #confirm(asOf: number = Date.now()): void {
     this.#isBroken = false;
     this.#confirmedAt = Date.now();
-    this.options.onCurrent();
+    this.options.onCurrent(asOf);
   }
 
   /** Returns once only a new list will do, with the error that showed it, if there was one. */
@@ -112,12 +112,12 @@ export class Reflector<Kept> {
     });
     signal.throwIfAborted();
     if (!hadEvent && Date.now() < earliestEnd) throw badResponse(`watch ${collection.title}`, "ended at once");
-    if (hadEvent || Date.now() >= fullEnd) this.#confirm();
+    if (Date.now() >= fullEnd) this.#confirm();
     await pause(earliestEnd - Date.now(), signal);
   }
 }
 
-/** Watching is not granted or not offered, though listing may be. */
+/** Watching is not granted, not offered or turned away for now, though listing may work. */
 function isRefusal(error: unknown): boolean {
-  return hasCode(error, "forbidden", "not-served");
+  return hasCode(error, "forbidden", "not-served", "throttled");
 }

@@ -12,9 +12,9 @@ export const TIMING = {
   watchGraceMs: 5000,
   /** A watch that closes sooner than this, with no event, has failed. */
   shortestWatchMs: 500,
-  /** A watch that ends with no event before this share of its time was cut off on the way, and proves nothing. */
+  /** A watch that ends before this share of its time was cut off on the way, so its end proves nothing. */
   fullWatchShare: 0.9,
-  /** The pause between two lists, where watching is not granted or a list failed. */
+  /** The pause between two lists, where watching is refused or a list failed. */
   pollEveryMs: 15_000,
   /** Data that nothing has confirmed for this long is stale, whatever the cause. */
   staleAfterMs: 28_000,
