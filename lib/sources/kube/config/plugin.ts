@@ -1,6 +1,7 @@
 // Runs a kubeconfig's exec plugin. Its output, arguments and environment may hold credentials: no error quotes them.
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import path from "node:path";
+import { onExit } from "signal-exit";
 import * as z from "zod";
 import { parseJson } from "@/lib/core/common/json";
 import { Problem } from "@/lib/core/common/problem";
@@ -11,6 +12,7 @@ import { errorCodeOf } from "../http/problems";
 import { authorityOf, type Credentials } from "./credentials";
 import type { ClusterEntry, ExecEntry } from "./file";
 import type { Context, Environment } from "./find";
+import { canDetach, killTree } from "./process-tree";
 
 export interface LoginOptions {
   readonly env: Environment;
@@ -57,11 +59,8 @@ async function runNow(
     KUBERNETES_EXEC_INFO: JSON.stringify({ kind: "ExecCredential", apiVersion: exec.apiVersion, spec }),
   };
 
-  // In a process group of its own, it can be ended with all that it started. But it would lose the terminal's prompts.
-  const detached = process.platform !== "win32" && !process.stdin.isTTY && !process.stderr.isTTY;
-
   const output = await scoped(signal, (running, abort) => {
-    let hasFinished = false;
+    const detached = canDetach();
     const child = spawn(exec.command, exec.args, {
       detached,
       env: variables as Environment as NodeJS.ProcessEnv,
@@ -72,9 +71,13 @@ async function runNow(
       const message = `${plugin} did not finish within ${formatDuration(timeoutMs)}. It may be waiting for a login.`;
       abort(new Problem("plugin-timeout", message, `${tryKubectl} A longer --request-timeout gives it more time.`));
     }, timeoutMs);
+    const forgetAtExit = onExit(() => killTree(child, detached));
+    let hasFinished = false;
     running.addEventListener("abort", () => {
       clearTimeout(timer);
-      if (!hasFinished) kill(child, detached);
+      forgetAtExit();
+      // A plugin that finished may have left an agent running on purpose.
+      if (!hasFinished) killTree(child, detached);
       // The plugin's own child processes may hold the pipe open, so it is closed here.
       child.stdout.destroy();
     });
@@ -103,16 +106,6 @@ async function runNow(
   const credentials = toCredentials(output);
   if (!credentials) throw failed("printed no credential");
   return credentials;
-}
-
-function kill(child: ChildProcess, withGroup: boolean): void {
-  try {
-    if (withGroup && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
-    else child.kill("SIGKILL");
-  } catch (error) {
-    // The group has just ended by itself, or what is left of it is another user's.
-    if (errorCodeOf(error) !== "ESRCH" && errorCodeOf(error) !== "EPERM") throw error;
-  }
 }
 
 function clusterInfoOf(cluster: ClusterEntry): object {
