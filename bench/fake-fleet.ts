@@ -14,6 +14,8 @@ export interface FakeFleet {
   readonly dir: string;
   /** A kubeconfig of this many contexts, whose users have embedded certificates unless `user` is given. */
   kubeconfig(contexts: number, user?: object): string;
+  /** Gives the cluster's first node a kernel that no node has had, tells its watches, and returns that kernel. */
+  changeNode(cluster: number): string;
   stop(): void;
 }
 
@@ -33,18 +35,23 @@ export async function startFakeFleet(nodesEach: number, isDead: (cluster: number
   });
   const [key, cert] = [readFileSync(path.join(dir, "key")), readFileSync(path.join(dir, "cert"))];
 
+  const kernels = new Map<number, string>();
+  const nodeWatches = new Map<ServerResponse, number>();
+  const nodeOf = (cluster: number, index: number): ReturnType<typeof rawNode> =>
+    rawNode(`node-${cluster}-${index}`, {
+      kubelet: versionOf(cluster),
+      kernel: index === 0 ? kernels.get(cluster) : undefined,
+      labels: { "eks.amazonaws.com/nodegroup": `pool-${index % 5}` },
+    });
   const nodesOf = (cluster: number): object[] =>
-    Array.from({ length: nodesEach }, (_, index) =>
-      rawNode(`node-${cluster}-${index}`, {
-        kubelet: versionOf(cluster),
-        labels: { "eks.amazonaws.com/nodegroup": `pool-${index % 5}` },
-      }),
-    );
+    Array.from({ length: nodesEach }, (_, index) => nodeOf(cluster, index));
   const answer = ({ pathname, searchParams }: URL, response: ServerResponse): unknown => {
     const cluster = Number(pathname.split("/")[1]);
     if (isDead(cluster)) return response.writeHead(503).end();
     if (searchParams.has("watch")) {
       response.flushHeaders();
+      if (pathname.endsWith("/nodes")) nodeWatches.set(response, cluster);
+      response.on("close", () => nodeWatches.delete(response));
       return setTimeout(() => response.end(), 1000 * Number(searchParams.get("timeoutSeconds"))).unref();
     }
     if (pathname.endsWith("/version")) return response.end(JSON.stringify({ gitVersion: versionOf(cluster) }));
@@ -58,6 +65,7 @@ export async function startFakeFleet(nodesEach: number, isDead: (cluster: number
   const { port } = server.address() as AddressInfo;
 
   let files = 0;
+  let changes = 0;
   return {
     dir,
     kubeconfig(count, user) {
@@ -74,6 +82,17 @@ export async function startFakeFleet(nodesEach: number, isDead: (cluster: number
       const file = path.join(dir, `config-${files++}`);
       writeFileSync(file, JSON.stringify(config));
       return file;
+    },
+    changeNode(cluster) {
+      const kernel = `6.13.${++changes}-generic`;
+      kernels.set(cluster, kernel);
+      const node = nodeOf(cluster, 0);
+      const object = { ...node, metadata: { ...node.metadata, resourceVersion: String(1 + changes) } };
+      for (const [watch, watched] of nodeWatches) {
+        if (watched === cluster && !watch.writableEnded)
+          watch.write(`${JSON.stringify({ type: "MODIFIED", object })}\n`);
+      }
+      return kernel;
     },
     stop() {
       server.close().closeAllConnections();

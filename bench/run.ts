@@ -6,6 +6,7 @@ import { coldStart, gate } from "./commands";
 import { files } from "./files";
 import { fleet } from "./fleet";
 import { kubeProxyPods, nodeName, nodes } from "./objects";
+import { openTab } from "./open-tab";
 import { interaction, live } from "./page";
 import { rehearsal } from "./rehearsal";
 import { ms, Report } from "./report";
@@ -28,6 +29,7 @@ const PARTS: Record<string, (rig: Rig) => Promise<void>> = {
 /** These have servers of their own. */
 const OWN_PARTS: Record<string, (report: Report) => Promise<void>> = {
   rehearsal,
+  tab: openTab,
   fleet: (report) => fleet(report, Number(values.minutes)),
 };
 const isChosen = ([name]: [string, unknown]): boolean => positionals.length === 0 || positionals.includes(name);
