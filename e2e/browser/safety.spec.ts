@@ -32,6 +32,26 @@ test("signing in gives a cookie that scripts cannot read, and leads back to the 
   await expect(headline(page)).toHaveText("Sign in to Skewboard");
 });
 
+test("a signed-in user is not asked again, and can sign out", async ({ page, context, serve }) => {
+  const { url } = await serve([], { env: { SKEWBOARD_TOKEN: TOKEN } });
+  await page.goto(url);
+  await page.getByLabel("Access token").fill(TOKEN);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  const signOut = page.getByRole("button", { name: "Sign out" });
+  await expect(signOut).toBeVisible();
+  await page.goto(`${url}/sign-in?next=/fleet`);
+  await expect(page).toHaveURL(`${url}/fleet`);
+
+  await signOut.click();
+  await expect(headline(page)).toHaveText("Sign in to Skewboard");
+  expect(await context.cookies()).toEqual([]);
+  expect((await page.request.get(`${url}/api/v1/nodes`)).status()).toBe(401);
+
+  await page.goto((await serve([])).url);
+  await expect(headline(page)).toContainText("nodes");
+  await expect(signOut).toBeHidden();
+});
+
 test("markup and formulas from a cluster stay text on every screen", async ({ page, serve }) => {
   const markup = '<img src=x id="planted"><b id="planted">';
   const formula = '=HYPERLINK("x")';

@@ -31,10 +31,28 @@ export function startSocksProxy(port) {
   return listen(server, asked);
 }
 
+/** A network that can drop in silence: nothing is refused or closed, and what was open then stays dead for good. */
+export async function startDroppingNetwork(port) {
+  const open = [];
+  let down = false;
+  const server = net.createServer((socket) => {
+    if (!down) open.push([socket, tunnel(socket, port)]);
+  });
+  const drop = () => {
+    down = true;
+    for (const end of open.splice(0).flat()) end.unpipe();
+  };
+  const mend = () => {
+    down = false;
+  };
+  return { ...(await listen(server, [])), drop, mend };
+}
+
 function tunnel(socket, port) {
   const upstream = net.connect(port, "127.0.0.1").on("error", () => socket.destroy());
   socket.on("close", () => upstream.destroy());
   socket.pipe(upstream).pipe(socket);
+  return upstream;
 }
 
 async function listen(server, asked) {

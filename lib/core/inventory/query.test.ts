@@ -4,6 +4,7 @@ import { assessmentOf, FORBIDDEN, nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { headlineOf } from "./headline";
 import { inventoryOf } from "./inventory";
+import { sortRows } from "./query";
 import { inventorySchema } from "./schema";
 
 const VIEWS = [
@@ -54,6 +55,18 @@ test.each([
       .nodes.map(({ name }) => name)
       .join(""),
   ).toBe(names);
+});
+
+test("advisories sort by the worst rating and then by number, not by id", () => {
+  const [row] = assessmentOf({ nodes: [rawNode("a", { runtime: "containerd://1.7.20" })] }).rows;
+  const [advisory] = row.advisories;
+  const rowWith = (...ratings) => ({
+    ...row,
+    advisories: ratings.map((rating, index) => ({ ...advisory, id: `CVE-${index}`, rating, verified: true })),
+  });
+  const worstFirst = [rowWith("critical"), rowWith("high", "low"), rowWith("high"), rowWith("low", "low"), rowWith()];
+  const sorted = sortRows(worstFirst.toReversed(), { key: "advisory", descending: true });
+  expect(sorted.map((each) => worstFirst.indexOf(each))).toEqual([0, 1, 2, 3, 4]);
 });
 
 test("groups count every match, not the page", () => {
