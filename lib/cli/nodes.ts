@@ -40,13 +40,10 @@ export async function nodes(options: NodesOptions): Promise<number> {
   if (asked.uncompared && !compares) throw new Problem("bad-usage", "--uncompared needs a condition.", "Add --where.");
   const { clusters, criteria } = await readClusters(options, asked.filters.get("cluster"));
   const assessments = clusters.map(({ assessment }) => assessment);
-  const query: Query = {
-    ...asked,
-    clusterLabels: displayNames(
-      assessments.map(({ name }) => name),
-      criteria.clusters,
-    ),
-  };
+  const names = assessments.map(({ name }) => name);
+  // The filter may have named its clusters by their aliases, and only those were read.
+  const filters = asked.filters.has("cluster") ? new Map(asked.filters).set("cluster", names) : asked.filters;
+  const query: Query = { ...asked, filters, clusterLabels: displayNames(names, criteria.clusters) };
   for (const assessment of assessments)
     for (const notice of toClusterRecord(assessment).notices)
       tell(`note: ${assessments.length > 1 ? `${assessment.name}: ` : ""}${notice}`);

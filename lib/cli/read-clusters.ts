@@ -4,6 +4,7 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import { inTurn } from "@/lib/sources/scheduler";
 import type { ClusterSource } from "@/lib/sources/source";
 import { loadCriteria } from "./load-criteria";
@@ -16,7 +17,7 @@ export interface ReadCluster {
   readonly assessment: Assessment;
 }
 
-/** Reads each chosen cluster once, side by side, and tells of those that fail. */
+/** Reads each chosen cluster once, side by side, and tells of those that fail. `only` may hold aliases and short names. */
 export async function readClusters(
   options: SharedOptions,
   only: readonly string[] = [],
@@ -30,19 +31,12 @@ export async function readClusters(
   const allNames = [...names, ...sources.others.map(({ name }) => name)];
   const criteria = { ...given, ...addressed(given, allNames) };
   if (options.allContexts) for (const notice of strayClusterNotices(criteria, allNames)) tell(`note: ${notice}`);
-  const stranger = only.find((name) => !names.includes(name));
-  if (stranger !== undefined) {
-    throw new Problem(
-      "unknown-cluster",
-      `No cluster called "${stranger}" is being read.`,
-      `There is ${listOf(names, 10)}.`,
-    );
-  }
+  const wanted = only.map((name) => ownNameOf(name, names, given));
 
   const clusters = await withProgress((onProgress) =>
     Promise.all(
       sources.chosen
-        .filter(({ name }) => only.length === 0 || only.includes(name))
+        .filter(({ name }) => wanted.length === 0 || wanted.includes(name))
         .map(async (source): Promise<ReadCluster> => {
           const reading = await source.read((text) => onProgress(`${source.name}: ${text}`));
           return { source, assessment: assess(source, reading, criteria) };
@@ -54,6 +48,16 @@ export async function readClusters(
     else if (error) tellProblem(error, name);
   }
   return { clusters, criteria };
+}
+
+function ownNameOf(given: string, names: readonly string[], { clusters }: Criteria): string {
+  const [name, ...others] = clustersCalled(given, names, clusters);
+  if (name === undefined) {
+    const hint = `There is ${listOf(names, 10)}.`;
+    throw new Problem("unknown-cluster", `No cluster called "${given}" is being read.`, hint);
+  }
+  if (others.length > 0) throw ambiguousCluster(given, [name, ...others]);
+  return name;
 }
 
 /** What `judge` makes of each cluster once these kinds of evidence have been read, in the clusters' order. */
