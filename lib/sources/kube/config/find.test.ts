@@ -37,6 +37,17 @@ test("merges files: the first of each name counts, and paths start at their own 
   expect(() => config.resolve("c")).toThrow(expect.objectContaining({ code: "unknown-context" }));
 });
 
+test("parses the file again only once it has changed, however many logins ask", () => {
+  const file = configFile("a", "old");
+  const config = findConfig({ path: file, env: {} });
+  const { user } = config.resolve("a");
+  expect(config.resolve("a").user).toBe(user);
+  cpSync(configFile("a", "newer"), file);
+  const { user: renewed } = config.resolve("a");
+  expect(renewed.token).toBe("newer");
+  expect(config.resolve("a").user).toBe(renewed);
+});
+
 test("takes a new login from the file, but never a new server or a broken file", () => {
   const file = configFile("a", "old");
   const config = findConfig({ path: file, env: {} });
