@@ -1,19 +1,27 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { timesOfRequests } from "./bystander";
 import { type FakeFleet, startFakeFleet } from "./fake-fleet";
-import { command, cpuSecondsOf, get, insist, memoryOf, timed } from "./measure";
+import { command, cpuSecondsOf, insist, memoryOf } from "./measure";
 import type { Report } from "./report";
 import { withServer } from "./rig";
 
 const CONTEXTS = 200;
 const NODES_EACH = 500;
 
-export async function fleet(report: Report, minutes: number): Promise<void> {
+export function fleet(report: Report, minutes: number): Promise<void> {
+  return withFakeFleet((fake) => serving(fake, report, minutes));
+}
+
+export function logins(report: Report): Promise<void> {
+  return withFakeFleet((fake) => checking(fake, report));
+}
+
+async function withFakeFleet(work: (fake: FakeFleet) => Promise<void>): Promise<void> {
   const fake = await startFakeFleet(NODES_EACH, () => false);
   try {
-    await serving(fake, report, minutes);
-    await checking(fake, report);
+    await work(fake);
   } finally {
     fake.stop();
   }
@@ -23,11 +31,7 @@ function serving(fake: FakeFleet, report: Report, minutes: number): Promise<void
   const args = ["--kubeconfig", fake.kubeconfig(CONTEXTS), "--all-contexts"];
   return withServer(args, CONTEXTS * NODES_EACH, async ({ url, pid, output }) => {
     const [startedAt, cpuBefore] = [Date.now(), cpuSecondsOf(pid)];
-    let slowest = 0;
-    while (Date.now() - startedAt < minutes * 60_000) {
-      slowest = Math.max(slowest, await timed(() => get(`${url}/healthz`)));
-      await sleep(200);
-    }
+    const slowest = Math.max(...(await timesOfRequests([`${url}/healthz`], () => sleep(minutes * 60_000))));
     const share = (100_000 * (cpuSecondsOf(pid) - cpuBefore)) / (Date.now() - startedAt);
     const work = `200 contexts, 100,000 nodes, ${minutes} min`;
     // The server prints an error whenever a cluster starts to fail.

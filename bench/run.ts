@@ -3,8 +3,9 @@ import os from "node:os";
 import { parseArgs } from "node:util";
 import { TestCluster } from "@/e2e/support/cluster";
 import { coldStart, gate } from "./commands";
+import { crowd } from "./crowd";
 import { files } from "./files";
-import { fleet } from "./fleet";
+import { fleet, logins } from "./fleet";
 import { kubeProxyPods, nodeName, nodes } from "./objects";
 import { openTab } from "./open-tab";
 import { interaction, live } from "./page";
@@ -31,6 +32,9 @@ const OWN_PARTS: Record<string, (report: Report) => Promise<void>> = {
   rehearsal,
   tab: openTab,
   fleet: (report) => fleet(report, Number(values.minutes)),
+  logins,
+  // Two minutes take in a second read of the pods.
+  crowd: (report) => crowd(report, Math.min(Number(values.minutes), 2)),
 };
 const isChosen = ([name]: [string, unknown]): boolean => positionals.length === 0 || positionals.includes(name);
 const chosen = Object.entries(PARTS).filter(isChosen);
