@@ -3,14 +3,14 @@ import { Area, AreaChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts"
 import { formatClock } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
 import { formatNumber } from "@/lib/core/common/text";
-import type { Rollout } from "@/lib/core/rollout/progress";
+import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 
 /** From the newest version back. These tell versions apart, and avoid the colours of severities. */
 const COLOURS = ["#3f63e0", "#7fc4d6", "#8a93a6", "#c58bd0", "#2f8f9d", "#b9a48a", "#6d5fa8", "#a9b8e8", "#5b6472"];
 const TICK = { fill: "var(--muted)", fontSize: 11 };
 const DAY_MS = 86_400_000;
 
-export function VersionsChart({ rollout: { versions, samples, now } }: { rollout: Rollout }): ReactNode {
+export function VersionsChart({ rollout: { versions, samples, now } }: { rollout: RolloutScreen }): ReactNode {
   const [first] = samples;
   const last = samples.at(-1);
   if (!first || !last) return null;

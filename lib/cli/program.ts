@@ -9,8 +9,18 @@ import { addLifecycle } from "./commands/lifecycle";
 import { addNodes } from "./commands/nodes";
 import { addServe } from "./commands/serve";
 import { addSnapshot } from "./commands/snapshot";
+import { addVerify } from "./commands/verify";
 
-const COMMANDS: readonly AddCommand[] = [addServe, addNodes, addAddons, addCheck, addFleet, addSnapshot, addLifecycle];
+const COMMANDS: readonly AddCommand[] = [
+  addServe,
+  addNodes,
+  addAddons,
+  addCheck,
+  addFleet,
+  addSnapshot,
+  addVerify,
+  addLifecycle,
+];
 
 export function createProgram(finish: (exitCode: number) => void): Command {
   const program = new Command("skewboard")
@@ -26,6 +36,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
         "skewboard nodes -o csv           the inventory",
         "skewboard addons                 the add-ons, and whether each is in its range",
         "skewboard check --target next    is the next minor safe, and in which order?",
+        "skewboard verify --target 1.34   is the upgrade finished?",
         "skewboard serve --help           the dashboard's flags",
       ),
     );

@@ -7,6 +7,7 @@ import type { ClusterSource } from "@/lib/sources/source";
 import { Answers } from "./answers";
 import { Imports, type ReadUpload } from "./imports";
 import { type Judge, judgeHere } from "./judge";
+import { Rollouts } from "./rollouts";
 import { TrackedCluster } from "./tracked-cluster";
 import { Verdicts } from "./verdicts";
 
@@ -33,6 +34,7 @@ const VERDICT_ROUND_MS = 60_000;
 export class Fleet {
   readonly listed: readonly TrackedCluster[];
   readonly imports: Imports;
+  readonly rollouts: Rollouts;
   readonly answers: Answers;
   readonly verdicts: Verdicts;
   readonly criteria: () => Criteria;
@@ -45,6 +47,7 @@ export class Fleet {
     // Every cluster listens to this signal, so Node's warning about many listeners does not apply.
     setMaxListeners(0, signal);
     this.criteria = criteria;
+    this.rollouts = new Rollouts(criteria);
     this.imports = new Imports(options.readUpload, criteria);
     this.answers = new Answers(criteria, options.judge ?? judgeHere);
     this.verdicts = new Verdicts(criteria, this.answers);

@@ -72,7 +72,16 @@ export function examine(
     return stale ? { ...result, gap: STALE } : result;
   });
   const requireAll = question.requireAll ?? false;
-  const judgement = judge({ results, controlPlane, target, maxTarget: maxTargetOf(cluster), stale, requireAll });
+  const behind = cluster.realNodes.filter(({ kubelet }) => (kubelet.minor ?? Infinity) < (target ?? 0)).length;
+  const judgement = judge({
+    results,
+    controlPlane,
+    target,
+    maxTarget: maxTargetOf(cluster),
+    behind,
+    stale,
+    requireAll,
+  });
   return { target, strategy, moves, results, judgement };
 }
 

@@ -21,6 +21,8 @@ interface Case {
   readonly controlPlane: ControlPlane | null;
   readonly target: Minor | null;
   readonly maxTarget: Minor | null;
+  /** How many nodes are below the target. */
+  readonly behind: number;
   readonly stale: boolean;
   readonly requireAll: boolean;
 }
@@ -34,7 +36,7 @@ export function leavesUnknown(result: RuleResult, requireAll: boolean): boolean 
   return couldHideBlocker(result) && (requireAll || !result.gap?.optional);
 }
 
-export function judge({ results, controlPlane, target, maxTarget, stale, requireAll }: Case): Judgement {
+export function judge({ results, controlPlane, target, maxTarget, behind, stale, requireAll }: Case): Judgement {
   const counted = results.flatMap(({ findings }) => findings).filter(({ waiver }) => !waiver);
   const blockers = counted.filter(({ severity }) => severity === "blocker");
   const confirms = counted.filter(({ severity }) => severity === "confirm");
@@ -79,7 +81,12 @@ export function judge({ results, controlPlane, target, maxTarget, stale, require
     maxTarget !== null && target !== null && target > maxTarget
       ? `, although skew allows only ${formatMinor(maxTarget)}`
       : "";
-  return answer("ready", `Ready ${forGoal}${caveats.length > 0 ? `, with ${listOf(caveats)}` : ""}${beyond}`);
+  // "Ready as it stands" would pass for the end of an upgrade whose nodes have not moved.
+  const readyFor =
+    !goal && behind > 0
+      ? `to roll the ${plural(behind, "node")} still behind ${formatMinor(controlPlane.oldest)}`
+      : forGoal;
+  return answer("ready", `Ready ${readyFor}${caveats.length > 0 ? `, with ${listOf(caveats)}` : ""}${beyond}`);
 }
 
 /** Lagging nodes are named once, by pool, and not at all where another action already moves them. */

@@ -60,6 +60,7 @@ const metadata = z.preprocess(
       generation: integer,
       creationTimestamp: timestamp,
       deletionTimestamp: timestamp,
+      finalizers: texts,
       ownerReferences: z.array(some({ kind: text, name: text, controller: flag })),
     })
     .partial()

@@ -5,6 +5,7 @@ import { plural } from "@/lib/core/common/text";
 import { VERSION_KEYS, type VersionKey } from "@/lib/core/model/components";
 import { SEVERITIES } from "@/lib/core/model/finding";
 import { labelValue } from "@/lib/core/model/labels";
+import { SERVICE_STATES, serviceOf } from "@/lib/core/model/service";
 import { SKEW_STATES } from "@/lib/core/model/skew";
 import { RATINGS } from "@/lib/core/reference/advisories/advisory";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
@@ -179,6 +180,7 @@ export const COLUMNS = {
     search: "start",
     csv: "advisories",
   }),
+  service: { title: "Service", read: ({ node }) => serviceOf(node), values: SERVICE_STATES },
 } satisfies Record<string, Column>;
 
 export function rulesOf({ findings }: Profile, waived: boolean): string[] {

@@ -35,6 +35,11 @@ export interface ReportedNode {
   readonly condition: "Ready" | "NotReady" | "Unknown";
   readonly cordoned: boolean;
   readonly cordonedAt: string | null;
+  /** These two are set only while its Ready condition is not true, and only if that says so. */
+  readonly notReadySince?: string;
+  readonly notReadyReason?: string;
+  /** Set once it has been deleted, while finalizers keep it. */
+  readonly deletion?: { readonly at: string; readonly finalizers: readonly string[] };
   /** What its pods may request in all. Absent where the input does not say. */
   readonly allocatable?: Quantities;
   /** Set for a row of a table or a CSV, which has no annotations or taints, and often no labels. */

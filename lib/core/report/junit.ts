@@ -1,21 +1,9 @@
 import type { FindingRecord, Readiness } from "@/lib/core/assess/schema";
-import { listOf, printable } from "@/lib/core/common/text";
+import { listOf } from "@/lib/core/common/text";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Rule } from "@/lib/core/rules/rule";
+import { junitXml, type TestCase } from "./junit-xml";
 import { waiverSentence } from "./wording";
-
-interface TestCase {
-  readonly name: string;
-  readonly result: "failure" | "error" | "skipped" | null;
-  readonly message: string;
-  readonly detail: readonly string[];
-}
-
-function xml(text: string): string {
-  return printable(text)
-    .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
-    .replace(/[<>&"']/g, (char) => `&#${char.charCodeAt(0)};`);
-}
 
 function describe({ severity, message, fix, nodes }: FindingRecord): string {
   return `${severity}: ${message} ${fix}${nodes.length > 0 ? ` Nodes: ${listOf(nodes, 20)}` : ""}`;
@@ -39,14 +27,6 @@ function caseOf(rule: Rule, readiness: Readiness, strict: boolean): TestCase {
   return { ...base, result: gap.decisive ? "error" : "skipped", message: gap.reason };
 }
 
-function caseXml({ name, result, message, detail }: TestCase, cluster: string): string {
-  const text = detail.map(xml).join("\n");
-  const body = result
-    ? `<${result} message="${xml(message)}">${text}</${result}>`
-    : text && `<system-out>${text}</system-out>`;
-  return `    <testcase classname="${xml(cluster)}" name="${name}">${body}</testcase>`;
-}
-
 /** A verdict can be unknown with no rule to blame, as when the rules that would say why are skipped. */
 function withVerdict(cases: readonly TestCase[], { verdict, summary, toSettle }: Readiness): readonly TestCase[] {
   const isTold = verdict === "ready" || cases.some(({ result }) => result === "failure" || result === "error");
@@ -55,25 +35,14 @@ function withVerdict(cases: readonly TestCase[], { verdict, summary, toSettle }:
 
 /** A suite for each cluster, and a case for each rule. */
 export function toJunit(results: readonly Readiness[], strict: boolean): string {
-  const suites = results.flatMap((readiness) => {
-    const cases = withVerdict(
-      RULES.map((rule) => caseOf(rule, readiness, strict)),
-      readiness,
-    );
-    const count = (result: TestCase["result"]): number => cases.filter((each) => each.result === result).length;
-    const totals = `tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}"`;
-    return [
-      `  <testsuite name="${xml(readiness.cluster)}" ${totals}>`,
-      ...cases.map((each) => caseXml(each, readiness.cluster)),
-      `    <system-out>${[readiness.summary, readiness.neverChecked, ...readiness.notices].map(xml).join("\n")}</system-out>`,
-      "  </testsuite>",
-    ];
-  });
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    '<testsuites name="skewboard">',
-    ...suites,
-    "</testsuites>",
-    "",
-  ].join("\n");
+  return junitXml(
+    results.map((readiness) => ({
+      name: readiness.cluster,
+      cases: withVerdict(
+        RULES.map((rule) => caseOf(rule, readiness, strict)),
+        readiness,
+      ),
+      output: [readiness.summary, readiness.neverChecked, ...readiness.notices],
+    })),
+  );
 }

@@ -2,65 +2,56 @@ import { groupBy, least } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
-import { compareNatural, compareTriples } from "@/lib/core/versions/version";
-import type { RolledKey } from "./history";
+import { compareNatural } from "@/lib/core/versions/version";
+import type { RolledKey } from "./keys";
+import { formatAim, type Standing, standingOf, type Target } from "./target";
 
-/** Where a pool is heading. No provider is asked: it is read from what nodes report. */
+/** Where a pool is heading. No provider is asked: it is the target, or is read from what nodes report. */
 export interface Goal {
   readonly title: string;
-  isMetBy(node: ClusterNode): boolean;
+  standingOf(node: ClusterNode): Standing;
 }
 
 type Nodes = readonly [ClusterNode, ...ClusterNode[]];
 
 /** Gives the goal of the nodes of one pool and architecture. */
-export function goalFinder(cluster: Cluster, key: RolledKey): (pool: Nodes) => Goal {
-  return key === "kubelet" ? (pool) => kubeletGoal(cluster, pool) : imageGoalFinder(cluster, key);
+export function goalFinder(cluster: Cluster, key: RolledKey, target: Target | null): (pool: Nodes) => Goal {
+  if (key !== "kubelet") return imageGoalFinder(cluster, key);
+  if (!target) return () => ({ title: "unknown", standingOf: () => "unknown" });
+  return () => ({ title: formatAim(target.nodes), standingOf: ({ kubelet }) => standingOf(kubelet, target.nodes) });
 }
 
-/** The control plane's minor, at the newest patch that the pool has of it. */
-function kubeletGoal({ controlPlane }: Cluster, pool: Nodes): Goal {
-  const kubelets = pool
-    .map(({ kubelet }) => kubelet)
-    .filter(({ minor }) => minor !== null && minor === (controlPlane?.newest ?? minor));
-  const parts = least(
-    kubelets.flatMap(({ parts }) => (parts ? [parts] : [])),
-    (a, b) => compareTriples(b, a),
-  );
-  const goal = parts ?? (controlPlane ? ([1, controlPlane.newest, 0] as const) : null);
-  return {
-    title: parts?.join(".") ?? (goal ? formatMinor(goal[1]) : "unknown"),
-    isMetBy: ({ kubelet }) => goal !== null && kubelet.parts !== null && compareTriples(kubelet.parts, goal) === 0,
-  };
-}
-
-/** The newest version in the whole cluster of the pool's release line, so that an untouched pool counts as waiting. */
+/** The newest version that the pool's distribution has anywhere in the cluster, so that an untouched pool is waiting. */
 function imageGoalFinder({ realNodes }: Cluster, key: Exclude<RolledKey, "kubelet">): (pool: Nodes) => Goal {
   const versionOf = (node: ClusterNode): string => (key === "os" ? (node.os.version ?? node.os.raw) : node[key].raw);
-  const lineOf = (node: ClusterNode): string => {
-    const line = key === "os" ? node.os.version?.split(".")[0] : (node[key].parts?.slice(0, 2) ?? node[key].raw);
-    return `${node.os.name} ${node.arch} ${key === "runtime" ? node.runtime.name : ""} ${line}`;
-  };
+  const lineOf = (node: ClusterNode): string =>
+    (key === "os" ? node.os.version?.split(".")[0] : node[key].parts?.slice(0, 2).join(".")) ?? "";
+  const familyOf = (node: ClusterNode): string => `${node.os.name} ${key === "runtime" ? node.runtime.name : ""}`;
   const newestFirst = (a: ClusterNode, b: ClusterNode): number =>
     a[key] === b[key] ? 0 : compareNatural(versionOf(b), versionOf(a));
-  const lines = groupBy(realNodes, lineOf);
-  const leaders = new Map([...lines].map(([line, nodes]) => [line, least(nodes, newestFirst)]));
+  const leadersBy = (groupOf: (node: ClusterNode) => string): ((node: ClusterNode) => ClusterNode) => {
+    const leaders = new Map([...groupBy(realNodes, groupOf)].map(([name, nodes]) => [name, least(nodes, newestFirst)]));
+    return (node) => leaders.get(groupOf(node)) ?? node;
+  };
+  const leaderOfFamily = leadersBy(familyOf);
+  const leaderOfArch = leadersBy((node) => `${familyOf(node)} ${node.arch}`);
 
   return (pool) => {
     // Versions of different distributions cannot be compared, so the youngest node shows which one the pool moves to.
     const { os } = least(pool, (a, b) => compareText(b.createdAt ?? "", a.createdAt ?? "")) ?? pool[0];
-    const ahead =
-      least(
-        pool.filter((node) => node.os.name === os.name),
-        newestFirst,
-      ) ?? pool[0];
-    const leader = leaders.get(lineOf(ahead)) ?? ahead;
+    const sameOs = pool.filter((node) => node.os.name === os.name);
+    const ahead = least(sameOs, newestFirst) ?? pool[0];
+    // Architectures have builds of their own, so another one leads only when it is on a later line.
+    const [own, any] = [leaderOfArch(ahead), leaderOfFamily(ahead)];
+    const leader = lineOf(own) === lineOf(any) ? own : any;
     return {
       title:
         (key === "os" && leader.os.name ? `${leader.os.name} ${leader.os.version ?? ""}`.trim() : leader[key].raw) ||
         "unknown",
-      isMetBy: (node) => node[key].raw !== "" && node.os.name === os.name && versionOf(node) === versionOf(leader),
+      standingOf(node) {
+        if (node[key].raw === "") return "unknown";
+        return node.os.name === os.name && versionOf(node) === versionOf(leader) ? "reached" : "behind";
+      },
     };
   };
 }

@@ -1,14 +1,15 @@
 import { countBy } from "@/lib/core/common/collections";
 import type { ClusterNode } from "@/lib/core/model/node";
-
-/** What a rollout can be followed by. kube-proxy rolls with its DaemonSet, not with nodes. */
-export const ROLLED_KEYS = ["kubelet", "kernel", "os", "runtime"] as const;
-export type RolledKey = (typeof ROLLED_KEYS)[number];
+import { serviceOf } from "@/lib/core/model/service";
+import { type Baseline, type PoolSize, poolSizes } from "./baseline";
+import { MOST_CHANGES, ROLLED_KEYS, type RolledKey } from "./keys";
 
 export interface Sample {
   readonly at: number;
   /** Nodes by raw version. */
   readonly counts: Record<RolledKey, ReadonlyMap<string, number>>;
+  readonly pools: PoolSize[];
+  readonly controlPlane: string | null;
 }
 
 export interface NodeEvent {
@@ -23,7 +24,8 @@ export interface NodeEvent {
 type Sighting = Omit<NodeEvent, "id" | "at">;
 
 export const MOST_SAMPLES = 240;
-export const MOST_CHANGES = 200;
+/** Over a longer time, a pool that is smaller has more likely been resized than been left short by an upgrade. */
+export const LOOK_BACK_MS = 86_400_000;
 
 /** What a cluster's nodes have reported since it was first read, in bounded memory. */
 export class RolloutHistory {
@@ -32,7 +34,7 @@ export class RolloutHistory {
   changes: NodeEvent[] = [];
   private readonly nodes = new Map<string, ClusterNode>();
   private controlPlane: string | null = null;
-  private readonly firstSeenCordoned = new Map<string, number>();
+  private readonly firstSeenOut = new Map<string, number>();
   private nextId = 0;
   private sampleSpacing = 1000;
 
@@ -47,8 +49,8 @@ export class RolloutHistory {
       if (old === node) continue;
       this.nodes.set(node.name, node);
       if (!isFirst) found.push(...changesOf(old, node));
-      if (!node.cordoned) this.firstSeenCordoned.delete(node.name);
-      else if (!old?.cordoned) this.firstSeenCordoned.set(node.name, at);
+      if (serviceOf(node) === "in-service") this.firstSeenOut.delete(node.name);
+      else if (!this.firstSeenOut.has(node.name)) this.firstSeenOut.set(node.name, at);
     }
     if (this.nodes.size > nodes.length) found.push(...this.forgetAllBut(nodes));
 
@@ -59,10 +61,29 @@ export class RolloutHistory {
     if (isFirst || found.length > 0) this.sample(nodes, at);
   }
 
-  /** Since when a node has been in this state: the time on its taint, or else when it was first seen that way. */
-  cordonedSince(node: ClusterNode): number | null {
-    if (!node.cordoned) return null;
-    return Date.parse(node.cordonedAt ?? "") || (this.firstSeenCordoned.get(node.name) ?? null);
+  /** When a node was first seen out of service, since it was last in it. */
+  outOfServiceSince({ name }: ClusterNode): number | null {
+    return this.firstSeenOut.get(name) ?? null;
+  }
+
+  /**
+   * The pools as they were first seen in the last day with a node on a version that is being left. It stands in for
+   * a baseline, so that a pool whose old nodes go before the new ones join is not taken as done.
+   */
+  beforeRollout(isOutdated: (counts: Sample["counts"]) => boolean, now: number): Baseline | null {
+    const inForce = this.samples.findLastIndex(({ at }) => at <= now - LOOK_BACK_MS);
+    const start = this.samples.slice(Math.max(0, inForce)).find(({ counts }) => isOutdated(counts));
+    if (!start) return null;
+    return {
+      takenAt: new Date(Math.max(start.at, now - LOOK_BACK_MS)).toISOString(),
+      controlPlane: start.controlPlane ? [start.controlPlane] : [],
+      pools: start.pools,
+      nodesLack: null,
+      kubeProxy: [],
+      addons: [],
+      workloads: null,
+      podsLack: null,
+    };
   }
 
   private forgetAllBut(nodes: readonly ClusterNode[]): Sighting[] {
@@ -70,7 +91,7 @@ export class RolloutHistory {
     const gone = [...this.nodes.values()].filter((node) => !present.has(node));
     for (const { name } of gone) {
       this.nodes.delete(name);
-      this.firstSeenCordoned.delete(name);
+      this.firstSeenOut.delete(name);
     }
     return gone.map(({ name, kubelet }) => ({ node: name, kind: "left", text: `left, on ${kubelet.raw}` }));
   }
@@ -83,6 +104,8 @@ export class RolloutHistory {
     this.samples.push({
       at,
       counts: { kubelet: count("kubelet"), kernel: count("kernel"), os: count("os"), runtime: count("runtime") },
+      pools: poolSizes(nodes),
+      controlPlane: this.controlPlane,
     });
     if (this.samples.length <= MOST_SAMPLES) return;
     // When there are too many samples, every second one is dropped, so that they still cover the whole time.
@@ -99,6 +122,8 @@ function changesOf(old: ClusterNode | undefined, node: ClusterNode): Sighting[] 
   );
   if (old.cordoned !== node.cordoned)
     changes.push(node.cordoned ? change("cordoned", "cordoned") : change("uncordoned", "uncordoned"));
+  else if (serviceOf(old) !== "draining" && serviceOf(node) === "draining")
+    changes.push(change("cordoned", "began to drain"));
   if (old.ready !== node.ready)
     changes.push(node.ready ? change("ready", "became Ready") : change("not-ready", "stopped being Ready"));
   return changes;

@@ -1,86 +1,101 @@
 import { groupBy, unique } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
+import { serviceOf } from "@/lib/core/model/service";
 import { compareNatural } from "@/lib/core/versions/version";
-import { type Goal, goalFinder } from "./goal";
-import type { NodeEvent, RolledKey, RolloutHistory } from "./history";
-
-export const STAGES = ["done", "cordoned", "notReady", "waiting"] as const;
-export type Stage = (typeof STAGES)[number];
+import type { Shortfall } from "./baseline";
+import { type Arrival, type Estimate, estimateOf } from "./estimate";
+import { goalFinder } from "./goal";
+import type { Sample } from "./history";
+import type { RolledKey, Stage } from "./keys";
+import type { Standing, Target } from "./target";
 
 export interface PoolProgress extends Record<Stage, number> {
   pool: string;
   goal: string;
+  /** Nodes that the pool had before, and has not got back. */
+  missing: number;
+  /** With the missing ones. */
   total: number;
 }
 
-export interface Rollout {
+export interface Progress {
   pools: PoolProgress[];
-  /** Oldest first. Null stands for all the rest, when there are more versions than the chart has colours. */
-  versions: (string | null)[];
-  /** Counts in the order of `versions`. */
-  samples: { at: number; counts: number[] }[];
-  /** Newest first. */
-  changes: NodeEvent[];
-  /** Longest first. */
-  stuck: { name: string; pool: string; since: number }[];
-  now: number;
+  done: number;
+  total: number;
+  estimate: Estimate | null;
 }
 
-/** Longer than a drain and a reboot should take. */
-export const STUCK_AFTER_MINUTES = 30;
-const MOST_VERSIONS = 8;
+/** A real node, and how far it has come. */
+export interface Staged {
+  readonly node: ClusterNode;
+  readonly goal: string;
+  readonly standing: Standing;
+  readonly stage: Stage;
+}
 
-export function rolloutOf(cluster: Cluster, history: RolloutHistory, key: RolledKey, now: number): Rollout {
-  const goalOf = goalFinder(cluster, key);
-  const pools = [...groupBy(cluster.realNodes, poolOrRole)].map(([pool, nodes]): PoolProgress => {
-    const progress = { pool, total: nodes.length, done: 0, cordoned: 0, notReady: 0, waiting: 0 };
-    const goals = [...groupBy(nodes, ({ arch }) => arch).values()].flatMap(([first, ...rest]) => {
-      if (!first) return [];
-      const goal = goalOf([first, ...rest]);
-      for (const node of [first, ...rest]) progress[stageOf(node, goal)]++;
-      return goal.title;
+export function stagesOf(cluster: Cluster, key: RolledKey, target: Target | null): Staged[] {
+  const goalOf = goalFinder(cluster, key, target);
+  const groups = groupBy(cluster.realNodes, (node) => `${poolOrRole(node)} ${node.arch}`);
+  return [...groups.values()].flatMap(([first, ...rest]) => {
+    if (!first) return [];
+    const goal = goalOf([first, ...rest]);
+    return [first, ...rest].map((node) => {
+      const standing = goal.standingOf(node);
+      return { node, goal: goal.title, standing, stage: stageOf(node, standing) };
     });
-    return { ...progress, goal: unique(goals).join(", ") };
   });
-
-  const stuck = cluster.realNodes.flatMap((node) => {
-    const since = history.cordonedSince(node);
-    return since !== null && now - since > STUCK_AFTER_MINUTES * 60_000
-      ? { name: node.name, pool: poolOrRole(node), since }
-      : [];
-  });
-  return {
-    pools: pools.sort((a, b) => compareNatural(a.pool, b.pool)),
-    ...seriesOf(history, key),
-    changes: history.changes.toReversed(),
-    stuck: stuck.sort((a, b) => a.since - b.since),
-    now,
-  };
 }
 
 /** A node is done only once it is back in service. */
-function stageOf(node: ClusterNode, goal: Goal): Stage {
-  if (node.cordoned) return "cordoned";
-  if (!node.ready) return "notReady";
-  return goal.isMetBy(node) ? "done" : "waiting";
+function stageOf(node: ClusterNode, standing: Standing): Stage {
+  const service = serviceOf(node);
+  if (service !== "in-service") return service === "draining" ? "draining" : "notReady";
+  return standing === "reached" ? "done" : standing === "ahead" ? "tooNew" : "waiting";
 }
 
-function seriesOf({ samples }: RolloutHistory, key: RolledKey): Pick<Rollout, "versions" | "samples"> {
-  const peaks = new Map<string, number>();
-  for (const { counts } of samples) {
-    for (const [version, count] of counts[key]) peaks.set(version, Math.max(count, peaks.get(version) ?? 0));
-  }
-  const present = (version: string): number => samples.at(-1)?.counts[key].get(version) ?? 0;
-  const ranked = [...peaks].sort((a, b) => present(b[0]) - present(a[0]) || b[1] - a[1]).map(([version]) => version);
-  const shown = ranked.slice(0, MOST_VERSIONS).sort(compareNatural);
-  const others = ranked.slice(MOST_VERSIONS);
-  const bands = [...(others.length > 0 ? [others] : []), ...shown.map((version) => [version])];
+export function progressOf(
+  staged: readonly Staged[],
+  key: RolledKey,
+  shortfalls: readonly Shortfall[],
+  samples: readonly Sample[],
+  now: number,
+): Progress {
+  const byPool = groupBy(staged, ({ node }) => poolOrRole(node));
+  const missingOf = new Map(shortfalls.map(({ pool, before, now }) => [pool, before - now]));
+  const pools = unique([...byPool.keys(), ...missingOf.keys()])
+    .sort(compareNatural)
+    .map((pool): PoolProgress => {
+      const members = byPool.get(pool) ?? [];
+      const missing = missingOf.get(pool) ?? 0;
+      const counts = { done: 0, draining: 0, notReady: 0, waiting: 0, tooNew: 0 };
+      for (const { stage } of members) counts[stage]++;
+      const goal = unique(members.map((each) => each.goal)).join(", ");
+      const isPast = members.length > 0 && members.every(({ standing }) => standing === "ahead");
+      return { pool, goal: isPast ? `past ${goal}` : goal, ...counts, missing, total: members.length + missing };
+    });
+  const sum = (count: (pool: PoolProgress) => number): number => pools.reduce((all, pool) => all + count(pool), 0);
+  const left = staged.filter(({ standing }) => standing === "behind").length + sum(({ missing }) => missing);
+  const reached = staged.filter(({ standing }) => standing === "reached").map(({ node }) => node);
   return {
-    versions: others.length > 0 ? [null, ...shown] : shown,
-    samples: samples.map(({ at, counts }) => ({
-      at,
-      counts: bands.map((band) => band.reduce((sum, version) => sum + (counts[key].get(version) ?? 0), 0)),
-    })),
+    pools,
+    done: sum(({ done }) => done),
+    total: sum(({ total }) => total),
+    estimate: estimateOf(seenArrivals(reached, key, samples), left, now) ?? estimateOf(births(reached), left, now),
   };
+}
+
+function seenArrivals(reached: readonly ClusterNode[], key: RolledKey, samples: readonly Sample[]): Arrival[] {
+  const versions = unique(reached.map((node) => node[key].raw));
+  const counts = samples.map((sample) => versions.reduce((sum, raw) => sum + (sample.counts[key].get(raw) ?? 0), 0));
+  return samples
+    .map(({ at }, index) => ({ at, nodes: (counts[index] ?? 0) - (counts[index - 1] ?? Infinity) }))
+    .filter(({ nodes }) => nodes > 0);
+}
+
+/** Where nodes are replaced, their ages tell the pace though nobody was watching. */
+function births(reached: readonly ClusterNode[]): Arrival[] {
+  // Nodes that were made within the same minute are one batch.
+  const batches = groupBy(reached, ({ createdAt }) => Math.floor(Date.parse(createdAt ?? "") / 60_000));
+  return [...batches].map(([minute, nodes]) => ({ at: minute * 60_000, nodes: nodes.length }));
 }

@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { clusterFor } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
-import { MOST_CHANGES, MOST_SAMPLES, RolloutHistory } from "./history";
-import { rolloutOf } from "./progress";
+import { estimateOf } from "./estimate";
+import { MOST_SAMPLES, RolloutHistory } from "./history";
+import { MOST_CHANGES } from "./keys";
+import { progressOf, stagesOf } from "./progress";
+import { seriesOf } from "./series";
+import { targetOf } from "./target";
 
 const MINUTE = 60_000;
 const OLD = { kubelet: "v1.33.5", pool: "web" };
@@ -12,7 +16,10 @@ function follow(key, ...states) {
   const history = new RolloutHistory();
   const clusters = states.map((nodes) => clusterFor({ nodes }));
   for (const [index, { realNodes }] of clusters.entries()) history.record(realNodes, "v1.34.3", index * MINUTE);
-  return (now = states.length * MINUTE) => rolloutOf(clusters.at(-1), history, key, now);
+  const cluster = clusters.at(-1);
+  const staged = stagesOf(cluster, key, targetOf(cluster, null));
+  const progress = progressOf(staged, key, [], history.samples, states.length * MINUTE);
+  return { history, cluster, ...progress, ...seriesOf(history.samples, key) };
 }
 
 test("each node is in one stage, and is done only once back in service", () => {
@@ -22,43 +29,40 @@ test("each node is in one stage, and is done only once back in service", () => {
     rawNode("c", { pool: "web", ready: false }),
     rawNode("d", OLD),
     rawNode("e", { pool: "web", kubelet: "v1.34.1" }),
-    rawNode("f", { ...OLD, pool: "batch" }),
-    rawNode("too-new", { kubelet: "v1.35.0", pool: "batch" }),
+    rawNode("too-new", { kubelet: "v1.35.0", pool: "web" }),
   ];
-  expect(follow("kubelet", nodes)().pools).toEqual([
-    { pool: "batch", goal: "1.34", total: 2, done: 0, cordoned: 0, notReady: 0, waiting: 2 },
-    { pool: "web", goal: "1.34.3", total: 5, done: 1, cordoned: 1, notReady: 1, waiting: 2 },
+  expect(follow("kubelet", nodes).pools).toEqual([
+    { pool: "web", goal: "1.34.3", total: 6, done: 1, draining: 1, notReady: 1, waiting: 2, tooNew: 1, missing: 0 },
   ]);
 });
 
 test("it follows nodes upgraded in place and nodes replaced", () => {
-  const rollout = follow(
+  const { history, versions, samples } = follow(
     "kubelet",
     [rawNode("a", OLD), rawNode("b", OLD)],
     [rawNode("a"), rawNode("b", OLD)],
     [rawNode("a"), rawNode("c")],
-  )();
-  expect(rollout.changes.map(({ node, kind }) => `${node} ${kind}`)).toEqual(["b left", "c joined", "a version"]);
-  expect(rollout.versions).toEqual(["v1.33.5", "v1.34.3"]);
-  expect(rollout.samples.map(({ counts }) => counts)).toEqual([
+  );
+  expect(history.changes.map(({ node, kind }) => `${node} ${kind}`)).toEqual(["a version", "c joined", "b left"]);
+  expect(versions).toEqual(["v1.33.5", "v1.34.3"]);
+  expect(samples.map(({ counts }) => counts)).toEqual([
     [2, 0],
     [1, 1],
     [0, 2],
   ]);
 });
 
-test("a pool that has not begun a kernel rollout is waiting, and another line of kernels is left alone", () => {
-  const node = (pool, kernel) => rawNode(pool, { pool, kernel });
-  const { pools } = follow("kernel", [
-    node("a", "6.8.0-100-generic"),
-    node("b", "6.8.0-85-generic"),
-    node("c", "5.15.0-1-generic"),
-  ])();
-  expect(pools.map(({ goal, done }) => [goal, done])).toEqual([
-    ["6.8.0-100-generic", 1],
-    ["6.8.0-100-generic", 0],
-    ["5.15.0-1-generic", 1],
-  ]);
+test.each([
+  ["kernel", { kernel: "6.8.0-100-generic" }, { kernel: "6.8.0-85-generic" }, 0],
+  ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.8.0-85-generic" }, 0],
+  ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.8.0-85-generic", arch: "arm64" }, 0],
+  ["kernel", { kernel: "6.12.5-1.amzn2023.x86_64" }, { kernel: "6.12.5-1.amzn2023.aarch64", arch: "arm64" }, 1],
+  ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.12.94", os: "Bottlerocket OS 1.44.0" }, 1],
+  ["runtime", { runtime: "containerd://2.1.4" }, { runtime: "containerd://1.7.27" }, 0],
+  ["os", { os: "Ubuntu 24.04.3 LTS" }, { os: "Ubuntu 22.04.5 LTS" }, 0],
+])("by %s, with one pool on %j, a pool on %j has %i done", (key, moved, other, done) => {
+  const { pools } = follow(key, [rawNode("a", { pool: "a", ...moved }), rawNode("b", { pool: "b", ...other })]);
+  expect(pools.map((pool) => pool.done)).toEqual([1, done]);
 });
 
 test("a change of distribution heads for the youngest node's", () => {
@@ -66,22 +70,40 @@ test("a change of distribution heads for the youngest node's", () => {
     rawNode("a", { pool: "web", os: "Amazon Linux 2023.1" }),
     rawNode("b", { pool: "web", os: "Bottlerocket OS 1.44.0", createdAt: "2026-06-01T00:00:00Z" }),
   ];
-  expect(follow("os", nodes)().pools).toMatchObject([{ goal: "Bottlerocket 1.44.0", done: 1, waiting: 1 }]);
+  expect(follow("os", nodes).pools).toMatchObject([{ goal: "Bottlerocket 1.44.0", done: 1, waiting: 1 }]);
 });
 
-test("a node is stuck after half an hour cordoned, counted from its last cordon", () => {
+test("a node is out of service since it last left it", () => {
   const cordoned = [rawNode("a", { cordoned: true })];
-  const at = follow("kubelet", cordoned, [rawNode("a")], cordoned);
-  expect(at(32 * MINUTE).stuck).toEqual([]);
-  expect(at(33 * MINUTE).stuck).toMatchObject([{ name: "a", since: 2 * MINUTE }]);
+  const { history, cluster } = follow("kubelet", cordoned, [rawNode("a")], cordoned, [rawNode("a", { ready: false })]);
+  expect(history.outOfServiceSince(cluster.realNodes[0])).toBe(2 * MINUTE);
+});
+
+test("the time left follows from the pace, whether it was watched or shows in the nodes' ages", () => {
+  const after = (moved) => Array.from({ length: 10 }, (_, index) => rawNode(`n${index}`, index < moved ? {} : OLD));
+  expect(follow("kubelet", after(0), after(2)).estimate).toBeNull();
+  expect(follow("kubelet", after(0), after(2), after(4)).estimate).toMatchObject({
+    secondsLeft: 180,
+    nodesPerHour: 120,
+  });
+
+  const born = (minutes) => rawNode(`new${minutes}`, { createdAt: new Date(-minutes * MINUTE).toISOString() });
+  const { estimate } = follow("kubelet", [born(25), born(15), born(5), ...after(0)]);
+  expect(estimate).toMatchObject({ secondsLeft: 6000, nodesPerHour: 6 });
+});
+
+test("a rollout that has stopped has no time left", () => {
+  const arrivals = [0, 5, 10].map((minutes) => ({ at: minutes * MINUTE, nodes: 1 }));
+  expect(estimateOf(arrivals, 4, 39 * MINUTE).secondsLeft).toBe(1200);
+  expect(estimateOf(arrivals, 4, 41 * MINUTE).secondsLeft).toBeNull();
 });
 
 test("history is bounded, and keeps its start and the present", () => {
   const states = Array.from({ length: 1500 }, (_, index) => [rawNode("a", { kernel: `6.8.${index}` })]);
-  const { samples, changes, versions } = follow("kernel", ...states)();
+  const { samples, history, versions } = follow("kernel", ...states);
   expect(samples.length).toBeLessThanOrEqual(MOST_SAMPLES);
   expect([samples[0].at, samples.at(-1).at]).toEqual([0, 1499 * MINUTE]);
-  expect(changes).toHaveLength(MOST_CHANGES);
+  expect(history.changes).toHaveLength(MOST_CHANGES);
   expect(versions).toHaveLength(9);
   expect(versions).toContain("6.8.1499");
 });

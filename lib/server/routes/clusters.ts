@@ -4,9 +4,6 @@ import { toClusterRecord } from "@/lib/core/inventory/inventory";
 import type { ClusterRecord } from "@/lib/core/inventory/schema";
 import { clustersSchema } from "@/lib/core/inventory/schema";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
-import { ROLLED_KEYS } from "@/lib/core/rollout/history";
-import type { Rollout } from "@/lib/core/rollout/progress";
-import { rolloutOf } from "@/lib/core/rollout/progress";
 import type { FleetStatus } from "../screens/fleet-status";
 import { statusOf } from "../screens/fleet-status";
 import { readParameters } from "./parameters";
@@ -50,16 +47,5 @@ export const fleetScreenRoute: Route<FleetStatus> = {
       supportDatesAsOf: criteria.lifecycle.asOf,
       now: Date.now(),
     };
-  },
-};
-
-const rolloutParameters = z.strictObject({ cluster: z.string(), follow: z.enum(ROLLED_KEYS) });
-
-export const rolloutScreenRoute: Route<Rollout | null> = {
-  answer({ fleet, parameters }) {
-    const { cluster: name, follow } = readParameters(rolloutParameters, parameters);
-    const tracked = fleet.selectOne(name);
-    const { cluster } = tracked.assessment();
-    return cluster && rolloutOf(cluster, tracked.history, follow, Date.now());
   },
 };

@@ -1,12 +1,13 @@
 import { Problem } from "@/lib/core/common/problem";
 import { addonsCsvRoute, addonsRoute, addonsScreenRoute } from "./addons";
-import { clustersRoute, fleetScreenRoute, rolloutScreenRoute } from "./clusters";
+import { clustersRoute, fleetScreenRoute } from "./clusters";
 import { eventsRoute } from "./event-stream";
 import { connectRoute, disconnectRoute, fleetPlanCsvRoute, fleetPlanRoute, fleetPlanScreenRoute } from "./fleet-plan";
 import { controlPlaneRoute, importRoute } from "./imports";
 import { healthRoute, metricsRoute } from "./monitoring";
 import { facetRoute, inventoryScreenRoute, nodeDetailRoute, nodesCsvRoute, nodesRoute } from "./nodes";
 import { readinessRoute, readinessScreenRoute } from "./readiness";
+import { rolloutAcceptRoute, rolloutBaselineRoute, rolloutScreenRoute, rolloutTargetRoute } from "./rollout";
 import type { Route, RouteInput } from "./route";
 
 /** Every data route, by method and path. The public ones also have a file in app/, which hands over to this table. */
@@ -32,6 +33,9 @@ export const ROUTES = {
   "GET /api/ui/readiness": readinessScreenRoute,
   "GET /api/ui/addons": addonsScreenRoute,
   "GET /api/ui/rollout": rolloutScreenRoute,
+  "POST /api/ui/rollout-target": rolloutTargetRoute,
+  "POST /api/ui/rollout-baseline": rolloutBaselineRoute,
+  "POST /api/ui/rollout-accept": rolloutAcceptRoute,
   "POST /api/ui/connect": connectRoute,
   "POST /api/ui/disconnect": disconnectRoute,
   "POST /api/ui/control-plane": controlPlaneRoute,

@@ -23,6 +23,10 @@ const nodeInfo = z.preprocess(
     .partial(),
 );
 
+const condition = some({ type: text, status: text, message: text, lastTransitionTime: text });
+/** A container runtime's error can run to pages. */
+const MOST_REASON_CHARACTERS = 300;
+
 const rowCells = z
   .object({
     pool: text,
@@ -50,7 +54,7 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
       unschedulable: flag,
       taints: z.array(some({ key: text, value: text, effect: text, timeAdded: timestamp })),
     }),
-    status: some({ conditions: z.array(some({ type: text, status: text })), nodeInfo, allocatable: quantities }),
+    status: some({ conditions: z.array(condition), nodeInfo, allocatable: quantities }),
   }),
   record: z.object({
     name: text.min(1),
@@ -62,12 +66,17 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
     condition: z.enum(["Ready", "NotReady", "Unknown"]),
     cordoned: z.boolean(),
     cordonedAt: timestamp.nullable(),
+    notReadySince: timestamp.optional(),
+    notReadyReason: text.optional(),
+    deletion: z.object({ at: timestamp, finalizers: texts }).optional(),
     allocatable: amounts.optional(),
     row: rowCells.optional(),
   }),
   keep({ metadata, spec, status }): ReportedNode {
     const taints = spec?.taints ?? [];
     const ready = status?.conditions?.find(({ type }) => type === "Ready");
+    const { lastTransitionTime: since, message: reason } = ready && ready.status !== "True" ? ready : {};
+    const { deletionTimestamp, finalizers = [] } = metadata;
     return {
       name: metadata.name,
       createdAt: metadata.creationTimestamp ?? null,
@@ -78,6 +87,9 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
       condition: ready?.status === "True" ? "Ready" : ready ? "NotReady" : "Unknown",
       cordoned: spec?.unschedulable === true,
       cordonedAt: taints.find(({ key }) => key === "node.kubernetes.io/unschedulable")?.timeAdded ?? null,
+      ...(since && !Number.isNaN(Date.parse(since)) && { notReadySince: since }),
+      ...(reason && { notReadyReason: reason.slice(0, MOST_REASON_CHARACTERS) }),
+      ...(deletionTimestamp && { deletion: { at: deletionTimestamp, finalizers } }),
       ...(status?.allocatable && { allocatable: status.allocatable }),
     };
   },

@@ -32,6 +32,10 @@ export interface Pod {
   /** The value of Karpenter's annotation: "true", or a duration counted from `startedAt`. */
   readonly doNotDisrupt: string | null;
   readonly startedAt: string | null;
+  /** Why the scheduler has found no node for it, in the scheduler's words. */
+  readonly unschedulable?: string;
+  /** Set only while it is terminating and has some. */
+  readonly finalizers?: readonly string[];
 }
 
 /** A volume has a name and one more field, which is named after its type. */
@@ -49,7 +53,11 @@ export const PODS: ResourceKind<Pod> = resourceKind({
   bulk: ["managedFields"],
   fields: objectWith({
     spec: some({ ...PLACEMENT_FIELDS, nodeName: text, volumes: z.array(volume) }),
-    status: some({ conditions: z.array(some({ type: text, status: text })), phase: text, startTime: timestamp }),
+    status: some({
+      conditions: z.array(some({ type: text, status: text, message: text })),
+      phase: text,
+      startTime: timestamp,
+    }),
   }),
   record: z.object({
     namespace: text,
@@ -67,11 +75,16 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     claims: texts.transform(shared),
     doNotDisrupt: textOrNull,
     startedAt: timestamp.nullable(),
+    unschedulable: text.optional(),
+    finalizers: texts.optional(),
   }),
   keep({ metadata, spec = {}, status }): Pod {
     const { namespace = "default", labels = {}, annotations = {} } = metadata;
     const { containers = [], volumes = [] } = spec;
     const owner = metadata.ownerReferences?.find((reference) => reference.controller);
+    const unschedulable = spec.nodeName
+      ? undefined
+      : status?.conditions?.find(({ type }) => type === "PodScheduled")?.message;
     return {
       namespace,
       name: metadata.name,
@@ -88,6 +101,8 @@ export const PODS: ResourceKind<Pod> = resourceKind({
       claims: shared(volumes.flatMap(({ claim }) => claim ?? [])),
       doNotDisrupt: annotations[DO_NOT_DISRUPT] ?? annotations["karpenter.sh/do-not-evict"] ?? null,
       startedAt: status?.startTime ?? null,
+      ...(unschedulable && { unschedulable: shared(unschedulable) }),
+      ...(metadata.deletionTimestamp && metadata.finalizers?.length ? { finalizers: metadata.finalizers } : {}),
     };
   },
 });

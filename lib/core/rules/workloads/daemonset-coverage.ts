@@ -52,7 +52,7 @@ export const daemonsetCoverage: Rule<"daemonSets" | "pods"> = {
   },
 };
 
-function tolerates(daemonSet: DaemonSet, taint: Taint): boolean {
+export function tolerates(daemonSet: DaemonSet, taint: Taint): boolean {
   if (ALWAYS_TOLERATED.has(`${taint.key}:${taint.effect}`)) return true;
   if (daemonSet.hostNetwork && taint.key === "node.kubernetes.io/network-unavailable") return true;
   return toleratesTaint(daemonSet, taint);

@@ -124,7 +124,7 @@ function localData(pods: readonly Pod[], { drained }: RuleContext): NewFinding[]
 }
 
 /** The annotation is "true", or a duration from the pod's start. Karpenter ignores anything else. */
-function isPinned({ doNotDisrupt, startedAt }: Pod, now: string): boolean {
+export function isPinned({ doNotDisrupt, startedAt }: Pod, now: string): boolean {
   if (doNotDisrupt === null) return false;
   if (doNotDisrupt === "true") return true;
   return Date.parse(startedAt ?? now) + goDuration(doNotDisrupt) > Date.parse(now);

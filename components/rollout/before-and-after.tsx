@@ -1,0 +1,68 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { Panel, Scroller } from "@/components/ui/panel";
+import { saveFile } from "@/components/ui/save-file";
+import { comparedTitle, formatMoment, verificationMarkdown } from "@/lib/core/report/verification";
+import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
+import { useRolloutChange } from "./use-rollout-change";
+
+export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label: string }): ReactNode {
+  const { verification, hasFullBaseline } = screen;
+  const { cluster, comparison, baselineAt, verdict } = verification;
+  const { mutate, error, isPending } = useRolloutChange(cluster);
+  const retake = (): void => {
+    if (!hasFullBaseline || confirm("Replace the baseline with the cluster as it is now?")) mutate(["baseline", {}]);
+  };
+  const download = (): void =>
+    saveFile(`skewboard-${label}-upgrade.md`, "text/markdown", verificationMarkdown(verification));
+  return (
+    <Panel
+      title="Before and after"
+      aside={
+        <div className="flex flex-wrap gap-2 print:hidden">
+          <button type="button" disabled={isPending} onClick={retake} className="control button">
+            {hasFullBaseline ? "Take a new baseline" : "Take a baseline"}
+          </button>
+          <button type="button" onClick={download} className={`control ${verdict === "done" ? "primary" : "button"}`}>
+            <Download size={14} aria-hidden />
+            Report for the ticket
+          </button>
+        </div>
+      }
+    >
+      {error && (
+        <p role="alert" data-tone="bad" className="text-[13px] text-tone">
+          {error.message}
+        </p>
+      )}
+      <Scroller label="Comparison" className="max-h-[28rem]">
+        <table className="w-full table-fixed text-left text-[13px] wrap-anywhere">
+          <thead>
+            <tr className="caption *:pr-3 *:pb-1.5 *:font-medium">
+              <th className="w-1/4">What</th>
+              {baselineAt && <th>Before, at {formatMoment(baselineAt)}</th>}
+              <th>Now</th>
+            </tr>
+          </thead>
+          <tbody>
+            {comparison.map((line) => (
+              <tr key={comparedTitle(line)} className="border-t align-top *:py-1.5 *:pr-3">
+                <th scope="row" className="font-medium">
+                  {comparedTitle(line)}
+                </th>
+                {baselineAt && <td className="text-muted">{line.before ?? "-"}</td>}
+                <td className={line.before === line.after ? "text-muted" : undefined}>{line.after ?? "-"}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+      {!hasFullBaseline && (
+        <p className="text-xs text-muted">
+          {baselineAt ? "Only the control plane and the pools are known from before." : "Nothing is known from before."}{" "}
+          A baseline also records add-ons and each workload's ready replicas.
+        </p>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,87 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { formatClock } from "@/components/ui/format";
+import { Panel } from "@/components/ui/panel";
+import type { Tone } from "@/components/ui/tone";
+import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
+import { FirstFew } from "./first-few";
+import { useRolloutChange } from "./use-rollout-change";
+
+type Look = readonly [tone: Tone, label: string];
+
+const LOOKS: Record<CheckResult["state"], Look> = {
+  passed: ["good", "Passed"],
+  failed: ["bad", "Failed"],
+  unknown: ["confirm", "Unknown"],
+  skipped: ["neutral", "Skipped"],
+};
+/** Versions that are still on their way are no alarm. */
+const NOT_YET: Look = ["info", "Not yet"];
+const MOST_ISSUES = 3;
+
+export function Checklist({ verification, isCertain }: { verification: Verification; isCertain: boolean }): ReactNode {
+  const { cluster, checks, checkedAt } = verification;
+  const { mutate, error } = useRolloutChange(cluster);
+  const toggle = (subject: string | null, undo: boolean): ReactNode =>
+    subject !== null && (
+      <button
+        type="button"
+        aria-label={undo ? `Undo accepting ${subject}` : `Accept ${subject}`}
+        title={undo ? undefined : "It is so on purpose. The report will say that it was accepted."}
+        onClick={() => mutate(["accept", { subject, undo: undo ? "1" : null }])}
+        className="link print:hidden"
+      >
+        {undo ? "Undo" : "Accept"}
+      </button>
+    );
+  return (
+    <Panel title="Checks" aside={<span className="caption">pods as of {formatClock(checkedAt)}</span>}>
+      <ul className="text-[13px]">
+        {checks.map(({ id, title, state, summary, issues, accepted }) => {
+          const [tone, label] = state === "failed" && isOfVersions(id) ? NOT_YET : LOOKS[state];
+          return (
+            <li
+              key={id}
+              aria-label={title}
+              className="grid grid-cols-[6.5rem_1fr] gap-x-3 gap-y-1 border-t py-1.5 md:grid-cols-[6.5rem_5.5rem_1fr]"
+            >
+              <span className="font-medium">{title}</span>
+              <span>
+                <Badge
+                  tone={tone === "good" && !isCertain ? "neutral" : tone}
+                  quiet={state === "passed" || state === "skipped"}
+                >
+                  {label}
+                </Badge>
+              </span>
+              <ul className="min-w-0 wrap-anywhere max-md:col-span-full">
+                {summary && <li className="text-muted">{summary}</li>}
+                <FirstFew items={issues} most={MOST_ISSUES}>
+                  {({ message, subject }) => (
+                    <li key={message}>
+                      {message} {toggle(subject, false)}
+                    </li>
+                  )}
+                </FirstFew>
+                {accepted.map(({ message, subject }) => (
+                  <li key={message} className="text-muted">
+                    Accepted: {message} {toggle(subject, true)}
+                  </li>
+                ))}
+              </ul>
+            </li>
+          );
+        })}
+      </ul>
+      {error && (
+        <p role="alert" data-tone="bad" className="text-[13px] text-tone">
+          {error.message}
+        </p>
+      )}
+    </Panel>
+  );
+}
+
+export function isOfVersions(checkId: string): boolean {
+  return ["control-plane", "kube-proxy", "nodes"].includes(checkId);
+}

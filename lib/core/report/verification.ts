@@ -1,0 +1,127 @@
+// A verification as a ticket and as a test report, and the sentences that the terminal and the page share with them.
+import { capitalised, formatDuration, formatNumber, plural } from "@/lib/core/common/text";
+import type { Compared } from "@/lib/core/rollout/comparison";
+import type { Estimate } from "@/lib/core/rollout/estimate";
+import { STAGE_TITLES, STAGES } from "@/lib/core/rollout/keys";
+import type { OutOfService } from "@/lib/core/rollout/out-of-service";
+import type { PoolProgress } from "@/lib/core/rollout/progress";
+import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
+import { junitXml, type TestCase } from "./junit-xml";
+import { bullets, section, table, text } from "./markdown-blocks";
+
+export function estimateSentence({ secondsLeft, nodesPerHour, lastArrivalAt }: Estimate, now: number): string {
+  if (secondsLeft === null) return `No node has arrived for ${formatDuration(now - Date.parse(lastArrivalAt))}.`;
+  const pace = nodesPerHour < 1 ? "under 1 node" : plural(Math.round(nodesPerHour), "node");
+  const minutes = Math.round(secondsLeft / 60);
+  const left = minutes < 90 ? `${minutes} min` : `${formatNumber(Math.round(minutes / 30) / 2)} h`;
+  return `${minutes === 0 ? "Under a minute" : `About ${left}`} left, at ${pace} an hour.`;
+}
+
+/** "cordoned for 3 h". */
+export function statePhrase({ state, since }: OutOfService, now: number): string {
+  return since === null ? state : `${state} for ${formatDuration(now - Date.parse(since))}`;
+}
+
+export function comparedTitle({ kind, name }: Compared): string {
+  return kind === "pool" ? `Pool ${name}` : kind === "addon" ? `Add-on ${name}` : name;
+}
+
+export function formatMoment(time: string): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+/** The rarer columns are there only when some pool has a node in them. */
+export function countColumns(pools: readonly PoolProgress[]): (keyof typeof STAGE_TITLES)[] {
+  return [...STAGES, "missing" as const].filter(
+    (column) => (column !== "tooNew" && column !== "missing") || pools.some((pool) => pool[column] > 0),
+  );
+}
+
+export function checkLines({ summary, issues, accepted }: CheckResult): string[] {
+  return [
+    ...(summary ? [summary] : []),
+    ...issues.map(({ message }) => message),
+    ...accepted.map(({ message }) => `Accepted: ${message}`),
+  ];
+}
+
+function nodeLine(node: OutOfService, checkedAt: string): string {
+  return `${node.name} (${node.pool}), ${statePhrase(node, Date.parse(checkedAt))}. ${node.reasons.join(" ")}`.trim();
+}
+
+export function verificationMarkdown(result: Verification): string {
+  const { cluster, target, summary, checkedAt, baselineAt, checks, pools, estimate, error } = result;
+  const columns = countColumns(pools);
+  const against = baselineAt ? `against a baseline of ${formatMoment(baselineAt)}` : "without a baseline";
+  const blocks = [
+    `# Upgrade of ${text(cluster)}${target ? ` to ${text(target)}` : ""}`,
+    `**${text(summary)}**`,
+    [
+      `Checked at ${formatMoment(checkedAt)}, ${against}.`,
+      estimate && estimateSentence(estimate, Date.parse(checkedAt)),
+      error && text(error.message),
+    ]
+      .filter(Boolean)
+      .join(" "),
+    ...section(
+      "Checks",
+      table(
+        ["Check", "Result", "Detail"],
+        checks.flatMap((check) =>
+          checkLines(check).map((line, index) =>
+            index === 0 ? [check.title, capitalised(check.state), line] : ["", "", line],
+          ),
+        ),
+      ),
+    ),
+    ...section("Nodes out of service", bullets(result.outOfService.map((node) => text(nodeLine(node, checkedAt))))),
+    ...section(
+      baselineAt ? "Before and after" : "What runs now",
+      table(
+        baselineAt ? ["What", "Before", "After"] : ["What", "Now"],
+        result.comparison.map((line) => [
+          comparedTitle(line),
+          ...(baselineAt ? [line.before ?? "-"] : []),
+          line.after ?? "-",
+        ]),
+      ),
+    ),
+    ...section(
+      "Pools",
+      table(
+        ["Pool", ...columns.map((column) => STAGE_TITLES[column])],
+        pools.map((pool) => [pool.pool, ...columns.map((column) => formatNumber(pool[column]))]),
+      ),
+    ),
+    ...section("Notes", bullets(result.notices.map(text))),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+const RESULTS: Record<CheckResult["state"], TestCase["result"]> = {
+  passed: null,
+  failed: "failure",
+  unknown: "error",
+  skipped: "skipped",
+};
+
+/** A suite for each cluster, and a case for each check. */
+export function verificationJunit(results: readonly Verification[]): string {
+  return junitXml(
+    results.map(({ cluster, verdict, summary, checks, outOfService, checkedAt, error, notices }) => {
+      const cases = checks.map((check): TestCase => {
+        const detail = checkLines(check);
+        return { name: check.id, result: RESULTS[check.state], message: detail[0] ?? "", detail };
+      });
+      // A cluster that is stale or unread has no check to blame.
+      if (verdict === "unknown" && !cases.some(({ result }) => result === "error")) {
+        cases.push({ name: "verdict", result: "error", message: summary, detail: error ? [error.message] : [] });
+      }
+      return {
+        name: cluster,
+        cases,
+        output: [summary, ...outOfService.map((node) => nodeLine(node, checkedAt)), ...notices],
+      };
+    }),
+  );
+}

@@ -1,0 +1,19 @@
+import type { KindName } from "@/lib/core/evidence/registry";
+import { addonsCheck } from "./addons";
+import type { Check } from "./check";
+import { poolsCheck } from "./pools";
+import { controlPlaneCheck, kubeProxyCheck, nodesCheck } from "./versions";
+import { workloadsCheck } from "./workloads";
+
+/** An upgrade is finished when all of these pass. */
+export const CHECKS: readonly Check[] = [
+  controlPlaneCheck,
+  kubeProxyCheck,
+  nodesCheck,
+  poolsCheck,
+  addonsCheck,
+  workloadsCheck,
+];
+
+/** What they read beyond the inventory. */
+export const HEALTH_KINDS: readonly KindName[] = ["pods", "budgets", "daemonSets"];

@@ -1,0 +1,20 @@
+/** What a rollout can be followed by. kube-proxy rolls with its DaemonSet, not with nodes. */
+export const ROLLED_KEYS = ["kubelet", "kernel", "os", "runtime"] as const;
+export type RolledKey = (typeof ROLLED_KEYS)[number];
+
+export const STAGES = ["done", "draining", "notReady", "waiting", "tooNew"] as const;
+export type Stage = (typeof STAGES)[number];
+
+export const STAGE_TITLES: Record<Stage | "missing", string> = {
+  done: "Done",
+  draining: "Draining",
+  notReady: "Not ready",
+  waiting: "Waiting",
+  tooNew: "Too new",
+  missing: "Missing",
+};
+
+/** Longer than a drain and a reboot should take. */
+export const STUCK_AFTER_MINUTES = 30;
+/** How many changes of nodes the feed holds. */
+export const MOST_CHANGES = 200;
