@@ -1,7 +1,7 @@
 // Searching, sorting and grouping the fleet's rows. The URL holds each choice.
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { groupBy } from "@/lib/core/common/collections";
-import { tagsOf } from "@/lib/core/report/fleet-wording";
+import { CONCERNS, type Concern, tagsOf } from "@/lib/core/report/fleet-wording";
 import { compareNatural } from "@/lib/core/versions/version";
 
 const VERDICT_ORDER: readonly FleetRow["verdict"][] = ["blocked", "unknown", "ready"];
@@ -18,10 +18,17 @@ export const SORT_VALUES = {
 
 export type SortKey = keyof typeof SORT_VALUES;
 
-/** The rows that have every word of `q` and every `tag`, by `sort` or else most urgent first. */
+/** The count in the headline that was clicked. */
+export function chosenConcern(url: URLSearchParams): Concern | undefined {
+  return Object.entries(CONCERNS).find(([id]) => id === url.get("only"))?.[1];
+}
+
+/** The rows that have the chosen concern, every word of `q` and every `tag`, by `sort` or else most urgent first. */
 export function shownRows(rows: readonly FleetRow[], url: URLSearchParams): FleetRow[] {
   const words = (url.get("q") ?? "").toLowerCase().split(/\s+/);
+  const concern = chosenConcern(url);
   const matching = rows.filter((row) => {
+    if (concern && !concern.holds(row)) return false;
     const tags = tagsOf(row);
     const text = [row.label, row.platform, row.current, row.summary, row.error?.message, ...tags].join(" ");
     return (

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
@@ -43,7 +44,14 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
           <Link prefetch={false} href={hrefOf("/", { cluster })} title={cluster} className="link font-semibold">
             {label}
           </Link>
-          {status && <StateBadge cluster={status} />}
+          {status && (
+            // Nothing on paper is live.
+            <span
+              className={clsx("flex", state === "ready" && status.source === "live" && !outdated && "print:hidden")}
+            >
+              <StateBadge cluster={status} />
+            </span>
+          )}
         </div>
         <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
           {digest && `${digest.platform} · ${plural(row.nodes, "node")}`}
@@ -79,7 +87,8 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
             <SupportBar row={row} today={today} />
           </Cell>
           <Cell of="hops" className={row.hopsToSupport ? undefined : "text-muted"}>
-            {wayBack(row)}
+            {/* A number stays on one line with its word. */}
+            {wayBack(row).replaceAll(/(?<=\d) /g, "\u00a0")}
           </Cell>
           <Cell of="verdict" className="col-span-full wrap-anywhere narrow:order-last">
             <NextUpgrade row={row} outdated={outdated} />
@@ -145,7 +154,7 @@ function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): Rea
       {/* The badge stands for the sentence's first word. */}
       <span className="group-hover:underline">{summary.replace(/^(Blocked|Ready|Unknown:) /, "")}</span>{" "}
       {judgedAt && (
-        <span className="text-xs whitespace-nowrap text-muted">
+        <span className="text-xs whitespace-nowrap text-muted print:hidden">
           {formatDuration(Math.max(0, now - Date.parse(judgedAt)))} ago
         </span>
       )}

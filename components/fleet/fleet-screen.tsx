@@ -7,11 +7,12 @@ import { queryOf, useUrl } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Headline } from "@/components/ui/headline";
 import { WholeDate } from "@/components/ui/whole-date";
-import { plural } from "@/lib/core/common/text";
+import { formatNumber, plural } from "@/lib/core/common/text";
 import { fleetHeadline, surchargeSentence } from "@/lib/core/report/fleet-wording";
 import { shownRows } from "./arrange";
 import { FleetTable } from "./fleet-table";
 import { FleetToolbar } from "./fleet-toolbar";
+import { LinkedHeadline } from "./linked-headline";
 
 /** Verdicts send no events. Asking this often also keeps the server filling them in. */
 const POLL_MS = 2000;
@@ -38,10 +39,15 @@ export function FleetScreen(): ReactNode {
           <>
             {surchargeSentence(rows)} {plural(nodes, "node")} in all. Support dates are from{" "}
             <WholeDate day={status.supportDatesAsOf} />.
+            <span className="hidden print:inline">
+              {" "}
+              This plan is as of <WholeDate day={today} />
+              {shown.length < rows.length && `, and lists ${formatNumber(shown.length)} of the clusters`}.
+            </span>
           </>
         }
       >
-        {text}
+        <LinkedHeadline text={text} rows={rows} />
       </Headline>
       <ClusterNotices clusters={[]} />
       <FleetToolbar rows={rows} shown={shown} today={today} outdated={outdated} />

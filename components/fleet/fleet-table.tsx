@@ -2,19 +2,19 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, useUrl } from "@/components/data/url-state";
-import { Scroller } from "@/components/ui/panel";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { plural } from "@/lib/core/common/text";
 import { groupedRows, type SortKey } from "./arrange";
 import { ClusterRow, HEADINGS } from "./cluster-row";
+import { TodayLabel } from "./support-bar";
 
 const WIDTHS: Record<SortKey, string> = {
-  name: "w-[19%] print:w-[23%]",
-  minor: "w-[23%] print:w-[19%]",
-  support: "w-[19.5%] print:w-[18%]",
-  hops: "w-[10.5%] print:w-[10%]",
+  name: "w-[19%] print:w-[23.5%]",
+  minor: "w-[23%] print:w-[17%]",
+  support: "w-[19.5%] print:w-[15.5%]",
+  hops: "w-[10.5%] print:w-[9%]",
   verdict: "",
-  cost: "w-28 print:w-[9%]",
+  cost: "w-28 print:w-[8%]",
 };
 
 interface TableProps {
@@ -29,10 +29,10 @@ export function FleetTable({ rows, today, outdated }: TableProps): ReactNode {
   const groups = groupedRows(rows, useUrl().get("groupBy"));
   if (rows.length === 0) return <p className="card p-3.5 text-muted">No cluster matches.</p>;
   return (
-    <Scroller label="Clusters" className="card">
+    <section aria-label="Clusters" className="card isolate overflow-clip">
       {/* On a narrow screen each row is a small card, in which the cells repeat their headings. */}
-      <table className="w-full table-fixed text-left text-[13px] narrow:block print:text-[10px] print:**:text-[10px]">
-        <thead className="narrow:hidden">
+      <table className="w-full table-fixed text-left text-[13px] narrow:block print:**:text-[9px] print:**:leading-3">
+        <thead className="sticky top-0 z-10 bg-surface shadow-[0_1px_var(--line)] narrow:hidden print:static">
           <tr>
             {(Object.keys(HEADINGS) as SortKey[]).map((key) => (
               <Heading key={key} by={key} />
@@ -60,7 +60,7 @@ export function FleetTable({ rows, today, outdated }: TableProps): ReactNode {
           </tbody>
         ))}
       </table>
-    </Scroller>
+    </section>
   );
 }
 
@@ -71,7 +71,7 @@ function Heading({ by }: { by: SortKey }): ReactNode {
   const Arrow = direction === "ascending" ? ArrowUp : ArrowDown;
   const next = { ascending: `-${by}`, descending: null, none: by }[direction ?? "none"];
   return (
-    <th aria-sort={direction} className={`caption px-3 py-1.5 print:px-1.5 ${WIDTHS[by]}`}>
+    <th aria-sort={direction} className={`caption px-3 py-1.5 align-top print:px-1.5 ${WIDTHS[by]}`}>
       <span className="hidden print:inline">{HEADINGS[by]}</span>
       <button
         type="button"
@@ -81,6 +81,7 @@ function Heading({ by }: { by: SortKey }): ReactNode {
         {HEADINGS[by]}
         {direction && <Arrow size={12} aria-hidden />}
       </button>
+      {by === "support" && <TodayLabel />}
     </th>
   );
 }

@@ -1,11 +1,13 @@
 import { Download, Printer, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { changeUrl, toggled, useUrl } from "@/components/data/url-state";
 import { saveFile } from "@/components/ui/save-file";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
+import { chosenConcern } from "./arrange";
+import { HEADINGS } from "./cluster-row";
 import { ConnectButton } from "./connect";
 
 interface ToolbarProps {
@@ -18,7 +20,7 @@ interface ToolbarProps {
 
 export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): ReactNode {
   const url = useUrl();
-  const chosen = url.getAll("tag");
+  const concern = chosenConcern(url);
   const tagNames = unique(rows.flatMap(({ tags }) => Object.keys(tags))).sort();
   const idle = rows.filter(({ state }) => state === "idle").length;
   const files = [
@@ -27,14 +29,21 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
   ] as const;
   return (
     <div className="flex flex-wrap items-center gap-2 text-[13px] print:hidden">
-      <input
-        type="search"
-        aria-label="Find a cluster"
-        placeholder="Find a cluster"
-        defaultValue={url.get("q") ?? ""}
-        onChange={({ target }) => changeUrl({ q: target.value || null }, "replace")}
-        className="control w-full sm:w-64"
-      />
+      <SearchBox text={url.get("q") ?? ""} />
+      {/* It stands in for the table's headings, which a narrow screen lacks. */}
+      <select
+        aria-label="Sort by"
+        value={url.get("sort") ?? ""}
+        onChange={({ target }) => changeUrl({ sort: target.value || null })}
+        className="control hidden narrow:inline-flex"
+      >
+        <option value="">Most urgent first</option>
+        {Object.entries(HEADINGS).map(([key, heading]) => (
+          <option key={key} value={key}>
+            By {heading.toLowerCase()}
+          </option>
+        ))}
+      </select>
       {tagNames.length > 0 && (
         <select
           aria-label="Group by tag"
@@ -50,17 +59,9 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
           ))}
         </select>
       )}
-      {chosen.map((tag) => (
-        <button
-          key={tag}
-          type="button"
-          aria-label={`Remove the filter ${tag}`}
-          onClick={() => changeUrl({ tag: toggled("tag", tag) })}
-          className="control button"
-        >
-          {tag}
-          <X size={12} aria-hidden />
-        </button>
+      {concern && <Chip text={concern.words} onRemove={() => changeUrl({ only: null })} />}
+      {url.getAll("tag").map((tag) => (
+        <Chip key={tag} text={tag} onRemove={() => changeUrl({ tag: toggled("tag", tag) })} />
       ))}
       <span role="status" className="mr-auto text-muted">
         {shown.length < rows.length && `${formatNumber(shown.length)} of ${plural(rows.length, "cluster")}`}
@@ -84,5 +85,33 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
         </button>
       ))}
     </div>
+  );
+}
+
+/** The URL is drawn a moment after each key, so the box follows it only while nobody is typing. */
+function SearchBox({ text }: { text: string }): ReactNode {
+  const box = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (box.current && box.current !== document.activeElement) box.current.value = text;
+  }, [text]);
+  return (
+    <input
+      ref={box}
+      type="search"
+      aria-label="Find a cluster"
+      placeholder="Find a cluster"
+      defaultValue={text}
+      onChange={({ target }) => changeUrl({ q: target.value || null }, "replace")}
+      className="control w-full sm:w-64"
+    />
+  );
+}
+
+function Chip({ text, onRemove }: { text: string; onRemove(): void }): ReactNode {
+  return (
+    <button type="button" aria-label={`Remove the filter ${text}`} onClick={onRemove} className="control button">
+      {text}
+      <X size={12} aria-hidden />
+    </button>
   );
 }

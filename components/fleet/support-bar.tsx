@@ -34,3 +34,18 @@ export function SupportBar({ row, today }: { row: FleetRow; today: string }): Re
     </div>
   );
 }
+
+/** The bars' scale, for the column's heading. */
+export function TodayLabel(): ReactNode {
+  return (
+    <div aria-hidden className="relative h-3.5 text-[11px] leading-3.5 font-normal whitespace-nowrap *:absolute">
+      <span
+        style={{ left: `${(100 * YEARS_BACK) / (YEARS_BACK + YEARS_AHEAD)}%` }}
+        className="-translate-x-1/2 text-ink"
+      >
+        today
+      </span>
+      <span className="right-0">in {YEARS_AHEAD} years</span>
+    </div>
+  );
+}

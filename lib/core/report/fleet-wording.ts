@@ -9,25 +9,49 @@ export interface FleetHeadline {
   readonly text: string;
 }
 
-const CONCERNS: readonly (readonly [string, FleetHeadline["tone"], (row: FleetRow) => boolean])[] = [
-  ["out of support", "bad", ({ support }) => support === "ended"],
-  ["outside the skew policy", "bad", ({ outOfSkew }) => outOfSkew],
-  ["ending within 90 days", "warning", ({ support }) => support === "ending"],
-  ["unreadable", "warning", ({ error }) => error !== null],
-  ["still being checked", "neutral", ({ state, summary }) => state === "loading" || (state === "ready" && !summary)],
-  ["with no known support date", "neutral", ({ state, support }) => state === "ready" && support === "unknown"],
-  ["blocked from the next minor", "warning", ({ verdict }) => verdict === "blocked"],
-  ["not known to be ready", "neutral", ({ verdict, summary, error }) => verdict === "unknown" && !!summary && !error],
-];
+export interface Concern {
+  readonly words: string;
+  readonly tone: FleetHeadline["tone"];
+  holds(row: FleetRow): boolean;
+}
+
+/** What the headline counts. Links to the Fleet screen have these ids. */
+export const CONCERNS: Readonly<Record<string, Concern>> = {
+  ended: { words: "out of support", tone: "bad", holds: ({ support }) => support === "ended" },
+  skew: { words: "outside the skew policy", tone: "bad", holds: ({ outOfSkew }) => outOfSkew },
+  ending: { words: "ending within 90 days", tone: "warning", holds: ({ support }) => support === "ending" },
+  unreadable: { words: "unreadable", tone: "warning", holds: ({ error }) => error !== null },
+  checking: {
+    words: "still being checked",
+    tone: "neutral",
+    holds: ({ state, summary }) => state === "loading" || (state === "ready" && !summary),
+  },
+  undated: {
+    words: "with no known support date",
+    tone: "neutral",
+    holds: ({ state, support }) => state === "ready" && support === "unknown",
+  },
+  blocked: { words: "blocked from the next minor", tone: "warning", holds: ({ verdict }) => verdict === "blocked" },
+  unknown: {
+    words: "not known to be ready",
+    tone: "neutral",
+    holds: ({ verdict, summary, error }) => verdict === "unknown" && !!summary && !error,
+  },
+};
+
+/** The concerns that some row has, each with its phrase in the headline. */
+export function concernsOf(rows: readonly FleetRow[]): (FleetHeadline & { id: string })[] {
+  return Object.entries(CONCERNS).flatMap(([id, { words, tone, holds }]) => {
+    const { length } = rows.filter(holds);
+    return length > 0 ? { id, tone, text: `${formatNumber(length)} ${words}` } : [];
+  });
+}
 
 /** Counts what needs attention. It is green only if nothing does. */
 export function fleetHeadline(rows: readonly FleetRow[]): FleetHeadline {
   // An idle context has an error if it was asked for and then given up.
   const connected = rows.filter(({ state, error }) => state !== "idle" || error !== null);
-  const found = CONCERNS.flatMap(([words, tone, holds]) => {
-    const { length } = connected.filter(holds);
-    return length > 0 ? { tone, text: `${formatNumber(length)} ${words}` } : [];
-  });
+  const found = concernsOf(connected);
   const total = plural(connected.length, "cluster");
   if (found.length === 0) {
     const text = `${connected.length === 1 ? "The cluster is" : `All ${total} are`} in support`;
@@ -40,7 +64,7 @@ export function fleetHeadline(rows: readonly FleetRow[]): FleetHeadline {
     tone,
     text: `Of ${total}: ${listOf(
       found.map(({ text }) => text),
-      CONCERNS.length,
+      found.length,
     )}`,
   };
 }
