@@ -49,7 +49,9 @@ export function AddonsScreen(): ReactNode {
   const incomplete = rows.some(({ gap, readAt }) => gap || !readAt);
   // The export names the clusters, since its route would otherwise take all that are connected.
   const shown = named.length > 0 ? named : packClusters(rows.map(({ cluster }) => cluster));
-  const withGaps = rows.filter(({ gap }) => gap).length;
+  // The banner tells of those that cannot be read.
+  const unreadable = new Set(scope.filter((cluster) => cluster.error).map(({ name }) => name));
+  const withGaps = rows.filter(({ gap, cluster }) => gap && !unreadable.has(cluster)).length;
   const standings = rows.flatMap(({ cells }) => cells.map(({ standing }) => standing));
   const isSure = !incomplete && !error && scope.every(isCertain);
   const waiting = reading > 0 || reread.isPending || (isPrevious && !error);
@@ -84,7 +86,7 @@ export function AddonsScreen(): ReactNode {
             className="control primary"
           >
             <Download size={14} aria-hidden />
-            Export CSV{incomplete && " (partial)"}
+            {incomplete ? "Export partial CSV" : "Export CSV"}
           </a>
         </div>
       </div>
@@ -138,7 +140,9 @@ function judgedWords(rows: readonly AddonRow[], target: string): string {
     return `Judged at Kubernetes ${formatMinor(only.target)}${only.target === only.current ? ", which it runs today" : ""}.`;
   }
   const at = { next: "each cluster's next minor", current: "the minor that each cluster runs today" }[target];
-  return `${plural(rows.length, "cluster")}, judged at ${at ?? `Kubernetes ${target}, or today's minor if that is later`}.`;
+  const read = rows.filter(({ readAt }) => readAt).length;
+  const share = read < rows.length ? `${formatNumber(read)} of ` : "";
+  return `${share}${plural(rows.length, "cluster")}, judged at ${at ?? `Kubernetes ${target}, or today's minor if that is later`}.`;
 }
 
 function TargetSelect({ rows, target }: { rows: readonly AddonRow[]; target: string }): ReactNode {

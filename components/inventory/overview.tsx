@@ -22,7 +22,7 @@ export function Overview({ summary }: { summary: InventorySummary }): ReactNode 
   const where = only
     ? `${only.label} · ${only.digest?.platform}`
     : read.length < scope.length
-      ? `In ${read.length} of ${plural(scope.length, "cluster")}`
+      ? `Counted in ${read.length} of ${plural(scope.length, "cluster")}`
       : `Across ${plural(scope.length, "cluster")}`;
 
   return (

@@ -138,7 +138,7 @@ test("one of three clusters is dead from the start, and another connects when ch
   expect((await page.request.get(`${url}/api/v1/nodes.csv`)).status()).toBe(503);
 
   await page.getByRole("link", { name: "Inventory" }).click();
-  await expect(page.getByText("In 2 of 3 clusters")).toBeVisible();
+  await expect(page.getByText("Counted in 2 of 3 clusters")).toBeVisible();
   expect((await downloadFrom(page, "Export partial CSV")).trim().split("\n")).toHaveLength(5);
   await page.getByRole("button", { name: /^Cluster:/ }).click();
   await page.getByRole("button", { name: /^shop/ }).click();
