@@ -96,6 +96,21 @@ test.describe("on the sample fleet", () => {
 
     await page.setViewportSize({ width: 1280, height: 800 });
     await expect(rowNames(page).nth(5)).toBeInViewport({ ratio: 1 });
+    await page.getByLabel("Group by").selectOption("poolOrRole");
+    await expect(nodeTable(page)).not.toContainText("|");
+    const lags = nodeTable(page).getByText(/\d+ patches behind/);
+    await expect(lags.first()).toBeVisible();
+    expect(await cutTexts(lags)).toEqual([]);
+  });
+
+  test("two facet values clicked before either is drawn are both chosen", async ({ page }) => {
+    await page.getByRole("button", { name: "Filter", exact: true }).click();
+    const boxes = page.getByRole("checkbox", { name: /too-(old|new)/ });
+    await expect(boxes).toHaveCount(2);
+    await boxes.evaluateAll((each: HTMLElement[]) => {
+      for (const box of each) box.click();
+    });
+    await expect(count(page)).toHaveText("4 of 248 nodes");
   });
 
   test("a pool's filter does not follow to another cluster, and the logo keeps the chosen one", async ({ page }) => {
@@ -211,7 +226,7 @@ test("the notices of many clusters fold into one, above the rows", async ({ page
   const { url } = await serve(["--kubeconfig", mergeKubeconfigs(cluster.kubeconfig, ...refused), "--all-contexts"]);
   await page.setViewportSize({ width: 1280, height: 800 });
   await page.goto(url);
-  const folded = page.getByText("Of 9 clusters: 8 cannot be read");
+  const folded = page.getByText("8 clusters cannot be read");
   await expect(folded).toBeVisible();
   await expect(rowOf(page, "a")).toBeInViewport();
   await folded.click();

@@ -237,6 +237,25 @@ test("the rows do not wait for the charts' code, and stay in place whether or no
   expect(await topOfRows()).toBeCloseTo(withoutBars, 0);
 });
 
+for (const width of [1440, 1280, 1000, 390]) {
+  test(`at ${width} px the first rows do not move when the pictures come`, async ({ page, serve }) => {
+    const { url } = await serve([]);
+    await page.setViewportSize({ width, height: 900 });
+    await page.addInitScript(`
+      window.gaps = new Set();
+      new MutationObserver(() => {
+        const [above, below] = ["dl", "input[type=search]"].map((name) => document.querySelector("main " + name));
+        if (above && below) gaps.add(Math.round(below.getBoundingClientRect().top - above.getBoundingClientRect().bottom));
+      }).observe(document, { childList: true, subtree: true });`);
+    for (const path of ["/", "/?cluster=sample-eks-shop"]) {
+      await page.goto(url + path);
+      await expect(page.locator(".recharts-wrapper").first()).toBeVisible();
+      const gaps = await page.evaluate<number[]>("[...gaps]");
+      expect(Math.max(...gaps) - Math.min(...gaps), `${path}: ${gaps}`).toBeLessThanOrEqual(2);
+    }
+  });
+}
+
 test("each font is read once, and the page's files may be kept", async ({ page, serve }) => {
   const { url } = await serve(["--demo"]);
   const files = [];
