@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Panel, Scroller } from "@/components/ui/panel";
 import { saveFile } from "@/components/ui/save-file";
 import { comparedTitle, formatMoment, verificationMarkdown } from "@/lib/core/report/verification";
+import { NOT_KNOWN } from "@/lib/core/rollout/comparison";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 import { useRolloutChange } from "./use-rollout-change";
 
@@ -50,8 +51,10 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
                 <th scope="row" className="font-medium">
                   {comparedTitle(line)}
                 </th>
-                {baselineAt && <td className="text-muted">{line.before ?? "-"}</td>}
-                <td className={line.before === line.after ? "text-muted" : undefined}>{line.after ?? "-"}</td>
+                {baselineAt && <td className="text-muted">{line.before ?? "none"}</td>}
+                <td className={line.before === line.after || line.before === NOT_KNOWN ? "text-muted" : undefined}>
+                  {line.after ?? "none"}
+                </td>
               </tr>
             ))}
           </tbody>

@@ -28,18 +28,13 @@ export function PoolProgress({
   const { pools } = progress;
   if (pools.length === 0) return null;
   const columns = countColumns(pools);
-  const grid = columns.length > 4 ? "grid-cols-3" : "grid-cols-4";
   return (
     <Scroller label="Pools" className="card max-h-[28rem]">
       <table className="w-full text-left text-[13px] max-md:block">
-        <thead className="sticky top-0 bg-surface max-md:block">
-          <tr
-            className={`caption ${grid} gap-y-1 *:font-medium max-md:grid max-md:px-3.5 max-md:py-2.5 md:*:px-3.5 md:*:py-2.5`}
-          >
+        <thead className="sticky top-0 bg-surface max-md:sr-only">
+          <tr className="caption *:px-3.5 *:py-2.5 *:font-medium">
             {["Pool", "Going to", "Progress"].map((heading) => (
-              <th key={heading} className="max-md:sr-only">
-                {heading}
-              </th>
+              <th key={heading}>{heading}</th>
             ))}
             {columns.map((column) => (
               <th key={column} className="md:w-24 md:text-right">
@@ -52,9 +47,9 @@ export function PoolProgress({
           {pools.map((pool, index) => (
             <tr
               key={pool.pool}
-              className={`${grid} items-center gap-y-1.5 border-t max-md:grid max-md:px-3.5 max-md:py-2.5 md:*:px-3.5 md:*:py-2`}
+              className="flex-wrap items-center gap-x-4 gap-y-1.5 border-t max-md:flex max-md:px-3.5 max-md:py-2.5 max-md:first:border-0 md:*:px-3.5 md:*:py-1.5"
             >
-              <th scope="row" className="col-span-2 font-medium wrap-anywhere">
+              <th scope="row" className="flex-1 font-medium wrap-anywhere">
                 <Link
                   prefetch={false}
                   href={hrefOf("/", { cluster, poolOrRole: pool.pool })}
@@ -63,8 +58,8 @@ export function PoolProgress({
                   {pool.pool}
                 </Link>
               </th>
-              <td className="col-start-3 -col-end-1 font-mono text-xs wrap-anywhere max-md:text-right">{pool.goal}</td>
-              <td className="col-span-full md:w-1/3">
+              <td className="max-w-1/2 font-mono text-xs wrap-anywhere max-md:text-right">{pool.goal}</td>
+              <td className="basis-full md:w-1/3">
                 <StackedBar
                   shares={columns.map((column) => ({
                     label: STAGE_TITLES[column],
@@ -79,8 +74,14 @@ export function PoolProgress({
                 return (
                   <td
                     key={column}
-                    className={`tabular-nums md:text-right ${pool[column] === 0 ? "text-muted" : "font-medium"}`}
+                    className={`tabular-nums md:text-right ${pool[column] === 0 ? "text-muted max-md:sr-only" : "items-center gap-1.5 font-medium max-md:flex"}`}
                   >
+                    <span
+                      aria-hidden
+                      data-tone={TONES[column]}
+                      data-title={STAGE_TITLES[column]}
+                      className="flex items-center gap-1.5 text-xs font-normal text-muted before:size-2 before:rounded-xs before:bg-tone-fill after:content-[attr(data-title)] md:hidden"
+                    />
                     {link ? (
                       <Link
                         prefetch={false}

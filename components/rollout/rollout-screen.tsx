@@ -40,6 +40,9 @@ export function RolloutScreen(): ReactNode {
   const { verification, progress, now } = data;
   const isSure = isCertain(cluster) && !error;
   const isFinished = verification.verdict === "done";
+  // Nodes come and go from that list all through a healthy rollout, which would push the checks up and down.
+  const isStuck = verification.outOfService.some(({ stuck }) => stuck);
+  const outOfService = <OutOfService verification={verification} now={now} />;
   const report = <BeforeAndAfter screen={data} label={cluster.label} />;
   const detail = [
     `${cluster.label}.`,
@@ -68,8 +71,9 @@ export function RolloutScreen(): ReactNode {
         />
       </div>
       <PoolProgress screen={data} cluster={cluster.name} />
+      {isStuck && outOfService}
       <Checklist verification={verification} isCertain={isSure} />
-      <OutOfService verification={verification} now={now} />
+      {!isStuck && outOfService}
       {isFinished && report}
       <div className="grid grid-cols-1 gap-3.5 lg:grid-cols-5">
         <VersionsChart rollout={data} />
@@ -88,7 +92,7 @@ function sentenceOf({ follow, verification, progress: { done, total } }: Screen)
   if (follow === "kubelet") return verification.summary;
   if (total === 0) return "There are no nodes.";
   const some = done === total && total > 1 ? "All" : `${formatNumber(done)} of`;
-  return `${some} ${plural(total, "node")} ${done === 1 ? "is" : "are"} in service on their newest ${nounOf(follow)}.`;
+  return `${some} ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} in service on their newest ${nounOf(follow)}.`;
 }
 
 function toneOf({

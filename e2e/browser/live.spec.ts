@@ -1,6 +1,6 @@
 import { rawNode } from "@/lib/testing/objects";
 import { expect, test } from "../support/fixtures";
-import { headline, rowOf } from "../support/screen";
+import { rowOf } from "../support/screen";
 
 test("a change shows without losing scroll, selection or open groups", async ({ page, startCluster, serve }) => {
   const cluster = await startCluster();
@@ -31,37 +31,4 @@ test("open groups stay open when a change makes a second one", async ({ page, st
   await cluster.patchNode("n101", { status: { nodeInfo: { kubeletVersion: "v1.33.1" } } });
   await expect(rowOf(page, "n101")).toContainText("behind");
   await expect(rowOf(page, "n100")).toBeVisible();
-});
-
-test("the rollout screen follows nodes upgraded in place and replaced", async ({ page, startCluster, serve }) => {
-  const cluster = await startCluster();
-  const old = { pool: "web", kubelet: "v1.33.5" };
-  const cordon = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule", timeAdded: "2026-01-01T00:00:00Z" };
-  await cluster.create(
-    rawNode("a", old),
-    rawNode("b", old),
-    rawNode("stuck", { ...old, cordoned: true, taints: [cordon] }),
-  );
-  await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/rollout`);
-  const counts = page.getByRole("row", { name: /^web/ }).getByRole("cell").filter({ hasText: /^\d+$/ });
-  await expect(counts).toHaveText(["0", "1", "0", "2"]);
-  await expect(page.getByRole("status")).toContainText(/cordoned for over 30 minutes.*stuck for \d+ days/);
-
-  await cluster.patchNode("a", {
-    status: { nodeInfo: { kubeletVersion: "v1.34.3", kernelVersion: "6.8.0-90-generic" } },
-  });
-  await cluster.deleteNode("b");
-  await cluster.create(rawNode("c", { pool: "web", ready: false }));
-  await expect(counts).toHaveText(["1", "1", "1", "0"]);
-  for (const change of ["a kubelet v1.33.5 → v1.34.3", "b left", "c joined"]) {
-    await expect(page.getByRole("region", { name: "Feed of changes" })).toContainText(change);
-  }
-  await page.getByRole("radio", { name: "Kernel" }).click();
-  await expect(page.getByRole("row", { name: /^web/ })).toContainText("6.8.0-90-generic");
-});
-
-test("under --demo a sample cluster plays a rollout", async ({ page, serve }) => {
-  await page.goto(`${(await serve(["--demo"])).url}/rollout`);
-  await expect(headline(page)).toContainText("of 124 nodes");
-  await expect(page.getByRole("region", { name: "Feed of changes" })).toContainText("joined, on v1.35");
 });

@@ -40,7 +40,9 @@ export function verifyText(result: Verification, paint: Paint): string {
         : `${" ".repeat(TITLE_WIDTH + 10)}${paint(line)}`,
     );
   const acceptable = checks.flatMap(({ issues }) => issues).some(({ subject }) => subject !== null);
-  const changed = result.comparison.map((line) => [comparedTitle(line), line.before, line.after]);
+  const changed = result.comparison
+    .filter(({ before, after }) => before !== after)
+    .map((line) => [comparedTitle(line), line.before, line.after]);
 
   const lines = [
     `${paint(cluster, "bold")}${target ? `  ${paint(target)}` : ""}  ${paint(verdict.toUpperCase().replace("-", " "), VERDICT_STYLES[verdict])}`,
@@ -57,7 +59,10 @@ export function verifyText(result: Verification, paint: Paint): string {
     ),
     ...section("Pools", poolLines(result)),
     ...(baselineAt && changed.length > 0
-      ? section(`Since the baseline of ${formatMoment(baselineAt)}`, aligned([["WHAT", "BEFORE", "AFTER"], ...changed]))
+      ? section(
+          `Changed since the baseline of ${formatMoment(baselineAt)}`,
+          aligned([["WHAT", "BEFORE", "AFTER"], ...changed]),
+        )
       : []),
     ...section("Notes", [
       ...result.notices.map((notice) => paint(notice)),

@@ -22,7 +22,7 @@ export function checksAfter(target: Minor, context: PlanContext): PlanNote[] {
     },
     { text: `Every node is Ready at ${minor}, and none is left cordoned.`, commands: [`${run} get nodes`] },
     {
-      text: "Every workload has as many ready replicas as before.",
+      text: `Every workload has as many ready replicas as before. Given a snapshot from before the upgrade, skewboard verify --target ${minor} --baseline FILE checks this and the versions.`,
       commands: [`${run} get deployments,statefulsets,daemonsets --all-namespaces`],
     },
     {

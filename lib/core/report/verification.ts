@@ -18,8 +18,10 @@ export function estimateSentence({ secondsLeft, nodesPerHour, lastArrivalAt }: E
 }
 
 /** "cordoned for 3 h". */
-export function statePhrase({ state, since }: OutOfService, now: number): string {
-  return since === null ? state : `${state} for ${formatDuration(now - Date.parse(since))}`;
+export function statePhrase({ state, since, maybeLonger }: OutOfService, now: number): string {
+  return since === null
+    ? state
+    : `${state} for ${maybeLonger ? "at least " : ""}${formatDuration(now - Date.parse(since))}`;
 }
 
 export function comparedTitle({ kind, name }: Compared): string {
@@ -81,8 +83,8 @@ export function verificationMarkdown(result: Verification): string {
         baselineAt ? ["What", "Before", "After"] : ["What", "Now"],
         result.comparison.map((line) => [
           comparedTitle(line),
-          ...(baselineAt ? [line.before ?? "-"] : []),
-          line.after ?? "-",
+          ...(baselineAt ? [line.before ?? "none"] : []),
+          line.after ?? "none",
         ]),
       ),
     ),

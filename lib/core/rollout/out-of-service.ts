@@ -23,6 +23,8 @@ export interface OutOfService {
   state: string;
   /** Null if nothing tells. */
   since: string | null;
+  /** `since` is only when Skewboard first saw it so. */
+  maybeLonger: boolean;
   /** It has been so for longer than a drain and a reboot should take. */
   stuck: boolean;
   reasons: string[];
@@ -44,12 +46,14 @@ export function outOfService(
   const drainReasons = drainExplainer(capture, new Date(now).toISOString());
   const entries = nodes.map((node): OutOfService => {
     const told = [node.cordonedAt, node.notReadySince, node.deletion?.at, startupTaintOf(node) && node.createdAt];
-    const since = Math.min(...told.flatMap((time) => (time ? Date.parse(time) : [])), firstSeen(node) ?? Infinity);
+    const times = told.flatMap((time) => (time ? Date.parse(time) : []));
+    const since = Math.min(...times, firstSeen(node) ?? Infinity);
     return {
       name: node.name,
       pool: poolOrRole(node),
       state: stateOf(node),
       since: Number.isFinite(since) ? new Date(since).toISOString() : null,
+      maybeLonger: times.length === 0,
       stuck: now - since > STUCK_AFTER_MINUTES * 60_000,
       reasons: [...(serviceOf(node) === "draining" ? drainReasons(node) : []), ...ownReasons(node)],
     };

@@ -115,7 +115,7 @@ function judge(
     };
   }
   const inState = (state: CheckResult["state"]): Check[] => CHECKS.filter((_, index) => checks[index]?.state === state);
-  const count = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 ? "is" : "are"} in service at ${target}`;
+  const count = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} in service at ${target}`;
   const failures = inState("failed");
   if (failures.length > 0) {
     const others = failures.filter(({ id }) => id !== "nodes").map(({ failure }) => failure);

@@ -4,7 +4,7 @@ import { listOf, plural } from "@/lib/core/common/text";
 import { isControlPlanePod, versionOfPod } from "@/lib/core/model/component-pod";
 import { lackOf } from "@/lib/core/model/evidence";
 import { isUnjudged } from "@/lib/core/model/kube-proxy";
-import type { ClusterNode } from "@/lib/core/model/node";
+import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 import { parseServerVersion } from "@/lib/core/model/server-version";
 import { serviceOf } from "@/lib/core/model/service";
 import { formatMinor, type KubernetesVersion } from "@/lib/core/versions/kubernetes";
@@ -12,7 +12,14 @@ import { controlPlaneVersions, nodesLackOf } from "../baseline";
 import { controlPlaneStanding, formatAim, kubeProxyStanding, type Standing, standingOf } from "../target";
 import { type Check, failed, type Issue, lacking, unknown } from "./check";
 
-const named = (nodes: readonly ClusterNode[]): string => listOf(nodes.map(({ name }) => name));
+const MOST_NAMED = 3;
+
+/** A few nodes by name, and more by their pools. */
+function named(nodes: readonly ClusterNode[]): string {
+  return nodes.length > MOST_NAMED
+    ? `in ${listOf(unique(nodes.map(poolOrRole)))}`
+    : listOf(nodes.map(({ name }) => name));
+}
 
 /** `who` ends in a verb: "3 nodes run". */
 function issuesOf(standing: Standing, who: string, version: KubernetesVersion, where: string = ""): Issue[] {

@@ -1,0 +1,95 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { rawNode } from "@/lib/testing/objects";
+import { fixedNode } from "@/lib/testing/rollouts";
+import type { TestCluster } from "../support/cluster";
+import { expect, test } from "../support/fixtures";
+import { clusterTools, controllerTools, needs } from "../support/needs";
+import { runSkewboard } from "../support/skewboard";
+import { budget, deployment } from "../support/workloads";
+
+const OLD = { kubelet: "v1.33.5" };
+const verify = (cluster: TestCluster, ...args: string[]) =>
+  runSkewboard(["verify", "--kubeconfig", cluster.kubeconfig, "--target", "1.34", ...args]);
+
+test("a real drain that stalls is explained by the budget, the Pending pod and the finalizer", async ({
+  startCluster,
+}) => {
+  needs(...controllerTools(34));
+  const cluster = await startCluster();
+  await cluster.create(rawNode("only", OLD), deployment("web", { replicas: 2 }), budget("web", { maxUnavailable: 1 }));
+  const controllers = cluster.startControllers();
+  await controllers.rolledOut("shop", "web");
+  const reasons = async () =>
+    JSON.parse((await verify(cluster, "-o", "json")).stdout).results[0].outOfService[0].reasons;
+
+  await controllers.drain("only", { timeout: "8s" });
+  await expect
+    .poll(reasons)
+    .toEqual([
+      expect.stringMatching(
+        /^The budget shop\/web allows no eviction \(1 healthy, and it needs 1\)\. The pod shop\/web-\S+ is Pending: 0\/1 nodes are available: 1 node\(s\) were unschedulable\.$/,
+      ),
+    ]);
+  await cluster.patchNode("only", { metadata: { finalizers: ["karpenter.sh/termination"] } });
+  await cluster.deleteNode("only");
+  expect(await reasons()).toContain("Its deletion waits for the finalizer karpenter.sh/termination.");
+});
+
+test("--wait outlasts the API server's own upgrade, and ends when the last node has moved", async ({
+  startCluster,
+}) => {
+  needs(...clusterTools(34));
+  const cluster = await startCluster({ minor: 33 });
+  await cluster.create(fixedNode("a", "web", OLD));
+  const gaveUp = await verify(cluster, "--wait", "2s");
+  expect(gaveUp).toMatchObject({ code: 1, stderr: expect.stringContaining("stopped waiting after 2 s") });
+
+  await cluster.kill();
+  const waiting = verify(cluster, "--wait", "2m", "-o", "json");
+  await cluster.restart({ minor: 34 });
+  // This wait is as long as a round of the other, which so sees the node lag.
+  await verify(cluster, "--wait", "6s");
+  await cluster.patchNode("a", { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
+  const { code, stdout, stderr } = await waiting;
+  expect(stderr).toContain("test: Not finished: 0 of 1 node is in service at 1.34.");
+  expect([code, JSON.parse(stdout).results[0].verdict]).toEqual([0, "done"]);
+});
+
+test("what it cannot see is unknown, and bad usage is refused", async ({ startCluster }) => {
+  const cluster = await startCluster();
+  await cluster.create(fixedNode("a", "web"));
+  await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes"] }]);
+  const asAlice = ["--kubeconfig", cluster.kubeconfigFor({ user: "alice" })];
+  const blind = await runSkewboard(["verify", ...asAlice, "--target", "1.34", "-o", "junit"]);
+  expect(blind.code).toBe(3);
+  expect(blind.stdout).toContain('name="workloads"><error message="Needs permission to list pods in all namespaces.">');
+  expect((await verify(cluster)).code).toBe(0);
+
+  const file = (name: string, text: string): string => {
+    writeFileSync(path.join(cluster.dir, name), text);
+    return path.join(cluster.dir, name);
+  };
+  const blindBaseline = file("blind.json", (await runSkewboard(["snapshot", ...asAlice])).stdout);
+  expect(await verify(cluster, "--baseline", blindBaseline)).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("The baseline lacks pods."),
+  });
+
+  const samples = file("samples.json", (await runSkewboard(["snapshot", "--demo"])).stdout);
+  for (const [args, message] of [
+    [["--target", "next"], '"next" is not a Kubernetes version'],
+    [["--wait", "soon"], "such as 30s"],
+    [["--baseline", "nowhere.json"], "--baseline: nowhere.json does not exist."],
+    [["--baseline", file("empty.json", "")], "--baseline:"],
+    [["--baseline", samples], 'The baseline holds no cluster called "test".'],
+  ] as const) {
+    expect(await verify(cluster, ...args)).toMatchObject({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringContaining(message),
+    });
+  }
+  await cluster.kill();
+  expect((await verify(cluster)).code).toBe(2);
+});
