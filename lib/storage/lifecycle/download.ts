@@ -6,7 +6,7 @@ import { SocksProxyAgent } from "socks-proxy-agent";
 import { Problem } from "@/lib/core/common/problem";
 import { formatDuration } from "@/lib/core/common/text";
 import { proxyFor } from "@/lib/sources/kube/config/proxy";
-import type { Env } from "./store";
+import type { Env } from "../data-folder";
 
 export interface Connection {
   /** For each request. */

@@ -1,15 +1,13 @@
 // The refreshed support dates, in the user's data folder.
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import os from "node:os";
 import path from "node:path";
 import * as z from "zod";
 import { Problem } from "@/lib/core/common/problem";
 import { BUNDLED_LIFECYCLE } from "@/lib/core/platforms/bundled-dates";
 import { overlay } from "@/lib/core/reference/overlay";
 import type { Lifecycle } from "@/lib/core/reference/types";
-
-export type Env = Readonly<Record<string, string | undefined>>;
+import { dataFolder, type Env } from "../data-folder";
 
 export interface LoadedLifecycle {
   readonly lifecycle: Lifecycle;
@@ -34,15 +32,7 @@ const fileSchema = z.object({
 });
 
 export function lifecyclePath(env: Env, platform: NodeJS.Platform = process.platform): string {
-  return path.resolve(env.SKEWBOARD_DATA_DIR || path.join(dataHome(env, platform), "skewboard"), "lifecycle.json");
-}
-
-function dataHome(env: Env, platform: NodeJS.Platform): string {
-  // The XDG specification says to ignore a relative path.
-  if (env.XDG_DATA_HOME && path.isAbsolute(env.XDG_DATA_HOME)) return env.XDG_DATA_HOME;
-  const home = env.HOME || os.homedir();
-  if (platform === "win32") return env.LOCALAPPDATA || path.join(home, "AppData", "Local");
-  return platform === "darwin" ? path.join(home, "Library", "Application Support") : path.join(home, ".local", "share");
+  return path.join(dataFolder(env, platform), "lifecycle.json");
 }
 
 /** The bundled dates, or the refreshed ones where those are newer. A file that cannot be used is only a notice. */

@@ -3,9 +3,10 @@ import { PUBLISHED_PRODUCTS } from "@/lib/core/platforms/bundled-dates";
 import { UPSTREAM_CALENDAR } from "@/lib/core/reference/calendars";
 import { overlay } from "@/lib/core/reference/overlay";
 import type { Day, Lifecycle, Release } from "@/lib/core/reference/types";
+import type { Env } from "../data-folder";
 import { updateFailed } from "./download";
 import { apiRoot, fetchProduct } from "./endoflife";
-import { type Env, loadLifecycle, saveLifecycle } from "./store";
+import { loadLifecycle, saveLifecycle } from "./store";
 
 export interface UpdateOptions {
   /** The root of a mirror of the endoflife.date v1 API. */
