@@ -92,5 +92,5 @@ export function briefVerdictOf(assessment: Assessment, _asked: null, criteria: C
 }
 
 function unknown(summary: string): BriefVerdict {
-  return { target: null, verdict: "unknown", summary, findings: [], judgedAt: null };
+  return { target: null, verdict: "unknown", summary, findings: [], unchecked: [], judgedAt: null };
 }

@@ -17,7 +17,7 @@ const HOURS_A_MONTH = 730;
 
 export interface Judged {
   readonly assessment: Assessment;
-  readonly verdict: Omit<BriefVerdict, "findings"> | null;
+  readonly verdict: Omit<BriefVerdict, "findings" | "unchecked"> | null;
 }
 
 /** A row for each cluster, most urgent first. */

@@ -1,4 +1,4 @@
-import type { Severity } from "@/lib/core/model/finding";
+import type { Finding } from "@/lib/core/model/finding";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
@@ -13,7 +13,9 @@ export interface BriefVerdict {
   readonly verdict: Verdict;
   readonly summary: string;
   /** Those that are not waived. */
-  readonly findings: readonly { readonly rule: string; readonly severity: Severity }[];
+  readonly findings: readonly Pick<Finding, "id" | "rule" | "severity" | "title">[];
+  /** The ids of the rules that could not run in full. */
+  readonly unchecked: readonly string[];
   /** When its pods and budgets were read. */
   readonly judgedAt: string | null;
 }
@@ -28,7 +30,8 @@ export function nextVerdictOf(assessment: Assessment, criteria: Criteria): Brief
     target: formatMinorOrNull(target),
     verdict: judgement.verdict,
     summary: judgement.summary,
-    findings: counted.map(({ rule, severity }) => ({ rule, severity })),
+    findings: counted.map(({ id, rule, severity, title }) => ({ id, rule, severity, title })),
+    unchecked: results.filter(({ gap }) => gap).map(({ rule }) => rule.id),
     judgedAt: capture.capturedAt,
   };
 }

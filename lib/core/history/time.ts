@@ -1,0 +1,57 @@
+import { Problem } from "@/lib/core/common/problem";
+
+/** A time as a person gave it, in milliseconds. "10:15" is met by any instant of that minute, and best by its first. */
+export interface Moment {
+  readonly best: number;
+  readonly earliest: number;
+  readonly latest: number;
+}
+
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+const AGE = /^(\d{1,5})([smhdw])$/;
+// In a URL that was typed by hand, the plus of an offset arrives as a space.
+const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(?:Z| ?UTC|([-+ ]\d\d):?(\d\d)?)?)?$/i;
+
+/** An ISO date, which means its end, an ISO time, or an age such as "7d". Without an offset it is in UTC. */
+export function momentOf(given: string, now: number): Moment | null {
+  const text = given.trim();
+  const [, amount, unit] = AGE.exec(text) ?? [];
+  if (unit) return exactly(now - Number(amount) * (UNIT_MS[unit] ?? 0));
+
+  const [, day, minute, second, fraction, offsetHours, offsetMinutes = "00"] = ISO.exec(text) ?? [];
+  // Date would take 30 February for a day in March.
+  if (!day || !new Date(day).toJSON()?.startsWith(day)) return null;
+  const zone = offsetHours ? `${offsetHours.replace(" ", "+")}:${offsetMinutes}` : "Z";
+  const earliest = Date.parse(`${day}T${minute ?? "00:00"}${second ?? ":00"}${fraction ?? ""}${zone}`);
+  if (Number.isNaN(earliest)) return null;
+  const latest = earliest + (fraction ? 1 : second ? 1000 : minute ? MINUTE_MS : DAY_MS) - 1;
+  return { best: minute ? earliest : latest, earliest, latest };
+}
+
+export function parseMoment(text: string, now: number): Moment {
+  const moment = momentOf(text, now);
+  if (moment) return moment;
+  const hint = "Give a date such as 2026-11-01, a time such as 2026-11-01T14:30Z, or an age such as 7d or 12h.";
+  throw new Problem("bad-time", `"${text}" is not a time.`, hint);
+}
+
+export function exactly(time: number): Moment {
+  return { best: time, earliest: time, latest: time };
+}
+
+export function isoOf(time: number): string {
+  return new Date(time).toISOString();
+}
+
+export function dayOf(time: number): string {
+  return isoOf(time).slice(0, 10);
+}
+
+/** "2026-11-01T14:30:05Z", which can be pasted wherever a time is asked for. */
+export function formatTime(time: number | string): string {
+  return `${new Date(time).toISOString().slice(0, 19)}Z`;
+}

@@ -1,0 +1,107 @@
+// What a comparison says in words, in CSV and in Markdown.
+import { groupBy } from "@/lib/core/common/collections";
+import { formatDuration, listOf, plural } from "@/lib/core/common/text";
+import { VERDICT } from "@/lib/core/history/compare";
+import { fieldInWords } from "@/lib/core/history/node-fields";
+import { CHANGE_KINDS, type Change, type Comparison } from "@/lib/core/history/schema";
+import { formatTime } from "@/lib/core/history/time";
+import { publicName } from "@/lib/core/platforms/cluster-name";
+import { csvText } from "./csv-text";
+import { bullets, section, table, text } from "./markdown-blocks";
+
+const NOUNS: Record<Change["kind"], string> = {
+  "control-plane": "control plane",
+  pool: "pool",
+  node: "node",
+  addon: "add-on",
+  finding: "finding",
+};
+
+/** Which two things were compared. */
+export function comparisonTitle({ from, to }: Pick<Comparison, "from" | "to">): string {
+  const [before, after] = [publicName(from.cluster), publicName(to.cluster)];
+  if (before === after) return `${after}, from ${formatTime(from.at)} to ${formatTime(to.at)}`;
+  return `${before} at ${formatTime(from.at)}, and ${after} at ${formatTime(to.at)}`;
+}
+
+/** "The control plane, 2 pools and 70 nodes changed". */
+export function comparisonHeadline({ changes, byNode, notes }: Comparison): string {
+  if (changes.length === 0) {
+    const qualifier = notes.length > 0 ? " in what could be compared" : "";
+    return `${byNode ? "Nothing changed" : "Nothing differs"}${qualifier}`;
+  }
+  const byKind = groupBy(changes, ({ kind }) => kind);
+  const parts = CHANGE_KINDS.flatMap((kind) => {
+    const names = new Set(byKind.get(kind)?.map(({ name }) => name));
+    const verdict = kind === "finding" && names.delete(VERDICT) ? ["the verdict"] : [];
+    if (names.size === 0) return verdict;
+    return [kind === "control-plane" ? "the control plane" : plural(names.size, NOUNS[kind]), ...verdict];
+  });
+  return `${byNode ? "Changes to" : "Differences in"} ${listOf(parts, parts.length)}`;
+}
+
+/** The notes, and what the gaps mean for the answer. */
+export function comparisonCaveats({ notes, gaps }: Pick<Comparison, "notes" | "gaps">): string[] {
+  if (gaps.length === 0) return notes;
+  const length = formatDuration(gaps.reduce((sum, { since, until }) => sum + Date.parse(until) - Date.parse(since), 0));
+  const gap = `It was not watched for ${length} of this time, in ${plural(gaps.length, "gap")}.`;
+  return [...notes, `${gap} Both ends were seen, but not when a change in a gap happened.`];
+}
+
+/** What a change is called. A finding's id is its rule and then its subject. */
+export function subjectOf({ kind, name, title }: Change): string {
+  const subject = kind === "finding" ? name.split(":").slice(1).join(" ") : "";
+  return subject ? `${title} (${subject})` : (title ?? name);
+}
+
+/** A change without its subject: "64 nodes from v1.34.9 to v1.35.8". */
+export function changeInWords({ kind, change, field, from, to, nodes }: Change, byNode: boolean): string {
+  const count = nodes === null ? "" : plural(nodes, "node");
+  if (change !== "changed") {
+    const verb = byNode ? change : `only in the ${change === "added" ? "second" : "first"}`;
+    return `${verb} (${count && `${count} on `}${from ?? to})`;
+  }
+  const named = (kind === "node" || kind === "pool") && !(count && field === "kubelet");
+  const what = named ? [fieldInWords(field ?? ""), count].filter(Boolean).join(" of ") : count;
+  return `${what} ${byNode ? `from ${from} to ${to}` : `${from} against ${to}`}`.trim();
+}
+
+export function kindInWords({ kind }: Change): string {
+  return NOUNS[kind];
+}
+
+/** Scripts read these by position: new columns go at the end. */
+const CSV_COLUMNS = ["cluster", "kind", "name", "change", "field", "from", "to", "pool", "nodes", "title"] as const;
+
+export function toChangesCsv(comparisons: readonly Comparison[]): string {
+  return csvText(
+    CSV_COLUMNS,
+    comparisons.flatMap(({ changes }) => changes),
+    (change) => CSV_COLUMNS.map((key) => (key === "cluster" ? publicName(change.cluster) : change[key])),
+  );
+}
+
+export function toChangesMarkdown(comparisons: readonly Comparison[]): string {
+  const blocks = comparisons.flatMap((comparison) => {
+    const { changes, byNode } = comparison;
+    const sums = changes.filter(({ kind }) => kind !== "node");
+    const nodes = changes.filter(({ kind }) => kind === "node");
+    return [
+      `# ${text(comparisonTitle(comparison))}`,
+      `**${comparisonHeadline(comparison)}.**`,
+      ...bullets(comparisonCaveats(comparison).map(text)),
+      ...table(
+        ["Kind", "Name", byNode ? "Change" : "Difference"],
+        sums.map((change) => [kindInWords(change), subjectOf(change), changeInWords(change, byNode)]),
+      ),
+      ...section(
+        "Nodes",
+        table(
+          ["Pool", "Node", "Change"],
+          nodes.map((change) => [change.pool ?? "", change.name, changeInWords(change, byNode)]),
+        ),
+      ),
+    ];
+  });
+  return `${blocks.join("\n\n")}\n`;
+}
