@@ -5,8 +5,8 @@ WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
-# dist/ needs nothing but Node.js.
-RUN npm run build
+# Besides Node.js, dist/ needs only SQLite's library, which is all that the prune leaves.
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM ${NODE_IMAGE}
 LABEL org.opencontainers.image.title="Skewboard" \
@@ -14,6 +14,7 @@ LABEL org.opencontainers.image.title="Skewboard" \
       org.opencontainers.image.licenses="MIT"
 WORKDIR /app
 COPY --from=build /src/LICENSE /src/NOTICE ./
+COPY --from=build /src/node_modules node_modules
 COPY --from=build /src/dist dist
 # By number, so that the kubelet can verify runAsNonRoot.
 USER 1000:1000

@@ -32,6 +32,8 @@ async function buildCommandLine(): Promise<Metafile[]> {
     format: "esm",
     target: "node20",
     legalComments: "linked",
+    // It loads native code for the machine that it runs on, so it is installed beside dist/.
+    external: ["libsql"],
     alias: {
       // The Kubernetes client's node-fetch falls back on this only where Node has no URL. It is a third of that chunk.
       "whatwg-url": "node:url",

@@ -1,0 +1,53 @@
+// A node is stored in parts that change apart, so that a cordon does not store its labels again.
+import type { NodeState } from "@/lib/core/history/timeline";
+import type { ComponentPod } from "@/lib/core/model/component-pod";
+import type { Labels } from "@/lib/core/model/labels";
+import type { NodeInfo, ReportedNode } from "@/lib/core/model/node";
+import { nodeOf } from "@/lib/core/platforms/node-of";
+import type { Fields } from "./templates";
+
+interface Part {
+  fieldsOf(state: NodeState): Fields;
+  /** Nodes for which this is equal are expected to have nearly the same fields. It affects only the file's size. */
+  likenessOf(state: NodeState): unknown;
+}
+
+type Status = Pick<ReportedNode, "condition" | "cordoned" | "cordonedAt" | "taints"> & {
+  readonly proxies: readonly Omit<ComponentPod, "nodeName">[];
+};
+
+function statusOf({ node: { condition, cordoned, cordonedAt, taints }, proxies }: NodeState): Status {
+  return { condition, cordoned, cordonedAt, taints, proxies: proxies.map(({ nodeName: _, ...pod }) => pod) };
+}
+
+/** A part's position is stored, so a new one goes last. */
+export const PARTS: readonly Part[] = [
+  {
+    fieldsOf: ({ node }) => node.labels,
+    likenessOf({ node }) {
+      const { pool, zone, instanceType } = nodeOf(node);
+      return [pool, zone, instanceType];
+    },
+  },
+  { fieldsOf: ({ node }) => node.annotations, likenessOf: () => null },
+  {
+    fieldsOf: ({ node }) => node.nodeInfo,
+    likenessOf: ({ node: { nodeInfo: info } }) => [
+      info.kubeletVersion,
+      info.kernelVersion,
+      info.osImage,
+      info.containerRuntimeVersion,
+    ],
+  },
+  { fieldsOf: (state) => ({ ...statusOf(state) }), likenessOf: (state) => ({ ...statusOf(state), cordonedAt: null }) },
+];
+
+/** The reverse of `PARTS`. */
+export function stateOf(name: string, createdAt: string | null, parts: readonly Fields[]): NodeState {
+  const [labels, annotations, nodeInfo, status] = parts as [Labels, Labels, NodeInfo, Fields & Status];
+  const { condition, cordoned, cordonedAt, taints, proxies } = status;
+  return {
+    node: { name, createdAt, labels, annotations, taints, nodeInfo, condition, cordoned, cordonedAt },
+    proxies: proxies.map((pod) => ({ nodeName: name, ...pod })),
+  };
+}

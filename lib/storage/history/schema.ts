@@ -1,0 +1,74 @@
+// The tables of the history database. Times are milliseconds since 1970. docs/history.md describes them for users.
+
+/** "SKEW" in ASCII, which tells the file from any other SQLite database. */
+export const APPLICATION_ID = 0x534b4557;
+
+/** The `gone` of a node that has not left, so that one range of an index finds the nodes of any time. */
+export const NEVER = Number.MAX_SAFE_INTEGER;
+
+/** Each takes the file one version further. A released one is never edited: add another, and pin a fixture of it. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE clusters (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+  -- The periods in which a cluster was followed. An open one is still being extended, or its process was killed.
+  CREATE TABLE watches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    cluster INTEGER NOT NULL REFERENCES clusters ON DELETE CASCADE,
+    since INTEGER NOT NULL,
+    until INTEGER NOT NULL,
+    open INTEGER NOT NULL,
+    afresh INTEGER NOT NULL
+  );
+  CREATE INDEX watches_by_cluster ON watches (cluster, since);
+
+  -- A node that is made anew under its old name gets a new row.
+  CREATE TABLE nodes (
+    id INTEGER PRIMARY KEY,
+    cluster INTEGER NOT NULL REFERENCES clusters ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    created TEXT,
+    joined INTEGER NOT NULL,
+    gone INTEGER NOT NULL
+  );
+  CREATE INDEX nodes_by_time ON nodes (cluster, gone, joined);
+  CREATE INDEX nodes_by_name ON nodes (name);
+
+  -- One part of a node from a time on: a template, and the JSON of where the node differs from it.
+  CREATE TABLE states (
+    node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+    part INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    template INTEGER NOT NULL,
+    own TEXT NOT NULL,
+    PRIMARY KEY (node, part, at)
+  ) WITHOUT ROWID;
+  CREATE TABLE templates (id INTEGER PRIMARY KEY AUTOINCREMENT, likeness TEXT NOT NULL UNIQUE, fields TEXT NOT NULL);
+
+  -- The control plane, the add-ons or the verdict as JSON, from when it was first seen so to when it last was.
+  CREATE TABLE facts (
+    cluster INTEGER NOT NULL REFERENCES clusters ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    confirmed INTEGER NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (cluster, kind, at)
+  );
+
+  -- How many nodes ran each version, so that a chart of a year need not read every node of it.
+  CREATE TABLE tallies (
+    watch INTEGER NOT NULL REFERENCES watches ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    counts TEXT NOT NULL,
+    PRIMARY KEY (watch, at)
+  );
+
+  -- What a person has set on the page, such as a rollout's target.
+  CREATE TABLE kept (
+    cluster INTEGER NOT NULL REFERENCES clusters ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (cluster, key)
+  );
+  `,
+];

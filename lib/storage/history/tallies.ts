@@ -1,0 +1,51 @@
+import { countBy } from "@/lib/core/common/collections";
+import { MINUTE_MS } from "@/lib/core/history/time";
+import type { ClusterNode } from "@/lib/core/model/node";
+import type { Database } from "./database";
+
+export const TALLIED_KEYS = ["kubelet", "kernel", "os", "runtime"] as const;
+export type TalliedKey = (typeof TALLIED_KEYS)[number];
+
+/** How many real nodes ran each raw version. */
+export type Counts = Record<TalliedKey, [version: string, nodes: number][]>;
+
+export interface Tally {
+  readonly at: number;
+  readonly counts: Counts;
+}
+
+export function countsOf(nodes: readonly ClusterNode[]): Counts {
+  const real = nodes.filter(({ virtual }) => !virtual);
+  const count = (key: TalliedKey): [string, number][] => [...countBy(real, (node) => node[key].raw)].sort();
+  return { kubelet: count("kubelet"), kernel: count("kernel"), os: count("os"), runtime: count("runtime") };
+}
+
+/** A watch keeps its first tally, and the last of each minute. */
+export function writeTally(database: Database, watch: number, { at, counts }: Tally): void {
+  database.run(
+    `DELETE FROM tallies WHERE watch = :watch AND at >= :minute AND at > (SELECT since FROM watches WHERE id = :watch)`,
+    { watch, minute: at - (at % MINUTE_MS) },
+  );
+  database.run("INSERT INTO tallies VALUES (:watch, :at, :counts)", { watch, at, counts: JSON.stringify(counts) });
+}
+
+/** The counts as they stood at an instant that was watched. */
+export function countsAt(database: Database, cluster: number, at: number): Counts | null {
+  const json = database.value<string>(
+    `SELECT counts FROM tallies WHERE at <= :at AND watch = (
+       SELECT id FROM watches WHERE cluster = :cluster AND since <= :at ORDER BY since DESC LIMIT 1
+     ) ORDER BY at DESC LIMIT 1`,
+    { cluster, at },
+  );
+  return json === undefined ? null : JSON.parse(json);
+}
+
+/** Each change of the counts in a period, oldest first. */
+export function talliesBetween(database: Database, cluster: number, from: number, to: number): Tally[] {
+  const rows = database.rows<{ at: number; counts: string }>(
+    `SELECT at, counts FROM watches JOIN tallies ON watch = id
+     WHERE cluster = :cluster AND until >= :from AND at BETWEEN :from AND :to ORDER BY at`,
+    { cluster, from, to },
+  );
+  return rows.map(({ at, counts }) => ({ at, counts: JSON.parse(counts) }));
+}

@@ -1,0 +1,72 @@
+// A node's labels are mostly those of its pool. Each set of fields is stored as the first that was like it, and the few
+// values that differ, which takes a tenth of the room.
+import { createHash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { Database } from "./database";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** The position of each key whose value differs, followed by that value. */
+export type Own = readonly unknown[];
+
+/** Stands for the node's own name, which is a value of several labels. No field holds a bare number. */
+const NODE_NAME = 0;
+
+interface Template {
+  readonly id: number;
+  readonly fields: Fields;
+  readonly keys: readonly string[];
+}
+
+/** It remembers what it has looked up, so make one for each transaction. */
+export class Templates {
+  private readonly byLikeness = new Map<string, Template>();
+  private readonly byId = new Map<number, Template>();
+
+  constructor(private readonly database: Database) {}
+
+  /** Fields that have the same keys and the same `likeness` share a template. */
+  pack(fields: Fields, likeness: unknown, nodeName: string): [template: number, own: Own] {
+    const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]));
+    const own = template.keys.flatMap((key, position) => {
+      const value = fields[key];
+      return isDeepStrictEqual(value, template.fields[key]) ? [] : [position, value === nodeName ? NODE_NAME : value];
+    });
+    return [template.id, own];
+  }
+
+  unpack(id: number, own: Own, nodeName: string): Fields {
+    const { fields, keys } = this.byId.get(id) ?? this.load(id);
+    if (own.length === 0) return fields;
+    const unpacked = { ...fields };
+    for (let index = 0; index < own.length; index += 2) {
+      const value = own[index + 1];
+      unpacked[keys[own[index] as number] ?? ""] = value === NODE_NAME ? nodeName : value;
+    }
+    return unpacked;
+  }
+
+  private templateLike(fields: Fields, description: string): Template {
+    const known = this.byLikeness.get(description);
+    if (known) return known;
+    const likeness = createHash("sha256").update(description).digest("base64").slice(0, 22);
+    const id =
+      this.database.value<number>("SELECT id FROM templates WHERE likeness = :likeness", { likeness }) ??
+      this.database.run("INSERT INTO templates (likeness, fields) VALUES (:likeness, :fields)", {
+        likeness,
+        fields: JSON.stringify(fields),
+      }).id;
+    const template = this.load(id);
+    this.byLikeness.set(description, template);
+    return template;
+  }
+
+  private load(id: number): Template {
+    const json = this.database.value<string>("SELECT fields FROM templates WHERE id = :id", { id });
+    if (json === undefined) throw new Error(`template ${id} is missing`);
+    const fields: Fields = JSON.parse(json);
+    const template = { id, fields, keys: Object.keys(fields) };
+    this.byId.set(id, template);
+    return template;
+  }
+}
