@@ -47,10 +47,16 @@ export async function runSkewboard(args: string[], options: RunOptions = {}) {
   return { code: await closed, ...output };
 }
 
-/** Serves the production build, on a free port unless one is given. */
+/** The `env` for commands and servers that are to share a history. */
+export function ownDataFolder() {
+  return { SKEWBOARD_DATA_DIR: mkdtempSync(path.join(HOME, "data-")) };
+}
+
+/** Serves the production build, on a free port and with an empty data folder unless they are given. */
 export async function startSkewboard(args: string[] = [], options: RunOptions = {}) {
+  const env = { ...ownDataFolder(), ...options.env };
   const flags = args[0] === "serve" ? args.slice(1) : args;
-  const { child, output, closed } = launch(["serve", "--port", "0", ...flags], options);
+  const { child, output, closed } = launch(["serve", "--port", "0", ...flags], { ...options, env });
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on("data", () => {
       const found = /Skewboard is at (\S+)\n/.exec(output.stdout)?.[1];

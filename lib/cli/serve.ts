@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { addressed, strayClusterNotices } from "@/lib/core/assess/addressing";
 import { printable } from "@/lib/core/common/text";
@@ -10,9 +10,10 @@ import { connectedContextsFile, keepContextsConnected } from "@/lib/server/conne
 import { accessFor } from "@/lib/server/http/access";
 import { listen } from "@/lib/server/http/listen";
 import { threadedJudge } from "@/lib/server/judging/threaded-judge";
-import { lifecyclePath } from "@/lib/storage/lifecycle/store";
+import { dataFolder } from "@/lib/storage/data-folder";
 import { EXIT } from "./exit-code";
 import { loadCriteria } from "./load-criteria";
+import { openHistoryOf } from "./open-history";
 import { openSamples, openSources } from "./open-sources";
 import type { SharedOptions } from "./options";
 import { print, tell, tellProblem } from "./terminal";
@@ -24,6 +25,8 @@ export interface ServeOptions extends SharedOptions {
   authProxyHeader?: string;
   /** In milliseconds. */
   refreshVerdicts?: number;
+  history: boolean;
+  historyDays: number;
 }
 
 /** The bundle's folder, dist/cli. */
@@ -60,11 +63,15 @@ export async function serve(options: ServeOptions): Promise<number> {
   });
 
   try {
+    const note = (text: string): void => tell(`note: ${text}`);
+    if (options.history && !options.filename) {
+      await fleet.history.start(openHistoryOf(sources.chosen, criteria()), options.historyDays, note);
+    }
     const dev = process.env.SKEWBOARD_DEV === "1";
     const started = listen(fleet, { host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
     tellOfOutages(fleet);
-    const connected = connectedContextsFile(dirname(lifecyclePath(process.env)), sources.origin);
-    keepContextsConnected(fleet, connected, (text) => tell(`note: ${text}`));
+    const connected = connectedContextsFile(dataFolder(process.env), sources.origin);
+    keepContextsConnected(fleet, connected, note);
     if (options.refreshVerdicts) void fleet.keepVerdictsFresh(options.refreshVerdicts);
     const url = urlOf((await started).address() as AddressInfo);
     await print(
@@ -74,6 +81,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     await stopped;
     return EXIT.success;
   } finally {
+    fleet.history.stop();
     stop.abort();
   }
 }

@@ -5,6 +5,7 @@ import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import type { ClusterSource } from "@/lib/sources/source";
 import { Answers } from "./answers";
+import { History } from "./history/history";
 import { Imports, type ReadUpload } from "./imports";
 import { type Judge, judgeHere } from "./judge";
 import { Rollouts } from "./rollouts";
@@ -37,6 +38,7 @@ export class Fleet {
   readonly rollouts: Rollouts;
   readonly answers: Answers;
   readonly verdicts: Verdicts;
+  readonly history: History = new History(this);
   readonly criteria: () => Criteria;
   private readonly byName: ReadonlyMap<string, TrackedCluster>;
   private readonly abandonTimers = new Map<TrackedCluster, NodeJS.Timeout>();

@@ -1,7 +1,13 @@
+import { InvalidArgumentError } from "commander";
 import { parseDuration, parsePort, withSharedOptions } from "../options";
 import type { ServeOptions } from "../serve";
 import type { AddCommand } from "./command";
 import { examples } from "./command";
+
+function parseDays(text: string): number {
+  if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number of days, from 1. To keep nothing, use --no-history.");
+}
 
 export const addServe: AddCommand = (program, finish) => {
   withSharedOptions(
@@ -16,7 +22,9 @@ export const addServe: AddCommand = (program, finish) => {
         "--refresh-verdicts <time>",
         "judge each cluster's next upgrade this often, such as 30m, for the metrics",
         parseDuration,
-      ),
+      )
+      .option("--no-history", "record no history")
+      .option("--history-days <days>", "how long history is kept", parseDays, 400),
   )
     .addHelpText(
       "after",

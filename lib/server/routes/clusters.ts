@@ -43,7 +43,7 @@ export const fleetScreenRoute: Route<FleetStatus> = {
         const [found] = fleet.find(given);
         return found && fleet.listed.includes(found) ? found.source.name : given;
       }),
-      notices: [...fleet.options.notices, ...criteriaNotices(assessments, criteria)],
+      notices: [...fleet.options.notices, ...fleet.history.notices, ...criteriaNotices(assessments, criteria)],
       supportDatesAsOf: criteria.lifecycle.asOf,
       now: Date.now(),
     };

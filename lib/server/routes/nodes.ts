@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
+import { dayOf } from "@/lib/core/history/time";
 import { inventoryOf, rowsOf } from "@/lib/core/inventory/inventory";
 import { parseKey } from "@/lib/core/inventory/parse-query";
 import { filterRows, select } from "@/lib/core/inventory/query";
@@ -10,11 +11,20 @@ import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toCsv } from "@/lib/core/report/csv";
 import type { Facet } from "../screens/facet";
 import { facetOf, without } from "../screens/facet";
+import { statusOf } from "../screens/fleet-status";
 import type { InventoryScreen } from "../screens/inventory-screen";
 import { inventoryScreen } from "../screens/inventory-screen";
 import type { NodeDetail } from "../screens/node-detail";
 import { nodeDetail } from "../screens/node-detail";
-import { csvParameters, nodesParameters, parsedBy, queryParameters, readParameters, readQuery } from "./parameters";
+import {
+  csvParameters,
+  nodesParameters,
+  parsedBy,
+  queryParameters,
+  readParameters,
+  readQuery,
+  time,
+} from "./parameters";
 import { download, Reply, type Route } from "./route";
 import { pageScopeOf, scopeOf } from "./scope";
 
@@ -47,8 +57,9 @@ export const nodesCsvRoute: Route<Reply> = {
       );
     }
     const scope = selected.length === 1 ? shortName(selected[0]?.name ?? "") : "fleet";
+    const day = asked.at ? `-${dayOf(asked.at.best)}` : "";
     const csv = (bom ? "\ufeff" : "") + toCsv(selected, query);
-    const { headers } = download(csv, "text/csv", `skewboard-${scope}-nodes.csv`);
+    const { headers } = download(csv, "text/csv", `skewboard-${scope}-nodes${day}.csv`);
     // A CSV has no place to say how many nodes a condition could not compare.
     return new Reply(csv, { ...headers, "Skewboard-Uncompared": String(select(rowsOf(selected), query).uncompared) });
   },
@@ -61,11 +72,12 @@ const inventoryParameters = nodesParameters.extend({
   closed: z.array(z.string()).default([]),
 });
 
-export const inventoryScreenRoute: Route<InventoryScreen> = {
+/** `past` is how each cluster stood at the time that was asked for. */
+export const inventoryScreenRoute: Route<InventoryScreen & { past: ReturnType<typeof statusOf>[] | null }> = {
   async answer({ fleet, parameters }) {
     const asked = readQuery(inventoryParameters, parameters);
     const { selected, query } = await pageScopeOf(fleet, asked);
-    return inventoryScreen(selected, query, asked);
+    return { ...inventoryScreen(selected, query, asked), past: asked.at ? selected.map(statusOf) : null };
   },
 };
 
@@ -83,11 +95,13 @@ export const facetRoute: Route<Facet> = {
   },
 };
 
-const nodeParameters = z.strictObject({ cluster: z.string().optional(), name: z.string() });
+const nodeParameters = z.strictObject({ cluster: z.string().optional(), name: z.string(), at: time });
 
 export const nodeDetailRoute: Route<NodeDetail> = {
-  answer({ fleet, parameters }) {
-    const { cluster, name } = readParameters(nodeParameters, parameters);
-    return nodeDetail(fleet.selectOne(cluster).assessment(), name);
+  async answer({ fleet, parameters }) {
+    const { cluster, name, at } = readParameters(nodeParameters, parameters);
+    const tracked = fleet.selectOne(cluster);
+    const [assessment = tracked.assessment()] = at ? await fleet.history.assessmentsAt([tracked], at) : [];
+    return nodeDetail(assessment, name);
   },
 };

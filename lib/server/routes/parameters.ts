@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { detailOf, Problem } from "@/lib/core/common/problem";
+import { parseMoment } from "@/lib/core/history/time";
 import { isKey, type Key } from "@/lib/core/inventory/key-names";
 import { parseFilters, parseKey, parseSort } from "@/lib/core/inventory/parse-query";
 import { comparisonInFilter, type Query } from "@/lib/core/inventory/query";
@@ -30,7 +31,10 @@ export const toggle = z
   .optional()
   .transform((value) => value === "1");
 
+export const time = parsedBy((text) => parseMoment(text, Date.now())).optional();
+
 export const queryParameters = z.strictObject({
+  at: time.describe("Answers from history: an ISO date (its end, in UTC), an ISO time, or an age such as 7d"),
   groupBy: parsedBy(parseKey).optional().describe("A key to group by"),
   q: z.string().max(500).optional().describe("Words that a row must all have, and any conditions as for where"),
   where: parsedBy(parseCondition).optional().describe("Versions to compare: containerd<1.7.29 or kernel<6.1.150"),

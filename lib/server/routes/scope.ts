@@ -1,6 +1,7 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import { kindsNeeded } from "@/lib/core/assess/examine";
 import { Problem } from "@/lib/core/common/problem";
+import type { Moment } from "@/lib/core/history/time";
 import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
 import type { Query } from "@/lib/core/inventory/query";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
@@ -11,7 +12,7 @@ import { criteriaFor, type FindingReference, nodesOfFinding } from "../screens/f
 export interface Scope {
   /** Those that the query names, or else all that are connected. */
   readonly selected: Assessment[];
-  /** What `total` counts: the whole fleet, unless the query is about imports alone. */
+  /** What `total` counts: the whole fleet, unless the query is about imports alone or about the past. */
   readonly visible: Assessment[];
   /** With an import's name resolved to its clusters, and a finding to its nodes. */
   readonly query: Query;
@@ -20,9 +21,11 @@ export interface Scope {
 interface Asked {
   readonly query: Query;
   readonly finding?: FindingReference;
+  readonly at?: Moment;
 }
 
-export async function scopeOf(fleet: Fleet, { query, finding }: Asked): Promise<Scope> {
+export async function scopeOf(fleet: Fleet, { query, finding, at }: Asked): Promise<Scope> {
+  if (finding && at) throw new Problem("bad-parameter", "finding: a check is about the present.", "Leave out at.");
   const names = clusterNames(fleet, query.filters.get("cluster") ?? []);
   if (names.some((name) => isPacked(name) && fleet.find(name).length === 0)) {
     const hint = "Its context may have been renamed or removed. Choose the clusters again.";
@@ -38,9 +41,10 @@ export async function scopeOf(fleet: Fleet, { query, finding }: Asked): Promise<
     const nodes = await findNodes(fleet, selected, finding);
     filters.set("name", filters.get("name")?.filter((name) => nodes.includes(name)) ?? nodes);
   }
+  const past = at && (await fleet.history.assessmentsAt(selected, at));
   return {
-    selected: selected.map((cluster) => cluster.assessment()),
-    visible: (importsAlone ? selected : known).map((cluster) => cluster.assessment()),
+    selected: past ?? selected.map((cluster) => cluster.assessment()),
+    visible: past ?? (importsAlone ? selected : known).map((cluster) => cluster.assessment()),
     query: {
       ...query,
       filters,

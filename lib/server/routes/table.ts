@@ -1,8 +1,10 @@
 import { Problem } from "@/lib/core/common/problem";
 import { addonsCsvRoute, addonsRoute, addonsScreenRoute } from "./addons";
+import { changesRoute, changesScreenRoute } from "./changes";
 import { clustersRoute, fleetScreenRoute } from "./clusters";
 import { eventsRoute } from "./event-stream";
 import { connectRoute, disconnectRoute, fleetPlanCsvRoute, fleetPlanRoute, fleetPlanScreenRoute } from "./fleet-plan";
+import { historyScreenRoute, nodeTimelineRoute } from "./history";
 import { controlPlaneRoute, importRoute } from "./imports";
 import { healthRoute, metricsRoute } from "./monitoring";
 import { facetRoute, inventoryScreenRoute, nodeDetailRoute, nodesCsvRoute, nodesRoute } from "./nodes";
@@ -19,6 +21,7 @@ export const ROUTES = {
   "GET /api/v1/addons.csv": addonsCsvRoute,
   "GET /api/v1/fleet": fleetPlanRoute,
   "GET /api/v1/fleet.csv": fleetPlanCsvRoute,
+  "GET /api/v1/changes": changesRoute,
   "GET /api/v1/clusters": clustersRoute,
   "GET /api/v1/events": eventsRoute,
   "POST /api/v1/imports": importRoute,
@@ -36,6 +39,9 @@ export const ROUTES = {
   "POST /api/ui/rollout-target": rolloutTargetRoute,
   "POST /api/ui/rollout-baseline": rolloutBaselineRoute,
   "POST /api/ui/rollout-accept": rolloutAcceptRoute,
+  "GET /api/ui/history": historyScreenRoute,
+  "GET /api/ui/changes": changesScreenRoute,
+  "GET /api/ui/timeline": nodeTimelineRoute,
   "POST /api/ui/connect": connectRoute,
   "POST /api/ui/disconnect": disconnectRoute,
   "POST /api/ui/control-plane": controlPlaneRoute,

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { RawNode, RawPod } from "@/lib/core/evidence/wire";
+import { dayOf } from "@/lib/core/history/time";
 import type { Labels } from "@/lib/core/model/labels";
 
 /** A sample cluster, as the objects that an API server would give. */
@@ -64,7 +65,8 @@ export function sampleNode(spec: NodeSpec, now: Date): RawNode {
   return {
     metadata: {
       name,
-      creationTimestamp: minutesBefore(now, spec.ageDays * 1440),
+      // An old node is the same one in every run of a day, so that two runs can be compared.
+      creationTimestamp: minutesBefore(spec.ageDays < 1 ? now : new Date(dayOf(now.getTime())), spec.ageDays * 1440),
       labels: {
         "kubernetes.io/hostname": name,
         "kubernetes.io/arch": arch,

@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { Problem } from "@/lib/core/common/problem";
+import { changesOf, compare } from "@/lib/core/history/compare";
+import { type Changes, type Comparison, changesSchema } from "@/lib/core/history/schema";
+import { type Side, sideWith } from "@/lib/core/history/side";
+import { exactly, type Moment } from "@/lib/core/history/time";
+import { toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
+import type { Fleet } from "@/lib/fleet/fleet";
+import { refreshSurvey } from "@/lib/fleet/surveys";
+import type { TrackedCluster } from "@/lib/fleet/tracked-cluster";
+import { VERDICT_FRESH_MS } from "@/lib/fleet/verdicts";
+import { type ChangesScreen, changesScreen } from "../screens/changes-screen";
+import { readParameters, time, toggle } from "./parameters";
+import { download, type Reply, type Route } from "./route";
+import { clusterNames } from "./scope";
+
+const common = z.strictObject({
+  cluster: z.array(z.string()).default([]).describe("Repeats; by default, all that are connected"),
+  against: z.string().optional().describe("Another cluster, for the second side"),
+  from: time.describe("The first side's time. By default the start of history or, with against, now"),
+  to: time.describe("The second side's time. By default the end of history or, with against, now"),
+});
+
+const changesParameters = common.extend({
+  format: z.enum(["json", "csv", "markdown"]).default("json"),
+  bom: toggle.describe("1 adds a byte-order mark to the CSV, for Excel"),
+});
+
+export const changesRoute: Route<Changes | Reply> = {
+  docs: {
+    summary: "What changed between two times, or what differs between two clusters",
+    parameters: changesParameters,
+    json: ["Changes", changesSchema],
+    text: "text/csv",
+  },
+  async answer({ fleet, parameters }) {
+    const { format, bom, ...asked } = readParameters(changesParameters, parameters);
+    const comparisons = await comparisonsOf(fleet, asked);
+    if (format === "json") return changesOf(comparisons);
+    if (format === "markdown") return download(toChangesMarkdown(comparisons), "text/markdown", "skewboard-changes.md");
+    return download((bom ? "\ufeff" : "") + toChangesCsv(comparisons), "text/csv", "skewboard-changes.csv");
+  },
+};
+
+export const changesScreenRoute: Route<ChangesScreen | null> = {
+  async answer({ fleet, parameters }) {
+    const [comparison] = await comparisonsOf(fleet, readParameters(common, parameters));
+    return comparison ? changesScreen(comparison) : null;
+  },
+};
+
+async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Promise<Comparison[]> {
+  const { from, to } = asked;
+  const other = asked.against === undefined ? null : fleet.selectOne(asked.against);
+  const comparisons: Comparison[] = [];
+  for (const cluster of fleet.select(clusterNames(fleet, asked.cluster))) {
+    if (other && other !== cluster) {
+      const [before, after] = await Promise.all([sideAt(fleet, cluster, from), sideAt(fleet, other, to)]);
+      comparisons.push(compare(before, after, false));
+    } else {
+      const past = fleet.history.pastOf(cluster);
+      const start = past.watches()[0]?.since;
+      const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
+      comparisons.push(past.compare(before, await past.sideAt(to, fleet.criteria())));
+    }
+  }
+  return comparisons;
+}
+
+/** The present needs no history, so it can be an import's too. */
+async function sideAt(fleet: Fleet, cluster: TrackedCluster, moment: Moment | undefined): Promise<Side> {
+  if (moment) return fleet.history.pastOf(cluster).sideAt(moment, fleet.criteria());
+  await refreshSurvey(cluster, VERDICT_FRESH_MS);
+  const assessment = cluster.assessment();
+  const side = sideWith(assessment, cluster.survey, null);
+  if (side) return side;
+  const { name, error } = assessment;
+  throw new Problem("unreadable", `${name} cannot be read. ${error?.message ?? ""}`.trim(), error?.hint, 503);
+}
