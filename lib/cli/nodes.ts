@@ -1,6 +1,7 @@
 import { criteriaNotices } from "@/lib/core/assess/notices";
 import { Problem } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
+import { formatTime, type Moment } from "@/lib/core/history/time";
 import { inventoryOf, rowsOf, toClusterRecord } from "@/lib/core/inventory/inventory";
 import type { Key } from "@/lib/core/inventory/key-names";
 import { parseFilters } from "@/lib/core/inventory/parse-query";
@@ -24,6 +25,7 @@ export interface NodesOptions extends SharedOptions {
   sort?: Sort;
   search?: string;
   selector?: Selector;
+  at?: Moment;
 }
 
 export async function nodes(options: NodesOptions): Promise<number> {
@@ -44,6 +46,9 @@ export async function nodes(options: NodesOptions): Promise<number> {
   // The filter may have named its clusters by their aliases, and only those were read.
   const filters = asked.filters.has("cluster") ? new Map(asked.filters).set("cluster", names) : asked.filters;
   const query: Query = { ...asked, filters, clusterLabels: displayNames(names, criteria.clusters) };
+  for (const { name, observedAt } of options.at ? assessments : []) {
+    if (observedAt) tell(`note: this is ${name} as it was at ${formatTime(observedAt)}, from history.`);
+  }
   for (const assessment of assessments)
     for (const notice of toClusterRecord(assessment).notices)
       tell(`note: ${assessments.length > 1 ? `${assessment.name}: ` : ""}${notice}`);

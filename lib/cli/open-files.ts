@@ -21,13 +21,16 @@ export async function openFiles(
   const clusters = await withProgress((onProgress) =>
     readFiles(inputs, { now: new Date(), controlPlane, complete, onProgress }),
   );
-  const [first = "-"] = paths;
-  const unnamed = first === "-" ? "stdin" : basename(resolve(first));
   return {
     origin: listOf(unique(inputs.map(({ name, folder }) => folder ?? name))),
-    chosen: clusters.map((cluster) => importedSource(cluster.name ?? unnamed, cluster)),
+    chosen: clusters.map((cluster) => importedSource(cluster.name ?? nameOfUnnamed(paths), cluster)),
     others: [],
   };
+}
+
+/** What a cluster is called whose files do not name it. */
+export function nameOfUnnamed([first = "-"]: readonly string[]): string {
+  return first === "-" ? "stdin" : basename(resolve(first));
 }
 
 async function inputsAt(path: string): Promise<FileInput[]> {
@@ -76,5 +79,5 @@ function refuserOf(path: string): (error: NodeJS.ErrnoException) => never {
 }
 
 function badPath(path: string, cause: string): Problem {
-  return new Problem("bad-file", `${path} ${cause}.`, "Check the path given to -f.");
+  return new Problem("bad-file", `${path} ${cause}.`, "Check the path.");
 }

@@ -4,6 +4,7 @@ import { addAddons } from "./commands/addons";
 import { addCheck } from "./commands/check";
 import type { AddCommand } from "./commands/command";
 import { examples } from "./commands/command";
+import { addDiff } from "./commands/diff";
 import { addFleet } from "./commands/fleet";
 import { addLifecycle } from "./commands/lifecycle";
 import { addNodes } from "./commands/nodes";
@@ -19,6 +20,7 @@ const COMMANDS: readonly AddCommand[] = [
   addFleet,
   addSnapshot,
   addVerify,
+  addDiff,
   addLifecycle,
 ];
 

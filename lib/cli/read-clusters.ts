@@ -4,6 +4,7 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { dayOf, type Moment } from "@/lib/core/history/time";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import { inTurn } from "@/lib/sources/scheduler";
 import type { ClusterSource } from "@/lib/sources/source";
@@ -19,13 +20,17 @@ export interface ReadCluster {
 
 /** Reads each chosen cluster once, side by side, and tells of those that fail. `only` may hold aliases and short names. */
 export async function readClusters(
-  options: SharedOptions,
+  options: SharedOptions & { at?: Moment },
   only: readonly string[] = [],
 ): Promise<{ clusters: ReadCluster[]; criteria: Criteria }> {
-  const loaded = await loadCriteria(options);
+  const { at } = options;
+  // The past is judged by the support dates as they stood then.
+  const loaded = await loadCriteria({ ...options, asOf: options.asOf ?? (at && dayOf(Math.min(at.best, Date.now()))) });
   const given = loaded.criteria();
   for (const notice of loaded.notices) tell(`note: ${notice}`);
-  const sources = await openSources(options, given);
+  const sources = await (at
+    ? (await import("./open-past")).openPastSources(options, given, at)
+    : openSources(options, given));
   if (!sources) throw noKubeconfig();
   const names = sources.chosen.map(({ name }) => name);
   const allNames = [...names, ...sources.others.map(({ name }) => name)];

@@ -8,12 +8,15 @@ import type { SharedOptions } from "./options";
 import { judgeEach, readClusters } from "./read-clusters";
 import { harmlessJson, print, tell } from "./terminal";
 
-export type SnapshotOptions = SharedOptions;
+export interface SnapshotOptions extends SharedOptions {
+  save?: boolean;
+}
 
 /** Every kind is read, whatever rules are skipped today, since the file may be asked anything later. */
 const LATER_KINDS = KIND_NAMES.filter((name) => !INVENTORY_KINDS.includes(name));
 
 export async function snapshot(options: SnapshotOptions): Promise<number> {
+  if (options.save) return (await import("./save-snapshot")).saveSnapshot(options);
   const { clusters } = await readClusters(options);
   const assessments = await judgeEach(clusters, LATER_KINDS, (assessment) => assessment);
   const captured = assessments.flatMap(({ capture, ...rest }) => (capture ? [{ ...rest, capture }] : []));

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { parseMoment } from "@/lib/core/history/time";
 import { FIXED_KEYS } from "@/lib/core/inventory/key-names";
 import { parseKey, parseSort } from "@/lib/core/inventory/parse-query";
 import { type Condition, parseCondition } from "@/lib/core/inventory/where";
@@ -25,6 +26,11 @@ export const addNodes: AddCommand = (program, finish) => {
       .option("--where <condition>", "compare versions: 'containerd<1.7.29 or kernel<6.1.150'", parseOneCondition)
       .option("--uncompared", "list the nodes that --where could not compare instead")
       .option("--sort <key>", "sort by a key; with - first for descending", flagParser(parseSort))
+      .option(
+        "--at <time>",
+        "answer from history: a date, a time, or an age such as 7d",
+        flagParser((text) => parseMoment(text, Date.now())),
+      )
       .option("--search <text>", "keep nodes that have every word")
       .option("-l, --selector <selector>", "a label selector, as for kubectl", flagParser(parseSelector)),
   )
@@ -34,6 +40,7 @@ export const addNodes: AddCommand = (program, finish) => {
         "skewboard nodes --group-by pool",
         "skewboard nodes --filter skew=too-old -o csv",
         "skewboard nodes --where 'kubelet<1.33' --sort kubelet",
+        "skewboard nodes --at 2026-11-01 -o csv",
         "kubectl get nodes -o wide | skewboard nodes -f -",
       ),
     )
