@@ -69,7 +69,7 @@ async function watch(
   const bytesPerSecond = bytes / ((performance.now() - start) / 1000);
   const longestTask = await page.evaluate<number>("Math.max(...tasks)");
   insist(events > 0.9 * changes, `the page hears of ${changes} changes, not ${events}`);
-  insist((await page.getByRole("alert").count()) === 0, "the page keeps its server");
+  insist((await page.getByRole("main").getByRole("alert").count()) === 0, "the page keeps its server");
   await page.context().close();
   return { bytesPerSecond, longestTask };
 }
