@@ -4,6 +4,7 @@ import { nodesAt } from "@/lib/testing/clusters";
 import { expect as baseExpect, mergeKubeconfigs, test } from "../support/fixtures";
 import { startDroppingNetwork } from "../support/proxies";
 import { headline, rowNames } from "../support/screen";
+import { ownDataFolder } from "../support/skewboard";
 
 // These mostly wait on the product's real timers.
 test.describe.configure({ mode: "parallel" });
@@ -106,7 +107,8 @@ test("a restart keeps the contexts that were connected, and a link clicked meanw
   const others = ["kept", "dropped", "never"].map((name) => cluster.kubeconfigFor({ name }));
   const refused = cluster.kubeconfigFor({ name: "refused", user: "bob" });
   const source = ["--kubeconfig", mergeKubeconfigs(cluster.kubeconfig, refused, ...others)];
-  const server = await serve(source);
+  const env = ownDataFolder();
+  const server = await serve(source, { env });
   const row = (name: string) => page.getByRole("row", { name: new RegExp(`^${name}`) });
   await page.goto(`${server.url}/fleet`);
   for (const name of ["kept", "dropped", "refused"]) {
@@ -123,7 +125,7 @@ test("a restart keeps the contexts that were connected, and a link clicked meanw
   await expect(page.getByText("The link that you clicked will open then.")).toBeVisible();
   await expect(page).toHaveURL(`${server.url}/fleet`);
 
-  await serve([...source, "--port", new URL(server.url).port]);
+  await serve([...source, "--port", new URL(server.url).port], { env });
   await expect(page).toHaveURL(`${server.url}/import`);
   await page.getByRole("link", { name: "Fleet" }).click();
   await expect(headline(page)).toContainText(/^Of 3 clusters: .*1 unreadable/);
