@@ -1,7 +1,8 @@
 // Which advisories a node's kubelet and runtime are below the upstream fix of.
 import { isPresent, oncePer } from "@/lib/core/common/collections";
+import type { Rating } from "@/lib/core/common/rating";
 import { type ClusterNode, isWindows } from "@/lib/core/model/node";
-import type { Advisory, Component, Rating } from "@/lib/core/reference/advisories/advisory";
+import type { Advisory, Component } from "@/lib/core/reference/advisories/advisory";
 import { advisoriesOf, type Build, nearestFix, worstFirst } from "@/lib/core/reference/advisories/match";
 import { ADVISORIES_AS_OF } from "@/lib/core/reference/advisories/table";
 import { statesPatch } from "@/lib/core/reference/triple";

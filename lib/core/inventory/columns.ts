@@ -1,13 +1,13 @@
 // The page imports this file too. What takes rules or reference data to work out belongs on the profile.
 import type { Profile } from "@/lib/core/assess/rows";
 import { unique } from "@/lib/core/common/collections";
+import { RATINGS } from "@/lib/core/common/rating";
 import { plural } from "@/lib/core/common/text";
 import { VERSION_KEYS, type VersionKey } from "@/lib/core/model/components";
 import { SEVERITIES } from "@/lib/core/model/finding";
 import { labelValue } from "@/lib/core/model/labels";
 import { SERVICE_STATES, serviceOf } from "@/lib/core/model/service";
 import { SKEW_STATES } from "@/lib/core/model/skew";
-import { RATINGS } from "@/lib/core/reference/advisories/advisory";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import { type Column, shared } from "./column";
 

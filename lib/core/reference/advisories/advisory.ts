@@ -1,9 +1,6 @@
+import type { Rating } from "@/lib/core/common/rating";
 import type { Triple } from "@/lib/core/versions/version";
 import { tripleOf } from "../triple";
-
-/** Worst first. */
-export const RATINGS = ["critical", "high", "medium", "low"] as const;
-export type Rating = (typeof RATINGS)[number];
 
 export type Component = "kubelet" | "kube-apiserver" | "containerd" | "cri-o";
 

@@ -1,8 +1,9 @@
 import { least } from "@/lib/core/common/collections";
+import { RATINGS } from "@/lib/core/common/rating";
 import { compareText } from "@/lib/core/common/text";
 import { compareTriples, type Triple } from "@/lib/core/versions/version";
 import { seriesOf } from "../triple";
-import { type Advisory, type Component, RATINGS } from "./advisory";
+import type { Advisory, Component } from "./advisory";
 import { ADVISORIES, NEWEST_REVIEWED } from "./table";
 
 /** One version of one component, on one kind of operating system. */
