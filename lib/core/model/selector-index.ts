@@ -1,37 +1,64 @@
-import { append, countBy, least } from "@/lib/core/common/collections";
+import { append, countBy, groupBy, least, oncePer, unique } from "@/lib/core/common/collections";
 import type { Labels } from "./labels";
-import { labelValue } from "./labels";
 import type { Requirement, Selector } from "./selector";
-import { matchesSelector } from "./selector";
+import { matchesSelector, needsLabel } from "./selector";
 
-/** Finds the items whose selector matches some labels without trying each: there can be thousands of both. */
-export function selectorIndex<Item extends { readonly selector: Selector | null }>(
-  items: readonly Item[],
-): (labels: Labels) => Item[] {
-  const choicesOf = ({ selector }: Item): Requirement[] => selector?.filter(({ operator }) => operator === "In") ?? [];
-  const nameOf = ({ key, values }: Requirement): string => `${key}=${values}`;
+interface Selecting {
+  readonly selector: Selector | null;
+}
+
+/**
+ * Finds the items whose selector matches some labels without trying each: there can be thousands of both.
+ * Labels that no selector tells apart get the same array, so a caller too can do its work once for them all.
+ */
+export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => readonly Item[] {
+  const candidatesFor = shortlist(items);
+  const essenceOf = essence(items.flatMap(({ selector }) => selector ?? []));
+  const known = new Map<string, readonly Item[]>();
+  return oncePer((labels: Labels) => {
+    const key = essenceOf(labels);
+    const found =
+      known.get(key) ?? candidatesFor(labels).filter(({ selector }) => selector && matchesSelector(selector, labels));
+    known.set(key, found);
+    return found;
+  });
+}
+
+/** Each item is filed under the label that the fewest others require too: by its key, and its value if that counts. */
+function shortlist<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => Item[] {
+  const choicesOf = ({ selector }: Item): Requirement[] => selector?.filter(needsLabel) ?? [];
+  const placesOf = ({ key, operator, values }: Requirement): string[] =>
+    operator === "In" ? unique(values).map((value) => `${key}=${value}`) : [key];
+  const nameOf = (requirement: Requirement): string => String(placesOf(requirement));
   const demand = countBy(items.flatMap(choicesOf), nameOf);
   const demandFor = (requirement: Requirement): number => demand.get(nameOf(requirement)) ?? 0;
 
-  // Each item is filed under the label that the fewest others require too: by its key, then its value.
-  const filed = new Map<string, Map<string | undefined, Item[]>>();
+  const filed = new Map<string, Item[]>();
   const unfiled: Item[] = [];
   for (const item of items) {
     const rarest = least(choicesOf(item), (a, b) => demandFor(a) - demandFor(b));
-    if (!rarest) {
-      unfiled.push(item);
-      continue;
-    }
-    const byValue = filed.get(rarest.key) ?? new Map<string | undefined, Item[]>();
-    filed.set(rarest.key, byValue);
-    for (const value of new Set(rarest.values)) append(byValue, value, item);
+    if (rarest) for (const place of placesOf(rarest)) append(filed, place, item);
+    else unfiled.push(item);
   }
-
   return (labels) => {
-    const candidates = [...unfiled];
-    for (const [key, byValue] of filed) {
-      for (const item of byValue.get(labelValue(labels, key)) ?? []) candidates.push(item);
-    }
-    return candidates.filter(({ selector }) => selector && matchesSelector(selector, labels));
+    const places = Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
+    return unique([...unfiled, ...places.flatMap((place) => filed.get(place) ?? [])]);
   };
+}
+
+/** What the requirements can see of some labels: the keys that they name, and the values that they name or compare. */
+function essence(requirements: readonly Requirement[]): (labels: Labels) => string {
+  const byKey = groupBy(requirements, ({ key }) => key);
+  const seenIn = oncePer((onKey: readonly Requirement[]) =>
+    onKey.some(({ operator }) => operator === "Gt" || operator === "Lt")
+      ? null
+      : new Set(onKey.flatMap(({ values }) => values)),
+  );
+  return (labels) =>
+    JSON.stringify(
+      Object.entries(labels).flatMap(([key, value]) => {
+        const onKey = byKey.get(key);
+        return onKey ? [key, seenIn(onKey)?.has(value) === false ? null : value] : [];
+      }),
+    );
 }

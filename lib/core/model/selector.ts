@@ -1,3 +1,4 @@
+import { countBy, groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
 import { type Labels, labelValue } from "./labels";
 
@@ -11,7 +12,12 @@ export interface Requirement {
 /** Every requirement must hold, so an empty selector matches everything. */
 export type Selector = readonly Requirement[];
 
+/** Past this many requirements, or values in one, it is quicker to go through the labels. */
+const FEW = 16;
+
 export function matchesSelector(selector: Selector, labels: Labels): boolean {
+  const isLong = selector.length > FEW || selector.some(({ values }) => values.length > FEW);
+  if (isLong) return matcherOfLong(selector)(labels);
   return selector.every(({ key, operator, values }) => {
     const value = labelValue(labels, key);
     switch (operator) {
@@ -31,6 +37,47 @@ export function matchesSelector(selector: Selector, labels: Labels): boolean {
         return false;
     }
   });
+}
+
+/** Merges the requirements on each key, so that a match takes no longer for thousands of them than for one. */
+const matcherOfLong = oncePer((selector: Selector): ((labels: Labels) => boolean) => {
+  const byKey = new Map([...groupBy(selector, ({ key }) => key)].map(([key, all]) => [key, testOfValue(all)]));
+  const needed = new Set(selector.filter(needsLabel).map(({ key }) => key));
+  return (labels) => {
+    const entries = Object.entries(labels);
+    const hasNeeded = entries.filter(([key]) => needed.has(key)).length === needed.size;
+    return hasNeeded && entries.every(([key, value]) => byKey.get(key)?.(value) ?? true);
+  };
+});
+
+/** Whether a label that is there meets all these requirements on its key. */
+function testOfValue(requirements: readonly Requirement[]): (value: string) => boolean {
+  const {
+    In = [],
+    NotIn = [],
+    Exists: _,
+    Gt = [],
+    Lt = [],
+    ...unmet
+  } = Object.fromEntries(groupBy(requirements, ({ operator }) => operator));
+  if (Object.keys(unmet).length > 0) return () => false;
+  const timesAllowed = countBy(
+    In.flatMap(({ values }) => unique(values)),
+    (value) => value,
+  );
+  const refused = new Set(NotIn.flatMap(({ values }) => values));
+  const above = Gt.reduce((bound, { values }) => Math.max(bound, Number(values[0])), Number.NEGATIVE_INFINITY);
+  const below = Lt.reduce((bound, { values }) => Math.min(bound, Number(values[0])), Number.POSITIVE_INFINITY);
+  return (value) =>
+    (timesAllowed.get(value) ?? 0) === In.length &&
+    !refused.has(value) &&
+    (Gt.length === 0 || (value !== "" && Number(value) > above)) &&
+    (Lt.length === 0 || (value !== "" && Number(value) < below));
+}
+
+/** Whether it fails where its label is absent. */
+export function needsLabel({ operator }: Requirement): boolean {
+  return operator !== "NotIn" && operator !== "DoesNotExist";
 }
 
 interface RawSelector {
@@ -54,7 +101,9 @@ const OPERATORS: Labels = { "=": "In", "==": "In", "!=": "NotIn", in: "In", noti
 /** Reads kubectl's `-l` syntax. */
 export function parseSelector(text: string): Selector {
   if (text.trim() === "") return [];
-  return text.split(/,(?![^(]*\))/).map((part) => parseRequirement(part.trim()));
+  // A part ends at a comma that is outside brackets.
+  const parts = [...`${text},`.matchAll(/((?:[^,(]|\([^()]*\)|\()*),/gy)];
+  return parts.map(([, part = ""]) => parseRequirement(part.trim()));
 }
 
 function parseRequirement(text: string): Requirement {

@@ -28,9 +28,11 @@ export function scaled(value: number | string, replicas: number): number {
   return typeof value === "number" ? value : Math.ceil((Number.parseFloat(value) * replicas) / 100);
 }
 
-/** Gives the budgets that match a pod. */
-export function budgetLookup(budgets: readonly Budget[]): (pod: Pod) => Budget[] {
+const NONE: readonly Budget[] = [];
+
+/** Gives the budgets that match a pod. Pods that no budget tells apart get the same array. */
+export function budgetLookup(budgets: readonly Budget[]): (pod: Pod) => readonly Budget[] {
   const byNamespace = groupBy(budgets, (budget) => budget.namespace);
   const indexes = new Map([...byNamespace].map(([namespace, members]) => [namespace, selectorIndex(members)]));
-  return ({ namespace, labels }) => indexes.get(namespace)?.(labels) ?? [];
+  return ({ namespace, labels }) => indexes.get(namespace)?.(labels) ?? NONE;
 }

@@ -1,9 +1,11 @@
 // A list that covers its scope may still have been filtered. These are the traces that a filter leaves.
 import { countBy } from "@/lib/core/common/collections";
+import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { isWindows } from "@/lib/core/model/node";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { budgetLookup } from "@/lib/core/rehearsal/eviction";
+import { adjust } from "@/lib/core/rehearsal/memo";
 import type { Contents } from "./contents";
 import { SYSTEM_NAMESPACE } from "./listing";
 import { quoted } from "./refusals";
@@ -66,7 +68,10 @@ function nodeWithoutPods({ nodes, contents }: Files): string | null {
 
 function budgetWithoutPods({ contents }: Files): string | null {
   const budgets = [...contents.itemsOf("budgets").values()];
-  const matched = countBy([...contents.itemsOf("pods").values()].flatMap(budgetLookup(budgets)), (budget) => budget);
+  const matched = new Map<Budget, number>();
+  for (const [matching, pods] of countBy([...contents.itemsOf("pods").values()], budgetLookup(budgets))) {
+    for (const budget of matching) adjust(matched, budget, pods);
+  }
   const short = budgets.find((budget) => budget.currentHealthy > (matched.get(budget) ?? 0));
   return short ? `the budget ${quoted(`${short.namespace}/${short.name}`)} counts more of them` : null;
 }

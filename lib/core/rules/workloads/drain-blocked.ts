@@ -1,4 +1,4 @@
-import { append, groupBy, unique } from "@/lib/core/common/collections";
+import { append, groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { compareText, formatDuration, listOf } from "@/lib/core/common/text";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
@@ -38,20 +38,21 @@ export const drainBlocked: Rule<"budgets" | "pods"> = {
     const pods = read("pods");
 
     const budgetsOf = budgetLookup(budgets);
-    const matched = new Map<Budget, Pod[]>();
     const held = new Map<Budget, Pod[]>();
     const contested: Pod[] = [];
     for (const pod of pods.items) {
       const matching = budgetsOf(pod);
-      for (const budget of matching) append(matched, budget, pod);
       if (!matching[0] || !isEvictedByDrain(pod, drained)) continue;
       const refusal = evictionRefusal(pod, matching);
       if (refusal === "several-budgets") contested.push(pod);
       else if (refusal) append(held, matching[0], pod);
     }
+    const matched = new Map<Budget, Pod[]>();
+    const holdingAmong = oncePer((matching: readonly Budget[]) => matching.filter((budget) => held.has(budget)));
+    for (const pod of pods.items) for (const budget of holdingAmong(budgetsOf(pod))) append(matched, budget, pod);
 
     // An overlap's subject names all its budgets, so that a waiver of one of them does not cover it.
-    const subjectOf = (causes: readonly Budget[]): string => causes.map(qualifiedName).sort(compareText).join("+");
+    const subjectOf = oncePer((causes: readonly Budget[]) => causes.map(qualifiedName).sort(compareText).join("+"));
     const finding = (causes: readonly Budget[], refused: readonly Pod[], diagnosis: Diagnosis): NewFinding => ({
       ...diagnosis,
       subject: subjectOf(causes),
@@ -62,7 +63,7 @@ export const drainBlocked: Rule<"budgets" | "pods"> = {
       ),
     });
     const overlaps = [...groupBy(contested, (pod) => subjectOf(budgetsOf(pod))).values()].map((refused) => {
-      const causes = unique(refused.flatMap(budgetsOf)).sort((a, b) => compareText(a.name, b.name));
+      const causes = unique(unique(refused.map(budgetsOf)).flat()).sort((a, b) => compareText(a.name, b.name));
       return finding(causes, refused, overlap(causes));
     });
     const refusals = [...held].map(([budget, refused]) => {
