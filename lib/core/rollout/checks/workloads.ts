@@ -75,7 +75,7 @@ function agentIssues(was: Before, now: Workload, nodesLost: number): Issue[] {
   return [unknown(`${lossOf(was, now)} Fewer nodes may match it, or some may lack its pod.`, now.name)];
 }
 
-function replicaIssues(was: Before, now: Workload, budgetsOf: (pod: Pod) => Budget[]): Issue[] {
+function replicaIssues(was: Before, now: Workload, budgetsOf: (pod: Pod) => readonly Budget[]): Issue[] {
   if (now.ready >= was.ready) return [];
   if (now.ready < now.pods.length) return [failed(lossOf(was, now), now.name)];
   const wanted = replicasWanted(now, budgetsOf);
@@ -85,7 +85,7 @@ function replicaIssues(was: Before, now: Workload, budgetsOf: (pod: Pod) => Budg
 }
 
 /** Pods do not show how many there should be. A budget does, if it covers just these and reads their owner's scale. */
-function replicasWanted({ pods: [pod], ready }: Workload, budgetsOf: (pod: Pod) => Budget[]): number | null {
+function replicasWanted({ pods: [pod], ready }: Workload, budgetsOf: (pod: Pod) => readonly Budget[]): number | null {
   const budget = (pod ? budgetsOf(pod) : []).find(
     ({ minAvailable, statusOutdated, currentHealthy, expectedPods }) =>
       typeof minAvailable !== "number" && !statusOutdated && currentHealthy === ready && expectedPods >= ready,
