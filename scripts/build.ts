@@ -21,7 +21,7 @@ async function buildCommandLine(): Promise<Metafile[]> {
     metafile: true,
     entryPoints: {
       main: "lib/cli/main.ts",
-      "import-worker": "lib/fleet/import-worker.ts",
+      "import-process": "lib/fleet/import-process.ts",
       "judging-worker": "lib/server/judging/worker.ts",
     },
     outdir: "dist/cli",

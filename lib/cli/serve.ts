@@ -5,7 +5,8 @@ import { setFlagsFromString } from "node:v8";
 import { addressed, strayClusterNotices } from "@/lib/core/assess/addressing";
 import { printable } from "@/lib/core/common/text";
 import { Fleet } from "@/lib/fleet/fleet";
-import { workerReader } from "@/lib/fleet/read-in-worker";
+import { processReader } from "@/lib/fleet/read-in-process";
+import { inLanes } from "@/lib/fleet/upload-lanes";
 import { connectedContextsFile, keepContextsConnected } from "@/lib/server/connected-contexts";
 import { accessFor } from "@/lib/server/http/access";
 import { listen } from "@/lib/server/http/listen";
@@ -50,7 +51,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   const stop = new AbortController();
   const stopped = once(stop.signal, "abort");
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
-  const readUpload = workerReader(join(HERE, "import-worker.js"));
+  const readUpload = inLanes(processReader(join(HERE, "import-process.js")));
   const names = [...sources.chosen, ...sources.others].map(({ name }) => name);
   const settings = addressed(criteria(), names);
   const fleet = new Fleet({

@@ -6,7 +6,7 @@ import { assessmentOf, captureFor, criteriaOf, nodesAt } from "@/lib/testing/clu
 import { rawNode } from "@/lib/testing/objects";
 import { toReportedNode } from "@/lib/testing/records";
 import { Fleet } from "./fleet";
-import { IMPORT_LIMITS } from "./imports";
+import { IMPORT_LIMITS } from "./import-limits";
 
 const readingOf = (options) => {
   const { state, capture, observedAt, error } = assessmentOf(options);
@@ -86,7 +86,7 @@ test("imports are bounded in size", async () => {
   const nodes = Array(IMPORT_LIMITS.nodes + 1).fill(toReportedNode(rawNode("a")));
   const huge = imported({ capture: captureFor({ evidence: { nodes: complete(nodes) } }) });
   await expect(fleetOf({ clusters: [huge] }).imports.add([])).rejects.toMatchObject({ status: 413 });
-  const bytes = (IMPORT_LIMITS.nodes + 1) * IMPORT_LIMITS.bytesPerNode;
+  const bytes = IMPORT_LIMITS.bytes + 1;
   await expect(fleetOf({ bytes }).imports.add([])).rejects.toMatchObject({ status: 413 });
 });
 

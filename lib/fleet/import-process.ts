@@ -1,12 +1,18 @@
-// A worker thread's entry: reads one upload from standard input, so that a large one holds up no viewer.
+// A child process's entry: reads one upload from standard input, and writes its answer's length and the answer.
+import { once } from "node:events";
 import { serialize } from "node:v8";
-import { parentPort, workerData } from "node:worker_threads";
 import { detailOf, isProblem } from "@/lib/core/common/problem";
-import type { WorkerAnswer } from "./read-in-worker";
-import { readUpload, type UploadDetails } from "./read-upload";
+import type { ProcessAnswer } from "./read-in-process";
+import { readUpload } from "./read-upload";
 
-const answer: WorkerAnswer = await readUpload(process.stdin, workerData as UploadDetails).then(
-  (result) => ({ serialized: serialize(result) }),
+const [details] = await once(process, "message");
+const answer: ProcessAnswer = await readUpload(process.stdin, details).then(
+  (result) => ({ result }),
   (error: unknown) => ({ problem: detailOf(error), status: isProblem(error) ? error.status : 500 }),
 );
-parentPort?.postMessage(answer);
+const serialized = serialize(answer);
+const length = Buffer.alloc(4);
+length.writeUInt32BE(serialized.length);
+process.stdout.write(length);
+// After a refusal, the rest of the upload would keep the process alive.
+process.stdout.write(serialized, () => process.exit());

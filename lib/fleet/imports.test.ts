@@ -10,7 +10,7 @@ import { readUpload } from "./read-upload";
 const VERSION = "Server Version: v1.33.5\n";
 const bodyOf = (...texts) => Readable.from(texts.map((text) => Buffer.from(text)));
 
-/** An import, read with the copies that passing between threads makes. */
+/** An import, read with the copies that passing between processes makes. */
 async function importOf(text, details = {}) {
   const read = async (body, given) => ({
     ...structuredClone(await readUpload(body, structuredClone(given))),

@@ -3,7 +3,6 @@ import { LRUCache } from "lru-cache";
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
-import { formatNumber } from "@/lib/core/common/text";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS, KIND_NAMES } from "@/lib/core/evidence/registry";
@@ -12,25 +11,11 @@ import { parseServerVersion } from "@/lib/core/model/server-version";
 import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
 import type { ImportedCluster } from "@/lib/sources/file";
 import { importedSource } from "@/lib/sources/file/imported-source";
+import { IMPORT_LIMITS, tooLargeToKeep } from "./import-limits";
 import type { UploadDetails, UploadResult } from "./read-upload";
 import { TrackedCluster } from "./tracked-cluster";
 
-/** `bytes` is about how much memory the result takes. */
-export type ReadUpload = (
-  body: AsyncIterable<Uint8Array>,
-  details: UploadDetails,
-) => Promise<UploadResult & { readonly bytes: number }>;
-
-const HOUR_MS = 3_600_000;
-export const IMPORT_LIMITS = {
-  count: 1000,
-  nodes: 100_000,
-  podsPerNode: 5,
-  bytesPerNode: 4096,
-  idleMs: HOUR_MS,
-  ageMs: 24 * HOUR_MS,
-  atOnce: 2,
-};
+export type ReadUpload = (body: AsyncIterable<Uint8Array>, details: UploadDetails) => Promise<UploadResult>;
 
 interface Import {
   readonly clusters: readonly TrackedCluster[];
@@ -46,7 +31,6 @@ export class Imports {
     ttlAutopurge: true,
     updateAgeOnGet: true,
   });
-  private reading = 0;
 
   constructor(
     private readonly readUpload: ReadUpload,
@@ -55,7 +39,7 @@ export class Imports {
 
   async add(body: AsyncIterable<Uint8Array>, details: UploadDetails): Promise<Imported> {
     const id = IMPORT_PREFIX + randomBytes(16).toString("hex");
-    const imported = this.keep(id, await this.read(body, details));
+    const imported = this.keep(id, await this.readUpload(body, details));
     setTimeout(() => this.kept.delete(id), IMPORT_LIMITS.ageMs).unref();
     return imported;
   }
@@ -65,7 +49,7 @@ export class Imports {
     const id = idIn(name);
     const earlier = this.kept.get(id);
     if (!earlier) throw unknownCluster(name);
-    const result = await this.read(body, { ...details, earlier: earlier.contents });
+    const result = await this.readUpload(body, { ...details, earlier: earlier.contents });
     if (this.kept.peek(id) !== earlier) {
       throw new Problem("conflict", "The import changed or ended while these files were read.", "Add them again.", 409);
     }
@@ -81,18 +65,10 @@ export class Imports {
     return this.kept.get(id)?.clusters.filter(({ source }) => name === id || name === source.name) ?? [];
   }
 
-  private async read(body: AsyncIterable<Uint8Array>, details: UploadDetails): ReturnType<ReadUpload> {
-    if (this.reading >= IMPORT_LIMITS.atOnce) {
-      throw new Problem("busy", "Other files are being read.", "Try again in a moment.", 429);
-    }
-    this.reading++;
-    return this.readUpload(body, details).finally(() => this.reading--);
-  }
-
-  private keep(id: string, { clusters, contents, bytes }: Awaited<ReturnType<ReadUpload>>): Imported {
+  private keep(id: string, { clusters, contents, bytes }: UploadResult): Imported {
     const weight = clusters.reduce((sum, cluster) => sum + weightOf(cluster), 0);
-    const size = Math.max(weight, Math.ceil(bytes / IMPORT_LIMITS.bytesPerNode));
-    if (size > IMPORT_LIMITS.nodes) throw tooLarge();
+    const size = Math.max(weight, Math.ceil((bytes / IMPORT_LIMITS.bytes) * IMPORT_LIMITS.nodes));
+    if (size > IMPORT_LIMITS.nodes) throw tooLargeToKeep();
     const tracked = clusters.map((cluster) => {
       const source = importedSource(clusters.length === 1 ? id : `${id}/${cluster.name ?? "file"}`, cluster);
       // Announcing a change would tell other viewers the name.
@@ -124,10 +100,4 @@ function weightOf({ capture }: ImportedCluster): number {
     0,
   );
   return Math.max(1, count("nodes") + Math.ceil(others / IMPORT_LIMITS.podsPerNode));
-}
-
-function tooLarge(): Problem {
-  const limit = `${formatNumber(IMPORT_LIMITS.nodes)} nodes, with ${IMPORT_LIMITS.podsPerNode} pods counting as one`;
-  const hint = "Use skewboard nodes -f or skewboard check -f instead.";
-  return new Problem("too-large", `The server keeps at most ${limit}.`, hint, 413);
 }

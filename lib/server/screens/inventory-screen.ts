@@ -37,8 +37,11 @@ interface Shared {
   readonly groups: Map<string, readonly Group[]>;
 }
 
-/** Viewers with the same filters, and one viewer who scrolls or regroups, share the work until a cluster changes. */
-const selections = new LRUCache<string, Shared & { judged: readonly (Cluster | null)[] }>({
+/**
+ * Viewers with the same filters, and one viewer who scrolls or regroups, share the work until a cluster changes.
+ * It is held through the first cluster, so that the memory of an import that has ended is free at once.
+ */
+const selections = new LRUCache<string, WeakMap<object, Shared & { judged: readonly (Cluster | null)[] }>>({
   max: 32,
   ttl: 5000,
   ttlAutopurge: true,
@@ -59,7 +62,8 @@ function selectionOf(assessments: readonly Assessment[], criterion: Criterion): 
     criterion.where,
     criterion.uncompared ?? false,
   ]);
-  const kept = selections.get(key);
+  const holder = assessments[0]?.cluster ?? EVERYTHING;
+  const kept = selections.get(key)?.get(holder);
   if (kept && assessments.every(({ cluster }, index) => cluster === kept.judged[index])) return kept;
   const all = isNarrowing(criterion) ? selectionOf(assessments, EVERYTHING).matching : rowsOf(assessments);
   const selected = select(all, criterion);
@@ -68,7 +72,8 @@ function selectionOf(assessments: readonly Assessment[], criterion: Criterion): 
     summary: summaryOf(assessments, all, selected, criterion),
     groups: new Map(),
   };
-  selections.set(key, { ...selection, judged: assessments.map(({ cluster }) => cluster) });
+  const judged = assessments.map(({ cluster }) => cluster);
+  selections.set(key, new WeakMap([[holder, { ...selection, judged }]]));
   return selection;
 }
 

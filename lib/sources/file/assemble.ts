@@ -13,7 +13,7 @@ import { listNotices } from "./notices";
 import { WHAT_TO_BRING } from "./refusals";
 import { chooseServer } from "./server";
 
-/** Plain data, so that it can leave a worker thread. */
+/** Plain data, so that it can leave the process that read it. */
 export interface ImportedCluster extends Reading {
   /** Only from a snapshot, or the CSV's cluster column. */
   readonly name: string | null;

@@ -1,15 +1,18 @@
-import { Readable } from "node:stream";
+import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { peek } from "../peek";
 import { MIB, MOST_BYTES } from "./limits";
 import { cutOff, malformed, overLimit, refusal } from "./refusals";
 
 type Chunks = AsyncIterable<Uint8Array>;
 
 const CHUNK_SIZE = 64 * 1024;
+/** kubectl's output shrinks to a twentieth or less, so this holds any ordinary file that is within the limit. */
+const MOST_PACKED_BYTES = 16 * MIB;
 
 /** A file's bytes in small chunks, decompressed if need be, and within the limit. */
 export async function* contentOf(file: string, stream: Chunks, onBytes: (count: number) => void): Chunks {
-  const { head, chunks } = await peek(withinLimit(file, readable(file, stream)));
+  const { head, chunks } = await peek(withinLimit(file, readable(file, stream)), 2);
   const isGzip = head[0] === 0x1f && head[1] === 0x8b;
   for await (const chunk of isGzip ? decompressed(file, chunks) : chunks) {
     for (let start = 0; start < chunk.length; start += CHUNK_SIZE) {
@@ -18,26 +21,6 @@ export async function* contentOf(file: string, stream: Chunks, onBytes: (count: 
       onBytes(piece.length);
     }
   }
-}
-
-/** The first two bytes or more, and the stream with them still in it. */
-async function peek(stream: Chunks): Promise<{ head: Uint8Array; chunks: Chunks }> {
-  const iterator = stream[Symbol.asyncIterator]();
-  let head: Uint8Array = new Uint8Array();
-  while (head.length < 2) {
-    const next = await iterator.next();
-    if (next.done) break;
-    head = head.length === 0 ? next.value : Buffer.concat([head, next.value]);
-  }
-  async function* chunks(): Chunks {
-    try {
-      yield head;
-      yield* { [Symbol.asyncIterator]: () => iterator };
-    } finally {
-      await iterator.return?.();
-    }
-  }
-  return { head, chunks: chunks() };
 }
 
 async function* readable(file: string, stream: Chunks): Chunks {
@@ -58,24 +41,25 @@ async function* withinLimit(file: string, stream: Chunks): Chunks {
   }
 }
 
-/** Inflates twice, the first time only to measure, so that a file over the limit is refused before any slow parsing. */
+/** Inflates a small file twice, first only to measure, so that one over the limit is refused before any slow parsing. */
 async function* decompressed(file: string, stream: Chunks): Chunks {
-  const packed: Uint8Array[] = [];
-  for await (const chunk of stream) packed.push(chunk);
-  const inflate = (): Chunks => Readable.from(packed).pipe(createGunzip({ chunkSize: MIB }));
+  const { head, isWhole, chunks } = await peek(stream, MOST_PACKED_BYTES);
+  if (isWhole) for await (const _chunk of inflated(file, [head]));
+  yield* inflated(file, chunks);
+}
 
-  let size = 0;
+async function* inflated(file: string, packed: Chunks | Uint8Array[]): Chunks {
   try {
-    for await (const chunk of inflate()) {
-      size += chunk.length;
-      if (size > MOST_BYTES) break;
-    }
+    // A failure of either side is thrown by the loop that reads the last.
+    yield* withinLimit(
+      file,
+      pipeline(Readable.from(packed, { objectMode: false }), createGunzip({ chunkSize: MIB }), () => undefined),
+    );
   } catch (error) {
-    const endsEarly = error instanceof Error && "code" in error && error.code === "Z_BUF_ERROR";
-    throw endsEarly ? cutOff({ file }, "the gzip data is cut off.") : malformed({ file }, "the gzip data is damaged.");
+    const code = error instanceof Error && "code" in error ? String(error.code) : "";
+    if (code === "Z_BUF_ERROR") throw cutOff({ file }, "the gzip data is cut off.");
+    throw code.startsWith("Z_") ? malformed({ file }, "the gzip data is damaged.") : error;
   }
-  checkSize(file, size);
-  yield* inflate();
 }
 
 function checkSize(file: string, size: number): void {

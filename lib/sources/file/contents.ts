@@ -23,7 +23,7 @@ export interface ClusterContents {
 
 /**
  * Slim records of all that was read. The formats fill it, and `assemble` decides what it proves.
- * Its fields are plain data, so that it can pass between threads.
+ * Its fields are plain data, so that it can pass between processes.
  */
 export class Contents {
   /** By the name in the CSV's cluster column. All else belongs to the cluster without a name. */

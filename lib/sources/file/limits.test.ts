@@ -53,6 +53,29 @@ test("refuses one object that is larger than any the API server stores", async (
   expect(await refusalOf(text)).toMatchObject(overLimit("limit of 32 MiB"));
 });
 
+test("refuses a node that holds 30 MiB of empty objects, before parsing it", async () => {
+  const text = `{"x":[${"{},".repeat(10 * MIB)}{}],${JSON.stringify(NODES[0]).slice(1)}`;
+  expect(await refusalOf(gzipSync(text))).toMatchObject(overLimit("objects and arrays than the limit of 1,000,000"));
+});
+
+test("refuses a line that is longer than any object", async () => {
+  expect(await refusalOf("x".repeat(33 * MIB))).toMatchObject(overLimit("line is longer than the limit of 32 MiB"));
+});
+
+test("reads compact JSON that is longer than that, and counts it as one line", async () => {
+  const padded = NODES.map((node) => ({ padding: Array(12).fill('a,"\\,'.repeat(MIB / 7)), ...node }));
+  const text = JSON.stringify(list(...padded));
+  expect(text.length).toBeGreaterThan(33 * MIB);
+  expect((await read(text)).rows).toEqual(ROWS);
+  expect((await refusalOf(`${text}\n{"kind":`)).message).toContain("starts on line 2");
+});
+
+test("reads a gzip that is too large to hold, and notices if it is cut off", async () => {
+  const packed = gzipSync(`${`${" ".repeat(MIB)}\n`.repeat(17)}${WIDE}`, { level: 0 });
+  expect((await read(packed)).rows).toEqual(ROWS);
+  expect((await refusalOf(packed.subarray(0, -4))).message).toContain("gzip data is cut off");
+});
+
 test("refuses more nodes than any fleet has", async () => {
   const rows = Array.from({ length: 100_001 }, (_, i) => `n${i} Ready <none> 1d v1.33.5\n`);
   expect(await refusalOf(rows.join(""))).toMatchObject(overLimit("limit of 100,000"));

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { decodeStream } from "@/lib/text/decode";
-import { type Place, refusal, WHAT_TO_BRING } from "./refusals";
+import { MIB, MOST_OBJECT_SIZE } from "./limits";
+import { overLimit, type Place, refusal, WHAT_TO_BRING } from "./refusals";
 
 export interface Line extends Place {
   readonly number: number;
@@ -12,12 +13,18 @@ export interface Line extends Place {
 const LINE_BREAK = /\r\n?|\n/;
 const ODD_SPACES = /[\u00a0\u2000-\u200a\u202f\u3000]/g;
 const INVISIBLE = /[\u200b\u200e\u200f\u2060\ufeff]/g;
+const COMPACT_JSON = /^\s*[{[]\s*["{]/;
 
-/** A file's lines, in one batch for each chunk, without the colours and odd spaces that copying and pasting adds. */
+/**
+ * A file's lines, in one batch for each chunk, without the colours and odd spaces that copying and pasting adds.
+ * Compact JSON may be a single line as long as the file, so it comes as several lines that share a number.
+ */
 export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): AsyncIterable<Line[]> {
   let number = 0;
   let begun = "";
   let afterReturn = false;
+  let isFolded = false;
+  let foldAt = MIB;
   const toLine = (text: string): Line => ({ file, number: ++number, text: withoutColour(text) });
 
   for await (const chunk of textOf(file, bytes)) {
@@ -26,8 +33,33 @@ export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): 
     texts[0] = begun + texts[0];
     begun = texts.pop() ?? "";
     yield texts.map(toLine);
+
+    if (texts.length > 0) [isFolded, foldAt] = [false, MIB];
+    if (begun.length < foldAt) continue;
+    const end: number = isFolded || COMPACT_JSON.test(begun) ? afterLastComma(begun) : 0;
+    if (end > 0) yield [{ file, number: number + 1, text: withoutColour(begun.slice(0, end)) }];
+    isFolded ||= end > 0;
+    begun = begun.slice(end);
+    if (begun.length >= MOST_OBJECT_SIZE) {
+      const cause = `this line is longer than the limit of ${MOST_OBJECT_SIZE / MIB} MiB.`;
+      throw overLimit({ file, number: number + 1 }, cause, WHAT_TO_BRING);
+    }
+    foldAt = Math.min(Math.max(MIB, 2 * begun.length), MOST_OBJECT_SIZE);
   }
   if (begun !== "") yield [{ ...toLine(begun), unterminated: true }];
+}
+
+/** Where a line break would not change JSON that starts outside a string, or 0. */
+function afterLastComma(json: string): number {
+  let end = 0;
+  let inString = false;
+  for (let at = 0; at < json.length; at++) {
+    const char = json[at];
+    if (char === '"') inString = !inString;
+    else if (char === "\\") at++;
+    else if (char === "," && !inString) end = at + 1;
+  }
+  return end;
 }
 
 async function* textOf(file: string, bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {

@@ -24,6 +24,7 @@ export class DocumentReader {
   private readonly listing = new Listing();
   private readonly snapshot: SnapshotReader;
   private isList = false;
+  private earlyType: ItemType | null = null;
   private envelope: unknown = null;
 
   constructor(
@@ -33,11 +34,18 @@ export class DocumentReader {
     this.snapshot = new SnapshotReader(contents);
   }
 
+  /** Takes the fields that precede the items. The API server puts the list's kind there, so its items need not wait. */
+  begin(head: unknown): void {
+    const { kind, apiVersion } = isRecord(head) ? itemTypeOf(head) : {};
+    if (kind && apiVersion && kindsOfObject(kind, apiVersion).length > 0) this.earlyType = { kind, apiVersion };
+  }
+
   addItem(item: Excerpt): void {
     this.contents.countRecord(item.start);
     this.beginList();
     const value = this.waiting.length === 0 ? this.parse(item) : null;
-    if (isRecord(value) && value.kind) this.read(value, item.start);
+    if (this.earlyType) this.read(value, item.start, this.earlyType);
+    else if (isRecord(value) && value.kind) this.read(value, item.start);
     else if (!isRecord(value) || !this.snapshot.takeItem(value, item.start)) this.waiting.push(item);
   }
 

@@ -1,6 +1,9 @@
-import { MIB, MOST_OBJECT_SIZE } from "../limits";
+import { formatNumber } from "@/lib/core/common/text";
+import { MIB, MOST_COLLECTIONS, MOST_OBJECT_SIZE } from "../limits";
 import type { Line } from "../lines";
 import { overLimit, type Place } from "../refusals";
+
+const ONE_BY_ONE = "Bring kubectl's list as it is: its items are read one by one.";
 
 /** Text gathered from a file to be parsed in one piece. It remembers which lines it came from. */
 export class Excerpt {
@@ -8,6 +11,7 @@ export class Excerpt {
   private readonly texts: string[] = [];
   private readonly numbers: Place["number"][] = [];
   private size = 0;
+  private collections = 0;
 
   constructor({ file, number }: Line) {
     this.start = { file, number };
@@ -19,11 +23,19 @@ export class Excerpt {
       throw overLimit(
         this.start,
         `the object that starts here is larger than the limit of ${MOST_OBJECT_SIZE / MIB} MiB.`,
-        "Bring kubectl's list as it is: its items are read one by one.",
+        ONE_BY_ONE,
       );
     }
     this.texts.push(text);
     this.numbers.push(number);
+  }
+
+  /** Called for each object and array that opens in the text. */
+  countCollection(): void {
+    if (++this.collections <= MOST_COLLECTIONS) return;
+    const limit = formatNumber(MOST_COLLECTIONS);
+    const cause = `the object that starts here holds more objects and arrays than the limit of ${limit}.`;
+    throw overLimit(this.start, cause, ONE_BY_ONE);
   }
 
   append(other: Excerpt): void {

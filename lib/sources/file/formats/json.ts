@@ -1,3 +1,4 @@
+import { parseJson as parseOrNothing } from "@/lib/core/common/json";
 import type { Contents } from "../contents";
 import { MOST_DEPTH } from "../limits";
 import type { Line } from "../lines";
@@ -22,6 +23,7 @@ class JsonSection implements Section {
   private depth = 0;
   /** The depth inside the array of items, while it is open. */
   private itemsDepth: number | null = null;
+  private hasSeenItems = false;
   private lastTopLevelString = "";
   private lastLine: Line;
 
@@ -53,7 +55,11 @@ class JsonSection implements Section {
           this.item = new Excerpt(line);
         } else if (char === "[" && (this.depth === 0 || (this.depth === 1 && this.lastTopLevelString === "items"))) {
           this.itemsDepth = this.depth + 1;
+          keepUpTo(at);
+          if (!this.hasSeenItems) this.document.begin(parseOrNothing(`${this.envelope.text()}[]}`));
+          this.hasSeenItems = true;
         }
+        (this.item ?? this.envelope).countCollection();
         if (++this.depth > MOST_DEPTH) throw tooDeep(line);
       } else if (char === "}" || char === "]") {
         if (this.depth-- === this.itemsDepth) this.itemsDepth = null;
