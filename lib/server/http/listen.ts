@@ -35,7 +35,10 @@ export async function listen(fleet: Fleet, { host, port, access, pagesDir, dev }
     const url = normaliseUrl(request);
     if (!(await admit(url, request, response))) return;
     // Every viewer asks for these after every change, and Next takes longer to route them than they take to answer.
-    if (url.pathname.startsWith("/api/ui/")) {
+    // The same goes for a probe of liveness, which must be quick on a busy server.
+    const isProbe = request.method === "GET" && url.pathname === "/healthz";
+    if (isProbe) await pages;
+    if (isProbe || url.pathname.startsWith("/api/ui/")) {
       const input = { fleet, parameters: url.searchParams, body: request };
       send(response, await replyOf(() => answerRoute(request.method ?? "GET", url.pathname, input)));
     } else {

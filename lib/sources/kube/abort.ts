@@ -1,3 +1,6 @@
+/** Made once, since `abort()` would otherwise record a stack trace at the end of every request. */
+const ENDED = new DOMException("The work has ended.", "AbortError");
+
 /**
  * Runs `work` under a signal that aborts with `parent`, and also once `work` ends, so that nothing it began
  * outlives it. `AbortSignal.any` would do, but on Node 20 it leaks for as long as the parent lives.
@@ -14,7 +17,7 @@ export async function scoped<T>(
     return await work(scope.signal, (reason) => scope.abort(reason));
   } finally {
     parent?.removeEventListener("abort", relay);
-    scope.abort();
+    scope.abort(ENDED);
   }
 }
 

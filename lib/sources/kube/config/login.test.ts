@@ -34,6 +34,19 @@ test("a tokenFile is read again each minute", async () => {
   expect(await authorizationAfter(1, login)).toBe("Bearer new");
 });
 
+test("connections are kept until the credentials or the authority change", async () => {
+  const [tokenFile, authority] = [tempFile("token", "old"), tempFile("ca", "old")];
+  const cluster = { server: "https://127.0.0.1:1", "certificate-authority": authority };
+  const login = new Login(() => ({ name: "test", cluster, user: { tokenFile } }), { env: {}, timeoutMs: 1000 });
+  const agents = [];
+  for (const changed of [null, null, tokenFile, null, authority]) {
+    if (changed) writeFileSync(changed, "new");
+    vi.advanceTimersByTime(60_000);
+    agents.push((await login.access(undefined)).options.agent);
+  }
+  expect(agents.map((agent) => agents.indexOf(agent))).toEqual([0, 0, 2, 2, 4]);
+});
+
 test("a plugin's token is kept until just before it expires", async () => {
   const { login, runs } = pluginLogin(`echo '{"status":{"token":"t","expirationTimestamp":"2026-12-25T12:15:00Z"}}'`);
   await authorizationAfter(0, login);

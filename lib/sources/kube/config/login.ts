@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { unlessAborted } from "../abort";
 import type { Access, AccessProvider } from "../http/access";
 import { accessFor, serverOf } from "./access";
-import { storedCredentials } from "./credentials";
+import { authorityOf, type Credentials, storedCredentials } from "./credentials";
 import type { Context } from "./find";
 import { type LoginOptions, runPlugin } from "./plugin";
 
@@ -25,6 +26,7 @@ interface Attempt {
 /** Keeps one context logged in. Requests at the same time share one attempt, and so one run of its plugin. */
 export class Login implements AccessProvider {
   #attempt: Attempt | null = null;
+  #last: { readonly basis: unknown; readonly access: Access } | null = null;
   #usesPlugin = false;
   #setbacks = 0;
 
@@ -88,7 +90,17 @@ export class Login implements AccessProvider {
     const renewAt = exec
       ? Math.max((credentials.expiresAt ?? Infinity) - EXPIRY_MARGIN_MS, Date.now() + EXPIRY_MARGIN_MS)
       : Date.now() + REREAD_FILES_MS;
-    return { access: await accessFor(context, credentials, this.options), renewAt };
+    return { access: await this.#accessFor(context, credentials), renewAt };
+  }
+
+  /** While nothing has changed, the open connections are kept. Hundreds of handshakes each minute would stall a server. */
+  async #accessFor(context: Context, credentials: Credentials): Promise<Access> {
+    const basis = [context, credentials, authorityOf(context.cluster)];
+    if (!this.#last || !isDeepStrictEqual(basis, this.#last.basis)) {
+      this.#last = { basis, access: await accessFor(context, credentials, this.options) };
+    }
+    // A copy, by which `refused` tells this attempt from the one before.
+    return { ...this.#last.access };
   }
 
   #rest(earlierRests: number): number {

@@ -1,7 +1,9 @@
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream/promises";
+import { createSecureContext } from "node:tls";
 import { createGunzip } from "node:zlib";
+import { oncePer } from "@/lib/core/common/collections";
 import type { Problem } from "@/lib/core/common/problem";
 import { pause, scoped, unlessAborted } from "../abort";
 import type { Access, AccessProvider } from "./access";
@@ -16,6 +18,8 @@ export interface Request {
   readonly action: string;
   readonly accept?: string;
   readonly timeoutMs?: number;
+  /** The time starts afresh once the server accepts the request, as the server's own count for a watch does. */
+  readonly timedFromAnswer?: boolean;
   /** How long, in all, to wait for a server that asks to be tried again later. */
   readonly patienceMs?: number;
   readonly signal?: AbortSignal;
@@ -67,6 +71,7 @@ export class Client {
       try {
         // A request that still waits for its proxy does not heed its signal.
         const response = await unlessAborted(send(access, request, signal), signal).catch(explain);
+        if (request.timedFromAnswer) timer.refresh();
         const body = bodyOf(response, explain);
         const httpStatus = response.statusCode ?? 0;
         const toProblem = (code: number, status: Status | undefined): Problem =>
@@ -84,6 +89,9 @@ export class Client {
   }
 }
 
+/** Node would otherwise parse the certificates and the key again for each connection. */
+const tlsOptionsOf = oncePer((options: https.RequestOptions) => ({ secureContext: createSecureContext(options) }));
+
 function send(
   access: Access,
   request: Request,
@@ -96,7 +104,11 @@ function send(
   const headers = { ...access.options.headers, Accept: request.accept ?? "application/json" };
 
   return new Promise((resolve, reject) => {
-    const outgoing = (url.protocol === "https:" ? https : http).get(url, { ...access.options, headers });
+    const options = { ...access.options, headers };
+    const outgoing =
+      url.protocol === "https:"
+        ? https.get(url, { ...options, ...tlsOptionsOf(access.options) })
+        : http.get(url, options);
     let incoming: IncomingMessage | undefined;
     // Once the answer has been read, the socket is back in the pool and may be another request's.
     signal.addEventListener("abort", () => incoming?.readableEnded || outgoing.destroy());

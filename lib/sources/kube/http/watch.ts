@@ -35,7 +35,8 @@ export function watch(
     resourceVersion,
     timeoutSeconds: String(seconds),
   };
-  const request = { path, query, action, signal, timeoutMs: seconds * 1000 + graceMs, patienceMs: graceMs };
+  const timeoutMs = seconds * 1000 + graceMs;
+  const request = { path, query, action, signal, timeoutMs, timedFromAnswer: true, patienceMs: graceMs };
   return client.get(request, async (body, toProblem) => {
     for await (const line of linesOf(body, action)) {
       const event = parseJson(line) as { type?: string; object?: WatchEvent["object"] & Status } | undefined;

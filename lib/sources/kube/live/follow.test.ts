@@ -98,6 +98,17 @@ test("polling that finds no change calls nothing", async () => {
   expect(observe().capture).toBe(heard.at(-1).capture);
 });
 
+test("a watch that was slow to start may still last its whole time", async () => {
+  // It takes 2.8 s in all, though neither the start nor the rest takes the 2 s that are allowed.
+  fake.next("watch nodes", (response) => {
+    setTimeout(() => silence(response), 1400);
+    setTimeout(() => response.end(), 2800);
+  });
+  const { states } = follow({ watchSeconds: 1, watchGraceMs: 1000 });
+  await eventually(() => expect(fake.requests("watch nodes").length).toBeGreaterThan(1));
+  expect(states()).not.toContain("stale");
+});
+
 test("waits out a 429 and resumes", async () => {
   fake.next("watch nodes", answer("busy", 429, { "retry-after": "0" }), answer(line("ADDED", nodeAt("c", "11"))));
   await follow().until({ state: "ready", names: ["a", "b", "c"] });
