@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { answerRoute } from "@/lib/server/routes/table";
 import { fileSource } from "@/lib/sources/source";
@@ -107,6 +108,19 @@ test("whoever asks after a change does not get the judgement that began before i
   await early;
   expect((await late).map(({ verdict }) => verdict)).toEqual(["blocked", "blocked"]);
   expect(judge).toHaveBeenCalledTimes(2);
+});
+
+test("questions that wait together are judged on one capture, unless someone has joined since it changed", async () => {
+  const { ask, hold, judge, become } = liveFleet();
+  const release = hold();
+  const first = ["1.34", "1.35", "1.36"].map((target) => ask(`cluster=a&target=${target}`));
+  await vi.waitFor(() => expect(judge).toHaveBeenCalled());
+  await become(readingOf({ nodes: nodesAt(34) }));
+  const joined = ask("cluster=a&target=1.36");
+  await nextTurn();
+  release();
+  await Promise.all([...first, joined]);
+  expect(judge.mock.calls.map(([, { rows }]) => rows.length)).toEqual([2, 2, 1]);
 });
 
 test("a cluster that goes stale while it is judged is not called ready", async () => {

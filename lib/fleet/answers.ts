@@ -25,11 +25,20 @@ export interface Answer<Result> {
   readonly assessment: Assessment;
 }
 
+/** A computation that has not begun. */
+interface Waiting {
+  readonly answer: Promise<Answer<unknown>>;
+  /** When its latest asker came, by `performance.now()`. */
+  askedAt: number;
+}
+
 /** One cluster's work, by inquiry. */
 interface Desk {
   readonly held: LRUCache<string, { readonly fingerprint: string; readonly result: unknown }>;
-  readonly waiting: Map<string, Promise<Answer<unknown>>>;
+  readonly waiting: Map<string, Waiting>;
   readonly oneAtATime: LimitFunction;
+  /** What was judged last, kept while others wait. Questions about one capture share most of their work. */
+  last: { readonly assessment: Assessment; readonly kinds: string; readonly takenAt: number } | null;
 }
 
 /** Enough for every target and strategy that a cluster's viewers have open. */
@@ -45,6 +54,7 @@ export class Answers {
     held: new LRUCache({ max: MOST_HELD, ttl: HELD_MS, ttlAutopurge: true, updateAgeOnGet: true }),
     waiting: new Map(),
     oneAtATime: pLimit(1),
+    last: null,
   }));
 
   constructor(
@@ -57,24 +67,29 @@ export class Answers {
     const known = this.known(cluster, inquiry, await cluster.assessmentWith(kinds, { again }));
     if (known) return known;
 
-    const { waiting, oneAtATime } = this.deskOf(cluster);
+    const desk = this.deskOf(cluster);
     const key = keyOf(inquiry);
-    const next =
-      waiting.get(key) ??
-      oneAtATime(() => {
-        waiting.delete(key);
-        return this.workOut(cluster, inquiry);
-      });
-    waiting.set(key, next);
-    return next as Promise<Answer<Result>>;
+    const next: Waiting = desk.waiting.get(key) ?? {
+      askedAt: 0,
+      answer: desk.oneAtATime(() => {
+        desk.waiting.delete(key);
+        return this.workOut(cluster, inquiry, next.askedAt).finally(() => {
+          if (desk.waiting.size === 0) desk.last = null;
+        });
+      }),
+    };
+    next.askedAt = performance.now();
+    desk.waiting.set(key, next);
+    return next.answer as Promise<Answer<Result>>;
   }
 
   private async workOut<Asked, Result>(
     cluster: TrackedCluster,
     inquiry: Inquiry<Asked, Result>,
+    askedAt: number,
   ): Promise<Answer<Result>> {
-    for (;;) {
-      const assessment = await cluster.assessmentWith(inquiry.kinds, { again: false });
+    for (let since = askedAt; ; since = performance.now()) {
+      const assessment = await this.assessmentSince(since, cluster, inquiry.kinds);
       const known = this.known(cluster, inquiry, assessment);
       if (known) return known;
       const result = await this.judge(inquiry.job, assessment, inquiry.asked, this.criteria());
@@ -82,6 +97,21 @@ export class Answers {
       // That can take seconds, in which the cluster may have gone stale or its versions may have moved.
       if (basisOf(cluster.assessment()) === basisOf(assessment)) return { result, assessment };
     }
+  }
+
+  private async assessmentSince(
+    since: number,
+    cluster: TrackedCluster,
+    kinds: readonly KindName[],
+  ): Promise<Assessment> {
+    const desk = this.deskOf(cluster);
+    const { last } = desk;
+    const holds = last && last.takenAt > since && basisOf(last.assessment) === basisOf(cluster.assessment());
+    if (holds && last.kinds === kinds.join()) return last.assessment;
+    const takenAt = performance.now();
+    const assessment = await cluster.assessmentWith(kinds, { again: false });
+    desk.last = { assessment, kinds: kinds.join(), takenAt };
+    return assessment;
   }
 
   private known<Asked, Result>(

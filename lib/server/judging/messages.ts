@@ -23,6 +23,8 @@ export interface Order {
   readonly reading: ClusterIdentity & Reading;
   /** While this stays the same, the nodes need not be assessed again. */
   readonly clusterId: number;
+  /** While this does, nothing at all has changed. */
+  readonly assessmentId: number;
 }
 
 export type ToThread = Slice | Order | { readonly type: "criteria"; readonly criteria: Criteria };

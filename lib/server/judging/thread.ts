@@ -36,16 +36,18 @@ export class JudgingThread {
 
   async run<Asked, Result>(
     job: Job<Asked, Result>,
-    { name, kind, state, observedAt, error, capture, cluster }: Assessment,
+    assessment: Assessment,
     asked: Asked,
     criteria: Criteria,
   ): Promise<Result> {
+    const { name, kind, state, observedAt, error, capture, cluster } = assessment;
     this.worker.ref();
     try {
       this.sendCriteria(criteria);
       for (const [each, { items }] of capture ? kindsIn(capture) : []) await this.sendList(each, items);
       const reading = { name, kind, state, observedAt, error, capture: capture && withItems(capture, () => []) };
-      this.send({ type: "order", job: JOBS.indexOf(job), asked, reading, clusterId: cluster ? idOf(cluster) : 0 });
+      const ids = { clusterId: cluster ? idOf(cluster) : 0, assessmentId: idOf(assessment) };
+      this.send({ type: "order", job: JOBS.indexOf(job), asked, reading, ...ids });
       return (await this.result()) as Result;
     } finally {
       this.settle = null;

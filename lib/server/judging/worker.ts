@@ -11,7 +11,7 @@ import { withItems } from "./with-items";
 const lists = new Map<KindName, unknown[]>();
 const earlierLists = new Map<KindName, readonly unknown[]>();
 let criteria: Criteria | undefined;
-let assessed: (Pick<Assessment, "cluster" | "rows" | "findings"> & Pick<Order, "clusterId">) | undefined;
+let last: ({ assessment: Assessment } & Pick<Order, "clusterId" | "assessmentId">) | undefined;
 
 parentPort?.on("message", (message: ToThread) => {
   if (message.type === "criteria") criteria = message.criteria;
@@ -39,11 +39,11 @@ function answerTo(order: Order): FromThread {
 }
 
 /** Questions about the same nodes share one parsed cluster, and with it one rehearsal. */
-function assessmentFor({ reading: sent, clusterId }: Order, criteria: Criteria): Assessment {
+function assessmentFor({ reading: sent, clusterId, assessmentId }: Order, criteria: Criteria): Assessment {
+  if (last?.assessmentId === assessmentId) return last.assessment;
   const reading = { ...sent, capture: sent.capture && withItems(sent.capture, (name) => lists.get(name) ?? []) };
-  if (assessed?.clusterId !== clusterId) {
-    const { cluster, rows, findings } = assess(reading, reading, criteria);
-    assessed = { clusterId, cluster, rows, findings };
-  }
-  return { ...reading, cluster: assessed.cluster, rows: assessed.rows, findings: assessed.findings };
+  const { cluster, rows, findings } =
+    last?.clusterId === clusterId ? last.assessment : assess(reading, reading, criteria);
+  last = { clusterId, assessmentId, assessment: { ...reading, cluster, rows, findings } };
+  return last.assessment;
 }

@@ -1,4 +1,4 @@
-import { groupBy, unique } from "@/lib/core/common/collections";
+import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
@@ -166,6 +166,14 @@ function stepsStoppedBy(webhook: Webhook, context: Context): string[] {
   return Object.entries(stops).flatMap(([step, stopped]) => (stopped ? step : []));
 }
 
+/** Every webhook looks for its backends, at every target. */
+const readyByNamespace = oncePer((pods: readonly Pod[]) =>
+  groupBy(
+    pods.filter((pod) => pod.ready && isLive(pod)),
+    ({ namespace }) => namespace,
+  ),
+);
+
 /** A healthy webhook that must admit its own pods, all of which one drain takes away. */
 function lockedOut(backed: Backed, context: Context): NewFinding | null {
   const { drained, read } = context;
@@ -175,9 +183,8 @@ function lockedOut(backed: Backed, context: Context): NewFinding | null {
   if (onPods.length === 0 || !selector || drained.size === 0) return null;
 
   const pods = read("pods");
-  const backends = pods.items.filter(
-    (pod) => pod.namespace === service.namespace && pod.ready && isLive(pod) && matchesSelector(selector, pod.labels),
-  );
+  const neighbours = readyByNamespace(pods.items).get(service.namespace) ?? [];
+  const backends = neighbours.filter((pod) => matchesSelector(selector, pod.labels));
   const goTogether = backends.every((pod) => pod.nodeName === backends[0]?.nodeName && isEvictedByDrain(pod, drained));
   if (backends.length === 0 || !goTogether || pods.state !== "complete") return null;
   const guarding = onPods.filter((webhook) => {
