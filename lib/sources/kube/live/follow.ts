@@ -10,6 +10,7 @@ import type { Client } from "../http/client";
 import { hasCode } from "../http/problems";
 import { LiveCluster } from "./live-cluster";
 import { Reflector } from "./reflector";
+import { onEveryTick, onTheBeat } from "./ticker";
 import { backoff, type Timing } from "./timing";
 
 interface Link {
@@ -23,9 +24,9 @@ interface Link {
 export function follow(client: Client, timing: Timing, onChange: () => void, signal: AbortSignal): () => Reading {
   const cluster = new LiveCluster(timing.staleAfterMs, onChange);
   // Time alone can make data stale, and the listener must hear of that too.
-  const clock = setInterval(() => cluster.announce(), timing.staleCheckEveryMs);
+  const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
   reconnectForEver({ client, cluster, timing, signal }).catch((error: unknown) => {
-    clearInterval(clock);
+    stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
   });
   return () => cluster.observe();
@@ -52,7 +53,7 @@ async function stayConnected(link: Link): Promise<void> {
 
 async function probeServer(link: Link): Promise<never> {
   for (;;) {
-    await pause(link.timing.probeEveryMs, link.signal);
+    await pause(onTheBeat(link.timing.probeEveryMs), link.signal);
     await checkServer(link);
   }
 }

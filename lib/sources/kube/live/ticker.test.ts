@@ -1,0 +1,24 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { onEveryTick, onTheBeat } from "./ticker";
+
+beforeEach(() => vi.useFakeTimers({ now: 0 }));
+afterEach(() => vi.useRealTimers());
+
+test("listeners share one timer, which ends with the last of them", () => {
+  const listeners = [vi.fn(), vi.fn()];
+  const [stopFirst, stopSecond] = listeners.map((listener) => onEveryTick(777, listener));
+  expect(vi.getTimerCount()).toBe(1);
+  vi.advanceTimersByTime(777);
+  stopFirst();
+  vi.advanceTimersByTime(777);
+  stopSecond();
+  expect([listeners.map(({ mock }) => mock.calls.length), vi.getTimerCount()]).toEqual([[1, 2], 0]);
+});
+
+test("waits that begin close together end together, and never late", () => {
+  const ends = [0, 20, 499, 500].map((now) => {
+    vi.setSystemTime(now);
+    return now + onTheBeat(5000);
+  });
+  expect(ends).toEqual([5000, 5000, 5000, 5500]);
+});
