@@ -1,6 +1,6 @@
 // A pool whose image is retired is replaced once. From then on the plan speaks of the pool that took its place.
 
-import { groupBy } from "@/lib/core/common/collections";
+import { groupBy, oncePer } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { Finding } from "@/lib/core/model/finding";
 import type { NodeMove } from "@/lib/core/model/move";
@@ -54,18 +54,30 @@ export function replacementFinder(findings: readonly Finding[], cluster: Cluster
 
 /** The move and its context as they will be once these nodes have given way to a pool called `newPool`. */
 export function inNewPool(move: NodeMove, newPool: string, context: PlanContext): [NodeMove, PlanContext] {
+  const arrived = movedTo(newPool, move);
+  const gone = new Set(move.nodes);
+  // Few commands look at the other nodes, and copying them all for each of thousands of pools would be slow.
+  const swap = oncePer((all: readonly ClusterNode[]) => [...all.filter((node) => !gone.has(node)), ...arrived.nodes]);
+  const cluster: Cluster = {
+    ...context.cluster,
+    get nodes() {
+      // Commands look at these to tell the pool from the others. A label with the new name does that by itself.
+      const [{ pool, labels }] = arrived.nodes;
+      return pool !== null && Object.values(labels).includes(newPool) ? arrived.nodes : swap(context.cluster.nodes);
+    },
+    get realNodes() {
+      return swap(context.cluster.realNodes);
+    },
+  };
+  return [arrived, { ...context, cluster }];
+}
+
+function movedTo(newPool: string, move: NodeMove): NodeMove {
   const renamed = (node: ClusterNode): ClusterNode => {
     const poolLabels = node.manager?.poolLabels.filter((label) => label in node.labels) ?? [];
     const labels = { ...node.labels, ...Object.fromEntries(poolLabels.map((label) => [label, newPool])) };
     return { ...node, labels, providerPool: newPool, pool: node.pool === null ? null : newPool };
   };
   const [first, ...rest] = move.nodes;
-  const nodes: NodeMove["nodes"] = [renamed(first), ...rest.map(renamed)];
-  const gone = new Set(move.nodes);
-  const swap = (all: readonly ClusterNode[]): ClusterNode[] => [...all.filter((node) => !gone.has(node)), ...nodes];
-  const { cluster } = context;
-  return [
-    { ...move, nodes },
-    { ...context, cluster: { ...cluster, nodes: swap(cluster.nodes), realNodes: swap(cluster.realNodes) } },
-  ];
+  return { ...move, nodes: [renamed(first), ...rest.map(renamed)] };
 }

@@ -1,6 +1,6 @@
 // How a command names a step's nodes: one by one, by label selector, or by their provider's pools.
 
-import { isPresent, unique } from "@/lib/core/common/collections";
+import { append, groupBy, isPresent, least, oncePer, unique } from "@/lib/core/common/collections";
 import { plural } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { NodeMove } from "@/lib/core/model/move";
@@ -54,16 +54,27 @@ export function selectPool(member: ClusterNode, cluster: Cluster): PoolSelection
     node.manager === member.manager &&
     node.isControlPlane === member.isControlPlane &&
     !node.virtual;
-  const peers = cluster.nodes.filter(isPeer);
+  const { byPool, byLabel } = indexOf(cluster);
+  const peers = byPool.get(poolOrRole(member))?.filter(isPeer) ?? [];
   const shared = membershipKeys(member).filter((key) => peers.every((node) => node.labels[key] === member.labels[key]));
-  const strangers = cluster.nodes.filter(
+  const alike = shared.map((key) => byLabel.get(`${key}=${member.labels[key]}`) ?? []);
+  const strangers = (least(alike, (a, b) => a.length - b.length) ?? cluster.nodes).filter(
     (node) => !isPeer(node) && shared.every((key) => node.labels[key] === member.labels[key]),
   );
-  const foreign = unique(strangers.flatMap(membershipKeys)).filter((key) => !peers.some((node) => key in node.labels));
-  if (!strangers.every((node) => foreign.some((key) => key in node.labels))) return null;
-  const terms = [...shared.map((key) => `${key}=${member.labels[key]}`), ...foreign.map((key) => `!${key}`)];
+  const ownKeys = new Set(peers.flatMap(({ labels }) => Object.keys(labels)));
+  const foreign = new Set(strangers.flatMap(membershipKeys).filter((key) => !ownKeys.has(key)));
+  if (!strangers.every(({ labels }) => Object.keys(labels).some((key) => foreign.has(key)))) return null;
+  const terms = [...shared.map((key) => `${key}=${member.labels[key]}`), ...[...foreign].map((key) => `!${key}`)];
   return { selector: terms.join(","), nodes: peers };
 }
+
+/** A plan has a step for each pool, and there may be as many pools as nodes. */
+const indexOf = oncePer(({ nodes }: Cluster) => {
+  const byLabel = new Map<string, ClusterNode[]>();
+  for (const node of nodes)
+    for (const [key, value] of Object.entries(node.labels)) append(byLabel, `${key}=${value}`, node);
+  return { byPool: groupBy(nodes, poolOrRole), byLabel };
+});
 
 /** The labels that say what a node belongs to, and so also hold for the node that replaces it. */
 function membershipKeys(node: ClusterNode): string[] {
