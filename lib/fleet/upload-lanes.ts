@@ -7,6 +7,7 @@ import pLimit from "p-limit";
 import { Problem } from "@/lib/core/common/problem";
 import { MIB } from "@/lib/sources/file/limits";
 import { peek } from "@/lib/sources/peek";
+import { inTurn, isAwaited } from "@/lib/sources/scheduler";
 import { USE_THE_COMMAND_LINE } from "./import-limits";
 import type { ReadUpload } from "./imports";
 import type { UploadDetails, UploadResult } from "./read-upload";
@@ -34,7 +35,7 @@ export const UPLOAD_LIMITS = {
 /** One small and one large upload are read at a time. A small one has arrived whole, so its lane never stalls. */
 export function inLanes(read: ReadWithin): ReadUpload {
   const { atOnce, smallBytes, smallHeapMib, largeHeapMib, collectAfterBytes } = UPLOAD_LIMITS;
-  const [smallLane, largeLane] = [pLimit(1), pLimit(1)];
+  const smallLane = pLimit(1);
   let uploads = 0;
   let uncollectedBytes = 0;
 
@@ -48,13 +49,13 @@ export function inLanes(read: ReadWithin): ReadUpload {
 
   const readInTurn: ReadUpload = async (body, details) => {
     let hasTurn = false;
-    const isHoldingUp = (): boolean => hasTurn && largeLane.pendingCount > 0;
+    const isHoldingUp = (): boolean => hasTurn && isAwaited("import");
     const { head, isWhole, chunks } = await peek(withoutStalls(body, isHoldingUp), smallBytes);
     const isSmall = isWhole && sizeInMemory(details.earlier, smallBytes) <= smallBytes;
     // One that unpacks to more than it seemed starts again in the other lane.
     const result =
       (isSmall ? await smallLane(read, Readable.from([head]), details, smallHeapMib) : null) ??
-      (await largeLane(async () => {
+      (await inTurn("import", async () => {
         hasTurn = true;
         // The upload before this one is kept first, so that those that it displaces can be freed.
         await setImmediate();

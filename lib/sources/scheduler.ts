@@ -6,6 +6,8 @@ import { unlessAborted } from "./kube/abort";
 const LANES = {
   /** One cluster's part in a pass over the fleet. It is narrower than `workloads`, which leaves room for viewers. */
   sweep: pLimit(4),
+  /** Reading a large upload, or judging a large import. Either can take a third of the chart's memory. */
+  import: pLimit(1),
   /** Judging a large cluster, which takes a thread. */
   judgement: pLimit(2),
   /** A read of pods is the largest that Skewboard makes, in time and in memory. */
@@ -28,4 +30,8 @@ export function inTurn<Result>(lane: Lane, work: () => Promise<Result>, signal?:
     return work();
   });
   return unlessAborted(turn, signal);
+}
+
+export function isAwaited(lane: Lane): boolean {
+  return LANES[lane].pendingCount > 0;
 }

@@ -55,8 +55,8 @@ export class JudgingThread {
     }
   }
 
-  end(): void {
-    void this.worker.terminate();
+  async end(): Promise<void> {
+    await this.worker.terminate();
   }
 
   private async result(): Promise<unknown> {
@@ -95,7 +95,7 @@ export class JudgingThread {
       this.worker.postMessage(message);
     } catch (error) {
       this.fail(new Error("A judging thread could not be sent its work.", { cause: error }));
-      this.end();
+      void this.end();
     }
   }
 

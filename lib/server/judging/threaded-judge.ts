@@ -1,4 +1,5 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
+import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
 import { type Judge, judgeHere } from "@/lib/fleet/judge";
 import { inTurn } from "@/lib/sources/scheduler";
 import { JudgingThread } from "./thread";
@@ -32,7 +33,7 @@ export function threadedJudge(entry: string): Judge {
   const putBack = (thread: JudgingThread, name: string): void => {
     const timer = setTimeout(() => {
       idle.delete(resting);
-      thread.end();
+      void thread.end();
     }, IDLE_MS).unref();
     const resting: Idle = { thread, name, timer };
     idle.add(resting);
@@ -40,6 +41,13 @@ export function threadedJudge(entry: string): Judge {
 
   return (job, assessment, asked, criteria) => {
     if (itemsIn(assessment) <= FEW_ITEMS) return judgeHere(job, assessment, asked, criteria);
+    if (assessment.name.startsWith(IMPORT_PREFIX)) {
+      // Anyone may upload, so the copy of an import is freed before the next one is read.
+      return inTurn("import", () => {
+        const thread = new JudgingThread(entry);
+        return thread.run(job, assessment, asked, criteria).finally(() => thread.end());
+      });
+    }
     return inTurn("judgement", () => {
       const thread = take(assessment.name);
       return thread.run(job, assessment, asked, criteria).finally(() => putBack(thread, assessment.name));

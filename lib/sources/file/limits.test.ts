@@ -53,9 +53,9 @@ test("refuses one object that is larger than any the API server stores", async (
   expect(await refusalOf(text)).toMatchObject(overLimit("limit of 32 MiB"));
 });
 
-test("refuses a node that holds 30 MiB of empty objects, before parsing it", async () => {
-  const text = `{"x":[${"{},".repeat(10 * MIB)}{}],${JSON.stringify(NODES[0]).slice(1)}`;
-  expect(await refusalOf(gzipSync(text))).toMatchObject(overLimit("objects and arrays than the limit of 1,000,000"));
+test.each(["{},", "10,"])("refuses a node that holds 30 MiB of %s before parsing it", async (value) => {
+  const text = `{"x":[${value.repeat(10 * MIB)}{}],${JSON.stringify(NODES[0]).slice(1)}`;
+  expect(await refusalOf(gzipSync(text))).toMatchObject(overLimit("more values than the limit of 2,000,000"));
 });
 
 test("refuses a line that is longer than any object", async () => {

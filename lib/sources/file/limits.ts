@@ -5,8 +5,8 @@ export const MOST_BYTES = 256 * MIB;
 export const MOST_DEPTH = 100;
 /** Of what is parsed in one piece. The API server stores no object above a few MiB. */
 export const MOST_OBJECT_SIZE = 32 * MIB;
-/** Of what is parsed in one piece. An empty one takes 3 bytes as JSON, and 64 in memory. */
-export const MOST_COLLECTIONS = 1_000_000;
+/** Of the JSON that is parsed in one piece. A value may take 2 bytes there, and 30 times that in memory. */
+export const MOST_VALUES = 2_000_000;
 /** How many times its own size YAML may grow through aliases. */
 export const MOST_ALIAS_GROWTH = 20;
 /** Of one folder or upload, those that are skipped included. */

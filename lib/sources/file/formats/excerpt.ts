@@ -1,5 +1,5 @@
 import { formatNumber } from "@/lib/core/common/text";
-import { MIB, MOST_COLLECTIONS, MOST_OBJECT_SIZE } from "../limits";
+import { MIB, MOST_OBJECT_SIZE, MOST_VALUES } from "../limits";
 import type { Line } from "../lines";
 import { overLimit, type Place } from "../refusals";
 
@@ -11,7 +11,7 @@ export class Excerpt {
   private readonly texts: string[] = [];
   private readonly numbers: Place["number"][] = [];
   private size = 0;
-  private collections = 0;
+  private values = 0;
 
   constructor({ file, number }: Line) {
     this.start = { file, number };
@@ -30,11 +30,10 @@ export class Excerpt {
     this.numbers.push(number);
   }
 
-  /** Called for each object and array that opens in the text. */
-  countCollection(): void {
-    if (++this.collections <= MOST_COLLECTIONS) return;
-    const limit = formatNumber(MOST_COLLECTIONS);
-    const cause = `the object that starts here holds more objects and arrays than the limit of ${limit}.`;
+  /** Called for each comma and opening bracket, since about one value follows each. */
+  countValue(): void {
+    if (++this.values <= MOST_VALUES) return;
+    const cause = `the object that starts here holds more values than the limit of ${formatNumber(MOST_VALUES)}.`;
     throw overLimit(this.start, cause, ONE_BY_ONE);
   }
 

@@ -48,6 +48,8 @@ class JsonSection implements Section {
         const close = closingQuote(line, at);
         if (this.depth === 1) this.lastTopLevelString = text.slice(at + 1, close);
         at = close;
+      } else if (char === ",") {
+        (this.item ?? this.envelope).countValue();
       } else if (char === "{" || char === "[") {
         if (this.depth === this.itemsDepth) {
           keepUpTo(at);
@@ -59,7 +61,7 @@ class JsonSection implements Section {
           if (!this.hasSeenItems) this.document.begin(parseOrNothing(`${this.envelope.text()}[]}`));
           this.hasSeenItems = true;
         }
-        (this.item ?? this.envelope).countCollection();
+        (this.item ?? this.envelope).countValue();
         if (++this.depth > MOST_DEPTH) throw tooDeep(line);
       } else if (char === "}" || char === "]") {
         if (this.depth-- === this.itemsDepth) this.itemsDepth = null;
