@@ -7,12 +7,14 @@ import { crowd } from "./crowd";
 import { files } from "./files";
 import { fleet, logins } from "./fleet";
 import { kubeProxyPods, nodeName, nodes } from "./objects";
+import { oddShapes } from "./odd-shapes";
 import { openTab } from "./open-tab";
 import { interaction, live } from "./page";
 import { rehearsal } from "./rehearsal";
 import { ms, Report } from "./report";
 import type { Rig } from "./rig";
 import { routes } from "./routes";
+import { uploads } from "./uploads";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -31,6 +33,8 @@ const PARTS: Record<string, (rig: Rig) => Promise<void>> = {
 const OWN_PARTS: Record<string, (report: Report) => Promise<void>> = {
   rehearsal,
   tab: openTab,
+  shapes: oddShapes,
+  uploads,
   fleet: (report) => fleet(report, Number(values.minutes)),
   logins,
   // Two minutes take in a second read of the pods.
