@@ -60,6 +60,11 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
           </tbody>
         </table>
       </Scroller>
+      {verification.notices.map((notice) => (
+        <p key={notice} className="text-xs text-muted wrap-anywhere">
+          {notice}
+        </p>
+      ))}
       {!hasFullBaseline && (
         <p className="text-xs text-muted">
           {baselineAt ? "Only the control plane and the pools are known from before." : "Nothing is known from before."}{" "}

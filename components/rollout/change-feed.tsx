@@ -24,7 +24,7 @@ export function ChangeFeed({ changes }: { changes: readonly NodeEvent[] }): Reac
     >
       {changes.length === 0 ? (
         <p className="text-muted">
-          None yet. Nodes that join, leave, change version or are cordoned show here as it happens.
+          None since the server started. Nodes that join, leave, change version or are cordoned show here as it happens.
         </p>
       ) : (
         <Scroller label="Feed of changes" className="max-h-80">

@@ -38,6 +38,9 @@ export function TargetForm({ cluster, screen }: { cluster: string; screen: Rollo
           It follows the control plane. Set it before you start, which also takes a baseline.
         </span>
       )}
+      {isTargetSet && !screen.isKept && (
+        <span className="text-xs text-muted">This cluster has no history on disk, so a restart clears the target.</span>
+      )}
       {error && (
         <p role="alert" data-tone="bad" className="basis-full text-[13px] text-tone wrap-anywhere">
           {error.message.replace(/^target: /, "")}

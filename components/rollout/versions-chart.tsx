@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Area, AreaChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { Area, AreaChart, CartesianGrid, ReferenceArea, Tooltip, XAxis, YAxis } from "recharts";
 import { formatClock } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
 import { formatNumber } from "@/lib/core/common/text";
@@ -9,8 +9,9 @@ import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 const COLOURS = ["#3f63e0", "#7fc4d6", "#8a93a6", "#c58bd0", "#2f8f9d", "#b9a48a", "#6d5fa8", "#a9b8e8", "#5b6472"];
 const TICK = { fill: "var(--muted)", fontSize: 11 };
 const DAY_MS = 86_400_000;
+const LEAST_LEAD_MS = 60_000;
 
-export function VersionsChart({ rollout: { versions, samples, now } }: { rollout: RolloutScreen }): ReactNode {
+export function VersionsChart({ rollout: { versions, samples, gaps, now } }: { rollout: RolloutScreen }): ReactNode {
   const [first] = samples;
   const last = samples.at(-1);
   if (!first || !last) return null;
@@ -21,8 +22,12 @@ export function VersionsChart({ rollout: { versions, samples, now } }: { rollout
       colour: COLOURS[versions.length - 1 - index],
     }))
     .reverse();
+  // Weeks without a change would squeeze the rollout into a sliver, so the chart starts a little before it.
+  const moved = samples.find(({ counts }) => counts.some((count, index) => count !== first.counts[index]));
+  const start = Math.max(first.at, moved ? moved.at - Math.max(LEAST_LEAD_MS, (now - moved.at) / 5) : 0);
+  const shownGaps = gaps.filter(({ until }) => until > start);
   const formatTime =
-    now - first.at > DAY_MS
+    now - start > DAY_MS
       ? (at: number): string => new Date(at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" })
       : formatClock;
 
@@ -30,7 +35,7 @@ export function VersionsChart({ rollout: { versions, samples, now } }: { rollout
     <Panel title="Versions over time" className="lg:col-span-3">
       <AreaChart
         responsive
-        data={[...samples, { ...last, at: now }]}
+        data={[{ ...first, at: start }, ...samples.filter(({ at }) => at > start), { ...last, at: now }]}
         title="Nodes by version over time"
         margin={{ top: 6, right: 8, bottom: 0, left: 0 }}
         className="h-64 w-full"
@@ -73,6 +78,16 @@ export function VersionsChart({ rollout: { versions, samples, now } }: { rollout
             isAnimationActive={false}
           />
         ))}
+        {shownGaps.map(({ since, until }) => (
+          <ReferenceArea
+            key={since}
+            x1={Math.max(since, start)}
+            x2={Math.min(until, now)}
+            fill="var(--surface)"
+            fillOpacity={1}
+            zIndex={150}
+          />
+        ))}
       </AreaChart>
       <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
         {series.map(({ index, name, colour }) => (
@@ -83,10 +98,9 @@ export function VersionsChart({ rollout: { versions, samples, now } }: { rollout
           </li>
         ))}
       </ul>
-      <p className="text-xs text-muted">
-        Held in the server's memory since it first read this cluster, at {formatTime(first.at)}. Older detail is
-        thinned, and a restart clears it.
-      </p>
+      {shownGaps.length > 0 && (
+        <p className="text-xs text-muted">Where the chart is blank, the cluster was not watched.</p>
+      )}
     </Panel>
   );
 }

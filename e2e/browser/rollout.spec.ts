@@ -5,6 +5,7 @@ import { fixedNode, replicas } from "@/lib/testing/rollouts";
 import type { TestCluster } from "../support/cluster";
 import { expect, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, headline, rowNames } from "../support/screen";
+import { ownDataFolder } from "../support/skewboard";
 
 const OLD = { kubelet: "v1.33.5" };
 const countsOf = (page: Page, pool: string) =>
@@ -152,4 +153,51 @@ test("while the server is down, kubelet figures are not shown as the kernel's", 
   await page.getByRole("radio", { name: "Kernel" }).click();
   await expect(page.getByText("These are still the kubelet figures.")).toBeVisible();
   await expect(headline(page)).toHaveText(/^As last read: Not finished: \d+ of 124 nodes are in service at 1\.35/);
+});
+
+test("after a restart it still knows the pools' sizes and the gap, with no target set", async ({
+  page,
+  startCluster,
+  serve,
+}) => {
+  const cluster = await startCluster();
+  await cluster.create(
+    fixedNode("a", "web", OLD),
+    fixedNode("b", "web", OLD),
+    fixedNode("c", "web", { ...OLD, cordoned: true }),
+  );
+  const env = ownDataFolder();
+  const start = () => serve(["--kubeconfig", cluster.kubeconfig], { env });
+  const rolloutOn = async ({ url }: { url: string }) =>
+    (await fetch(`${url}/api/ui/rollout?cluster=test&follow=kubelet`)).json();
+  const first = await start();
+  await expect.poll(async () => (await rolloutOn(first))?.progress.total).toBe(3);
+  await first.stop();
+  const stoppedAt = Date.now();
+
+  await cluster.deleteNode("a");
+  await upgrade(cluster, "b");
+  const second = await start();
+  await page.goto(`${second.url}/rollout`);
+  await expect(countsOf(page, "web")).toHaveText(["1", "1", "0", "0", "1"]);
+  await expect(page.getByText("Where the chart is blank, the cluster was not watched.")).toBeVisible();
+  expect(Date.parse((await rolloutOn(second)).verification.outOfService[0].since)).toBeLessThan(stoppedAt);
+});
+
+test("without history the target still holds, and the page says that a restart clears it", async ({
+  page,
+  startCluster,
+  serve,
+}) => {
+  const cluster = await startCluster();
+  await cluster.create(fixedNode("a", "web"));
+  await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig, "--no-history"])).url}/rollout`);
+  await setTarget(page, "1.35");
+  await expect(page.getByText("a restart clears the target")).toBeVisible();
+  await page.reload();
+  await expect(headline(page)).toContainText(
+    "0 of 1 node is in service at 1.35; the control plane is not at the target",
+  );
+  await page.getByRole("button", { name: "Clear" }).click();
+  await expect(headline(page)).toContainText("at 1.34");
 });

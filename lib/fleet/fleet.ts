@@ -8,7 +8,7 @@ import { Answers } from "./answers";
 import { History } from "./history/history";
 import { Imports, type ReadUpload } from "./imports";
 import { type Judge, judgeHere } from "./judge";
-import { Rollouts } from "./rollouts";
+import { Rollouts } from "./rollouts/rollouts";
 import { TrackedCluster } from "./tracked-cluster";
 import { Verdicts } from "./verdicts";
 
@@ -49,7 +49,7 @@ export class Fleet {
     // Every cluster listens to this signal, so Node's warning about many listeners does not apply.
     setMaxListeners(0, signal);
     this.criteria = criteria;
-    this.rollouts = new Rollouts(criteria);
+    this.rollouts = new Rollouts(criteria, this.history);
     this.imports = new Imports(options.readUpload, criteria);
     this.answers = new Answers(criteria, options.judge ?? judgeHere);
     this.verdicts = new Verdicts(criteria, this.answers);

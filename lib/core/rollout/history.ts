@@ -1,4 +1,5 @@
 import { countBy } from "@/lib/core/common/collections";
+import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
 import { type Baseline, type PoolSize, poolSizes } from "./baseline";
@@ -8,7 +9,8 @@ export interface Sample {
   readonly at: number;
   /** Nodes by raw version. */
   readonly counts: Record<RolledKey, ReadonlyMap<string, number>>;
-  readonly pools: PoolSize[];
+  /** Both are null for a sample of an earlier run, until they are needed. */
+  readonly pools: PoolSize[] | null;
   readonly controlPlane: string | null;
 }
 
@@ -61,6 +63,15 @@ export class RolloutHistory {
     if (isFirst || found.length > 0) this.sample(nodes, at);
   }
 
+  /** Puts what an earlier run saw before this one's own. */
+  recall(samples: readonly Sample[], outOfServiceSince: ReadonlyMap<string, number>): void {
+    // The oldest is kept, and of the rest every nth counted from the newest.
+    const nth = Math.ceil(samples.length / (MOST_SAMPLES / 2));
+    const thinned = samples.filter((_, index) => index === 0 || (samples.length - 1 - index) % nth === 0);
+    this.samples = [...thinned, ...this.samples];
+    for (const [name, at] of outOfServiceSince) this.firstSeenOut.set(name, at);
+  }
+
   /** When a node was first seen out of service, since it was last in it. */
   outOfServiceSince({ name }: ClusterNode): number | null {
     return this.firstSeenOut.get(name) ?? null;
@@ -70,10 +81,21 @@ export class RolloutHistory {
    * The pools as they were first seen in the last day with a node on a version that is being left. It stands in for
    * a baseline, so that a pool whose old nodes go before the new ones join is not taken as done.
    */
-  beforeRollout(isOutdated: (counts: Sample["counts"]) => boolean, now: number): Baseline | null {
+  beforeRollout(
+    isOutdated: (counts: Sample["counts"]) => boolean,
+    now: number,
+    clusterAt: (at: number) => Cluster | null,
+  ): Baseline | null {
     const inForce = this.samples.findLastIndex(({ at }) => at <= now - LOOK_BACK_MS);
-    const start = this.samples.slice(Math.max(0, inForce)).find(({ counts }) => isOutdated(counts));
-    if (!start) return null;
+    const index = this.samples.findIndex(({ counts }, each) => each >= inForce && isOutdated(counts));
+    let start = this.samples[index];
+    const recalled = start && !start.pools && clusterAt(start.at);
+    if (start && recalled) {
+      const controlPlane = recalled.controlPlane?.apiServers[0].version.raw ?? null;
+      start = { ...start, pools: poolSizes(recalled.realNodes), controlPlane };
+      this.samples[index] = start;
+    }
+    if (!start?.pools) return null;
     return {
       takenAt: new Date(Math.max(start.at, now - LOOK_BACK_MS)).toISOString(),
       controlPlane: start.controlPlane ? [start.controlPlane] : [],
@@ -109,7 +131,7 @@ export class RolloutHistory {
     });
     if (this.samples.length <= MOST_SAMPLES) return;
     // When there are too many samples, every second one is dropped, so that they still cover the whole time.
-    this.samples = this.samples.filter((_, index) => index % 2 === 0);
+    this.samples = this.samples.filter((_, index, { length }) => index % 2 === 0 || index === length - 1);
     this.sampleSpacing *= 2;
   }
 }

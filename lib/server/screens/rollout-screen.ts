@@ -8,12 +8,12 @@ import { type Progress, progressOf, type Staged, stagesOf } from "@/lib/core/rol
 import { type Series, seriesOf } from "@/lib/core/rollout/series";
 import { targetOf } from "@/lib/core/rollout/target";
 import type { Verification } from "@/lib/core/rollout/verification";
-import type { JudgedRollout } from "@/lib/fleet/rollouts";
+import type { JudgedRollout } from "@/lib/fleet/rollouts/rollouts";
 
 /** The inventory's parameters that give exactly the nodes that a count stands for. */
 export type CountLink = Record<string, string[]>;
 
-export interface RolloutScreen extends Series {
+export interface RolloutScreen extends Series, Pick<JudgedRollout, "isReadingPods" | "isKept" | "gaps"> {
   verification: Verification;
   /** What `progress`, `links` and the series are about. */
   follow: RolledKey;
@@ -24,14 +24,13 @@ export interface RolloutScreen extends Series {
   isTargetSet: boolean;
   /** The baseline has workloads too, and not only the pools that the server saw. */
   hasFullBaseline: boolean;
-  isReadingPods: boolean;
   /** Newest first. */
   changes: NodeEvent[];
   now: number;
 }
 
 export function rolloutScreen(
-  { verification, expectation: { aim, baseline, accepted }, cluster, isReadingPods }: JudgedRollout,
+  { verification, expectation: { aim, baseline, accepted }, cluster, ...state }: JudgedRollout,
   { samples, changes }: RolloutHistory,
   follow: RolledKey,
   now: number,
@@ -47,7 +46,7 @@ export function rolloutScreen(
     links: progress.pools.map(({ pool }) => linksOf(pool, byPool.get(pool) ?? [], follow)),
     isTargetSet: aim !== null,
     hasFullBaseline: Boolean(baseline?.workloads),
-    isReadingPods,
+    ...state,
     ...seriesOf(samples, follow),
     changes: changes.toReversed(),
     now,

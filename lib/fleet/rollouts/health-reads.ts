@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { byKind, type Capture, captureOf, onlyKinds } from "@/lib/core/evidence/capture";
 import { missing } from "@/lib/core/model/evidence";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
-import type { TrackedCluster } from "./tracked-cluster";
+import type { TrackedCluster } from "../tracked-cluster";
 
 const LEAST_AGE_MS = 8000;
 /** Each read lists every pod, so a large cluster is left alone for this many times as long as a read takes. */

@@ -1,28 +1,21 @@
-import * as z from "zod";
 import { withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { oncePer } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
+import type { Period } from "@/lib/core/history/coverage";
 import type { Cluster } from "@/lib/core/model/cluster";
-import { type Baseline, baselineOf, baselineSchema } from "@/lib/core/rollout/baseline";
+import { type Baseline, baselineOf } from "@/lib/core/rollout/baseline";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import type { RolledKey } from "@/lib/core/rollout/keys";
 import { stagesOf } from "@/lib/core/rollout/progress";
 import { type Aim, formatAim, standingOf, targetOf } from "@/lib/core/rollout/target";
 import { type Expectation, type Verification, verificationOf } from "@/lib/core/rollout/verification";
+import type { History } from "../history/history";
+import type { TrackedCluster } from "../tracked-cluster";
 import { HealthReads } from "./health-reads";
-import type { TrackedCluster } from "./tracked-cluster";
+import { RolloutMemory } from "./memory";
+import { NOTHING_SAID, type Said } from "./said";
 
-/** What people have said on the page about one cluster's upgrade. */
-const saidSchema = z.object({
-  aim: z.object({ minor: z.number(), patch: z.number().nullable(), build: z.string().nullable() }).nullable(),
-  baseline: baselineSchema.nullable(),
-  /** An issue is accepted for one target, so that it cannot hide in the next upgrade. */
-  accepted: z.array(z.object({ subject: z.string(), target: z.string() })),
-});
-type Said = z.infer<typeof saidSchema>;
-
-const NOTHING_SAID: Said = { aim: null, baseline: null, accepted: [] };
 const MOST_ACCEPTED = 500;
 
 export interface JudgedRollout {
@@ -31,14 +24,21 @@ export interface JudgedRollout {
   /** The cluster as it was judged. */
   readonly cluster: Cluster;
   readonly isReadingPods: boolean;
+  /** What people have said will outlast a restart. */
+  readonly isKept: boolean;
+  /** When the cluster was not watched. */
+  readonly gaps: Period[];
 }
 
 /** The upgrades that people follow on the page: each cluster's target and baseline, and how far it has come. */
 export class Rollouts {
-  private readonly said = new WeakMap<TrackedCluster, Said>();
+  private readonly memoryOf = oncePer((tracked: TrackedCluster) => new RolloutMemory(tracked, this.history));
   private readonly healthOf = oncePer((tracked: TrackedCluster) => new HealthReads(tracked));
 
-  constructor(private readonly criteria: () => Criteria) {}
+  constructor(
+    private readonly criteria: () => Criteria,
+    private readonly history: History,
+  ) {}
 
   /** Null while the cluster has no data. */
   async judge(tracked: TrackedCluster, follow: RolledKey): Promise<JudgedRollout | null> {
@@ -60,6 +60,7 @@ export class Rollouts {
   private async baselineFor(tracked: TrackedCluster, aim: Aim): Promise<Baseline> {
     const { cluster, baseline } = await this.readBaseline(tracked);
     const hasBegun = cluster.realNodes.some(({ kubelet }) => standingOf(kubelet, aim) === "reached");
+    this.memoryOf(tracked).recall(cluster);
     const earlier = this.seenBefore(tracked, cluster, aim, "kubelet");
     const isAhead = cluster.controlPlane?.newest === aim.minor;
     return {
@@ -92,11 +93,11 @@ export class Rollouts {
   }
 
   private saidOf(tracked: TrackedCluster): Said {
-    return this.said.get(tracked) ?? NOTHING_SAID;
+    return this.memoryOf(tracked).said;
   }
 
   private say(tracked: TrackedCluster, said: Said): void {
-    this.said.set(tracked, said);
+    this.memoryOf(tracked).say(said);
   }
 
   private async judgeOnPodsSince(
@@ -111,7 +112,9 @@ export class Rollouts {
     const { cluster } = assessment;
     if (!cluster) return null;
 
-    const { aim, baseline, accepted } = this.saidOf(tracked);
+    const memory = this.memoryOf(tracked);
+    memory.recall(cluster);
+    const { aim, baseline, accepted } = memory.said;
     const target = targetTitle(cluster, aim);
     const expectation: Expectation = {
       aim,
@@ -120,24 +123,22 @@ export class Rollouts {
     };
     const circumstances = { catalogue: this.criteria().addons, history: tracked.history, now: Date.now() };
     const verification = verificationOf(assessment, expectation, circumstances);
-    return { verification, expectation, cluster, isReadingPods: health.isReading };
+    if (baseline) verification.notices.push(...memory.breaksSince(Date.parse(baseline.takenAt)).notices);
+    const { gaps } = memory.breaksSince(tracked.history.samples[0]?.at ?? Date.now());
+    return { verification, expectation, cluster, isReadingPods: health.isReading, isKept: memory.isKept, gaps };
   }
 
-  private seenBefore(
-    { history, source }: TrackedCluster,
-    cluster: Cluster,
-    aim: Aim | null,
-    follow: RolledKey,
-  ): Baseline | null {
-    if (source.kind === "file") return null;
+  private seenBefore(tracked: TrackedCluster, cluster: Cluster, aim: Aim | null, follow: RolledKey): Baseline | null {
+    if (tracked.source.kind === "file") return null;
     const target = targetOf(cluster, aim);
     const tests = [...new Set<RolledKey>(["kubelet", follow])].map((key) => {
       const reached = stagesOf(cluster, key, target).filter(({ standing }) => standing === "reached");
       return { key, versions: new Set(reached.map(({ node }) => node[key].raw)) };
     });
-    return history.beforeRollout(
+    return tracked.history.beforeRollout(
       (counts) => tests.some(({ key, versions }) => [...counts[key].keys()].some((raw) => !versions.has(raw))),
       Date.now(),
+      (at) => this.memoryOf(tracked).clusterAt(at, this.criteria()),
     );
   }
 
