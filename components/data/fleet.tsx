@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, use, useEffect } from "react";
 import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
-import type { ClusterStatus, FleetStatus } from "@/lib/server/screens/fleet-status";
+import type { ClusterStanding, ClusterStatus, FleetStatus } from "@/lib/server/screens/fleet-status";
 import { useScreenData } from "./api";
 import { type Connection, useLiveUpdates } from "./live-updates";
 import { changeUrl, queryOf, useUrl } from "./url-state";
@@ -61,6 +61,20 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
       {children}
     </FleetContext>
   );
+}
+
+/** Below this, the clusters in scope are as they stood at a past time. With null they are as they are. */
+export function PastScope({
+  past,
+  children,
+}: {
+  past: readonly ClusterStanding[] | null;
+  children: ReactNode;
+}): ReactNode {
+  const fleet = useFleet();
+  const byName = new Map(past?.map((cluster) => [cluster.name, cluster]));
+  const scope = fleet.scope.map((cluster) => ({ ...cluster, ...byName.get(cluster.name) }));
+  return <FleetContext value={past ? { ...fleet, scope } : fleet}>{children}</FleetContext>;
 }
 
 export function useFleet(): FleetState {

@@ -12,6 +12,7 @@ const REST_MS: Partial<Record<Screen, number>> = {
   inventory: 0,
   facet: 500,
   node: 0,
+  timeline: 500,
   rollout: 0,
   readiness: 2000,
 };

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { useScreenData } from "@/components/data/api";
-import { useFleet } from "@/components/data/fleet";
+import { PastScope, useFleet } from "@/components/data/fleet";
 import { useStoredList } from "@/components/data/stored-state";
 import { useUrl, withChanges } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
@@ -12,6 +12,7 @@ import type { InventoryScreen as ScreenData } from "@/lib/server/screens/invento
 import { NodeDrawer } from "./node-drawer";
 import { NodeTable, WINDOW_LINES } from "./node-table";
 import { Overview } from "./overview";
+import { PastNotices } from "./past";
 import { Pictures } from "./pictures";
 import { DEFAULT_COLUMNS } from "./table-columns";
 import { Toolbar } from "./toolbar";
@@ -42,14 +43,18 @@ export function InventoryScreen(): ReactNode {
       offset: String(offset),
       limit: String(WINDOW_LINES),
     }),
-    { about },
+    // The rows of one time must never stay up under the name of another.
+    { about: [...about, ...url.getAll("at")] },
   );
   if (data && !isPrevious && !expand && about.length > 0 && data.summary.total > 0)
     setSettled({ arrangement, expand: data.expanded ? "all" : "none" });
-  if (!data || !scope.some(({ digest }) => digest)) return <NoData clusters={scope} error={error} />;
+  if (!data || scope.length === 0 || !(data.past ?? scope).some(({ digest }) => digest))
+    return <NoData clusters={scope} error={error} />;
   return (
     <ViewProvider>
-      <Inventory data={data} outdated={filtersIn(answered) !== filtersIn(url)} error={error} onOffset={setOffset} />
+      <PastScope past={data.past}>
+        <Inventory data={data} outdated={filtersIn(answered) !== filtersIn(url)} error={error} onOffset={setOffset} />
+      </PastScope>
     </ViewProvider>
   );
 }
@@ -74,7 +79,7 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
   return (
     <>
       <Overview summary={summary} />
-      <ClusterNotices clusters={scope} />
+      {url.has("at") ? <PastNotices clusters={scope} /> : <ClusterNotices clusters={scope} />}
       {error && !lost && (
         <Notice tone="bad" title={error.message}>
           {error.hint}

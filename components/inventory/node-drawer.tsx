@@ -4,7 +4,8 @@ import { type ReactNode, useState } from "react";
 import { Advisories } from "@/components/addons/advisories";
 import { useScreenData } from "@/components/data/api";
 import { useFleet } from "@/components/data/fleet";
-import { queryOf } from "@/components/data/url-state";
+import { queryOf, useUrl } from "@/components/data/url-state";
+import { NodeTimeline } from "@/components/history/node-timeline";
 import { Badge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
 import { SEVERITY_TONES } from "@/components/ui/tone";
@@ -26,7 +27,13 @@ export function NodeDrawer({ cluster, name }: { cluster: string; name: string })
   const { labelOf } = useFleet();
   const change = useChangeView();
   const [opener] = useState(() => document.activeElement);
-  const { data, error, isPrevious } = useScreenData("node", queryOf({ cluster, name }));
+  const { data, error, isPrevious } = useScreenData("node", queryOf({ cluster, name, at: useUrl().get("at") }));
+  const timeline = useScreenData("timeline", queryOf({ cluster, name }));
+  const past = timeline.data && !timeline.isPrevious && (
+    <Section title="Timeline">
+      <NodeTimeline {...timeline.data} />
+    </Section>
+  );
   return (
     <Dialog.Root open modal={false} onOpenChange={() => change({ node: null, nodeCluster: null })}>
       <Dialog.Content
@@ -48,13 +55,20 @@ export function NodeDrawer({ cluster, name }: { cluster: string; name: string })
             {error.hint}
           </Notice>
         )}
-        {data && !isPrevious && <Detail {...data} />}
+        {data && !isPrevious ? <Detail {...data} timeline={past} /> : error && past}
       </Dialog.Content>
     </Dialog.Root>
   );
 }
 
-function Detail({ node, findings, patchLag, advisories, advisoryCaveat }: NodeDetail): ReactNode {
+function Detail({
+  node,
+  findings,
+  patchLag,
+  advisories,
+  advisoryCaveat,
+  timeline,
+}: NodeDetail & { timeline: ReactNode }): ReactNode {
   const { kubeProxy, nodeInfo, labels, taints } = node;
   return (
     <>
@@ -96,6 +110,7 @@ function Detail({ node, findings, patchLag, advisories, advisoryCaveat }: NodeDe
           ["created", node.createdAt],
         ]}
       />
+      {timeline}
       {!node.virtual && (
         <Section title="Advisories">
           <Advisories advisories={advisories} caveat={advisoryCaveat} />

@@ -9,6 +9,7 @@ import { columnOf, FIXED_KEYS, isLabelKey, LABEL_PREFIX } from "@/lib/core/inven
 import type { InventoryScreen } from "@/lib/server/screens/inventory-screen";
 import { ActiveFilters } from "./active-filters";
 import { FilterMenu } from "./filter-menu";
+import { DateMenu } from "./past";
 import { SearchBox, useTypedSearch } from "./search-box";
 import { headingOf, TABLE_COLUMNS } from "./table-columns";
 import { focusResult, RESULT_ID, useChangeView, useView, ViewLink } from "./view";
@@ -67,6 +68,7 @@ export function Toolbar({
         >
           {waiting ?? `${matched < total ? `${formatNumber(matched)} of ` : ""}${plural(total, "node")}`}
         </p>
+        {scope.some(({ source }) => source !== "file") && <DateMenu />}
         <button type="button" onClick={() => onPictures(!pictures)} className="control button">
           <ChartColumn size={14} aria-hidden />
           {pictures ? "Hide" : "Show"} charts

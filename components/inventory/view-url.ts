@@ -24,12 +24,13 @@ export function filtersOf(url: URLSearchParams): [Key, string][] {
   return [...url].filter((pair): pair is [Key, string] => isKey(pair[0]) && pair[0] !== "cluster");
 }
 
-/** The clusters, and what decides which of their rows there are. */
+/** The clusters and their time, and what decides which of their rows there are. */
 export function criteriaOf(
   url: URLSearchParams,
   { clusters }: { clusters: boolean } = { clusters: true },
 ): URLSearchParams {
-  const decides = (name: string): boolean => (name === "cluster" ? clusters : isKey(name) || CRITERIA.includes(name));
+  const decides = (name: string): boolean =>
+    name === "cluster" || name === "at" ? clusters : isKey(name) || CRITERIA.includes(name);
   return new URLSearchParams([...url].filter(([name]) => decides(name)));
 }
 

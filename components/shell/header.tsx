@@ -13,6 +13,7 @@ const SCREENS = [
   { path: "/addons", title: "Add-ons", about: "any" },
   { path: "/readiness", title: "Readiness", about: "one" },
   { path: "/rollout", title: "Rollout", about: "one" },
+  { path: "/history", title: "History", about: "one" },
   { path: "/fleet", title: "Fleet", about: "all" },
   { path: "/import", title: "Import", about: "all" },
 ] as const;

@@ -11,3 +11,8 @@ export function formatClock(time: number | string): string {
 export function minorLabel(minor: Minor | null): string {
   return minor === null ? "?" : formatMinor(minor);
 }
+
+/** "2026-11-01 14:30 UTC". History is asked in UTC, so it answers in UTC too. */
+export function formatInstant(time: number | string): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}

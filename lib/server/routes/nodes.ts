@@ -11,7 +11,7 @@ import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toCsv } from "@/lib/core/report/csv";
 import type { Facet } from "../screens/facet";
 import { facetOf, without } from "../screens/facet";
-import { statusOf } from "../screens/fleet-status";
+import { type ClusterStanding, statusOf } from "../screens/fleet-status";
 import type { InventoryScreen } from "../screens/inventory-screen";
 import { inventoryScreen } from "../screens/inventory-screen";
 import type { NodeDetail } from "../screens/node-detail";
@@ -73,7 +73,7 @@ const inventoryParameters = nodesParameters.extend({
 });
 
 /** `past` is how each cluster stood at the time that was asked for. */
-export const inventoryScreenRoute: Route<InventoryScreen & { past: ReturnType<typeof statusOf>[] | null }> = {
+export const inventoryScreenRoute: Route<InventoryScreen & { past: ClusterStanding[] | null }> = {
   async answer({ fleet, parameters }) {
     const asked = readQuery(inventoryParameters, parameters);
     const { selected, query } = await pageScopeOf(fleet, asked);

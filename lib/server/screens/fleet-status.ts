@@ -92,9 +92,10 @@ function digestOf(cluster: Cluster, rows: readonly Row[]): ClusterDigest {
   return digest;
 }
 
-export function statusOf(
-  assessment: Assessment,
-): Omit<ClusterStatus, "label" | "workloadsProgress" | "unlisted" | "atStart"> {
+/** As much of a cluster's status as its assessment tells. */
+export type ClusterStanding = Omit<ClusterStatus, "label" | "workloadsProgress" | "unlisted" | "atStart">;
+
+export function statusOf(assessment: Assessment): ClusterStanding {
   const nodes = assessment.capture?.evidence.nodes;
   return {
     ...toClusterRecord(assessment),

@@ -1,0 +1,139 @@
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { hrefOf } from "@/components/data/url-state";
+import { formatNumber, plural } from "@/lib/core/common/text";
+import { fieldInWords } from "@/lib/core/history/node-fields";
+import type { Change } from "@/lib/core/history/schema";
+import { subjectOf } from "@/lib/core/report/changes";
+import type { ChangesScreen, PoolChanges } from "@/lib/server/screens/changes-screen";
+import { Marked } from "./marked";
+
+/** On a phone a change takes two lines: what it is about, and then its two sides. */
+const LINE = "grid grid-cols-2 items-baseline gap-x-4 gap-y-0.5 px-3.5 py-1.5 md:grid-cols-[5fr_3fr_4fr_4fr]";
+
+interface Props {
+  changes: ChangesScreen;
+  /** What heads the column of each side. */
+  headings: readonly [ReactNode, ReactNode];
+}
+
+export function ChangeList({ changes, headings }: Props): ReactNode {
+  const { pools, others, byNode, more } = changes;
+  const linesOf = (kind: Change["kind"]): ReactNode[] =>
+    others
+      .filter((change) => change.kind === kind)
+      .map((change) => <Line key={change.name} name={subjectOf(change)} change={change} byNode={byNode} />);
+  return (
+    <section aria-label={byNode ? "Changes" : "Differences"} className="card overflow-hidden text-[13px]">
+      <div className={clsx(LINE, "py-2 font-medium wrap-anywhere")}>
+        <span className="md:col-start-3">{headings[0]}</span>
+        <span>{headings[1]}</span>
+      </div>
+      <Group title="Control plane">{linesOf("control-plane")}</Group>
+      <Group title="Pools">
+        {pools.map((pool) => (
+          <Pool key={pool.name} pool={pool} changes={changes} />
+        ))}
+      </Group>
+      <Group title="Add-ons">{linesOf("addon")}</Group>
+      <Group title="Findings">{linesOf("finding")}</Group>
+      <More count={more} className="border-t px-3.5" />
+    </section>
+  );
+}
+
+function Group({ title, children }: { title: string; children: readonly ReactNode[] }): ReactNode {
+  if (children.length === 0) return null;
+  return (
+    <>
+      <h2 className="caption border-y bg-raised px-3.5 py-1">{title}</h2>
+      <div className="divide-y">{children}</div>
+    </>
+  );
+}
+
+function Pool({
+  pool: { name, sums, nodes, counts, more },
+  changes,
+}: {
+  pool: PoolChanges;
+  changes: ChangesScreen;
+}): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { from, to, byNode } = changes;
+  const told = Object.entries(counts).flatMap(([change, count]) =>
+    count > 0 ? `${formatNumber(count)} ${change}` : [],
+  );
+  const linkTo = (node: Change): ReactNode => {
+    const { cluster, at } = node.change === "removed" ? from : to;
+    return (
+      <Link
+        prefetch={false}
+        href={hrefOf("/", { cluster, at, node: node.name })}
+        className="count-link pl-4 font-normal"
+      >
+        {node.name}
+      </Link>
+    );
+  };
+  return (
+    <div>
+      {sums.length === 0 && <p className="px-3.5 py-1.5 font-medium wrap-anywhere">{name}</p>}
+      {sums.map((sum, index) => (
+        <Line
+          key={sum.field}
+          name={index === 0 ? name : <span className="sr-only">{name}</span>}
+          change={sum}
+          byNode={byNode}
+        />
+      ))}
+      {nodes.length > 0 && (
+        <button
+          type="button"
+          aria-expanded={open}
+          aria-label={`Nodes of ${name}: ${told.join(", ")}`}
+          onClick={() => setOpen(!open)}
+          className="mx-3 mb-1 flex min-h-6 items-center gap-1 rounded text-xs text-muted hover:text-ink"
+        >
+          <ChevronRight size={13} aria-hidden className={clsx(open && "rotate-90")} />
+          Nodes: {told.join(", ")}
+        </button>
+      )}
+      {open && (
+        <div className="border-t bg-page">
+          {nodes.map((node) => (
+            <Line key={`${node.name} ${node.field}`} name={linkTo(node)} change={node} byNode />
+          ))}
+          <More count={more} className="px-7.5" />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Line({ name, change, byNode }: { name: ReactNode; change: Change; byNode: boolean }): ReactNode {
+  const { from, to } = change;
+  return (
+    <div className={LINE}>
+      <span className="font-medium wrap-anywhere">{name}</span>
+      <span className="text-muted">{whatOf(change, byNode)}</span>
+      <Marked value={from} other={to} />
+      <span>
+        <span className="sr-only">{byNode ? "to " : "against "}</span>
+        <Marked value={to} other={from} />
+      </span>
+    </div>
+  );
+}
+
+function whatOf({ change, field, nodes }: Change, byNode: boolean): string {
+  const what = field === null ? (byNode ? change : "on one side only") : fieldInWords(field);
+  return nodes === null ? what : `${what}, ${plural(nodes, "node")}`;
+}
+
+function More({ count, className }: { count: number; className: string }): ReactNode {
+  if (count === 0) return null;
+  return <p className={clsx("py-2 text-muted", className)}>The exports have {plural(count, "more change")}.</p>;
+}

@@ -1,0 +1,176 @@
+"use client";
+
+import { Download } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useScreenData } from "@/components/data/api";
+import { useFleet, useOneCluster } from "@/components/data/fleet";
+import { changeUrl, hrefOf, queryOf, type UrlChanges, useUrl } from "@/components/data/url-state";
+import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
+import { formatInstant } from "@/components/ui/format";
+import { Headline } from "@/components/ui/headline";
+import { Notice } from "@/components/ui/notice";
+import type { Problem } from "@/lib/core/common/problem";
+import { isoOf } from "@/lib/core/history/time";
+import type { ChangesScreen } from "@/lib/server/screens/changes-screen";
+import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
+import type { TalliedKey } from "@/lib/storage/history/tallies";
+import { ChangeList } from "./change-list";
+import { PeriodPicker } from "./period-picker";
+import { CHARTED, VersionsOverTime } from "./versions-over-time";
+
+/** Comparing is too costly to do at every change of a large cluster. */
+const REFRESH_MS = 10_000;
+/** While a cluster's first capture is still on its way to history. */
+const WAITING_MS = 1500;
+
+export function HistoryScreen(): ReactNode {
+  const { cluster } = useOneCluster();
+  const against = useUrl().get("against");
+  if (!cluster) return <NoData clusters={[]} error={null} />;
+  return against && against !== cluster.name ? (
+    <TwoClusters cluster={cluster} against={against} />
+  ) : (
+    <TwoTimes cluster={cluster} />
+  );
+}
+
+function TwoTimes({ cluster }: { cluster: ClusterStatus }): ReactNode {
+  const url = useUrl();
+  const by = (Object.keys(CHARTED) as TalliedKey[]).find((key) => key === url.get("by")) ?? "kubelet";
+  const asked = { cluster: cluster.name, from: url.get("from"), to: url.get("to") };
+  const history = useScreenData("history", queryOf({ ...asked, by }), {
+    refetchInterval: cluster.state === "loading" ? WAITING_MS : REFRESH_MS,
+  });
+  const shown = history.error ? undefined : history.data;
+  const sides = { ...asked, from: isoOf(shown?.period.since ?? 0), to: isoOf(shown?.period.until ?? 0) };
+  const compared = useScreenData("changes", queryOf(sides), { enabled: shown !== undefined });
+  const changes = (shown && compared.data) ?? null;
+  const heading = ({ at }: ChangesScreen["from"]): ReactNode => (
+    <Link
+      prefetch={false}
+      href={hrefOf("/", { cluster: cluster.name, at })}
+      title="The inventory then"
+      className="link"
+    >
+      {formatInstant(at)}
+    </Link>
+  );
+  return (
+    <Frame
+      cluster={cluster}
+      changes={changes}
+      error={history.error ?? compared.error}
+      detail={changes && `${cluster.label}, from ${formatInstant(changes.from.at)} to ${formatInstant(changes.to.at)}`}
+      exported={changes && { cluster: cluster.name, from: changes.from.at, to: changes.to.at }}
+      controls={
+        (history.data || asked.from || asked.to) && <PeriodPicker held={history.data?.held} period={shown?.period} />
+      }
+    >
+      {shown && (
+        <VersionsOverTime history={shown} by={by} onBy={(key) => changeUrl({ by: key === "kubelet" ? null : key })} />
+      )}
+      {changes?.total ? <ChangeList changes={changes} headings={[heading(changes.from), heading(changes.to)]} /> : null}
+    </Frame>
+  );
+}
+
+function TwoClusters({ cluster, against }: { cluster: ClusterStatus; against: string }): ReactNode {
+  const { labelOf } = useFleet();
+  const sides = { cluster: cluster.name, against };
+  const { data, error, isPrevious } = useScreenData("changes", queryOf(sides), { refetchInterval: REFRESH_MS });
+  const changes = error || isPrevious ? null : (data ?? null);
+  return (
+    <Frame
+      cluster={cluster}
+      changes={changes}
+      error={error}
+      detail={`${cluster.label} against ${labelOf(against)}, by control plane, pool and add-on`}
+      exported={changes && sides}
+    >
+      {changes?.total ? <ChangeList changes={changes} headings={[cluster.label, labelOf(changes.to.cluster)]} /> : null}
+    </Frame>
+  );
+}
+
+interface FrameProps {
+  cluster: ClusterStatus;
+  changes: ChangesScreen | null;
+  error: Problem | null;
+  detail: ReactNode;
+  /** The parameters that give just what is shown. */
+  exported: UrlChanges | null;
+  controls?: ReactNode;
+  children: ReactNode;
+}
+
+function Frame({ cluster, changes, error, detail, exported, controls, children }: FrameProps): ReactNode {
+  return (
+    <>
+      <Headline
+        tone={error ? "neutral" : !changes ? "loading" : changes.total > 0 ? "info" : "neutral"}
+        detail={detail ?? cluster.label}
+      >
+        {error ? "There is nothing to compare" : (changes?.headline ?? "Comparing…")}
+      </Headline>
+      <ClusterNotices clusters={[cluster]} notes={false} />
+      <div className="flex flex-wrap items-center gap-2">
+        <AgainstPicker cluster={cluster} />
+        {controls}
+        {exported && (
+          <div className="flex gap-2 sm:ml-auto">
+            <a
+              href={hrefOf("/api/v1/changes", { ...exported, format: "markdown" })}
+              download
+              className="control button"
+            >
+              <Download size={14} aria-hidden />
+              Markdown
+            </a>
+            <a
+              href={hrefOf("/api/v1/changes", { ...exported, format: "csv", bom: "1" })}
+              download
+              className="control primary"
+            >
+              <Download size={14} aria-hidden />
+              Export CSV
+            </a>
+          </div>
+        )}
+      </div>
+      {error && (
+        <Notice tone="warning" title={error.message}>
+          {error.hint}
+        </Notice>
+      )}
+      {changes && changes.caveats.length > 0 && <Notice tone="neutral">{changes.caveats.join(" ")}</Notice>}
+      {children}
+    </>
+  );
+}
+
+function AgainstPicker({ cluster }: { cluster: ClusterStatus }): ReactNode {
+  const against = useUrl().get("against") ?? "";
+  const others =
+    useFleet().status?.clusters.filter(
+      ({ name, state }) => name !== cluster.name && (state !== "idle" || name === against),
+    ) ?? [];
+  if (others.length === 0) return null;
+  return (
+    <label className="control pr-1 outline-accent has-focus-visible:outline-2">
+      <span className="text-muted">Compare with</span>
+      <select
+        value={against}
+        onChange={({ target }) => changeUrl({ cluster: cluster.name, against: target.value || null })}
+        className="w-40 truncate bg-surface font-medium outline-none"
+      >
+        <option value="">Its own past</option>
+        {others.map(({ name, label }) => (
+          <option key={name} value={name}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

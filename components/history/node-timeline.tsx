@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+import { formatInstant } from "@/components/ui/format";
+import { plural } from "@/lib/core/common/text";
+import { fieldInWords } from "@/lib/core/history/node-fields";
+import type { TimelineEntry } from "@/lib/core/history/timeline";
+import { Marked } from "./marked";
+
+const EVENTS: Record<TimelineEntry["event"], string> = {
+  "first-seen": "There when history begins, with",
+  joined: "Joined with",
+  changed: "",
+  left: "Left the cluster",
+};
+
+export function NodeTimeline({ entries, more }: { entries: readonly TimelineEntry[]; more: number }): ReactNode {
+  if (entries.length === 0) return <p className="text-muted">Nothing has been recorded of it.</p>;
+  return (
+    <ol className="text-xs">
+      {entries.map(({ at, unseenSince, event, fields }) => (
+        <li key={`${at} ${event}`} className="grid grid-cols-[9.5rem_1fr] items-baseline gap-2 border-t py-1.5">
+          <time dateTime={new Date(at).toISOString()} className="text-muted tabular-nums">
+            {formatInstant(at)}
+          </time>
+          <div className="grid gap-0.5">
+            {fields.length === 0 && EVENTS[event]}
+            {fields.map(({ field, from, to }) => (
+              <p key={field}>
+                {EVENTS[event]} {fieldInWords(field)} {from && <Marked value={from} other={to} />}
+                {from && " → "}
+                <Marked value={to} other={from} />
+              </p>
+            ))}
+            {unseenSince !== null && (
+              <p className="text-muted">Seen only then: it had not been watched since {formatInstant(unseenSince)}.</p>
+            )}
+          </div>
+        </li>
+      ))}
+      {more > 0 && <li className="border-t py-1.5 text-muted">And {plural(more, "earlier change")}.</li>}
+    </ol>
+  );
+}

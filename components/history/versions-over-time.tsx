@@ -1,0 +1,116 @@
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { formatInstant } from "@/components/ui/format";
+import { Panel, Scroller } from "@/components/ui/panel";
+import { Segmented } from "@/components/ui/segmented";
+import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
+import type { Period } from "@/lib/core/history/coverage";
+import { DAY_MS, isoOf, MINUTE_MS } from "@/lib/core/history/time";
+import type { HistoryScreen } from "@/lib/server/screens/history-screen";
+import type { TalliedKey } from "@/lib/storage/history/tallies";
+
+export const CHARTED: Record<TalliedKey, string> = {
+  kubelet: "Kubelet",
+  kernel: "Kernel",
+  os: "OS",
+  runtime: "Runtime",
+};
+
+const HATCHED = "repeating-linear-gradient(135deg, var(--edge) 0 1px, transparent 1px 3px)";
+
+interface Props {
+  history: HistoryScreen;
+  by: TalliedKey;
+  onBy(by: TalliedKey): void;
+}
+
+export function VersionsOverTime({ history: { period, versions, bars, gaps }, by, onBy }: Props): ReactNode {
+  const series = versions.map(seriesOf);
+  const tallest = Math.max(1, ...bars.map(({ counts }) => counts.reduce((sum, count) => sum + count, 0)));
+  const data = bars.map((bar, index) => ({ ...bar, index, unwatched: bar.at === null ? tallest : 0 }));
+  const length = period.until - period.since;
+  const [start, end] =
+    length > 6 * DAY_MS ? [5, 10] : length > DAY_MS ? [5, 16] : [11, length > 10 * MINUTE_MS ? 16 : 19];
+  const tickOf = (index: number): string =>
+    isoOf(bars[index]?.until ?? 0)
+      .slice(start, end)
+      .replace("T", " ");
+  const labelOf = (index: unknown): string => {
+    const { at = null, until = 0 } = bars[Number(index)] ?? {};
+    return at === null ? `${formatInstant(until)}: not watched` : formatInstant(at);
+  };
+
+  return (
+    <Panel
+      title="Versions over time"
+      aside={<Segmented label="Version" options={CHARTED} value={by} onChange={onBy} />}
+    >
+      <BarChart
+        responsive
+        data={data}
+        title="Nodes by version over time"
+        barCategoryGap="6%"
+        margin={{ top: 6, right: 14, bottom: 0, left: 0 }}
+        className="h-44 w-full"
+      >
+        <defs>
+          <pattern id="unwatched" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+            <rect width="1" height="5" fill="var(--edge)" />
+          </pattern>
+        </defs>
+        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <XAxis dataKey="index" tickFormatter={tickOf} minTickGap={50} tick={TICK} stroke="var(--edge)" />
+        <YAxis
+          width={42}
+          allowDecimals={false}
+          tickFormatter={formatNumber}
+          tick={TICK}
+          tickLine={false}
+          axisLine={false}
+        />
+        <Tooltip {...TOOLTIP} labelFormatter={labelOf} cursor={{ fill: "var(--raised)" }} />
+        {series.map(({ name, colour }, index) => (
+          <Bar
+            key={name}
+            name={name}
+            dataKey={({ counts }: HistoryScreen["bars"][number]) => counts[index] || null}
+            stackId="nodes"
+            fill={colour}
+            isAnimationActive={false}
+          />
+        ))}
+        <Bar dataKey="unwatched" stackId="nodes" fill="url(#unwatched)" tooltipType="none" isAnimationActive={false} />
+      </BarChart>
+      <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
+        {series.map((each, index) => (
+          <SeriesKey key={each.name} series={each}>
+            {formatNumber(bars[0]?.counts[index] ?? 0)} → {formatNumber(bars.at(-1)?.counts[index] ?? 0)}
+          </SeriesKey>
+        ))}
+      </ul>
+      {gaps.length > 0 && <Gaps gaps={gaps} />}
+    </Panel>
+  );
+}
+
+/** A gap that is shorter than a bar does not show in the chart, so all are listed. */
+function Gaps({ gaps }: { gaps: readonly Period[] }): ReactNode {
+  return (
+    <details className="text-xs text-muted">
+      <summary>
+        <span className="mr-1.5 inline-block size-2.5 border align-[-1px]" style={{ background: HATCHED }} />
+        Not watched: {plural(gaps.length, "gap")}
+      </summary>
+      <Scroller label="Gaps" className="mt-1 max-h-40">
+        <ul className="tabular-nums">
+          {gaps.toReversed().map(({ since, until }) => (
+            <li key={since}>
+              {formatInstant(since)} to {formatInstant(until)} ({formatDuration(until - since)})
+            </li>
+          ))}
+        </ul>
+      </Scroller>
+    </details>
+  );
+}

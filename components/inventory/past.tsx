@@ -1,0 +1,78 @@
+// The inventory at a past date: the control that chooses it, and the banner that says so.
+import { CalendarClock } from "lucide-react";
+import type { ReactNode } from "react";
+import { useFleet } from "@/components/data/fleet";
+import { formatInstant } from "@/components/ui/format";
+import { Menu } from "@/components/ui/menu";
+import { Notice } from "@/components/ui/notice";
+import { unique } from "@/lib/core/common/collections";
+import { compareText, listOf, plural } from "@/lib/core/common/text";
+import { dayOf } from "@/lib/core/history/time";
+import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
+import { useChangeView, useView, ViewLink } from "./view";
+
+export function DateMenu(): ReactNode {
+  const at = useView().get("at");
+  const change = useChangeView();
+  const now = useFleet().status?.now ?? 0;
+  const day = /^\d{4}-\d\d-\d\d/.exec(at ?? "")?.[0];
+  const face = (
+    <>
+      <CalendarClock size={14} aria-hidden />
+      <span className="sr-only">Date: </span>
+      {day ?? (at ? `${at} ago` : "Now")}
+    </>
+  );
+  return (
+    <Menu label="A past date" face={face}>
+      <form action={(form) => change({ at: String(form.get("at")), finding: null })} className="grid gap-2 p-1.5">
+        <label className="grid gap-1">
+          The inventory at the end of a day, in UTC
+          <input type="date" name="at" required max={dayOf(now)} defaultValue={day} className="control" />
+        </label>
+        <button type="submit" className="control primary justify-center">
+          Show
+        </button>
+      </form>
+    </Menu>
+  );
+}
+
+/** "2026-11-01 23:59 UTC". Clusters that were not watched to the end of the day are each of their own time. */
+function whenOf(clusters: readonly ClusterStatus[]): string {
+  const times = unique(clusters.flatMap(({ observedAt }) => (observedAt ? formatInstant(observedAt) : []))).sort(
+    compareText,
+  );
+  return times.length > 1 ? `${times[0]} to ${times.at(-1)}` : (times[0] ?? "");
+}
+
+export function PastNotices({ clusters }: { clusters: readonly ClusterStatus[] }): ReactNode {
+  const unheld = clusters.filter(({ error }) => error);
+  const notes = clusters.flatMap(({ label, notices }) => notices.map((text) => `${label}: ${text}`));
+  return (
+    <>
+      <Notice tone="confirm" title={`This is the past: ${whenOf(clusters)}.`}>
+        It comes from history, and is judged by the support dates of that day.{" "}
+        <ViewLink changes={{ at: null }} className="link">
+          Back to now
+        </ViewLink>
+      </Notice>
+      {unheld.length > 0 && (
+        <Notice tone="warning" title={`${plural(unheld.length, "cluster is", "clusters are")} left out:`}>
+          {listOf(unheld.map(({ label }) => label))}. {unheld[0]?.error?.message}
+        </Notice>
+      )}
+      {notes.length === 1 && <Notice tone="neutral">{notes}</Notice>}
+      {notes.length > 1 && (
+        <Notice tone="neutral">
+          <details>
+            <summary>{plural(notes.length, "note")} on these clusters</summary>
+            {notes.map((note) => (
+              <p key={note}>{note}</p>
+            ))}
+          </details>
+        </Notice>
+      )}
+    </>
+  );
+}
