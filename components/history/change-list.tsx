@@ -11,7 +11,7 @@ import type { ChangesScreen, PoolChanges } from "@/lib/server/screens/changes-sc
 import { Marked } from "./marked";
 
 /** On a phone a change takes two lines: what it is about, and then its two sides. */
-const LINE = "grid grid-cols-2 items-baseline gap-x-4 gap-y-0.5 px-3.5 py-1.5 md:grid-cols-[5fr_3fr_4fr_4fr]";
+const LINE = "grid grid-cols-2 items-baseline gap-x-4 gap-y-0.5 px-3.5 py-1.5 md:grid-cols-[5fr_3fr_5fr_5fr]";
 
 interface Props {
   changes: ChangesScreen;
@@ -117,8 +117,10 @@ function Line({ name, change, byNode }: { name: ReactNode; change: Change; byNod
   const { from, to } = change;
   return (
     <div className={LINE}>
-      <span className="font-medium wrap-anywhere">{name}</span>
-      <span className="text-muted">{whatOf(change, byNode)}</span>
+      <p className="col-span-2 flex flex-wrap justify-between gap-x-4 md:contents">
+        <span className="font-medium wrap-anywhere">{name}</span>
+        <span className="text-muted">{whatOf(change, byNode)}</span>
+      </p>
       <Marked value={from} other={to} />
       <span>
         <span className="sr-only">{byNode ? "to " : "against "}</span>

@@ -7,6 +7,7 @@ import { useFleet } from "@/components/data/fleet";
 import { queryOf, useUrl } from "@/components/data/url-state";
 import { NodeTimeline } from "@/components/history/node-timeline";
 import { Badge } from "@/components/ui/badge";
+import { formatInstant } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { SEVERITY_TONES } from "@/components/ui/tone";
 import type { NodeRecord } from "@/lib/core/inventory/schema";
@@ -24,10 +25,12 @@ const KUBE_PROXY_ORIGINS: Record<NodeRecord["kubeProxy"]["source"], string> = {
 
 /** Not modal, so that a click on another row shows that node. */
 export function NodeDrawer({ cluster, name }: { cluster: string; name: string }): ReactNode {
-  const { labelOf } = useFleet();
+  const { labelOf, scope } = useFleet();
+  const at = useUrl().get("at");
+  const then = at && scope.find((each) => each.name === cluster)?.observedAt;
   const change = useChangeView();
   const [opener] = useState(() => document.activeElement);
-  const { data, error, isPrevious } = useScreenData("node", queryOf({ cluster, name, at: useUrl().get("at") }));
+  const { data, error, isPrevious } = useScreenData("node", queryOf({ cluster, name, at }));
   const timeline = useScreenData("timeline", queryOf({ cluster, name }));
   const past = timeline.data && !timeline.isPrevious && (
     <Section title="Timeline">
@@ -44,7 +47,10 @@ export function NodeDrawer({ cluster, name }: { cluster: string; name: string })
         <div className="flex items-start justify-between gap-3">
           <div className="min-w-0 wrap-anywhere">
             <Dialog.Title className="text-base font-semibold">{name}</Dialog.Title>
-            <Dialog.Description className="text-muted">{labelOf(cluster)}</Dialog.Description>
+            <Dialog.Description className="text-muted">
+              {labelOf(cluster)}
+              {then && `, as it was at ${formatInstant(then)}`}
+            </Dialog.Description>
           </div>
           <Dialog.Close aria-label="Close" className="control button px-2">
             <X size={14} aria-hidden />

@@ -20,7 +20,7 @@ export function DateMenu(): ReactNode {
     <>
       <CalendarClock size={14} aria-hidden />
       <span className="sr-only">Date: </span>
-      {day ?? (at ? `${at} ago` : "Now")}
+      {at ? "Past" : "Now"}
     </>
   );
   return (
@@ -51,7 +51,7 @@ export function PastNotices({ clusters }: { clusters: readonly ClusterStatus[] }
   const notes = clusters.flatMap(({ label, notices }) => notices.map((text) => `${label}: ${text}`));
   return (
     <>
-      <Notice tone="confirm" title={`This is the past: ${whenOf(clusters)}.`}>
+      <Notice tone="info" title={`This is the past: ${whenOf(clusters)}.`}>
         It comes from history, and is judged by the support dates of that day.{" "}
         <ViewLink changes={{ at: null }} className="link">
           Back to now

@@ -68,7 +68,7 @@ export function SearchBox({ search: { text, mistake, type } }: { search: TypedSe
   }, []);
 
   return (
-    <div className="relative w-full sm:w-auto sm:max-w-md sm:min-w-64 sm:flex-1 print:hidden">
+    <div className="relative w-full sm:w-auto sm:max-w-md sm:min-w-56 sm:flex-1 print:hidden">
       <label className="control flex outline-accent focus-within:outline-2">
         <Search size={14} aria-hidden className="shrink-0 text-muted" />
         <input

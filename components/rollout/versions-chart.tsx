@@ -2,13 +2,11 @@ import type { ReactNode } from "react";
 import { Area, AreaChart, CartesianGrid, ReferenceArea, Tooltip, XAxis, YAxis } from "recharts";
 import { formatClock } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
+import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
 import { formatNumber } from "@/lib/core/common/text";
+import { DAY_MS } from "@/lib/core/history/time";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 
-/** From the newest version back. These tell versions apart, and avoid the colours of severities. */
-const COLOURS = ["#3f63e0", "#7fc4d6", "#8a93a6", "#c58bd0", "#2f8f9d", "#b9a48a", "#6d5fa8", "#a9b8e8", "#5b6472"];
-const TICK = { fill: "var(--muted)", fontSize: 11 };
-const DAY_MS = 86_400_000;
 const LEAST_LEAD_MS = 60_000;
 
 export function VersionsChart({ rollout: { versions, samples, gaps, now } }: { rollout: RolloutScreen }): ReactNode {
@@ -16,11 +14,7 @@ export function VersionsChart({ rollout: { versions, samples, gaps, now } }: { r
   const last = samples.at(-1);
   if (!first || !last) return null;
   const series = versions
-    .map((version, index) => ({
-      index,
-      name: version === null ? "others" : version || "not reported",
-      colour: COLOURS[versions.length - 1 - index],
-    }))
+    .map((version, index) => ({ index, ...seriesOf(version, versions.length - 1 - index) }))
     .reverse();
   // Weeks without a change would squeeze the rollout into a sliver, so the chart starts a little before it.
   const moved = samples.find(({ counts }) => counts.some((count, index) => count !== first.counts[index]));
@@ -59,12 +53,7 @@ export function VersionsChart({ rollout: { versions, samples, gaps, now } }: { r
           tickLine={false}
           axisLine={false}
         />
-        <Tooltip
-          isAnimationActive={false}
-          labelFormatter={(at) => formatTime(Number(at))}
-          contentStyle={{ background: "var(--surface)", borderColor: "var(--edge)", borderRadius: 6, fontSize: 12 }}
-          itemStyle={{ color: "var(--ink)", padding: 0 }}
-        />
+        <Tooltip {...TOOLTIP} labelFormatter={(at) => formatTime(Number(at))} />
         {series.map(({ index, name, colour }) => (
           <Area
             key={name}
@@ -90,12 +79,10 @@ export function VersionsChart({ rollout: { versions, samples, gaps, now } }: { r
         ))}
       </AreaChart>
       <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
-        {series.map(({ index, name, colour }) => (
-          <li key={name} className="flex items-center gap-1.5">
-            <span className="size-2 shrink-0 rounded-xs" style={{ background: colour }} />
-            <span className="font-mono wrap-anywhere">{name}</span>{" "}
-            <span className="text-muted">{formatNumber(last.counts[index] ?? 0)}</span>
-          </li>
+        {series.map((each) => (
+          <SeriesKey key={each.name} series={each}>
+            {formatNumber(last.counts[each.index] ?? 0)}
+          </SeriesKey>
         ))}
       </ul>
       {shownGaps.length > 0 && (

@@ -33,7 +33,10 @@ export function Header({ signedIn }: { signedIn: boolean }): ReactNode {
           <Logo />
           Skewboard
         </Link>
-        <nav aria-label="Screens" className="flex justify-between max-md:order-last max-md:w-full md:gap-5">
+        <nav
+          aria-label="Screens"
+          className="flex justify-between gap-1 max-md:order-last max-md:w-full max-[30rem]:text-xs md:gap-4 lg:gap-5"
+        >
           {SCREENS.map(({ path, title }) => (
             <Link
               key={path}

@@ -7,6 +7,9 @@ const SCREENS = {
   "/?cluster=sample-kubeadm-fra": "control-plane (no pool)",
   "/readiness?cluster=sample-kubeadm-fra": "Lowest versions",
   "/rollout?cluster=sample-kubeadm-fra": "Versions over time",
+  "/history?cluster=sample-kubeadm-fra&from=60d": "kube-scheduler",
+  "/history?against=sample-gke-data": "on one side only",
+  "/?cluster=sample-kubeadm-fra&at=30d&node=fra-cp-01": "There when history begins",
   "/fleet": "sample-gke-data",
   "/import": "Collect everything",
 };

@@ -4,7 +4,7 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
 import type { KindName } from "@/lib/core/evidence/registry";
-import { dayOf, type Moment } from "@/lib/core/history/time";
+import { asOfThen, type Moment } from "@/lib/core/history/time";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import { inTurn } from "@/lib/sources/scheduler";
 import type { ClusterSource } from "@/lib/sources/source";
@@ -24,9 +24,8 @@ export async function readClusters(
   only: readonly string[] = [],
 ): Promise<{ clusters: ReadCluster[]; criteria: Criteria }> {
   const { at } = options;
-  // The past is judged by the support dates as they stood then.
-  const loaded = await loadCriteria({ ...options, asOf: options.asOf ?? (at && dayOf(Math.min(at.best, Date.now()))) });
-  const given = loaded.criteria();
+  const loaded = await loadCriteria(options);
+  const given = at ? asOfThen(loaded.criteria(), at.best) : loaded.criteria();
   for (const notice of loaded.notices) tell(`note: ${notice}`);
   const sources = await (at
     ? (await import("./open-past")).openPastSources(options, given, at)

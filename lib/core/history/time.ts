@@ -51,6 +51,11 @@ export function dayOf(time: number): string {
   return isoOf(time).slice(0, 10);
 }
 
+/** The past is judged by how the support dates stood on its own day. */
+export function asOfThen<Criteria extends { readonly today: string }>(criteria: Criteria, time: number): Criteria {
+  return dayOf(time) < criteria.today ? { ...criteria, today: dayOf(time) } : criteria;
+}
+
 /** "2026-11-01T14:30:05Z", which can be pasted wherever a time is asked for. */
 export function formatTime(time: number | string): string {
   return `${new Date(time).toISOString().slice(0, 19)}Z`;

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, isProblem, Problem, type ProblemDetail } from "@/lib/core/common/problem";
-import { dayOf, type Moment } from "@/lib/core/history/time";
+import { asOfThen, type Moment } from "@/lib/core/history/time";
 import type { HistoryStore } from "@/lib/storage/history/store";
 import type { TrackedCluster } from "../tracked-cluster";
 import type { Verdicts } from "../verdicts";
@@ -111,7 +111,7 @@ export class History {
     const held = this.assessments.get(key);
     if (held) return held;
     await nextTurn();
-    const assessment = assess(cluster.source, past.readingAt(at), { ...this.fleet.criteria(), today: dayOf(at) });
+    const assessment = assess(cluster.source, past.readingAt(at), asOfThen(this.fleet.criteria(), at));
     if (at < Date.now() - SETTLED_MS) this.assessments.set(key, assessment);
     return assessment;
   }

@@ -1,0 +1,89 @@
+import { readFileSync } from "node:fs";
+import { parse } from "csv-parse/sync";
+import { rawNode } from "@/lib/testing/objects";
+import { expect, mergeKubeconfigs, test } from "../support/fixtures";
+import { faultsOf } from "../support/screen";
+
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+
+async function downloaded(page, link) {
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: link, exact: true }).click();
+  return readFileSync(await (await download).path(), "utf8");
+}
+
+test("a real change shows on History, leads to the inventory before it, and is on the node's timeline", async ({
+  page,
+  serve,
+  startCluster,
+}) => {
+  const cluster = await startCluster();
+  await cluster.create(...["web-1", "web-2"].map((name) => rawNode(name, { pool: "web", kubelet: "v1.33.5" })));
+  const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
+  const faults = faultsOf(page);
+  await page.goto(`${url}/history`);
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing changed");
+
+  await cluster.patchNode("web-1", { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Changes to 1 pool and 1 node", { timeout: 20_000 });
+  const changes = page.getByRole("region", { name: "Changes" });
+  await expect(changes.locator("mark")).toHaveText(["33.5", "34.3"]);
+  expect(parse(await downloaded(page, "Export CSV"), { columns: true, bom: true })).toMatchObject([
+    { kind: "pool", name: "web", field: "kubelet", from: "v1.33.5", to: "v1.34.3", nodes: "1" },
+    { kind: "node", name: "web-1", field: "kubelet", from: "v1.33.5", to: "v1.34.3", pool: "web" },
+  ]);
+  expect(await downloaded(page, "Markdown")).toContain("| web | web-1 | kubelet from v1.33.5 to v1.34.3 |");
+
+  await changes.getByRole("button", { name: "Nodes of web: 1 changed" }).click();
+  await expect(changes.getByRole("link", { name: "web-1" })).toBeVisible();
+  await changes.getByRole("link").first().click();
+  await expect(page.getByText("This is the past:")).toBeVisible();
+  await page.getByRole("link", { name: "2 nodes" }).click();
+  const then = parse(await downloaded(page, "Export CSV"), { columns: true, bom: true });
+  expect(then.map((row) => row.kubelet_version)).toEqual(["v1.33.5", "v1.33.5"]);
+
+  await page.getByRole("link", { name: "Back to now" }).click();
+  await page.getByRole("row", { name: /web-1/ }).click();
+  await expect(page.getByRole("dialog").getByRole("listitem").filter({ hasText: "kubelet" })).toHaveText([
+    /kubelet v1.33.5 → v1.34.3/,
+    /There when history begins, with kubelet v1.33.5/,
+  ]);
+  expect(faults).toEqual([]);
+});
+
+test("two clusters are compared without any history", async ({ page, serve, startCluster }) => {
+  const [staging, production] = await Promise.all([startCluster(), startCluster({ minor: 33 })]);
+  await staging.create(rawNode("s-1", { pool: "web" }));
+  await production.create(...["p-1", "p-2"].map((name) => rawNode(name, { pool: "web", kubelet: "v1.33.5" })));
+  const kubeconfig = mergeKubeconfigs(
+    staging.kubeconfigFor({ name: "staging" }),
+    production.kubeconfigFor({ name: "prod" }),
+  );
+  const { url } = await serve(["--kubeconfig", kubeconfig, "--all-contexts", "--no-history"]);
+  await page.goto(`${url}/history?cluster=staging`);
+  await expect(page.getByText("This server keeps no history.")).toBeVisible();
+
+  await page.getByLabel("Compare with").selectOption("prod");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Differences in the control plane and 1 pool");
+  await expect(page.getByRole("region", { name: "Differences" })).toContainText(
+    /web\s*kubelet\s*v1.34.3\s*against v1.33.5/,
+  );
+});
+
+test("the samples' gap is shown as one, and the inventory refuses a day in it", async ({ page, serve }) => {
+  const { url } = await serve([]);
+  await page.goto(`${url}/history?cluster=sample-gke-data`);
+  await page.getByRole("button", { name: "All", exact: true }).click();
+  await expect(page.getByText("Not watched: 1 gap")).toBeVisible();
+  await page.getByLabel("To", { exact: true }).fill(daysAgo(100));
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing changed");
+
+  await page.goto(`${url}/?cluster=sample-gke-data`);
+  await page.getByRole("button", { name: "Date: Now" }).click();
+  await page.getByLabel("The inventory at the end of a day").fill(daysAgo(45));
+  await page.getByRole("button", { name: "Show", exact: true }).click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(
+    `holds nothing of sample-gke-data on ${daysAgo(45)}`,
+  );
+  await expect(page.getByRole("row")).toHaveCount(0);
+});
