@@ -5,7 +5,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { AS_OF, expect, test } from "../support/fixtures";
 import { needs } from "../support/needs";
-import { CLEAN_ENV, ROOT } from "../support/skewboard";
+import { CLEAN_ENV, ownDataFolder, ROOT } from "../support/skewboard";
 import { ensureTool } from "../support/tools";
 
 needs("kubectl-1.34");
@@ -44,7 +44,11 @@ const contentsOf = (dir: string) =>
   );
 
 for (const [name, specOf] of Object.entries(SPECS)) {
-  test(`installed from ${name}, it works from anywhere and writes nothing`, async ({ serve, request }) => {
+  test(`installed from ${name}, it works from anywhere, keeps history and leaves itself as it is`, async ({
+    serve,
+    request,
+    startCluster,
+  }) => {
     test.setTimeout(600_000);
     const dir = mkdtempSync(path.join(os.tmpdir(), "skewboard-install-"));
     const [checkout, project] = [path.join(dir, "checkout"), path.join(dir, "project")];
@@ -71,6 +75,16 @@ for (const [name, specOf] of Object.entries(SPECS)) {
       expect(new Set(assets.map((match) => match[2]))).toEqual(new Set(["css", "js"]));
       for (const [, asset] of assets) await expect(await request.get(url + asset)).toBeOK();
       expect((await request.post(`${url}/api/v1/imports`, { data: "a Ready <none> 1d v1.34.1\n" })).status()).toBe(201);
+
+      const { kubeconfig } = await startCluster();
+      const withHistory = { ...options, env: { ...options.env, ...ownDataFolder(), KUBECONFIG: kubeconfig } };
+      const [, savedAt] = /at (\S+),/.exec((await exec("skewboard", ["snapshot", "--save"], withHistory)).stdout);
+      const past = await exec("skewboard", ["nodes", "--at", savedAt, "-o", "json"], withHistory);
+      expect(JSON.parse(past.stdout).clusters).toMatchObject([{ name: "test", state: "ready" }]);
+      expect(
+        before.filter((file) => file.includes("binding.gyp")),
+        "nothing needs a compiler",
+      ).toEqual([]);
 
       expect(output.stderr).toBe("");
       // Root ignores file modes, so the folder is also compared.

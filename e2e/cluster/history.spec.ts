@@ -1,0 +1,239 @@
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Libsql from "libsql";
+import { addonPod } from "@/lib/testing/addons";
+import { rawNode } from "@/lib/testing/objects";
+import { expect, mergeKubeconfigs, test } from "../support/fixtures";
+import { ownDataFolder, runSkewboard } from "../support/skewboard";
+
+const getJson = async (url) => (await fetch(url)).json();
+const now = () => new Date().toISOString();
+const brief = ({ changes }, kinds = ["node"]) =>
+  changes.filter(({ kind }) => kinds.includes(kind)).map(({ name, change, to }) => `${name} ${change} ${to}`);
+const upgrade = (cluster, name) => cluster.patchNode(name, { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
+const fileOf = (env) => path.join(env.SKEWBOARD_DATA_DIR, "history.sqlite");
+
+async function twoNodes(startCluster) {
+  const cluster = await startCluster();
+  await cluster.create(...["a", "b"].map((name) => rawNode(name, { pool: "web", kubelet: "v1.33.5" })));
+  return cluster;
+}
+
+/** It looks at the file, since a question to the server would itself bring history up to date. */
+function countIn(env, table) {
+  const database = new Libsql(fileOf(env));
+  const [{ rows }] = database.prepare(`SELECT count(*) AS rows FROM ${table}`).all();
+  database.close();
+  return rows;
+}
+
+test("a change is stored by itself and outlasts kill -9, a heartbeat stores nothing, and downtime is a gap", async ({
+  serve,
+  startCluster,
+}) => {
+  const cluster = await twoNodes(startCluster);
+  const env = ownDataFolder();
+  const source = ["--kubeconfig", cluster.kubeconfig];
+  const kubeletsAt = async (time) => {
+    const { stdout, stderr } = await runSkewboard(["nodes", "--at", time, "-o", "json", ...source], { env });
+    const kubelets = JSON.parse(stdout).nodes.map(({ kubelet }) => kubelet.raw);
+    return kubelets.length > 0 ? kubelets : stderr;
+  };
+  const first = await serve(source, { env });
+  await expect.poll(() => countIn(env, "nodes")).toBe(2);
+  const before = now();
+  const states = countIn(env, "states");
+
+  const conditions = [{ type: "Ready", status: "True", lastHeartbeatTime: "2030-01-01T00:00:00Z" }];
+  await cluster.patchNode("b", { status: { conditions } });
+  await upgrade(cluster, "a");
+  await expect.poll(() => countIn(env, "states")).toBe(states + 1);
+  expect(await kubeletsAt(now()), "a second process reads beside the server").toEqual(["v1.34.3", "v1.33.5"]);
+
+  await first.stop("SIGKILL");
+  await upgrade(cluster, "b");
+  const unwatched = now();
+  const { url } = await serve(source, { env });
+  await expect.poll(() => countIn(env, "watches")).toBe(2);
+
+  expect(await kubeletsAt(before)).toEqual(["v1.33.5", "v1.33.5"]);
+  expect(await kubeletsAt(unwatched)).toMatch(/holds nothing of test at .* It holds .* with 1 gap/);
+  expect((await fetch(`${url}/api/v1/nodes.csv?at=${unwatched}`)).status).toBe(404);
+  expect((await getJson(`${url}/api/v1/nodes?at=${before}&where=kubelet<1.34`)).matched).toBe(2);
+  const answer = await getJson(`${url}/api/v1/changes?cluster=test&from=${before}`);
+  expect(brief(answer)).toEqual(["a changed v1.34.3", "b changed v1.34.3"]);
+  const [{ since, until }] = answer.compared[0].gaps;
+  expect([until, unwatched, since].sort()).toEqual([since, unwatched, until]);
+});
+
+test("an outage of the cluster is a gap", async ({ serve, startCluster }) => {
+  const cluster = await twoNodes(startCluster);
+  const env = ownDataFolder();
+  const { url } = await serve(["--kubeconfig", cluster.kubeconfig], { env });
+  const state = async () => (await getJson(`${url}/api/v1/clusters`)).clusters[0].state;
+  await expect.poll(() => countIn(env, "nodes")).toBe(2);
+  await cluster.kill();
+  await expect.poll(state).toBe("stale");
+  const during = now();
+  expect((await getJson(`${url}/api/v1/nodes?at=${during}`)).error.code).toBe("no-history");
+  await cluster.restart();
+  await expect.poll(() => countIn(env, "watches"), { timeout: 60_000 }).toBe(2);
+  expect((await getJson(`${url}/api/v1/nodes?at=${during}`)).error.code).toBe("no-history");
+});
+
+test("add-ons and the verdict are recorded whenever the pods are read", async ({ serve, startCluster }) => {
+  const cluster = await twoNodes(startCluster);
+  await cluster.create(addonPod("quay.io/cilium/cilium:v1.17.4"));
+  const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
+  const judge = async () => {
+    await getJson(`${url}/api/v1/fleet?refresh=1`);
+    return (await getJson(`${url}/api/v1/changes`)).compared[0].to.at;
+  };
+  const before = await judge();
+  await cluster.must("DELETE", "/api/v1/namespaces/kube-system/pods/addon?gracePeriodSeconds=0");
+  await cluster.create(addonPod("quay.io/cilium/cilium:v1.18.2"));
+  await cluster.create(rawNode("ancient", { kubelet: "v1.29.1" }));
+  await expect.poll(async () => (await getJson(`${url}/api/v1/nodes`)).total).toBe(3);
+  await judge();
+  const changes = brief(await getJson(`${url}/api/v1/changes?from=${before}`), ["addon", "finding"]);
+  expect(changes).toEqual(expect.arrayContaining(["cilium changed 1.18.2", "verdict changed blocked"]));
+});
+
+test("saved snapshots make a history without a server, and another cluster under the name is not merged", async ({
+  startCluster,
+}) => {
+  const other = await startCluster();
+  await other.create(rawNode("elsewhere", { pool: "web" }));
+  // Creation times are in seconds, and this node must be plainly older than the others.
+  await sleep(1100);
+  const cluster = await twoNodes(startCluster);
+  await other.create(rawNode("later", { pool: "web" }));
+  const env = ownDataFolder();
+  const name = "admin@prod";
+  const save = async (from) => {
+    const { stdout } = await runSkewboard(["snapshot", "--save", "--kubeconfig", from.kubeconfigFor({ name })], {
+      env,
+    });
+    await sleep(1000);
+    return `context:${name}@${/at (\S+),/.exec(stdout)[1]}`;
+  };
+  const diff = async (...sides) => {
+    const { code, stdout } = await runSkewboard(["diff", ...sides, "-o", "json"], { env });
+    return { code, ...JSON.parse(stdout) };
+  };
+  const [first, second] = [await save(cluster), await save(cluster)];
+  await upgrade(cluster, "a");
+  const [third, fourth] = [await save(cluster), await save(other)];
+
+  expect(await diff(first, second), "with no kubeconfig at all").toMatchObject({ code: 0, changes: [] });
+  const upgraded = await diff(first, third);
+  expect([upgraded.code, brief(upgraded)]).toEqual([1, ["a changed v1.34.3"]]);
+  const swapped = await diff(third, fourth);
+  expect(brief(swapped)).toEqual([]);
+  expect(swapped.compared).toMatchObject([{ byNode: false, notes: [expect.stringContaining("another cluster's")] }]);
+});
+
+test("diff takes a snapshot, kubectl's output and contexts, and exits 2 for a side that it cannot read", async ({
+  startCluster,
+}) => {
+  const cluster = await twoNodes(startCluster);
+  const kubeconfig = mergeKubeconfigs(...["one", "two"].map((name) => cluster.kubeconfigFor({ name })));
+  const run = (...args) => runSkewboard([...args, "--kubeconfig", kubeconfig], { cwd: cluster.dir });
+  writeFileSync(path.join(cluster.dir, "before.json"), (await run("snapshot")).stdout);
+  writeFileSync(path.join(cluster.dir, "nodes.json"), JSON.stringify(await cluster.must("GET", "/api/v1/nodes")));
+  expect(await run("diff", "before.json")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Nothing changed."),
+  });
+  expect((await run("diff", "nodes.json", "before.json")).code).toBe(0);
+
+  await upgrade(cluster, "a");
+  for (const before of ["before.json", "nodes.json"]) {
+    const { code, stdout } = await run("diff", before, "context:one");
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/web: 1 node from v1.33.5 to v1.34.3\n +~ a: kubelet from/),
+    ]);
+  }
+  expect((await run("diff", "context:one", "context:two")).stdout).toContain("Nothing differs.");
+  for (const [side, cause] of [
+    ["absent.json", "does not exist"],
+    ["context:three", 'no context "three"'],
+    ["context:one@yesterday", "After @, give a date"],
+    ["context:one@7d", "There is no history yet"],
+  ]) {
+    expect(await run("diff", side)).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  }
+});
+
+test("imports, files, the samples and --no-history store nothing", async ({ serve, startCluster }) => {
+  const cluster = await twoNodes(startCluster);
+  const env = ownDataFolder();
+  const table = "imported-node Ready <none> 1d v1.34.1\n";
+  for (const source of [["--demo"], ["-f", "-"], ["--kubeconfig", cluster.kubeconfig, "--no-history"]]) {
+    await (await serve(source, { env, input: table })).stop();
+  }
+  expect(readdirSync(env.SKEWBOARD_DATA_DIR)).toEqual([]);
+
+  const { url, stop } = await serve(["--kubeconfig", cluster.kubeconfig], { env });
+  const imported = await (await fetch(`${url}/api/v1/imports`, { method: "POST", body: table })).json();
+  expect((await getJson(`${url}/api/v1/nodes?cluster=${imported.cluster}&at=0s`)).error.message).toContain(
+    "never stored",
+  );
+  await expect.poll(() => countIn(env, "nodes")).toBe(2);
+  await stop();
+  expect(countIn(env, "clusters")).toBe(1);
+  expect(readFileSync(fileOf(env), "latin1")).not.toContain("imported-node");
+});
+
+test("a file that cannot be used gives a notice and a working dashboard, and is left as it is", async ({
+  serve,
+  startCluster,
+}) => {
+  const cluster = await twoNodes(startCluster);
+  const pinned = "lib/storage/history/fixtures/version-1.sqlite";
+  const newer = readFileSync(pinned);
+  newer.writeUInt32BE(99, 60);
+  for (const [content, cause, folderOf] of [
+    [newer, "was written by a later Skewboard"],
+    [readFileSync(pinned).subarray(0, 30_000), "is damaged"],
+    [newer, "is in a place that cannot be written to", fileOf],
+  ]) {
+    const data = ownDataFolder();
+    writeFileSync(fileOf(data), content);
+    const env = folderOf ? { SKEWBOARD_DATA_DIR: folderOf(data) } : data;
+    const { url, output, stop } = await serve(["--kubeconfig", cluster.kubeconfig], { env });
+    await expect.poll(async () => (await getJson(`${url}/api/v1/nodes`)).total).toBe(2);
+    expect((await getJson(`${url}/api/ui/fleet`)).notices).toEqual([expect.stringContaining(cause)]);
+    expect((await getJson(`${url}/api/v1/changes`)).error.message).toContain(cause);
+    expect(await stop()).toBe(0);
+    expect(output.stderr).toMatch(/^note: History is not being recorded\.[^\n]+\n$/);
+    expect(readFileSync(fileOf(data)).equals(content)).toBe(true);
+  }
+});
+
+test("the pinned database of version 1 opens whole", async () => {
+  const env = ownDataFolder();
+  copyFileSync("lib/storage/history/fixtures/version-1.sqlite", fileOf(env));
+  const run = async (...args) => (await runSkewboard([...args, "-o", "json"], { env })).stdout;
+  const { nodes } = JSON.parse(await run("nodes", "--context", "prod", "--at", "2026-06-01"));
+  expect(
+    nodes.map(({ name, status, kubelet, kubeProxy, zone }) => [name, status, kubelet.raw, kubeProxy.raw, zone]),
+  ).toEqual([
+    ["a", "Ready", "v1.33.5", "v1.33.5", "zone-1"],
+    ["b", "Ready,SchedulingDisabled", "v1.33.5", "v1.33.5", "zone-1"],
+  ]);
+  const answer = JSON.parse(await run("diff", "context:prod@2026-06-01", "context:prod@2026-06-03"));
+  expect(brief(answer, ["control-plane", "node", "addon", "finding"])).toEqual([
+    "kube-apiserver changed v1.34.3",
+    "b removed null",
+    "a changed v1.34.3",
+    "a changed v1.34.3",
+    "c added v1.34.3",
+    "cilium changed 1.18.2",
+    "verdict changed ready",
+    "pdb-blocks-drain:shop/db removed null",
+  ]);
+  expect(answer.compared[0].gaps).toHaveLength(1);
+});
