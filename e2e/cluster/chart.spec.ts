@@ -14,6 +14,7 @@ needs(...clusterTools(34), "kubectl-1.34", "helm");
 const PROXY = { podSelector: { matchLabels: { app: "proxy" } } };
 const EVERYTHING = {
   kubeconfig: { existingSecret: "fleet" },
+  history: { enabled: true, storageClassName: "block" },
   ingress: { enabled: true, className: "edge", host: "skewboard.example.com", tlsSecret: "tls" },
   networkPolicy: { enabled: true, from: [PROXY], egress: [{ ports: [{ port: 443 }] }] },
   serviceMonitor: { enabled: true, labels: { release: "prometheus" } },
@@ -117,6 +118,23 @@ test("Helm installs it, and an upgrade keeps the token", async () => {
   expect(token).toMatch(/^\w{40}$/);
   expect(await secretOf(cluster, "kept", RELEASE)).toEqual({ token });
   expect(await podTemplateOf(cluster, "kept"), "new settings replace the pod").not.toEqual(before);
+});
+
+test("history is off until an upgrade gives it a volume, which is marked to outlast an uninstall", async () => {
+  const command = ["upgrade", "--install", "--namespace", "history", "--create-namespace"];
+  helm(command, {}, cluster.kubeconfig);
+  const without = await runPod("history");
+  expect((await without.get("/api/v1/changes")).error.code).toBe("history-off");
+  expect((await without.get("/api/ui/fleet")).notices).toEqual([]);
+
+  helm(command, { history: { enabled: true } }, cluster.kubeconfig);
+  const { get } = await runPod("history");
+  expect((await get("/api/v1/nodes?at=0s")).total).toBe(2);
+  const { spec } = await podTemplateOf(cluster, "history");
+  expect(spec?.securityContext).toMatchObject({ runAsNonRoot: true, fsGroup: 1000 });
+  const { claimName } = spec.volumes.find(({ name }) => name === "history").persistentVolumeClaim;
+  const claim = await cluster.must("GET", `/api/v1/namespaces/history/persistentvolumeclaims/${claimName}`);
+  expect(claim.metadata.annotations["helm.sh/resource-policy"]).toBe("keep");
 });
 
 test("the readiness tier completes every rule, and can only list", async () => {

@@ -1,6 +1,6 @@
 // The Helm chart, and a stand-in for the kubelet that would run its pod.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { V1ConfigMap, V1Deployment, V1PodTemplateSpec, V1Secret } from "@kubernetes/client-node";
 import { loadAll } from "js-yaml";
@@ -59,7 +59,7 @@ export async function containerOf(cluster: TestCluster, namespace: string): Prom
   const root = mkdtempSync(path.join(cluster.dir, "pod-"));
   const localise = (text: string): string =>
     text
-      .replaceAll("/etc/skewboard", `${root}/etc/skewboard`)
+      .replace(/\/(etc|var\/lib)\/skewboard/g, (folder) => root + folder)
       .replaceAll(SERVICE_ACCOUNT_DIR, root + SERVICE_ACCOUNT_DIR)
       .replaceAll("https://kubernetes.default.svc", cluster.url);
   const mount = (folder: string, files: Record<string, string>): void => {
@@ -69,6 +69,7 @@ export async function containerOf(cluster: TestCluster, namespace: string): Prom
 
   for (const { name, mountPath } of container.volumeMounts ?? []) {
     const { configMap, secret } = spec.volumes?.find((volume) => volume.name === name) ?? {};
+    if (!configMap && !secret) continue;
     const files = configMap
       ? (await cluster.must<V1ConfigMap>("GET", `/api/v1/namespaces/${namespace}/configmaps/${configMap.name}`)).data
       : await secretOf(cluster, namespace, secret?.secretName ?? "");
@@ -91,7 +92,14 @@ export async function containerOf(cluster: TestCluster, namespace: string): Prom
   }
 
   const dist = path.join(cluster.dir, "dist");
-  if (!existsSync(dist)) cpSync("dist", dist, { recursive: true, verbatimSymlinks: true });
+  if (!existsSync(dist)) {
+    // The image also holds the packages that a production install leaves.
+    const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+    const installed = Object.keys(packages).filter((name) => name && !packages[name].dev && existsSync(name));
+    for (const folder of ["dist", ...installed]) {
+      cpSync(folder, path.join(cluster.dir, folder), { recursive: true, verbatimSymlinks: true });
+    }
+  }
   const args = [...(container.args ?? []).map(localise), "--host=127.0.0.1", "--port=0"];
   return { entry: path.join(dist, "skewboard.cjs"), args, env };
 }

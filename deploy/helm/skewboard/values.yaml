@@ -18,6 +18,18 @@ rbac:
 # In the readiness tier, how often each cluster's next upgrade is judged for the metrics. "" turns that off.
 refreshVerdicts: 1h
 
+# Keeps history on a volume. Without one, nothing is recorded.
+history:
+  enabled: false
+  days: 400
+  size: 1Gi
+  # The cluster's default unless given. It must be block storage: SQLite is not safe on NFS.
+  storageClassName: ""
+  # A PersistentVolumeClaim of yours, in place of the chart's.
+  existingClaim: ""
+  # The group that is given the volume. Set it to null where the platform assigns one, as OpenShift does.
+  fsGroup: 1000
+
 serviceAccount:
   create: true
   # Named after the release unless given.

@@ -5,14 +5,25 @@
 {{- fail "auth.proxyHeader takes the place of the token, which auth.existingSecret and serviceMonitor.enabled are for. Scrape through the proxy." }}
 {{- end }}
 {{- $repository := required "image.repository is required. No image is published: build the Dockerfile and push it to a registry of yours." .Values.image.repository }}
+{{- $history := .Values.history | default dict }}
+{{- $podSecurityContext := .Values.podSecurityContext }}
+{{- if and $history.enabled $history.fsGroup }}
+{{- /* Otherwise every mount would make the database readable by that group again. */}}
+{{- $podSecurityContext = merge (dict) $podSecurityContext (dict "fsGroup" $history.fsGroup "fsGroupChangePolicy" "OnRootMismatch") }}
+{{- end }}
 {{- $kubeconfig := .Values.kubeconfig -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   {{- include "skewboard.metadata" . | nindent 2 }}
 spec:
-  # Imports and a rollout's history are held in one process's memory.
+  # Imports are held in one process's memory, and history has one writer.
   replicas: 1
+  {{- if $history.enabled }}
+  # The old pod must let go of the volume before a new one on another node can start.
+  strategy:
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  {{- end }}
   selector:
     matchLabels:
       {{- include "skewboard.selectorLabels" . | nindent 6 }}
@@ -34,7 +45,7 @@ spec:
       automountServiceAccountToken: {{ not (empty (include "skewboard.readsThisCluster" .)) }}
       enableServiceLinks: false
       securityContext:
-        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+        {{- toYaml $podSecurityContext | nindent 8 }}
       {{- range $key, $value := pick .Values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
       {{- if $value }}
       {{- dict $key $value | toYaml | nindent 6 }}
@@ -55,6 +66,11 @@ spec:
             {{- if and (eq .Values.rbac.tier "readiness") .Values.refreshVerdicts }}
             - --refresh-verdicts={{ .Values.refreshVerdicts }}
             {{- end }}
+            {{- if $history.enabled }}
+            - --history-days={{ int $history.days }}
+            {{- else }}
+            - --no-history
+            {{- end }}
             {{- with .Values.auth.proxyHeader }}
             - --auth-proxy-header={{ . }}
             {{- end }}
@@ -74,6 +90,10 @@ spec:
             {{- if $kubeconfig.existingSecret }}
             - name: KUBECONFIG
               value: {{ if $kubeconfig.includeThisCluster }}/etc/skewboard/config/this-cluster.kubeconfig:{{ end }}/etc/skewboard/clusters/{{ $kubeconfig.key }}
+            {{- end }}
+            {{- if $history.enabled }}
+            - name: SKEWBOARD_DATA_DIR
+              value: /var/lib/skewboard
             {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
@@ -106,6 +126,10 @@ spec:
               mountPath: /etc/skewboard/clusters
               readOnly: true
             {{- end }}
+            {{- if $history.enabled }}
+            - name: history
+              mountPath: /var/lib/skewboard
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -117,6 +141,11 @@ spec:
         - name: clusters
           secret:
             secretName: {{ . }}
+        {{- end }}
+        {{- if $history.enabled }}
+        - name: history
+          persistentVolumeClaim:
+            claimName: {{ $history.existingClaim | default (include "skewboard.name" .) | quote }}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
