@@ -16,8 +16,9 @@ export async function withServer<T>(
   args: string[],
   nodes: number,
   work: (server: RunningSkewboard) => Promise<T>,
+  env?: Record<string, string>,
 ): Promise<T> {
-  const server = await startSkewboard(args);
+  const server = await startSkewboard(args, { env });
   try {
     for (let waited = 0; JSON.parse(await get(`${server.url}/api/v1/nodes?limit=0`)).total !== nodes; waited++) {
       insist(waited < 600, `the server reads ${nodes} nodes`);

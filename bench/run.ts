@@ -6,6 +6,7 @@ import { coldStart, gate } from "./commands";
 import { crowd } from "./crowd";
 import { files } from "./files";
 import { fleet, logins } from "./fleet";
+import { history } from "./history";
 import { kubeProxyPods, nodeName, nodes } from "./objects";
 import { oddShapes } from "./odd-shapes";
 import { openTab } from "./open-tab";
@@ -26,6 +27,7 @@ const PARTS: Record<string, (rig: Rig) => Promise<void>> = {
   routes,
   page: interaction,
   files,
+  history,
   live: (rig) => live(rig, Number(values.minutes)),
   gate,
 };
