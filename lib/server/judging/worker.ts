@@ -1,4 +1,5 @@
 // The entry of a judging thread.
+import { getPriority, setPriority } from "node:os";
 import { parentPort } from "node:worker_threads";
 import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
@@ -8,10 +9,23 @@ import { JOBS } from "./jobs";
 import type { FromThread, Order, Slice, ToThread } from "./messages";
 import { withItems } from "./with-items";
 
+/** A third of an ordinary thread's share of a busy core. */
+const NICENESS = 5;
+
 const lists = new Map<KindName, unknown[]>();
 const earlierLists = new Map<KindName, readonly unknown[]>();
 let criteria: Criteria | undefined;
 let last: ({ assessment: Assessment } & Pick<Order, "clusterId" | "assessmentId">) | undefined;
+
+// Where cores are short, answering requests comes first. Only on Linux does a thread have a priority of its own.
+if (process.platform === "linux" && getPriority() < NICENESS) {
+  try {
+    setPriority(NICENESS);
+  } catch (error) {
+    // A sandbox may forbid it, and the answers are the same without.
+    if (!(error instanceof Error && error.name === "SystemError")) throw error;
+  }
+}
 
 parentPort?.on("message", (message: ToThread) => {
   if (message.type === "criteria") criteria = message.criteria;

@@ -77,3 +77,15 @@ test.each([
     expect(fields).toEqual([kept, kept]);
   }
 });
+
+test("a page that has arrived all at once leaves turns for other work", async () => {
+  const items = Array.from({ length: 2000 }, (_, index) => ({ metadata: { name: `n${index}` }, pad: "é".repeat(500) }));
+  const seen = [];
+  const seenAtNextTurn = new Promise((resolve) => setImmediate(() => resolve(seen.length)));
+  async function* body() {
+    yield Buffer.from(JSON.stringify({ metadata: {}, items }));
+  }
+  await parsePage(body(), [], { onMetadata: () => undefined, onItem: (item) => seen.push(item) });
+  expect(await seenAtNextTurn).toBeLessThan(300);
+  expect(seen).toEqual(items);
+});

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseJson } from "@/lib/core/common/json";
 import type { BulkField } from "@/lib/core/evidence/kind";
 import type { Body } from "./body";
@@ -21,6 +22,8 @@ type Envelope = { metadata?: ListMetadata; items?: unknown[] | null } | undefine
 const ITEMS_START = '"items":[';
 const BETWEEN_ITEMS = ',{"metadata":{';
 const SEARCH_FREELY_BYTES = 64 * 1024;
+/** This much is parsed in a few milliseconds, and a server answers its viewers between two such pieces. */
+const PIECE_BYTES = 256 * 1024;
 
 /**
  * Parses one page of a list as it arrives, and gives its metadata, or null if it is not a list.
@@ -40,7 +43,7 @@ export async function parsePage(
   let rest = room;
   // After a search in vain the next waits for twice the bytes, or an answer with no cut would take quadratic time.
   let searchAt = 0;
-  for await (const chunk of body) {
+  for await (const chunk of inPieces(body)) {
     const size = rest.length + chunk.length;
     listener.onHeld?.(size);
     if (size > room.length) room = Buffer.allocUnsafe(2 * size);
@@ -70,6 +73,19 @@ export async function parsePage(
   if (!metadata || !(Array.isArray(items) || items === null)) return null;
   for (const item of items ?? []) listener.onItem(item);
   return metadata;
+}
+
+/** A fast server's chunks pile up, and would all be parsed in one turn of the event loop. */
+async function* inPieces(body: Body): Body {
+  let sinceTurn = 0;
+  for await (const chunk of body) {
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+      const piece = chunk.subarray(start, start + PIECE_BYTES);
+      yield piece;
+      sinceTurn += piece.length;
+      if (sinceTurn >= PIECE_BYTES) sinceTurn = await nextTurn(0);
+    }
+  }
 }
 
 const BULK_BOUNDS: Record<BulkField, { start: Buffer; end: Buffer }> = {
