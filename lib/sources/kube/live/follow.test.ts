@@ -1,11 +1,12 @@
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { answer, listOf, startFakeApiServer } from "@/lib/testing/fake-api-server";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
-import { backoff, TIMING } from "./timing";
+import { backoff, probeIntervalOf, TIMING } from "./timing";
 
 // The probe is rare, so that no test passes by its luck.
 const QUICK = {
   probeEveryMs: 60_000,
+  probesPerSecond: Infinity,
   shortestWatchMs: 0,
   fullWatchShare: 0,
   pollEveryMs: 20,
@@ -218,8 +219,14 @@ test("backoff doubles up to its limit, and starts afresh after a calm", () => {
   expect(next()).toBe(400);
 });
 
+test("probes are spaced out only in a fleet of over 100 clusters", () => {
+  const intervals = [1, 100, 150, 200, 1000].map((clusters) => probeIntervalOf(TIMING, clusters));
+  expect(intervals).toEqual([5000, 5000, 7500, 10_000, 10_000]);
+});
+
 test("the real pace shows every kind of trouble within 30 s", () => {
-  const { probeEveryMs, probeTimeoutMs, watchSeconds, watchGraceMs, pollEveryMs, staleAfterMs } = TIMING;
+  const { probeTimeoutMs, watchSeconds, watchGraceMs, pollEveryMs, staleAfterMs } = TIMING;
+  const probeEveryMs = probeIntervalOf(TIMING, Infinity);
   expect(Math.max(probeEveryMs + probeTimeoutMs, watchSeconds * 1000 + watchGraceMs, pollEveryMs)).toBeLessThan(
     staleAfterMs,
   );

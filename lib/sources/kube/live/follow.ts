@@ -11,7 +11,7 @@ import { hasCode } from "../http/problems";
 import { LiveCluster } from "./live-cluster";
 import { Reflector } from "./reflector";
 import { onEveryTick, onTheBeat } from "./ticker";
-import { backoff, type Timing } from "./timing";
+import { backoff, probeIntervalOf, type Timing } from "./timing";
 
 interface Link {
   readonly client: Client;
@@ -20,12 +20,17 @@ interface Link {
   readonly signal: AbortSignal;
 }
 
+/** How many clusters this process follows. */
+let followed = 0;
+
 /** Follows a cluster until `signal` aborts, and gives a function that tells its latest state. */
 export function follow(client: Client, timing: Timing, onChange: () => void, signal: AbortSignal): () => Reading {
   const cluster = new LiveCluster(timing.staleAfterMs, onChange);
   // Time alone can make data stale, and the listener must hear of that too.
   const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
+  followed++;
   reconnectForEver({ client, cluster, timing, signal }).catch((error: unknown) => {
+    followed--;
     stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
   });
@@ -53,7 +58,7 @@ async function stayConnected(link: Link): Promise<void> {
 
 async function probeServer(link: Link): Promise<never> {
   for (;;) {
-    await pause(onTheBeat(link.timing.probeEveryMs), link.signal);
+    await pause(onTheBeat(probeIntervalOf(link.timing, followed)), link.signal);
     await checkServer(link);
   }
 }

@@ -3,6 +3,10 @@ export const TIMING = {
   /** A frozen server is noticed after at most the sum of these two. */
   probeEveryMs: 5000,
   probeTimeoutMs: 10_000,
+  /** Past this rate over all clusters, probes would be most of an idle server's work, so they are spaced out. */
+  probesPerSecond: 20,
+  /** But never further than this. */
+  sparsestProbeEveryMs: 10_000,
   /**
    * A watch lasts from three quarters of this to all of it. client-go asks for minutes, but only a watch's end proves
    * that it was alive, and the server checks permission only at its start.
@@ -27,6 +31,13 @@ export const TIMING = {
 };
 
 export type Timing = Readonly<typeof TIMING>;
+
+export function probeIntervalOf(
+  { probeEveryMs, probesPerSecond, sparsestProbeEveryMs }: Timing,
+  clusters: number,
+): number {
+  return Math.max(probeEveryMs, Math.min((1000 * clusters) / probesPerSecond, sparsestProbeEveryMs));
+}
 
 /** Gives a function that tells how long to wait after each failure: doubling, and jittered so that clients spread. */
 export function backoff({ firstBackoffMs, longestBackoffMs, calmMs }: Timing): () => number {
