@@ -1,5 +1,4 @@
-// The tables of the history database. Times are milliseconds since 1970. docs/history.md describes them for users.
-
+// The tables of the history database. Times are milliseconds since 1970.
 /** "SKEW" in ASCII, which tells the file from any other SQLite database. */
 export const APPLICATION_ID = 0x534b4557;
 

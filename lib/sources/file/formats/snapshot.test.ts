@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
 import { dump } from "js-yaml";
 import { expect, test } from "vitest";
 import { KIND_NAMES } from "@/lib/core/evidence/registry";
 import { snapshotLines } from "@/lib/core/evidence/snapshot";
 import { sampleFleet } from "@/lib/sources/sample";
+import { judge } from "../testing/judge";
 import { readAll, refusalOf } from "../testing/read";
 
 const samples = await Promise.all(
@@ -60,4 +62,17 @@ test.each([
   ["YAML in place of JSON", dump(JSON.parse(file), { noRefs: true }), /snapshot.*as JSON/],
 ])("refuses a snapshot with %s", async (_flaw, content, message) => {
   expect((await refusalOf(content)).message).toMatch(message);
+});
+
+test("a stored snapshot of version 1 opens whole, and keeps its findings", async () => {
+  const stored = readFileSync(new URL("fixtures/snapshot-1.json", import.meta.url), "utf8");
+  const { clusters, items } = JSON.parse(stored);
+  const [{ capture }] = await readAll(stored);
+  for (const kind of Object.keys(clusters[0].evidence)) {
+    const records = items.filter(({ evidence }) => evidence === kind).map(({ record }) => record);
+    expect(capture.evidence[kind], kind).toMatchObject({ state: "complete", items: records });
+  }
+  const { verdict, findings } = await judge(stored);
+  expect(verdict).toBe("ready");
+  expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(["kubelet-skew", "webhook-unavailable"]));
 });
