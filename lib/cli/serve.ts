@@ -62,6 +62,8 @@ export async function serve(options: ServeOptions): Promise<number> {
     judge: threadedJudge(join(HERE, "judging-worker.js")),
     signal: stop.signal,
   });
+  // Before anything is awaited, since a login can fail at once.
+  tellOfOutages(fleet);
 
   try {
     const note = (text: string): void => tell(`note: ${text}`);
@@ -70,7 +72,6 @@ export async function serve(options: ServeOptions): Promise<number> {
     }
     const dev = process.env.SKEWBOARD_DEV === "1";
     const started = listen(fleet, { host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
-    tellOfOutages(fleet);
     const connected = connectedContextsFile(dataFolder(process.env), sources.origin);
     keepContextsConnected(fleet, connected, note);
     if (options.refreshVerdicts) void fleet.keepVerdictsFresh(options.refreshVerdicts);
