@@ -6,7 +6,8 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
 # Besides Node.js, dist/ needs only SQLite's library, which is all that the prune leaves.
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+# Its --include replaces the one in .npmrc, which would keep every development package.
+RUN npm run build && npm prune --omit=dev --include=optional --ignore-scripts
 
 FROM ${NODE_IMAGE}
 LABEL org.opencontainers.image.title="Skewboard" \

@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSy
 import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
+import lock from "../../package-lock.json" with { type: "json" };
 import { AS_OF, expect, test } from "../support/fixtures";
 import { needs } from "../support/needs";
 import { CLEAN_ENV, ownDataFolder, ROOT } from "../support/skewboard";
@@ -12,6 +13,11 @@ needs("kubectl-1.34");
 const exec = promisify(execFile);
 // What npm ci has just cached is all that an install needs.
 const NPM_ENV = { ...process.env, npm_config_offline: "true", npm_config_audit: "false" };
+// Offline, npm cannot choose versions, so it is given ours. It still installs only those that Skewboard asks for.
+const RUNTIME_LOCK = {
+  lockfileVersion: lock.lockfileVersion,
+  packages: { ...Object.fromEntries(Object.entries(lock.packages).filter(([, entry]) => !("dev" in entry))), "": {} },
+};
 const run = (cwd: string, program: string, ...args: string[]) =>
   exec(program, args, { cwd, env: NPM_ENV, maxBuffer: 2 ** 26 });
 
@@ -56,6 +62,7 @@ for (const [name, specOf] of Object.entries(SPECS)) {
       await copyCheckout(checkout);
       mkdirSync(project);
       writeFileSync(path.join(project, "package.json"), "{}");
+      writeFileSync(path.join(project, "package-lock.json"), JSON.stringify(RUNTIME_LOCK));
       await run(project, "npm", "install", await specOf(checkout));
       rmSync(checkout, { recursive: true });
       await run(dir, "chmod", "-R", "a-w", project);
