@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { SUPPORT_TONES } from "@/components/ui/tone";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { YEAR_MS } from "@/lib/core/common/durations";
 
-const YEAR_MS = 365.25 * 86_400_000;
 const YEARS_BACK = 1;
 const YEARS_AHEAD = 2;
 

@@ -113,7 +113,7 @@ function Frame({ cluster, changes, error, detail, exported, controls, children }
       >
         {error ? "There is nothing to compare" : (changes?.headline ?? "Comparing…")}
       </Headline>
-      <ClusterNotices clusters={[cluster]} notes={false} />
+      <ClusterNotices clusters={[cluster]} notes={!error} />
       <div className="flex flex-wrap items-center gap-2">
         <AgainstPicker cluster={cluster} />
         {controls}

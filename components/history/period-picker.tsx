@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, useUrl } from "@/components/data/url-state";
 import { DayField } from "@/components/ui/day-field";
+import { DAY_MS } from "@/lib/core/common/durations";
 import type { Period } from "@/lib/core/history/coverage";
-import { DAY_MS, dayOf, formatTime } from "@/lib/core/history/time";
+import { dayOf, formatTime } from "@/lib/core/history/time";
 
 const PRESETS = { "24 hours": 1, "7 days": 7, "30 days": 30, All: Number.POSITIVE_INFINITY };
 

@@ -4,9 +4,10 @@ import { formatInstant } from "@/components/ui/format";
 import { Panel, Scroller } from "@/components/ui/panel";
 import { Segmented } from "@/components/ui/segmented";
 import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import type { Period } from "@/lib/core/history/coverage";
-import { DAY_MS, isoOf, MINUTE_MS } from "@/lib/core/history/time";
+import { isoOf } from "@/lib/core/history/time";
 import type { HistoryScreen } from "@/lib/server/screens/history-screen";
 import type { TalliedKey } from "@/lib/storage/history/tallies";
 

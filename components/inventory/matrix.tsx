@@ -106,7 +106,7 @@ function Line({ row, grid, indented, open, onToggle }: LineProps): ReactNode {
           <button type="button" aria-expanded={open} onClick={onToggle} className="flex w-full items-center gap-1">
             <ChevronRight size={14} aria-hidden className={clsx("shrink-0 text-muted", open && "rotate-90")} />
             <span className="shrink-0 font-medium">{name}</span>{" "}
-            <span className="truncate text-muted">{plural(members.length, "cluster")}</span>
+            <span className="truncate text-muted max-sm:sr-only">{plural(members.length, "cluster")}</span>
           </button>
         ) : (
           <LongName name={name} />

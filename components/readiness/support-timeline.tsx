@@ -3,9 +3,9 @@ import { Panel } from "@/components/ui/panel";
 import { SUPPORT_TONES } from "@/components/ui/tone";
 import { WholeDate } from "@/components/ui/whole-date";
 import type { Readiness, SupportEntry } from "@/lib/core/assess/schema";
+import { YEAR_MS } from "@/lib/core/common/durations";
 import { formatDuration, plural } from "@/lib/core/common/text";
 
-const YEAR_MS = 365.25 * 86_400_000;
 const YEARS_BACK = 2;
 const YEARS_AHEAD = 3;
 

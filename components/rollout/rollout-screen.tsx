@@ -44,14 +44,14 @@ export function RolloutScreen(): ReactNode {
   const isStuck = verification.outOfService.some(({ stuck }) => stuck);
   const outOfService = <OutOfService verification={verification} now={now} />;
   const report = <BeforeAndAfter screen={data} label={cluster.label} />;
-  const detail = [
-    `${cluster.label}.`,
+  const remarks = [
     data.follow !== "kubelet" && !isFinished && verification.summary,
     progress.estimate && isCurrent(cluster) && estimateSentence(progress.estimate, now),
-  ];
+  ].filter(Boolean);
+  const detail = remarks.length > 0 ? `${cluster.label} · ${remarks.join(" ")}` : cluster.label;
   return (
     <>
-      <Headline tone={isSure ? toneOf(data) : "neutral"} detail={detail.filter(Boolean).join(" ")}>
+      <Headline tone={isSure ? toneOf(data) : "neutral"} detail={detail}>
         {!isCurrent(cluster) && "As last read: "}
         {sentenceOf(data)}
       </Headline>

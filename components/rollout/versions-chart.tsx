@@ -3,8 +3,8 @@ import { Area, AreaChart, CartesianGrid, ReferenceArea, Tooltip, XAxis, YAxis } 
 import { formatClock } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
 import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { DAY_MS } from "@/lib/core/common/durations";
 import { formatNumber } from "@/lib/core/common/text";
-import { DAY_MS } from "@/lib/core/history/time";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 
 const LEAST_LEAD_MS = 60_000;

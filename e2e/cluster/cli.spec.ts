@@ -4,7 +4,7 @@ import { nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import manifest from "../../package.json" with { type: "json" };
 import { AS_OF, expect, mergeKubeconfigs, test } from "../support/fixtures";
-import { CLEAN_ENV, ENTRY, runSkewboard } from "../support/skewboard";
+import { CLEAN_ENV, ENTRY, ownDataFolder, runSkewboard } from "../support/skewboard";
 
 const asList = (...items: object[]) => JSON.stringify({ kind: "List", items });
 
@@ -67,7 +67,7 @@ test("bad usage exits 2 with a plain message, and nothing on standard output", a
     "nodes --demo --group-by colour": '"colour" is not a key',
     "nodes --demo --control-plane 1.34": "is for files",
     "nodes -f missing.json": "missing.json does not exist",
-    "nodes -f .": "is an empty folder",
+    [`nodes -f ${ownDataFolder().SKEWBOARD_DATA_DIR}`]: "is an empty folder",
     "check --demo --skip skew": "The rules are",
     "check --demo --as-of 2026-02-30": "YYYY-MM-DD",
     "check --demo --target 2": "is not a target",

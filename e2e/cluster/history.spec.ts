@@ -86,16 +86,18 @@ test("add-ons and the verdict are recorded whenever the pods are read", async ({
   const cluster = await twoNodes(startCluster);
   await cluster.create(addonPod("quay.io/cilium/cilium:v1.17.4"));
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
-  const judge = async () => {
-    await getJson(`${url}/api/v1/fleet?refresh=1`);
-    return (await getJson(`${url}/api/v1/changes`)).compared[0].to.at;
-  };
-  const before = await judge();
+  await expect
+    .poll(async () => (await getJson(`${url}/api/v1/changes`)).compared?.[0].notes)
+    .toEqual([
+      "Add-ons are not compared, since the pods were not read at either time.",
+      "Findings are not compared, since the next upgrade was not judged at either time.",
+    ]);
+  await getJson(`${url}/api/v1/fleet`);
+  const before = (await getJson(`${url}/api/v1/changes`)).compared[0].to.at;
   await cluster.must("DELETE", "/api/v1/namespaces/kube-system/pods/addon?gracePeriodSeconds=0");
   await cluster.create(addonPod("quay.io/cilium/cilium:v1.18.2"));
   await cluster.create(rawNode("ancient", { kubelet: "v1.29.1" }));
   await expect.poll(async () => (await getJson(`${url}/api/v1/nodes`)).total).toBe(3);
-  await judge();
   const changes = brief(await getJson(`${url}/api/v1/changes?from=${before}`), ["addon", "finding"]);
   expect(changes).toEqual(expect.arrayContaining(["cilium changed 1.18.2", "verdict changed blocked"]));
 });

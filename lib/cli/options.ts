@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { DAY_MS, HOUR_MS } from "@/lib/core/common/durations";
 import { detailOf, Problem } from "@/lib/core/common/problem";
 import { printable } from "@/lib/core/common/text";
 import type { PolicyChoice } from "@/lib/core/model/skew";
@@ -46,12 +47,12 @@ function parseDay(text: string): string {
   throw new InvalidArgumentError("Give a day as YYYY-MM-DD.");
 }
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: HOUR_MS };
 
 export function parseDuration(text: string): number {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
   const milliseconds = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
-  if (milliseconds > 0 && milliseconds <= 86_400_000) return milliseconds;
+  if (milliseconds > 0 && milliseconds <= DAY_MS) return milliseconds;
   throw new InvalidArgumentError("Give a time above zero and up to 24h, such as 30s or 2m.");
 }
 

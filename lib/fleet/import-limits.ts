@@ -1,8 +1,7 @@
+import { HOUR_MS } from "@/lib/core/common/durations";
 import { Problem } from "@/lib/core/common/problem";
 import { formatNumber } from "@/lib/core/common/text";
 import { MIB } from "@/lib/sources/file/limits";
-
-const HOUR_MS = 3_600_000;
 
 /** Of all the imports that the server keeps. */
 export const IMPORT_LIMITS = {

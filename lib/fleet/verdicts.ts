@@ -2,6 +2,7 @@ import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { kindsNeeded } from "@/lib/core/assess/examine";
 import { type BriefVerdict, NEXT_MINOR, nextVerdictOf } from "@/lib/core/assess/next-verdict";
+import { HOUR_MS } from "@/lib/core/common/durations";
 import { detailOf } from "@/lib/core/common/problem";
 import { inTurn } from "@/lib/sources/scheduler";
 import type { Answer, Answers } from "./answers";
@@ -11,7 +12,7 @@ import type { TrackedCluster } from "./tracked-cluster";
 /** How old a verdict may be before the page or the API has it judged again. */
 export const VERDICT_FRESH_MS = 300_000;
 /** An older one is dropped, so that "ready" does not stand for ever on a server that nobody looks at. */
-const KEPT_MS = 25 * 3_600_000;
+const KEPT_MS = 25 * HOUR_MS;
 /** The page asks every few seconds. Once it has stopped for this long, what it queued is called off. */
 const WATCHED_MS = 10_000;
 

@@ -1,11 +1,13 @@
 // The one comparison, for the command, the route and the page. No heartbeat or timestamp counts as a change.
 import { groupBy } from "@/lib/core/common/collections";
+import { HOUR_MS } from "@/lib/core/common/durations";
+import { publicName } from "@/lib/core/platforms/cluster-name";
 import { differenceOf, type Found, joined, notCompared, paired } from "./change";
 import { controlPlaneDifferences } from "./control-plane-changes";
 import { nodeDifferences } from "./node-changes";
 import type { Change, Changes, Comparison } from "./schema";
 import type { AddonVersion, JudgedUpgrade, Learnt, Side } from "./side";
-import { formatTime, HOUR_MS } from "./time";
+import { formatTime } from "./time";
 
 export const VERDICT = "verdict";
 
@@ -65,8 +67,10 @@ export function changesOf(comparisons: readonly Comparison[]): Changes {
 }
 
 function addonDifferences(before: Side, after: Side): Found {
-  if (!before.addons || !after.addons)
-    return notCompared("Add-ons are not compared, since a side's pods were not read.");
+  if (!before.addons || !after.addons) {
+    const lacking = sidesInWords(before, after, ({ addons }) => !addons);
+    return notCompared(`Add-ons are not compared, since the pods were not read ${lacking}.`);
+  }
   const byName = ({ value }: Learnt<readonly AddonVersion[]>) => groupBy(value, ({ name }) => name);
   const versions = (addons?: readonly AddonVersion[]) => addons && joined(addons.map(({ version }) => version));
   const differences = paired(byName(before.addons), byName(after.addons)).flatMap(([name, old, now]) =>
@@ -77,7 +81,8 @@ function addonDifferences(before: Side, after: Side): Found {
 
 function findingDifferences(before: Side, after: Side): Found {
   if (!before.upgrade?.value.target || !after.upgrade?.value.target) {
-    return notCompared("Findings are not compared, since a side's next upgrade was not judged.");
+    const lacking = sidesInWords(before, after, ({ upgrade }) => !upgrade?.value.target);
+    return notCompared(`Findings are not compared, since the next upgrade was not judged ${lacking}.`);
   }
   const [old, now] = [before.upgrade.value, after.upgrade.value];
   // A finding that is absent because its rule could not run has not been mended.
@@ -98,6 +103,13 @@ function findingDifferences(before: Side, after: Side): Found {
   const title = `Verdict for ${old.target === now.target ? now.target : "the next minor"}`;
   const verdict = differenceOf({ kind: "finding", name: VERDICT, title }, VERDICT, old.verdict, now.verdict);
   return { differences: [...verdict, ...findings], notes };
+}
+
+/** "at the first time", or for two clusters, "for staging". */
+function sidesInWords(before: Side, after: Side, isMeant: (side: Side) => boolean): string {
+  const meant = [before, after].filter(isMeant);
+  if (before.name !== after.name) return `for ${meant.map(({ name }) => publicName(name)).join(" or ")}`;
+  return meant.length > 1 ? "at either time" : `at the ${isMeant(before) ? "first" : "second"} time`;
 }
 
 /** History learns of add-ons and findings only when the pods are read, which may have been long before. */

@@ -1,8 +1,9 @@
 // Which times history can answer for. Between two watches it knows nothing, however alike their ends are.
 import { least } from "@/lib/core/common/collections";
+import { DAY_MS } from "@/lib/core/common/durations";
 import { Problem } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
-import { DAY_MS, dayOf, formatTime, type Moment } from "./time";
+import { dayOf, formatTime, type Moment } from "./time";
 
 export interface Period {
   readonly since: number;

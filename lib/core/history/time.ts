@@ -1,3 +1,4 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { Problem } from "@/lib/core/common/problem";
 
 /** A time as a person gave it, in milliseconds. "10:15" is met by any instant of that minute, and best by its first. */
@@ -6,10 +7,6 @@ export interface Moment {
   readonly earliest: number;
   readonly latest: number;
 }
-
-export const MINUTE_MS = 60_000;
-export const HOUR_MS = 60 * MINUTE_MS;
-export const DAY_MS = 24 * HOUR_MS;
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const AGE = /^(\d{1,5})([smhdw])$/;

@@ -1,4 +1,5 @@
 import { least } from "@/lib/core/common/collections";
+import { DAY_MS } from "@/lib/core/common/durations";
 import { compareText } from "@/lib/core/common/text";
 import type { Calendar } from "@/lib/core/reference/calendars";
 import { OS_PRODUCTS, osCycle, osTitle } from "@/lib/core/reference/calendars";
@@ -27,7 +28,7 @@ const ENDING_DAYS = 90;
 const STALE_DAYS = 183;
 
 function daysBetween(from: Day, to: Day): number {
-  return (Date.parse(to) - Date.parse(from)) / 86_400_000;
+  return (Date.parse(to) - Date.parse(from)) / DAY_MS;
 }
 
 function knownMinors(lifecycle: Lifecycle): Minor[] {

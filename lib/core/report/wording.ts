@@ -1,5 +1,6 @@
 import type { FindingRecord, Readiness } from "@/lib/core/assess/schema";
 import { groupBy } from "@/lib/core/common/collections";
+import { DAY_MS } from "@/lib/core/common/durations";
 import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import type { PointOfNoReturn, Step } from "@/lib/core/plan/schema";
 
@@ -64,7 +65,7 @@ const WAIVER_DAYS = 90;
 
 /** An entry for the list `waivers` in the settings file. Its reason is empty, so that it is refused until one is given. */
 export function waiverText({ rule, subject }: FindingRecord, cluster: string | null, today: string): string[] {
-  const until = new Date(Date.parse(today) + WAIVER_DAYS * 86_400_000).toISOString().slice(0, 10);
+  const until = new Date(Date.parse(today) + WAIVER_DAYS * DAY_MS).toISOString().slice(0, 10);
   // A JSON string is a YAML string too, whatever it holds.
   const field = (name: string, value: string | null): string[] =>
     value === null ? [] : [`    ${name}: ${JSON.stringify(value)}`];

@@ -1,3 +1,5 @@
+import { HOUR_MS } from "@/lib/core/common/durations";
+
 /** Some nodes reached their goal at this time. */
 export interface Arrival {
   readonly at: number;
@@ -12,7 +14,7 @@ export interface Estimate {
 }
 
 /** The pace of an earlier sitting says little about this one. */
-const PACE_WINDOW_MS = 6 * 3_600_000;
+const PACE_WINDOW_MS = 6 * HOUR_MS;
 const LEAST_STALL_MS = 30 * 60_000;
 
 /** The time that `left` more nodes take at the pace so far. Null until there have been two arrivals to tell a pace from. */
@@ -28,7 +30,7 @@ export function estimateOf(arrivals: readonly Arrival[], left: number, now: numb
   const isStalled = idle > Math.max(LEAST_STALL_MS, (3 * (last.at - first.at)) / later.length);
   return {
     secondsLeft: isStalled ? null : Math.round((left * perNode) / 1000),
-    nodesPerHour: Number((3_600_000 / perNode).toPrecision(3)),
+    nodesPerHour: Number((HOUR_MS / perNode).toPrecision(3)),
     lastArrivalAt: new Date(last.at).toISOString(),
   };
 }

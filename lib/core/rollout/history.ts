@@ -1,4 +1,5 @@
 import { countBy } from "@/lib/core/common/collections";
+import { DAY_MS } from "@/lib/core/common/durations";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
@@ -27,7 +28,7 @@ type Sighting = Omit<NodeEvent, "id" | "at">;
 
 export const MOST_SAMPLES = 240;
 /** Over a longer time, a pool that is smaller has more likely been resized than been left short by an upgrade. */
-export const LOOK_BACK_MS = 86_400_000;
+export const LOOK_BACK_MS = DAY_MS;
 
 /** What a cluster's nodes have reported since it was first read, in bounded memory. */
 export class RolloutHistory {

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Survey } from "@/lib/core/addons/survey";
 import type { BriefVerdict } from "@/lib/core/assess/next-verdict";
+import { DAY_MS } from "@/lib/core/common/durations";
 import { isProblem, type Problem } from "@/lib/core/common/problem";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { addonsOf, upgradeOf } from "@/lib/core/history/side";
-import { DAY_MS } from "@/lib/core/history/time";
 import { mayPass } from "@/lib/storage/history/problems";
 import type { Recording } from "@/lib/storage/history/recording";
 import { EXTEND_EVERY_MS, type HistoryStore } from "@/lib/storage/history/store";

@@ -58,13 +58,19 @@ async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Prom
       const [before, after] = await Promise.all([sideAt(fleet, cluster, from), sideAt(fleet, other, to)]);
       comparisons.push(compare(before, after, false));
     } else {
-      const past = fleet.history.pastOf(cluster);
-      const start = past.watches()[0]?.since;
-      const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
-      comparisons.push(past.compare(before, await past.sideAt(to, fleet.criteria())));
+      comparisons.push(await overTime(fleet, cluster, from, to));
     }
   }
   return comparisons;
+}
+
+async function overTime(fleet: Fleet, cluster: TrackedCluster, from?: Moment, to?: Moment): Promise<Comparison> {
+  const past = fleet.history.pastOf(cluster);
+  const start = past.watches()[0]?.since;
+  const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
+  // Otherwise the present would have the add-ons and findings of the last read of pods, however old.
+  if (!to && (before.addons || before.upgrade)) await fleet.verdicts.refresh([cluster], VERDICT_FRESH_MS);
+  return past.compare(before, await fleet.history.pastOf(cluster).sideAt(to, fleet.criteria()));
 }
 
 /** The present needs no history, so it can be an import's too. */

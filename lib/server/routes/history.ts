@@ -17,7 +17,11 @@ const historyParameters = z.strictObject({
 export const historyScreenRoute: Route<HistoryScreen> = {
   answer({ fleet, parameters }) {
     const { cluster, ...asked } = readParameters(historyParameters, parameters);
-    return historyScreen(fleet.history.pastOf(fleet.selectOne(cluster)), asked, Date.now());
+    const tracked = fleet.selectOne(cluster);
+    const past = fleet.history.pastOf(tracked);
+    // Add-ons and verdicts reach history only when the pods are read.
+    if (!asked.to) fleet.verdicts.fillIn([tracked]);
+    return historyScreen(past, asked, Date.now());
   },
 };
 

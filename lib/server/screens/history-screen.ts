@@ -1,6 +1,7 @@
 import { unique } from "@/lib/core/common/collections";
+import { DAY_MS } from "@/lib/core/common/durations";
 import { gapsBetween, heldInstant, notHeld, type Period } from "@/lib/core/history/coverage";
-import { DAY_MS, exactly, type Moment } from "@/lib/core/history/time";
+import { exactly, type Moment } from "@/lib/core/history/time";
 import { compareNatural } from "@/lib/core/versions/version";
 import type { Past } from "@/lib/fleet/history/past";
 import type { TalliedKey } from "@/lib/storage/history/tallies";

@@ -1,7 +1,8 @@
 // The samples' past is their present, wound back through a round of patches and then through a minor upgrade.
 import { unique } from "@/lib/core/common/collections";
+import { DAY_MS, HOUR_MS } from "@/lib/core/common/durations";
 import { type Capture, captureOf, evidenceOf } from "@/lib/core/evidence/capture";
-import { DAY_MS, HOUR_MS, isoOf } from "@/lib/core/history/time";
+import { isoOf } from "@/lib/core/history/time";
 import { isControlPlanePod } from "@/lib/core/model/component-pod";
 import { complete } from "@/lib/core/model/evidence";
 import { type NodeInfo, poolOrRole, type ReportedNode } from "@/lib/core/model/node";

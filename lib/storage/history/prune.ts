@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from "@/lib/core/history/time";
+import { DAY_MS, HOUR_MS } from "@/lib/core/common/durations";
 import type { Database } from "./database";
 
 /** After this long, a chart needs one tally for each hour and not for each minute. */

@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/history/time";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { timelineOf } from "@/lib/core/history/timeline";
 import { captureFor, FORBIDDEN } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";

@@ -1,5 +1,5 @@
 import { countBy } from "@/lib/core/common/collections";
-import { MINUTE_MS } from "@/lib/core/history/time";
+import { MINUTE_MS } from "@/lib/core/common/durations";
 import type { ClusterNode } from "@/lib/core/model/node";
 import type { Database } from "./database";
 

@@ -1,7 +1,8 @@
 // Karpenter's budget windows: a cron line in UTC says when one opens, and a duration how long it stays open.
+
+import { MINUTE_MS } from "@/lib/core/common/durations";
 import { goDuration } from "./go-duration";
 
-const MINUTE_MS = 60_000;
 const WEEK_MINUTES = 7 * 24 * 60;
 const DAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 const SHORTHANDS: ReadonlyMap<string, string> = new Map([
