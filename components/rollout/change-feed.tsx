@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { formatClock } from "@/components/ui/format";
 import { Panel, Scroller } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
-import type { NodeEvent } from "@/lib/core/rollout/history";
 import { MOST_CHANGES } from "@/lib/core/rollout/keys";
+import type { NodeEvent } from "@/lib/core/rollout/log";
 
 const TONES: Record<NodeEvent["kind"], Tone> = {
   joined: "info",

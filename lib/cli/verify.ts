@@ -4,7 +4,7 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { formatDuration } from "@/lib/core/common/text";
 import { verificationJunit, verificationMarkdown } from "@/lib/core/report/verification";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
-import { RolloutHistory } from "@/lib/core/rollout/history";
+import { RolloutLog } from "@/lib/core/rollout/log";
 import type { Aim } from "@/lib/core/rollout/target";
 import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
 import { inTurn } from "@/lib/sources/scheduler";
@@ -36,21 +36,17 @@ export async function verify(options: VerifyOptions): Promise<number> {
   const baselineOf = await baselineFinder(options, clusters, criteria);
   const aim = options.target === "current" ? null : options.target;
   const { accept: accepted = [] } = options;
-  const histories = new Map<string, RolloutHistory>();
+  const logs = new Map<string, RolloutLog>();
 
   const judge = (assessment: Assessment): Verification => {
     const { name, kind, cluster, capture } = assessment;
     const now = capture ? Date.parse(capture.capturedAt) : Date.now();
-    const history = histories.get(name) ?? new RolloutHistory();
-    histories.set(name, history);
+    const log = logs.get(name) ?? new RolloutLog();
+    logs.set(name, log);
     const { baseline, notices } = baselineOf(name);
     // A single look cannot tell for how long a node has been out of service, so it is recorded only by a wait.
-    if (cluster && kind === "live" && options.wait) history.record(cluster.realNodes, null, now);
-    const result = verificationOf(
-      assessment,
-      { aim, baseline, accepted },
-      { catalogue: criteria.addons, history, now },
-    );
+    if (cluster && kind === "live" && options.wait) log.record(cluster.realNodes, null, now);
+    const result = verificationOf(assessment, { aim, baseline, accepted }, { catalogue: criteria.addons, log, now });
     return { ...result, notices: [...result.notices, ...notices] };
   };
 

@@ -7,7 +7,7 @@ import { detailOf, Problem } from "@/lib/core/common/problem";
 import type { Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
-import { RolloutHistory } from "@/lib/core/rollout/history";
+import { RolloutLog } from "@/lib/core/rollout/log";
 import type { ClusterSource } from "@/lib/sources/source";
 import { EvidenceCache } from "./evidence-cache";
 
@@ -17,7 +17,7 @@ const BATCH_MS = 300;
 
 /** One cluster on a running server. It is followed once, and judged once for each change, for all viewers. */
 export class TrackedCluster {
-  readonly history = new RolloutHistory();
+  readonly log = new RolloutLog();
   /** The add-ons among its pods when those were last read, for whatever question. */
   survey: Survey | null = null;
   private readonly evidence: EvidenceCache;
@@ -164,7 +164,7 @@ export class TrackedCluster {
     // What was read before an outage says nothing of the cluster after it.
     if (state !== "ready") this.evidence.callOff();
     if (cluster) {
-      this.history.record(cluster.realNodes, cluster.controlPlane?.apiServers[0].version.raw ?? null, Date.now());
+      this.log.record(cluster.realNodes, cluster.controlPlane?.apiServers[0].version.raw ?? null, Date.now());
     }
     for (const resolve of this.waiting.splice(0)) resolve();
     this.announce();

@@ -5,7 +5,7 @@ import { PODS } from "@/lib/core/evidence/kinds/pods";
 import type { RawBudget, RawNode, RawPod } from "@/lib/core/evidence/wire";
 import { BUNDLED_ADDONS } from "@/lib/core/reference/addons/catalogue";
 import { baselineOf } from "@/lib/core/rollout/baseline";
-import { RolloutHistory } from "@/lib/core/rollout/history";
+import { RolloutLog } from "@/lib/core/rollout/log";
 import { parseAim } from "@/lib/core/rollout/target";
 import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
 import { type AssessmentOptions, assessmentOf, captureFor, criteriaOf, listed, NOW } from "./clusters";
@@ -43,7 +43,7 @@ export function verificationFor({
   return verificationOf(
     assessmentOf(withWorkloads(options)),
     { aim: target === null ? null : parseAim(target), baseline, accepted },
-    { catalogue: BUNDLED_ADDONS, history: new RolloutHistory(), now: Date.parse(NOW) },
+    { catalogue: BUNDLED_ADDONS, log: new RolloutLog(), now: Date.parse(NOW) },
   );
 }
 

@@ -6,8 +6,8 @@ import { compareNatural } from "@/lib/core/versions/version";
 import type { Shortfall } from "./baseline";
 import { type Arrival, type Estimate, estimateOf } from "./estimate";
 import { goalFinder } from "./goal";
-import type { Sample } from "./history";
 import type { RolledKey, Stage } from "./keys";
+import type { Sample } from "./log";
 import type { Standing, Target } from "./target";
 
 export interface PoolProgress extends Record<Stage, number> {

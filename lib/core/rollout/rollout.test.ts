@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { clusterFor } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { estimateOf } from "./estimate";
-import { MOST_SAMPLES, RolloutHistory } from "./history";
 import { MOST_CHANGES } from "./keys";
+import { MOST_SAMPLES, RolloutLog } from "./log";
 import { progressOf, stagesOf } from "./progress";
 import { seriesOf } from "./series";
 import { targetOf } from "./target";
@@ -13,13 +13,13 @@ const OLD = { kubelet: "v1.33.5", pool: "web" };
 
 /** Records each state a minute after the last. */
 function follow(key, ...states) {
-  const history = new RolloutHistory();
+  const log = new RolloutLog();
   const clusters = states.map((nodes) => clusterFor({ nodes }));
-  for (const [index, { realNodes }] of clusters.entries()) history.record(realNodes, "v1.34.3", index * MINUTE);
+  for (const [index, { realNodes }] of clusters.entries()) log.record(realNodes, "v1.34.3", index * MINUTE);
   const cluster = clusters.at(-1);
   const staged = stagesOf(cluster, key, targetOf(cluster, null));
-  const progress = progressOf(staged, key, [], history.samples, states.length * MINUTE);
-  return { history, cluster, ...progress, ...seriesOf(history.samples, key) };
+  const progress = progressOf(staged, key, [], log.samples, states.length * MINUTE);
+  return { log, cluster, ...progress, ...seriesOf(log.samples, key) };
 }
 
 test("each node is in one stage, and is done only once back in service", () => {
@@ -37,13 +37,13 @@ test("each node is in one stage, and is done only once back in service", () => {
 });
 
 test("it follows nodes upgraded in place and nodes replaced", () => {
-  const { history, versions, samples } = follow(
+  const { log, versions, samples } = follow(
     "kubelet",
     [rawNode("a", OLD), rawNode("b", OLD)],
     [rawNode("a"), rawNode("b", OLD)],
     [rawNode("a"), rawNode("c")],
   );
-  expect(history.changes.map(({ node, kind }) => `${node} ${kind}`)).toEqual(["a version", "c joined", "b left"]);
+  expect(log.changes.map(({ node, kind }) => `${node} ${kind}`)).toEqual(["a version", "c joined", "b left"]);
   expect(versions).toEqual(["v1.33.5", "v1.34.3"]);
   expect(samples.map(({ counts }) => counts)).toEqual([
     [2, 0],
@@ -75,8 +75,8 @@ test("a change of distribution heads for the youngest node's", () => {
 
 test("a node is out of service since it last left it", () => {
   const cordoned = [rawNode("a", { cordoned: true })];
-  const { history, cluster } = follow("kubelet", cordoned, [rawNode("a")], cordoned, [rawNode("a", { ready: false })]);
-  expect(history.outOfServiceSince(cluster.realNodes[0])).toBe(2 * MINUTE);
+  const { log, cluster } = follow("kubelet", cordoned, [rawNode("a")], cordoned, [rawNode("a", { ready: false })]);
+  expect(log.outOfServiceSince(cluster.realNodes[0])).toBe(2 * MINUTE);
 });
 
 test("the time left follows from the pace, whether it was watched or shows in the nodes' ages", () => {
@@ -98,12 +98,12 @@ test("a rollout that has stopped has no time left", () => {
   expect(estimateOf(arrivals, 4, 41 * MINUTE).secondsLeft).toBeNull();
 });
 
-test("history is bounded, and keeps its start and the present", () => {
+test("the log is bounded, and keeps its start and the present", () => {
   const states = Array.from({ length: 1500 }, (_, index) => [rawNode("a", { kernel: `6.8.${index}` })]);
-  const { samples, history, versions } = follow("kernel", ...states);
+  const { samples, log, versions } = follow("kernel", ...states);
   expect(samples.length).toBeLessThanOrEqual(MOST_SAMPLES);
   expect([samples[0].at, samples.at(-1).at]).toEqual([0, 1499 * MINUTE]);
-  expect(history.changes).toHaveLength(MOST_CHANGES);
+  expect(log.changes).toHaveLength(MOST_CHANGES);
   expect(versions).toHaveLength(9);
   expect(versions).toContain("6.8.1499");
 });

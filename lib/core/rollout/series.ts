@@ -1,6 +1,6 @@
 import { compareNatural } from "@/lib/core/versions/version";
-import type { Sample } from "./history";
 import type { RolledKey } from "./keys";
+import type { Sample } from "./log";
 
 /** Nodes by version over time, for a chart. */
 export interface Series {

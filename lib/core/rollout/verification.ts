@@ -6,7 +6,7 @@ import { type Baseline, baselineOf, shortfallsOf } from "./baseline";
 import { CHECKS } from "./checks";
 import type { Check, Issue, Scene } from "./checks/check";
 import { type Compared, comparisonOf } from "./comparison";
-import type { RolloutHistory } from "./history";
+import type { RolloutLog } from "./log";
 import { type OutOfService, outOfService } from "./out-of-service";
 import { type Progress, progressOf, stagesOf } from "./progress";
 import { type Aim, formatAim, targetOf } from "./target";
@@ -48,7 +48,7 @@ export interface Verification extends Progress {
 export interface Circumstances {
   readonly catalogue: Catalogue;
   /** What has been seen of the cluster's nodes so far, for the pace. */
-  readonly history: RolloutHistory;
+  readonly log: RolloutLog;
   readonly now: number;
 }
 
@@ -56,7 +56,7 @@ export interface Circumstances {
 export function verificationOf(
   { name, cluster, capture, state, error }: Assessment,
   { aim, baseline, accepted }: Expectation,
-  { catalogue, history, now }: Circumstances,
+  { catalogue, log, now }: Circumstances,
 ): Verification {
   const target = cluster && targetOf(cluster, aim);
   const shownAim = target?.nodes ?? aim;
@@ -79,13 +79,13 @@ export function verificationOf(
   const checks = CHECKS.map((check) => resultOf(check, scene, accepted));
   const after = baselineOf(cluster, capture, catalogue);
   const shortfalls = shortfallsOf(baseline?.pools ?? [], after.pools, accepted);
-  const progress = progressOf(stagesOf(cluster, "kubelet", target), "kubelet", shortfalls, history.samples, now);
+  const progress = progressOf(stagesOf(cluster, "kubelet", target), "kubelet", shortfalls, log.samples, now);
   return {
     ...common,
     ...judge(checks, progress, formatAim(target.nodes), state === "stale"),
     ...progress,
     checks,
-    outOfService: outOfService(cluster, capture, now, (node) => history.outOfServiceSince(node)),
+    outOfService: outOfService(cluster, capture, now, (node) => log.outOfServiceSince(node)),
     comparison: comparisonOf(baseline, after),
   };
 }

@@ -6,7 +6,7 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
 import { nodeOf } from "@/lib/core/platforms/node-of";
-import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/history";
+import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/log";
 import type { Tally } from "@/lib/storage/history/tallies";
 import type { History } from "../history/history";
 import { freshStartNote, type Past } from "../history/past";
@@ -45,8 +45,8 @@ export class RolloutMemory {
 
   /** Gives the cluster's own record what earlier runs saw in the last day. Only the first call does anything. */
   recall({ realNodes }: Cluster): void {
-    const { history: seen } = this.tracked;
-    const until = seen.samples[0]?.at;
+    const { log } = this.tracked;
+    const until = log.samples[0]?.at;
     if (this.hasRecalled || until === undefined) return;
     this.ask((past) => {
       const { store, name } = past;
@@ -59,8 +59,8 @@ export class RolloutMemory {
         ...(opening ? [{ at: from, counts: opening }] : []),
         ...store.talliesBetween(name, from + 1, until),
       ];
-      const out = realNodes.filter((node) => seen.outOfServiceSince(node) === until).slice(0, MOST_NODES_RECALLED);
-      seen.recall(
+      const out = realNodes.filter((node) => log.outOfServiceSince(node) === until).slice(0, MOST_NODES_RECALLED);
+      log.recall(
         tallies.filter(({ at }) => at < until).map(sampleOf),
         new Map(out.map((node) => [node.name, Math.min(until, outOfServiceSince(past, node))])),
       );

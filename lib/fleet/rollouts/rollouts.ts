@@ -43,7 +43,7 @@ export class Rollouts {
   /** Null while the cluster has no data. */
   async judge(tracked: TrackedCluster, follow: RolledKey): Promise<JudgedRollout | null> {
     const judged = await this.judgeOnPodsSince(tracked, follow, 0);
-    const lastChange = tracked.history.changes.at(-1)?.at ?? 0;
+    const lastChange = tracked.log.changes.at(-1)?.at ?? 0;
     // The last node's drain may be what takes a workload down, so "done" must rest on pods that were read after it.
     return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(tracked, follow, lastChange) : judged;
   }
@@ -121,10 +121,10 @@ export class Rollouts {
       baseline: baseline ?? this.seenBefore(tracked, cluster, aim, follow),
       accepted: accepted.filter((each) => each.target === target).map(({ subject }) => subject),
     };
-    const circumstances = { catalogue: this.criteria().addons, history: tracked.history, now: Date.now() };
+    const circumstances = { catalogue: this.criteria().addons, log: tracked.log, now: Date.now() };
     const verification = verificationOf(assessment, expectation, circumstances);
     if (baseline) verification.notices.push(...memory.breaksSince(Date.parse(baseline.takenAt)).notices);
-    const { gaps } = memory.breaksSince(tracked.history.samples[0]?.at ?? Date.now());
+    const { gaps } = memory.breaksSince(tracked.log.samples[0]?.at ?? Date.now());
     return { verification, expectation, cluster, isReadingPods: health.isReading, isKept: memory.isKept, gaps };
   }
 
@@ -135,7 +135,7 @@ export class Rollouts {
       const reached = stagesOf(cluster, key, target).filter(({ standing }) => standing === "reached");
       return { key, versions: new Set(reached.map(({ node }) => node[key].raw)) };
     });
-    return tracked.history.beforeRollout(
+    return tracked.log.beforeRollout(
       (counts) => tests.some(({ key, versions }) => [...counts[key].keys()].some((raw) => !versions.has(raw))),
       Date.now(),
       (at) => this.memoryOf(tracked).clusterAt(at, this.criteria()),

@@ -12,7 +12,7 @@ export const rolloutScreenRoute: Route<RolloutScreen | null> = {
     const { cluster, follow } = readParameters(ofCluster.extend({ follow: z.enum(ROLLED_KEYS) }), parameters);
     const tracked = fleet.selectOne(cluster);
     const judged = await fleet.rollouts.judge(tracked, follow);
-    return judged && rolloutScreen(judged, tracked.history, follow, Date.now());
+    return judged && rolloutScreen(judged, tracked.log, follow, Date.now());
   },
 };
 

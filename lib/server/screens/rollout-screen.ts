@@ -2,8 +2,8 @@ import { groupBy, unique } from "@/lib/core/common/collections";
 import { poolOrRole } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
 import { poolSizes, shortfallsOf } from "@/lib/core/rollout/baseline";
-import type { NodeEvent, RolloutHistory } from "@/lib/core/rollout/history";
 import type { RolledKey, Stage } from "@/lib/core/rollout/keys";
+import type { NodeEvent, RolloutLog } from "@/lib/core/rollout/log";
 import { type Progress, progressOf, type Staged, stagesOf } from "@/lib/core/rollout/progress";
 import { type Series, seriesOf } from "@/lib/core/rollout/series";
 import { targetOf } from "@/lib/core/rollout/target";
@@ -31,7 +31,7 @@ export interface RolloutScreen extends Series, Pick<JudgedRollout, "isReadingPod
 
 export function rolloutScreen(
   { verification, expectation: { aim, baseline, accepted }, cluster, ...state }: JudgedRollout,
-  { samples, changes }: RolloutHistory,
+  { samples, changes }: RolloutLog,
   follow: RolledKey,
   now: number,
 ): RolloutScreen {

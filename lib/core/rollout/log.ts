@@ -31,7 +31,7 @@ export const MOST_SAMPLES = 240;
 export const LOOK_BACK_MS = DAY_MS;
 
 /** What a cluster's nodes have reported since it was first read, in bounded memory. */
-export class RolloutHistory {
+export class RolloutLog {
   samples: Sample[] = [];
   /** Oldest first. */
   changes: NodeEvent[] = [];
