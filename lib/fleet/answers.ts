@@ -42,16 +42,17 @@ interface Desk {
 }
 
 /** Enough for every target and strategy that a cluster's viewers have open. */
-const MOST_HELD = 16;
-const HELD_MS = 60_000;
+const HELD = { max: 16, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true };
+/** Anyone may upload a file, so few of its answers are held, and by no timer that would outlast the import. */
+const HELD_FOR_FILE = { max: 2 };
 
 /**
  * Works out readiness and the like once for each capture and question. No answer is from data older than the request
  * for it: whoever asks after a change waits for the next computation, and shares it with all who ask meanwhile.
  */
 export class Answers {
-  private readonly deskOf = oncePer<TrackedCluster, Desk>(() => ({
-    held: new LRUCache({ max: MOST_HELD, ttl: HELD_MS, ttlAutopurge: true, updateAgeOnGet: true }),
+  private readonly deskOf = oncePer<TrackedCluster, Desk>(({ source }) => ({
+    held: new LRUCache(source.kind === "file" ? HELD_FOR_FILE : HELD),
     waiting: new Map(),
     oneAtATime: pLimit(1),
     last: null,

@@ -47,7 +47,8 @@ export class EvidenceCache {
       const capture = this.latest.then(() => this.readNow([...names]));
       this.queued = { names, capture };
       this.latest = capture.then(() => {
-        setTimeout(() => this.forget(capture), KEPT_MS).unref();
+        // A file does not change, and a timer would keep an import in memory after it has ended.
+        if (this.source.kind !== "file") setTimeout(() => this.forget(capture), KEPT_MS).unref();
       });
     }
     this.queued.names.add(name);

@@ -74,7 +74,8 @@ export class Fleet {
     if (names.length === 0) return this.listed.filter((cluster) => cluster.isOpen);
     const selected = new Set(names.flatMap((name) => this.require(name)));
     for (const cluster of selected) {
-      cluster.open(this.options.signal);
+      // A file has no watch to end, and listening to the signal would keep an import in memory after it has ended.
+      cluster.open(cluster.source.kind === "file" ? undefined : this.options.signal);
       if (this.options.others.includes(cluster.source)) this.closeIfAbandoned(cluster);
     }
     return [...selected];

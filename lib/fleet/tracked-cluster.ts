@@ -48,10 +48,11 @@ export class TrackedCluster {
     return this.evidence.progress;
   }
 
-  open(signal: AbortSignal): void {
+  /** It is followed until it is closed, or until `signal` is aborted. */
+  open(signal?: AbortSignal): void {
     if (this.following) return;
     const following = new AbortController();
-    signal.addEventListener("abort", () => following.abort(), { signal: following.signal });
+    signal?.addEventListener("abort", () => following.abort(), { signal: following.signal });
     this.following = following;
     this.sourceReading = this.source.follow(() => this.changed(), following.signal);
     this.changed();

@@ -1,13 +1,12 @@
 // Decides when each upload is read, and with how much memory, so that together they fit the chart's limit of 1 GiB.
 import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import pLimit from "p-limit";
 import { Problem } from "@/lib/core/common/problem";
 import { MIB } from "@/lib/sources/file/limits";
 import { peek } from "@/lib/sources/peek";
 import { inTurn, isAwaited } from "@/lib/sources/scheduler";
+import { collectGarbage } from "./collect-garbage";
 import { USE_THE_COMMAND_LINE } from "./import-limits";
 import type { ReadUpload } from "./imports";
 import type { UploadDetails, UploadResult } from "./read-upload";
@@ -42,6 +41,7 @@ export function inLanes(read: ReadWithin): ReadUpload {
   const readLarge = (body: AsyncIterable<Uint8Array>, details: UploadDetails): ReturnType<ReadWithin> => {
     if (uncollectedBytes >= collectAfterBytes) {
       uncollectedBytes = 0;
+      // V8 does not know that another process is about to need the memory, and would keep it for as long as it is idle.
       collectGarbage();
     }
     return read(body, details, largeHeapMib);
@@ -72,10 +72,4 @@ export function inLanes(read: ReadWithin): ReadUpload {
     uploads++;
     return readInTurn(body, details).finally(() => uploads--);
   };
-}
-
-/** V8 does not know that another process is about to need the memory, and would keep it for as long as it is idle. */
-function collectGarbage(): void {
-  setFlagsFromString("--expose-gc");
-  runInNewContext("gc")();
 }

@@ -2,6 +2,7 @@
 import { parse } from "csv-parse/sync";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { Fleet } from "@/lib/fleet/fleet";
+import { readUpload } from "@/lib/fleet/read-upload";
 import { answerRoute } from "@/lib/server/routes/table";
 import { fileSource } from "@/lib/sources/source";
 import { type ClusterOptions, captureFor, criteriaOf, NOW } from "./clusters";
@@ -25,7 +26,7 @@ export function servedFleet(clusters: readonly ServedCluster[], overrides: Parti
     others: sources(true),
     criteria: () => criteria,
     notices: [],
-    readUpload: () => Promise.reject(new Error("This fleet takes no uploads.")),
+    readUpload,
     signal: new AbortController().signal,
   });
   const get = async (path: string, parameters: ConstructorParameters<typeof URLSearchParams>[0] = "") =>
@@ -37,5 +38,5 @@ export function servedFleet(clusters: readonly ServedCluster[], overrides: Parti
       })(),
     });
   const csv = async (parameters) => parse((await get("/api/v1/nodes.csv", parameters)).body, { columns: true });
-  return { get, csv };
+  return { fleet, get, csv };
 }

@@ -48,6 +48,8 @@ export class HealthReads {
     const isLost = this.cluster.source.kind === "live" && state !== "ready";
     this.held =
       capture && !isLost ? { capture: onlyKinds(capture, HEALTH_KINDS), beganAt, dueAt: Date.now() + rest } : null;
+    // A file's pods are in memory anyway, and a timer would keep an import there after it has ended.
+    if (this.cluster.source.kind === "file") return;
     clearTimeout(this.forgetting);
     this.forgetting = setTimeout(() => {
       this.held = null;
