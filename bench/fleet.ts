@@ -59,5 +59,5 @@ async function checking(fake: FakeFleet, report: Report): Promise<void> {
   );
   const work = "`check` of 200 contexts with a 1 s login plugin";
   report.add(`${work}: plugins at once`, Math.max(...counts), 16, "plugins");
-  report.add(`${work}: CPU against 20 contexts`, ratio, 11, "x");
+  report.add(`${work}: CPU against 20 contexts`, ratio, 11, "×");
 }

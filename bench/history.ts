@@ -25,6 +25,9 @@ const BATCHES = 7;
 const NOT_READY = [{ key: "node.kubernetes.io/not-ready", effect: "NoSchedule" }];
 const CORDONED = [{ key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" }];
 
+/** The API server gives whole seconds. */
+const stampOf = (at: number): string => isoOf(at).replace(".000", "");
+
 export async function history({ cluster, w, report }: Rig): Promise<void> {
   const env = ownDataFolder();
   const file = path.join(env.SKEWBOARD_DATA_DIR, "history.sqlite");
@@ -90,7 +93,7 @@ async function recordYear(file: string, start: number): Promise<void> {
     };
     const batch = day % BATCHES;
     const fresh = (batches[batch] ?? []).map((model) => successorOf(model, 1 + Math.floor(day / BATCHES), at));
-    const old = put(serving[batch] ?? [], { cordoned: true, cordonedAt: isoOf(at), taints: CORDONED });
+    const old = put(serving[batch] ?? [], { cordoned: true, cordonedAt: stampOf(at), taints: CORDONED });
     put(fresh, { condition: "NotReady", taints: NOT_READY });
     record();
     serving[batch] = put(fresh, {});
@@ -109,7 +112,7 @@ function successorOf(model: ReportedNode, week: number, at: number): ReportedNod
   return {
     ...model,
     name,
-    createdAt: isoOf(at).replace(".000", ""),
+    createdAt: stampOf(at),
     labels: {
       ...model.labels,
       "kubernetes.io/hostname": name,

@@ -5,7 +5,8 @@ export class Report {
 
   /** `unit` is a ratio's denominator, such as "W", or a unit of measure. */
   add(work: string, value: number, limit: number, unit: string, note?: string): void {
-    const show = (figure: number): string => `${Number(figure.toPrecision(3))} ${unit}`;
+    const show = (figure: number): string =>
+      `${figure >= 100 ? Math.round(figure) : Number(figure.toPrecision(3))} ${unit}`;
     const holds = value <= limit;
     this.holds &&= holds;
     const line = `| ${work} | ${show(value)}${note ? ` (${note})` : ""} | ${show(limit)} | ${holds ? "yes" : "NO"} |`;

@@ -26,13 +26,14 @@ const inventoryIn = ({ evidence: { server, nodes, componentPods } }) => ({
   pods: { ...componentPods, items: sorted(componentPods.items) },
 });
 
+const VALUES = ["a", "b", "", "0", "\u0000'", "2026-03-01T10:00:00Z", "2026-02-30T10:00:00Z", "2026-13-01T10:00:00Z"];
 const anyNode = fc.record({
   name: fc.constantFrom("a", "b", "c", 'd"\\é'),
   kubelet: fc.constantFrom("v1.33.1", "v1.34.3", ""),
   createdAt: fc.constantFrom("2026-01-01T00:00:00Z", "2026-02-01T00:00:00Z"),
   cordoned: fc.boolean(),
   ready: fc.boolean(),
-  labels: fc.dictionary(fc.constantFrom("x", "y", "0", "constructor"), fc.constantFrom("a", "b", "", "0", "\u0000'")),
+  labels: fc.dictionary(fc.constantFrom("x", "y", "0", "constructor"), fc.constantFrom(...VALUES)),
   proxy: fc.constantFrom(null, "v1.33.1", "v1.34.3"),
 });
 const anyCapture = fc

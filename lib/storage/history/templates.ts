@@ -9,8 +9,10 @@ export type Fields = Readonly<Record<string, unknown>>;
 /** The position of each key whose value differs, followed by that value. */
 export type Own = readonly unknown[];
 
-/** Stands for the node's own name, which is a value of several labels. No field holds a bare number. */
+// No field holds a bare number, so numbers stand for the values that take the most room: this one for the node's own
+// name, which several labels repeat, and any other for a time in seconds since 1970.
 const NODE_NAME = 0;
+const WHOLE_SECOND = /^2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/;
 
 interface Template {
   readonly id: number;
@@ -30,7 +32,7 @@ export class Templates {
     const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]));
     const own = template.keys.flatMap((key, position) => {
       const value = fields[key];
-      return isDeepStrictEqual(value, template.fields[key]) ? [] : [position, value === nodeName ? NODE_NAME : value];
+      return isDeepStrictEqual(value, template.fields[key]) ? [] : [position, shortened(value, nodeName)];
     });
     return [template.id, own];
   }
@@ -40,8 +42,7 @@ export class Templates {
     if (own.length === 0) return fields;
     const unpacked = { ...fields };
     for (let index = 0; index < own.length; index += 2) {
-      const value = own[index + 1];
-      unpacked[keys[own[index] as number] ?? ""] = value === NODE_NAME ? nodeName : value;
+      unpacked[keys[own[index] as number] ?? ""] = restored(own[index + 1], nodeName);
     }
     return unpacked;
   }
@@ -69,4 +70,16 @@ export class Templates {
     this.byId.set(id, template);
     return template;
   }
+}
+
+function shortened(value: unknown, nodeName: string): unknown {
+  if (value === nodeName) return NODE_NAME;
+  const seconds = typeof value === "string" && WHOLE_SECOND.test(value) ? Date.parse(value) / 1000 : Number.NaN;
+  // A day such as 30 February would come back as another.
+  return seconds > 0 && restored(seconds, nodeName) === value ? seconds : value;
+}
+
+function restored(value: unknown, nodeName: string): unknown {
+  if (typeof value !== "number") return value;
+  return value === NODE_NAME ? nodeName : new Date(value * 1000).toISOString().replace(".000", "");
 }
