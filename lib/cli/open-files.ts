@@ -37,7 +37,8 @@ async function inputsAt(path: string): Promise<FileInput[]> {
   if (path === "-") return [{ name: "standard input", stream: process.stdin }];
   if (!(await stat(path).catch(refuserOf(path))).isDirectory()) return [{ name: path, stream: bytesOf(path) }];
 
-  const folder = path.replace(/[\\/]+$/, "");
+  // In a sentence, a folder called "." or ".." would read as punctuation.
+  const folder = /^[.\\/]+$/.test(path) ? basename(resolve(path)) : path.replace(/[\\/]+$/, "");
   const inputs: FileInput[] = [];
   for await (const inner of filesUnder(path, "")) {
     inputs.push({ name: `${folder}/${inner}`, folder, stream: bytesOfFile(join(path, inner)) });

@@ -105,11 +105,11 @@ function findingDifferences(before: Side, after: Side): Found {
   return { differences: [...verdict, ...findings], notes };
 }
 
-/** "at the first time", or for two clusters, "for staging". */
+/** "at the start", or for two clusters, "for staging". */
 function sidesInWords(before: Side, after: Side, isMeant: (side: Side) => boolean): string {
   const meant = [before, after].filter(isMeant);
   if (before.name !== after.name) return `for ${meant.map(({ name }) => publicName(name)).join(" or ")}`;
-  return meant.length > 1 ? "at either time" : `at the ${isMeant(before) ? "first" : "second"} time`;
+  return meant.length > 1 ? "at either time" : `at the ${isMeant(before) ? "start" : "end"} of this period`;
 }
 
 /** History learns of add-ons and findings only when the pods are read, which may have been long before. */

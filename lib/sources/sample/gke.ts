@@ -12,7 +12,7 @@ export function sampleGke(newest: Minor, now: Date): SampleCluster {
       labels: { "cloud.google.com/gke-nodepool": name },
       zone: `us-central1-${"abf"[index % 3]}`,
       instanceType,
-      ageDays: 12,
+      ageDays: 18,
       kubelet: version,
       kernel: "6.12.105+",
       os: "Container-Optimized OS from Google",
