@@ -143,7 +143,13 @@ function Frame({ cluster, changes, error, detail, exported, controls, children }
           {error.hint}
         </Notice>
       )}
-      {changes && changes.caveats.length > 0 && <Notice tone="neutral">{changes.caveats.join(" ")}</Notice>}
+      {changes && changes.caveats.length > 0 && (
+        <Notice tone="neutral">
+          {changes.caveats.map((caveat) => (
+            <p key={caveat}>{caveat}</p>
+          ))}
+        </Notice>
+      )}
       {children}
     </>
   );

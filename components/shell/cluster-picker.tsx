@@ -2,7 +2,8 @@ import { Check, ChevronDown } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { scopeOf, useFleet } from "@/components/data/fleet";
-import { changeUrl, currentUrl } from "@/components/data/url-state";
+import { changeUrl, currentUrl, useUrl } from "@/components/data/url-state";
+import { Badge } from "@/components/ui/badge";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
 import { packClusters } from "@/lib/core/inventory/cluster-set";
@@ -31,6 +32,7 @@ function toggle(cluster: ClusterStatus, clusters: readonly ClusterStatus[]): voi
 /** It is a button and a list, not a `select`, in which arrow keys would choose, and so connect, each context passed. */
 export function ClusterPicker({ single }: { single: boolean }): ReactNode {
   const { status, scope, lost } = useFleet();
+  const isPast = useUrl().has("at");
   if (!status) return null;
   const chosen = single ? scope.slice(0, 1) : scope;
   const only = chosen.length === 1 ? chosen[0] : undefined;
@@ -41,7 +43,15 @@ export function ClusterPicker({ single }: { single: boolean }): ReactNode {
       : `${chosen.length} of ${clusters.length} clusters`;
   return (
     <>
-      {only && !lost && <StateBadge cluster={only} />}
+      {only &&
+        !lost &&
+        (isPast ? (
+          <Badge tone="neutral" quiet>
+            past
+          </Badge>
+        ) : (
+          <StateBadge cluster={only} />
+        ))}
       <Menu
         label="Clusters"
         align="end"

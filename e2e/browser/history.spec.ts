@@ -38,6 +38,7 @@ test("a real change shows on History, leads to the inventory before it, and is o
   await expect(changes.getByRole("link", { name: "web-1" })).toBeVisible();
   await changes.getByRole("link").first().click();
   await expect(page.getByText("This is the past:")).toBeVisible();
+  await expect(page.getByRole("banner").getByText(/^(live|past)$/)).toHaveText("past");
   await page.getByRole("link", { name: "2 nodes", exact: true }).click();
   const then = parse(await downloaded(page, "Export CSV"), { columns: true, bom: true });
   expect(then.map((row) => row.kubelet_version)).toEqual(["v1.33.5", "v1.33.5"]);

@@ -65,7 +65,7 @@ function findingOf(what: string, { support, nodes, fix, informOnly }: Cohort, to
     severity: state === "ended" && !informOnly ? "warning" : "info",
     subject: extendedIsOver ? `${title} past extended support` : title,
     waivedOnlyBySubject: extendedIsOver,
-    title: `${what} support ${state === "ended" ? "ended" : "ends soon"}`,
+    title: `${what} support ${state === "ended" ? "ended" : "ending"}`,
     variant: informOnly ? "bundled" : undefined,
     nodes,
     message: release?.end
