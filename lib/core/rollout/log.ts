@@ -1,15 +1,14 @@
-import { countBy } from "@/lib/core/common/collections";
 import { DAY_MS } from "@/lib/core/common/durations";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
+import { type VersionCounts, versionCounts } from "@/lib/core/model/version-counts";
 import { type Baseline, type PoolSize, poolSizes } from "./baseline";
-import { MOST_CHANGES, ROLLED_KEYS, type RolledKey } from "./keys";
+import { MOST_CHANGES, ROLLED_KEYS } from "./keys";
 
 export interface Sample {
   readonly at: number;
-  /** Nodes by raw version. */
-  readonly counts: Record<RolledKey, ReadonlyMap<string, number>>;
+  readonly counts: VersionCounts;
   /** Both are null for a sample of an earlier run, until they are needed. */
   readonly pools: PoolSize[] | null;
   readonly controlPlane: string | null;
@@ -120,16 +119,10 @@ export class RolloutLog {
   }
 
   private sample(nodes: readonly ClusterNode[], at: number): void {
-    const count = (key: RolledKey): Map<string, number> => countBy(nodes, (node) => node[key].raw);
     const previous = this.samples.at(-2);
     // The last sample is the present state. It is overwritten until enough time has passed since the sample before it.
     if (previous && (this.samples.at(-1)?.at ?? 0) - previous.at < this.sampleSpacing) this.samples.pop();
-    this.samples.push({
-      at,
-      counts: { kubelet: count("kubelet"), kernel: count("kernel"), os: count("os"), runtime: count("runtime") },
-      pools: poolSizes(nodes),
-      controlPlane: this.controlPlane,
-    });
+    this.samples.push({ at, counts: versionCounts(nodes), pools: poolSizes(nodes), controlPlane: this.controlPlane });
     if (this.samples.length <= MOST_SAMPLES) return;
     // When there are too many samples, every second one is dropped, so that they still cover the whole time.
     this.samples = this.samples.filter((_, index, { length }) => index % 2 === 0 || index === length - 1);

@@ -1,6 +1,6 @@
-import { countBy } from "@/lib/core/common/collections";
 import { MINUTE_MS } from "@/lib/core/common/durations";
 import type { ClusterNode } from "@/lib/core/model/node";
+import { versionCounts } from "@/lib/core/model/version-counts";
 import type { Database } from "./database";
 
 export const TALLIED_KEYS = ["kubelet", "kernel", "os", "runtime"] as const;
@@ -15,9 +15,8 @@ export interface Tally {
 }
 
 export function countsOf(nodes: readonly ClusterNode[]): Counts {
-  const real = nodes.filter(({ virtual }) => !virtual);
-  const count = (key: TalliedKey): [string, number][] => [...countBy(real, (node) => node[key].raw)].sort();
-  return { kubelet: count("kubelet"), kernel: count("kernel"), os: count("os"), runtime: count("runtime") };
+  const { kubelet, kernel, os, runtime } = versionCounts(nodes.filter(({ virtual }) => !virtual));
+  return { kubelet: [...kubelet].sort(), kernel: [...kernel].sort(), os: [...os].sort(), runtime: [...runtime].sort() };
 }
 
 /** A watch keeps its first tally, and the last of each minute. */
