@@ -14,6 +14,8 @@ import { EvidenceCache } from "./evidence-cache";
 const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: null };
 /** A burst of changes reaches viewers as one, and still well within a second. */
 const BATCH_MS = 300;
+/** Judging lets requests in this often. A request takes several turns of the event loop, and waits in each. */
+const TURN_MS = 1.5;
 
 /** One cluster on a running server. It is followed once, and judged once for each change, for all viewers. */
 export class TrackedCluster {
@@ -156,7 +158,12 @@ export class TrackedCluster {
     const criteria = this.criteria();
     const steps = assessInSteps(this.source, reading, criteria);
     let step = steps.next();
-    for (; !step.done; step = steps.next()) await nextTurn();
+    while (!step.done) {
+      await nextTurn();
+      const until = performance.now() + TURN_MS;
+      do step = steps.next();
+      while (!step.done && performance.now() < until);
+    }
     this.judged = { assessment: step.value, today: criteria.today };
   }
 

@@ -9,7 +9,7 @@ import type { Situation } from "@/lib/core/rules/rule";
 import { clusterOf } from "./cluster-of";
 import type { Criteria } from "./criteria";
 import type { Row } from "./rows";
-import { judgedRows } from "./rows";
+import { rowMakerFor } from "./rows";
 import type { RuleResult } from "./run-rules";
 import { findingsOf, runRule } from "./run-rules";
 import { waiversOf } from "./waivers";
@@ -25,6 +25,7 @@ export interface Assessment extends ClusterIdentity, Reading {
 }
 
 const NO_ROWS: readonly Row[] = [];
+const ROWS_PER_STEP = 500;
 
 export function assess(identity: ClusterIdentity, reading: Reading, criteria: Criteria): Assessment {
   const steps = assessInSteps(identity, reading, criteria);
@@ -34,7 +35,7 @@ export function assess(identity: ClusterIdentity, reading: Reading, criteria: Cr
   }
 }
 
-/** Pauses before each rule, so that a server can answer requests in between. */
+/** Pauses before each rule and each batch of rows, so that a server can answer requests in between. */
 export function* assessInSteps(
   { name, kind }: ClusterIdentity,
   reading: Reading,
@@ -63,7 +64,14 @@ export function* assessInSteps(
     results.push(runRule(rule, situation, waivers));
   }
   const findings = findingsOf(results);
-  return { name, kind, ...reading, cluster, rows: judgedRows(name, cluster, findings, lifecycle), findings };
+  yield;
+  const rowOf = rowMakerFor(name, cluster, findings, lifecycle);
+  const rows: Row[] = [];
+  for (let start = 0; start < cluster.nodes.length; start += ROWS_PER_STEP) {
+    yield;
+    rows.push(...cluster.nodes.slice(start, start + ROWS_PER_STEP).map(rowOf));
+  }
+  return { name, kind, ...reading, cluster, rows, findings };
 }
 
 /** Adds the evidence that only readiness needs, which is read apart from the inventory's. */

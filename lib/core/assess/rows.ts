@@ -43,17 +43,18 @@ const NO_FINDINGS: readonly Finding[] = [];
 /** Caps the search for a profile to share, which would take quadratic time if every node had another kube-proxy. */
 const MOST_SHARED_PER_TRAITS = 32;
 
-export function judgedRows(
+/** Gives the function that makes each node's row, with one profile for those that are alike. */
+export function rowMakerFor(
   clusterName: string,
   cluster: Cluster,
   allFindings: readonly Finding[],
   lifecycle: Lifecycle,
-): Row[] {
+): (node: ClusterNode) => Row {
   const findingsByNode = new Map<ClusterNode, Finding[]>();
   for (const finding of allFindings) for (const node of finding.nodes) append(findingsByNode, node, finding);
 
   const profiles = new Map<Traits, Profile[]>();
-  return cluster.nodes.map((node) => {
+  return (node) => {
     const traits = traitsOf(node);
     const kubeProxy = cluster.kubeProxyOf(node);
     const findings = findingsByNode.get(node) ?? NO_FINDINGS;
@@ -68,7 +69,7 @@ export function judgedRows(
       if (candidates.length < MOST_SHARED_PER_TRAITS) append(profiles, traits, profile);
     }
     return rowOf(node, profile);
-  });
+  };
 }
 
 function fits(profile: Profile, { source, version, comesWithNode }: KubeProxy, findings: readonly Finding[]): boolean {
