@@ -51,7 +51,7 @@ export function writeNodes(
     const { node, proxies } = state;
     const namesake = known.get(node.name);
     const old = namesake?.node.createdAt === node.createdAt ? namesake : undefined;
-    if (old?.node === node && isDeepStrictEqual(old.proxies, proxies)) {
+    if (old && isUntouched(old, state)) {
       present.set(node.name, old);
       continue;
     }
@@ -79,6 +79,13 @@ export function writeNodes(
     changed,
   );
   return present;
+}
+
+/** A live cluster keeps each record until it changes, so most nodes need no comparing of their fields. */
+function isUntouched(old: NodeState, { node, proxies }: NodeState): boolean {
+  return (
+    old.node === node && old.proxies.length === proxies.length && proxies.every((pod) => old.proxies.includes(pod))
+  );
 }
 
 interface StateRow {

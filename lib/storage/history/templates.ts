@@ -30,9 +30,10 @@ export class Templates {
   /** Fields that have the same keys and the same `likeness` share a template. */
   pack(fields: Fields, likeness: unknown, nodeName: string): [template: number, own: Own] {
     const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]));
-    const own = template.keys.flatMap((key, position) => {
-      const value = fields[key];
-      return isDeepStrictEqual(value, template.fields[key]) ? [] : [position, shortened(value, nodeName)];
+    const own: unknown[] = [];
+    template.keys.forEach((key, position) => {
+      const [value, usual] = [fields[key], template.fields[key]];
+      if (value !== usual && !isDeepStrictEqual(value, usual)) own.push(position, shortened(value, nodeName));
     });
     return [template.id, own];
   }
