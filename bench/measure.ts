@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { get as httpGet, type IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
 import { runSkewboard } from "@/e2e/support/skewboard";
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -45,10 +47,12 @@ export async function command(args: string[]): Promise<{ ms: number; cpuMs: numb
   return { ms: performance.now() - start, cpuMs, mib: usage.maxRSS / 1024, stdout };
 }
 
+/** Not `fetch`, whose garbage makes this process pause for longer than the requests that it times. */
 export async function get(url: string): Promise<string> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
-  return response.text();
+  const response = await new Promise<IncomingMessage>((resolve, reject) => httpGet(url, resolve).on("error", reject));
+  const body = await text(response);
+  if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode}: ${body}`);
+  return body;
 }
 
 /** A quick answer counts only if it is the right one. */
