@@ -18,6 +18,8 @@ interface Link {
   readonly cluster: LiveCluster;
   readonly timing: Timing;
   readonly signal: AbortSignal;
+  /** How many clusters were followed before this one. */
+  readonly place: number;
 }
 
 /** How many clusters this process follows. */
@@ -28,8 +30,8 @@ export function follow(client: Client, timing: Timing, onChange: () => void, sig
   const cluster = new LiveCluster(timing.staleAfterMs, onChange);
   // Time alone can make data stale, and the listener must hear of that too.
   const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
-  followed++;
-  reconnectForEver({ client, cluster, timing, signal }).catch((error: unknown) => {
+  const place = followed++;
+  reconnectForEver({ client, cluster, timing, signal, place }).catch((error: unknown) => {
     followed--;
     stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
@@ -56,9 +58,10 @@ async function stayConnected(link: Link): Promise<void> {
   await Promise.all([probeServer(link), followNodes(link), followPods(link)]);
 }
 
+/** A cluster's first probe comes early by its place, which spreads a fleet's probes over the whole interval. */
 async function probeServer(link: Link): Promise<never> {
-  for (;;) {
-    await pause(onTheBeat(probeIntervalOf(link.timing, followed)), link.signal);
+  for (let lead = link.place; ; lead = 0) {
+    await pause(onTheBeat(probeIntervalOf(link.timing, followed), lead), link.signal);
     await checkServer(link);
   }
 }

@@ -22,3 +22,10 @@ test("waits that begin close together end together, and never late", () => {
   });
   expect(ends).toEqual([5000, 5000, 5000, 5500]);
 });
+
+test("200 clusters that begin at one moment are spread evenly over the beats", () => {
+  vi.setSystemTime(30);
+  const ends = Array.from({ length: 200 }, (_, place) => 30 + onTheBeat(10_000, place));
+  const beats = Array.from({ length: 10 }, (_, beat) => (beat + 1) * 1000);
+  expect(beats.map((beat) => ends.filter((end) => end === beat).length)).toEqual(Array(10).fill(20));
+});

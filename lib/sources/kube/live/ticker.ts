@@ -18,7 +18,13 @@ export function onEveryTick(periodMs: number, listener: () => void): () => void 
   };
 }
 
-/** Up to a tenth less than `periodMs`, so that the waits of many clusters end together and wake the process once. */
-export function onTheBeat(periodMs: number): number {
-  return periodMs - (Date.now() % (periodMs / 10));
+const BEATS = 10;
+
+/**
+ * Up to one beat less than `periodMs`, so that the waits of many clusters end together and wake the process once. Those
+ * that began at one moment would then all work at one moment, so each can have a `lead` of some more beats.
+ */
+export function onTheBeat(periodMs: number, lead = 0): number {
+  const beatMs = periodMs / BEATS;
+  return periodMs - (lead % BEATS) * beatMs - (Date.now() % beatMs);
 }
