@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { captureOf } from "@/lib/core/evidence/capture";
 import { complete } from "@/lib/core/model/evidence";
 import { fileSource } from "@/lib/sources/source";
+import { IN_MEMORY } from "@/lib/storage/history/open";
+import { HistoryStore } from "@/lib/storage/history/store";
 import { assessmentOf, captureFor, criteriaOf, nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { toReportedNode } from "@/lib/testing/records";
@@ -128,6 +131,19 @@ test("changes reach viewers in batches, but a cluster never turns ready on what 
   expect(cluster.assessment().rows).toMatchObject([{ node: { name: "n31" } }]);
   expect(become({ nodes: nodesAt(31), state: "stale" })).toEqual(["n31"]);
   expect(become({ nodes: nodesAt(30) })).toEqual(["n30"]);
+});
+
+test("a cluster is in history by the time that viewers hear of it", async () => {
+  const fleet = fleetOf({ others: [spiedSource("staging")] });
+  const store = await HistoryStore.forWriting(IN_MEMORY);
+  await fleet.history.start(Promise.resolve(store), 400, vi.fn());
+  await sleep(10);
+  const [staging] = fleet.select(["staging"]);
+  const watches = await new Promise((resolve) =>
+    fleet.subscribe((cluster) => cluster === staging && resolve(store.watchesOf("staging"))),
+  );
+  fleet.history.stop();
+  expect(watches).toHaveLength(1);
 });
 
 test("a context that cannot be read is let go once no one asks for it", () => {

@@ -25,6 +25,7 @@ interface RecordedFleet {
   readonly listed: readonly TrackedCluster[];
   readonly verdicts: Verdicts;
   criteria(): Criteria;
+  subscribe(listener: (cluster: TrackedCluster) => void): () => void;
 }
 
 /** A running server's history: it records the fleet, and answers about the past. The dashboard works without it. */
@@ -122,9 +123,13 @@ export class History {
 
   private async record(recorder: Recorder): Promise<void> {
     const clusters = this.fleet.listed.filter(({ source }) => source.kind !== "file");
+    const unsubscribe = this.fleet.subscribe((cluster) => {
+      if (clusters.includes(cluster)) recorder.begin(cluster);
+    });
     while (this.recorder) {
       await recorder.round(clusters);
       await sleep(ROUND_MS, undefined, { ref: false });
     }
+    unsubscribe();
   }
 }

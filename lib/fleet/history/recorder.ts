@@ -59,6 +59,11 @@ export class Recorder {
     }
   }
 
+  /** A watch's first write is its longest, so it is made as the cluster loads, and not once people are using it. */
+  begin(cluster: TrackedCluster): void {
+    if (!this.followed.has(cluster)) this.attempt(() => this.update(cluster));
+  }
+
   /** Brings one cluster's history up to this instant, for a question that may be about now. */
   flush(cluster: TrackedCluster): void {
     this.attempt(() => {
