@@ -14,6 +14,8 @@ import { EvidenceCache } from "./evidence-cache";
 const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: null };
 /** A burst of changes reaches viewers as one, and still well within a second. */
 const BATCH_MS = 300;
+/** However long a batch took to judge, viewers get this long to read it before the next. */
+const LEAST_REST_MS = 150;
 /** Judging lets requests in this often. A request takes several turns of the event loop, and waits in each. */
 const TURN_MS = 1.5;
 
@@ -141,13 +143,14 @@ export class TrackedCluster {
       // Waiting a turn lets the rest of what the source has just received join this batch.
       await nextTurn();
       this.hasNews = false;
+      const nextDue = performance.now() + BATCH_MS;
       // If judging fails here, it fails again in `assessment`, which reports the error.
       await this.judgeBetweenRequests().catch(() => {
         this.judged = null;
       });
       await nextTurn();
       this.publish();
-      await sleep(BATCH_MS, undefined, { ref: false });
+      await sleep(Math.max(LEAST_REST_MS, nextDue - performance.now()), undefined, { ref: false });
     }
     this.batching = false;
   }
