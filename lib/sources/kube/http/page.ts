@@ -93,10 +93,13 @@ const BULK_BOUNDS: Record<BulkField, { start: Buffer; end: Buffer }> = {
   managedFields: { start: Buffer.from('"managedFields":['), end: Buffer.from("]") },
 };
 
+/** Takes a cut field's place between its commas. It is not null, since an object with a null is copied to drop it. */
+const PLACEHOLDER = '"unread":0';
+
 /** Cuts the bulky fields out before parsing. If one was cut at the wrong place, no valid JSON is left, and all is parsed. */
 function parseWithout(bulk: readonly BulkField[], before: string, bytes: Buffer, after: string): unknown {
   const pieces = bulk.reduce((left, field) => left.flatMap((piece) => around(piece, BULK_BOUNDS[field])), [bytes]);
-  const slim = pieces.length > 1 ? parseJson(before + pieces.join('"unread":null') + after) : undefined;
+  const slim = pieces.length > 1 ? parseJson(before + pieces.join(PLACEHOLDER) + after) : undefined;
   return slim ?? parseJson(before + bytes + after);
 }
 
