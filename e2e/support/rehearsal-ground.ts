@@ -133,6 +133,7 @@ export class RehearsalGround {
     for (;;) {
       await this.controllers.drain(node, { stopAfterRefusal: () => this.#settle() });
       await this.#settle();
+      await this.#forgetUnfinishedEvictions();
       const left = await evictable();
       if (left.length === 0) return [];
       if ((await Promise.all(left.map((pod) => this.#mayEvict(pod)))).includes(true)) continue;
@@ -141,6 +142,19 @@ export class RehearsalGround {
       }
       await this.#settle();
       return [...new Set(left.map((pod) => this.#workloadOf(pod)))];
+    }
+  }
+
+  /**
+   * The server charges an eviction to the budget, and then deletes the pod. If kubectl is ended between the two,
+   * the pod runs on and the charge stands for two minutes. This drops it, as the controller would after that time.
+   */
+  async #forgetUnfinishedEvictions(): Promise<void> {
+    const budgets = `/apis/policy/v1/namespaces/${this.#namespace}/poddisruptionbudgets`;
+    for (const { metadata, status } of await this.#list<V1PodDisruptionBudget>(budgets)) {
+      if (!status?.disruptedPods) continue;
+      await this.cluster.must("PATCH", `${budgets}/${metadata?.name}/status`, { status: { disruptedPods: null } });
+      await this.#settle();
     }
   }
 
@@ -195,11 +209,7 @@ export class RehearsalGround {
       nodes.find(({ spec }) => Boolean(spec?.unschedulable) !== JSON.stringify(spec).includes("/unschedulable")) ??
       claims.find(({ status }) => status?.phase !== "Bound") ??
       controllers.flat().find(({ metadata, spec }) => ofApp(metadata?.name).length !== spec?.replicas) ??
-      budgets.find(
-        ({ metadata, status }) =>
-          status?.observedGeneration !== metadata?.generation ||
-          status?.currentHealthy !== ofApp(metadata?.name).filter(isRunning).length,
-      );
+      budgets.find((budget) => !isUpToDate(budget, ofApp(budget.metadata?.name)));
     return lagging ? JSON.stringify([lagging.metadata?.name, lagging.status]) : "";
   }
 
@@ -249,6 +259,12 @@ function isRunning({ status }: V1Pod): boolean {
 
 function isRefused({ spec, status }: V1Pod): boolean {
   return !spec?.nodeName && Boolean(status?.conditions?.some(({ reason }) => reason === "Unschedulable"));
+}
+
+/** A budget does not count a pod as healthy once it has granted that pod's eviction. */
+function isUpToDate({ metadata, status }: V1PodDisruptionBudget, pods: readonly V1Pod[]): boolean {
+  const healthy = pods.filter((pod) => isRunning(pod) && !status?.disruptedPods?.[pod.metadata?.name ?? ""]);
+  return status?.observedGeneration === metadata?.generation && status?.currentHealthy === healthy.length;
 }
 
 function nodeOf({ name, allocatable, labels, taints }: NodeSketch, upgrade: Upgrade): RawNode {
