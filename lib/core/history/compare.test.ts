@@ -40,6 +40,15 @@ test("a replaced pool is summed up, with its nodes beneath", () => {
   ]);
 });
 
+test.each([
+  ["replaced", pool("new", 4), "Changes to 4 nodes"],
+  ["replaced and grown", pool("new", 6), "Changes to 1 pool and 6 nodes"],
+  ["replaced and shrunk", pool("new", 3), "Changes to 1 pool and 4 nodes"],
+  ["given up for another", pool("new", 4, { pool: "other" }), "Changes to 2 pools and 8 nodes"],
+])("the headline counts a node and its successor once: a pool of 4 %s", (_, nodes, headline) => {
+  expect(comparisonHeadline(diff({ nodes: pool("old", 4) }, { nodes }))).toBe(headline);
+});
+
 test("half-way through, only the nodes that moved are counted", () => {
   const before = pool("n", 10, { kubelet: "v1.33.5" });
   const after = [...pool("n", 3, { kernel: "6.8.0-90-generic" }), ...before.slice(3, 9)];

@@ -24,7 +24,7 @@ export function comparisonTitle({ from, to }: Pick<Comparison, "from" | "to">): 
   return `${before} at ${formatTime(from.at)}, and ${after} at ${formatTime(to.at)}`;
 }
 
-/** "The control plane, 2 pools and 70 nodes changed". */
+/** "Changes to the control plane, 2 pools and 70 nodes". */
 export function comparisonHeadline({ changes, byNode, notes }: Comparison): string {
   if (changes.length === 0) {
     const qualifier = notes.length > 0 ? " in what could be compared" : "";
@@ -35,9 +35,18 @@ export function comparisonHeadline({ changes, byNode, notes }: Comparison): stri
     const names = new Set(byKind.get(kind)?.map(({ name }) => name));
     const verdict = kind === "finding" && names.delete(VERDICT) ? ["the verdict"] : [];
     if (names.size === 0) return verdict;
-    return [kind === "control-plane" ? "the control plane" : plural(names.size, NOUNS[kind]), ...verdict];
+    const count = kind === "node" ? names.size - replacementsIn(byKind.get(kind) ?? []) : names.size;
+    return [kind === "control-plane" ? "the control plane" : plural(count, NOUNS[kind]), ...verdict];
   });
   return `${byNode ? "Changes to" : "Differences in"} ${listOf(parts, parts.length)}`;
+}
+
+/** A node that left a pool and one that joined it have two names, but are one replacement. */
+function replacementsIn(nodeChanges: readonly Change[]): number {
+  return [...groupBy(nodeChanges, ({ pool }) => pool).values()].reduce((sum, ofPool) => {
+    const count = (way: Change["change"]): number => ofPool.filter(({ change }) => change === way).length;
+    return sum + Math.min(count("removed"), count("added"));
+  }, 0);
 }
 
 /** The notes, and what the gaps mean for the answer. */
