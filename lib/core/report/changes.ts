@@ -31,14 +31,24 @@ export function comparisonHeadline({ changes, byNode, notes }: Comparison): stri
     return `${byNode ? "Nothing changed" : "Nothing differs"}${qualifier}`;
   }
   const byKind = groupBy(changes, ({ kind }) => kind);
-  const parts = CHANGE_KINDS.flatMap((kind) => {
-    const names = new Set(byKind.get(kind)?.map(({ name }) => name));
-    const verdict = kind === "finding" && names.delete(VERDICT) ? ["the verdict"] : [];
-    if (names.size === 0) return verdict;
-    const count = kind === "node" ? names.size - replacementsIn(byKind.get(kind) ?? []) : names.size;
-    return [kind === "control-plane" ? "the control plane" : plural(count, NOUNS[kind]), ...verdict];
-  });
+  const parts = CHANGE_KINDS.flatMap((kind) => headlineParts(kind, byKind.get(kind) ?? []));
   return `${byNode ? "Changes to" : "Differences in"} ${listOf(parts, parts.length)}`;
+}
+
+/** What the headline says of one kind's changes. */
+function headlineParts(kind: Change["kind"], changes: readonly Change[]): string[] {
+  const names = new Set(changes.map(({ name }) => name));
+  const counted = (count: number): string[] => (count > 0 ? [plural(count, NOUNS[kind])] : []);
+  switch (kind) {
+    case "control-plane":
+      return names.size > 0 ? ["the control plane"] : [];
+    case "node":
+      return counted(names.size - replacementsIn(changes));
+    case "finding":
+      return names.has(VERDICT) ? [...counted(names.size - 1), "the verdict"] : counted(names.size);
+    default:
+      return counted(names.size);
+  }
 }
 
 /** A node that left a pool and one that joined it have two names, but are one replacement. */
