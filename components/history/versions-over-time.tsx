@@ -37,6 +37,8 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
     isoOf(bars[index]?.until ?? 0)
       .slice(start, end)
       .replace("T", " ");
+  // Several bars can fall on one day, and only the first of them is labelled with it.
+  const ticks = [...bars.keys()].filter((index) => index === 0 || tickOf(index) !== tickOf(index - 1));
   const labelOf = (index: unknown): string => {
     const { at = null, until = 0 } = bars[Number(index)] ?? {};
     return at === null ? `${formatInstant(until)}: not watched` : formatInstant(at);
@@ -61,7 +63,7 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
           </pattern>
         </defs>
         <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis dataKey="index" tickFormatter={tickOf} minTickGap={50} tick={TICK} stroke="var(--edge)" />
+        <XAxis dataKey="index" ticks={ticks} tickFormatter={tickOf} minTickGap={50} tick={TICK} stroke="var(--edge)" />
         <YAxis
           width={42}
           allowDecimals={false}

@@ -88,3 +88,12 @@ test("the samples' gap is shown as one, and the inventory refuses a day in it", 
   );
   await expect(page.getByRole("row")).toHaveCount(0);
 });
+
+test("a week's chart names each day once", async ({ page, serve }) => {
+  const { url } = await serve([]);
+  await page.setViewportSize({ width: 1440, height: 800 });
+  const [from, ...week] = [9, 8, 7, 6, 5, 4, 3, 2].map(daysAgo);
+  await page.goto(`${url}/history?cluster=sample-eks-shop&from=${from}&to=${week.at(-1)}`);
+  const ticks = page.locator("svg text").filter({ hasText: /^\d\d-\d\d$/ });
+  await expect(ticks).toHaveText(week.map((day) => day.slice(5)));
+});
