@@ -200,7 +200,8 @@ for (const [title, [said, happens, scene]] of Object.entries(CASES)) {
   });
 }
 
-for (const seed of [1, 2, 3, 4, 5, 6]) {
+// Cluster 204 stalls in about every second upgrade, depending on which workload is placed first.
+for (const seed of [1, 2, 3, 4, 5, 6, 204]) {
   test(`random cluster ${seed}`, async () => {
     expect(contradictionsIn(await ground.play(randomScene(seed)))).toEqual([]);
   });

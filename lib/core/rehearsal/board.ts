@@ -133,6 +133,13 @@ export class Board {
     return hosts;
   }
 
+  /** Of these hosts, those that would have the largest share left of what the pod requests. */
+  emptiestFor(shape: Shape, hosts: readonly Host[]): Host[] {
+    const shares = hosts.map((host) => this.#shareLeft(shape, host));
+    const largest = shares.reduce((a, b) => Math.max(a, b), 0);
+    return hosts.filter((_, index) => shares[index] === largest);
+  }
+
   /** The filters that look at this host alone. */
   hasRoom(shape: Shape, host: Host): boolean {
     return this.isOpenTo(shape, host) && this.hasResources(shape, host) && this.hasPorts(shape, host);
@@ -188,6 +195,16 @@ export class Board {
       for (const domain of domains.keys()) if ((members.get(domain) ?? 0) < neededEverywhere) return false;
       return true;
     });
+  }
+
+  /** Summed over the pod's requests. A host that does not say what it has counts as empty. */
+  #shareLeft({ requests }: Shape, host: Host): number {
+    let sum = 0;
+    for (const { resource, amount } of requests) {
+      const whole = this.stage.allocatable[host.index * this.stage.resources.length + resource] ?? 0;
+      sum += Number.isFinite(whole) ? (this.freeOn(host, resource) - amount) / whole : 1;
+    }
+    return sum;
   }
 
   #takeOff(replica: Replica, host: Host): void {

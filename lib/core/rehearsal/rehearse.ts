@@ -30,7 +30,7 @@ export interface Mishap {
   readonly proved: boolean;
 }
 
-const MOST_RANDOM_WALKS = 24;
+const MOST_RANDOM_WALKS = 200;
 /** The random walks of one rehearsal try at most about this many pairs of a pod and a host. */
 const RANDOM_EFFORT = 400_000;
 
@@ -40,7 +40,10 @@ export function rehearse(script: Script): Mishap[] {
   const first = walk(stage);
   // The smaller a cluster, the more the scheduler's choices matter, and the more of them can be tried.
   const count = Math.min(MOST_RANDOM_WALKS, Math.floor(RANDOM_EFFORT / (stage.replicas.length * stage.hosts.length)));
-  const others = Array.from({ length: count }, (_, seed) => walk(stage, seeded(seed)));
+  // The scheduler favours the emptiest node, but its other preferences can send a pod to any.
+  const others = Array.from({ length: count }, (_, seed) =>
+    walk(stage, { random: seeded(seed), among: seed % 2 === 0 ? "emptiest" : "any" }),
+  );
   const mishaps = [...homeless(stage), ...troubled(stage, first, others)];
   return [...groupBy(mishaps, ({ workload }) => workload).values()].flatMap(
     (ofWorkload) => least(ofWorkload, (a, b) => rankOf(a) - rankOf(b)) ?? [],

@@ -36,9 +36,15 @@ export interface Outcome {
 /** A number from 0 up to 1. */
 export type Random = () => number;
 
-/** Without `random`, a pod goes to the newest node that takes it. With it, to any that does, in any order. */
-export function walk(stage: Stage, random?: Random): Outcome {
-  return new Walk(stage, random).run();
+/** Pods are evicted and placed in any order. Each goes to any node that takes it, or to one of the emptiest. */
+export interface Chance {
+  readonly random: Random;
+  readonly among: "any" | "emptiest";
+}
+
+/** Without `chance`, a pod goes to the newest node that takes it. */
+export function walk(stage: Stage, chance?: Chance): Outcome {
+  return new Walk(stage, chance).run();
 }
 
 class Walk {
@@ -55,7 +61,7 @@ class Walk {
 
   constructor(
     private readonly stage: Stage,
-    private readonly random?: Random,
+    private readonly chance?: Chance,
   ) {
     this.#board = new Board(stage);
     this.#running = countBy(
@@ -178,11 +184,12 @@ class Walk {
 
   #choose(shape: Shape): Host | null {
     const board = this.#board;
-    if (!this.random) return board.find(shape, (host) => board.suitsNeighbours(shape, host));
-    const hosts = shape.suitable.hosts.filter(
+    if (!this.chance) return board.find(shape, (host) => board.suitsNeighbours(shape, host));
+    const fitting = shape.suitable.hosts.filter(
       (host) => board.hasRoom(shape, host) && board.suitsNeighbours(shape, host),
     );
-    return hosts[Math.floor(this.random() * hosts.length)] ?? null;
+    const hosts = this.chance.among === "emptiest" ? board.emptiestFor(shape, fitting) : fitting;
+    return hosts[Math.floor(this.chance.random() * hosts.length)] ?? null;
   }
 
   /** Makes room on a host by evicting pods of a lower priority, lowest first. The scheduler may break budgets for it. */
@@ -221,9 +228,9 @@ class Walk {
   }
 
   #shuffled<Item>(items: Item[]): Item[] {
-    const { random } = this;
-    if (!random) return items;
-    const drawn = items.map((item) => ({ item, lot: random() }));
+    const { chance } = this;
+    if (!chance) return items;
+    const drawn = items.map((item) => ({ item, lot: chance.random() }));
     return drawn.sort((a, b) => a.lot - b.lot).map(({ item }) => item);
   }
 }

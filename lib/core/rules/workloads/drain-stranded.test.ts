@@ -98,6 +98,19 @@ test("pods of a lower priority are no obstacle", () => {
   expect([severityAt(0), severityAt(10)]).toEqual(["blocker", undefined]);
 });
 
+test.each([0, 1, 2, 3, 4, 5])("a stall that needs a small pod to be placed first at three drains, order %i", (turn) => {
+  const small = [..."ab"].map((node) =>
+    rawPod(`api-${node}`, { node, cpu: "500m", labels: { app: "api" }, owner: "ReplicaSet/api" }),
+  );
+  const pods = [...replicas("abcc", { cpu: "1" }), ...small];
+  const outcome = check({
+    nodes: [...nodesOf("ab"), ...nodesOf("c", { allocatable: { cpu: "3", pods: "110" } })],
+    pods: [...pods.slice(turn), ...pods.slice(0, turn)],
+    budgets: allButOne(4),
+  });
+  expect(digest(outcome)).toContain("warning shop/web on c");
+});
+
 test("a workload that only one node suits is down until that is back, or for good if it is replaced", () => {
   const pods = replicas("a", { spec: { nodeSelector: { [HOSTNAME]: "a" } } });
   expect(digest(check({ pods }))).toEqual(["warning shop/web on a"]);
