@@ -10,7 +10,7 @@ import { pinOf, whyUnsuitable } from "./obstacles";
 import { proveStalls } from "./proof";
 import type { Replica, Script, Stage } from "./stage";
 import { stageOf } from "./stage";
-import type { Outcome, Random, Trouble } from "./walk";
+import type { Chance, Outcome, Random, Trouble } from "./walk";
 import { TROUBLES, walk } from "./walk";
 
 /** What befalls one workload. `homeless`: no node that is left after the upgrade suits it. */
@@ -40,10 +40,7 @@ export function rehearse(script: Script): Mishap[] {
   const first = walk(stage);
   // The smaller a cluster, the more the scheduler's choices matter, and the more of them can be tried.
   const count = Math.min(MOST_RANDOM_WALKS, Math.floor(RANDOM_EFFORT / (stage.replicas.length * stage.hosts.length)));
-  // The scheduler favours the emptiest node, but its other preferences can send a pod to any.
-  const others = Array.from({ length: count }, (_, seed) =>
-    walk(stage, { random: seeded(seed), among: seed % 2 === 0 ? "emptiest" : "any" }),
-  );
+  const others = Array.from({ length: count }, (_, seed) => walk(stage, chanceOf(seed)));
   const mishaps = [...homeless(stage), ...troubled(stage, first, others)];
   return [...groupBy(mishaps, ({ workload }) => workload).values()].flatMap(
     (ofWorkload) => least(ofWorkload, (a, b) => rankOf(a) - rankOf(b)) ?? [],
@@ -96,6 +93,11 @@ function mishapOf(
 ): Mishap {
   const pinned = home !== null && pinOf(shape, home) !== null;
   return { kind, workload: shape.workload, pod, budget: shape.budget, nodes, obstacles, pinned, proved };
+}
+
+/** The scheduler favours the emptiest node, but its other preferences can send a pod to any. Walks take turns. */
+function chanceOf(seed: number): Chance {
+  return { random: seeded(seed), among: seed % 2 === 0 ? "emptiest" : "any", pendingGetReady: seed % 4 >= 2 };
 }
 
 /** The same evidence must always give the same answer, so the choices come from a linear congruential generator. */

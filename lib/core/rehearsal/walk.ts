@@ -40,6 +40,8 @@ export type Random = () => number;
 export interface Chance {
   readonly random: Random;
   readonly among: "any" | "emptiest";
+  /** Whether a pod that has no node today becomes ready once it gets one. */
+  readonly pendingGetReady: boolean;
 }
 
 /** Without `chance`, a pod goes to the newest node that takes it. */
@@ -144,10 +146,11 @@ class Walk {
     if (shape.budget) memo(this.#displacedUnder, shape.budget, () => new Set<Replica>()).add(replica);
   }
 
-  /** A pod that is not ready today is taken to stay so. */
-  #countAsRunning({ pod, shape: { workload, budget } }: Replica, by: number): void {
+  /** A pod that has a node today and is not ready is taken to stay so. */
+  #countAsRunning({ pod, home, shape: { workload, budget } }: Replica, by: number): void {
     adjust(this.#running, workload, by);
-    if (budget && pod.ready) this.#healthy.set(budget, (this.#healthy.get(budget) ?? budget.currentHealthy) + by);
+    const isReady = pod.ready || (!home && this.chance?.pendingGetReady);
+    if (budget && isReady) this.#healthy.set(budget, (this.#healthy.get(budget) ?? budget.currentHealthy) + by);
   }
 
   /** Places waiting pods until none can be. One pod's arrival can let in another, by an affinity or a spread. */

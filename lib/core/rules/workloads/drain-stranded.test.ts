@@ -111,6 +111,24 @@ test.each([0, 1, 2, 3, 4, 5])("a stall that needs a small pod to be placed first
   expect(digest(outcome)).toContain("warning shop/web on c");
 });
 
+test("a pod that is Pending today may start on a new node, and so free its peers to take another's room", () => {
+  const large = { cpu: "1500m", labels: { app: "api" }, owner: "ReplicaSet/api" };
+  const sized = (name: string, cpu: string) => nodesOf(name, { ...SURGING, allocatable: { cpu, pods: "110" } });
+  const outcome = check({
+    nodes: [...sized("a", "2750m"), ...sized("b", "3750m")],
+    pods: [
+      ...replicas("abb", { cpu: "750m" }),
+      ...[..."ab"].map((node) => rawPod(`api-${node}`, { ...large, node })),
+      rawPod("api-waiting", { ...large, phase: "Pending", ready: false, spec: { nodeName: undefined } }),
+    ],
+    budgets: [
+      ...allButOne(3),
+      rawBudget("api", { counts: [2, 2, 3], spec: { maxUnavailable: 1, selector: { matchLabels: large.labels } } }),
+    ],
+  });
+  expect(digest(outcome)).toContain("warning shop/web on b");
+});
+
 test("a workload that only one node suits is down until that is back, or for good if it is replaced", () => {
   const pods = replicas("a", { spec: { nodeSelector: { [HOSTNAME]: "a" } } });
   expect(digest(check({ pods }))).toEqual(["warning shop/web on a"]);
