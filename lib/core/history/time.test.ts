@@ -47,6 +47,11 @@ test.each([
   expect(instant && isoOf(instant)).toBe(iso);
 });
 
+test("an age is met by a watch that begins within its second, and by no later one", () => {
+  const heldAfter = (ms) => heldInstant([{ since: NOW + ms, until: NOW + ms }], momentOf("0s", NOW));
+  expect([heldAfter(1), heldAfter(1000)]).toEqual([NOW + 1, null]);
+});
+
 test("a time in a gap is an error that gives the periods on both sides", () => {
   const { message, hint } = notHeld("prod", WATCHES, momentOf("2026-11-03", NOW));
   expect(message).toBe(

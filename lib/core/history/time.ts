@@ -17,7 +17,11 @@ const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(?:Z| ?UTC|([-+
 export function momentOf(given: string, now: number): Moment | null {
   const text = given.trim();
   const [, amount, unit] = AGE.exec(text) ?? [];
-  if (unit) return exactly(now - Number(amount) * (UNIT_MS[unit] ?? 0));
+  if (unit) {
+    const time = now - Number(amount) * (UNIT_MS[unit] ?? 0);
+    // An age is good to the second, since the request for "0s" may itself begin the recording, an instant later.
+    return { ...exactly(time), latest: time + 999 };
+  }
 
   const [, day, minute, second, fraction, offsetHours, offsetMinutes = "00"] = ISO.exec(text) ?? [];
   // Date would take 30 February for a day in March.
