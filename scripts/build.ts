@@ -21,8 +21,8 @@ async function buildCommandLine(): Promise<Metafile[]> {
     metafile: true,
     entryPoints: {
       main: "lib/cli/main.ts",
-      "import-process": "lib/fleet/import-process.ts",
-      "judging-worker": "lib/server/judging/worker.ts",
+      "import-process": "lib/uploads/import-process.ts",
+      "judging-worker": "lib/runtime/workers/worker.ts",
     },
     outdir: "dist/cli",
     bundle: true,

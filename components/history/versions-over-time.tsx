@@ -8,8 +8,8 @@ import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import type { Period } from "@/lib/core/history/coverage";
 import { isoOf } from "@/lib/core/history/time";
+import type { TalliedKey } from "@/lib/history/database/tallies";
 import type { HistoryScreen } from "@/lib/server/screens/history-screen";
-import type { TalliedKey } from "@/lib/storage/history/tallies";
 
 export const CHARTED: Record<TalliedKey, string> = {
   kubelet: "Kubelet",

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
-import type { UploadPart } from "@/lib/fleet/split-upload";
+import type { UploadPart } from "@/lib/uploads/split-upload";
 
 export interface ChosenFile {
   /** For a file of a folder, its path from the folder's name on. */

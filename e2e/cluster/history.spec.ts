@@ -194,7 +194,7 @@ test("a file that cannot be used gives a notice and a working dashboard, and is 
   startCluster,
 }) => {
   const cluster = await twoNodes(startCluster);
-  const pinned = "lib/storage/history/fixtures/version-1.sqlite";
+  const pinned = "lib/history/database/fixtures/version-1.sqlite";
   const newer = readFileSync(pinned);
   newer.writeUInt32BE(99, 60);
   for (const [content, cause, folderOf] of [
@@ -217,7 +217,7 @@ test("a file that cannot be used gives a notice and a working dashboard, and is 
 
 test("the pinned database of version 1 opens whole", async () => {
   const env = ownDataFolder();
-  copyFileSync("lib/storage/history/fixtures/version-1.sqlite", fileOf(env));
+  copyFileSync("lib/history/database/fixtures/version-1.sqlite", fileOf(env));
   const run = async (...args) => (await runSkewboard([...args, "-o", "json"], { env })).stdout;
   const { nodes } = JSON.parse(await run("nodes", "--context", "prod", "--at", "2026-06-01"));
   expect(

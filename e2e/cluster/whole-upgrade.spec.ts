@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
-import type { Change } from "@/lib/core/history/schema";
+import type { Change } from "@/lib/core/diff/schema";
 import type { Verification } from "@/lib/core/rollout/verification";
 import { rawComponentPod } from "@/lib/testing/objects";
 import { fixedNode, replicas } from "@/lib/testing/rollouts";

@@ -1,16 +1,16 @@
 import { Command } from "commander";
 import manifest from "@/package.json";
-import { addAddons } from "./commands/addons";
-import { addCheck } from "./commands/check";
-import type { AddCommand } from "./commands/command";
-import { examples } from "./commands/command";
-import { addDiff } from "./commands/diff";
-import { addFleet } from "./commands/fleet";
-import { addLifecycle } from "./commands/lifecycle";
-import { addNodes } from "./commands/nodes";
-import { addServe } from "./commands/serve";
-import { addSnapshot } from "./commands/snapshot";
-import { addVerify } from "./commands/verify";
+import { addAddons } from "./addons/command";
+import { addCheck } from "./check/command";
+import type { AddCommand } from "./command";
+import { examples } from "./command";
+import { addDiff } from "./diff/command";
+import { addFleet } from "./fleet/command";
+import { addLifecycle } from "./lifecycle/command";
+import { addNodes } from "./nodes/command";
+import { addServe } from "./serve/command";
+import { addSnapshot } from "./snapshot/command";
+import { addVerify } from "./verify/command";
 
 const COMMANDS: readonly AddCommand[] = [
   addServe,

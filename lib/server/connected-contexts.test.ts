@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
-import { Fleet } from "@/lib/fleet/fleet";
+import { Fleet } from "@/lib/runtime/fleet";
 import { fileSource } from "@/lib/sources/source";
 import { assessmentOf, criteriaOf } from "@/lib/testing/clusters";
 import { keepContextsConnected } from "./connected-contexts";

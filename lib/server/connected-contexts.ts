@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import type { Fleet } from "@/lib/fleet/fleet";
-import type { TrackedCluster } from "@/lib/fleet/tracked-cluster";
+import type { Fleet } from "@/lib/runtime/fleet";
+import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 
 const fileSchema = z.object({ contexts: z.array(z.string()) });
 

@@ -1,10 +1,10 @@
 // A server's fleet without the server, for tests that ask the routes what a page would.
 import { parse } from "csv-parse/sync";
 import type { Criteria } from "@/lib/core/assess/criteria";
-import { Fleet } from "@/lib/fleet/fleet";
-import { readUpload } from "@/lib/fleet/read-upload";
+import { Fleet } from "@/lib/runtime/fleet";
 import { answerRoute } from "@/lib/server/routes/table";
 import { fileSource } from "@/lib/sources/source";
+import { readUpload } from "@/lib/uploads/read-upload";
 import { type ClusterOptions, captureFor, criteriaOf, NOW } from "./clusters";
 
 export interface ServedCluster extends ClusterOptions {

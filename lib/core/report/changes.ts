@@ -1,9 +1,9 @@
 // What a comparison says in words, in CSV and in Markdown.
 import { groupBy } from "@/lib/core/common/collections";
 import { formatDuration, listOf, plural } from "@/lib/core/common/text";
-import { VERDICT } from "@/lib/core/history/compare";
+import { VERDICT } from "@/lib/core/diff/compare";
+import { CHANGE_KINDS, type Change, type Comparison } from "@/lib/core/diff/schema";
 import { fieldInWords } from "@/lib/core/history/node-fields";
-import { CHANGE_KINDS, type Change, type Comparison } from "@/lib/core/history/schema";
 import { formatTime } from "@/lib/core/history/time";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { csvText } from "./csv-text";

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { Readable } from "node:stream";
 import type { ReadableStream as NodeWebStream } from "node:stream/web";
 import { Problem } from "@/lib/core/common/problem";
-import type { Fleet } from "@/lib/fleet/fleet";
+import type { Fleet } from "@/lib/runtime/fleet";
 import { offerRoutes } from "../routes/bridge";
 import { type Reply, replyOf } from "../routes/route";
 import { answerRoute } from "../routes/table";

@@ -1,4 +1,4 @@
-import type { Fleet } from "@/lib/fleet/fleet";
+import type { Fleet } from "@/lib/runtime/fleet";
 import { HEARTBEAT_MS } from "./event-timing";
 import type { Route } from "./route";
 import { Reply } from "./route";

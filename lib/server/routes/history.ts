@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { TimelineEntry } from "@/lib/core/history/timeline";
-import { TALLIED_KEYS } from "@/lib/storage/history/tallies";
+import { TALLIED_KEYS } from "@/lib/history/database/tallies";
 import { type HistoryScreen, historyScreen } from "../screens/history-screen";
 import { readParameters, time } from "./parameters";
 import type { Route } from "./route";

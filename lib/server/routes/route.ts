@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { detailOf, isProblem } from "@/lib/core/common/problem";
-import type { Fleet } from "@/lib/fleet/fleet";
+import type { Fleet } from "@/lib/runtime/fleet";
 
 export interface RouteInput {
   readonly fleet: Fleet;

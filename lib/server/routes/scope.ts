@@ -5,8 +5,8 @@ import type { Moment } from "@/lib/core/history/time";
 import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
 import type { Query } from "@/lib/core/inventory/query";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
-import type { Fleet } from "@/lib/fleet/fleet";
-import type { TrackedCluster } from "@/lib/fleet/tracked-cluster";
+import type { Fleet } from "@/lib/runtime/fleet";
+import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 import { criteriaFor, type FindingReference, nodesOfFinding } from "../screens/finding-link";
 
 export interface Scope {

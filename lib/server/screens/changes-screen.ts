@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/core/common/collections";
-import type { Change, Comparison } from "@/lib/core/history/schema";
+import type { Change, Comparison } from "@/lib/core/diff/schema";
 import { comparisonCaveats, comparisonHeadline } from "@/lib/core/report/changes";
 
 /** More than a person reads on a page. The exports have them all. */

@@ -3,8 +3,8 @@ import { DAY_MS } from "@/lib/core/common/durations";
 import { gapsBetween, heldInstant, notHeld, type Period } from "@/lib/core/history/coverage";
 import { exactly, type Moment } from "@/lib/core/history/time";
 import { compareNatural } from "@/lib/core/versions/version";
-import type { Past } from "@/lib/fleet/history/past";
-import type { TalliedKey } from "@/lib/storage/history/tallies";
+import type { TalliedKey } from "@/lib/history/database/tallies";
+import type { Past } from "@/lib/history/past";
 
 const BARS = 60;
 /** More colours than this cannot be told apart, so the oldest versions share one. */

@@ -8,7 +8,7 @@ import { type Progress, progressOf, type Staged, stagesOf } from "@/lib/core/rol
 import { type Series, seriesOf } from "@/lib/core/rollout/series";
 import { targetOf } from "@/lib/core/rollout/target";
 import type { Verification } from "@/lib/core/rollout/verification";
-import type { JudgedRollout } from "@/lib/fleet/rollouts/rollouts";
+import type { JudgedRollout } from "@/lib/runtime/rollouts/rollouts";
 
 /** The inventory's parameters that give exactly the nodes that a count stands for. */
 export type CountLink = Record<string, string[]>;

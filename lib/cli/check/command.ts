@@ -1,0 +1,54 @@
+import { InvalidArgumentError, Option } from "commander";
+import { parseTarget } from "@/lib/core/assess/target";
+import { STRATEGIES } from "@/lib/core/model/move";
+import { faultInValue } from "@/lib/core/plan/placeholders";
+import { PLATFORMS } from "@/lib/core/platforms/registry";
+import type { AddCommand } from "../command";
+import { examples, outputOption } from "../command";
+import { flagParser, withSharedOptions } from "../options";
+import type { CheckOptions } from "./run";
+
+const LOCKSTEP_PLATFORMS = PLATFORMS.filter(({ defaultStrategy }) => defaultStrategy === "lockstep").map(
+  ({ title }) => title,
+);
+
+function collectValue(text: string, earlier?: ReadonlyMap<string, string>): Map<string, string> {
+  const [, name, value = ""] = /^([\w.]+)=(.*)$/s.exec(text) ?? [];
+  const fault = name === undefined ? "Write it like REGION=eu-west-1." : faultInValue(name, value);
+  if (name === undefined || fault) throw new InvalidArgumentError(fault ?? "");
+  return new Map(earlier).set(name, value);
+}
+
+export const addCheck: AddCommand = (program, finish) => {
+  withSharedOptions(
+    program
+      .command("check")
+      .description("judge an upgrade and print its plan")
+      .option("--target <minor>", "a minor such as 1.35, next or current", flagParser(parseTarget), "next")
+      .addOption(outputOption("text", "json", "markdown", "junit", "script"))
+      .option("--scripts", "print each step's guarded script, not just its main command")
+      .option(
+        "--fill <name=value>",
+        "put a value in for a placeholder, such as REGION=eu-west-1 (repeats)",
+        collectValue,
+      )
+      .addOption(
+        new Option(
+          "--strategy <strategy>",
+          `by default lockstep on ${LOCKSTEP_PLATFORMS.join(", ")} and self-hosted clusters that are not recognised, else fewest-drains`,
+        ).choices(STRATEGIES),
+      )
+      .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
+      .option("--require-all", "make the verdict unknown if any rule that could block lacks evidence")
+      .option("--strict", "exit 1 on a warning too"),
+  )
+    .addHelpText("after", "\nExit codes: 0 ready, 1 blocked, 2 bad usage or an unreadable cluster, 3 unknown.")
+    .addHelpText(
+      "after",
+      examples(
+        "skewboard check --target 1.36 -o markdown > ticket.md",
+        "skewboard check --all-contexts --require-all --strict -o junit",
+      ),
+    )
+    .action(async (options: CheckOptions) => finish(await (await import("./run")).check(options)));
+};

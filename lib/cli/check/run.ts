@@ -1,0 +1,78 @@
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { kindsNeeded } from "@/lib/core/assess/examine";
+import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
+import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { readinessOf } from "@/lib/core/assess/readiness";
+import type { Readiness } from "@/lib/core/assess/schema";
+import { refuseDowngrade, type TargetChoice } from "@/lib/core/assess/target";
+import { Problem } from "@/lib/core/common/problem";
+import type { Strategy } from "@/lib/core/model/move";
+import { filledIn } from "@/lib/core/report/filled-in";
+import { toJunit } from "@/lib/core/report/junit";
+import { toMarkdown } from "@/lib/core/report/markdown";
+import { toPlanScript } from "@/lib/core/report/plan-script";
+import { exitCodeOf } from "../exit-code";
+import { fleetTable } from "../fleet/table";
+import type { SharedOptions } from "../options";
+import { judgeEach, type ReadCluster, readClusters } from "../read-clusters";
+import { painterFor, print, printJson, tell } from "../terminal";
+import { checkText } from "./text";
+
+export interface CheckOptions extends SharedOptions {
+  target: TargetChoice;
+  output: "text" | "json" | "markdown" | "junit" | "script";
+  scripts?: boolean;
+  fill?: Map<string, string>;
+  strategy?: Strategy;
+  nodesOnly?: boolean;
+  requireAll?: boolean;
+  strict?: boolean;
+}
+
+export async function check(options: CheckOptions): Promise<number> {
+  const { target, strategy, nodesOnly = false, requireAll, strict = false } = options;
+  const { clusters, criteria } = await readClusters(options);
+  if (options.output === "script" && clusters.length > 1) {
+    throw new Problem(
+      "bad-usage",
+      "-o script is for one cluster.",
+      "Choose one with --context, or give its files with -f.",
+    );
+  }
+  if (clusters.length === 1) refuseDowngrade(target, clusters[0]?.assessment.cluster?.controlPlane);
+
+  const question = { target, strategy, nodesOnly, requireAll };
+  const results: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) =>
+    readinessOf(assessment, question, criteria),
+  );
+  const { fill = new Map<string, string>() } = options;
+  for (const name of fill.keys()) {
+    const isAsked = results.some(({ placeholders }) => placeholders.some((each) => each.name === name));
+    if (!isAsked) tell(`note: the plan has no ${name} to fill in.`);
+  }
+  const filled = results.map((result) => filledIn(result, fill));
+
+  const paint = painterFor(process.stdout);
+  const printers = {
+    text: () => {
+      const reports = filled.map((result) => checkText(result, paint, options.scripts ?? false));
+      const opening = clusters.length > 1 ? [fleetTable(summaryOf(clusters, results, criteria), paint)] : [];
+      return print([...opening, ...reports].join("\n\n"));
+    },
+    json: () => printJson({ results: filled }),
+    markdown: () => print(filled.map(toMarkdown).join("\n")),
+    junit: () => print(toJunit(filled, strict)),
+    script: () => print(filled.map(toPlanScript).join("")),
+  };
+  await printers[options.output]();
+  return exitCodeOf(results, strict);
+}
+
+/** The fleet's plan, with the verdicts for the target that was asked about. */
+function summaryOf(clusters: readonly ReadCluster[], results: readonly Readiness[], criteria: Criteria): FleetRow[] {
+  const judged = clusters.map(({ assessment }, index) => {
+    const result = results[index];
+    return { assessment, verdict: result ? { ...result, judgedAt: result.workloadsReadAt } : null };
+  });
+  return fleetPlanOf(judged, criteria);
+}

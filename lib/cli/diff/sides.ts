@@ -1,0 +1,56 @@
+import { isPresent } from "@/lib/core/common/collections";
+import { isProblem, Problem } from "@/lib/core/common/problem";
+import { kindsOfSide, type Side, sideOf } from "@/lib/core/diff/side";
+import { type Moment, momentOf } from "@/lib/core/history/time";
+import type { Past } from "@/lib/history/past";
+import { loadCriteria } from "../load-criteria";
+import { nameOfUnnamed } from "../open-files";
+import type { SharedOptions } from "../options";
+import { judgeEach, readClusters } from "../read-clusters";
+
+const CONTEXT = "context:";
+
+export interface OpenedSide extends Side {
+  /** A file may say which cluster it is of, as a snapshot does. Otherwise it is named after itself. */
+  readonly origin: "context" | "named file" | "unnamed file";
+  /** Set if it is from history. */
+  readonly past?: Past;
+}
+
+/** The clusters of one argument of diff, or with none those of the source flags. Null if one could not be read. */
+export async function openSide(given: string | undefined, options: SharedOptions): Promise<OpenedSide[] | null> {
+  if (given === undefined) return readNow(options);
+  const settings = { ...options, context: undefined, allContexts: false, filename: undefined, controlPlane: undefined };
+  if (!given.startsWith(CONTEXT)) return readNow({ ...settings, filename: [given] });
+
+  // A context's own name can have an @, as kubeadm's does.
+  const whole = given.slice(CONTEXT.length);
+  const [, name = whole, time = ""] = /^(.+)@(.+)$/s.exec(whole) ?? [];
+  const moment = momentOf(time, Date.now());
+  const context = moment ? name : whole;
+  const chosen = { ...settings, complete: false, context: [context] };
+  return (moment ? readThen(chosen, moment) : readNow(chosen)).catch((error) => {
+    if (moment || !time || !isProblem(error) || !/^(no-context|unknown-cluster)$/.test(error.code)) throw error;
+    throw new Problem(error.code, error.message, `${error.hint} After @, give a date, a time or an age such as 7d.`);
+  });
+}
+
+async function readNow(options: SharedOptions): Promise<OpenedSide[] | null> {
+  const { clusters, criteria } = await readClusters(options, options.demo && !options.filename ? options.context : []);
+  const sides = await judgeEach(clusters, kindsOfSide(criteria), (assessment) => sideOf(assessment, criteria));
+  const originOf = (name: string): OpenedSide["origin"] => {
+    if (!options.filename) return "context";
+    return name === nameOfUnnamed(options.filename) ? "unnamed file" : "named file";
+  };
+  return sides.every(isPresent) ? sides.map((side) => ({ ...side, origin: originOf(side.name) })) : null;
+}
+
+async function readThen(options: SharedOptions, moment: Moment): Promise<OpenedSide[]> {
+  const criteria = (await loadCriteria(options)).criteria();
+  const pasts = await (await import("../open-past")).openPasts(options, criteria);
+  // With --demo, all of the samples are opened.
+  const past = pasts.length === 1 ? pasts[0]?.past : pasts.find(({ name }) => name === options.context?.[0])?.past;
+  if (!past)
+    throw new Problem("unknown-cluster", `No sample is called "${options.context}".`, "See `skewboard --demo`.");
+  return [{ ...(await past.sideAt(moment, criteria)), origin: "context", past }];
+}

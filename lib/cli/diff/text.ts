@@ -1,0 +1,51 @@
+import { capitalised } from "@/lib/core/common/text";
+import type { Change, Comparison } from "@/lib/core/diff/schema";
+import {
+  changeInWords,
+  comparisonCaveats,
+  comparisonHeadline,
+  comparisonTitle,
+  kindInWords,
+  subjectOf,
+} from "@/lib/core/report/changes";
+import type { Paint, Style } from "../terminal";
+
+const MARKS: Record<Change["change"], [mark: string, style: Style]> = {
+  added: ["+", "green"],
+  removed: ["-", "red"],
+  changed: ["~", "yellow"],
+};
+
+export function diffText(comparisons: readonly Comparison[], paint: Paint): string {
+  return comparisons.map((comparison) => `${linesOf(comparison, paint).join("\n")}\n`).join("\n");
+}
+
+function linesOf(comparison: Comparison, paint: Paint): string[] {
+  let heading = "";
+  let pool: string | null = null;
+  const lines = comparison.changes.flatMap((change) => {
+    const isNode = change.kind === "node";
+    const above: string[] = [];
+    const own = isNode || change.kind === "pool" ? "Pools and their nodes" : headingOf(change);
+    if (own !== heading) above.push("", paint(own, "bold"));
+    // Nodes can be swapped for their like, which changes nothing in the pool's sums.
+    if (isNode && change.pool !== pool) above.push(paint(`  ~ ${change.pool}: the same versions and size`));
+    heading = own;
+    pool = isNode ? change.pool : change.name;
+    const [mark, style] = MARKS[change.change];
+    const words = paint(
+      `${subjectOf(change)}: ${changeInWords(change, comparison.byNode)}`,
+      isNode ? "dim" : undefined,
+    );
+    return [...above, `${isNode ? "      " : "  "}${paint(mark, style)} ${words}`];
+  });
+  return [
+    paint(comparisonTitle(comparison), "dim"),
+    paint(`${comparisonHeadline(comparison)}.`, "bold"),
+    ...comparisonCaveats(comparison).map((caveat) => paint(`note: ${caveat}`)),
+  ].concat(lines);
+}
+
+function headingOf(change: Change): string {
+  return capitalised(kindInWords(change)) + (change.kind === "control-plane" ? "" : "s");
+}

@@ -1,0 +1,76 @@
+import type { Assessment } from "@/lib/core/assess/assessment";
+import type { Row } from "@/lib/core/assess/rows";
+import { plural, printable } from "@/lib/core/common/text";
+import { textsOf } from "@/lib/core/inventory/column";
+import { headlineOf } from "@/lib/core/inventory/headline";
+import { rowsOf } from "@/lib/core/inventory/inventory";
+import { columnOf, type FixedKey, type Key, keysWith } from "@/lib/core/inventory/key-names";
+import { filterRows, groupRows, type Query, sortRows } from "@/lib/core/inventory/query";
+import { tallyFor } from "@/lib/core/inventory/tally";
+import { SEVERITY_STYLES } from "../check/text";
+import type { Paint, Style } from "../terminal";
+
+interface Column {
+  readonly title: string;
+  text(row: Row): string;
+  style?(row: Row): Style | undefined;
+}
+
+const SKEW_STYLES: Partial<Record<Row["skew"], Style>> = {
+  "too-old": "red",
+  "too-new": "red",
+  "at-limit": "yellow",
+  unknown: "dim",
+};
+
+const STYLES: Partial<Record<FixedKey, (row: Row) => Style | undefined>> = {
+  skew: ({ skew }) => SKEW_STYLES[skew],
+  rule: ({ worst }) => (worst ? SEVERITY_STYLES[worst] : undefined),
+};
+
+const COLUMNS: readonly Column[] = keysWith("terminal").map((key) => {
+  const column = columnOf(key);
+  const text = (row: Row): string => {
+    const note = column.note?.(row);
+    return textsOf(column, row).join(",") + (note ? ` (${note})` : "");
+  };
+  return { title: column.terminal ?? "", text, style: STYLES[key] };
+});
+
+function groupName(key: Key, value: string, members: readonly Row[]): string {
+  const column = columnOf(key);
+  const note = tallyFor(column, members).noteOf(column);
+  return (value || "(none)") + (note ? ` (${note})` : "");
+}
+
+export function nodesTable(assessments: readonly Assessment[], query: Query, paint: Paint): string {
+  const all = rowsOf(assessments);
+  const rows = sortRows(filterRows(all, query), query.sort);
+  const matches = rows.length < all.length ? ` ${plural(rows.length, "node matches", "nodes match")}.` : "";
+  const summary = `${paint(`${headlineOf(all).text}.`, "bold")}${matches}\n`;
+  if (rows.length === 0) return summary;
+
+  const labelled = assessments.length > 1 || assessments[0]?.kind === "sample";
+  const columns: readonly Column[] = labelled
+    ? [{ title: "CLUSTER", text: ({ cluster }) => query.clusterLabels?.get(cluster) ?? cluster }, ...COLUMNS]
+    : COLUMNS;
+  const cell = (column: Column, row: Row): string => printable(column.text(row) || "-");
+  const widths = columns.map((column, index) =>
+    index === columns.length - 1
+      ? 0
+      : rows.reduce((widest, row) => Math.max(widest, cell(column, row).length), column.title.length),
+  );
+  const line = (row: Row): string =>
+    columns.map((column, index) => paint(cell(column, row).padEnd(widths[index] ?? 0), column.style?.(row))).join("  ");
+
+  const { groupBy } = query;
+  const body = groupBy
+    ? groupRows(rows, groupBy).flatMap(([value, members]) => [
+        "",
+        paint(`${groupBy} ${printable(groupName(groupBy, value, members))}: ${plural(members.length, "node")}`, "bold"),
+        ...members.map(line),
+      ])
+    : rows.map(line);
+  const head = paint(columns.map(({ title }, index) => title.padEnd(widths[index] ?? 0)).join("  "), "dim");
+  return [head, ...body, "", summary].join("\n");
+}

@@ -1,0 +1,113 @@
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { addressed, strayClusterNotices } from "@/lib/core/assess/addressing";
+import { printable } from "@/lib/core/common/text";
+import { Fleet } from "@/lib/runtime/fleet";
+import { threadedJudge } from "@/lib/runtime/workers/threaded-judge";
+import { connectedContextsFile, keepContextsConnected } from "@/lib/server/connected-contexts";
+import { accessFor } from "@/lib/server/http/access";
+import { listen } from "@/lib/server/http/listen";
+import { dataFolder } from "@/lib/storage/data-folder";
+import { inLanes } from "@/lib/uploads/lanes";
+import { processReader } from "@/lib/uploads/read-in-process";
+import { EXIT } from "../exit-code";
+import { loadCriteria } from "../load-criteria";
+import { openHistoryOf } from "../open-history";
+import { openSamples, openSources } from "../open-sources";
+import type { SharedOptions } from "../options";
+import { print, tell, tellProblem } from "../terminal";
+
+export interface ServeOptions extends SharedOptions {
+  port: number;
+  host: string;
+  open?: boolean;
+  authProxyHeader?: string;
+  /** In milliseconds. */
+  refreshVerdicts?: number;
+  history: boolean;
+  historyDays: number;
+}
+
+/** The bundle's folder, dist/cli. */
+const HERE = import.meta.dirname;
+
+export async function serve(options: ServeOptions): Promise<number> {
+  // By default V8 lets garbage grow to three times the live data. That is too much for a server that runs for days.
+  setFlagsFromString("--heap-growing-percent=40");
+  const { host, port, authProxyHeader } = options;
+  const access = accessFor(host, process.env.SKEWBOARD_TOKEN, authProxyHeader);
+  // Login plugins inherit the environment, and must not see the token.
+  delete process.env.SKEWBOARD_TOKEN;
+  if (access.token && authProxyHeader)
+    tell("note: SKEWBOARD_TOKEN is set, so it is required and --auth-proxy-header lets no one in.");
+
+  const { criteria, notices } = await loadCriteria(options);
+  for (const notice of notices) tell(`note: ${notice}`);
+  const found = await openSources(options, criteria());
+  const sources = found ?? (await openSamples(criteria().lifecycle, false));
+
+  const stop = new AbortController();
+  const stopped = once(stop.signal, "abort");
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
+  const readUpload = inLanes(processReader(join(HERE, "import-process.js")));
+  const names = [...sources.chosen, ...sources.others].map(({ name }) => name);
+  const settings = addressed(criteria(), names);
+  const fleet = new Fleet({
+    ...sources,
+    criteria: () => ({ ...criteria(), ...settings }),
+    notices: [...notices, ...strayClusterNotices(settings, names)],
+    readUpload,
+    judge: threadedJudge(join(HERE, "judging-worker.js")),
+    signal: stop.signal,
+  });
+  // Before anything is awaited, since a login can fail at once.
+  tellOfOutages(fleet);
+
+  try {
+    const note = (text: string): void => tell(`note: ${text}`);
+    if (options.history && !options.filename) {
+      await fleet.history.start(openHistoryOf(sources.chosen, criteria()), options.historyDays, note);
+    }
+    const dev = process.env.SKEWBOARD_DEV === "1";
+    const started = listen(fleet, { host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
+    const connected = connectedContextsFile(dataFolder(process.env), sources.origin);
+    keepContextsConnected(fleet, connected, note);
+    if (options.refreshVerdicts) void fleet.keepVerdictsFresh(options.refreshVerdicts);
+    const url = urlOf((await started).address() as AddressInfo);
+    await print(
+      `Skewboard is at ${url}\nSource: ${printable(sources.origin)}${found ? "" : ", as no kubeconfig was found"}\n`,
+    );
+    if (options.open) await openBrowser(url);
+    await stopped;
+    return EXIT.success;
+  } finally {
+    fleet.history.stop();
+    stop.abort();
+  }
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  if (address === "0.0.0.0" || address === "::") return `http://localhost:${port}`;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}
+
+/** Prints a line when a cluster starts to fail, and another when it recovers. */
+function tellOfOutages(fleet: Fleet): void {
+  const failing = new Map<string, string>();
+  fleet.subscribe((cluster) => {
+    const { name, state, error } = cluster.assessment();
+    if (error && failing.get(name) !== error.code) {
+      failing.set(name, error.code);
+      tellProblem(error, name);
+    }
+    if (state === "ready" && failing.delete(name)) tell(`${name} is answering again.`);
+  });
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  const tellOfFailure = (): void => tell(`note: no browser could be started. Open ${url} yourself.`);
+  await open(url).then((browser) => browser.once("error", tellOfFailure), tellOfFailure);
+}

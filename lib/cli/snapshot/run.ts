@@ -1,0 +1,50 @@
+import { Problem } from "@/lib/core/common/problem";
+import { formatNumber } from "@/lib/core/common/text";
+import { INVENTORY_KINDS, KIND_NAMES } from "@/lib/core/evidence/registry";
+import { type SnapshotCluster, snapshotLines } from "@/lib/core/evidence/snapshot";
+import { MIB, MOST_BYTES, MOST_NODES, MOST_RECORDS } from "@/lib/sources/file/limits";
+import { EXIT } from "../exit-code";
+import type { SharedOptions } from "../options";
+import { judgeEach, readClusters } from "../read-clusters";
+import { harmlessJson, print, tell } from "../terminal";
+
+export interface SnapshotOptions extends SharedOptions {
+  save?: boolean;
+}
+
+/** Every kind is read, whatever rules are skipped today, since the file may be asked anything later. */
+const LATER_KINDS = KIND_NAMES.filter((name) => !INVENTORY_KINDS.includes(name));
+
+export async function snapshot(options: SnapshotOptions): Promise<number> {
+  if (options.save) return (await import("./save")).saveSnapshot(options);
+  const { clusters } = await readClusters(options);
+  const assessments = await judgeEach(clusters, LATER_KINDS, (assessment) => assessment);
+  const captured = assessments.flatMap(({ capture, ...rest }) => (capture ? [{ ...rest, capture }] : []));
+  for (const { name, capture } of captured) {
+    for (const evidence of Object.values(capture.evidence)) {
+      if (evidence.state !== "complete" && evidence.cause === "failed") tell(`note: ${name}: ${evidence.reason}`);
+    }
+  }
+  if (captured.length > 0) await print(fileOf(captured));
+  return captured.length === clusters.length ? EXIT.success : EXIT.failure;
+}
+
+/** A file that could not be read back is refused now, while the clusters are still as they were. */
+function fileOf(clusters: readonly SnapshotCluster[]): string {
+  const nodes = clusters.reduce((sum, { capture }) => sum + (capture.evidence.nodes?.items.length ?? 0), 0);
+  const lines: string[] = [];
+  let bytes = 0;
+  for (const line of snapshotLines(clusters)) {
+    lines.push(`${harmlessJson(line)}\n`);
+    bytes += Buffer.byteLength(line) + 1;
+    if (bytes > MOST_BYTES || lines.length > MOST_RECORDS || nodes > MOST_NODES) {
+      const limits = `${MOST_BYTES / MIB} MiB, ${formatNumber(MOST_NODES)} nodes or ${formatNumber(MOST_RECORDS)} records`;
+      throw new Problem(
+        "too-large",
+        `The snapshot would be over a file's limit of ${limits}.`,
+        "Take one for each context.",
+      );
+    }
+  }
+  return lines.join("");
+}

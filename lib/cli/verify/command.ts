@@ -1,0 +1,36 @@
+import { Option } from "commander";
+import { parseAim } from "@/lib/core/rollout/target";
+import type { AddCommand } from "../command";
+import { examples, outputOption } from "../command";
+import { collect, flagParser, parseDuration, withSharedOptions } from "../options";
+import type { VerifyOptions } from "./run";
+
+export const addVerify: AddCommand = (program, finish) => {
+  withSharedOptions(
+    program
+      .command("verify")
+      .description("tell whether an upgrade is finished, and nothing is worse than before")
+      .requiredOption(
+        "--target <version>",
+        "a minor such as 1.34, a patch, a vendor's build, or current for the control plane's version",
+        flagParser((text) => (text === "current" ? text : parseAim(text))),
+      )
+      .option("--baseline <file>", "a snapshot from before the upgrade, or any file that -f reads")
+      .addOption(
+        new Option("--wait <time>", "check again until it is finished, for at most this long, such as 2h")
+          .argParser(parseDuration)
+          .conflicts(["filename", "demo"]),
+      )
+      .option("--accept <name>", "a pool or NAMESPACE/WORKLOAD that is as it is on purpose (repeats)", collect)
+      .addOption(outputOption("text", "json", "markdown", "junit")),
+  )
+    .addHelpText("after", "\nExit codes: 0 finished, 1 not finished, 2 bad usage or an unreadable cluster, 3 unknown.")
+    .addHelpText(
+      "after",
+      examples(
+        "skewboard snapshot > before.json",
+        "skewboard verify --target 1.34 --baseline before.json --wait 2h -o markdown > ticket.md",
+      ),
+    )
+    .action(async (options: VerifyOptions) => finish(await (await import("./run")).verify(options)));
+};

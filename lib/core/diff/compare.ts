@@ -1,0 +1,119 @@
+// The one comparison, for the command, the route and the page. No heartbeat or timestamp counts as a change.
+import { groupBy } from "@/lib/core/common/collections";
+import { HOUR_MS } from "@/lib/core/common/durations";
+import { formatTime } from "@/lib/core/history/time";
+import { publicName } from "@/lib/core/platforms/cluster-name";
+import { differenceOf, type Found, joined, notCompared, paired } from "./change";
+import { controlPlaneDifferences } from "./control-plane-changes";
+import { nodeDifferences } from "./node-changes";
+import type { Change, Changes, Comparison } from "./schema";
+import type { AddonVersion, JudgedUpgrade, Learnt, Side } from "./side";
+
+export const VERDICT = "verdict";
+
+/** `byNode` says that both sides are of one cluster. Two clusters compare by control plane, pool and add-on alone. */
+export function compare(before: Side, after: Side, byNode: boolean): Comparison {
+  const found = [
+    controlPlaneDifferences(before.cluster, after.cluster),
+    nodeDifferences(before.cluster, after.cluster, byNode),
+    addonDifferences(before, after),
+    ...(byNode ? [findingDifferences(before, after)] : []),
+  ];
+  const changes = found
+    .flatMap(({ differences }) => differences)
+    .map(
+      ({
+        kind,
+        name,
+        change,
+        field = null,
+        from = null,
+        to = null,
+        pool = null,
+        nodes = null,
+        title = null,
+      }): Change => ({
+        cluster: after.name,
+        kind,
+        name,
+        change,
+        field,
+        from,
+        to,
+        pool,
+        nodes,
+        title,
+      }),
+    );
+  return {
+    from: { cluster: before.name, at: before.at },
+    to: { cluster: after.name, at: after.at },
+    byNode,
+    notes: [
+      ...[before, after].flatMap(({ name, doubts }) => doubts.map((doubt) => `${name} may lack nodes. ${doubt}`)),
+      ...found.flatMap(({ notes }) => notes),
+    ],
+    gaps: [],
+    changes,
+  };
+}
+
+/** As the command and the route give them. */
+export function changesOf(comparisons: readonly Comparison[]): Changes {
+  return {
+    changes: comparisons.flatMap(({ changes }) => changes),
+    compared: comparisons.map(({ changes: _, ...rest }) => rest),
+  };
+}
+
+function addonDifferences(before: Side, after: Side): Found {
+  if (!before.addons || !after.addons) {
+    const lacking = sidesInWords(before, after, ({ addons }) => !addons);
+    return notCompared(`Add-ons are not compared, since the pods were not read ${lacking}.`);
+  }
+  const byName = ({ value }: Learnt<readonly AddonVersion[]>) => groupBy(value, ({ name }) => name);
+  const versions = (addons?: readonly AddonVersion[]) => addons && joined(addons.map(({ version }) => version));
+  const differences = paired(byName(before.addons), byName(after.addons)).flatMap(([name, old, now]) =>
+    differenceOf({ kind: "addon", name, title: (now ?? old)?.[0]?.title }, "version", versions(old), versions(now)),
+  );
+  return { differences, notes: [before, after].flatMap((side) => ageNote("add-ons", side, side.addons)) };
+}
+
+function findingDifferences(before: Side, after: Side): Found {
+  if (!before.upgrade?.value.target || !after.upgrade?.value.target) {
+    const lacking = sidesInWords(before, after, ({ upgrade }) => !upgrade?.value.target);
+    return notCompared(`Findings are not compared, since the next upgrade was not judged ${lacking}.`);
+  }
+  const [old, now] = [before.upgrade.value, after.upgrade.value];
+  // A finding that is absent because its rule could not run has not been mended.
+  const unchecked = new Set([...old.unchecked, ...now.unchecked]);
+  const byId = ({ findings }: JudgedUpgrade) =>
+    new Map(findings.filter(({ rule }) => !unchecked.has(rule)).map((finding) => [finding.id, finding]));
+  const findings = paired(byId(old), byId(now)).flatMap(([name, from, to]) =>
+    differenceOf({ kind: "finding", name, title: (to ?? from)?.title }, "severity", from?.severity, to?.severity),
+  );
+  const notes = [before, after].flatMap((side) => ageNote("findings", side, side.upgrade));
+  if (old.target !== now.target && findings.length > 0) {
+    notes.push(`Findings are for each side's next minor: first ${old.target}, then ${now.target}.`);
+  }
+  if (old.unchecked.join() !== now.unchecked.join()) {
+    const note = "The verdict is not compared, nor are the findings of checks that only one side could run.";
+    return { differences: findings, notes: [note, ...notes] };
+  }
+  const title = `Verdict for ${old.target === now.target ? now.target : "the next minor"}`;
+  const verdict = differenceOf({ kind: "finding", name: VERDICT, title }, VERDICT, old.verdict, now.verdict);
+  return { differences: [...verdict, ...findings], notes };
+}
+
+/** "at the start", or for two clusters, "for staging". */
+function sidesInWords(before: Side, after: Side, isMeant: (side: Side) => boolean): string {
+  const meant = [before, after].filter(isMeant);
+  if (before.name !== after.name) return `for ${meant.map(({ name }) => publicName(name)).join(" or ")}`;
+  return meant.length > 1 ? "at either time" : `at the ${isMeant(before) ? "start" : "end"} of this period`;
+}
+
+/** History learns of add-ons and findings only when the pods are read, which may have been long before. */
+function ageNote(what: string, { name, at }: Side, learnt: Learnt<unknown> | null): string[] {
+  if (!learnt || Date.parse(at) - Date.parse(learnt.at) < HOUR_MS) return [];
+  return [`For ${name} at ${formatTime(at)}, the ${what} are as last read, at ${formatTime(learnt.at)}.`];
+}

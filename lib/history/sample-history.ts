@@ -1,0 +1,36 @@
+import { surveyOf } from "@/lib/core/addons/survey";
+import { clusterOf } from "@/lib/core/assess/cluster-of";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { type AddonVersion, addonsOf } from "@/lib/core/diff/side";
+import { KIND_NAMES } from "@/lib/core/evidence/registry";
+import { samplePast } from "@/lib/sources/sample/past";
+import type { ClusterSource } from "@/lib/sources/source";
+import { IN_MEMORY } from "./database/open";
+import { HistoryStore } from "./database/store";
+
+/** The server's own recording begins within this time, and carries on from the made-up one without a gap. */
+const HANDOVER_MS = 3000;
+
+/** A history of the sample clusters up to now. It is in memory, and never meets the user's own. */
+export async function sampleHistory(samples: readonly ClusterSource[], criteria: Criteria): Promise<HistoryStore> {
+  const store = await HistoryStore.forWriting(IN_MEMORY);
+  for (const sample of samples) {
+    const present = await sample.readKinds(KIND_NAMES, () => null);
+    const now = Date.now();
+    const addons = addonsOf(surveyOf(present, clusterOf(present, criteria).platform, criteria.addons))?.value ?? [];
+    for (const { captures, until } of samplePast(present, now)) {
+      const [first = present, ...later] = until === null ? [...captures, present] : captures;
+      const recording = store.begin(sample.name, first, Date.parse(first.capturedAt));
+      const addonsThen = until === null ? addons : addons.map(aReleaseEarlier);
+      recording.learn("addons", addonsThen, Date.parse(first.capturedAt));
+      for (const capture of later) recording.record(capture, Date.parse(capture.capturedAt));
+      recording.learn("addons", addonsThen, until ?? now);
+      recording.end(until ?? now + HANDOVER_MS);
+    }
+  }
+  return store;
+}
+
+function aReleaseEarlier(addon: AddonVersion): AddonVersion {
+  return { ...addon, version: addon.version.replace(/(?<=^\d+\.)[1-9]\d*/, (minor) => `${Number(minor) - 1}`) };
+}

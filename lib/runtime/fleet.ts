@@ -1,0 +1,136 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { Problem, unknownCluster } from "@/lib/core/common/problem";
+import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
+import { History } from "@/lib/history/history";
+import type { ClusterSource } from "@/lib/sources/source";
+import { Imports, type ReadUpload } from "@/lib/uploads/imports";
+import { Answers } from "./answers";
+import { type Judge, judgeHere } from "./judge";
+import { Rollouts } from "./rollouts/rollouts";
+import { TrackedCluster } from "./tracked-cluster";
+import { Verdicts } from "./verdicts";
+
+export interface FleetOptions {
+  /** Connected at the start. */
+  readonly chosen: readonly ClusterSource[];
+  /** Listed, and connected only once asked for, so that no login prompt opens unasked. */
+  readonly others: readonly ClusterSource[];
+  readonly criteria: () => Criteria;
+  /** For the whole server, such as support dates that could not be loaded. */
+  readonly notices: readonly string[];
+  readonly readUpload: ReadUpload;
+  /** Where readiness is worked out, if not on this thread. */
+  readonly judge?: Judge;
+  /** Ends every watch and event stream. */
+  readonly signal: AbortSignal;
+}
+
+const ABANDONED_MS = 120_000;
+/** How soon a verdict that an outage or an upgrade has withdrawn is judged again. */
+const VERDICT_ROUND_MS = 60_000;
+
+/** Every cluster that a running server knows. */
+export class Fleet {
+  readonly listed: readonly TrackedCluster[];
+  readonly imports: Imports;
+  readonly rollouts: Rollouts;
+  readonly answers: Answers;
+  readonly verdicts: Verdicts;
+  readonly history: History = new History(this);
+  readonly criteria: () => Criteria;
+  private readonly byName: ReadonlyMap<string, TrackedCluster>;
+  private readonly abandonTimers = new Map<TrackedCluster, NodeJS.Timeout>();
+  private readonly listeners = new Set<(cluster: TrackedCluster) => void>();
+
+  constructor(readonly options: FleetOptions) {
+    const { chosen, others, criteria, signal } = options;
+    // Every cluster listens to this signal, so Node's warning about many listeners does not apply.
+    setMaxListeners(0, signal);
+    this.criteria = criteria;
+    this.rollouts = new Rollouts(criteria, this.history);
+    this.imports = new Imports(options.readUpload, criteria);
+    this.answers = new Answers(criteria, options.judge ?? judgeHere);
+    this.verdicts = new Verdicts(criteria, this.answers);
+    this.listed = [...chosen, ...others].map((source) => {
+      const cluster: TrackedCluster = new TrackedCluster(source, criteria, () => {
+        for (const listener of this.listeners) listener(cluster);
+      });
+      return cluster;
+    });
+    this.byName = new Map(this.listed.map((cluster) => [cluster.source.name, cluster]));
+    for (const cluster of this.listed.slice(0, chosen.length)) cluster.open(signal);
+  }
+
+  /** Gives the function that unsubscribes. */
+  subscribe(listener: (cluster: TrackedCluster) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** The named clusters, connecting those that are idle. With no name, all that are connected. */
+  select(names: readonly string[]): TrackedCluster[] {
+    if (names.length === 0) return this.listed.filter((cluster) => cluster.isOpen);
+    const selected = new Set(names.flatMap((name) => this.require(name)));
+    for (const cluster of selected) {
+      // A file has no watch to end, and listening to the signal would keep an import in memory after it has ended.
+      cluster.open(cluster.source.kind === "file" ? undefined : this.options.signal);
+      if (this.options.others.includes(cluster.source)) this.closeIfAbandoned(cluster);
+    }
+    return [...selected];
+  }
+
+  /** A name may be left out when the server was started on one cluster. */
+  selectOne(name: string | undefined): TrackedCluster {
+    const candidates = name === undefined ? this.listed.slice(0, this.options.chosen.length) : this.select([name]);
+    const [only] = candidates;
+    if (only && candidates.length === 1) return only;
+    const names = (only ? candidates : this.listed).map(({ source }) => source.name);
+    throw new Problem("bad-parameter", "cluster: one cluster must be named.", `Choose one of ${names.join(", ")}.`);
+  }
+
+  /** By its own name, its alias or a short name that no other has. An import is found only by its own. */
+  find(given: string): readonly TrackedCluster[] {
+    const [name, ...others] = this.called(given);
+    if (name === undefined) return this.imports.find(given);
+    const cluster = this.byName.get(name);
+    return cluster && others.length === 0 ? [cluster] : [];
+  }
+
+  /** The name of the listed cluster that has this alias or short name. Any other name is given back as it is. */
+  ownName(given: string): string {
+    const [name = given, ...others] = this.called(given);
+    return others.length === 0 ? name : given;
+  }
+
+  /** Judges each connected cluster's next upgrade this often, one cluster at a time, until the server stops. */
+  async keepVerdictsFresh(everyMs: number): Promise<void> {
+    while (!this.options.signal.aborted) {
+      for (const cluster of this.select([])) await this.verdicts.refresh([cluster], everyMs);
+      await sleep(Math.min(everyMs, VERDICT_ROUND_MS), undefined, { ref: false });
+    }
+  }
+
+  private called(given: string): string[] {
+    // A page names each of its clusters in every request, so whole names must not cost a search of all.
+    return this.byName.has(given) ? [given] : clustersCalled(given, [...this.byName.keys()], this.criteria().clusters);
+  }
+
+  /** Disconnects a dead context that nobody looks at, which would keep exports incomplete and its login plugin running. */
+  private closeIfAbandoned(cluster: TrackedCluster): void {
+    clearTimeout(this.abandonTimers.get(cluster));
+    const check = (): void => {
+      const { state, error } = cluster.assessment();
+      if (state === "error") cluster.close(error);
+    };
+    this.abandonTimers.set(cluster, setTimeout(check, ABANDONED_MS).unref());
+  }
+
+  private require(name: string): readonly TrackedCluster[] {
+    const found = this.find(name);
+    if (found.length > 0) return found;
+    const candidates = this.called(name);
+    throw candidates.length > 1 ? ambiguousCluster(name, candidates) : unknownCluster(name);
+  }
+}

@@ -1,0 +1,103 @@
+import { randomBytes } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { clusterOf } from "@/lib/core/assess/cluster-of";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { Problem, unknownCluster } from "@/lib/core/common/problem";
+import { evidenceOf } from "@/lib/core/evidence/capture";
+import type { KindName } from "@/lib/core/evidence/registry";
+import { INVENTORY_KINDS, KIND_NAMES } from "@/lib/core/evidence/registry";
+import type { Imported } from "@/lib/core/inventory/schema";
+import { parseServerVersion } from "@/lib/core/model/server-version";
+import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
+import { TrackedCluster } from "@/lib/runtime/tracked-cluster";
+import type { ImportedCluster } from "@/lib/sources/file";
+import { importedSource } from "@/lib/sources/file/imported-source";
+import { IMPORT_LIMITS, tooLargeToKeep } from "./import-limits";
+import type { UploadDetails, UploadResult } from "./read-upload";
+
+export type ReadUpload = (body: AsyncIterable<Uint8Array>, details: UploadDetails) => Promise<UploadResult>;
+
+interface Import {
+  readonly clusters: readonly TrackedCluster[];
+  readonly contents: UploadResult["contents"];
+}
+
+/** Files and pastes. They live in memory alone, and only who holds the name can reach one. */
+export class Imports {
+  private readonly kept = new LRUCache<string, Import>({
+    max: IMPORT_LIMITS.count,
+    maxSize: IMPORT_LIMITS.nodes,
+    ttl: IMPORT_LIMITS.idleMs,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+
+  constructor(
+    private readonly readUpload: ReadUpload,
+    private readonly criteria: () => Criteria,
+  ) {}
+
+  async add(body: AsyncIterable<Uint8Array>, details: UploadDetails): Promise<Imported> {
+    const id = IMPORT_PREFIX + randomBytes(16).toString("hex");
+    const imported = this.keep(id, await this.readUpload(body, details));
+    setTimeout(() => this.kept.delete(id), IMPORT_LIMITS.ageMs).unref();
+    return imported;
+  }
+
+  /** Reads more files into an import, which keeps its name. If they are refused, it stays as it was. */
+  async addTo(name: string, body: AsyncIterable<Uint8Array>, details: UploadDetails): Promise<Imported> {
+    const id = idIn(name);
+    const earlier = this.kept.get(id);
+    if (!earlier) throw unknownCluster(name);
+    const result = await this.readUpload(body, { ...details, earlier: earlier.contents });
+    if (this.kept.peek(id) !== earlier) {
+      throw new Problem("conflict", "The import changed or ended while these files were read.", "Add them again.", 409);
+    }
+    const imported = this.keep(id, result);
+    if (details.controlPlane === undefined)
+      await Promise.all(earlier.clusters.map((cluster) => this.carryVersionOver(cluster)));
+    return imported;
+  }
+
+  /** One cluster by its own name, or all those of an import by the import's. */
+  find(name: string): TrackedCluster[] {
+    const id = idIn(name);
+    return this.kept.get(id)?.clusters.filter(({ source }) => name === id || name === source.name) ?? [];
+  }
+
+  private keep(id: string, { clusters, contents, bytes }: UploadResult): Imported {
+    const weight = clusters.reduce((sum, cluster) => sum + weightOf(cluster), 0);
+    const size = Math.max(weight, Math.ceil((bytes / IMPORT_LIMITS.bytes) * IMPORT_LIMITS.nodes));
+    if (size > IMPORT_LIMITS.nodes) throw tooLargeToKeep();
+    const tracked = clusters.map((cluster) => {
+      const source = importedSource(clusters.length === 1 ? id : `${id}/${cluster.name ?? "file"}`, cluster);
+      // Announcing a change would tell other viewers the name.
+      return new TrackedCluster(source, this.criteria, () => undefined);
+    });
+    this.kept.set(id, { clusters: tracked, contents }, { size });
+    return { cluster: id, clusters: tracked.map(({ source }) => source.name) };
+  }
+
+  /** A version that a person set still holds after more files come, unless it was an assumption and they state one. */
+  private async carryVersionOver({ source, toldVersion }: TrackedCluster): Promise<void> {
+    const successor = this.find(source.name).find((cluster) => cluster.source.name === source.name);
+    if (!toldVersion || !successor) return;
+    const { capture } = await successor.source.read(() => undefined);
+    const isStated = capture !== null && clusterOf(capture, this.criteria()).controlPlane !== null;
+    if (!isStated || !parseServerVersion(toldVersion).assumed) successor.setServerVersion(toldVersion);
+  }
+}
+
+function idIn(name: string): string {
+  return name.replace(/\/.*/s, "");
+}
+
+/** In nodes. Other objects are smaller, and count as pods do. */
+function weightOf({ capture }: ImportedCluster): number {
+  const count = (name: KindName): number => evidenceOf(capture, name).items.length;
+  const others = KIND_NAMES.filter((name) => !INVENTORY_KINDS.includes(name)).reduce(
+    (sum, name) => sum + count(name),
+    0,
+  );
+  return Math.max(1, count("nodes") + Math.ceil(others / IMPORT_LIMITS.podsPerNode));
+}

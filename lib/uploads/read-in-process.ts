@@ -1,0 +1,62 @@
+// A thread would not do: one allocation past its heap's limit can end the whole server, and its memory is slow to return.
+import { type ChildProcessWithoutNullStreams, fork } from "node:child_process";
+import { once } from "node:events";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { deserialize } from "node:v8";
+import { Problem, type ProblemDetail } from "@/lib/core/common/problem";
+import { peek } from "@/lib/sources/peek";
+import type { ReadWithin } from "./lanes";
+import type { UploadDetails, UploadResult } from "./read-upload";
+
+export type ProcessAnswer = { result: UploadResult } | { problem: ProblemDetail; status: number };
+
+/** Reads each upload in a new process that runs `entry`. */
+export function processReader(entry: string): ReadWithin {
+  return async (body, details, heapMib) => {
+    const execArgv = [`--max-old-space-size=${heapMib}`, "--max-semi-space-size=8"];
+    const child = fork(entry, { execArgv, stdio: "pipe", serialization: "advanced" });
+    await once(child, "spawn");
+    const answer = await answerOf(child as ChildProcessWithoutNullStreams, body, details);
+    if (answer === null || "result" in answer) return answer?.result ?? null;
+    const { code, message, hint } = answer.problem;
+    throw new Problem(code, message, hint, answer.status);
+  };
+}
+
+/** Null if the process ran out of memory. */
+async function answerOf(
+  child: ChildProcessWithoutNullStreams,
+  body: AsyncIterable<Uint8Array>,
+  details: UploadDetails,
+): Promise<ProcessAnswer | null> {
+  const upload = Readable.from(body, { objectMode: false });
+  try {
+    // A process that has ended takes no more input, and its exit tells why.
+    child.send(details, () => undefined);
+    upload.pipe(child.stdin).on("error", () => undefined);
+    const [[status, signal], output, complaints] = await Promise.race([
+      Promise.all([once(child, "close"), withLength(child.stdout), text(child.stderr)]),
+      new Promise<never>((_resolve, reject) => upload.on("error", reject)),
+    ]);
+    if (status === 0) return deserialize(output);
+    if (complaints.includes("heap out of memory")) return null;
+    throw new Error(`The process that reads uploads ended with ${signal ?? status}.`);
+  } finally {
+    // After an early refusal the rest is discarded as it arrives, since a browser reads no answer until it has sent all.
+    upload.unpipe().resume();
+    child.kill("SIGKILL");
+  }
+}
+
+/** The bytes that follow their length. Joining the chunks at the end would take twice the memory. */
+async function withLength(stream: Readable): Promise<Buffer> {
+  const { head, isWhole, chunks } = await peek(stream, 4);
+  const whole = Buffer.allocUnsafe(4 + (isWhole ? 0 : Buffer.from(head).readUInt32BE()));
+  let size = 0;
+  for await (const chunk of chunks) {
+    whole.set(chunk, size);
+    size += chunk.length;
+  }
+  return whole.subarray(4, size);
+}
