@@ -2,6 +2,6 @@ apiVersion: v2
 name: skewboard
 description: Kubernetes node versions, version skew and upgrade readiness
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.3.0
+appVersion: 0.3.0
 keywords: [nodes, upgrade, version-skew]
