@@ -39,7 +39,7 @@ export const addCheck: AddCommand = (program, finish) => {
         ).choices(STRATEGIES),
       )
       .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
-      .option("--require-all", "make the verdict unknown if any rule that could block lacks evidence")
+      .option("--require-all", "make the verdict unknown if any rule lacks evidence, even one that only warns")
       .option("--strict", "exit 1 on a warning too"),
   )
     .addHelpText("after", "\nExit codes: 0 ready, 1 blocked, 2 bad usage or an unreadable cluster, 3 unknown.")

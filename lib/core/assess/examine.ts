@@ -23,7 +23,7 @@ export interface Question {
   readonly target: TargetChoice;
   readonly strategy?: Strategy;
   readonly nodesOnly: boolean;
-  /** A gap in optional evidence makes the verdict unknown too. */
+  /** Missing evidence makes the verdict unknown even for a rule that can only warn. */
   readonly requireAll?: boolean;
 }
 

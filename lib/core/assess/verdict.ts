@@ -27,13 +27,9 @@ interface Case {
   readonly requireAll: boolean;
 }
 
-/** A rule that could have blocked did not run in full. */
-function couldHideBlocker({ rule, gap }: RuleResult): boolean {
-  return isDecisiveRule(rule) && (gap?.cause === "failed" || gap?.cause === "no-input");
-}
-
-export function leavesUnknown(result: RuleResult, requireAll: boolean): boolean {
-  return couldHideBlocker(result) && (requireAll || !result.gap?.optional);
+/** A rule did not run in full, and it could have blocked, or else every rule is required. */
+export function leavesUnknown({ rule, gap }: RuleResult, requireAll: boolean): boolean {
+  return (gap?.cause === "failed" || gap?.cause === "no-input") && (requireAll || isDecisiveRule(rule));
 }
 
 export function judge({ results, controlPlane, target, maxTarget, behind, stale, requireAll }: Case): Judgement {
@@ -73,7 +69,6 @@ export function judge({ results, controlPlane, target, maxTarget, behind, stale,
     number > 0 ? [plural(number, noun) + rest] : [];
   const caveats = [
     ...count(counted.filter(({ severity }) => severity === "warning").length, "warning"),
-    ...count(results.filter(couldHideBlocker).length, "check", " not run"),
     ...count(results.filter(({ gap }) => gap?.cause === "skipped").length, "rule", " skipped"),
   ];
   // A target past the limit is ready only through a skip or a waiver, and neither makes it safe.

@@ -13,11 +13,6 @@ interface CommonToKinds<Item> {
   readonly title: string;
   /** The inventory is made from it, so it is always read, and watched. The others are read when a rule needs them. */
   readonly inInventory?: boolean;
-  /**
-   * Roles and collected files from release 0.1.0 lack it. So that their gates keep their answer, a verdict without it
-   * can still be ready, and says which checks were not run.
-   */
-  readonly optional?: boolean;
   /** Checks one record in a snapshot. Snapshots outlive releases, so a field that is added needs a default. */
   readonly record: z.ZodType<Item>;
 }

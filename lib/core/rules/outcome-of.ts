@@ -2,7 +2,6 @@ import { unique } from "@/lib/core/common/collections";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
-import { KINDS } from "@/lib/core/evidence/registry";
 import { lackOf } from "@/lib/core/model/evidence";
 import type { Gap, Outcome, Rule, Situation } from "./rule";
 
@@ -23,10 +22,7 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
   // A rule that found something did apply.
   const applied = outcome.gap?.cause === "not-applicable" && outcome.findings.length > 0;
   if (lacking.size === 0) return applied ? { findings: outcome.findings } : outcome;
-  // The lack of optional evidence must not hide a gap that the rule found itself.
-  const hasOwnGap = outcome.gap?.cause === "failed" || outcome.gap?.cause === "no-input";
-  const optional = rule.optional || (!hasOwnGap && [...lacking].every((name) => KINDS[name].optional));
-  return { ...outcome, gap: { ...gapOf(rule, capture), ...(optional && { optional }) } };
+  return { ...outcome, gap: gapOf(rule, capture) };
 }
 
 /** It names all that the rule lacks, so that nobody grants one permission only to be asked for the next. */

@@ -41,8 +41,6 @@ export interface Gap {
   readonly reason: string;
   /** Set when only these nodes could not be judged, so that a waiver on them settles it. */
   readonly nodes?: readonly ClusterNode[];
-  /** Only optional evidence is lacking, so the verdict can still be ready unless all checks are required. */
-  readonly optional?: boolean;
 }
 
 /** A rule may find something on some nodes and be unable to judge others. With neither, it passed. */
@@ -62,8 +60,6 @@ export interface Rule<Needs extends KindName = KindName> {
   readonly needs: readonly Needs[];
   /** Every severity that it can give. */
   readonly severities: readonly Severity[];
-  /** It is newer than release 0.1.0, whose gates may lack its evidence. So a gap in it is an optional one. */
-  readonly optional?: boolean;
   /** It also flags nodes in the inventory, and so runs on every change: keep it quick. */
   readonly flagsNodes: boolean;
   check(context: RuleContext<Needs>): Outcome;

@@ -20,7 +20,7 @@ const readinessParameters = z.strictObject({
   target: parsedBy(parseTarget).default("next").describe("A minor such as 1.35, next (the default) or current"),
   strategy: z.enum(STRATEGIES).optional(),
   nodesOnly: toggle.describe("1 skips the rules that need more than nodes and the control plane's version"),
-  requireAll: toggle.describe("1 makes the verdict unknown if any rule that could block lacks evidence"),
+  requireAll: toggle.describe("1 makes the verdict unknown if any rule lacks evidence, even one that only warns"),
   refresh: toggle.describe("1 reads pods, budgets and metrics again, instead of a read up to a minute old"),
   format: z.enum(["json", "markdown"]).default("json"),
 });

@@ -15,7 +15,6 @@ export interface Conversion {
 
 export const CONVERSIONS: ResourceKind<Conversion> = resourceKind({
   title: "the CustomResourceDefinitions",
-  optional: true,
   kind: "CustomResourceDefinition",
   apiVersions: ["apiextensions.k8s.io/v1"],
   resource: "customresourcedefinitions",

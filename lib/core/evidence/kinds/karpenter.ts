@@ -24,7 +24,6 @@ const budget = some({ nodes: integerOrPercent, reasons: texts, schedule: text, d
 
 export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
   title: "Karpenter's NodePools",
-  optional: true,
   custom: true,
   kind: "NodePool",
   apiVersions: API_VERSIONS,
@@ -44,7 +43,6 @@ export interface NodeClaim {
 
 export const NODE_CLAIMS: ResourceKind<NodeClaim> = resourceKind({
   title: "Karpenter's NodeClaims",
-  optional: true,
   custom: true,
   kind: "NodeClaim",
   apiVersions: API_VERSIONS,

@@ -12,7 +12,6 @@ export interface Namespace {
 
 export const NAMESPACES: ResourceKind<Namespace> = resourceKind({
   title: "the namespaces",
-  optional: true,
   kind: "Namespace",
   apiVersions: ["v1"],
   resource: "namespaces",

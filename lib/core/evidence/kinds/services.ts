@@ -17,7 +17,6 @@ export interface Service {
 
 export const SERVICES: ResourceKind<Service> = resourceKind({
   title: "the Services of every namespace",
-  optional: true,
   kind: "Service",
   apiVersions: ["v1"],
   resource: "services",
@@ -45,7 +44,6 @@ export interface EndpointSlice {
 
 export const ENDPOINT_SLICES: ResourceKind<EndpointSlice> = resourceKind({
   title: "the EndpointSlices of every namespace",
-  optional: true,
   kind: "EndpointSlice",
   apiVersions: ["discovery.k8s.io/v1", "discovery.k8s.io/v1beta1"],
   resource: "endpointslices",

@@ -35,7 +35,6 @@ const spec = z
 
 export const VOLUMES: ResourceKind<Volume> = resourceKind({
   title: "the PersistentVolumes",
-  optional: true,
   kind: "PersistentVolume",
   apiVersions: ["v1"],
   resource: "persistentvolumes",

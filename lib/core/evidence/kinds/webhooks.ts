@@ -57,7 +57,6 @@ const webhookRecord = z.object({
 function configurations(type: "Validating" | "Mutating"): ResourceKind<WebhookConfiguration> {
   return resourceKind({
     title: `the ${type.toLowerCase()} webhook configurations`,
-    optional: true,
     kind: `${type}WebhookConfiguration`,
     apiVersions: ["admissionregistration.k8s.io/v1"],
     resource: `${type.toLowerCase()}webhookconfigurations`,

@@ -138,11 +138,9 @@ test("what partial evidence shows counts, but it is no pass", () => {
   expect(digest(check({ evidence: { pods: some }, target: 35 }))).toEqual(["warning cilium 1.18 at 34", "no-input"]);
 });
 
-test("a verdict that needed no pods stays ready without them, unless all checks are required", () => {
-  const options = { evidence: { pods: FORBIDDEN }, target: "current" };
-  expect(readinessFor(options)).toMatchObject({
-    verdict: "ready",
-    notChecked: expect.arrayContaining([expect.objectContaining({ rule: "addon-compat", cause: "failed" })]),
+test("without the pods the verdict is unknown, even if nothing is drained", () => {
+  expect(readinessFor({ evidence: { pods: FORBIDDEN }, target: "current" })).toMatchObject({
+    verdict: "unknown",
+    notChecked: expect.arrayContaining([expect.objectContaining({ rule: "addon-compat", decisive: true })]),
   });
-  expect(readinessFor({ ...options, requireAll: true }).verdict).toBe("unknown");
 });

@@ -14,7 +14,6 @@ import { outOfRange } from "./out-of-range";
 const NO_MINOR: Gap = {
   cause: "no-input",
   reason: "Add-ons cannot be judged without the control plane's version or a target.",
-  optional: true,
 };
 
 export const addonCompat: Rule<"pods"> = {
@@ -24,7 +23,6 @@ export const addonCompat: Rule<"pods"> = {
   source: "https://kubernetes.io/docs/concepts/cluster-administration/addons/",
   needs: ["pods"],
   severities: ["blocker", "warning", "info"],
-  optional: true,
   flagsNodes: false,
   check({ cluster, target, addons, read }) {
     const from = cluster.controlPlane?.oldest ?? target;
@@ -41,7 +39,7 @@ export const addonCompat: Rule<"pods"> = {
     const nodes = withoutKernel(courses, cluster.realNodes);
     if (nodes.length === 0) return { findings };
     const reason = "Some nodes' kernel is not known, and an add-on here has a minimum. Give the nodes as JSON.";
-    return { findings, gap: { cause: "no-input", reason, nodes, optional: true } };
+    return { findings, gap: { cause: "no-input", reason, nodes } };
   },
 };
 

@@ -15,7 +15,6 @@ export const addonEol: Rule<"pods"> = {
   source: "https://endoflife.date/",
   needs: ["pods"],
   severities: ["warning", "info"],
-  optional: true,
   flagsNodes: false,
   check({ cluster, addons, today, read }) {
     const found = installedAddons(read("pods").items, cluster.platform, addons)

@@ -160,12 +160,11 @@ test.each([
   expect(digest(check({ ...DATABASE, ...change }))).toEqual(expected);
 });
 
-test("without the volumes it still finds a stall, and its gap counts only if all checks are required", () => {
+test("without the volumes it still finds a stall, and is otherwise unknown", () => {
   const evidence = { volumes: FORBIDDEN };
   expect(digest(check({ ...FULL, evidence }))).toEqual(["blocker shop/web on a,b"]);
-  const verdict = (requireAll: boolean) =>
-    readinessFor({ requireAll, evidence: { ...evidence, pods: listed(PODS, replicas("ab", mounting)) } }).verdict;
-  expect([verdict(false), verdict(true)]).toEqual(["ready", "unknown"]);
+  const pods = listed(PODS, replicas("ab", mounting));
+  expect(readinessFor({ evidence: { ...evidence, pods } }).verdict).toBe("unknown");
 });
 
 test.each([

@@ -30,7 +30,6 @@ export const drainStranded: Rule<"pods" | "budgets" | "volumes" | "namespaces"> 
   needs: ["pods", "budgets", "volumes", "namespaces"],
   severities: ["blocker", "confirm", "warning", "info"],
   flagsNodes: false,
-  optional: true,
   check(context) {
     const { cluster, drained, read } = context;
     if (drained.size === 0) return NO_DRAINS;

@@ -55,11 +55,11 @@ test("so it does if the budget is zero by day and one by night", () => {
   expect([check(budgets, false), check(budgets)]).toEqual([["confirm general on a,b"], []]);
 });
 
-test("NodePools that cannot be read are an optional gap, and none without Karpenter", () => {
+test("NodePools that cannot be read are a gap, and none without Karpenter", () => {
   const gapOn = (pool?: string) =>
     outcomeOf(
       poolHeld,
       situationOf({ target: 35, nodes: [rawNode("a", { pool })], evidence: { nodePools: FORBIDDEN } }),
     ).gap;
-  expect([gapOn("general"), gapOn()]).toMatchObject([{ cause: "failed", optional: true }, { cause: "not-applicable" }]);
+  expect([gapOn("general"), gapOn()]).toMatchObject([{ cause: "failed" }, { cause: "not-applicable" }]);
 });

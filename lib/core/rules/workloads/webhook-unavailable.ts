@@ -45,7 +45,6 @@ export const webhookUnavailable: Rule<(typeof NEEDS)[number]> = {
   needs: NEEDS,
   severities: ["blocker", "warning"],
   flagsNodes: false,
-  optional: true,
   check(context) {
     const admission = [...backedOf("validating", context), ...backedOf("mutating", context)];
     const conversions = context.read("conversions").items.filter(({ versions }) => versions.length > 1);
