@@ -61,7 +61,7 @@ const metadata = z.preprocess(
       creationTimestamp: timestamp,
       deletionTimestamp: timestamp,
       finalizers: texts,
-      ownerReferences: z.array(some({ kind: text, name: text, controller: flag })),
+      ownerReferences: z.array(some({ apiVersion: text, kind: text, name: text, controller: flag })),
     })
     .partial()
     .extend({ name: text.min(1) }),

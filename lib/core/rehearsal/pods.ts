@@ -10,9 +10,9 @@ export function isLive(pod: Pod): boolean {
   return !isFinished(pod) && !pod.terminating;
 }
 
-/** A drain leaves DaemonSet and mirror pods alone. */
-export function staysOnNode(pod: Pod): boolean {
-  return pod.mirror || pod.controller?.kind === "DaemonSet";
+/** A drain leaves mirror pods alone, and those of Kubernetes' own DaemonSets. It evicts those of any other kind. */
+export function staysOnNode({ mirror, controller }: Pod): boolean {
+  return mirror || (controller?.kind === "DaemonSet" && controller.group === undefined);
 }
 
 const REPLICATORS: ReadonlySet<string | undefined> = new Set(["ReplicaSet", "StatefulSet", "ReplicationController"]);

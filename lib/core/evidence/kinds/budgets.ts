@@ -4,6 +4,7 @@ import { toSelector } from "@/lib/core/model/selector";
 import { integer, integerOrPercent, labelSelector, objectWith, some, text, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { type Owner, ownerRecord, toOwner } from "../owner";
 import { selectorRecord, textOrNull } from "../records";
 
 /** A PodDisruptionBudget. */
@@ -25,6 +26,10 @@ export interface Budget {
   readonly blockedSince: string | null;
   /** Why the disruption controller cannot work out its status, in the controller's words. It then allows nothing. */
   readonly syncFailure: string | null;
+  /** What made it, and would undo a change to it. */
+  readonly owner?: Owner;
+  /** Its app.kubernetes.io/managed-by label, where that names an operator. Some operators set no owner. */
+  readonly managedBy?: string;
 }
 
 export const BUDGETS: ResourceKind<Budget> = resourceKind({
@@ -66,10 +71,15 @@ export const BUDGETS: ResourceKind<Budget> = resourceKind({
     expectedPods: z.number(),
     blockedSince: timestamp.nullable(),
     syncFailure: textOrNull,
+    owner: ownerRecord.optional(),
+    managedBy: text.optional(),
   }),
   keep({ apiVersion, metadata, spec, status }): Budget {
     const selector = spec?.selector ? toSelector(spec.selector) : null;
     const condition = status?.conditions?.find(({ type }) => type === "DisruptionAllowed");
+    const owners = metadata.ownerReferences ?? [];
+    const owner = owners.find(({ controller }) => controller) ?? owners[0];
+    const managedBy = metadata.labels?.["app.kubernetes.io/managed-by"];
     return {
       namespace: metadata.namespace ?? "default",
       name: metadata.name,
@@ -85,6 +95,8 @@ export const BUDGETS: ResourceKind<Budget> = resourceKind({
       expectedPods: status?.expectedPods ?? 0,
       blockedSince: condition?.status === "False" ? (condition.lastTransitionTime ?? null) : null,
       syncFailure: condition?.reason === "SyncFailed" ? condition.message || condition.reason : null,
+      ...(owner && { owner: toOwner(owner) }),
+      ...(managedBy && /operator|controller/i.test(managedBy) && { managedBy }),
     };
   },
 });

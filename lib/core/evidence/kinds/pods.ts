@@ -7,6 +7,7 @@ import type { ObjectFields } from "../fields";
 import { labels, objectWith, some, text, texts, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { type Owner, ownerRecord, toOwner } from "../owner";
 import type { PodSpec } from "../placement-fields";
 import { PLACEMENT_FIELDS, placementOf } from "../placement-fields";
 import { placementRecord, textOrNull } from "../records";
@@ -21,7 +22,7 @@ export interface Pod {
   readonly ready: boolean;
   readonly terminating: boolean;
   readonly mirror: boolean;
-  readonly controller: { readonly kind: string; readonly name: string } | null;
+  readonly controller: Owner | null;
   /** Of its containers, without the init containers. */
   readonly images: readonly string[];
   readonly placement: Placement;
@@ -34,6 +35,8 @@ export interface Pod {
   readonly startedAt: string | null;
   /** Why the scheduler has found no node for it, in the scheduler's words. */
   readonly unschedulable?: string;
+  /** Its deletionTimestamp: when its grace period ends, and it should be gone. */
+  readonly deleteBy?: string;
   /** Set only while it is terminating and has some. */
   readonly finalizers?: readonly string[];
 }
@@ -68,7 +71,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     ready: z.boolean(),
     terminating: z.boolean(),
     mirror: z.boolean(),
-    controller: z.object({ kind: text, name: text }).nullable().transform(shared),
+    controller: ownerRecord.nullable().transform(shared),
     images: texts.transform(shared),
     placement: placementRecord.transform(shared),
     volumeTypes: texts.transform(shared),
@@ -76,6 +79,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     doNotDisrupt: textOrNull,
     startedAt: timestamp.nullable(),
     unschedulable: text.optional(),
+    deleteBy: timestamp.optional(),
     finalizers: texts.optional(),
   }),
   keep({ metadata, spec = {}, status }): Pod {
@@ -94,7 +98,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
       ready: status?.conditions?.some((each) => each.type === "Ready" && each.status === "True") ?? false,
       terminating: Boolean(metadata.deletionTimestamp),
       mirror: isMirrorPod(metadata),
-      controller: owner ? shared({ kind: owner.kind ?? "", name: owner.name ?? "" }) : null,
+      controller: owner ? shared(toOwner(owner)) : null,
       images: shared(containers.flatMap(({ image }) => image ?? [])),
       placement: shared(placementOf(owner?.kind === "DaemonSet" ? withoutOwnNode(spec) : spec, namespace, labels)),
       volumeTypes: shared(unique(volumes.flatMap(({ type }) => type ?? []))),
@@ -102,6 +106,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
       doNotDisrupt: annotations[DO_NOT_DISRUPT] ?? annotations["karpenter.sh/do-not-evict"] ?? null,
       startedAt: status?.startTime ?? null,
       ...(unschedulable && { unschedulable: shared(unschedulable) }),
+      ...(metadata.deletionTimestamp && { deleteBy: metadata.deletionTimestamp }),
       ...(metadata.deletionTimestamp && metadata.finalizers?.length ? { finalizers: metadata.finalizers } : {}),
     };
   },

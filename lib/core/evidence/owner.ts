@@ -1,0 +1,22 @@
+import * as z from "zod";
+import type { ObjectFields } from "./fields";
+import { text } from "./fields";
+import { groupOf } from "./kind";
+
+/** The object that an owner reference points to, in the same namespace. */
+export interface Owner {
+  readonly kind: string;
+  readonly name: string;
+  /** Set only for a custom resource: OpenKruise's DaemonSet, for one, is not Kubernetes' own. */
+  readonly group?: string;
+}
+
+type OwnerReference = NonNullable<ObjectFields["metadata"]["ownerReferences"]>[number];
+
+export const ownerRecord: z.ZodType<Owner> = z.object({ kind: text, name: text, group: text.optional() });
+
+export function toOwner({ apiVersion = "", kind = "", name = "" }: OwnerReference): Owner {
+  const group = groupOf(apiVersion);
+  // The API server requires a dot in a custom resource's group. Its own controllers' groups have none.
+  return group.includes(".") ? { kind, name, group } : { kind, name };
+}
