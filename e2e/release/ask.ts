@@ -1,10 +1,11 @@
 // Puts questions to a build from outside, as a user's program would. `folder` holds the files that they name.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { gunzipSync } from "node:zlib";
 import { load, loadAll } from "js-yaml";
 import type { KubeObject } from "../support/cluster-api";
-import { type RunningSkewboard, runSkewboard, startSkewboard } from "../support/skewboard";
+import { ownDataFolder, type RunningSkewboard, runSkewboard, startSkewboard } from "../support/skewboard";
 import { ensureTool } from "../support/tools";
 import { csvFacts, helpFacts, jsonFacts, junitFacts, metricFacts } from "./facts";
 import type { Answer, Ask } from "./pin";
@@ -24,17 +25,30 @@ function withFacts(answer: Answer, ...facts: string[]): Answer {
   return { ...answer, facts: [...facts, ...answer.facts] };
 }
 
+/** A data folder with a copy of the pin's history, since a later build migrates the file. */
+function storedHistory(folder: string): { SKEWBOARD_DATA_DIR: string } {
+  const env = ownDataFolder();
+  const stored = path.join(folder, "history.sqlite.gz");
+  if (existsSync(stored)) {
+    writeFileSync(path.join(env.SKEWBOARD_DATA_DIR, "history.sqlite"), gunzipSync(readFileSync(stored)));
+  }
+  return env;
+}
+
+const JUDGING_COMMANDS = ["nodes", "addons", "check", "fleet", "verify", "diff"];
+
 export function askCommands(checkout: string, folder: string): Ask {
+  const options = { entry: entryOf(checkout), cwd: folder, env: storedHistory(folder) };
   return async (question) => {
     const { words, input } = parseQuestion(question, folder);
     const [command = ""] = words;
-    const day = ["nodes", "check"].includes(command) && !words.includes("--as-of") ? AS_OF : [];
-    const { code, stdout } = await runSkewboard([...words, ...day], { entry: entryOf(checkout), cwd: folder, input });
+    const day = JUDGING_COMMANDS.includes(command) && !words.includes("--as-of") ? AS_OF : [];
+    const { code, stdout } = await runSkewboard([...words, ...day], { ...options, input });
     const read = (): Answer => {
       if (stdout === "") return { facts: ["no output"] };
       if (words.includes("--help")) return helpFacts(stdout);
       if (words.includes("json")) return jsonFacts(command, stdout);
-      if (words.includes("csv")) return csvFacts(stdout);
+      if (words.includes("csv")) return csvFacts(command, stdout);
       return words.includes("junit") ? junitFacts(stdout) : { facts: ["some output"] };
     };
     return withFacts(read(), `exit ${code}`);
@@ -44,6 +58,11 @@ export function askCommands(checkout: string, folder: string): Ask {
 export function serveForRoutes(checkout: string, folder: string): Promise<RunningSkewboard> {
   const flags = ["--host", "127.0.0.1", "-f", "blocked.txt.gz", "--config", "settings.yaml", ...AS_OF];
   return startSkewboard(flags, { entry: entryOf(checkout), cwd: folder });
+}
+
+export function serveHistory(checkout: string, folder: string): Promise<RunningSkewboard> {
+  const options = { entry: entryOf(checkout), cwd: folder, env: storedHistory(folder) };
+  return startSkewboard(["--kubeconfig", "retired.yaml", ...AS_OF], options);
 }
 
 export function askRoutes(server: RunningSkewboard, folder: string): Ask {
@@ -60,7 +79,7 @@ export function askRoutes(server: RunningSkewboard, folder: string): Ask {
       // Response.text() would drop a byte-order mark.
       const text = Buffer.from(await response.arrayBuffer()).toString();
       if (type === "application/json") return jsonFacts(response.ok ? url.pathname : "errors", text);
-      if (type === "text/csv") return csvFacts(text);
+      if (type === "text/csv") return csvFacts(path.basename(url.pathname, ".csv"), text);
       return url.pathname === "/metrics" ? metricFacts(text) : { facts: [] };
     };
     return withFacts(await read(), `${response.status} ${type}`);

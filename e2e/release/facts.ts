@@ -20,14 +20,32 @@ interface Readiness {
   notChecked: { rule: string; cause: string }[];
 }
 
-type Document = Partial<Inventory & Readiness & { results: Readiness[]; error: { code: string } | null }>;
+interface Verification {
+  verdict: string;
+  done: number;
+  total: number;
+  checks: { id: string; state: string }[];
+}
+
+interface Lists {
+  results: (Readiness | Verification)[];
+  changes: Record<"kind" | "name" | "change" | "field" | "from" | "to", string | null>[];
+  addons: { name: string; version: string | null; namespace: string }[];
+  gaps: { state: string }[];
+  clusters: { cluster?: string; verdict?: string; current?: string; target?: string }[];
+}
+
+type Document = Partial<Inventory & Readiness & Lists & { error: { code: string } | null }>;
 
 export function jsonFacts(name: string, text: string): Answer {
   const document: Document = JSON.parse(text);
-  const verdicts = document.results ?? (document.verdict ? [document as Readiness] : []);
+  const results = document.results ?? (document.verdict ? [document as Readiness] : []);
+  const verdicts = results.filter((result) => "findings" in result);
   const facts = [
     ...(document.nodes ? inventoryFacts(document as Inventory) : []),
     ...verdicts.flatMap(readinessFacts),
+    ...results.filter((result) => "checks" in result).flatMap(verificationFacts),
+    ...listFacts(document),
     ...(document.error ? [`error ${document.error.code}`] : []),
   ];
   const rules = verdicts.flatMap(({ findings, waived, notChecked, passed }) => [
@@ -53,15 +71,35 @@ function readinessFacts({ verdict, current, target, findings, waived, notChecked
   ];
 }
 
-/** The cells are pinned up to the findings, which new rules add to. */
-export function csvFacts(text: string): Answer {
-  const [header = [], ...rows]: string[][] = parse(text, { bom: true });
+function verificationFacts({ verdict, done, total, checks }: Verification): string[] {
+  return [`${verdict}, ${done} of ${total}`, ...checks.map(({ id, state }) => `check ${id} ${state}`)];
+}
+
+/** Changes of findings are left out, since new rules add to them. */
+function listFacts({ changes = [], addons = [], gaps = [], clusters = [] }: Document): string[] {
+  return [
+    ...changes
+      .filter(({ kind }) => kind !== "finding")
+      .map(({ kind, name, change, field, from, to }) => `${kind} ${name} ${change}: ${field} from ${from} to ${to}`),
+    ...addons.map(({ name, version, namespace }) => `add-on ${name} ${version} in ${namespace}`),
+    ...gaps.map(({ state }) => `pods ${state}`),
+    ...clusters.flatMap(({ cluster, verdict, current, target }) =>
+      verdict ? `${cluster} ${verdict} from ${current} to ${target}` : [],
+    ),
+  ];
+}
+
+/** Only the inventory's cells are pinned, up to the findings, which new rules add to. */
+export function csvFacts(name: string, text: string): Answer {
+  const [header = [], ...allRows]: string[][] = parse(text, { bom: true });
+  const rows = name === "nodes" ? allRows : [];
+  const topic = name === "nodes" ? "CSV columns" : `CSV columns of ${name}`;
   return {
     facts: [
       text.startsWith("\ufeff") ? "byte-order mark" : "no byte-order mark",
       ...rows.map((row, index) => `row ${index + 1}: ${row.slice(0, header.indexOf("findings")).join(",")}`),
     ],
-    shared: { "CSV columns": header.map((column, index) => `${index + 1} ${column}`) },
+    shared: { [topic]: header.map((column, index) => `${index + 1} ${column}`) },
   };
 }
 

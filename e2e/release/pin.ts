@@ -34,6 +34,25 @@ export async function pinOf(questions: readonly string[], ask: Ask): Promise<Pin
   return pin;
 }
 
+/** One fact of a pinned answer that is changed on purpose. `now` is null if nothing takes its place. */
+export interface ChangedFact {
+  readonly question: string;
+  readonly was: string;
+  readonly now: string | null;
+}
+
+/** Changes to questions that this pin does not ask are passed over. */
+export function corrected(pin: Pin, changes: readonly ChangedFact[]): Pin {
+  const answers = { ...pin.answers };
+  for (const { question, was, now } of changes) {
+    const facts = answers[question];
+    if (!facts) continue;
+    if (!facts.includes(was)) throw new Error(`"${question}" never answered "${was}".`);
+    answers[question] = facts.flatMap((fact) => (fact === was ? (now ?? []) : fact));
+  }
+  return { ...pin, answers };
+}
+
 /** One line for each thing that the release answered and this build does not. */
 export function breaks(pinned: Pin, actual: Pin): string[] {
   const lost = (part: "answers" | "shared"): string[] =>

@@ -12,11 +12,11 @@ import { BUNDLED_LIFECYCLE } from "@/lib/core/platforms/bundled-dates";
 import { type PolicyRule, TestCluster } from "../support/cluster";
 import { type RunOptions, runSkewboard } from "../support/skewboard";
 import { ensureTool } from "../support/tools";
-import { AS_OF, askChart, askCommands, askRoutes, entryOf, runHelm, serveForRoutes } from "./ask";
+import { AS_OF, askChart, askCommands, askRoutes, entryOf, runHelm, serveForRoutes, serveHistory } from "./ask";
 import { allowDocumentedNulls } from "./nullable";
 import { pinOf } from "./pin";
-import { CHART, COMMANDS, ROUTES } from "./questions";
-import { addBlockers, setUpReady } from "./scene";
+import { CHART, COMMANDS, historyCommands, historyRoutes, ROUTES } from "./questions";
+import { addBlockers, finishUpgrade, setUpReady } from "./scene";
 
 export async function record(checkout: string, folder: string): Promise<void> {
   const save = (name: string, content: string | Buffer): void =>
@@ -33,6 +33,13 @@ export async function record(checkout: string, folder: string): Promise<void> {
   saveJson("role.json", role);
 
   const cluster = await TestCluster.start();
+  const live = { KUBECONFIG: cluster.kubeconfig, SKEWBOARD_DATA_DIR: cluster.dir };
+  /** Gives the time that history has for it. */
+  const takeSnapshots = async (name: string): Promise<string> => {
+    save(name, await run(["snapshot"], live));
+    return /\d{4}-\S+Z/.exec(await run(["snapshot", "--save", ...AS_OF], live))?.[0] ?? "";
+  };
+  const recorded = { ready: "", blocked: "" };
   try {
     const controllers = cluster.startControllers();
     await setUpReady(cluster, controllers);
@@ -42,8 +49,13 @@ export async function record(checkout: string, folder: string): Promise<void> {
     await cluster.grant("bob", [{ verbs: ["list"], resources: ["nodes"] }]);
     save("unknown.txt.gz", await collect(checkout, cluster, "bob"));
     save("table.txt", await cluster.kubectl("get", "nodes", "-o", "wide"));
+    recorded.ready = await takeSnapshots("ready.json.gz");
     await addBlockers(cluster, controllers);
     save("blocked.txt.gz", await collect(checkout, cluster, "admin"));
+    recorded.blocked = await takeSnapshots("blocked.json.gz");
+    save("history.sqlite.gz", readFileSync(path.join(cluster.dir, "history.sqlite")));
+    await finishUpgrade(cluster);
+    save("upgraded.txt.gz", await collect(checkout, cluster, "admin"));
 
     await withDatesMirror((url) => run(["lifecycle", "update", "--from", url], { SKEWBOARD_DATA_DIR: cluster.dir }));
     save("lifecycle.json.gz", readFileSync(path.join(cluster.dir, "lifecycle.json")));
@@ -52,11 +64,15 @@ export async function record(checkout: string, folder: string): Promise<void> {
   }
   save("nodes.csv", await run(["nodes", "-f", "blocked.txt.gz", "-o", "csv", ...AS_OF]));
 
-  saveJson("commands.json", allowDocumentedNulls(await pinOf(COMMANDS, askCommands(checkout, folder)), checkout));
+  const commands = await pinOf([...COMMANDS, ...historyCommands(recorded)], askCommands(checkout, folder));
+  saveJson("commands.json", allowDocumentedNulls(commands, checkout));
   saveJson("chart.json", await pinOf(CHART, askChart(checkout, folder)));
   const server = await serveForRoutes(checkout, folder);
   const routes = await pinOf(ROUTES, askRoutes(server, folder)).finally(server.stop);
   saveJson("routes.json", allowDocumentedNulls(routes, checkout));
+  const pastServer = await serveHistory(checkout, folder);
+  const past = await pinOf(historyRoutes(recorded), askRoutes(pastServer, folder)).finally(pastServer.stop);
+  saveJson("history.json", allowDocumentedNulls(past, checkout));
 }
 
 /** What the chart's service account may do in the whole cluster. */
@@ -68,9 +84,9 @@ function roleOf(checkout: string, folder: string): PolicyRule[] {
 
 /** Runs the collect command that the release's manual gives. */
 async function collect(checkout: string, cluster: TestCluster, user: string): Promise<Buffer> {
-  const manual = readFileSync(path.join(checkout, "docs/files.md"), "utf8");
+  const manual = readFileSync(path.join(checkout, "docs/collect.md"), "utf8");
   const command = /^\{\n.*?^\} > cluster\.txt$/ms.exec(manual)?.[0];
-  if (!command) throw new Error("docs/files.md has no collect command.");
+  if (!command) throw new Error("docs/collect.md has no collect command.");
   const cwd = mkdtempSync(path.join(cluster.dir, "collect-"));
   symlinkSync(ensureTool("kubectl-1.34"), path.join(cwd, "kubectl"));
   const PATH = `${cwd}${path.delimiter}${process.env.PATH}`;

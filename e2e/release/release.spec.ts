@@ -1,20 +1,22 @@
 // Holds this build to what each release answered. A folder named after a version is that release's pin.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "../support/fixtures";
 import { controllerTools, needs } from "../support/needs";
 import { ROOT, runSkewboard } from "../support/skewboard";
-import { AS_OF, askChart, askCommands, askRoutes, serveForRoutes } from "./ask";
-import { type Ask, breaks, pinOf } from "./pin";
+import { AS_OF, askChart, askCommands, askRoutes, serveForRoutes, serveHistory } from "./ask";
+import { CORRECTIONS } from "./corrections";
+import { type Ask, breaks, corrected, pinOf } from "./pin";
 import { MIRRORED_END } from "./record";
 import { setUpReady } from "./scene";
 
 for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.test(name))) {
   const folder = path.join(import.meta.dirname, version);
   const read = (name: string) => JSON.parse(readFileSync(path.join(folder, name), "utf8"));
+  const changes = CORRECTIONS.filter(({ releases }) => releases.includes(version)).flatMap(({ changes }) => changes);
   const breaksOf = async (name: string, ask: Ask) =>
-    breaks(read(name), await pinOf(Object.keys(read(name).answers), ask));
+    breaks(corrected(read(name), changes), await pinOf(Object.keys(read(name).answers), ask));
 
   test.describe(`as in ${version}`, () => {
     test("commands take the same flags and files, and give the same fields, verdicts and exit codes", async () => {
@@ -33,6 +35,13 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
         await server.stop();
       }
     });
+
+    if (existsSync(path.join(folder, "history.json"))) {
+      test("the stored history gives the same past through the routes", async () => {
+        const server = await serveHistory(ROOT, folder);
+        expect(await breaksOf("history.json", askRoutes(server, folder)).finally(server.stop)).toEqual([]);
+      });
+    }
 
     test("the chart takes the same values, and uses them", async () => {
       needs("helm");

@@ -36,8 +36,11 @@ export async function setUpReady(cluster: TestCluster, controllers: Controllers)
   await runUnderBudget(cluster, controllers, "web", 1);
 }
 
-/** Adds a budget that allows no eviction, and a node that is too old for the control plane. */
+/** Adds a budget that allows no eviction, a node that is too old for the control plane, and an add-on. */
 export async function addBlockers(cluster: TestCluster, controllers: Controllers): Promise<void> {
+  const containers = [{ name: "main", image: "quay.io/jetstack/cert-manager-controller:v1.19.1" }];
+  await cluster.create(deployment("cert-manager", { replicas: 1, pod: { containers } }));
+  await controllers.rolledOut("shop", "cert-manager");
   await runUnderBudget(cluster, controllers, "db", 0);
   await cluster.create(
     ...nodeWithProxy("legacy-1", "v1.30.14", "zone-b", {
@@ -50,4 +53,17 @@ export async function addBlockers(cluster: TestCluster, controllers: Controllers
     }),
   );
   await cluster.kubectl("wait", "node/legacy-1", "--for=jsonpath={.status.allocatable.pods}");
+}
+
+/** Leaves every node at 1.34, and loses the database on the way. */
+export async function finishUpgrade(cluster: TestCluster): Promise<void> {
+  await cluster.kubectl("delete", "--namespace=shop", "deployment/db", "pdb/db");
+  await cluster.kubectl("delete", "--namespace=shop", "replicasets,pods", "--selector=app=db");
+  for (const name of ["batch-1", "legacy-1"]) {
+    await cluster.kubectl("delete", "--namespace=kube-system", "pods", `--field-selector=spec.nodeName=${name}`);
+    const status = { nodeInfo: { kubeletVersion: "v1.34.3" } };
+    await cluster.kubectl("patch", "node", name, "--subresource=status", "--patch", JSON.stringify({ status }));
+    await cluster.create(rawComponentPod("kube-proxy", name, "v1.34.3"));
+  }
+  await cluster.kubectl("uncordon", "legacy-1");
 }

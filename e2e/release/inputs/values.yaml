@@ -33,3 +33,5 @@ extraArgs: [--skip=marked-argument]
 extraEnv: [{ name: EXTRA, value: marked-variable }]
 extraVolumes: [{ name: extra, configMap: { name: marked-volume } }]
 extraVolumeMounts: [{ name: extra, mountPath: /marked-mount }]
+refreshVerdicts: 30m
+history: { enabled: true, days: 90, size: 2Gi, storageClassName: marked-storage-class, fsGroup: 2000 }
