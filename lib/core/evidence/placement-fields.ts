@@ -13,12 +13,13 @@ export const nodeSelector = some({
 const podTerm = some({ labelSelector, namespaces: texts, namespaceSelector: labelSelector, topologyKey: text });
 const podTerms = some({ requiredDuringSchedulingIgnoredDuringExecution: z.array(podTerm) });
 const resources = some({ requests: quantities });
-const container = some({
+export const CONTAINER_FIELDS = {
   image: text,
   restartPolicy: text,
   resources,
   ports: z.array(some({ hostPort: integer, hostIP: text, protocol: text })),
-});
+};
+const container = some(CONTAINER_FIELDS);
 const spreadConstraint = some({
   labelSelector,
   matchLabelKeys: texts,

@@ -9,10 +9,12 @@ import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
 import { NAMESPACES } from "./kinds/namespaces";
 import { NODES } from "./kinds/nodes";
 import { PODS } from "./kinds/pods";
+import { LIMIT_RANGES, RESOURCE_QUOTAS } from "./kinds/quotas";
 import { SERVER } from "./kinds/server";
 import { ENDPOINT_SLICES, SERVICES } from "./kinds/services";
 import { VOLUMES } from "./kinds/volumes";
 import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "./kinds/webhooks";
+import { CRON_JOBS, DEPLOYMENTS, JOBS, REPLICA_SETS, STATEFUL_SETS } from "./kinds/workloads";
 
 const DEFINITIONS = {
   server: SERVER,
@@ -30,6 +32,13 @@ const DEFINITIONS = {
   conversions: CONVERSIONS,
   services: SERVICES,
   endpointSlices: ENDPOINT_SLICES,
+  deployments: DEPLOYMENTS,
+  replicaSets: REPLICA_SETS,
+  statefulSets: STATEFUL_SETS,
+  cronJobs: CRON_JOBS,
+  jobs: JOBS,
+  resourceQuotas: RESOURCE_QUOTAS,
+  limitRanges: LIMIT_RANGES,
   nodePools: NODE_POOLS,
   nodeClaims: NODE_CLAIMS,
 };

@@ -3,6 +3,8 @@ import { unique } from "@/lib/core/common/collections";
 import type { Labels } from "@/lib/core/model/labels";
 import type { Placement } from "@/lib/core/model/placement";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
+import { type Admission, admissionOf, admissionRecord } from "../admission";
+import { ADMISSION_FIELDS } from "../admission-fields";
 import type { ObjectFields } from "../fields";
 import { labels, objectWith, some, text, texts, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
@@ -26,6 +28,8 @@ export interface Pod {
   /** Of its containers, without the init containers. */
   readonly images: readonly string[];
   readonly placement: Placement;
+  /** Absent from the snapshots of release 0.2.0. */
+  readonly admission?: Admission;
   /** The sources of its volumes, as their fields are named: "emptyDir", "configMap". */
   readonly volumeTypes: readonly string[];
   /** The names of the PersistentVolumeClaims that it mounts. */
@@ -41,12 +45,6 @@ export interface Pod {
   readonly finalizers?: readonly string[];
 }
 
-/** A volume has a name and one more field, which is named after its type. */
-const volume = z.looseObject({ persistentVolumeClaim: some({ claimName: text }).nullish() }).transform((fields) => ({
-  type: Object.keys(fields).find((key) => key !== "name" && fields[key]),
-  claim: fields.persistentVolumeClaim?.claimName,
-}));
-
 export const PODS: ResourceKind<Pod> = resourceKind({
   title: "the pods of every namespace",
   kind: "Pod",
@@ -55,7 +53,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
   scope: "all-namespaces",
   bulk: ["managedFields"],
   fields: objectWith({
-    spec: some({ ...PLACEMENT_FIELDS, nodeName: text, volumes: z.array(volume) }),
+    spec: some({ ...PLACEMENT_FIELDS, ...ADMISSION_FIELDS, nodeName: text }),
     status: some({
       conditions: z.array(some({ type: text, status: text, message: text })),
       phase: text,
@@ -74,6 +72,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     controller: ownerRecord.nullable().transform(shared),
     images: texts.transform(shared),
     placement: placementRecord.transform(shared),
+    admission: admissionRecord.transform(shared).optional(),
     volumeTypes: texts.transform(shared),
     claims: texts.transform(shared),
     doNotDisrupt: textOrNull,
@@ -101,6 +100,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
       controller: owner ? shared(toOwner(owner)) : null,
       images: shared(containers.flatMap(({ image }) => image ?? [])),
       placement: shared(placementOf(owner?.kind === "DaemonSet" ? withoutOwnNode(spec) : spec, namespace, labels)),
+      admission: shared(admissionOf(spec, annotations)),
       volumeTypes: shared(unique(volumes.flatMap(({ type }) => type ?? []))),
       claims: shared(volumes.flatMap(({ claim }) => claim ?? [])),
       doNotDisrupt: annotations[DO_NOT_DISRUPT] ?? annotations["karpenter.sh/do-not-evict"] ?? null,

@@ -1,0 +1,42 @@
+import * as z from "zod";
+import type { Labels } from "@/lib/core/model/labels";
+import type { Quantities } from "@/lib/core/model/placement";
+import type { Violation } from "@/lib/core/model/pod-security";
+import type { AdmittedSpec } from "./admission-fields";
+import { violationsOf, violationsRecord } from "./pod-security";
+import { amounts, textOrNull } from "./records";
+
+/** What admission judges of a pod, besides its requests. Replicas share one such object. */
+export interface Admission {
+  readonly violations: readonly Violation[];
+  readonly priorityClass: string | null;
+  /** It has an activeDeadlineSeconds, which puts it in a quota's Terminating scope. */
+  readonly hasDeadline: boolean;
+  /** In the order of the placement's requests. */
+  readonly limits: {
+    readonly containers: readonly Quantities[];
+    readonly initContainers: readonly Quantities[];
+    readonly pod: Quantities;
+  };
+}
+
+export const admissionRecord: z.ZodType<Admission> = z.object({
+  violations: violationsRecord,
+  priorityClass: textOrNull,
+  hasDeadline: z.boolean(),
+  limits: z.object({ containers: z.array(amounts), initContainers: z.array(amounts), pod: amounts }),
+});
+
+export function admissionOf(spec: AdmittedSpec, annotations: Labels): Admission {
+  const limitsOf = ({ resources }: Pick<AdmittedSpec, "resources">): Quantities => resources?.limits ?? {};
+  return {
+    violations: violationsOf(spec, annotations),
+    priorityClass: spec.priorityClassName || null,
+    hasDeadline: spec.activeDeadlineSeconds !== undefined,
+    limits: {
+      containers: spec.containers?.map(limitsOf) ?? [],
+      initContainers: spec.initContainers?.map(limitsOf) ?? [],
+      pod: limitsOf(spec),
+    },
+  };
+}
