@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import type { TestCluster } from "./cluster";
-import { definition, pinnedDatabase, podTerms, spread, webhookConfiguration } from "./workloads";
+import { definition, deployment, job, pinnedDatabase, podTerms, spread, webhookConfiguration } from "./workloads";
 
 /** Gives every kind of evidence something to read, with fields that are kept and fields that are dropped. */
 export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
@@ -44,6 +44,7 @@ export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
     },
   );
   await createOptionalKinds(cluster);
+  await createWorkloads(cluster);
   // Endpoints are deprecated, so this leaves a mark in /metrics.
   await cluster.must("GET", "/api/v1/endpoints");
 }
@@ -77,4 +78,26 @@ async function createOptionalKinds(cluster: TestCluster): Promise<void> {
     // A new definition is served after a moment.
     await expect(() => cluster.must("POST", `/apis/karpenter.sh/v1/${kind.toLowerCase()}s`, object)).toPass();
   }
+}
+
+async function createWorkloads(cluster: TestCluster): Promise<void> {
+  const metadata = { namespace: "shop", name: "night" };
+  const idle = { namespace: "kube-public", name: "idle" };
+  const pinned = deployment("pinned", { pod: { nodeName: "a", securityContext: { runAsUser: 0 } } });
+  const jobTemplate = { spec: job("night", "night").spec };
+  const objects = [
+    pinned,
+    { ...pinned, kind: "ReplicaSet" },
+    ...(pinnedDatabase("db", "zone", ["east"])[2] ?? []),
+    job("once", "once"),
+    { apiVersion: "batch/v1", kind: "CronJob", metadata, spec: { schedule: "@daily", jobTemplate } },
+    { apiVersion: "v1", kind: "ResourceQuota", metadata: idle, spec: { hard: { pods: "5" }, scopes: ["BestEffort"] } },
+    {
+      apiVersion: "v1",
+      kind: "LimitRange",
+      metadata: idle,
+      spec: { limits: [{ type: "Container", max: { cpu: "1" } }] },
+    },
+  ];
+  await cluster.create(...objects);
 }
