@@ -1,7 +1,7 @@
 import { oncePer } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
 import type { Capture } from "@/lib/core/evidence/capture";
-import { evidenceOf } from "@/lib/core/evidence/capture";
+import { clusterUidOf, evidenceOf } from "@/lib/core/evidence/capture";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { controlPlaneOf } from "@/lib/core/model/control-plane";
 import { kubeProxyLookup } from "@/lib/core/model/kube-proxy";
@@ -31,6 +31,7 @@ export function clusterOf(
   });
   const policy = choice === "auto" ? platform.skewPolicy : UPSTREAM_POLICY;
   return {
+    uid: clusterUidOf(capture),
     nodes,
     realNodes: nodes.filter((node) => !node.virtual),
     server,

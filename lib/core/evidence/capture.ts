@@ -12,6 +12,8 @@ export type EvidenceByKind = { readonly [Name in KindName]?: Evidence<ItemOf<Nam
 export interface Capture {
   readonly version: 1;
   readonly capturedAt: string;
+  /** The UID of the kube-system Namespace, where a live read could get it. No verdict depends on it. */
+  readonly clusterUid?: string;
   /** A kind that is absent was not asked for. */
   readonly evidence: EvidenceByKind;
   /** What the user should know about the read, such as a node that a file holds twice. */
@@ -24,6 +26,11 @@ export function captureOf(capturedAt: string, evidence: EvidenceByKind, notices:
 
 export function evidenceOf<Name extends KindName>(capture: Capture, name: Name): Evidence<ItemOf<Name>> {
   return capture.evidence[name] ?? missing("failed", `Skewboard has not read ${KINDS[name].title}.`);
+}
+
+/** A file shows it only if it lists the namespaces. */
+export function clusterUidOf({ clusterUid, evidence }: Capture): string | null {
+  return clusterUid ?? evidence.namespaces?.items.find(({ name }) => name === "kube-system")?.uid ?? null;
 }
 
 /** For code that treats all kinds alike. Each kind's items must come from its own definition. */

@@ -55,6 +55,7 @@ const metadata = z.preprocess(
   z
     .object({
       namespace: text,
+      uid: text,
       labels,
       annotations: labels,
       generation: integer,

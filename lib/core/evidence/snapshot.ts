@@ -29,6 +29,7 @@ export const snapshotHeader = z.object({
       observedAt: timestamp.nullable(),
       error: problemSchema.nullable(),
       capturedAt: timestamp,
+      clusterUid: text.optional(),
       notices: texts,
       evidence: z.record(
         text,
@@ -65,6 +66,6 @@ function headerOf({ name, state, observedAt, error, capture }: SnapshotCluster):
     kind,
     { ...rest, count: items.length },
   ]);
-  const { capturedAt, notices } = capture;
-  return { name, state, observedAt, error, capturedAt, notices, evidence: Object.fromEntries(evidence) };
+  const { capturedAt, clusterUid, notices } = capture;
+  return { name, state, observedAt, error, capturedAt, clusterUid, notices, evidence: Object.fromEntries(evidence) };
 }

@@ -9,6 +9,8 @@ import type { SkewPolicy, SkewWindow } from "./skew";
 
 /** What is worked out from a capture's nodes, version and component pods. Rules and plans work on this. */
 export interface Cluster {
+  /** The UID of its kube-system Namespace, if that was read. With the nodes, it is the `ClusterIdentity`. */
+  readonly uid: string | null;
   /** By name, with the user's pool labels applied. */
   readonly nodes: readonly ClusterNode[];
   /** Without the virtual ones. Only these are judged and drained. */

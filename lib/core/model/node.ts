@@ -26,6 +26,8 @@ export interface NodeInfo extends Readonly<Record<string, unknown>> {
 /** All that is kept of a Node. Nothing here is parsed, and nothing changes with a heartbeat. */
 export interface ReportedNode {
   readonly name: string;
+  /** Tables, CSV and older snapshots do not have it. */
+  readonly uid?: string;
   readonly createdAt: string | null;
   readonly labels: Labels;
   /** Only those that some platform reads. */

@@ -27,6 +27,7 @@ export const nodeOf = oncePer((reported: ReportedNode): ClusterNode => {
   // Every field is spelled out, since V8 makes an object that is spread and then extended many times slower.
   return {
     name,
+    uid: reported.uid,
     createdAt,
     labels,
     annotations,

@@ -9,13 +9,16 @@ import type { Evidence } from "@/lib/core/model/evidence";
 import { complete } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
 import { scoped } from "./abort";
+import { clusterUidDuring } from "./cluster-uid";
 import { readKind, whyMissing } from "./evidence";
 import type { Client } from "./http/client";
 
 /** Reads the inventory's evidence once. */
 export async function readInventory(client: Client, onProgress: OnProgress): Promise<Reading> {
   try {
-    const capture = await readKinds(client, INVENTORY_KINDS, onProgress);
+    const reading = readKinds(client, INVENTORY_KINDS, onProgress);
+    const clusterUid = await clusterUidDuring(client, reading);
+    const capture = { ...(await reading), clusterUid };
     return { state: "ready", capture, observedAt: capture.capturedAt, error: null };
   } catch (error) {
     return { state: "error", capture: null, observedAt: null, error: detailOf(error) };

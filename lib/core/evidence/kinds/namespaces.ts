@@ -8,6 +8,8 @@ import { resourceKind } from "../kind";
 export interface Namespace {
   readonly name: string;
   readonly labels: Labels;
+  /** Kept only for kube-system, whose UID identifies the cluster. */
+  readonly uid?: string;
 }
 
 export const NAMESPACES: ResourceKind<Namespace> = resourceKind({
@@ -17,6 +19,7 @@ export const NAMESPACES: ResourceKind<Namespace> = resourceKind({
   resource: "namespaces",
   scope: "cluster",
   fields: objectWith({}),
-  record: z.object({ name: text, labels }),
-  keep: ({ metadata: { name, labels = {} } }): Namespace => ({ name, labels }),
+  record: z.object({ name: text, labels, uid: text.optional() }),
+  keep: ({ metadata: { name, labels = {}, uid } }): Namespace =>
+    name === "kube-system" && uid ? { name, labels, uid } : { name, labels },
 });

@@ -58,6 +58,7 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
   }),
   record: z.object({
     name: text.min(1),
+    uid: text.optional(),
     createdAt: timestamp.nullable(),
     labels,
     annotations: labels,
@@ -79,6 +80,7 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
     const { deletionTimestamp, finalizers = [] } = metadata;
     return {
       name: metadata.name,
+      ...(metadata.uid && { uid: metadata.uid }),
       createdAt: metadata.creationTimestamp ?? null,
       labels: metadata.labels ?? {},
       annotations: keptAnnotations(metadata.annotations ?? {}),

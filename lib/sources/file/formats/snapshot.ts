@@ -56,7 +56,7 @@ export class SnapshotReader {
   }
 
   private clusterOf(
-    { capturedAt, notices, evidence, ...reading }: Header,
+    { capturedAt, clusterUid, notices, evidence, ...reading }: Header,
     index: number,
     place: Place,
   ): SnapshotCluster {
@@ -73,7 +73,7 @@ export class SnapshotReader {
       return [[name, { ...rest, items }] as const];
     });
     if (!evidence.nodes) throw malformed(place, "the snapshot says nothing of the nodes.", TAKE_AGAIN);
-    return { ...reading, capture: captureOf(capturedAt, byKind(kinds), notices) };
+    return { ...reading, capture: { ...captureOf(capturedAt, byKind(kinds), notices), clusterUid } };
   }
 }
 

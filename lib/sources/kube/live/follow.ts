@@ -5,6 +5,7 @@ import { SERVER } from "@/lib/core/evidence/kinds/server";
 import type { Reading } from "@/lib/core/evidence/reading";
 import { complete } from "@/lib/core/model/evidence";
 import { pause, scoped } from "../abort";
+import { clusterUidDuring } from "../cluster-uid";
 import { collectionOf, progressText, readKind, whyMissing } from "../evidence";
 import type { Client } from "../http/client";
 import { hasCode } from "../http/problems";
@@ -80,12 +81,13 @@ async function checkServer({ client, cluster, timing, signal }: Link): Promise<v
 }
 
 function followNodes(link: Link): Promise<never> {
-  const { cluster } = link;
+  const { client, cluster, signal } = link;
   return new Reflector({
     ...link,
     collection: collectionOf(NODES),
     store: cluster.nodes,
     onPage: (read, total) => cluster.setProgress(progressText(NODES, read, total)),
+    whileListing: async (listing) => cluster.setUid(await clusterUidDuring(client, listing, signal)),
     onCurrent: (asOf) => cluster.confirm("nodes", asOf),
     onBroken: (error) => cluster.doubt(detailOf(error), ["nodes"]),
     checkServer: () => checkServer(link),

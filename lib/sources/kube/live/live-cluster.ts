@@ -30,6 +30,7 @@ export class LiveCluster {
   readonly nodes = new Store<ReportedNode>(() => this.#dataChanged());
   readonly pods = new Store<ComponentPod>(() => this.#dataChanged());
   #server: Evidence<ReportedVersion> | null = null;
+  #uid: string | undefined;
   #podsGap: Evidence<never> | null = null;
   #progress: string | undefined;
   #capture: Capture | null = null;
@@ -46,11 +47,14 @@ export class LiveCluster {
   observe(): Reading {
     const condition = this.#condition();
     if (!this.#server || !this.#isLoaded()) return { ...condition, capture: null, observedAt: null };
-    this.#capture ??= captureOf(new Date().toISOString(), {
-      server: this.#server,
-      nodes: complete(this.nodes.items),
-      componentPods: this.#podsGap ?? complete(this.pods.items),
-    });
+    this.#capture ??= {
+      ...captureOf(new Date().toISOString(), {
+        server: this.#server,
+        nodes: complete(this.nodes.items),
+        componentPods: this.#podsGap ?? complete(this.pods.items),
+      }),
+      clusterUid: this.#uid,
+    };
     // An answer from /version says nothing of the nodes, whose watch may be dead without our knowing yet.
     return { ...condition, capture: this.#capture, observedAt: new Date(this.#oldest("asOf")).toISOString() };
   }
@@ -58,6 +62,12 @@ export class LiveCluster {
   setServer(server: Evidence<ReportedVersion>): void {
     if (isDeepStrictEqual(server, this.#server)) return;
     this.#server = server;
+    this.#dataChanged();
+  }
+
+  setUid(uid: string | undefined): void {
+    if (uid === this.#uid) return;
+    this.#uid = uid;
     this.#dataChanged();
   }
 

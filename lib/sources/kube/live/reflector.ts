@@ -14,6 +14,8 @@ export interface ReflectorOptions<Kept> {
   readonly timing: Timing;
   readonly signal: AbortSignal;
   readonly onPage?: ListOptions["onPage"];
+  /** Runs beside each list, and is awaited before the store takes the list in. */
+  readonly whileListing?: (listing: Promise<unknown>) => Promise<void>;
   /** The store holds every change up to that time. */
   readonly onCurrent: (asOf: number) => void;
   /** The store may be missing changes, until the next `onCurrent`. */
@@ -49,12 +51,13 @@ export class Reflector<Kept> {
   }
 
   async #list(): Promise<void> {
-    const { client, collection, store, signal, onPage } = this.options;
+    const { client, collection, store, signal, onPage, whileListing } = this.options;
     const keep: Collection<Kept>["keep"] = (object) => {
       const { key, item } = collection.keep(object);
       return { key, item: item === null ? null : store.reuse(key, item) };
     };
-    const { items, resourceVersion, asOf } = await list(client, { ...collection, keep }, { signal, onPage });
+    const listing = list(client, { ...collection, keep }, { signal, onPage });
+    const [{ items, resourceVersion, asOf }] = await Promise.all([listing, whileListing?.(listing)]);
     signal.throwIfAborted();
     store.replace(items);
     this.#resourceVersion = resourceVersion;

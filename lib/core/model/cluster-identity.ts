@@ -1,0 +1,66 @@
+// Which cluster a capture is of. Names cannot say: kubeadm and k3s give every cluster the same context name, and people
+// reuse node names. So only what the cluster itself shows is compared.
+import type { ClusterNode } from "./node";
+
+export type NodeIdentity = Pick<ClusterNode, "name" | "uid" | "createdAt" | "isControlPlane">;
+
+/** A `Cluster` is one of these. `identityOf` makes a copy that is small enough to store. */
+export interface ClusterIdentity {
+  /** The UID of the kube-system Namespace, which lasts as long as the cluster. Null where it could not be read. */
+  readonly uid: string | null;
+  readonly nodes: readonly NodeIdentity[];
+  /** A time at which these were all of its nodes. Leave it out for a file, whose age is not known. */
+  readonly seenAt?: number;
+}
+
+/** "unproven" is what a cluster looks like once all of its nodes have been replaced, but so does a newer cluster. */
+export type Sameness = "same" | "different" | "unproven";
+
+export function identityOf({ uid, nodes }: ClusterIdentity): ClusterIdentity {
+  return {
+    uid,
+    nodes: nodes.map(({ name, uid, createdAt, isControlPlane }) => ({ name, uid, createdAt, isControlPlane })),
+  };
+}
+
+/** Whether two captures are of one cluster. Their order does not matter. */
+export function samenessOf(a: ClusterIdentity, b: ClusterIdentity): Sameness {
+  if (a.uid !== null && b.uid !== null) return a.uid === b.uid ? "same" : "different";
+  const namesakes = namesakesIn(a, b);
+  if (namesakes.some(([one, other]) => isSameNode(one, other))) return "same";
+  // Tools that replace control-plane nodes give them new names. The old name on a new node means a new installation.
+  if (namesakes.some(([one, other]) => one.isControlPlane && other.isControlPlane)) return "different";
+  return couldFollow(a, b) || couldFollow(b, a) ? "unproven" : "different";
+}
+
+/** As `samenessOf`, but where the clusters do not settle it, their names do. A file may have no name. */
+export function isOneCluster(a: ClusterIdentity, b: ClusterIdentity, names: readonly (string | null)[]): boolean {
+  const sameness = samenessOf(a, b);
+  return sameness === "unproven" ? new Set(names.filter((name) => name !== null)).size <= 1 : sameness === "same";
+}
+
+/** A node that was made anew under its old name is another node. Tables and older files have no UIDs. */
+export function isSameNode(a: Omit<NodeIdentity, "isControlPlane">, b: Omit<NodeIdentity, "isControlPlane">): boolean {
+  if (a.name !== b.name) return false;
+  if (a.uid && b.uid) return a.uid === b.uid;
+  return a.createdAt === null || b.createdAt === null || a.createdAt === b.createdAt;
+}
+
+function namesakesIn(a: ClusterIdentity, b: ClusterIdentity): [NodeIdentity, NodeIdentity][] {
+  const byName = new Map(a.nodes.map((node) => [node.name, node]));
+  return b.nodes.flatMap((node): [NodeIdentity, NodeIdentity][] => {
+    const namesake = byName.get(node.name);
+    return namesake ? [[namesake, node]] : [];
+  });
+}
+
+/** Kubernetes rounds a creation time down to the second. */
+const ROUNDING_MS = 1000;
+
+/** A cluster can have replaced all of its nodes only with nodes that were made after the old ones were seen. */
+function couldFollow(old: ClusterIdentity, fresh: ClusterIdentity): boolean {
+  if (old.nodes.length === 0) return true;
+  const createdOf = ({ createdAt }: NodeIdentity): number => Date.parse(createdAt ?? "");
+  const seenAt = old.nodes.reduce((latest, node) => Math.max(latest, createdOf(node)), (old.seenAt ?? 0) - ROUNDING_MS);
+  return fresh.nodes.every((node) => createdOf(node) > seenAt);
+}
