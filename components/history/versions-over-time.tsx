@@ -7,9 +7,9 @@ import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-seri
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import type { Period } from "@/lib/core/history/coverage";
+import type { VersionSeries } from "@/lib/core/history/series";
 import { isoOf } from "@/lib/core/history/time";
 import type { TalliedKey } from "@/lib/history/database/tallies";
-import type { HistoryScreen } from "@/lib/server/screens/history-screen";
 
 export const CHARTED: Record<TalliedKey, string> = {
   kubelet: "Kubelet",
@@ -21,9 +21,10 @@ export const CHARTED: Record<TalliedKey, string> = {
 const HATCHED = "repeating-linear-gradient(135deg, var(--edge) 0 1px, transparent 1px 3px)";
 
 interface Props {
-  history: HistoryScreen;
+  history: VersionSeries;
   by: TalliedKey;
-  onBy(by: TalliedKey): void;
+  /** Left out where the screen has that choice elsewhere. */
+  onBy?(by: TalliedKey): void;
 }
 
 export function VersionsOverTime({ history: { period, versions, bars, gaps }, by, onBy }: Props): ReactNode {
@@ -47,7 +48,7 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
   return (
     <Panel
       title="Versions over time"
-      aside={<Segmented label="Version" options={CHARTED} value={by} onChange={onBy} />}
+      aside={onBy && <Segmented label="Version" options={CHARTED} value={by} onChange={onBy} />}
     >
       <BarChart
         responsive
@@ -77,7 +78,7 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
           <Bar
             key={name}
             name={name}
-            dataKey={({ counts }: HistoryScreen["bars"][number]) => counts[index] || null}
+            dataKey={({ counts }: VersionSeries["bars"][number]) => counts[index] || null}
             stackId="nodes"
             fill={colour}
             isAnimationActive={false}

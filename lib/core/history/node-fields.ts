@@ -1,9 +1,16 @@
+// What is compared of a node, in a diff, a node's timeline, the rollout's feed and the proof of a roll.
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 
 export const NO_KUBE_PROXY = "none";
 
-/** What is compared of a node, by its key in the inventory. Null means that the input does not say. */
+/** By their keys in the inventory. */
+export const NODE_FIELD_KEYS = ["kubelet", "kubeProxy", "kernel", "os", "runtime", "nodeImage"] as const;
+export type NodeField = (typeof NODE_FIELD_KEYS)[number];
+
+/** Null means that the input does not say. */
+export type NodeVersions = Record<NodeField, string | null>;
+
 export const NODE_FIELDS = {
   kubelet: (node) => node.kubelet.raw || null,
   kubeProxy: (node, cluster) => {
@@ -16,10 +23,39 @@ export const NODE_FIELDS = {
   runtime: (node) => node.runtime.raw || null,
   // Where the OS is the whole image, a change of it is told once.
   nodeImage: ({ nodeImage, os }) => (nodeImage === os.raw ? null : nodeImage),
-} satisfies Record<string, (node: ClusterNode, cluster: Pick<Cluster, "kubeProxyOf">) => string | null>;
+} satisfies Record<NodeField, (node: ClusterNode, cluster: Pick<Cluster, "kubeProxyOf">) => string | null>;
 
-export type NodeField = keyof typeof NODE_FIELDS;
-export const NODE_FIELD_KEYS = Object.keys(NODE_FIELDS) as readonly NodeField[];
+export function versionsOf(node: ClusterNode, cluster: Pick<Cluster, "kubeProxyOf">): NodeVersions {
+  const { source, version } = cluster.kubeProxyOf(node);
+  const proxy = source === "pod" || source === "embedded" ? version.raw : null;
+  return {
+    kubelet: node.kubelet.raw || null,
+    kubeProxy: source === "none" ? NO_KUBE_PROXY : proxy,
+    kernel: node.kernel.raw || null,
+    os: node.os.raw || null,
+    runtime: node.runtime.raw || null,
+    // Where the OS is the whole image, a change of it is told once.
+    nodeImage: node.nodeImage === node.os.raw ? null : node.nodeImage,
+  };
+}
+
+export interface FieldChange<Field extends string = string> {
+  readonly field: Field;
+  readonly from: string;
+  readonly to: string;
+}
+
+/** Which of these fields differ between two states of a node. One that either state does not show is no change. */
+export function changedFields<Field extends string>(
+  fields: readonly Field[],
+  before: Readonly<Record<Field, string | null>>,
+  after: Readonly<Record<Field, string | null>>,
+): FieldChange<Field>[] {
+  return fields.flatMap((field) => {
+    const [from, to] = [before[field], after[field]];
+    return from === null || to === null || from === to ? [] : { field, from, to };
+  });
+}
 
 const WORDS: Readonly<Record<string, string>> = { kubeProxy: "kube-proxy", os: "OS image", nodeImage: "node image" };
 

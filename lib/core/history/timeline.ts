@@ -4,7 +4,7 @@ import { kubeProxyLookup } from "@/lib/core/model/kube-proxy";
 import { poolOrRole, type ReportedNode } from "@/lib/core/model/node";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { gapsBetween, type Period } from "./coverage";
-import { NO_KUBE_PROXY, NODE_FIELD_KEYS, NODE_FIELDS } from "./node-fields";
+import { changedFields, NO_KUBE_PROXY, NODE_FIELD_KEYS, versionsOf } from "./node-fields";
 
 /** All that history keeps of a node at one time. */
 export interface NodeState {
@@ -27,6 +27,9 @@ export interface TimelineEntry {
   readonly fields: readonly { readonly field: string; readonly from: string | null; readonly to: string }[];
 }
 
+const FIELDS = [...NODE_FIELD_KEYS, "pool", "status"] as const;
+type Values = Record<(typeof FIELDS)[number], string | null>;
+
 /** What happened under one node name, newest first. */
 export function timelineOf(lives: readonly NodeLife[], watches: readonly Period[]): TimelineEntry[] {
   const start = watches[0]?.since ?? 0;
@@ -38,13 +41,15 @@ export function timelineOf(lives: readonly NodeLife[], watches: readonly Period[
     fields,
   });
   const entries = lives.flatMap(({ states, gone }) => {
-    let known: ReadonlyMap<string, string> | null = null;
+    let known: Values | null = null;
     const events = states.flatMap((state) => {
       const before = known;
       known = valuesOf(state, before);
-      const fields = [...known].map(([field, to]) => ({ field, from: before?.get(field) ?? null, to }));
-      if (!before) return entry(state.at, state.at <= start ? "first-seen" : "joined", fields.slice(0, 1));
-      const changed = fields.filter(({ from, to }) => from !== to);
+      if (!before) {
+        const kubelet = { field: "kubelet", from: null, to: known.kubelet ?? "" };
+        return entry(state.at, state.at <= start ? "first-seen" : "joined", kubelet.to ? [kubelet] : []);
+      }
+      const changed = changedFields(FIELDS, before, known);
       return changed.length > 0 ? entry(state.at, "changed", changed) : [];
     });
     return gone === null ? events : [...events, entry(gone, "left", [])];
@@ -52,18 +57,10 @@ export function timelineOf(lives: readonly NodeLife[], watches: readonly Period[
   return entries.reverse();
 }
 
-/** The kubelet comes first. */
-function valuesOf(
-  { node: reported, proxies }: NodeState,
-  before: ReadonlyMap<string, string> | null,
-): Map<string, string> {
+function valuesOf({ node: reported, proxies }: NodeState, before: Values | null): Values {
   const node = nodeOf(reported);
-  const cluster = { kubeProxyOf: kubeProxyLookup(complete(proxies)) };
-  const versions = NODE_FIELD_KEYS.flatMap((field) => {
-    const value = NODE_FIELDS[field](node, cluster);
-    // A kube-proxy pod is away for a moment whenever it is replaced, and the news is the version that comes back.
-    const shown = value === NO_KUBE_PROXY ? before?.get(field) : value;
-    return shown ? [[field, shown] as const] : [];
-  });
-  return new Map([...versions, ["pool", poolOrRole(node)], ["status", node.status]]);
+  const versions = versionsOf(node, { kubeProxyOf: kubeProxyLookup(complete(proxies)) });
+  // A kube-proxy pod is away for a moment whenever it is replaced, and the news is the version that comes back.
+  const kubeProxy = versions.kubeProxy === NO_KUBE_PROXY ? (before?.kubeProxy ?? null) : versions.kubeProxy;
+  return { ...versions, kubeProxy, pool: poolOrRole(node), status: node.status };
 }
