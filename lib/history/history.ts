@@ -4,7 +4,7 @@ import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, isProblem, Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import { asOfThen, type Moment } from "@/lib/core/history/time";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Verdicts } from "@/lib/runtime/verdicts";
 import type { HistoryStore } from "./database/store";
 import { Past } from "./past";
@@ -22,10 +22,10 @@ const HISTORY_OFF = new Problem(
 );
 
 interface RecordedFleet {
-  readonly listed: readonly TrackedCluster[];
+  readonly listed: readonly ClusterStore[];
   readonly verdicts: Verdicts;
   criteria(): Criteria;
-  subscribe(listener: (cluster: TrackedCluster) => void): () => void;
+  subscribe(listener: (cluster: ClusterStore) => void): () => void;
 }
 
 /** A running server's history: it records the fleet, and answers about the past. The dashboard works without it. */
@@ -57,7 +57,7 @@ export class History {
       if (!isProblem(error)) throw error;
       return onFailure(error);
     }
-    const verdictOf = (cluster: TrackedCluster) => this.fleet.verdicts.latest(cluster);
+    const verdictOf = (cluster: ClusterStore) => this.fleet.verdicts.latest(cluster);
     this.recorder = new Recorder({ store: this.store, days, verdictOf, onFailure });
     void this.record(this.recorder);
   }
@@ -74,7 +74,7 @@ export class History {
   }
 
   /** Why there is no past to ask about, or null if there is one. */
-  lackOf({ source }: TrackedCluster): Problem | null {
+  lackOf({ source }: ClusterStore): Problem | null {
     if (source.kind === "file") {
       const hint = "Compare two files with `skewboard diff`.";
       return new Problem("no-history", "A file has no history, since files are never stored.", hint, 404);
@@ -83,7 +83,7 @@ export class History {
   }
 
   /** It reaches up to this instant. */
-  pastOf(cluster: TrackedCluster): Past {
+  pastOf(cluster: ClusterStore): Past {
     const lack = this.lackOf(cluster);
     if (lack || !this.store) throw lack;
     this.recorder?.flush(cluster);
@@ -91,7 +91,7 @@ export class History {
   }
 
   /** The clusters as they were, judged as of that day. Where some have no history then, those have an error. */
-  async assessmentsAt(clusters: readonly TrackedCluster[], moment: Moment): Promise<Assessment[]> {
+  async assessmentsAt(clusters: readonly ClusterStore[], moment: Moment): Promise<Assessment[]> {
     const assessments: Assessment[] = [];
     const failures: unknown[] = [];
     for (const cluster of clusters) {
@@ -105,7 +105,7 @@ export class History {
     return assessments;
   }
 
-  private async assessmentAt(cluster: TrackedCluster, moment: Moment): Promise<Assessment> {
+  private async assessmentAt(cluster: ClusterStore, moment: Moment): Promise<Assessment> {
     const past = this.pastOf(cluster);
     const at = await past.instantOf(moment);
     const key = `${at} ${past.name}`;
@@ -117,7 +117,7 @@ export class History {
     return assessment;
   }
 
-  private unread({ source }: TrackedCluster, error: ProblemDetail): Assessment {
+  private unread({ source }: ClusterStore, error: ProblemDetail): Assessment {
     return assess(source, { state: "error", capture: null, observedAt: null, error }, this.fleet.criteria());
   }
 

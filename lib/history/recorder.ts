@@ -5,7 +5,7 @@ import { DAY_MS } from "@/lib/core/common/durations";
 import { isProblem, type Problem } from "@/lib/core/common/problem";
 import { addonsOf, upgradeOf } from "@/lib/core/diff/side";
 import type { Capture } from "@/lib/core/evidence/capture";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import { mayPass } from "./database/problems";
 import type { Recording } from "./database/recording";
 import { EXTEND_EVERY_MS, type HistoryStore } from "./database/store";
@@ -26,16 +26,16 @@ interface Followed {
 export interface RecorderOptions {
   readonly store: HistoryStore;
   readonly days: number;
-  readonly verdictOf: (cluster: TrackedCluster) => BriefVerdict | null;
+  readonly verdictOf: (cluster: ClusterStore) => BriefVerdict | null;
   /** Told when recording stops, and with null when it goes on again. */
   readonly onFailure: (failure: Problem | null) => void;
 }
 
 /** Writes what the server already knows to history. It reads nothing from a cluster. */
 export class Recorder {
-  private readonly followed = new Map<TrackedCluster, Followed>();
+  private readonly followed = new Map<ClusterStore, Followed>();
   /** Those that a later server has taken over. They are recorded again once it has stopped. */
-  private readonly yielded = new Set<TrackedCluster>();
+  private readonly yielded = new Set<ClusterStore>();
   private roundAt = Date.now();
   private extendedAt = 0;
   private prunedAt = 0;
@@ -44,7 +44,7 @@ export class Recorder {
   constructor(private readonly options: RecorderOptions) {}
 
   /** Call it every second. Requests are answered between one cluster's write and the next. */
-  async round(clusters: readonly TrackedCluster[]): Promise<void> {
+  async round(clusters: readonly ClusterStore[]): Promise<void> {
     for (const cluster of clusters) {
       if (this.attempt(() => this.update(cluster))) await nextTurn();
     }
@@ -60,12 +60,12 @@ export class Recorder {
   }
 
   /** A watch's first write is its longest, so it is made as the cluster loads, and not once people are using it. */
-  begin(cluster: TrackedCluster): void {
+  begin(cluster: ClusterStore): void {
     if (!this.followed.has(cluster)) this.attempt(() => this.update(cluster));
   }
 
   /** Brings one cluster's history up to this instant, for a question that may be about now. */
-  flush(cluster: TrackedCluster): void {
+  flush(cluster: ClusterStore): void {
     this.attempt(() => {
       this.update(cluster);
       this.extend([cluster]);
@@ -99,7 +99,7 @@ export class Recorder {
   }
 
   /** True if it wrote anything. */
-  private update(cluster: TrackedCluster): boolean {
+  private update(cluster: ClusterStore): boolean {
     const { store, verdictOf, onFailure } = this.options;
     const { name, state, capture, observedAt } = cluster.assessment();
     let followed = this.followed.get(cluster);
@@ -136,7 +136,7 @@ export class Recorder {
     return true;
   }
 
-  private extend(clusters: readonly TrackedCluster[]): void {
+  private extend(clusters: readonly ClusterStore[]): void {
     const now = Date.now();
     const followed = clusters.filter((cluster) => this.followed.has(cluster));
     if (followed.length === 0) return;
@@ -145,12 +145,12 @@ export class Recorder {
     });
   }
 
-  private end(cluster: TrackedCluster, until: number): void {
+  private end(cluster: ClusterStore, until: number): void {
     this.options.store.write(() => this.followed.get(cluster)?.recording.end(until));
     this.followed.delete(cluster);
   }
 
-  private yield(cluster: TrackedCluster): void {
+  private yield(cluster: ClusterStore): void {
     this.followed.delete(cluster);
     this.yielded.add(cluster);
   }

@@ -5,9 +5,9 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { oncePer } from "@/lib/core/common/collections";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { basisOf } from "./basis";
+import type { ClusterStore } from "./cluster-store";
 import { idOf } from "./identity";
 import type { Job, Judge } from "./judge";
-import type { TrackedCluster } from "./tracked-cluster";
 
 export interface Inquiry<Asked, Result> {
   readonly job: Job<Asked, Result>;
@@ -51,7 +51,7 @@ const HELD_FOR_FILE = { max: 2 };
  * for it: whoever asks after a change waits for the next computation, and shares it with all who ask meanwhile.
  */
 export class Answers {
-  private readonly deskOf = oncePer<TrackedCluster, Desk>(({ source }) => ({
+  private readonly deskOf = oncePer<ClusterStore, Desk>(({ source }) => ({
     held: new LRUCache(source.kind === "file" ? HELD_FOR_FILE : HELD),
     waiting: new Map(),
     oneAtATime: pLimit(1),
@@ -63,7 +63,7 @@ export class Answers {
     private readonly judge: Judge,
   ) {}
 
-  async to<Asked, Result>(cluster: TrackedCluster, inquiry: Inquiry<Asked, Result>): Promise<Answer<Result>> {
+  async to<Asked, Result>(cluster: ClusterStore, inquiry: Inquiry<Asked, Result>): Promise<Answer<Result>> {
     const { kinds, again = false } = inquiry;
     const known = this.known(cluster, inquiry, await cluster.assessmentWith(kinds, { again }));
     if (known) return known;
@@ -85,7 +85,7 @@ export class Answers {
   }
 
   private async workOut<Asked, Result>(
-    cluster: TrackedCluster,
+    cluster: ClusterStore,
     inquiry: Inquiry<Asked, Result>,
     askedAt: number,
   ): Promise<Answer<Result>> {
@@ -100,11 +100,7 @@ export class Answers {
     }
   }
 
-  private async assessmentSince(
-    since: number,
-    cluster: TrackedCluster,
-    kinds: readonly KindName[],
-  ): Promise<Assessment> {
+  private async assessmentSince(since: number, cluster: ClusterStore, kinds: readonly KindName[]): Promise<Assessment> {
     const desk = this.deskOf(cluster);
     const { last } = desk;
     const holds = last && last.takenAt > since && basisOf(last.assessment) === basisOf(cluster.assessment());
@@ -116,7 +112,7 @@ export class Answers {
   }
 
   private known<Asked, Result>(
-    cluster: TrackedCluster,
+    cluster: ClusterStore,
     inquiry: Inquiry<Asked, Result>,
     assessment: Assessment,
   ): Answer<Result> | null {

@@ -7,9 +7,9 @@ import { History } from "@/lib/history/history";
 import type { ClusterSource } from "@/lib/sources/source";
 import { Imports, type ReadUpload } from "@/lib/uploads/imports";
 import { Answers } from "./answers";
+import { ClusterStore } from "./cluster-store";
 import { type Judge, judgeHere } from "./judge";
 import { Rollouts } from "./rollouts/rollouts";
-import { TrackedCluster } from "./tracked-cluster";
 import { Verdicts } from "./verdicts";
 
 export interface FleetOptions {
@@ -33,16 +33,16 @@ const VERDICT_ROUND_MS = 60_000;
 
 /** Every cluster that a running server knows. */
 export class Fleet {
-  readonly listed: readonly TrackedCluster[];
+  readonly listed: readonly ClusterStore[];
   readonly imports: Imports;
   readonly rollouts: Rollouts;
   readonly answers: Answers;
   readonly verdicts: Verdicts;
   readonly history: History = new History(this);
   readonly criteria: () => Criteria;
-  private readonly byName: ReadonlyMap<string, TrackedCluster>;
-  private readonly abandonTimers = new Map<TrackedCluster, NodeJS.Timeout>();
-  private readonly listeners = new Set<(cluster: TrackedCluster) => void>();
+  private readonly byName: ReadonlyMap<string, ClusterStore>;
+  private readonly abandonTimers = new Map<ClusterStore, NodeJS.Timeout>();
+  private readonly listeners = new Set<(cluster: ClusterStore) => void>();
 
   constructor(readonly options: FleetOptions) {
     const { chosen, others, criteria, signal } = options;
@@ -54,7 +54,7 @@ export class Fleet {
     this.answers = new Answers(criteria, options.judge ?? judgeHere);
     this.verdicts = new Verdicts(criteria, this.answers);
     this.listed = [...chosen, ...others].map((source) => {
-      const cluster: TrackedCluster = new TrackedCluster(source, criteria, () => {
+      const cluster: ClusterStore = new ClusterStore(source, criteria, () => {
         for (const listener of this.listeners) listener(cluster);
       });
       return cluster;
@@ -64,13 +64,13 @@ export class Fleet {
   }
 
   /** Gives the function that unsubscribes. */
-  subscribe(listener: (cluster: TrackedCluster) => void): () => void {
+  subscribe(listener: (cluster: ClusterStore) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 
   /** The named clusters, connecting those that are idle. With no name, all that are connected. */
-  select(names: readonly string[]): TrackedCluster[] {
+  select(names: readonly string[]): ClusterStore[] {
     if (names.length === 0) return this.listed.filter((cluster) => cluster.isOpen);
     const selected = new Set(names.flatMap((name) => this.require(name)));
     for (const cluster of selected) {
@@ -82,7 +82,7 @@ export class Fleet {
   }
 
   /** A name may be left out when the server was started on one cluster. */
-  selectOne(name: string | undefined): TrackedCluster {
+  selectOne(name: string | undefined): ClusterStore {
     const candidates = name === undefined ? this.listed.slice(0, this.options.chosen.length) : this.select([name]);
     const [only] = candidates;
     if (only && candidates.length === 1) return only;
@@ -91,7 +91,7 @@ export class Fleet {
   }
 
   /** By its own name, its alias or a short name that no other has. An import is found only by its own. */
-  find(given: string): readonly TrackedCluster[] {
+  find(given: string): readonly ClusterStore[] {
     const [name, ...others] = this.called(given);
     if (name === undefined) return this.imports.find(given);
     const cluster = this.byName.get(name);
@@ -118,7 +118,7 @@ export class Fleet {
   }
 
   /** Disconnects a dead context that nobody looks at, which would keep exports incomplete and its login plugin running. */
-  private closeIfAbandoned(cluster: TrackedCluster): void {
+  private closeIfAbandoned(cluster: ClusterStore): void {
     clearTimeout(this.abandonTimers.get(cluster));
     const check = (): void => {
       const { state, error } = cluster.assessment();
@@ -127,7 +127,7 @@ export class Fleet {
     this.abandonTimers.set(cluster, setTimeout(check, ABANDONED_MS).unref());
   }
 
-  private require(name: string): readonly TrackedCluster[] {
+  private require(name: string): readonly ClusterStore[] {
     const found = this.find(name);
     if (found.length > 0) return found;
     const candidates = this.called(name);

@@ -2,15 +2,15 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { withAddons } from "@/lib/testing/addons";
 import { captureFor, criteriaOf, NOW } from "@/lib/testing/clusters";
+import { ClusterStore } from "./cluster-store";
 import { isBeingSurveyed, refreshSurvey } from "./surveys";
-import { TrackedCluster } from "./tracked-cluster";
 
 const capture = captureFor(withAddons(34, "cilium/cilium:v1.19.2"));
 
 function clusterThatReads(readKinds, state = "ready") {
   const reading = { state, capture: state === "ready" ? capture : null, observedAt: NOW, error: null };
   const source = { name: "prod", kind: "live", follow: () => () => reading, readKinds };
-  const cluster = new TrackedCluster(source, criteriaOf, () => undefined);
+  const cluster = new ClusterStore(source, criteriaOf, () => undefined);
   cluster.open(new AbortController().signal);
   onTestFinished(() => cluster.close());
   return cluster;

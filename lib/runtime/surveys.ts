@@ -1,22 +1,22 @@
 // Reads clusters' pods for their add-ons, a few clusters at a time.
 import type { Surveyed } from "@/lib/core/assess/addons";
 import { inTurn } from "@/lib/sources/scheduler";
-import type { TrackedCluster } from "./tracked-cluster";
+import type { ClusterStore } from "./cluster-store";
 
-const underWay = new WeakMap<TrackedCluster, Promise<void>>();
-const surveyedAt = new WeakMap<TrackedCluster, number>();
+const underWay = new WeakMap<ClusterStore, Promise<void>>();
+const surveyedAt = new WeakMap<ClusterStore, number>();
 
 /** It reads nothing. */
-export function lastSurveyed(cluster: TrackedCluster): Surveyed {
+export function lastSurveyed(cluster: ClusterStore): Surveyed {
   return { assessment: cluster.assessment(), survey: cluster.survey };
 }
 
-export function isBeingSurveyed(cluster: TrackedCluster): boolean {
+export function isBeingSurveyed(cluster: ClusterStore): boolean {
   return underWay.has(cluster);
 }
 
 /** Resolves once the cluster has been surveyed within `maxAgeMs`, or has turned out not to answer. */
-export async function refreshSurvey(cluster: TrackedCluster, maxAgeMs: number): Promise<void> {
+export async function refreshSurvey(cluster: ClusterStore, maxAgeMs: number): Promise<void> {
   // A read that failed is tried again, since its cause may have been mended.
   const hasFound = cluster.survey !== null && cluster.survey.state !== "missing";
   const isFresh = hasFound && Date.now() - (surveyedAt.get(cluster) ?? 0) < maxAgeMs;
@@ -26,7 +26,7 @@ export async function refreshSurvey(cluster: TrackedCluster, maxAgeMs: number): 
   await work;
 }
 
-async function survey(cluster: TrackedCluster, again: boolean): Promise<void> {
+async function survey(cluster: ClusterStore, again: boolean): Promise<void> {
   // A cluster that is slow to connect, or that is down, must not hold a turn.
   await cluster.loaded();
   if (cluster.assessment().state !== "ready") return;

@@ -7,7 +7,7 @@ import { detailOf } from "@/lib/core/common/problem";
 import { inTurn } from "@/lib/sources/scheduler";
 import type { Answer, Answers } from "./answers";
 import { basisOf } from "./basis";
-import type { TrackedCluster } from "./tracked-cluster";
+import type { ClusterStore } from "./cluster-store";
 
 /** How old a verdict may be before the page or the API has it judged again. */
 export const VERDICT_FRESH_MS = 300_000;
@@ -24,8 +24,8 @@ interface Held {
 
 /** Each cluster's verdict for its next minor, judged a few clusters at a time and only while someone wants it. */
 export class Verdicts {
-  private readonly held = new WeakMap<TrackedCluster, Held>();
-  private readonly underWay = new WeakMap<TrackedCluster, Promise<void>>();
+  private readonly held = new WeakMap<ClusterStore, Held>();
+  private readonly underWay = new WeakMap<ClusterStore, Promise<void>>();
   private waiters = 0;
   private watchedUntil = 0;
 
@@ -35,25 +35,25 @@ export class Verdicts {
   ) {}
 
   /** It reads nothing. Null if there is none, or if the cluster has gone stale or its versions have moved since. */
-  latest(cluster: TrackedCluster, maxAgeMs: number = KEPT_MS): BriefVerdict | null {
+  latest(cluster: ClusterStore, maxAgeMs: number = KEPT_MS): BriefVerdict | null {
     const held = this.held.get(cluster);
     const holds = held?.basis && held.basis === basisOf(cluster.assessment()) && Date.now() - held.at < maxAgeMs;
     return holds ? held.verdict : null;
   }
 
   /** Resolves once each cluster has a verdict of at most this age, or has turned out not to answer. */
-  async refresh(clusters: readonly TrackedCluster[], maxAgeMs: number): Promise<void> {
+  async refresh(clusters: readonly ClusterStore[], maxAgeMs: number): Promise<void> {
     this.waiters++;
     await this.judgeDue(clusters, maxAgeMs).finally(() => this.waiters--);
   }
 
   /** Starts on the verdicts that are due, behind a page that keeps asking. */
-  fillIn(clusters: readonly TrackedCluster[]): void {
+  fillIn(clusters: readonly ClusterStore[]): void {
     this.watchedUntil = Date.now() + WATCHED_MS;
     void this.judgeDue(clusters, VERDICT_FRESH_MS);
   }
 
-  private judgeDue(clusters: readonly TrackedCluster[], maxAgeMs: number): Promise<unknown> {
+  private judgeDue(clusters: readonly ClusterStore[], maxAgeMs: number): Promise<unknown> {
     const due = clusters.filter((cluster) => !this.latest(cluster, maxAgeMs));
     return Promise.all(
       due.map((cluster) => {
@@ -64,7 +64,7 @@ export class Verdicts {
     );
   }
 
-  private async judge(cluster: TrackedCluster): Promise<void> {
+  private async judge(cluster: ClusterStore): Promise<void> {
     // A cluster that is slow to connect, or that is down, must not hold a turn.
     await cluster.loaded();
     if (cluster.assessment().state !== "ready") return;
@@ -78,7 +78,7 @@ export class Verdicts {
   }
 
   /** A bug in a rule makes this cluster's verdict unknown, and does not end the server. */
-  private async ask(cluster: TrackedCluster): Promise<Answer<BriefVerdict>> {
+  private async ask(cluster: ClusterStore): Promise<Answer<BriefVerdict>> {
     const kinds = kindsNeeded(NEXT_MINOR, this.criteria());
     try {
       return await this.answers.to(cluster, { job: briefVerdictOf, asked: null, kinds });

@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 
 const fileSchema = z.object({ contexts: z.array(z.string()) });
 
@@ -35,11 +35,11 @@ export function keepContextsConnected(fleet: Fleet, file: string, note: (text: s
 }
 
 /** One that was let go because it cannot be read is still wanted, until a person disconnects it. */
-function isWanted(cluster: TrackedCluster): boolean {
+function isWanted(cluster: ClusterStore): boolean {
   return cluster.isOpen || cluster.assessment().error !== null;
 }
 
-function namesOf(clusters: Iterable<TrackedCluster>): string[] {
+function namesOf(clusters: Iterable<ClusterStore>): string[] {
   return Array.from(clusters, ({ source }) => source.name);
 }
 

@@ -9,7 +9,7 @@ import { INVENTORY_KINDS, KIND_NAMES } from "@/lib/core/evidence/registry";
 import type { Imported } from "@/lib/core/inventory/schema";
 import { parseServerVersion } from "@/lib/core/model/server-version";
 import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
-import { TrackedCluster } from "@/lib/runtime/tracked-cluster";
+import { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { ImportedCluster } from "@/lib/sources/file";
 import { importedSource } from "@/lib/sources/file/imported-source";
 import { IMPORT_LIMITS, tooLargeToKeep } from "./import-limits";
@@ -18,7 +18,7 @@ import type { UploadDetails, UploadResult } from "./read-upload";
 export type ReadUpload = (body: AsyncIterable<Uint8Array>, details: UploadDetails) => Promise<UploadResult>;
 
 interface Import {
-  readonly clusters: readonly TrackedCluster[];
+  readonly clusters: readonly ClusterStore[];
   readonly contents: UploadResult["contents"];
 }
 
@@ -60,7 +60,7 @@ export class Imports {
   }
 
   /** One cluster by its own name, or all those of an import by the import's. */
-  find(name: string): TrackedCluster[] {
+  find(name: string): ClusterStore[] {
     const id = idIn(name);
     return this.kept.get(id)?.clusters.filter(({ source }) => name === id || name === source.name) ?? [];
   }
@@ -72,14 +72,14 @@ export class Imports {
     const tracked = clusters.map((cluster) => {
       const source = importedSource(clusters.length === 1 ? id : `${id}/${cluster.name ?? "file"}`, cluster);
       // Announcing a change would tell other viewers the name.
-      return new TrackedCluster(source, this.criteria, () => undefined);
+      return new ClusterStore(source, this.criteria, () => undefined);
     });
     this.kept.set(id, { clusters: tracked, contents }, { size });
     return { cluster: id, clusters: tracked.map(({ source }) => source.name) };
   }
 
   /** A version that a person set still holds after more files come, unless it was an assumption and they state one. */
-  private async carryVersionOver({ source, toldVersion }: TrackedCluster): Promise<void> {
+  private async carryVersionOver({ source, toldVersion }: ClusterStore): Promise<void> {
     const successor = this.find(source.name).find((cluster) => cluster.source.name === source.name);
     if (!toldVersion || !successor) return;
     const { capture } = await successor.source.read(() => undefined);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { byKind, type Capture, captureOf, onlyKinds } from "@/lib/core/evidence/capture";
 import { missing } from "@/lib/core/model/evidence";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
-import type { TrackedCluster } from "../tracked-cluster";
+import type { ClusterStore } from "../cluster-store";
 
 const LEAST_AGE_MS = 8000;
 /** Each read lists every pod, so a large cluster is left alone for this many times as long as a read takes. */
@@ -18,7 +18,7 @@ export class HealthReads {
   private reading: Promise<void> | null = null;
   private forgetting: NodeJS.Timeout | undefined;
 
-  constructor(private readonly cluster: TrackedCluster) {}
+  constructor(private readonly cluster: ClusterStore) {}
 
   get isReading(): boolean {
     return this.reading !== null;

@@ -10,7 +10,7 @@ import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/log";
 import type { Tally } from "@/lib/history/database/tallies";
 import type { History } from "@/lib/history/history";
 import { freshStartNote, type Past } from "@/lib/history/past";
-import type { TrackedCluster } from "../tracked-cluster";
+import type { ClusterStore } from "../cluster-store";
 import { NOTHING_SAID, type Said, saidSchema } from "./said";
 
 const KEY = "rollout";
@@ -25,7 +25,7 @@ export class RolloutMemory {
   private hasRecalled = false;
 
   constructor(
-    private readonly tracked: TrackedCluster,
+    private readonly tracked: ClusterStore,
     private readonly history: History,
   ) {}
 

@@ -11,7 +11,7 @@ import { stagesOf } from "@/lib/core/rollout/progress";
 import { type Aim, formatAim, standingOf, targetOf } from "@/lib/core/rollout/target";
 import { type Expectation, type Verification, verificationOf } from "@/lib/core/rollout/verification";
 import type { History } from "@/lib/history/history";
-import type { TrackedCluster } from "../tracked-cluster";
+import type { ClusterStore } from "../cluster-store";
 import { HealthReads } from "./health-reads";
 import { RolloutMemory } from "./memory";
 import { NOTHING_SAID, type Said } from "./said";
@@ -32,8 +32,8 @@ export interface JudgedRollout {
 
 /** The upgrades that people follow on the page: each cluster's target and baseline, and how far it has come. */
 export class Rollouts {
-  private readonly memoryOf = oncePer((tracked: TrackedCluster) => new RolloutMemory(tracked, this.history));
-  private readonly healthOf = oncePer((tracked: TrackedCluster) => new HealthReads(tracked));
+  private readonly memoryOf = oncePer((tracked: ClusterStore) => new RolloutMemory(tracked, this.history));
+  private readonly healthOf = oncePer((tracked: ClusterStore) => new HealthReads(tracked));
 
   constructor(
     private readonly criteria: () => Criteria,
@@ -41,7 +41,7 @@ export class Rollouts {
   ) {}
 
   /** Null while the cluster has no data. */
-  async judge(tracked: TrackedCluster, follow: RolledKey): Promise<JudgedRollout | null> {
+  async judge(tracked: ClusterStore, follow: RolledKey): Promise<JudgedRollout | null> {
     const judged = await this.judgeOnPodsSince(tracked, follow, 0);
     const lastChange = tracked.log.changes.at(-1)?.at ?? 0;
     // The last node's drain may be what takes a workload down, so "done" must rest on pods that were read after it.
@@ -49,7 +49,7 @@ export class Rollouts {
   }
 
   /** The baseline is kept when only the patch or the build is corrected. Null goes back to following the control plane. */
-  async setTarget(tracked: TrackedCluster, aim: Aim | null): Promise<void> {
+  async setTarget(tracked: ClusterStore, aim: Aim | null): Promise<void> {
     const said = this.saidOf(tracked);
     if (!aim) this.say(tracked, NOTHING_SAID);
     else if (said.baseline && said.aim?.minor === aim.minor) this.say(tracked, { ...said, aim });
@@ -57,7 +57,7 @@ export class Rollouts {
   }
 
   /** For an upgrade that has begun, the pools are taken from before it, as far as they were seen. */
-  private async baselineFor(tracked: TrackedCluster, aim: Aim): Promise<Baseline> {
+  private async baselineFor(tracked: ClusterStore, aim: Aim): Promise<Baseline> {
     const { cluster, baseline } = await this.readBaseline(tracked);
     const hasBegun = cluster.realNodes.some(({ kubelet }) => standingOf(kubelet, aim) === "reached");
     this.memoryOf(tracked).recall(cluster);
@@ -77,12 +77,12 @@ export class Rollouts {
   }
 
   /** Takes the cluster as it is now for the state to get back to. */
-  async takeBaseline(tracked: TrackedCluster): Promise<void> {
+  async takeBaseline(tracked: ClusterStore): Promise<void> {
     const { baseline } = await this.readBaseline(tracked);
     this.say(tracked, { ...this.saidOf(tracked), baseline, accepted: [] });
   }
 
-  setAccepted(tracked: TrackedCluster, subject: string, isAccepted: boolean): void {
+  setAccepted(tracked: ClusterStore, subject: string, isAccepted: boolean): void {
     const said = this.saidOf(tracked);
     const target = targetTitle(tracked.assessment().cluster, said.aim);
     const others = said.accepted.filter((each) => each.target === target && each.subject !== subject);
@@ -92,16 +92,16 @@ export class Rollouts {
     });
   }
 
-  private saidOf(tracked: TrackedCluster): Said {
+  private saidOf(tracked: ClusterStore): Said {
     return this.memoryOf(tracked).said;
   }
 
-  private say(tracked: TrackedCluster, said: Said): void {
+  private say(tracked: ClusterStore, said: Said): void {
     this.memoryOf(tracked).say(said);
   }
 
   private async judgeOnPodsSince(
-    tracked: TrackedCluster,
+    tracked: ClusterStore,
     follow: RolledKey,
     since: number,
   ): Promise<JudgedRollout | null> {
@@ -128,7 +128,7 @@ export class Rollouts {
     return { verification, expectation, cluster, isReadingPods: health.isReading, isKept: memory.isKept, gaps };
   }
 
-  private seenBefore(tracked: TrackedCluster, cluster: Cluster, aim: Aim | null, follow: RolledKey): Baseline | null {
+  private seenBefore(tracked: ClusterStore, cluster: Cluster, aim: Aim | null, follow: RolledKey): Baseline | null {
     if (tracked.source.kind === "file") return null;
     const target = targetOf(cluster, aim);
     const tests = [...new Set<RolledKey>(["kubelet", follow])].map((key) => {
@@ -142,7 +142,7 @@ export class Rollouts {
     );
   }
 
-  private async readBaseline(tracked: TrackedCluster): Promise<{ cluster: Cluster; baseline: Baseline }> {
+  private async readBaseline(tracked: ClusterStore): Promise<{ cluster: Cluster; baseline: Baseline }> {
     const { cluster, capture, state } = await tracked.assessmentWith(HEALTH_KINDS, { again: true });
     if (!cluster || !capture || (state !== "ready" && tracked.source.kind === "live")) {
       const hint = "Try again once it answers.";

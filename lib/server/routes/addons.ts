@@ -7,9 +7,9 @@ import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
 import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toAddonsCsv } from "@/lib/core/report/addons-csv";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { isBeingSurveyed, lastSurveyed, refreshSurvey } from "@/lib/runtime/surveys";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 import { type AddonsScreen, addonsScreen } from "../screens/addons-screen";
 import { parsedBy, readParameters, toggle } from "./parameters";
 import { download, type Reply, type Route } from "./route";
@@ -33,12 +33,12 @@ const csvParameters = addonsParameters.extend({
 
 type Asked = z.output<typeof addonsParameters>;
 
-async function surveyAll(clusters: readonly TrackedCluster[], { target, refresh }: Asked): Promise<void> {
+async function surveyAll(clusters: readonly ClusterStore[], { target, refresh }: Asked): Promise<void> {
   await Promise.all(clusters.map((cluster) => refreshSurvey(cluster, refresh ? 0 : FRESH_MS)));
   if (clusters.length === 1) refuseDowngrade(target, clusters[0]?.assessment().cluster?.controlPlane);
 }
 
-async function listFor(fleet: Fleet, asked: Asked): Promise<{ list: AddonList; clusters: TrackedCluster[] }> {
+async function listFor(fleet: Fleet, asked: Asked): Promise<{ list: AddonList; clusters: ClusterStore[] }> {
   const clusters = fleet.select(clusterNames(fleet, asked.cluster));
   await surveyAll(clusters, asked);
   return { list: addonListOf(clusters.map(lastSurveyed), asked.target, fleet.criteria().today), clusters };

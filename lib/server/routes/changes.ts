@@ -5,9 +5,9 @@ import { type Changes, type Comparison, changesSchema } from "@/lib/core/diff/sc
 import { type Side, sideWith } from "@/lib/core/diff/side";
 import { exactly, type Moment } from "@/lib/core/history/time";
 import { toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { refreshSurvey } from "@/lib/runtime/surveys";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 import { VERDICT_FRESH_MS } from "@/lib/runtime/verdicts";
 import { type ChangesScreen, changesScreen } from "../screens/changes-screen";
 import { readParameters, time, toggle } from "./parameters";
@@ -64,7 +64,7 @@ async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Prom
   return comparisons;
 }
 
-async function overTime(fleet: Fleet, cluster: TrackedCluster, from?: Moment, to?: Moment): Promise<Comparison> {
+async function overTime(fleet: Fleet, cluster: ClusterStore, from?: Moment, to?: Moment): Promise<Comparison> {
   const past = fleet.history.pastOf(cluster);
   const start = past.watches()[0]?.since;
   const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
@@ -74,7 +74,7 @@ async function overTime(fleet: Fleet, cluster: TrackedCluster, from?: Moment, to
 }
 
 /** The present needs no history, so it can be an import's too. */
-async function sideAt(fleet: Fleet, cluster: TrackedCluster, moment: Moment | undefined): Promise<Side> {
+async function sideAt(fleet: Fleet, cluster: ClusterStore, moment: Moment | undefined): Promise<Side> {
   if (moment) return fleet.history.pastOf(cluster).sideAt(moment, fleet.criteria());
   await refreshSurvey(cluster, VERDICT_FRESH_MS);
   const assessment = cluster.assessment();

@@ -3,8 +3,8 @@ import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
 import { type FleetRow, fleetPlanSchema } from "@/lib/core/assess/fleet-schema";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 import { VERDICT_FRESH_MS } from "@/lib/runtime/verdicts";
 import { readParameters, toggle } from "./parameters";
 import { download, type Reply, type Route } from "./route";
@@ -17,7 +17,7 @@ const common = z.strictObject({
 const jsonParameters = common.extend({ format: z.enum(["json", "markdown"]).default("json") });
 const csvParameters = common.extend({ bom: toggle.describe("1 adds a byte-order mark, for Excel") });
 
-function rowsOf(fleet: Fleet, clusters: readonly TrackedCluster[]): FleetRow[] {
+function rowsOf(fleet: Fleet, clusters: readonly ClusterStore[]): FleetRow[] {
   const judged = clusters.map((each) => ({ assessment: each.assessment(), verdict: fleet.verdicts.latest(each) }));
   return fleetPlanOf(judged, fleet.criteria());
 }

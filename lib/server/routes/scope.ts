@@ -5,8 +5,8 @@ import type { Moment } from "@/lib/core/history/time";
 import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
 import type { Query } from "@/lib/core/inventory/query";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
+import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import type { TrackedCluster } from "@/lib/runtime/tracked-cluster";
 import { criteriaFor, type FindingReference, nodesOfFinding } from "../screens/finding-link";
 
 export interface Scope {
@@ -75,11 +75,11 @@ export function clusterNames(fleet: Fleet, values: readonly string[]): readonly 
   return unpackClusters(values, namesOf(fleet.listed));
 }
 
-function namesOf(clusters: readonly TrackedCluster[]): string[] {
+function namesOf(clusters: readonly ClusterStore[]): string[] {
   return clusters.map(({ source }) => source.name);
 }
 
-async function findNodes(fleet: Fleet, clusters: TrackedCluster[], finding: FindingReference): Promise<string[]> {
+async function findNodes(fleet: Fleet, clusters: ClusterStore[], finding: FindingReference): Promise<string[]> {
   const [cluster] = clusters;
   if (!cluster || clusters.length > 1) {
     throw new Problem("bad-parameter", "finding: it belongs to one cluster.", "Name that one with cluster.");

@@ -20,7 +20,7 @@ const LEAST_REST_MS = 150;
 const TURN_MS = 1.5;
 
 /** One cluster on a running server. It is followed once, and judged once for each change, for all viewers. */
-export class TrackedCluster {
+export class ClusterStore {
   readonly log = new RolloutLog();
   /** The add-ons among its pods when those were last read, for whatever question. */
   survey: Survey | null = null;
