@@ -2,8 +2,8 @@ import { expect, test } from "@playwright/test";
 import { TestCluster } from "@/e2e/support/cluster";
 import { clusterTools, needs } from "@/e2e/support/needs";
 import { readSituation } from "@/e2e/support/situation";
+import { apiserviceUnavailable } from "@/lib/core/rules/admission/apiservice-unavailable";
 import { outcomeOf } from "@/lib/core/rules/outcome-of";
-import { apiserviceUnavailable } from "@/lib/core/rules/workloads/apiservice-unavailable";
 import { digest } from "@/lib/testing/outcomes";
 
 needs(...clusterTools(34));

@@ -3,7 +3,7 @@ import { TestCluster } from "@/e2e/support/cluster";
 import { clusterTools, needs } from "@/e2e/support/needs";
 import { readSituation } from "@/e2e/support/situation";
 import { outcomeOf } from "@/lib/core/rules/outcome-of";
-import { removedApi } from "@/lib/core/rules/workloads/removed-api";
+import { removedApi } from "@/lib/core/rules/removals/removed-api";
 import { digest } from "@/lib/testing/outcomes";
 
 needs(...clusterTools(29));

@@ -1,6 +1,7 @@
 // webhook-unavailable against what the real API server refuses. No test lets the server call a backend.
+
+import { webhookUnavailable } from "@/lib/core/rules/admission/webhook-unavailable";
 import { outcomeOf } from "@/lib/core/rules/outcome-of";
-import { webhookUnavailable } from "@/lib/core/rules/workloads/webhook-unavailable";
 import { rawNode } from "@/lib/testing/objects";
 import { rawPod } from "@/lib/testing/pods";
 import type { TestCluster } from "../support/cluster";

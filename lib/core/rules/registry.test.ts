@@ -9,8 +9,8 @@ import { outcomeOf } from "./outcome-of";
 import { RULES } from "./registry";
 import { needsOnlyNodes } from "./rule";
 
-const sections = ["skew", "support", "nodes", "workloads", "addons", "input"].flatMap((group) =>
-  readFileSync(`docs/rules/${group}.md`, "utf8").split(/^## /m).slice(1),
+const sections = ["skew", "support", "nodes", "workloads", "admission", "removals", "addons", "input"].flatMap(
+  (group) => readFileSync(`docs/rules/${group}.md`, "utf8").split(/^## /m).slice(1),
 );
 
 test("every rule file is registered, under its own name", () => {

@@ -9,7 +9,7 @@ import { matchesSelector } from "@/lib/core/model/selector";
 import { budgetLookup } from "@/lib/core/rehearsal/eviction";
 import { isLive } from "@/lib/core/rehearsal/pods";
 import type { Rule, RuleContext } from "../rule";
-import { isEvictedByDrain, nodesOf, qualifiedName } from "./drains";
+import { isEvictedByDrain, nodesOf, qualifiedName } from "../workloads/drains";
 import type { NamespaceLabels, Request } from "./webhook-reach";
 import { hasRuleFor, isOnlyForPods, selectsNamespace, selectsPod } from "./webhook-reach";
 
