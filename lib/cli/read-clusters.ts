@@ -75,7 +75,8 @@ export function judgeEach<Result>(
       clusters.map(({ source, assessment }) =>
         inTurn("sweep", async () => {
           if (kinds.length === 0 || !assessment.capture) return judge(assessment);
-          const later = await source.readKinds(kinds, (text) => onProgress(`${source.name}: ${text}`));
+          const tellProgress = (text: string): void => onProgress(`${source.name}: ${text}`);
+          const later = await source.readKinds(kinds, tellProgress, undefined, assessment.capture.evidence);
           return judge(withEvidence(assessment, later));
         }),
       ),

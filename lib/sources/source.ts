@@ -1,4 +1,4 @@
-import type { Capture } from "@/lib/core/evidence/capture";
+import type { Capture, EvidenceByKind } from "@/lib/core/evidence/capture";
 import { onlyKinds } from "@/lib/core/evidence/capture";
 import type { ClusterIdentity, Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
@@ -17,8 +17,16 @@ export interface ClusterSource extends ClusterIdentity {
    * and is the same object until something in it changes.
    */
   follow(onChange: () => void, signal: AbortSignal): () => Reading;
-  /** Gives a capture of just these kinds. It may reject, but only once `signal` has called the read off. */
-  readKinds(names: readonly KindName[], onProgress: OnProgress, signal?: AbortSignal): Promise<Capture>;
+  /**
+   * Gives a capture of just these kinds. It may reject, but only once `signal` has called the read off.
+   * What is `known` already, such as the nodes, can show that a kind need not be read.
+   */
+  readKinds(
+    names: readonly KindName[],
+    onProgress: OnProgress,
+    signal?: AbortSignal,
+    known?: EvidenceByKind,
+  ): Promise<Capture>;
   /** The reading as it is with this control plane. Only files have it, since a cluster tells its own. */
   withServer?(version: ReportedVersion): Reading;
 }

@@ -1,6 +1,6 @@
-import { unique } from "@/lib/core/common/collections";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
+import { withDecidingKinds } from "@/lib/core/evidence/relevance";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Move, Strategy } from "@/lib/core/model/move";
@@ -43,7 +43,7 @@ const STALE: Gap = {
 /** The evidence beyond the inventory's that the rules in use need. Nothing else is read. */
 export function kindsNeeded(question: Pick<Question, "nodesOnly">, criteria: Criteria): KindName[] {
   const needs = RULES.filter((rule) => !whySkipped(rule, question, criteria)).flatMap((rule) => rule.needs);
-  return unique(needs).filter((name) => !INVENTORY_KINDS.includes(name));
+  return withDecidingKinds(needs).filter((name) => !INVENTORY_KINDS.includes(name));
 }
 
 /** Plans the upgrade, runs every rule on it and gives the verdict, without the report around it. */

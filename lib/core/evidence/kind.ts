@@ -3,8 +3,8 @@ import { oncePer } from "@/lib/core/common/collections";
 import type { ObjectFields } from "./fields";
 
 /**
- * One kind of evidence. The live read, the file reader, the collect command, the permission named in a gap and the
- * test of the chart's roles all follow from its definition.
+ * One kind of evidence. The live read, the file reader, the collect script, the permission named in a gap and the
+ * chart's roles all follow from its definition.
  */
 export type EvidenceKind<Item = unknown> = ResourceKind<Item> | EndpointKind<Item>;
 
@@ -13,8 +13,24 @@ interface CommonToKinds<Item> {
   readonly title: string;
   /** The inventory is made from it, so it is always read, and watched. The others are read when a rule needs them. */
   readonly inInventory?: boolean;
+  /**
+   * It can matter only where one of these signs shows. Elsewhere it is neither read nor asked for, and rules see it
+   * as empty. So a rule that puts it to a new use must add the sign of that use.
+   */
+  readonly onlyIf?: readonly Sign[];
   /** Checks one record in a snapshot. Snapshots outlive releases, so a field that is added needs a default. */
   readonly record: z.ZodType<Item>;
+}
+
+/** Something in one kind of evidence which shows that another kind could matter. */
+export interface Sign {
+  readonly kind: EvidenceKind;
+  isIn(items: readonly unknown[]): boolean;
+}
+
+/** The sign that some item of `kind` passes the test: `anyOf(PODS, (pod) => pod.claims.length > 0)`. */
+export function anyOf<Item>(kind: EvidenceKind<Item>, test: (item: Item) => boolean): Sign {
+  return { kind, isIn: oncePer((items: readonly Item[]) => items.some(test)) };
 }
 
 /** Objects that the API server lists. */

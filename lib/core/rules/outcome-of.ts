@@ -2,6 +2,7 @@ import { unique } from "@/lib/core/common/collections";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { kindsLacking, relevantEvidence } from "@/lib/core/evidence/relevance";
 import { lackOf } from "@/lib/core/model/evidence";
 import type { Gap, Outcome, Rule, Situation } from "./rule";
 
@@ -12,7 +13,7 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
     ...situation,
     now: capture.capturedAt,
     read(name) {
-      const evidence = evidenceOf(capture, name);
+      const evidence = relevantEvidence(capture, name);
       if (evidence.state !== "complete") lacking.add(name);
       return evidence;
     },
@@ -27,7 +28,9 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
 
 /** It names all that the rule lacks, so that nobody grants one permission only to be asked for the next. */
 function gapOf({ needs }: Rule, capture: Capture): Gap {
-  const lacks = needs.flatMap((name) => lackOf(evidenceOf(capture, name)) ?? []);
+  const lacks = needs
+    .flatMap((name) => kindsLacking(capture, name))
+    .flatMap((name) => lackOf(evidenceOf(capture, name)) ?? []);
   return {
     cause: lacks.some(({ cause }) => cause === "failed") ? "failed" : "no-input",
     reason: unique(lacks.map(({ reason }) => reason)).join(" "),

@@ -43,8 +43,8 @@ export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
         kind: "live",
         read: (onProgress) => inTurn("inventory", () => readInventory(client, onProgress)),
         follow: (onChange, signal) => follow(client, timing, onChange, signal),
-        readKinds: (names, onProgress, signal) =>
-          inTurn("workloads", () => readKinds(client, names, onProgress, signal), signal),
+        readKinds: (names, onProgress, signal, known) =>
+          inTurn("workloads", () => readKinds(client, names, onProgress, signal, known), signal),
       };
     },
   };

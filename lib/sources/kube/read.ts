@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { detailOf } from "@/lib/core/common/problem";
-import type { Capture } from "@/lib/core/evidence/capture";
-import { byKind, captureOf } from "@/lib/core/evidence/capture";
+import type { Capture, EvidenceByKind } from "@/lib/core/evidence/capture";
+import { captureOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS, KINDS } from "@/lib/core/evidence/registry";
-import type { Evidence } from "@/lib/core/model/evidence";
+import { readWhereRelevant } from "@/lib/core/evidence/relevance";
 import { complete } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
 import { scoped } from "./abort";
@@ -25,12 +25,13 @@ export async function readInventory(client: Client, onProgress: OnProgress): Pro
   }
 }
 
-/** Reads the kinds side by side. Only a failure to read the nodes rejects: any other kind is then just missing. */
+/** Reads those of the kinds that could matter. Only a failure to read the nodes rejects: any other kind is then just missing. */
 export function readKinds(
   client: Client,
   names: readonly KindName[],
   onProgress: OnProgress,
   callOff?: AbortSignal,
+  known: EvidenceByKind = {},
 ): Promise<Capture> {
   const capturedAt = new Date().toISOString();
   // Lists of pods run beside that of the nodes, which is the count that people know.
@@ -38,15 +39,15 @@ export function readKinds(
   return scoped(callOff, async (signal) => {
     // Each kind listens to the signal, and past ten listeners Node would print a warning of a leak.
     setMaxListeners(2 * names.length + 10, signal);
-    const entries = names.map(async (name): Promise<[KindName, Evidence<unknown>]> => {
+    const evidence = await readWhereRelevant(names, known, async (name) => {
       try {
         const options = { signal, onProgress: tellsProgress(name) ? onProgress : undefined };
-        return [name, complete(await readKind(client, KINDS[name], options))];
+        return complete(await readKind(client, KINDS[name], options));
       } catch (error) {
         if (name === "nodes") throw error;
-        return [name, whyMissing(error, KINDS[name])];
+        return whyMissing(error, KINDS[name]);
       }
     });
-    return captureOf(capturedAt, byKind(await Promise.all(entries)));
+    return captureOf(capturedAt, evidence);
   });
 }

@@ -1,8 +1,11 @@
 import * as z from "zod";
+import { nodeOf } from "@/lib/core/platforms/node-of";
 import { integerOrPercent, objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
-import { resourceKind } from "../kind";
+import { anyOf, resourceKind } from "../kind";
+import { NODES } from "./nodes";
 
+const MANAGES_NODES = [anyOf(NODES, (node) => nodeOf(node).manager?.replacesOnDrift === true)];
 const API_VERSIONS = ["karpenter.sh/v1", "karpenter.sh/v1beta1"] as const;
 
 export interface NodePool {
@@ -25,6 +28,7 @@ const budget = some({ nodes: integerOrPercent, reasons: texts, schedule: text, d
 export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
   title: "Karpenter's NodePools",
   custom: true,
+  onlyIf: MANAGES_NODES,
   kind: "NodePool",
   apiVersions: API_VERSIONS,
   resource: "nodepools",
@@ -44,6 +48,7 @@ export interface NodeClaim {
 export const NODE_CLAIMS: ResourceKind<NodeClaim> = resourceKind({
   title: "Karpenter's NodeClaims",
   custom: true,
+  onlyIf: MANAGES_NODES,
   kind: "NodeClaim",
   apiVersions: API_VERSIONS,
   resource: "nodeclaims",

@@ -3,8 +3,18 @@ import type { Selector } from "@/lib/core/model/selector";
 import { toSelector } from "@/lib/core/model/selector";
 import { flag, labels, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
-import { resourceKind } from "../kind";
+import { anyOf, resourceKind } from "../kind";
 import { selectorRecord } from "../records";
+import { CONVERSIONS } from "./conversions";
+import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "./webhooks";
+
+/** A Service matters if the API server cannot do without it. */
+const BEHIND_A_WEBHOOK = [
+  ...[VALIDATING_WEBHOOKS, MUTATING_WEBHOOKS].map((kind) =>
+    anyOf(kind, ({ webhooks }) => webhooks.some(({ failsClosed, service }) => failsClosed && service !== null)),
+  ),
+  anyOf(CONVERSIONS, ({ versions }) => versions.length > 1),
+];
 
 export interface Service {
   readonly namespace: string;
@@ -17,6 +27,7 @@ export interface Service {
 
 export const SERVICES: ResourceKind<Service> = resourceKind({
   title: "the Services of every namespace",
+  onlyIf: BEHIND_A_WEBHOOK,
   kind: "Service",
   apiVersions: ["v1"],
   resource: "services",
@@ -44,6 +55,7 @@ export interface EndpointSlice {
 
 export const ENDPOINT_SLICES: ResourceKind<EndpointSlice> = resourceKind({
   title: "the EndpointSlices of every namespace",
+  onlyIf: BEHIND_A_WEBHOOK,
   kind: "EndpointSlice",
   apiVersions: ["discovery.k8s.io/v1", "discovery.k8s.io/v1beta1"],
   resource: "endpointslices",

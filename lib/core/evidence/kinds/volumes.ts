@@ -2,10 +2,11 @@ import * as z from "zod";
 import type { NodeTerm } from "@/lib/core/model/placement";
 import { objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
-import { resourceKind } from "../kind";
+import { anyOf, resourceKind } from "../kind";
 import { nodeSelector, nodeTermsOf } from "../placement-fields";
 import { nodeTermsRecord } from "../records";
 import { shared } from "../shared";
+import { PODS } from "./pods";
 
 /** A PersistentVolume that is bound to a claim. It names the claim, so the claims need not be read. */
 export interface Volume {
@@ -35,6 +36,7 @@ const spec = z
 
 export const VOLUMES: ResourceKind<Volume> = resourceKind({
   title: "the PersistentVolumes",
+  onlyIf: [anyOf(PODS, ({ claims }) => claims.length > 0)],
   kind: "PersistentVolume",
   apiVersions: ["v1"],
   resource: "persistentvolumes",

@@ -1,0 +1,30 @@
+import { dump } from "js-yaml";
+import { expect, test } from "vitest";
+import { rolesOf, TIERS } from "./roles";
+
+const HEADER = `# The rules of each rbac.tier, generated from the definitions in lib/core/evidence/kinds.
+# To update this file: npx vitest run lib/core/evidence/roles.test.ts --update
+`;
+
+test("the chart grants what the kinds of evidence need", async () => {
+  const tiers = Object.fromEntries(TIERS.map((tier) => [tier, rolesOf(tier)]));
+  await expect(HEADER + dump(tiers, { flowLevel: 4 })).toMatchFileSnapshot(
+    "../../../deploy/helm/skewboard/files/roles.yaml",
+  );
+});
+
+test("the inventory takes only nodes, the version and the pods of kube-system", () => {
+  expect(rolesOf("inventory")).toEqual({
+    ClusterRole: [
+      { apiGroups: [""], resources: ["nodes"], verbs: ["list", "watch"] },
+      { nonResourceURLs: ["/version"], verbs: ["get"] },
+    ],
+    Role: [{ apiGroups: [""], resources: ["pods"], verbs: ["list", "watch"] }],
+  });
+});
+
+test("no tier can write, or read Secrets or a kubelet", () => {
+  const rules = TIERS.flatMap((tier) => Object.values(rolesOf(tier)).flat());
+  expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(["get", "list", "watch"]));
+  expect(JSON.stringify(rules)).not.toMatch(/secrets|proxy|\*/);
+});

@@ -1,0 +1,39 @@
+// The RBAC rules that reading the evidence takes. The chart and `skewboard rbac` both grant these.
+import { groupBy, unique } from "@/lib/core/common/collections";
+import type { EvidenceKind } from "./kind";
+import { groupOf, isResourceKind } from "./kind";
+import type { KindName } from "./registry";
+import { INVENTORY_KINDS, KIND_NAMES, KINDS } from "./registry";
+
+export type PolicyRule =
+  | { readonly apiGroups: string[]; readonly resources: string[]; readonly verbs: string[] }
+  | { readonly nonResourceURLs: string[]; readonly verbs: string[] };
+
+/** The Role is in kube-system. */
+export type Roles = Readonly<Record<"ClusterRole" | "Role", PolicyRule[]>>;
+
+export const TIERS = ["inventory", "readiness"] as const;
+export type Tier = (typeof TIERS)[number];
+
+export function rolesOf(tier: Tier): Roles {
+  const names: readonly KindName[] = tier === "inventory" ? INVENTORY_KINDS : KIND_NAMES;
+  const kinds = names.map((name) => KINDS[name]);
+  const inSystem = (kind: EvidenceKind): boolean => isResourceKind(kind) && kind.scope === "kube-system";
+  return { ClusterRole: rulesFor(kinds.filter((kind) => !inSystem(kind))), Role: rulesFor(kinds.filter(inSystem)) };
+}
+
+/** One rule for each API group and set of verbs. */
+function rulesFor(kinds: readonly EvidenceKind[]): PolicyRule[] {
+  const grants = kinds.filter(isResourceKind).map(({ apiVersions, resource, inInventory }) => ({
+    group: groupOf(apiVersions[0]),
+    resource,
+    verbs: inInventory ? ["list", "watch"] : ["list"],
+  }));
+  const rules = [...groupBy(grants, ({ group, verbs }) => `${group} ${verbs}`).values()].map((alike) => ({
+    apiGroups: unique(alike.map(({ group }) => group)),
+    resources: unique(alike.map(({ resource }) => resource)),
+    verbs: unique(alike.flatMap(({ verbs }) => verbs)),
+  }));
+  const paths = kinds.flatMap((kind) => (isResourceKind(kind) ? [] : kind.path));
+  return paths.length > 0 ? [...rules, { nonResourceURLs: paths, verbs: ["get"] }] : rules;
+}
