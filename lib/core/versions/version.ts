@@ -22,6 +22,12 @@ export function compareTriples(a: Triple, b: Triple): number {
   return a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 }
 
+/** Number by number. Where one list begins with all of the other, the longer is the later. */
+export function compareNumbers(a: readonly number[], b: readonly number[]): number {
+  const at = a.findIndex((number, index) => number !== b[index]);
+  return at < 0 || at >= b.length ? a.length - b.length : (a[at] ?? 0) - (b[at] ?? 0);
+}
+
 let collator: Intl.Collator | undefined;
 
 /** Orders runs of digits by value, so that 1.9 precedes 1.10. */

@@ -1,0 +1,34 @@
+import type { OsImage, OsName } from "./os";
+
+/** Where the date stands in the release of the systems that have one. Each pattern gives the year, month and day. */
+const IN_OS_RELEASE: Partial<Record<OsName, RegExp>> = {
+  "Amazon Linux": /^\d+\.\d+\.(20\d\d)(\d\d)(\d\d)$/,
+  "RHEL CoreOS": /^\d+\.\d+\.(20\d\d)(\d\d)(\d\d)/,
+  "CentOS Stream CoreOS": /^\d+\.\d+\.(20\d\d)(\d\d)(\d\d)/,
+  "Fedora CoreOS": /^\d+\.(20\d\d)(\d\d)(\d\d)\./,
+  // Only the images of EKS Auto Mode are numbered by date.
+  Bottlerocket: /^(20\d\d)\.(\d\d?)\.(\d\d?)$/,
+};
+
+/** How the name of an AKS image ends. A security patch adds its own date at the end, so the end counts. */
+const IN_IMAGE_NAME: readonly RegExp[] = [
+  /-(20\d\d)\.(\d\d)\.(\d\d)$/,
+  /-(20\d\d)(\d\d)\.(\d\d)\.\d+$/,
+  /-\d{5}\.\d+\.(\d\d)(\d\d)(\d\d)$/,
+];
+
+/** The day that a node's image carries, as YYYY-MM-DD. Most images carry none, and a node's age is no substitute. */
+export function imageDateOf(os: OsImage, nodeImage: string | null): string | null {
+  const [, year, month = "", day = ""] =
+    IN_IMAGE_NAME.map((pattern) => pattern.exec(nodeImage ?? "")).find(Boolean) ??
+    (os.name && IN_OS_RELEASE[os.name]?.exec(os.version ?? "")) ??
+    [];
+  if (!year) return null;
+  const date = `${year.padStart(4, "20")}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+  return isDay(date) ? date : null;
+}
+
+/** Date would take 30 February for a day in March. */
+export function isDay(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
+}
