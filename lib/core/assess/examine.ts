@@ -4,6 +4,7 @@ import { withDecidingKinds } from "@/lib/core/evidence/relevance";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Move, Strategy } from "@/lib/core/model/move";
+import type { Roll } from "@/lib/core/model/roll";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Gap, Rule, Situation } from "@/lib/core/rules/rule";
@@ -21,6 +22,8 @@ import { waiversOf } from "./waivers";
 
 export interface Question {
   readonly target: TargetChoice;
+  /** Pools whose every node is also to get a new image or OS. */
+  readonly roll?: Roll;
   readonly strategy?: Strategy;
   readonly nodesOnly: boolean;
   /** Missing evidence makes the verdict unknown even for a rule that can only warn. */

@@ -4,34 +4,58 @@ import type { ControlPlane } from "@/lib/core/model/control-plane";
 import { verifiedMinor } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { highestServerFor } from "@/lib/core/model/skew";
-import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+import { formatMinor, formatMinorOrNull, type Minor } from "@/lib/core/versions/kubernetes";
+import { formatTargetVersion, type PatchRelease, readTargetVersion } from "@/lib/core/versions/target-version";
 
-export type TargetChoice = Minor | "next" | "current";
+/** A minor, a patch release, or a word that depends on the cluster. */
+export type TargetChoice = Minor | PatchRelease | "next" | "current";
 
 export function parseTarget(text: string): TargetChoice {
   if (text === "next" || text === "current") return text;
-  const minor = /^v?1\.(\d{1,2})(?:\.\d+)?$/.exec(text)?.[1];
-  if (minor) return Number(minor);
-  throw new Problem("bad-target", `"${text}" is not a target.`, "Give a minor such as 1.35, or next, or current.");
+  const version = readTargetVersion(text);
+  if (version) return version.patch === null ? version.minor : { ...version, patch: version.patch };
+  throw new Problem(
+    "bad-target",
+    `"${text}" is not a target.`,
+    "Give a minor such as 1.35, a patch such as 1.35.2, next or current.",
+  );
 }
 
-/** A target below the control plane means the cluster as it is. */
+/** The target's minor. A target below the control plane means the cluster as it is. */
 export function resolveTarget(choice: TargetChoice, controlPlane: ControlPlane | null): Minor | null {
-  if (!controlPlane) return typeof choice === "number" ? choice : null;
+  const named = minorNamedBy(choice);
+  if (!controlPlane) return named;
   const { oldest, newest } = controlPlane;
   if (choice === "next") return newest > oldest ? newest : oldest + 1;
-  return choice === "current" ? oldest : Math.max(choice, oldest);
+  return Math.max(named ?? oldest, oldest);
+}
+
+/** The patch release that the target names, unless the control plane has already left its minor. */
+export function resolveRelease(choice: TargetChoice, controlPlane: ControlPlane | null): PatchRelease | null {
+  return typeof choice === "object" && choice.minor === resolveTarget(choice, controlPlane) ? choice : null;
+}
+
+/** "1.35" or "1.35.2". */
+export function formatTarget(choice: TargetChoice, controlPlane: ControlPlane | null): string | null {
+  const release = resolveRelease(choice, controlPlane);
+  return release ? formatTargetVersion(release) : formatMinorOrNull(resolveTarget(choice, controlPlane));
 }
 
 /** For a single cluster, a lower target is a slip that its user should hear of. */
 export function refuseDowngrade(choice: TargetChoice, controlPlane: ControlPlane | null | undefined): void {
-  if (typeof choice !== "number" || !controlPlane || choice >= controlPlane.oldest) return;
+  const named = minorNamedBy(choice);
+  if (named === null || !controlPlane || named >= controlPlane.oldest) return;
   const current = formatMinor(controlPlane.oldest);
   throw new Problem(
     "bad-target",
-    `The target ${formatMinor(choice)} is below the control plane's ${current}, and Kubernetes cannot be downgraded.`,
+    `The target ${formatMinor(named)} is below the control plane's ${current}, and Kubernetes cannot be downgraded.`,
     `Choose ${current} or later.`,
   );
+}
+
+function minorNamedBy(choice: TargetChoice): Minor | null {
+  if (typeof choice === "string") return null;
+  return typeof choice === "number" ? choice : choice.minor;
 }
 
 /** The highest minor that skew, and the platform's own tool, allow with nodes and kube-proxy untouched. */

@@ -1,0 +1,53 @@
+// A roll takes every node of some pools out of service once, to give it a new image, OS or kernel.
+
+import { unique } from "@/lib/core/common/collections";
+import { Problem } from "@/lib/core/common/problem";
+import { compareText, listOf } from "@/lib/core/common/text";
+import type { Cluster } from "./cluster";
+import { type ClusterNode, poolOrRole } from "./node";
+
+/** The names of the pools to roll. Empty for no roll. */
+export type Roll = readonly string[];
+
+export const ALL_POOLS = "all";
+
+/** Equal requests give equal rolls, so that one can be part of a cache's key. */
+export function parseRoll(given: readonly string[]): Roll {
+  const names = given.map((name) => name.trim());
+  if (names.includes("")) {
+    throw new Problem("bad-roll", "A roll needs the name of a pool.", `Give a pool's name, or ${ALL_POOLS}.`);
+  }
+  return names.includes(ALL_POOLS) ? [ALL_POOLS] : unique(names).sort(compareText);
+}
+
+/** What to call a node's pool in a roll or in `poolOrder`: its name or, lacking one, the node's role. */
+export function poolNameOf(node: ClusterNode): string {
+  return node.pool ?? poolOrRole(node).replace(/ \(no pool\)$/, "");
+}
+
+/** The name that the screens show and the provider's own name count too. */
+export function isInPool(node: ClusterNode, name: string): boolean {
+  return name === poolNameOf(node) || name === node.providerPool || name === poolOrRole(node);
+}
+
+export function isRolled(node: ClusterNode, roll: Roll): boolean {
+  return roll.some((name) => name === ALL_POOLS || isInPool(node, name));
+}
+
+export function poolNamesOf({ realNodes }: Cluster): string[] {
+  return unique(realNodes.map(poolNameOf)).sort(compareText);
+}
+
+/** A misspelt pool would drain nothing, and so be ready. Among several clusters, one that has the pool is enough. */
+export function refuseUnknownPools(roll: Roll, clusters: readonly (Cluster | null | undefined)[]): void {
+  const read = clusters.flatMap((cluster) => cluster ?? []);
+  const exists = (name: string): boolean =>
+    read.some(({ realNodes }) => realNodes.some((node) => isRolled(node, [name])));
+  const unknown = roll.filter((name) => name !== ALL_POOLS && !exists(name));
+  if (read.length === 0 || unknown.length === 0) return;
+  throw new Problem(
+    "unknown-pool",
+    `There is no pool called ${listOf(unknown.map((name) => `"${name}"`))}.`,
+    `Choose among ${listOf(unique(read.flatMap(poolNamesOf)), 10)}, or give ${ALL_POOLS}.`,
+  );
+}

@@ -1,0 +1,71 @@
+import { Problem } from "@/lib/core/common/problem";
+import { formatMinor, type KubernetesVersion, type Minor } from "./kubernetes";
+import { compareNatural } from "./version";
+
+/** A version to reach, as exact as it was given: a minor, a patch, or a vendor's build of a patch. */
+export interface TargetVersion {
+  readonly minor: Minor;
+  readonly patch: number | null;
+  /** With its separator: "-gke.1200", "+k3s1". */
+  readonly build: string | null;
+}
+
+export interface PatchRelease extends TargetVersion {
+  readonly patch: number;
+}
+
+/** "ahead" is a later minor. A later patch or build of the target's minor has reached it. */
+export type Standing = "reached" | "behind" | "ahead" | "unknown";
+
+const VERSION = /^v?1\.(\d{1,2})(?:\.(\d{1,6})([-+][\w.+-]{1,60})?)?$/;
+/** A build that is named after a commit is neither older nor newer than another. */
+export const COMMIT_BUILD = /[-+][0-9a-f]{7,}$/;
+
+export function readTargetVersion(text: string): TargetVersion | null {
+  const [, minor, patch, build] = VERSION.exec(text.trim()) ?? [];
+  return minor ? { minor: Number(minor), patch: patch ? Number(patch) : null, build: build ?? null } : null;
+}
+
+export function parseTargetVersion(text: string): TargetVersion {
+  const version = readTargetVersion(text);
+  if (version) return version;
+  throw new Problem(
+    "bad-target",
+    `"${text}" is not a Kubernetes version.`,
+    "Give a minor such as 1.34, a patch such as 1.34.3, or a build such as 1.34.3-gke.1200.",
+  );
+}
+
+export function formatTargetVersion({ minor, patch, build }: TargetVersion): string {
+  return `${formatMinor(minor)}${patch === null ? "" : `.${patch}`}${build ?? ""}`;
+}
+
+export function standingOf(version: KubernetesVersion, target: TargetVersion): Standing {
+  if (version.minor === null) return "unknown";
+  if (version.minor !== target.minor) return version.minor < target.minor ? "behind" : "ahead";
+  if (target.patch === null) return "reached";
+  const { patch, build } = exactVersion(version);
+  if (patch === null) return "unknown";
+  if (patch !== target.patch) return patch < target.patch ? "behind" : "reached";
+  if (target.build === null || target.build === build) return "reached";
+  const isLater = areOrderedBuilds(build, target.build) && compareNatural(build ?? "", target.build) > 0;
+  return isLater ? "reached" : "behind";
+}
+
+/** A control plane's images are tagged in their own way, so its build counts only where it is of the target's series. */
+export function controlPlaneStanding(version: KubernetesVersion, target: TargetVersion): Standing {
+  const comparable = areOrderedBuilds(exactVersion(version).build, target.build);
+  return standingOf(version, comparable ? target : { ...target, build: null });
+}
+
+/** The patch is null where the text has none, as in a control plane's version that someone typed. */
+export function exactVersion({ raw, minor, parts }: KubernetesVersion): TargetVersion {
+  const patch = /^v?\d+\.\d+\.\d/.test(raw.trim()) ? (parts?.[2] ?? null) : null;
+  return readTargetVersion(raw) ?? { minor: minor ?? 0, patch, build: null };
+}
+
+/** Whether they differ only in their numbers, as "-gke.900" and "-gke.1200" do. */
+export function areOrderedBuilds(a: string | null, b: string | null): boolean {
+  if (a === null || b === null || COMMIT_BUILD.test(a) || COMMIT_BUILD.test(b)) return false;
+  return a.replace(/\d+/g, "0") === b.replace(/\d+/g, "0");
+}
