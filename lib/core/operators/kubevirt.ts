@@ -1,0 +1,80 @@
+import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
+import { listOf } from "@/lib/core/common/text";
+import type { VirtualMachineInstance } from "@/lib/core/evidence/kinds/kubevirt";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { DrainContext, Operator } from "./operator";
+import { controllerDown } from "./reports";
+
+type Fate = "stalls" | "external" | "migrates" | "stops";
+
+export const kubeVirt: Operator = {
+  title: "KubeVirt",
+  source: "https://kubevirt.io/user-guide/cluster_admin/node_maintenance/",
+  installOf: ({ labels }) => (labels["kubevirt.io"] === "virt-launcher" ? "virtual-machines" : null),
+  // From 1.6 it makes no budgets, and its webhook alone holds an eviction back.
+  owns: ({ owner }) => owner?.group === "kubevirt.io",
+  handsOver: () => true,
+  onDrain({ namespace, drained }, context) {
+    const instances = context.read("virtualMachineInstances").items;
+    const byFate = groupBy(drained, fateFinder(instances, context));
+    const at = (fate: Fate): { pods: Pod[]; names: string } | null => {
+      const pods = byFate.get(fate);
+      return pods ? { pods, names: listOf(unique(pods.map(instanceKeyOf))) } : null;
+    };
+    const [stalls, external, migrates, stops] = [at("stalls"), at("external"), at("migrates"), at("stops")];
+    if (stalls) {
+      return {
+        severity: "blocker",
+        title: "Virtual machine cannot migrate",
+        action: `shut down the virtual machines in ${namespace} that cannot migrate`,
+        message: `KubeVirt refuses to evict ${stalls.names}: the evictionStrategy is LiveMigrate, and the condition LiveMigratable is false.`,
+        fix: "Remove what the condition names, often a ReadWriteOnce disk, or shut the machine down with virtctl stop. Do not delete its virt-launcher pod.",
+        pods: stalls.pods,
+      };
+    }
+    const task = `migrate ${migrates?.names}`;
+    const down = migrates && controllerDown("KubeVirt", context.podsOfAddon("kubevirt"), task);
+    if (down) return { ...down, pods: migrates.pods };
+    if (external) {
+      return {
+        severity: "confirm",
+        title: "Virtual machine waits for a controller",
+        action: `see that another controller moves the virtual machines in ${namespace}`,
+        message: `KubeVirt leaves it to another controller to move ${external.names}, since the evictionStrategy is External.`,
+        fix: "See that this controller is running, and waive this. Or shut the machine down with virtctl stop.",
+        pods: external.pods,
+      };
+    }
+    return (
+      stops && {
+        severity: "warning",
+        title: "Virtual machine is shut down",
+        message: `A drain shuts down ${stops.names}, which KubeVirt does not migrate.`,
+        fix: "Accept the restart, or make the machine migratable and set evictionStrategy: LiveMigrate.",
+        pods: stops.pods,
+      }
+    );
+  },
+};
+
+function instanceKeyOf({ namespace, controller, name }: Pod): string {
+  return `${namespace}/${controller?.name ?? name}`;
+}
+
+/** Null for a pod whose instance was not read. */
+function fateFinder(instances: readonly VirtualMachineInstance[], { read }: DrainContext): (pod: Pod) => Fate | null {
+  const byKey = instancesByKey(instances);
+  return (pod) => {
+    const instance = byKey.get(instanceKeyOf(pod));
+    if (!instance) return null;
+    const strategy = instance.evictionStrategy ?? read("kubeVirts").items[0]?.evictionStrategy;
+    if (strategy === "External") return "external";
+    if (strategy === "LiveMigrate") return instance.liveMigratable ? "migrates" : "stalls";
+    return strategy === "LiveMigrateIfPossible" && instance.liveMigratable ? "migrates" : "stops";
+  };
+}
+
+const instancesByKey = oncePer(
+  (instances: readonly VirtualMachineInstance[]) =>
+    new Map(instances.map((instance) => [`${instance.namespace}/${instance.name}`, instance])),
+);

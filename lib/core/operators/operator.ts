@@ -1,0 +1,75 @@
+import type { Budget } from "@/lib/core/evidence/kinds/budgets";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { ItemOf } from "@/lib/core/evidence/registry";
+import type { Cluster } from "@/lib/core/model/cluster";
+import type { Evidence } from "@/lib/core/model/evidence";
+import type { NewFinding } from "@/lib/core/model/finding";
+import type { ClusterNode } from "@/lib/core/model/node";
+import type { Triple } from "@/lib/core/versions/version";
+
+/** All that is known of an operator that takes part in a drain. */
+export interface Operator {
+  readonly title: string;
+  /** Where its makers describe node maintenance. */
+  readonly source: string;
+  /** The name of the install that this pod belongs to, such as one database cluster. Null for any other pod. */
+  installOf(pod: Pod): string | null;
+  /** What a waiver calls an install. Where an install has one main budget, this is that budget's name. */
+  subjectOf?(install: string): string;
+  /** It made this budget, and would undo a change to it. */
+  owns(budget: Budget): boolean;
+  /** When a drain reaches a pod under this budget of its own, it moves the pod or lifts the budget. */
+  handsOver?(budget: Budget): boolean;
+  /** For pods whose owners are named after a node, or renamed when one goes: the name that they share. */
+  perNodeNameOf?(pod: Pod): string | null;
+  /** When this pod's node goes, it makes a different pod elsewhere or none, so the pod needs no other node. */
+  replaces?(pod: Pod): boolean;
+  /** What happens to an install when its nodes are cordoned and drained. Null if there is nothing to say. */
+  onDrain(install: Install, context: DrainContext): Report | null;
+}
+
+/** One thing that an operator runs: a Postgres, Kafka or Ceph cluster, or a namespace's virtual machines. */
+export interface Install {
+  readonly namespace: string;
+  readonly name: string;
+  /** Those that have neither finished nor are terminating. */
+  readonly pods: readonly Pod[];
+  /** Those of `pods` that are on nodes that the plan drains. */
+  readonly drained: readonly Pod[];
+  /** The operator's budgets that cover any of `pods`. */
+  readonly budgets: readonly Budget[];
+  /** Those of `drained` that one of `budgets` would not let go at this moment. */
+  readonly held: readonly Pod[];
+}
+
+/** The operators' own resources. */
+export const OPERATOR_KINDS = [
+  "longhornVolumes",
+  "longhornReplicas",
+  "longhornAttachments",
+  "longhornSettings",
+  "virtualMachineInstances",
+  "kubeVirts",
+  "elasticsearches",
+] as const;
+export type OperatorKind = (typeof OPERATOR_KINDS)[number];
+
+export interface DrainContext {
+  readonly cluster: Cluster;
+  readonly now: string;
+  nodeOf(name: string | null): ClusterNode | undefined;
+  /** The pods that run an add-on's image, by the add-on's name. */
+  podsOfAddon(name: string): readonly AddonPod[];
+  /** A kind that is not complete makes the verdict unknown, so read only what the pods cannot tell. */
+  read<Name extends OperatorKind>(name: Name): Evidence<ItemOf<Name>>;
+}
+
+export interface AddonPod {
+  readonly pod: Pod;
+  readonly version: Triple | null;
+}
+
+export interface Report extends Pick<NewFinding, "severity" | "title" | "action" | "message" | "fix"> {
+  /** The pods at whose nodes it happens. By default, those that are held. */
+  readonly pods?: readonly Pod[];
+}
