@@ -1,7 +1,9 @@
 import { expect } from "@playwright/test";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
+import { eck, kubeVirt, longhorn, ownedBudget } from "@/lib/testing/operators";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import type { TestCluster } from "./cluster";
+import { createCustomResources } from "./custom-resources";
 import { definition, deployment, job, pinnedDatabase, podTerms, spread, webhookConfiguration } from "./workloads";
 
 /** Gives every kind of evidence something to read, with fields that are kept and fields that are dropped. */
@@ -45,6 +47,7 @@ export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
   );
   await createOptionalKinds(cluster);
   await createWorkloads(cluster);
+  await createOperators(cluster);
   // Endpoints are deprecated, so this leaves a mark in /metrics.
   await cluster.must("GET", "/api/v1/endpoints");
 }
@@ -71,7 +74,7 @@ async function createOptionalKinds(cluster: TestCluster): Promise<void> {
 
   const budgets = [{ nodes: "0", reasons: ["Drifted"], schedule: "@daily", duration: "1h" }, { nodes: "10%" }];
   for (const [kind, fields] of Object.entries({
-    NodePool: { spec: { disruption: { budgets } } },
+    NodePool: { spec: { disruption: { budgets }, limits: { cpu: 8 } }, status: { resources: { cpu: "2" } } },
     NodeClaim: { spec: { terminationGracePeriod: "48h" }, status: { nodeName: "a" } },
   })) {
     const object = { apiVersion: "karpenter.sh/v1", kind, metadata: { name: "general" }, ...fields };
@@ -100,4 +103,14 @@ async function createWorkloads(cluster: TestCluster): Promise<void> {
     },
   ];
   await cluster.create(...objects);
+}
+
+/** The operators' own resources, and the pods and the budget that call for them. */
+async function createOperators(cluster: TestCluster): Promise<void> {
+  await cluster.create(
+    rawPod("instance-manager", { labels: { "longhorn.io/component": "instance-manager" } }),
+    rawPod("virt-launcher", { labels: { "kubevirt.io": "virt-launcher" } }),
+    ownedBudget("logs", "elasticsearch.k8s.elastic.co/v1/Elasticsearch/logs", { app: "logs" }, { counts: [1, 1, 1] }),
+  );
+  await createCustomResources(cluster, [...longhorn({ attachedBy: "longhorn-api" }), ...kubeVirt(), ...eck()]);
 }

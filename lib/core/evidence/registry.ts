@@ -5,7 +5,10 @@ import { COMPONENT_PODS } from "./kinds/component-pods";
 import { CONVERSIONS } from "./kinds/conversions";
 import { DAEMON_SETS } from "./kinds/daemon-sets";
 import { DEPRECATED_APIS } from "./kinds/deprecated-apis";
+import { ELASTICSEARCHES } from "./kinds/elasticsearch";
 import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
+import { KUBEVIRTS, VIRTUAL_MACHINE_INSTANCES } from "./kinds/kubevirt";
+import { LONGHORN_ATTACHMENTS, LONGHORN_REPLICAS, LONGHORN_SETTINGS, LONGHORN_VOLUMES } from "./kinds/longhorn";
 import { NAMESPACES } from "./kinds/namespaces";
 import { NODES } from "./kinds/nodes";
 import { PODS } from "./kinds/pods";
@@ -41,6 +44,13 @@ const DEFINITIONS = {
   limitRanges: LIMIT_RANGES,
   nodePools: NODE_POOLS,
   nodeClaims: NODE_CLAIMS,
+  longhornVolumes: LONGHORN_VOLUMES,
+  longhornReplicas: LONGHORN_REPLICAS,
+  longhornAttachments: LONGHORN_ATTACHMENTS,
+  longhornSettings: LONGHORN_SETTINGS,
+  virtualMachineInstances: VIRTUAL_MACHINE_INSTANCES,
+  kubeVirts: KUBEVIRTS,
+  elasticsearches: ELASTICSEARCHES,
 };
 
 export type KindName = keyof typeof DEFINITIONS;

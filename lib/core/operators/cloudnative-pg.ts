@@ -12,7 +12,8 @@ export const cloudNativePg: Operator = {
   title: "CloudNativePG",
   source: "https://cloudnative-pg.io/documentation/current/kubernetes_upgrade/",
   // Poolers and Jobs carry the cluster's label too.
-  installOf: ({ controller }) => (controller?.group === GROUP && controller.kind === "Cluster" ? controller.name : null),
+  installOf: ({ controller }) =>
+    controller?.group === GROUP && controller.kind === "Cluster" ? controller.name : null,
   subjectOf: (name) => `${name}-primary`,
   owns: (budget) => budget.owner?.group === GROUP,
   handsOver: (budget) => selectsRole(budget, "primary"),

@@ -94,7 +94,7 @@ function volumesAtRisk({ pods, drained }: Install, context: DrainContext): Repor
   const managersOn = groupBy(drained, ({ nodeName }) => nodeName);
   const nodeCount = unique(pods.map(({ nodeName }) => nodeName)).length;
   const exposures = context.read("longhornVolumes").items.flatMap((volume): Exposure[] => {
-    const nodes = unique((replicasOf.get(volume.name) ?? []).flatMap(({ node, healthy }) => (healthy ? node : [])));
+    const nodes = unique((replicasOf.get(volume.name) ?? []).map(({ node }) => node));
     const holders = nodes.filter((node) => managersOn.has(node));
     const schedulable = nodes.filter((name) => context.nodeOf(name)?.ready && !context.nodeOf(name)?.cordoned);
     const isLast = holders.some((holder) => schedulable.every((node) => node === holder));

@@ -16,7 +16,9 @@ export interface Elasticsearch {
 export const ELASTICSEARCHES: ResourceKind<Elasticsearch> = resourceKind({
   title: "ECK's Elasticsearch clusters",
   custom: true,
-  onlyIf: [anyOf(BUDGETS, ({ owner, disruptionsAllowed }) => owner?.kind === "Elasticsearch" && disruptionsAllowed < 1)],
+  onlyIf: [
+    anyOf(BUDGETS, ({ owner, disruptionsAllowed }) => owner?.kind === "Elasticsearch" && disruptionsAllowed < 1),
+  ],
   kind: "Elasticsearch",
   apiVersions: ["elasticsearch.k8s.elastic.co/v1"],
   resource: "elasticsearches",

@@ -1,8 +1,10 @@
 import * as z from "zod";
+import type { Quantities } from "@/lib/core/model/placement";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { integerOrPercent, objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { anyOf, resourceKind } from "../kind";
+import { amounts } from "../records";
 import { NODES } from "./nodes";
 
 const MANAGES_NODES = [anyOf(NODES, (node) => nodeOf(node).manager?.replacesOnDrift === true)];
@@ -11,6 +13,9 @@ const API_VERSIONS = ["karpenter.sh/v1", "karpenter.sh/v1beta1"] as const;
 export interface NodePool {
   readonly name: string;
   readonly budgets: readonly NodePoolBudget[];
+  /** The most that its nodes may add up to, and what they add up to today. Set only if it has limits. */
+  readonly limits?: Quantities;
+  readonly resources?: Quantities;
 }
 
 /** How many of a pool's nodes Karpenter may disrupt at once. */
@@ -24,6 +29,8 @@ export interface NodePoolBudget {
 }
 
 const budget = some({ nodes: integerOrPercent, reasons: texts, schedule: text, duration: text });
+/** A limit may be a number, which YAML gives as text. */
+const amountsAsText = z.record(text, z.union([text, z.number().transform(String)]));
 
 export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
   title: "Karpenter's NodePools",
@@ -33,9 +40,16 @@ export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
   apiVersions: API_VERSIONS,
   resource: "nodepools",
   scope: "cluster",
-  fields: objectWith({ spec: some({ disruption: some({ budgets: z.array(budget) }) }) }),
-  record: z.object({ name: text, budgets: z.array(budget) }),
-  keep: ({ metadata, spec }): NodePool => ({ name: metadata.name, budgets: spec?.disruption?.budgets ?? [] }),
+  fields: objectWith({
+    spec: some({ disruption: some({ budgets: z.array(budget) }), limits: amountsAsText }),
+    status: some({ resources: amountsAsText }),
+  }),
+  record: z.object({ name: text, budgets: z.array(budget), limits: amounts.optional(), resources: amounts.optional() }),
+  keep: ({ metadata, spec, status }): NodePool => ({
+    name: metadata.name,
+    budgets: spec?.disruption?.budgets ?? [],
+    ...(spec?.limits && { limits: spec.limits, resources: status?.resources ?? {} }),
+  }),
 });
 
 /** A NodeClaim that has a node. A change to its NodePool does not reach it, so its own grace period counts. */

@@ -36,7 +36,8 @@ export const VIRTUAL_MACHINE_INSTANCES: ResourceKind<VirtualMachineInstance> = r
     namespace: metadata.namespace ?? "default",
     name: metadata.name,
     evictionStrategy: spec?.evictionStrategy ?? null,
-    liveMigratable: status?.conditions?.some((each) => each.type === "LiveMigratable" && each.status === "True") ?? false,
+    liveMigratable:
+      status?.conditions?.some((each) => each.type === "LiveMigratable" && each.status === "True") ?? false,
   }),
 });
 
