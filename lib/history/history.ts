@@ -5,7 +5,6 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, isProblem, Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import { asOfThen, type Moment } from "@/lib/core/history/time";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
-import type { Verdicts } from "@/lib/runtime/verdicts";
 import type { HistoryStore } from "./database/store";
 import { Past } from "./past";
 import { Recorder } from "./recorder";
@@ -23,7 +22,6 @@ const HISTORY_OFF = new Problem(
 
 interface RecordedFleet {
   readonly listed: readonly ClusterStore[];
-  readonly verdicts: Verdicts;
   criteria(): Criteria;
   subscribe(listener: (cluster: ClusterStore) => void): () => void;
 }
@@ -57,7 +55,7 @@ export class History {
       if (!isProblem(error)) throw error;
       return onFailure(error);
     }
-    const verdictOf = (cluster: ClusterStore) => this.fleet.verdicts.latest(cluster);
+    const verdictOf = (cluster: ClusterStore) => cluster.results.fullVerdict;
     this.recorder = new Recorder({ store: this.store, days, verdictOf, onFailure });
     void this.record(this.recorder);
   }

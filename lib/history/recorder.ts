@@ -107,7 +107,7 @@ export class Recorder {
       if (followed) this.end(cluster, observedAt ? Date.parse(observedAt) : followed.observedAt);
       return false;
     }
-    const { survey } = cluster;
+    const survey = cluster.results.addons;
     const verdict = verdictOf(cluster);
     const now = Date.now();
     if (!followed) {

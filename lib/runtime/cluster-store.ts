@@ -1,30 +1,64 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { type Survey, surveyOf } from "@/lib/core/addons/survey";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import { assess, assessInSteps, withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, Problem } from "@/lib/core/common/problem";
+import { byKind, type Capture, captureOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { missing } from "@/lib/core/model/evidence";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import { RolloutLog } from "@/lib/core/rollout/log";
 import type { ClusterSource } from "@/lib/sources/source";
-import { EvidenceCache } from "./evidence-cache";
+import { isResting, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
+import { ClusterResults } from "./cluster-results";
+import { idOf, nextSerial } from "./identity";
+import { brieflyAwait } from "./patience";
+import { SharedCache } from "./shared-cache";
+import { betweenRequests, type Judge, judgeHere } from "./workers/judge";
 
 const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: null };
 /** A burst of changes reaches viewers as one, and still well within a second. */
 const BATCH_MS = 300;
 /** However long a batch took to judge, viewers get this long to read it before the next. */
 const LEAST_REST_MS = 150;
-/** Judging lets requests in this often. A request takes several turns of the event loop, and waits in each. */
-const TURN_MS = 1.5;
+const CALLED_OFF = missing("failed", "The cluster stopped answering during the read. Ask again once it is back.");
 
-/** One cluster on a running server. It is followed once, and judged once for each change, for all viewers. */
+/** One read of kinds that are not followed, such as the pods. */
+export interface Read {
+  readonly capture: Capture;
+  readonly times: ReadTimes;
+  /** From when it began. */
+  readonly serial: number;
+}
+
+/** Tells later whether some evidence still stands, without keeping it in memory. */
+export interface Stamp {
+  /** From when it was taken. */
+  readonly serial: number;
+  /** Stands for the nodes, the control plane and the day. */
+  readonly inventory: number | null;
+  readonly read: ReadTimes;
+  readonly state: Reading["state"];
+  readonly outages: number;
+}
+
+export interface StampedEvidence {
+  readonly assessment: Assessment;
+  /** Those that were asked for beyond the inventory's. */
+  readonly kinds: readonly KindName[];
+  /** Differs whenever anything but `observedAt` does. */
+  readonly revision: string;
+  readonly stamp: Stamp;
+}
+
+/**
+ * The only owner of one cluster's reads, and of their age. Its nodes are followed, and judged once for each change, for
+ * all viewers. Other kinds are read when someone asks, and nothing that was read before an outage is used after it.
+ */
 export class ClusterStore {
   readonly log = new RolloutLog();
-  /** The add-ons among its pods when those were last read, for whatever question. */
-  survey: Survey | null = null;
-  private readonly evidence: EvidenceCache;
+  readonly results: ClusterResults;
   /** The control plane's version as a person last set it, and the reading that follows from that. */
   toldVersion: ReportedVersion | null = null;
   private toldReading: Reading | null = null;
@@ -34,13 +68,22 @@ export class ClusterStore {
   private batching = false;
   private hasNews = false;
   private waiting: (() => void)[] = [];
+  /** By their kinds. */
+  private readonly reads: SharedCache<Read>;
+  /** How each read that is under way is going, by what calls it off. */
+  private readonly progress = new Map<AbortController, string>();
+  private isAnswering = false;
+  private outages = 0;
 
   constructor(
     readonly source: ClusterSource,
     private readonly criteria: () => Criteria,
     private readonly announce: () => void,
+    judge: Judge = judgeHere,
   ) {
-    this.evidence = new EvidenceCache(source);
+    this.results = new ClusterResults(this, criteria, judge);
+    // A timer would keep an import in memory after it has ended.
+    this.reads = new SharedCache({ max: 4, ttl: source.kind === "file" ? undefined : MAX_AGE_MS.read });
   }
 
   get isOpen(): boolean {
@@ -49,7 +92,11 @@ export class ClusterStore {
 
   /** How the read of pods and budgets is going, while there is one. */
   get workloadsProgress(): string | null {
-    return this.evidence.progress;
+    return [...this.progress.values()][0] ?? null;
+  }
+
+  get isReading(): boolean {
+    return this.progress.size > 0;
   }
 
   /** It is followed until it is closed, or until `signal` is aborted. */
@@ -66,7 +113,7 @@ export class ClusterStore {
   close(error: Reading["error"] = null): void {
     this.following?.abort();
     this.following = null;
-    this.survey = null;
+    this.results.clear();
     this.sourceReading = () => ({ ...IDLE, error });
     this.changed();
   }
@@ -89,22 +136,50 @@ export class ClusterStore {
     }
   }
 
-  /** The assessment with these kinds of evidence added. It is taken last, since the cluster may go stale meanwhile. */
-  async assessmentWith(names: readonly KindName[], { again }: { again: boolean }): Promise<Assessment> {
-    await this.loaded();
-    // Asking a live cluster that is not answering would only wait for a time-out.
-    const answers = this.source.kind !== "live" || this.latestReading().state === "ready";
-    const later = answers ? await this.evidence.read(names, again) : null;
-    const assessment = this.assessment();
-    if (later?.evidence.pods && assessment.cluster) {
-      this.survey = surveyOf(later, assessment.cluster.platform, this.criteria().addons);
-    }
-    return withEvidence(assessment, later);
+  /** The assessment with these kinds of evidence added. With `again`, they are from a read that starts after this call. */
+  async assessmentWith(kinds: readonly KindName[], options: { again: boolean }): Promise<Assessment> {
+    return (await this.evidenceWith(kinds, options)).assessment;
   }
 
-  /** Lets go of the pods and budgets that were read last. */
-  forgetEvidence(): void {
-    this.evidence.clear();
+  async evidenceWith(kinds: readonly KindName[], { again }: { again: boolean }): Promise<StampedEvidence> {
+    const asked = nextSerial();
+    const read = await this.read(kinds, (held) => held.serial > asked || (!again && this.isFresh(held)));
+    // The nodes are taken last, since the cluster may go stale during the read.
+    const assessment = this.assessment();
+    const { state, error, cluster } = assessment;
+    const inventory = cluster && idOf(cluster);
+    const times = read?.times ?? { startedAt: Date.now(), endedAt: Date.now() };
+    return {
+      assessment: withEvidence(assessment, read?.capture ?? null),
+      kinds,
+      revision: JSON.stringify([state, error, inventory, read?.serial, this.outages]),
+      stamp: { serial: nextSerial(), inventory, read: times, state, outages: this.outages },
+    };
+  }
+
+  /** For a screen that keeps asking, and cannot wait long. Null until a read that began at `since` or later has ended. */
+  async recentRead(kinds: readonly KindName[], since: number): Promise<Capture | null> {
+    const asked = nextSerial();
+    await brieflyAwait(
+      this.read(kinds, ({ serial, times }) => serial > asked || (times.startedAt >= since && isResting(times))),
+    );
+    const read = this.reads.peek(kinds.join());
+    return read && read.times.startedAt >= since ? read.capture : null;
+  }
+
+  /** Whether these kinds are in memory, and young enough to be used without a read. */
+  holds(kinds: readonly KindName[]): boolean {
+    const read = this.reads.peek(kinds.join());
+    return read !== undefined && this.isFresh(read);
+  }
+
+  release(kinds: readonly KindName[]): void {
+    this.reads.delete(kinds.join());
+  }
+
+  /** False once the cluster has stopped answering or has come back. */
+  isUnbrokenSince({ state, outages }: Stamp): boolean {
+    return this.assessment().state === state && this.outages === outages;
   }
 
   /** A file may not tell its control plane's version, so a person can. */
@@ -128,8 +203,50 @@ export class ClusterStore {
     while (this.latestReading().state === "loading") await new Promise<void>((resolve) => this.waiting.push(resolve));
   }
 
+  private isFresh({ times }: Read): boolean {
+    return this.source.kind === "file" || isYoungerThan(times, MAX_AGE_MS.read);
+  }
+
   private latestReading(): Reading {
-    return this.toldReading ?? this.sourceReading();
+    const reading = this.toldReading ?? this.sourceReading();
+    const wasAnswering = this.isAnswering;
+    this.isAnswering = this.source.kind !== "live" || reading.state === "ready";
+    if (wasAnswering && !this.isAnswering) this.forgetAllReads();
+    return reading;
+  }
+
+  /** Also ends those under way, so that a cluster that is down holds no turn. */
+  private forgetAllReads(): void {
+    this.outages++;
+    this.reads.clear();
+    for (const read of this.progress.keys()) read.abort();
+  }
+
+  /** Null if there is nothing to read. Asking a cluster that does not answer would only wait for a time-out. */
+  private async read(kinds: readonly KindName[], willDo: (read: Read) => boolean): Promise<Read | null> {
+    await this.loaded();
+    if (kinds.length === 0 || !this.isAnswering) return null;
+    return this.reads.obtain(kinds.join(), () => this.readNow(kinds), willDo);
+  }
+
+  private async readNow(kinds: readonly KindName[]): Promise<Read> {
+    const [serial, startedAt, callOff] = [nextSerial(), Date.now(), new AbortController()];
+    const onProgress = (text: string): void => void (this.progress.has(callOff) && this.progress.set(callOff, text));
+    const readOf = (capture: Capture): Read => ({ capture, serial, times: { startedAt, endedAt: Date.now() } });
+    this.progress.set(callOff, "pods and budgets");
+    if (!this.isAnswering) callOff.abort();
+    try {
+      const followed = this.latestReading().capture?.evidence;
+      const read = readOf(await this.source.readKinds(kinds, onProgress, callOff.signal, followed));
+      callOff.signal.throwIfAborted();
+      this.results.keepAddonsOf(read);
+      return read;
+    } catch (error) {
+      if (!callOff.signal.aborted) throw error;
+      return readOf(captureOf(new Date().toISOString(), byKind(kinds.map((name) => [name, CALLED_OFF]))));
+    } finally {
+      this.progress.delete(callOff);
+    }
   }
 
   private changed(): void {
@@ -159,21 +276,12 @@ export class ClusterStore {
     const reading = this.latestReading();
     if (!reading.capture || reading.capture === this.judged?.assessment.capture) return;
     const criteria = this.criteria();
-    const steps = assessInSteps(this.source, reading, criteria);
-    let step = steps.next();
-    while (!step.done) {
-      await nextTurn();
-      const until = performance.now() + TURN_MS;
-      do step = steps.next();
-      while (!step.done && performance.now() < until);
-    }
-    this.judged = { assessment: step.value, today: criteria.today };
+    const assessment = await betweenRequests(assessInSteps(this.source, reading, criteria));
+    this.judged = { assessment, today: criteria.today };
   }
 
   private publish(): void {
-    const { state, cluster } = this.assessment();
-    // What was read before an outage says nothing of the cluster after it.
-    if (state !== "ready") this.evidence.callOff();
+    const { cluster } = this.assessment();
     if (cluster) {
       this.log.record(cluster.realNodes, cluster.controlPlane?.apiServers[0].version.raw ?? null, Date.now());
     }

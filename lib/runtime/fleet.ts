@@ -1,16 +1,14 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import { History } from "@/lib/history/history";
 import type { ClusterSource } from "@/lib/sources/source";
 import { Imports, type ReadUpload } from "@/lib/uploads/imports";
-import { Answers } from "./answers";
+import { Background } from "./background";
 import { ClusterStore } from "./cluster-store";
-import { type Judge, judgeHere } from "./judge";
 import { Rollouts } from "./rollouts/rollouts";
-import { Verdicts } from "./verdicts";
+import type { Judge } from "./workers/judge";
 
 export interface FleetOptions {
   /** Connected at the start. */
@@ -28,16 +26,13 @@ export interface FleetOptions {
 }
 
 const ABANDONED_MS = 120_000;
-/** How soon a verdict that an outage or an upgrade has withdrawn is judged again. */
-const VERDICT_ROUND_MS = 60_000;
 
 /** Every cluster that a running server knows. */
 export class Fleet {
   readonly listed: readonly ClusterStore[];
   readonly imports: Imports;
   readonly rollouts: Rollouts;
-  readonly answers: Answers;
-  readonly verdicts: Verdicts;
+  readonly background = new Background();
   readonly history: History = new History(this);
   readonly criteria: () => Criteria;
   private readonly byName: ReadonlyMap<string, ClusterStore>;
@@ -45,18 +40,17 @@ export class Fleet {
   private readonly listeners = new Set<(cluster: ClusterStore) => void>();
 
   constructor(readonly options: FleetOptions) {
-    const { chosen, others, criteria, signal } = options;
+    const { chosen, others, criteria, judge, signal } = options;
     // Every cluster listens to this signal, so Node's warning about many listeners does not apply.
     setMaxListeners(0, signal);
     this.criteria = criteria;
     this.rollouts = new Rollouts(criteria, this.history);
-    this.imports = new Imports(options.readUpload, criteria);
-    this.answers = new Answers(criteria, options.judge ?? judgeHere);
-    this.verdicts = new Verdicts(criteria, this.answers);
+    this.imports = new Imports(options.readUpload, criteria, judge);
     this.listed = [...chosen, ...others].map((source) => {
-      const cluster: ClusterStore = new ClusterStore(source, criteria, () => {
+      const announce = (): void => {
         for (const listener of this.listeners) listener(cluster);
-      });
+      };
+      const cluster: ClusterStore = new ClusterStore(source, criteria, announce, judge);
       return cluster;
     });
     this.byName = new Map(this.listed.map((cluster) => [cluster.source.name, cluster]));
@@ -105,11 +99,8 @@ export class Fleet {
   }
 
   /** Judges each connected cluster's next upgrade this often, one cluster at a time, until the server stops. */
-  async keepVerdictsFresh(everyMs: number): Promise<void> {
-    while (!this.options.signal.aborted) {
-      for (const cluster of this.select([])) await this.verdicts.refresh([cluster], everyMs);
-      await sleep(Math.min(everyMs, VERDICT_ROUND_MS), undefined, { ref: false });
-    }
+  keepVerdictsFresh(everyMs: number): Promise<void> {
+    return this.background.keepJudging(this.listed, everyMs, this.options.signal);
   }
 
   private called(given: string): string[] {

@@ -10,6 +10,7 @@ import type { Imported } from "@/lib/core/inventory/schema";
 import { parseServerVersion } from "@/lib/core/model/server-version";
 import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
 import { ClusterStore } from "@/lib/runtime/cluster-store";
+import type { Judge } from "@/lib/runtime/workers/judge";
 import type { ImportedCluster } from "@/lib/sources/file";
 import { importedSource } from "@/lib/sources/file/imported-source";
 import { IMPORT_LIMITS, tooLargeToKeep } from "./import-limits";
@@ -35,6 +36,7 @@ export class Imports {
   constructor(
     private readonly readUpload: ReadUpload,
     private readonly criteria: () => Criteria,
+    private readonly judge?: Judge,
   ) {}
 
   async add(body: AsyncIterable<Uint8Array>, details: UploadDetails): Promise<Imported> {
@@ -72,7 +74,7 @@ export class Imports {
     const tracked = clusters.map((cluster) => {
       const source = importedSource(clusters.length === 1 ? id : `${id}/${cluster.name ?? "file"}`, cluster);
       // Announcing a change would tell other viewers the name.
-      return new ClusterStore(source, this.criteria, () => undefined);
+      return new ClusterStore(source, this.criteria, () => undefined, this.judge);
     });
     this.kept.set(id, { clusters: tracked, contents }, { size });
     return { cluster: id, clusters: tracked.map(({ source }) => source.name) };

@@ -1,4 +1,8 @@
+import { unique } from "@/lib/core/common/collections";
+import { onlyKinds } from "@/lib/core/evidence/capture";
+import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
 import type { Finding } from "@/lib/core/model/finding";
+import { RULES } from "@/lib/core/rules/registry";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
@@ -34,4 +38,40 @@ export function nextVerdictOf(assessment: Assessment, criteria: Criteria): Brief
     unchecked: results.filter(({ gap }) => gap).map(({ rule }) => rule.id),
     judgedAt: capture.capturedAt,
   };
+}
+
+/**
+ * The verdict while the pods are not at hand and the nodes have changed. Every rule runs again on the nodes alone.
+ * Those that need more keep their `earlier` findings, but not their passes, which also rested on the earlier nodes.
+ */
+export function interimVerdictOf(
+  inventory: Assessment,
+  earlier: BriefVerdict | null,
+  criteria: Criteria,
+): BriefVerdict {
+  const capture = inventory.capture && onlyKinds(inventory.capture, INVENTORY_KINDS);
+  const now = nextVerdictOf({ ...inventory, capture }, criteria);
+  if (!now) return unknownVerdict("Unknown: the cluster could not be read.");
+  const kept = earlier?.target === now.target ? earlier : null;
+  const found = new Set(now.findings.map(({ id }) => id));
+  const standing =
+    kept?.findings.filter(({ id, rule }) => needsRead(rule) && now.unchecked.includes(rule) && !found.has(id)) ?? [];
+  const combined = { ...now, findings: [...now.findings, ...standing], judgedAt: kept?.judgedAt ?? null };
+  if (now.verdict !== "unknown" || inventory.state !== "ready") return combined;
+
+  const blockers = unique(standing.filter(({ severity }) => severity === "blocker").map(({ title }) => title));
+  if (blockers.length > 0) {
+    const summary = `Blocked for ${now.target}, as found before the nodes last changed: ${blockers.join("; ")}.`;
+    return { ...combined, verdict: "blocked", summary };
+  }
+  const cause = earlier ? "the cluster has changed since its pods were read" : "its pods must be read again";
+  return { ...combined, summary: `Unknown: ${cause}.` };
+}
+
+export function unknownVerdict(summary: string): BriefVerdict {
+  return { target: null, verdict: "unknown", summary, findings: [], unchecked: [], judgedAt: null };
+}
+
+function needsRead(rule: string): boolean {
+  return RULES.some(({ id, needs }) => id === rule && needs.some((kind) => !INVENTORY_KINDS.includes(kind)));
 }

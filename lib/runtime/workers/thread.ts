@@ -5,8 +5,8 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem } from "@/lib/core/common/problem";
 import { INVENTORY_KINDS, type KindName } from "@/lib/core/evidence/registry";
 import { idOf } from "../identity";
-import type { Job } from "../judge";
 import { JOBS } from "./jobs";
+import type { Job } from "./judge";
 import type { FromThread, ToThread } from "./messages";
 import { kindsIn, withItems } from "./with-items";
 

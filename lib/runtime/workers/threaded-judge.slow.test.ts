@@ -12,7 +12,7 @@ import { assessmentOf, criteriaOf, listed } from "@/lib/testing/clusters";
 import { tempFile } from "@/lib/testing/fake-api-server";
 import { rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
-import { briefVerdictOf } from "../verdicts";
+import { verdictJob } from "./judge";
 import { threadedJudge } from "./threaded-judge";
 
 const NEXT = { target: "next", nodesOnly: false };
@@ -56,7 +56,7 @@ test("a thread answers as the serving thread would, while nodes, budgets, criter
   ]) {
     const screen = await judge(readinessScreen, assessment, NEXT, given);
     expect(screen).toEqual(readinessScreen(assessment, NEXT, given));
-    expect(await judge(briefVerdictOf, assessment, null, given)).toEqual(briefVerdictOf(assessment, null, given));
+    expect(await judge(verdictJob, assessment, null, given)).toEqual(verdictJob(assessment, null, given));
     verdicts.push(screen.readiness.verdict);
   }
   expect(verdicts).toEqual(["ready", "blocked", "ready", "blocked", "ready", "unknown"]);

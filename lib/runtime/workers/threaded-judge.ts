@@ -1,7 +1,7 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
 import { inTurn } from "@/lib/sources/scheduler";
-import { type Judge, judgeHere } from "../judge";
+import { type Judge, judgeHere } from "./judge";
 import { JudgingThread } from "./thread";
 import { kindsIn } from "./with-items";
 

@@ -9,7 +9,7 @@ import { JOBS } from "./jobs";
 import type { FromThread, Order, Slice, ToThread } from "./messages";
 import { withItems } from "./with-items";
 
-/** A third of an ordinary thread's share of a busy core. */
+/** Lowers the worker's priority, so that requests are answered first. */
 const NICENESS = 5;
 
 const lists = new Map<KindName, unknown[]>();
@@ -17,7 +17,7 @@ const earlierLists = new Map<KindName, readonly unknown[]>();
 let criteria: Criteria | undefined;
 let last: ({ assessment: Assessment } & Pick<Order, "clusterId" | "assessmentId">) | undefined;
 
-// Where cores are short, answering requests comes first. Only on Linux does a thread have a priority of its own.
+// Only on Linux does a thread have a priority of its own.
 if (process.platform === "linux" && getPriority() < NICENESS) {
   try {
     setPriority(NICENESS);

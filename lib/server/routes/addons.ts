@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { type AddonList, addonsSchema } from "@/lib/core/addons/schema";
-import { addonListOf } from "@/lib/core/assess/addons";
+import { addonListOf, type Surveyed } from "@/lib/core/assess/addons";
 import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
@@ -9,16 +8,11 @@ import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toAddonsCsv } from "@/lib/core/report/addons-csv";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import { isBeingSurveyed, lastSurveyed, refreshSurvey } from "@/lib/runtime/surveys";
+import { brieflyAwait } from "@/lib/runtime/patience";
 import { type AddonsScreen, addonsScreen } from "../screens/addons-screen";
 import { parsedBy, readParameters, toggle } from "./parameters";
 import { download, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
-
-/** Add-ons change seldom, and the page and its export should show the same read. */
-const FRESH_MS = 300_000;
-/** The page gets what has been read by then, and asks again for the rest. */
-const PAGE_WAITS_MS = 700;
 
 const addonsParameters = z.strictObject({
   cluster: z.array(z.string()).default([]).describe("Repeats; by default, all that are connected"),
@@ -33,15 +27,19 @@ const csvParameters = addonsParameters.extend({
 
 type Asked = z.output<typeof addonsParameters>;
 
-async function surveyAll(clusters: readonly ClusterStore[], { target, refresh }: Asked): Promise<void> {
-  await Promise.all(clusters.map((cluster) => refreshSurvey(cluster, refresh ? 0 : FRESH_MS)));
+function lastFound(cluster: ClusterStore): Surveyed {
+  return { assessment: cluster.assessment(), survey: cluster.results.addons };
+}
+
+function refuseDowngradeOfOne(clusters: readonly ClusterStore[], { target }: Asked): void {
   if (clusters.length === 1) refuseDowngrade(target, clusters[0]?.assessment().cluster?.controlPlane);
 }
 
 async function listFor(fleet: Fleet, asked: Asked): Promise<{ list: AddonList; clusters: ClusterStore[] }> {
   const clusters = fleet.select(clusterNames(fleet, asked.cluster));
-  await surveyAll(clusters, asked);
-  return { list: addonListOf(clusters.map(lastSurveyed), asked.target, fleet.criteria().today), clusters };
+  await fleet.background.findAddons(clusters, { again: asked.refresh });
+  refuseDowngradeOfOne(clusters, asked);
+  return { list: addonListOf(clusters.map(lastFound), asked.target, fleet.criteria().today), clusters };
 }
 
 export const addonsRoute: Route<AddonList> = {
@@ -77,8 +75,12 @@ export const addonsScreenRoute: Route<AddonsScreen> = {
     // As on every page, naming no cluster means those that the server was started on.
     const names = asked.cluster.length > 0 ? asked.cluster : fleet.options.chosen.map(({ name }) => name);
     const clusters = fleet.select(clusterNames(fleet, names));
-    await Promise.race([surveyAll(clusters, asked), sleep(PAGE_WAITS_MS, undefined, { ref: false })]);
-    const surveyed = clusters.map((cluster) => ({ ...lastSurveyed(cluster), reading: isBeingSurveyed(cluster) }));
+    const reading = new Set(clusters);
+    const find = (cluster: ClusterStore): Promise<unknown> =>
+      fleet.background.findAddons([cluster], { again: asked.refresh }).finally(() => reading.delete(cluster));
+    await brieflyAwait(Promise.all(clusters.map(find)));
+    refuseDowngradeOfOne(clusters, asked);
+    const surveyed = clusters.map((cluster) => ({ ...lastFound(cluster), reading: reading.has(cluster) }));
     return addonsScreen(surveyed, asked.target, fleet.criteria().today);
   },
 };

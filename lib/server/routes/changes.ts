@@ -7,8 +7,6 @@ import { exactly, type Moment } from "@/lib/core/history/time";
 import { toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import { refreshSurvey } from "@/lib/runtime/surveys";
-import { VERDICT_FRESH_MS } from "@/lib/runtime/verdicts";
 import { type ChangesScreen, changesScreen } from "../screens/changes-screen";
 import { readParameters, time, toggle } from "./parameters";
 import { download, type Reply, type Route } from "./route";
@@ -69,16 +67,16 @@ async function overTime(fleet: Fleet, cluster: ClusterStore, from?: Moment, to?:
   const start = past.watches()[0]?.since;
   const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
   // Otherwise the present would have the add-ons and findings of the last read of pods, however old.
-  if (!to && (before.addons || before.upgrade)) await fleet.verdicts.refresh([cluster], VERDICT_FRESH_MS);
+  if (!to && (before.addons || before.upgrade)) await fleet.background.judge([cluster]);
   return past.compare(before, await fleet.history.pastOf(cluster).sideAt(to, fleet.criteria()));
 }
 
 /** The present needs no history, so it can be an import's too. */
 async function sideAt(fleet: Fleet, cluster: ClusterStore, moment: Moment | undefined): Promise<Side> {
   if (moment) return fleet.history.pastOf(cluster).sideAt(moment, fleet.criteria());
-  await refreshSurvey(cluster, VERDICT_FRESH_MS);
+  await fleet.background.findAddons([cluster]);
   const assessment = cluster.assessment();
-  const side = sideWith(assessment, cluster.survey, null);
+  const side = sideWith(assessment, cluster.results.addons, null);
   if (side) return side;
   const { name, error } = assessment;
   throw new Problem("unreadable", `${name} cannot be read. ${error?.message ?? ""}`.trim(), error?.hint, 503);

@@ -5,7 +5,8 @@ import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import { VERDICT_FRESH_MS } from "@/lib/runtime/verdicts";
+import { nextSerial } from "@/lib/runtime/identity";
+import { brieflyAwait } from "@/lib/runtime/patience";
 import { readParameters, toggle } from "./parameters";
 import { download, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
@@ -17,16 +18,16 @@ const common = z.strictObject({
 const jsonParameters = common.extend({ format: z.enum(["json", "markdown"]).default("json") });
 const csvParameters = common.extend({ bom: toggle.describe("1 adds a byte-order mark, for Excel") });
 
-function rowsOf(fleet: Fleet, clusters: readonly ClusterStore[]): FleetRow[] {
-  const judged = clusters.map((each) => ({ assessment: each.assessment(), verdict: fleet.verdicts.latest(each) }));
+function rowsOf(fleet: Fleet, clusters: readonly ClusterStore[], since?: number): FleetRow[] {
+  const judged = clusters.map((each) => ({ assessment: each.assessment(), verdict: each.results.verdict(since) }));
   return fleetPlanOf(judged, fleet.criteria());
 }
 
 async function judgedRows(fleet: Fleet, { cluster, refresh }: z.output<typeof common>): Promise<FleetRow[]> {
   const clusters = fleet.select(clusterNames(fleet, cluster));
-  if (refresh) for (const each of clusters) each.forgetEvidence();
-  await fleet.verdicts.refresh(clusters, refresh ? 0 : VERDICT_FRESH_MS);
-  return rowsOf(fleet, clusters);
+  const asked = nextSerial();
+  await fleet.background.judge(clusters, { again: refresh });
+  return rowsOf(fleet, clusters, asked);
 }
 
 export const fleetPlanRoute: Route<{ clusters: FleetRow[] } | Reply> = {
@@ -58,15 +59,16 @@ export interface FleetPlanScreen {
   today: string;
 }
 
-/** It answers at once with the verdicts that there are, and starts on the rest, most urgent first. */
+/** It starts on the verdicts that are due, most urgent first, and answers with those that there are a moment later. */
 export const fleetPlanScreenRoute: Route<FleetPlanScreen> = {
-  answer({ fleet, parameters }) {
+  async answer({ fleet, parameters }) {
     const named = clusterNames(fleet, parameters.getAll("cluster")).flatMap((name) => fleet.find(name));
     const clusters = [...new Set([...fleet.listed, ...named])];
-    const rows = rowsOf(fleet, clusters);
+    const asked = nextSerial();
     const open = new Map(clusters.filter(({ isOpen }) => isOpen).map((cluster) => [cluster.source.name, cluster]));
-    fleet.verdicts.fillIn(rows.flatMap(({ cluster }) => open.get(cluster) ?? []));
-    return { rows, today: fleet.criteria().today };
+    const byUrgency = rowsOf(fleet, clusters).flatMap(({ cluster }) => open.get(cluster) ?? []);
+    await brieflyAwait(fleet.background.judgeWhileOnScreen(byUrgency));
+    return { rows: rowsOf(fleet, clusters, asked), today: fleet.criteria().today };
   },
 };
 

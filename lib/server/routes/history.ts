@@ -20,7 +20,7 @@ export const historyScreenRoute: Route<HistoryScreen> = {
     const tracked = fleet.selectOne(cluster);
     const past = fleet.history.pastOf(tracked);
     // Add-ons and verdicts reach history only when the pods are read.
-    if (!asked.to) fleet.verdicts.fillIn([tracked]);
+    if (!asked.to) void fleet.background.judgeWhileOnScreen([tracked]);
     return historyScreen(past, asked, Date.now());
   },
 };

@@ -1,3 +1,5 @@
+import { nextSerial } from "@/lib/runtime/identity";
+import { brieflyAwait } from "@/lib/runtime/patience";
 import { Reply, type Route } from "./route";
 
 export const metricsRoute: Route<Reply> = {
@@ -5,11 +7,14 @@ export const metricsRoute: Route<Reply> = {
   async answer({ fleet }) {
     // Loaded on first use, since most servers are never scraped.
     const { toMetrics } = await import("@/lib/core/report/metrics");
-    // A scrape reads no pods: it reports the add-ons and the verdicts that the last read found.
+    // A scrape reads no pods, but where they are in memory it has them judged against the nodes as they are now.
+    const asked = nextSerial();
+    const inMemory = fleet.listed.filter((cluster) => cluster.holds(cluster.results.verdictKinds));
+    await brieflyAwait(Promise.all(inMemory.map(({ results }) => results.judgeVerdict({ again: false }))));
     const clusters = fleet.listed.map((cluster) => ({
       assessment: cluster.assessment(),
-      survey: cluster.survey,
-      verdict: fleet.verdicts.latest(cluster),
+      survey: cluster.results.addons,
+      verdict: cluster.results.verdict(asked),
     }));
     const text = await toMetrics(clusters, fleet.criteria(), new Date());
     return new Reply(text, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" });

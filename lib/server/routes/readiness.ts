@@ -7,9 +7,9 @@ import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { STRATEGIES } from "@/lib/core/model/move";
 import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toMarkdown } from "@/lib/core/report/markdown";
-import type { Answer } from "@/lib/runtime/answers";
+import type { Answer } from "@/lib/runtime/cluster-results";
 import type { Fleet } from "@/lib/runtime/fleet";
-import type { Job } from "@/lib/runtime/judge";
+import type { Job } from "@/lib/runtime/workers/judge";
 import type { ReadinessScreen } from "../screens/readiness-screen";
 import { readinessScreen } from "../screens/readiness-screen";
 import { parsedBy, readParameters, toggle } from "./parameters";
@@ -32,7 +32,7 @@ function answerOf<Result>(
 ): Promise<Answer<Result>> {
   const asked = { target, strategy, nodesOnly, requireAll };
   const kinds = kindsNeeded(asked, fleet.criteria());
-  return fleet.answers.to(fleet.selectOne(cluster), { job, asked, kinds, again: refresh });
+  return fleet.selectOne(cluster).results.of({ job, asked, kinds, again: refresh });
 }
 
 export const readinessRoute: Route<Readiness | Reply> = {

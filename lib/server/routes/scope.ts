@@ -85,5 +85,5 @@ async function findNodes(fleet: Fleet, clusters: ClusterStore[], finding: Findin
     throw new Problem("bad-parameter", "finding: it belongs to one cluster.", "Name that one with cluster.");
   }
   const kinds = kindsNeeded(finding.question, criteriaFor(finding, fleet.criteria()));
-  return (await fleet.answers.to(cluster, { job: nodesOfFinding, asked: finding, kinds })).result;
+  return (await cluster.results.of({ job: nodesOfFinding, asked: finding, kinds })).result;
 }

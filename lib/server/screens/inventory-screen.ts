@@ -1,9 +1,9 @@
-import { LRUCache } from "lru-cache";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Row } from "@/lib/core/assess/rows";
 import { rowsOf } from "@/lib/core/inventory/inventory";
 import { type Criterion, type Query, select, sortRows } from "@/lib/core/inventory/query";
-import type { Cluster } from "@/lib/core/model/cluster";
+import { idOf } from "@/lib/runtime/identity";
+import { resultNow } from "@/lib/runtime/results";
 import { type Group, groupsOf } from "./groups";
 import { type InventorySummary, summaryOf } from "./inventory-summary";
 import { groupedLines, type Lines, ungroupedLines } from "./table-lines";
@@ -37,15 +37,8 @@ interface Shared {
   readonly groups: Map<string, readonly Group[]>;
 }
 
-/**
- * Viewers with the same filters, and one viewer who scrolls or regroups, share the work until a cluster changes.
- * It is held through the first cluster, so that the memory of an import that has ended is free at once.
- */
-const selections = new LRUCache<string, WeakMap<object, Shared & { judged: readonly (Cluster | null)[] }>>({
-  max: 32,
-  ttl: 5000,
-  ttlAutopurge: true,
-});
+/** A selection holds only references to rows, so this many of them take about as much memory as one node's result. */
+const ROWS_PER_NODE = 16;
 
 const EVERYTHING: Criterion = { filters: new Map(), search: "", selector: [] };
 
@@ -53,28 +46,23 @@ function isNarrowing({ filters, search, selector, where }: Criterion): boolean {
   return filters.size > 0 || search !== "" || selector.length > 0 || where !== undefined;
 }
 
+/** Viewers with the same filters, and one viewer who scrolls or regroups, share the work until a cluster changes. */
 function selectionOf(assessments: readonly Assessment[], criterion: Criterion): Shared {
-  const key = JSON.stringify([
-    assessments.map(({ name }) => name),
-    [...criterion.filters],
-    criterion.search,
-    criterion.selector,
-    criterion.where,
-    criterion.uncompared ?? false,
-  ]);
-  const holder = assessments[0]?.cluster ?? EVERYTHING;
-  const kept = selections.get(key)?.get(holder);
-  if (kept && assessments.every(({ cluster }, index) => cluster === kept.judged[index])) return kept;
-  const all = isNarrowing(criterion) ? selectionOf(assessments, EVERYTHING).matching : rowsOf(assessments);
-  const selected = select(all, criterion);
-  const selection = {
-    matching: selected.matching,
-    summary: summaryOf(assessments, all, selected, criterion),
-    groups: new Map(),
+  const { filters, search, selector, where, uncompared = false } = criterion;
+  const subject = {
+    key: ["selection", assessments.map(({ name }) => name), [...filters], search, selector, where, uncompared],
+    owner: assessments[0]?.cluster ?? EVERYTHING,
+    size: assessments.reduce((sum, { rows }) => sum + rows.length, 0) / ROWS_PER_NODE,
   };
-  const judged = assessments.map(({ cluster }) => cluster);
-  selections.set(key, new WeakMap([[holder, { ...selection, judged }]]));
-  return selection;
+  return resultNow(subject, assessments.map(({ cluster }) => cluster && idOf(cluster)).join(), () => {
+    const all = isNarrowing(criterion) ? selectionOf(assessments, EVERYTHING).matching : rowsOf(assessments);
+    const selected = select(all, criterion);
+    return {
+      matching: selected.matching,
+      summary: summaryOf(assessments, all, selected, criterion),
+      groups: new Map(),
+    };
+  });
 }
 
 export function inventoryScreen(

@@ -3,7 +3,9 @@ import { expect, test, vi } from "vitest";
 import { answerRoute } from "@/lib/server/routes/table";
 import { fileSource } from "@/lib/sources/source";
 import { assessmentOf, criteriaOf, nodesAt } from "@/lib/testing/clusters";
+import { rawNode } from "@/lib/testing/objects";
 import { Fleet } from "./fleet";
+import { verdictJob } from "./workers/judge";
 
 const readingOf = (options) => {
   const { state, capture, observedAt, error } = assessmentOf(options);
@@ -27,9 +29,11 @@ function liveFleet() {
     if (assessment.name === "a") await gate;
     return job(assessment, asked, criteria);
   });
+  // The verdict that comes with each answer is left out of the counts.
+  const anyJob = async (job, ...rest) => (job === verdictJob ? job(...rest) : judge(job, ...rest));
   const criteria = criteriaOf();
   const { signal } = new AbortController();
-  const fleet = new Fleet({ chosen, others: [], criteria: () => criteria, notices: [], judge, signal });
+  const fleet = new Fleet({ chosen, others: [], criteria: () => criteria, notices: [], judge: anyJob, signal });
   const get = (path, query = "") => answerRoute("GET", path, { fleet, parameters: new URLSearchParams(query) });
   return {
     fleet,
@@ -110,17 +114,17 @@ test("whoever asks after a change does not get the judgement that began before i
   expect(judge).toHaveBeenCalledTimes(2);
 });
 
-test("questions that wait together are judged on one capture, unless someone has joined since it changed", async () => {
+test("questions that wait together are judged on one capture, but whoever joins after a change gets a later one", async () => {
   const { ask, hold, judge, become } = liveFleet();
   const release = hold();
   const first = ["1.34", "1.35", "1.36"].map((target) => ask(`cluster=a&target=${target}`));
   await vi.waitFor(() => expect(judge).toHaveBeenCalled());
-  await become(readingOf({ nodes: nodesAt(34) }));
+  await become(readingOf({ nodes: ["a", "b", "c"].map((name) => rawNode(name)) }));
   const joined = ask("cluster=a&target=1.36");
   await nextTurn();
   release();
-  await Promise.all([...first, joined]);
-  expect(judge.mock.calls.map(([, { rows }]) => rows.length)).toEqual([2, 2, 1]);
+  const answers = await Promise.all([...first, joined]);
+  expect(answers.map(({ drains }) => drains.lockstep)).toEqual([0, 2, 4, 6]);
 });
 
 test("a cluster that goes stale while it is judged is not called ready", async () => {

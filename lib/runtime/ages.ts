@@ -1,0 +1,31 @@
+// How old a read of a cluster's pods and other workloads may be, for each of its uses.
+import { HOUR_MS } from "@/lib/core/common/durations";
+
+export const MAX_AGE_MS = {
+  /** For Readiness: long enough to try several targets on one read, and short enough that a fix shows soon. */
+  read: 60_000,
+  /** For Fleet and Add-ons, which cover many clusters. */
+  summary: 300_000,
+  /** For the metrics, so that "ready" does not stand for ever on a server that nobody looks at. */
+  verdict: 25 * HOUR_MS,
+};
+
+const LEAST_REST_MS = 8000;
+const REST_PER_READ = 10;
+
+/** By `Date.now()`. */
+export interface ReadTimes {
+  readonly startedAt: number;
+  readonly endedAt: number;
+}
+
+/** A read that seems to lie ahead is of unknown age, since the clock has been set back. */
+export function isYoungerThan({ endedAt }: ReadTimes, maxAgeMs: number): boolean {
+  const age = Date.now() - endedAt;
+  return age >= 0 && age < maxAgeMs;
+}
+
+/** Work that repeats by itself lets a cluster rest after each read of all its pods, and the longer the larger it is. */
+export function isResting(read: ReadTimes): boolean {
+  return isYoungerThan(read, Math.max(LEAST_REST_MS, (read.endedAt - read.startedAt) * REST_PER_READ));
+}

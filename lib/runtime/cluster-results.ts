@@ -1,0 +1,176 @@
+import pLimit from "p-limit";
+import { type Survey, surveyOf } from "@/lib/core/addons/survey";
+import type { Assessment } from "@/lib/core/assess/assessment";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { kindsNeeded } from "@/lib/core/assess/examine";
+import { type BriefVerdict, interimVerdictOf, NEXT_MINOR, unknownVerdict } from "@/lib/core/assess/next-verdict";
+import { unique } from "@/lib/core/common/collections";
+import { detailOf } from "@/lib/core/common/problem";
+import type { KindName } from "@/lib/core/evidence/registry";
+import { isResting, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
+import type { ClusterStore, Read, StampedEvidence } from "./cluster-store";
+import { idOf } from "./identity";
+import { type Derived, resultNow, sharedResult } from "./results";
+import { type Job, type Judge, verdictJob } from "./workers/judge";
+
+export interface Inquiry<Asked, Result> {
+  readonly job: Job<Asked, Result>;
+  readonly asked: Asked;
+  /** The evidence that the job needs beyond the inventory's. */
+  readonly kinds: readonly KindName[];
+  /** Reads that evidence anew. */
+  readonly again?: boolean;
+}
+
+export interface Answer<Result> {
+  /** Shared by all who ask the same, so it must not be changed. */
+  readonly result: Result;
+  /** The cluster when the question came. The result is of that evidence, or of later. */
+  readonly assessment: Assessment;
+}
+
+type Judged<Value> = Derived<Value> & Pick<StampedEvidence, "stamp">;
+
+/**
+ * The way to every answer about one cluster. A fleet's pods cannot stay in memory, so two summaries outlast each read
+ * of them: the add-ons, and the verdict on the next minor with each rule's outcome.
+ */
+export class ClusterResults {
+  private keptAddons: { readonly survey: Survey; readonly read: ReadTimes } | null = null;
+  private keptVerdict: Judged<BriefVerdict> | null = null;
+  /** Two jobs at once would take two threads, each with a copy of the pods. */
+  private readonly oneAtATime = pLimit(1);
+  /** Kept while jobs wait, since questions about the same evidence share most of their work. */
+  private lastJudged: StampedEvidence | null = null;
+
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly criteria: () => Criteria,
+    private readonly judge: Judge,
+  ) {}
+
+  /** The evidence beyond the inventory's that the verdict needs. */
+  get verdictKinds(): KindName[] {
+    return kindsNeeded(NEXT_MINOR, this.criteria());
+  }
+
+  /** A job that needs pods or the like brings the verdict up to the same evidence, so that the two cannot disagree. */
+  async of<Asked, Result>({ job, asked, kinds, again = false }: Inquiry<Asked, Result>): Promise<Answer<Result>> {
+    const wanted = kinds.length === 0 ? [] : unique([...this.verdictKinds, ...kinds]);
+    const evidence = await this.store.evidenceWith(wanted, { again });
+    const [{ value }] = await Promise.all([this.run(job, asked, evidence), wanted.length > 0 && this.keep(evidence)]);
+    return { result: value, assessment: evidence.assessment };
+  }
+
+  async judgeVerdict({ again }: { again: boolean }): Promise<void> {
+    await this.keep(await this.store.evidenceWith(this.verdictKinds, { again }));
+  }
+
+  /**
+   * The verdict on the next minor, for which nothing is read. Null until someone has asked for it. Nodes that change
+   * withdraw a "ready", except for a caller who has waited `since` a serial from before they were judged.
+   */
+  verdict(since: number = Number.POSITIVE_INFINITY): BriefVerdict | null {
+    const assessment = this.store.assessment();
+    const { cluster, state } = assessment;
+    if (!cluster || (!this.keptVerdict && state === "ready")) return null;
+    const kept = this.validVerdict(MAX_AGE_MS.verdict);
+    if (kept?.stamp.inventory === idOf(cluster)) return kept.value;
+    const interim = resultNow(
+      { key: ["interim verdict", idOf(this.store)], owner: this.store, size: 0 },
+      [idOf(cluster), state, kept?.revision].join(),
+      () => orUnknown(() => interimVerdictOf(assessment, kept?.value ?? null, this.criteria())),
+    );
+    const isInTime = kept && kept.stamp.serial > since && kept.value.target === interim.target;
+    return isInTime && interim.verdict === "unknown" ? kept.value : interim;
+  }
+
+  /** The last verdict for which every rule had its evidence at hand, whatever the nodes have done since. */
+  get fullVerdict(): BriefVerdict | null {
+    return this.validVerdict(MAX_AGE_MS.verdict)?.value ?? null;
+  }
+
+  /** With `patient`, changed nodes count only once the cluster has rested from the last read. */
+  isVerdictDue(maxAgeMs: number, { patient }: { patient: boolean }): boolean {
+    const { stamp } = this.validVerdict(maxAgeMs) ?? {};
+    const { cluster } = this.store.assessment();
+    if (!stamp || !cluster) return true;
+    return stamp.inventory !== idOf(cluster) && !(patient && isResting(stamp.read));
+  }
+
+  /** The add-ons among its pods when those were last read, for whatever question. */
+  get addons(): Survey | null {
+    return this.keptAddons?.survey ?? null;
+  }
+
+  /** A read that failed is tried again sooner, since its cause may have been mended. */
+  get areAddonsDue(): boolean {
+    if (!this.keptAddons) return true;
+    const { survey, read } = this.keptAddons;
+    return !(survey.state === "missing" ? isResting(read) : isYoungerThan(read, MAX_AGE_MS.summary));
+  }
+
+  keepAddonsOf({ capture, times }: Read): void {
+    const { cluster } = this.store.assessment();
+    if (!capture.evidence.pods || !cluster) return;
+    this.keptAddons = { survey: surveyOf(capture, cluster.platform, this.criteria().addons), read: times };
+  }
+
+  clear(): void {
+    this.keptAddons = null;
+    this.keptVerdict = null;
+  }
+
+  private validVerdict(maxAgeMs: number): Judged<BriefVerdict> | null {
+    const kept = this.keptVerdict;
+    if (!kept || !this.store.isUnbrokenSince(kept.stamp)) return null;
+    return this.store.source.kind === "file" || isYoungerThan(kept.stamp.read, maxAgeMs) ? kept : null;
+  }
+
+  /** A bug in a rule makes this cluster's verdict unknown, and does not end the server. */
+  private async keep(evidence: StampedEvidence): Promise<void> {
+    const { revision, stamp } = evidence;
+    const judged = await this.run(verdictJob, null, evidence).catch((error: unknown) => ({
+      value: unknownVerdict(detailOf(error).message),
+      revision,
+      stamp,
+    }));
+    if (judged.stamp.serial >= (this.keptVerdict?.stamp.serial ?? 0)) this.keptVerdict = judged;
+  }
+
+  /** No result is from evidence older than `wanted`, or from before an outage that began while it was worked out. */
+  private run<Asked, Result>(job: Job<Asked, Result>, asked: Asked, wanted: StampedEvidence): Promise<Judged<Result>> {
+    const { store } = this;
+    const judgeNow = async (): Promise<Judged<Result>> => {
+      const { assessment, revision, stamp } = await this.evidenceSince(wanted);
+      return { value: await this.judge(job, assessment, asked, this.criteria()), revision, stamp };
+    };
+    return sharedResult(
+      { key: [idOf(job), asked, wanted.kinds, idOf(store)], owner: store, size: wanted.assessment.rows.length },
+      () =>
+        this.oneAtATime(() =>
+          judgeNow().finally(() => {
+            if (this.oneAtATime.pendingCount === 0) this.lastJudged = null;
+          }),
+        ),
+      ({ revision, stamp }) =>
+        (revision === wanted.revision || stamp.serial > wanted.stamp.serial) && store.isUnbrokenSince(stamp),
+    );
+  }
+
+  private async evidenceSince({ kinds, stamp }: StampedEvidence): Promise<StampedEvidence> {
+    const last = this.lastJudged;
+    const isShared = last?.kinds.join() === kinds.join() && last.stamp.serial > stamp.serial;
+    if (isShared && this.store.isUnbrokenSince(last.stamp)) return last;
+    this.lastJudged = await this.store.evidenceWith(kinds, { again: false });
+    return this.lastJudged;
+  }
+}
+
+function orUnknown(judge: () => BriefVerdict): BriefVerdict {
+  try {
+    return judge();
+  } catch (error) {
+    return unknownVerdict(detailOf(error).message);
+  }
+}

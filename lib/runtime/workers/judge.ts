@@ -1,0 +1,40 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Assessment } from "@/lib/core/assess/assessment";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { type BriefVerdict, nextVerdictOf, unknownVerdict } from "@/lib/core/assess/next-verdict";
+
+/** A pure function that may take seconds, such as `readinessOf`. What it is asked and what it gives are plain data. */
+export type Job<Asked, Result> = (assessment: Assessment, asked: Asked, criteria: Criteria) => Result;
+
+/** Runs a job, on this thread or on another. */
+export type Judge = <Asked, Result>(
+  job: Job<Asked, Result>,
+  assessment: Assessment,
+  asked: Asked,
+  criteria: Criteria,
+) => Promise<Result>;
+
+export function verdictJob(assessment: Assessment, _asked: null, criteria: Criteria): BriefVerdict {
+  return nextVerdictOf(assessment, criteria) ?? unknownVerdict("Unknown: the cluster could not be read.");
+}
+
+export const judgeHere: Judge = async (job, assessment, asked, criteria) => {
+  // Requests that have arrived go first.
+  await nextTurn();
+  return job(assessment, asked, criteria);
+};
+
+/** A request takes several turns of the event loop, and waits this long in each. */
+const TURN_MS = 1.5;
+
+/** Runs work that comes in steps on this thread, and lets requests in between them. */
+export async function betweenRequests<Result>(steps: Generator<void, Result>): Promise<Result> {
+  let step = steps.next();
+  while (!step.done) {
+    await nextTurn();
+    const until = performance.now() + TURN_MS;
+    do step = steps.next();
+    while (!step.done && performance.now() < until);
+  }
+  return step.value;
+}
