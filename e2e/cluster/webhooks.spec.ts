@@ -19,6 +19,9 @@ const on = (operation: string, resource: string, more = {}) => ({
   rules: [{ operations: [operation], apiGroups: [""], apiVersions: ["v1"], resources: [resource], ...more }],
 });
 const inNamespace = (name: string) => ({ namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": name } } });
+const when = (...expressions: string[]) => ({
+  matchConditions: expressions.map((expression, index) => ({ name: `condition-${index}`, expression })),
+});
 const labelled = (app: string) => ({ objectSelector: { matchLabels: { app } } });
 
 async function blockers(cluster: TestCluster) {
@@ -31,6 +34,13 @@ test("a webhook whose Service is gone blocks exactly when the server refuses a s
 }) => {
   const cluster = await startCluster();
   await cluster.create(rawNode("a"), rawNode("b"), rawPod("web"));
+  // The server gives up on a Service without the webhook's port before it connects.
+  const otherPort = { namespace: "shop", name: "other-port", labels: { "kubernetes.io/service-name": "other-port" } };
+  const endpoints = [{ addresses: ["198.18.0.1"] }];
+  await cluster.create(
+    { apiVersion: "v1", kind: "Service", metadata: otherPort, spec: { ports: [{ port: 8443 }] } },
+    { apiVersion: "discovery.k8s.io/v1", kind: "EndpointSlice", metadata: otherPort, addressType: "IPv4", endpoints },
+  );
   const metadata = { namespace: "shop", name: "web" };
   const steps = [
     ["PATCH", "/api/v1/nodes/a", { spec: { unschedulable: true } }],
@@ -68,6 +78,10 @@ test("a webhook whose Service is gone blocks exactly when the server refuses a s
     [on("UPDATE", "*/status"), true],
     [{ ...on("UPDATE", "nodes"), ...inNamespace("default") }, true],
     [on("*", "secrets"), false],
+    [{ ...on("CREATE", "pods"), ...when('request.namespace == "shop" && "app" in object.metadata.labels') }, true],
+    [{ ...on("CREATE", "pods"), ...when("object.spec.absent", 'request.namespace != "shop"') }, false],
+    [{ ...on("DELETE", "pods"), ...when('object == null && oldObject.metadata.labels.app == "web"') }, true],
+    [{ ...on("CREATE", "pods"), clientConfig: { service: { namespace: "shop", name: "other-port" } } }, true],
   ] as const) {
     await cluster.create(webhookConfiguration("policy", webhook, on("CREATE", "configmaps")));
     await expect.poll(isApplied).toBe(true);

@@ -2,6 +2,7 @@ import { clusterOf } from "@/lib/core/assess/cluster-of";
 import { KIND_NAMES } from "@/lib/core/evidence/registry";
 import { planMoves } from "@/lib/core/plan/moves";
 import { BUNDLED_LIFECYCLE } from "@/lib/core/platforms/bundled-dates";
+import { evaluateCel } from "@/lib/core/rules/admission/cel";
 import type { Situation } from "@/lib/core/rules/rule";
 import { TODAY } from "@/lib/testing/clusters";
 import type { TestCluster } from "./cluster";
@@ -20,5 +21,6 @@ export async function readSituation({ kubeconfig }: TestCluster, target: number)
     drained,
     lifecycle: BUNDLED_LIFECYCLE,
     today: TODAY,
+    evaluateCel,
   };
 }

@@ -24,6 +24,7 @@ import type { PolicyChoice } from "@/lib/core/model/skew";
 import { defaultStrategy, planMoves } from "@/lib/core/plan/moves";
 import { BUNDLED_LIFECYCLE } from "@/lib/core/platforms/bundled-dates";
 import { BUNDLED_ADDONS } from "@/lib/core/reference/addons/catalogue";
+import { evaluateCel } from "@/lib/core/rules/admission/cel";
 import type { Situation } from "@/lib/core/rules/rule";
 import { rawNode } from "./objects";
 
@@ -95,6 +96,7 @@ export function situationOf(options: SituationOptions = {}): Situation {
     lifecycle: BUNDLED_LIFECYCLE,
     addons: BUNDLED_ADDONS,
     today,
+    evaluateCel,
   };
 }
 

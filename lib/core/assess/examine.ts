@@ -6,6 +6,7 @@ import { settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Move, Strategy } from "@/lib/core/model/move";
 import type { Roll } from "@/lib/core/model/roll";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
+import { evaluateCel } from "@/lib/core/rules/admission/cel";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Gap, Rule, Situation } from "@/lib/core/rules/rule";
 import { needsOnlyNodes } from "@/lib/core/rules/rule";
@@ -64,7 +65,18 @@ export function examine(
   const drains = controlPlane ? drainsOf(cluster, moves) : cluster.realNodes;
   const drained = new Map(drains.map((node) => [node.name, node]));
   const { extendedSupport } = settingsOf(criteria.clusters, name);
-  const situation: Situation = { capture, cluster, target, moves, drained, lifecycle, extendedSupport, today, addons };
+  const situation: Situation = {
+    capture,
+    cluster,
+    target,
+    moves,
+    drained,
+    lifecycle,
+    extendedSupport,
+    today,
+    addons,
+    evaluateCel,
+  };
   const waivers = waiversOf(criteria.waivers, name);
   const stale = state === "stale";
 

@@ -40,11 +40,15 @@ export const labels = z.union([
 export const quantities = z.custom<Quantities>((value) => typeof value === "object" && !Array.isArray(value));
 
 /** How the API server reaches a webhook. */
-export const clientConfig = some({ service: some({ namespace: text, name: text }) });
+export const clientConfig = some({ service: some({ namespace: text, name: text, port: integer }) });
 
 /** "namespace/name", or null for a webhook that is called by URL. */
 export function serviceOf(config: z.output<typeof clientConfig> | undefined): string | null {
   return config?.service ? `${config.service.namespace}/${config.service.name}` : null;
+}
+
+export function servicePortOf(config: z.output<typeof clientConfig> | undefined): number {
+  return config?.service?.port ?? 443;
 }
 
 export const requirements = z.array(some({ key: text, operator: text, values: texts }));

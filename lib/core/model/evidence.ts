@@ -39,6 +39,17 @@ export function missing(cause: Lack["cause"], reason: string): Evidence<never> {
   return { state: "missing", items: [], cause, reason };
 }
 
+const NEEDS_PERMISSION = "Needs permission to ";
+
+export function forbidden(permission: string): Evidence<never> {
+  return missing("failed", `${NEEDS_PERMISSION}${permission}.`);
+}
+
+/** The user's role or files leave it out. Any other lack is a read that went wrong. */
+export function isWithheld({ cause, reason }: Lack): boolean {
+  return cause === "no-input" || reason.startsWith(NEEDS_PERMISSION);
+}
+
 /** Null for complete evidence. */
 export function lackOf(evidence: Evidence<unknown>): Lack | null {
   return evidence.state === "complete" ? null : { cause: evidence.cause, reason: evidence.reason };

@@ -25,7 +25,12 @@ export interface Situation {
   readonly extendedSupport?: boolean;
   readonly addons: Catalogue;
   readonly today: Day;
+  /** Passed in, so that a command which judges no upgrade does not load a CEL library. */
+  readonly evaluateCel?: EvaluateCel;
 }
+
+/** Null if the expression cannot be evaluated with these variables. */
+export type EvaluateCel = (expression: string, variables: Readonly<Record<string, unknown>>) => boolean | null;
 
 /** A rule sees no capture. It reaches evidence through `read`, so that it cannot overlook what is missing. */
 export interface RuleContext<Needs extends KindName = never> extends Omit<Situation, "capture"> {
@@ -33,6 +38,11 @@ export interface RuleContext<Needs extends KindName = never> extends Omit<Situat
   readonly now: string;
   /** Reading a kind that is not complete gives the rule a gap. What it finds in the items still counts. */
   read<Name extends Needs>(name: Name): Evidence<ItemOf<Name>>;
+  /**
+   * For a kind of which no other evidence shows a sign, such as ResourceQuotas. A role or a file that leaves it out
+   * gives no gap, since every cluster would have one. A read that went wrong still does.
+   */
+  readIfGranted<Name extends Needs>(name: Name): Evidence<ItemOf<Name>>;
 }
 
 /** What a rule could not check, why, and what would settle it. */

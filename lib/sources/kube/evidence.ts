@@ -5,7 +5,7 @@ import { formatNumber } from "@/lib/core/common/text";
 import type { EndpointKind, EvidenceKind, ResourceKind } from "@/lib/core/evidence/kind";
 import { grantedResource, groupOf, isResourceKind, permissionFor, recordOf } from "@/lib/core/evidence/kind";
 import type { Evidence } from "@/lib/core/model/evidence";
-import { missing } from "@/lib/core/model/evidence";
+import { forbidden, missing } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
 import { limited, linesOf } from "./http/body";
 import type { Client, Request } from "./http/client";
@@ -17,7 +17,7 @@ import { badResponse, hasCode } from "./http/problems";
 /** Why a read gave nothing. */
 export function whyMissing(error: unknown, kind: EvidenceKind): Evidence<never> {
   const { code, message } = detailOf(error);
-  return missing("failed", code === "forbidden" ? `Needs permission to ${permissionFor(kind)}.` : message);
+  return code === "forbidden" ? forbidden(permissionFor(kind)) : missing("failed", message);
 }
 
 /** Where a kind is listed and watched. An object is kept under its namespace and name. */

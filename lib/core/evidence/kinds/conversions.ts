@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { unique } from "@/lib/core/common/collections";
-import { clientConfig, flag, objectWith, serviceOf, some, text, texts } from "../fields";
+import { clientConfig, flag, objectWith, serviceOf, servicePortOf, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 
@@ -9,6 +9,8 @@ export interface Conversion {
   readonly name: string;
   /** "namespace/name". */
   readonly service: string;
+  /** Null in the snapshots of release 0.2.0. */
+  readonly port: number | null;
   /** Those that are served or stored. With only one, the webhook is never called. */
   readonly versions: readonly string[];
 }
@@ -26,11 +28,17 @@ export const CONVERSIONS: ResourceKind<Conversion> = resourceKind({
     }),
     status: some({ storedVersions: texts }),
   }),
-  record: z.object({ name: text, service: text, versions: texts }),
+  record: z.object({ name: text, service: text, port: z.number().nullable().default(null), versions: texts }),
   keep({ metadata, spec, status }): Conversion | null {
-    const service = serviceOf(spec?.conversion?.webhook?.clientConfig);
+    const config = spec?.conversion?.webhook?.clientConfig;
+    const service = serviceOf(config);
     if (service === null) return null;
     const inUse = spec?.versions?.flatMap(({ name, served, storage }) => (name && (served || storage) ? name : []));
-    return { name: metadata.name, service, versions: unique([...(inUse ?? []), ...(status?.storedVersions ?? [])]) };
+    return {
+      name: metadata.name,
+      service,
+      port: servicePortOf(config),
+      versions: unique([...(inUse ?? []), ...(status?.storedVersions ?? [])]),
+    };
   },
 });

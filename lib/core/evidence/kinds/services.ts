@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Selector } from "@/lib/core/model/selector";
 import { toSelector } from "@/lib/core/model/selector";
-import { flag, labels, objectWith, some, text } from "../fields";
+import { flag, integer, labels, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
 import { anyOf, resourceKind } from "../kind";
 import { selectorRecord } from "../records";
+import { shared } from "../shared";
 import { CONVERSIONS } from "./conversions";
 import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "./webhooks";
 
@@ -23,6 +24,8 @@ export interface Service {
   readonly external: boolean;
   /** Null if its endpoints are managed by something else. */
   readonly selector: Selector | null;
+  /** Empty where they are not known. */
+  readonly ports: readonly number[];
 }
 
 export const SERVICES: ResourceKind<Service> = resourceKind({
@@ -33,8 +36,14 @@ export const SERVICES: ResourceKind<Service> = resourceKind({
   resource: "services",
   scope: "all-namespaces",
   bulk: ["managedFields"],
-  fields: objectWith({ spec: some({ type: text, selector: labels }) }),
-  record: z.object({ namespace: text, name: text, external: z.boolean(), selector: selectorRecord.nullable() }),
+  fields: objectWith({ spec: some({ type: text, selector: labels, ports: z.array(some({ port: integer })) }) }),
+  record: z.object({
+    namespace: text,
+    name: text,
+    external: z.boolean(),
+    selector: selectorRecord.nullable(),
+    ports: z.array(z.number()).default([]),
+  }),
   keep({ metadata, spec }): Service {
     const selector = toSelector({ matchLabels: spec?.selector });
     return {
@@ -42,6 +51,7 @@ export const SERVICES: ResourceKind<Service> = resourceKind({
       name: metadata.name,
       external: spec?.type === "ExternalName",
       selector: selector.length > 0 ? selector : null,
+      ports: shared(spec?.ports?.flatMap(({ port }) => port ?? []) ?? []),
     };
   },
 });

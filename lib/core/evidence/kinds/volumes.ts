@@ -18,6 +18,8 @@ export interface Volume {
   readonly affinityTerms: readonly NodeTerm[] | null;
   /** The zones in its label, by which older volumes are pinned. Empty if it has none. */
   readonly zones: readonly string[];
+  /** "ReadWriteOnce" and the like. Empty where they are not known. */
+  readonly accessModes: readonly string[];
 }
 
 /** The other fields of a volume's spec that hold an object. */
@@ -25,10 +27,12 @@ const NOT_SOURCES: ReadonlySet<string> = new Set(["capacity", "claimRef", "nodeA
 
 const spec = z
   .looseObject({
+    accessModes: texts.nullish(),
     claimRef: some({ namespace: text, name: text }).nullish(),
     nodeAffinity: some({ required: nodeSelector }).nullish(),
   })
   .transform((fields) => ({
+    accessModes: fields.accessModes,
     claimRef: fields.claimRef,
     nodeAffinity: fields.nodeAffinity,
     type: Object.keys(fields).find((key) => !NOT_SOURCES.has(key) && fields[key]?.constructor === Object),
@@ -43,7 +47,13 @@ export const VOLUMES: ResourceKind<Volume> = resourceKind({
   scope: "cluster",
   bulk: ["managedFields"],
   fields: objectWith({ spec, status: some({ phase: text }) }),
-  record: z.object({ claim: text, type: text.nullable(), affinityTerms: nodeTermsRecord, zones: texts }),
+  record: z.object({
+    claim: text,
+    type: text.nullable(),
+    affinityTerms: nodeTermsRecord,
+    zones: texts,
+    accessModes: texts.default([]),
+  }),
   keep({ metadata: { labels = {} }, spec, status }): Volume | null {
     // A released volume still names the claim that it once had, whose name a new claim may have taken.
     if (!spec?.claimRef || status?.phase === "Released" || status?.phase === "Failed") return null;
@@ -53,6 +63,7 @@ export const VOLUMES: ResourceKind<Volume> = resourceKind({
       type: spec.type ?? null,
       affinityTerms: shared(nodeTermsOf(spec.nodeAffinity?.required)),
       zones: shared(zones ? zones.split("__") : []),
+      accessModes: shared(spec.accessModes ?? []),
     };
   },
 });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Selector } from "@/lib/core/model/selector";
 import { toSelector } from "@/lib/core/model/selector";
-import { clientConfig, labelSelector, objectWith, serviceOf, some, text, texts } from "../fields";
+import { clientConfig, labelSelector, objectWith, serviceOf, servicePortOf, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { selectorRecord } from "../records";
@@ -17,11 +17,15 @@ export interface Webhook {
   readonly failsClosed: boolean;
   /** "namespace/name" of the Service behind it. Null for one that is called by URL. */
   readonly service: string | null;
+  /** The port of that Service. Null in the snapshots of release 0.2.0. */
+  readonly port: number | null;
   readonly rules: readonly WebhookRule[];
   readonly namespaceSelector: Selector;
   readonly objectSelector: Selector;
-  /** It has matchConditions, whose CEL narrows what it sees. */
+  /** It has matchConditions, which narrow what it sees. */
   readonly conditional: boolean;
+  /** Their CEL expressions. The snapshots of release 0.2.0 lack them. */
+  readonly conditions?: readonly string[];
 }
 
 export interface WebhookRule {
@@ -41,17 +45,19 @@ const webhook = some({
   rules,
   namespaceSelector: labelSelector,
   objectSelector: labelSelector,
-  matchConditions: z.array(z.object({})),
+  matchConditions: z.array(some({ expression: text })),
 });
 
 const webhookRecord = z.object({
   name: text,
   failsClosed: z.boolean(),
   service: text.nullable(),
+  port: z.number().nullable().default(null),
   rules,
   namespaceSelector: selectorRecord,
   objectSelector: selectorRecord,
   conditional: z.boolean(),
+  conditions: texts.optional(),
 });
 
 function configurations(type: "Validating" | "Mutating"): ResourceKind<WebhookConfiguration> {
@@ -69,10 +75,12 @@ function configurations(type: "Validating" | "Mutating"): ResourceKind<WebhookCo
         name: each.name ?? "",
         failsClosed: each.failurePolicy !== "Ignore",
         service: serviceOf(each.clientConfig),
+        port: servicePortOf(each.clientConfig),
         rules: each.rules ?? [],
         namespaceSelector: toSelector(each.namespaceSelector ?? {}),
         objectSelector: toSelector(each.objectSelector ?? {}),
         conditional: Boolean(each.matchConditions?.length),
+        conditions: each.matchConditions?.map(({ expression = "" }) => expression) ?? [],
       })),
     }),
   });

@@ -1,19 +1,23 @@
-// Which of an upgrade's requests the API server would send to a webhook.
-import type { Pod } from "@/lib/core/evidence/kinds/pods";
+// Whether the API server would send a request to a webhook: by its rules, then its selectors, then its conditions.
+import { oncePer } from "@/lib/core/common/collections";
+import type { Namespace } from "@/lib/core/evidence/kinds/namespaces";
 import type { Webhook } from "@/lib/core/evidence/kinds/webhooks";
 import type { Labels } from "@/lib/core/model/labels";
 import { matchesSelector } from "@/lib/core/model/selector";
+import type { EvaluateCel, RuleContext } from "../rule";
+import type { RequestTarget, RequestType, UserInfo } from "./upgrade-requests";
 
-/** A request for a resource at v1 of its group. */
-export interface Request {
-  readonly operation: "CREATE" | "UPDATE" | "DELETE";
-  /** As a rule writes it: "pods", "pods/eviction". */
-  readonly resource: string;
-  /** The core group unless given. */
-  readonly group?: string;
-}
+type Context = RuleContext<"namespaces">;
 
-export function hasRuleFor({ rules }: Webhook, { operation, resource, group = "" }: Request): boolean {
+/** "maybe" where its matchConditions could not be evaluated. */
+export type Reach = "yes" | "maybe" | "no";
+
+export const labelsByNamespace = oncePer(
+  (namespaces: readonly Namespace[]): ReadonlyMap<string, Labels> =>
+    new Map(namespaces.map(({ name, labels }) => [name, labels])),
+);
+
+export function hasRuleFor({ rules }: Webhook, { operation, resource, group, scope: ofRequest }: RequestType): boolean {
   const [name, subresource = ""] = resource.split("/");
   const lists = (values: readonly string[] = [], value: string = ""): boolean =>
     values.includes("*") || values.includes(value);
@@ -26,26 +30,78 @@ export function hasRuleFor({ rules }: Webhook, { operation, resource, group = ""
       lists(operations, operation) &&
       lists(apiGroups, group) &&
       lists(apiVersions, "v1") &&
-      lists([scope], name === "nodes" ? "Cluster" : "Namespaced") &&
+      lists([scope], ofRequest) &&
       resources.some(covers),
   );
 }
 
-/** Whether its rules name nothing but pods. */
-export function isOnlyForPods({ rules }: Webhook): boolean {
-  return rules.every(({ resources = [] }) => resources.every((resource) => resource.split("/")[0] === "pods"));
+/** It says no for a namespace that was not read. The rule then has a gap. */
+export function selects(webhook: Webhook, { namespace, labels }: RequestTarget, { read }: Context): boolean {
+  if (!matchesSelector(webhook.objectSelector, labels)) return false;
+  if (webhook.namespaceSelector.length === 0 || namespace === "") return true;
+  const ofNamespace = labelsByNamespace(read("namespaces").items).get(namespace);
+  return ofNamespace !== undefined && matchesSelector(webhook.namespaceSelector, ofNamespace);
 }
 
-/** Undefined for a namespace that was not read. */
-export type NamespaceLabels = (name: string) => Labels | undefined;
-
-/** It says no where it cannot tell, since what follows from a yes is a blocker. */
-export function selectsNamespace({ namespaceSelector }: Webhook, name: string, labelsOf: NamespaceLabels): boolean {
-  if (namespaceSelector.length === 0) return true;
-  const labels = labelsOf(name);
-  return labels !== undefined && matchesSelector(namespaceSelector, labels);
+export function reachOf(webhook: Webhook, type: RequestType, target: RequestTarget, context: Context): Reach {
+  if (!hasRuleFor(webhook, type) || !selects(webhook, target, context)) return "no";
+  if (!webhook.conditional) return "yes";
+  const { conditions } = webhook;
+  const { evaluateCel } = context;
+  if (!conditions || !evaluateCel) return "maybe";
+  const [first = "maybe", ...others] = (target.senders ?? [undefined]).map((sender) =>
+    meetsAll(conditions, variablesOf(type, target, sender), evaluateCel),
+  );
+  return others.every((each) => each === first) ? first : "maybe";
 }
 
-export function selectsPod(webhook: Webhook, { namespace, labels }: Pod, labelsOf: NamespaceLabels): boolean {
-  return matchesSelector(webhook.objectSelector, labels) && selectsNamespace(webhook, namespace, labelsOf);
+/** As in the API server, one false condition settles it, even if another fails. */
+function meetsAll(conditions: readonly string[], variables: Record<string, unknown>, evaluate: EvaluateCel): Reach {
+  const results = conditions.map((expression) => evaluate(expression, variables));
+  if (results.includes(false)) return "no";
+  return results.includes(null) ? "maybe" : "yes";
+}
+
+function variablesOf(
+  { operation, resource, group }: RequestType,
+  { namespace, labels }: RequestTarget,
+  sender: UserInfo | undefined,
+): Record<string, unknown> {
+  const [name, subResource] = resource.split("/");
+  const groupVersionResource = { group, version: "v1", resource: name };
+  // An empty field is left out of a request, and reading it is an error.
+  const place = namespace === "" ? {} : { namespace };
+  const object = partlyKnown({
+    metadata: partlyKnown({ ...place, ...(Object.keys(labels).length > 0 && { labels }) }),
+  });
+  return {
+    request: partlyKnown({
+      operation,
+      resource: groupVersionResource,
+      requestResource: groupVersionResource,
+      dryRun: false,
+      ...place,
+      ...(subResource && { subResource }),
+      ...(sender && { userInfo: partlyKnown(sender) }),
+    }),
+    object: operation === "DELETE" ? null : object,
+    oldObject: operation === "CREATE" ? null : object,
+  };
+}
+
+/** Asking for any other field throws, so that `has(object.spec)` is not taken to be false. */
+function partlyKnown<Known extends object>(known: Known): Known {
+  const mustKnow = (key: string | symbol): void => {
+    if (typeof key === "string" && !(key in known)) throw new Error(`The field ${key} is not known.`);
+  };
+  return new Proxy(known, {
+    get(target, key) {
+      mustKnow(key);
+      return Reflect.get(target, key);
+    },
+    getOwnPropertyDescriptor(target, key) {
+      mustKnow(key);
+      return Reflect.getOwnPropertyDescriptor(target, key);
+    },
+  });
 }

@@ -6,11 +6,13 @@ import { PODS } from "@/lib/core/evidence/kinds/pods";
 import { ENDPOINT_SLICES, SERVICES } from "@/lib/core/evidence/kinds/services";
 import { VALIDATING_WEBHOOKS } from "@/lib/core/evidence/kinds/webhooks";
 import { FORBIDDEN, listed, situationOf } from "@/lib/testing/clusters";
+import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { outcomeOf } from "../outcome-of";
 import { webhookUnavailable } from "./webhook-unavailable";
 
+const RBAC = "rbac.authorization.k8s.io";
 const clientConfig = { service: { namespace: "policy", name: "hook" } };
 const on = (operation: string, resource: string, more = {}) => ({
   rules: [{ operations: [operation], apiGroups: [""], apiVersions: ["v1"], resources: [resource], ...more }],
@@ -18,7 +20,7 @@ const on = (operation: string, resource: string, more = {}) => ({
 const backend = (node: string, index = 0) =>
   rawPod(`hook-${index}`, { namespace: "policy", node, labels: { app: "hook" }, owner: "ReplicaSet/hook" });
 
-function check(webhook: object, { endpoints = [], backends = [], service = {}, evidence = {} } = {}) {
+function check(webhook: object, { endpoints = [], backends = [], service = {}, evidence = {}, ...cluster } = {}) {
   const hook = { name: "check.example.com", clientConfig, ...on("CREATE", "pods"), ...webhook };
   const metadata = { namespace: "policy", name: "hook", labels: { "kubernetes.io/service-name": "hook" } };
   const namespaces = ["shop", "policy"].map((name) => ({ metadata: { name, labels: { team: name } } }));
@@ -29,7 +31,9 @@ function check(webhook: object, { endpoints = [], backends = [], service = {}, e
     namespaces: listed(NAMESPACES, namespaces),
     pods: listed(PODS, [rawPod("web"), ...backends]),
   };
-  return digest(outcomeOf(webhookUnavailable, situationOf({ target: 35, evidence: { ...all, ...evidence } })));
+  return digest(
+    outcomeOf(webhookUnavailable, situationOf({ target: 35, ...cluster, evidence: { ...all, ...evidence } })),
+  );
 }
 
 test.each([
@@ -47,7 +51,9 @@ test.each([
   ["exec", "warning", on("CONNECT", "pods/exec")],
   ["cluster-scoped objects only", "warning", on("CREATE", "*", { scope: "Cluster" })],
   ["its own API group", "warning", on("*", "*", { apiGroups: ["cert-manager.io"] })],
-  ["pods, under a condition", "warning", { matchConditions: [{ name: "c", expression: "false" }] }],
+  ["changes to ClusterRoles", "blocker", on("UPDATE", "clusterroles", { apiGroups: [RBAC] })],
+  ["new RoleBindings, which few minors bring", "confirm", on("CREATE", "rolebindings", { apiGroups: [RBAC] })],
+  ["changes to Deployments, such as CoreDNS's", "confirm", on("UPDATE", "deployments", { apiGroups: ["apps"] })],
   ["the pods of no namespace", null, { namespaceSelector: { matchLabels: { team: "none" } } }],
   ["pods with a label that none has", null, { objectSelector: { matchLabels: { inject: "true" } } }],
   ["pods, failing open", null, { failurePolicy: "Ignore" }],
@@ -60,11 +66,51 @@ test.each([
   ["a missing Service", { service: null }, ["blocker policy"]],
   ["an endpoint that is not ready", { endpoints: [{ conditions: { ready: false } }] }, ["blocker policy"]],
   ["an endpoint that does not say", { endpoints: [{}] }, []],
+  ["a Service without its port", { endpoints: [{}], service: { ports: [{ port: 8443 }] } }, ["blocker policy"]],
+  ["a Service with its port", { endpoints: [{}], service: { ports: [{ port: 80 }, { port: 443 }] } }, []],
   ["an ExternalName", { service: { type: "ExternalName" } }, []],
   ["Services that cannot be read", { evidence: { services: FORBIDDEN } }, ["failed"]],
   ["endpoints that cannot be read", { evidence: { endpointSlices: FORBIDDEN } }, ["failed"]],
 ])("behind it, %s", (_, options, expected) => {
   expect(check({}, options)).toEqual(expected);
+});
+
+test("a dead webhook on ClusterRoles stops no roll of nodes alone", () => {
+  expect(check(on("UPDATE", "clusterroles", { apiGroups: [RBAC] }), { target: 34, drained: ["a"] })).toEqual([
+    "warning policy",
+  ]);
+});
+
+const when = (...expressions: string[]) => ({ matchConditions: expressions.map((expression) => ({ expression })) });
+
+test.each([
+  ["blocker", ['request.namespace != "kube-system"']],
+  ["blocker", ['!("system:nodes" in request.userInfo.groups)', "object != null"]],
+  ["blocker", ['object.metadata.?labels[?"app"].orValue("") == "web"']],
+  ["warning", ['request.namespace == "kube-system"']],
+  ["warning", ['!request.userInfo.username.startsWith("system:")']],
+  ["warning", ["has(object.spec.hostNetwork)", "has(object.metadata.labels.inject)"]],
+  ["confirm", ["has(object.spec)"]],
+  ["confirm", ['"spec" in object']],
+  ["confirm", ["object.metadata.?annotations.hasValue()"]],
+  ["confirm", ['request.userInfo.username == "system:kube-controller-manager"']],
+  ["confirm", ['!authorizer.group("").resource("pods").check("bypass").allowed()']],
+  ["confirm", ['request.namespace.matches("^(a+)+$")']],
+  ["confirm", ["not CEL ("]],
+])("a dead webhook on new pods is a %s under %j", (severity, expressions) => {
+  expect(check(when(...expressions))).toEqual([`${severity} policy`]);
+});
+
+test("one backend that must admit the network agents is a warning where its node is replaced", () => {
+  const agent = rawPod("aws-node-b", { namespace: "shop", node: "b", owner: "DaemonSet/aws-node" });
+  const notItself = { namespaceSelector: { matchLabels: { team: "shop" } } };
+  const labels = { "eks.amazonaws.com/nodegroup": "main" };
+  const eks = { server: "v1.34.3-eks-1", nodes: ["a", "b"].map((name) => rawNode(name, { labels })) };
+  const run = (nodes: string, cluster = {}) =>
+    check(notItself, { endpoints: [{}], backends: [agent, ...[...nodes].map(backend)], ...cluster });
+  expect(run("b", eks)).toEqual(["warning policy on b"]);
+  expect(run("ab", eks)).toEqual([]);
+  expect(run("b")).toEqual([]);
 });
 
 test("a healthy webhook locks itself out only if one drain takes all the pods that it must admit", () => {
@@ -73,6 +119,8 @@ test("a healthy webhook locks itself out only if one drain takes all the pods th
   const spec = { maxUnavailable: 1, selector: {} };
   const budgets = listed(BUDGETS, [rawBudget("hook", { namespace: "policy", spec, counts: [2, 1, 2] })]);
   expect(healthy("bb")).toEqual(["blocker policy on b"]);
+  expect(healthy("b", when('request.namespace != "policy"'))).toEqual([]);
+  expect(healthy("b", when("has(object.spec.os)"))).toEqual(["confirm policy on b"]);
   expect(healthy("ab")).toEqual([]);
   expect(healthy("bb", {}, { budgets })).toEqual([]);
   expect(healthy("b", { namespaceSelector: { matchLabels: { team: "shop" } } })).toEqual([]);

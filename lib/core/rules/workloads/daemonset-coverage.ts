@@ -10,7 +10,7 @@ import type { Rule } from "../rule";
 import { isJoining, qualifiedName } from "./drains";
 
 /** Whole names, since aws-node-termination-handler is not aws-node. */
-const NETWORK_AGENT =
+export const NETWORK_AGENT =
   /^(rke2-|azure-)?(kube-proxy|ip-masq-agent|aws-node|cns|calico-node|canal|cilium|anetd|netd|kube-flannel(-ds)?|weave-net|antrea-agent|kube-router|kube-ovn-cni|kindnet)(-(win|windows|amd64|arm64))?$/;
 
 /** The DaemonSet controller adds these tolerations to every pod. */

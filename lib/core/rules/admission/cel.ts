@@ -1,0 +1,26 @@
+// The only file that imports the CEL library. Rules are handed its function, and must not import it.
+import { Environment } from "@marcbachmann/cel-js";
+import { interned } from "@/lib/core/common/interned";
+import type { EvaluateCel } from "../rule";
+
+/** The library would run a cluster's pattern as a JavaScript RegExp, which unlike RE2 can take for ever. */
+const USES_REGEX = /\bmatches\b/;
+
+const environment = new Environment({
+  unlistedVariablesAreDyn: true,
+  enableOptionalTypes: true,
+  limits: { maxAstNodes: 500 },
+});
+
+const parsed = interned((expression) => environment.parse(expression));
+
+export const evaluateCel: EvaluateCel = (expression, variables) => {
+  if (USES_REGEX.test(expression)) return null;
+  try {
+    const result: unknown = parsed(expression)(variables);
+    return typeof result === "boolean" ? result : null;
+  } catch {
+    // It uses a field that is not known, or one of the functions that Kubernetes adds to CEL.
+    return null;
+  }
+};
