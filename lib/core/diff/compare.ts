@@ -43,6 +43,7 @@ export function compare(before: Side, after: Side, byNode: boolean): Comparison 
         pool,
         nodes,
         title,
+        at: null,
       }),
     );
   return {

@@ -13,6 +13,7 @@ const changeSchema = z.object({
   pool: z.string().nullable().describe("The pool of a node"),
   nodes: z.int().nullable().describe("How many of a pool's nodes the change is about"),
   title: z.string().nullable().describe("A finding or an add-on, in words"),
+  at: z.string().nullable().describe("When it happened, if history knows"),
 });
 
 const endSchema = z.object({ cluster: z.string(), at: z.string() });

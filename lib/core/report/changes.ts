@@ -90,7 +90,19 @@ export function kindInWords({ kind }: Change): string {
 }
 
 /** Scripts read these by position: new columns go at the end. */
-const CSV_COLUMNS = ["cluster", "kind", "name", "change", "field", "from", "to", "pool", "nodes", "title"] as const;
+const CSV_COLUMNS = [
+  "cluster",
+  "kind",
+  "name",
+  "change",
+  "field",
+  "from",
+  "to",
+  "pool",
+  "nodes",
+  "title",
+  "at",
+] as const;
 
 export function toChangesCsv(comparisons: readonly Comparison[]): string {
   return csvText(
