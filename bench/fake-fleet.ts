@@ -48,6 +48,9 @@ export async function startFakeFleet(nodesEach: number, isDead: (cluster: number
   const answer = ({ pathname, searchParams }: URL, response: ServerResponse): unknown => {
     const cluster = Number(pathname.split("/")[1]);
     if (isDead(cluster)) return response.writeHead(503).end();
+    if (searchParams.has("watch") && searchParams.has("fieldSelector")) {
+      return response.end(`${JSON.stringify({ type: "ADDED", object: nodeOf(cluster, 0) })}\n`);
+    }
     if (searchParams.has("watch")) {
       response.flushHeaders();
       if (pathname.endsWith("/nodes")) nodeWatches.set(response, cluster);

@@ -26,6 +26,9 @@ export async function withLargeServer<Result>(
     if (pathname === "/version") return response.end(JSON.stringify({ gitVersion: "v1.34.3" }));
     if (pathname === "/metrics") return response.end("apiserver_request_total 1\n");
     const resource = pathname.replace(/^\/(api|apis\/[^/]+)\/v1\//, "");
+    if (searchParams.has("watch") && searchParams.has("fieldSelector")) {
+      return response.end(`{"type":"ADDED","object":${lists.nodes?.[0]}}\n`);
+    }
     if (searchParams.has("watch")) {
       if (resource === "nodes") nodeWatch = response;
       response.flushHeaders();

@@ -5,6 +5,7 @@ import { useFleet } from "@/components/data/fleet";
 import { changeUrl, currentUrl, hrefOf } from "@/components/data/url-state";
 import { StateBadge } from "@/components/shell/cluster-state";
 import { Badge } from "@/components/ui/badge";
+import { formatInstant } from "@/components/ui/format";
 import { MinorSwatches } from "@/components/ui/minor-swatches";
 import { SEVERITY_TONES, VERDICT_TONES } from "@/components/ui/tone";
 import { Version } from "@/components/ui/version";
@@ -154,8 +155,9 @@ function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): Rea
       {/* The badge stands for the sentence's first word. */}
       <span className="group-hover:underline">{summary.replace(/^(Blocked|Ready|Unknown:) /, "")}</span>{" "}
       {judgedAt && (
-        <span className="text-xs whitespace-nowrap text-muted print:hidden">
-          {formatDuration(Math.max(0, now - Date.parse(judgedAt)))} ago
+        <span className="text-xs whitespace-nowrap text-muted">
+          <span className="print:hidden">{formatDuration(Math.max(0, now - Date.parse(judgedAt)))} ago</span>
+          <span className="hidden print:inline">{formatInstant(judgedAt)}</span>
         </span>
       )}
     </Link>

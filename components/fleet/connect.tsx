@@ -1,8 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { request } from "@/components/data/api";
-import { useFleet } from "@/components/data/fleet";
-import { changeUrl, queryOf } from "@/components/data/url-state";
+import { queryOf } from "@/components/data/url-state";
 
 interface ButtonProps {
   /** Null stands for every context. */
@@ -16,17 +15,11 @@ export function ConnectButton(props: ButtonProps): ReactNode {
 }
 
 export function DisconnectButton({ cluster, label }: { cluster: string; label: string }): ReactNode {
-  const { scope } = useFleet();
-  // A page whose URL names a context would connect it again.
-  const leaveUrl = (): void => {
-    if (scope.some(({ name }) => name === cluster)) changeUrl({ cluster: null }, "replace");
-  };
   return (
     <ActionButton
       action="disconnect"
       cluster={cluster}
       label={`Disconnect ${label}`}
-      before={leaveUrl}
       className="link min-h-6 print:hidden"
     >
       Disconnect
@@ -37,13 +30,11 @@ export function DisconnectButton({ cluster, label }: { cluster: string; label: s
 interface ActionProps extends ButtonProps {
   action: "connect" | "disconnect";
   className: string;
-  before?(): void;
 }
 
-function ActionButton({ action, cluster, label, className, before, children }: ActionProps): ReactNode {
+function ActionButton({ action, cluster, label, className, children }: ActionProps): ReactNode {
   const client = useQueryClient();
   const { mutate, isPending, error } = useMutation({
-    onMutate: before,
     mutationFn: () => request(`/api/ui/${action}?${queryOf({ cluster })}`, { method: "POST" }),
     onSuccess: () => client.invalidateQueries(),
   });

@@ -1,8 +1,9 @@
 import { Check, ChevronDown } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { request } from "@/components/data/api";
 import { scopeOf, useFleet } from "@/components/data/fleet";
-import { changeUrl, currentUrl, useUrl } from "@/components/data/url-state";
+import { changeUrl, currentUrl, queryOf, useUrl } from "@/components/data/url-state";
 import { Badge } from "@/components/ui/badge";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
@@ -14,6 +15,9 @@ import { StateBadge } from "./cluster-state";
 const LEFT_BEHIND = "target node nodeCluster name pool poolOrRole inCluster finding open closed".split(" ");
 
 function choose(clusters: readonly ClusterStatus[]): void {
+  // The page tells if this fails, since the cluster then stays disconnected.
+  const again = clusters.filter(({ disconnected }) => disconnected).map(({ name }) => name);
+  if (again.length > 0) request(`/api/ui/connect?${queryOf({ cluster: again })}`, { method: "POST" }).catch(() => null);
   // The server knows an import only by its whole name.
   const namesOf = (unlisted: boolean): string[] =>
     clusters.filter((cluster) => cluster.unlisted === unlisted).map(({ name }) => name);

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { hrefOf } from "@/components/data/url-state";
+import { ConnectButton } from "@/components/fleet/connect";
 import { ControlPlanePrompt } from "@/components/import/control-plane-prompt";
 import { Badge } from "@/components/ui/badge";
 import { Headline } from "@/components/ui/headline";
@@ -85,6 +86,13 @@ function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: b
           {cluster.progress}
         </Notice>
       )}
+      {cluster.disconnected && (
+        <Notice tone="neutral" title={alone ? "It was disconnected on the Fleet screen." : `${label} is disconnected.`}>
+          <ConnectButton cluster={cluster.name} label={`Connect ${label} again`}>
+            Connect again
+          </ConnectButton>
+        </Notice>
+      )}
       {asksVersion && (alone || digest.current === null || digest.assumed) && (
         <ControlPlanePrompt cluster={cluster} digest={digest} />
       )}
@@ -137,6 +145,10 @@ export function NoData({
       {failed ? (
         <Headline tone="bad" detail="Skewboard keeps trying, and this page fills in by itself.">
           {clusters.length === 1 ? `${subject} cannot be read` : "No cluster can be read"}
+        </Headline>
+      ) : first && clusters.every(({ disconnected }) => disconnected) ? (
+        <Headline tone="neutral">
+          {clusters.length === 1 ? `${subject} is` : "These clusters are"} not connected
         </Headline>
       ) : (
         <Headline tone="loading" detail={doing ?? (clusters.length === 1 ? first?.progress : null)}>

@@ -115,8 +115,17 @@ test("a restart keeps the contexts that were connected, and a link clicked meanw
     await page.getByRole("button", { name: `Connect ${name}`, exact: true }).click();
     await expect(row(name)).toContainText(name === "refused" ? "forbidden" : "live");
   }
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(`${server.url}/?cluster=dropped`);
+  await expect(rowNames(otherTab)).toHaveText(["n34"]);
   await page.getByRole("button", { name: "Disconnect dropped" }).click();
+  await expect(headline(otherTab)).toHaveText("dropped is not connected");
+  await otherTab.getByRole("button", { name: "Connect dropped again" }).click();
+  await expect(rowNames(otherTab)).toHaveText(["n34"]);
+  await page.getByRole("button", { name: "Disconnect dropped" }).click();
+  await expect(headline(otherTab)).toHaveText("dropped is not connected");
   await expect(row("dropped")).toContainText("not connected");
+  await otherTab.close();
   await expect(page).toHaveURL(`${server.url}/fleet`);
 
   await server.stop();

@@ -4,6 +4,7 @@ import { captureOf } from "@/lib/core/evidence/capture";
 import { complete } from "@/lib/core/model/evidence";
 import { IN_MEMORY } from "@/lib/history/database/open";
 import { HistoryStore } from "@/lib/history/database/store";
+import { answerRoute } from "@/lib/server/routes/table";
 import { fileSource } from "@/lib/sources/source";
 import { assessmentOf, captureFor, criteriaOf, nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
@@ -44,6 +45,22 @@ test("another context connects once, and only when it is named", () => {
   fleet.select(["staging"]);
   expect(other.follow).toHaveBeenCalledOnce();
   expect(fleet.selectOne(undefined).source.name).toBe("prod");
+});
+
+test("a disconnected context stays so under open pages, until a person or a program asks for it", async () => {
+  const fleet = fleetOf({ others: [spiedSource("staging")] });
+  const isOpenAfter = async (method, path) => {
+    await answerRoute(method, path, { fleet, parameters: new URLSearchParams({ cluster: "staging" }) });
+    return fleet.listed[1].isOpen;
+  };
+  expect(await isOpenAfter("GET", "/api/ui/fleet")).toBe(true);
+  expect(await isOpenAfter("POST", "/api/ui/disconnect")).toBe(false);
+  for (const screen of ["fleet", "fleet-plan", "inventory", "readiness", "addons"]) {
+    expect(await isOpenAfter("GET", `/api/ui/${screen}`), screen).toBe(false);
+  }
+  expect(await isOpenAfter("POST", "/api/ui/connect")).toBe(true);
+  expect(await isOpenAfter("POST", "/api/ui/disconnect")).toBe(false);
+  expect(await isOpenAfter("GET", "/api/v1/nodes")).toBe(true);
 });
 
 test("viewers share a read of pods for a minute, unless they ask again", async () => {

@@ -37,6 +37,8 @@ export class Fleet {
   readonly criteria: () => Criteria;
   private readonly byName: ReadonlyMap<string, ClusterStore>;
   private readonly abandonTimers = new Map<ClusterStore, NodeJS.Timeout>();
+  /** A page that names one of these does not connect it, or an open tab would undo the click on Disconnect. */
+  private readonly disconnected = new Set<ClusterStore>();
   private readonly listeners = new Set<(cluster: ClusterStore) => void>();
 
   constructor(readonly options: FleetOptions) {
@@ -63,16 +65,33 @@ export class Fleet {
     return () => this.listeners.delete(listener);
   }
 
-  /** The named clusters, connecting those that are idle. With no name, all that are connected. */
+  /** The named clusters, connecting those that are idle and were not disconnected. With no name, all that are connected. */
   select(names: readonly string[]): ClusterStore[] {
     if (names.length === 0) return this.listed.filter((cluster) => cluster.isOpen);
     const selected = new Set(names.flatMap((name) => this.require(name)));
     for (const cluster of selected) {
+      if (this.disconnected.has(cluster)) continue;
       // A file has no watch to end, and listening to the signal would keep an import in memory after it has ended.
       cluster.open(cluster.source.kind === "file" ? undefined : this.options.signal);
       if (this.options.others.includes(cluster.source)) this.closeIfAbandoned(cluster);
     }
     return [...selected];
+  }
+
+  disconnect(cluster: ClusterStore): void {
+    this.disconnected.add(cluster);
+    clearTimeout(this.abandonTimers.get(cluster));
+    cluster.close();
+  }
+
+  isDisconnected(cluster: ClusterStore): boolean {
+    return this.disconnected.has(cluster);
+  }
+
+  /** Lets these clusters connect again when they are next selected. */
+  allowConnecting(names: readonly string[]): void {
+    if (this.disconnected.size === 0) return;
+    for (const cluster of names.flatMap((name) => this.find(name))) this.disconnected.delete(cluster);
   }
 
   /** A name may be left out when the server was started on one cluster. */

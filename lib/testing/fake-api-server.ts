@@ -34,18 +34,21 @@ export function listOf(items, metadata = {}) {
   return { kind: "List", apiVersion: "v1", metadata: { resourceVersion: "10", ...metadata }, items };
 }
 
-/** Routes are "version", "metrics", or a verb and a resource: "watch nodes". Unless scripted, each is healthy. */
+/** Routes are "version", "metrics", or a verb and a resource: "watch nodes", "watch one node". Unless scripted, each is healthy. */
 export async function startFakeApiServer() {
   const requests = [];
   const scripts = new Map();
   const healthy = (route) => (response) => {
     if (route === "version") answer({ gitVersion: fake.version })(response);
+    else if (route === "watch one node")
+      answer(`${JSON.stringify({ type: "ADDED", object: rawNode("a") })}\n`)(response);
     else if (route.startsWith("watch")) setTimeout(() => response.end(), 40);
     else answer(listOf(route === "list nodes" ? fake.nodes.map((name) => rawNode(name)) : []))(response);
   };
   const server = http.createServer((request, response) => {
     const url = new URL(request.url, "http://127.0.0.1");
-    const last = path.basename(url.pathname);
+    const isOfOneNode = url.pathname.endsWith("/nodes") && url.searchParams.has("fieldSelector");
+    const last = isOfOneNode ? "one node" : path.basename(url.pathname);
     const route = url.pathname.includes("/api") ? `${url.searchParams.has("watch") ? "watch" : "list"} ${last}` : last;
     requests.push({ route, path: url.pathname, headers: request.headers, ...Object.fromEntries(url.searchParams) });
     (scripts.get(route)?.shift() ?? fake.always[route] ?? healthy(route))(response);

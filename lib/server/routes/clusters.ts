@@ -36,6 +36,7 @@ export const fleetScreenRoute: Route<FleetStatus> = {
         ...statusOf(cluster.assessment()),
         label: labels.get(cluster.source.name) ?? cluster.source.name,
         workloadsProgress: cluster.workloadsProgress,
+        disconnected: fleet.isDisconnected(cluster),
         atStart: fleet.options.chosen.includes(cluster.source),
         unlisted: !fleet.listed.includes(cluster),
       })),

@@ -76,7 +76,9 @@ export const fleetPlanScreenRoute: Route<FleetPlanScreen> = {
 export const connectRoute: Route<null> = {
   answer({ fleet, parameters }) {
     const named = parameters.getAll("cluster");
-    fleet.select(named.length > 0 ? named : fleet.listed.map(({ source }) => source.name));
+    const names = named.length > 0 ? named : fleet.listed.map(({ source }) => source.name);
+    fleet.allowConnecting(names);
+    fleet.select(names);
     return null;
   },
 };
@@ -91,7 +93,7 @@ export const disconnectRoute: Route<null> = {
       const hint = "Start Skewboard without it.";
       throw new Problem("bad-parameter", "cluster: only a context that was connected later can be disconnected.", hint);
     }
-    cluster.close();
+    fleet.disconnect(cluster);
     return null;
   },
 };

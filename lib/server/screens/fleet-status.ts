@@ -36,6 +36,8 @@ export interface ClusterStatus extends ClusterRecord {
   unlisted: boolean;
   /** The server was started on it, so a page that names no cluster shows it. */
   atStart: boolean;
+  /** Someone has disconnected it, so showing it does not connect it. */
+  disconnected: boolean;
   /** Its files show signs that nodes are missing. */
   doubted: boolean;
   digest: ClusterDigest | null;
@@ -93,7 +95,10 @@ function digestOf(cluster: Cluster, rows: readonly Row[]): ClusterDigest {
 }
 
 /** As much of a cluster's status as its assessment tells. */
-export type ClusterStanding = Omit<ClusterStatus, "label" | "workloadsProgress" | "unlisted" | "atStart">;
+export type ClusterStanding = Omit<
+  ClusterStatus,
+  "label" | "workloadsProgress" | "unlisted" | "atStart" | "disconnected"
+>;
 
 export function statusOf(assessment: Assessment): ClusterStanding {
   const nodes = assessment.capture?.evidence.nodes;

@@ -12,6 +12,8 @@ export interface WatchEvent {
 }
 
 export interface WatchOptions {
+  /** Only the object of this name. */
+  readonly name?: string;
   readonly resourceVersion: string;
   /** When the server is to close it. */
   readonly seconds: number;
@@ -25,11 +27,12 @@ export interface WatchOptions {
 export function watch(
   client: Client,
   { path, labelSelector, title }: Collection<unknown>,
-  { resourceVersion, seconds, graceMs, signal, onEvent }: WatchOptions,
+  { name, resourceVersion, seconds, graceMs, signal, onEvent }: WatchOptions,
 ): Promise<void> {
   const action = `watch ${title}`;
   const query = {
     labelSelector,
+    fieldSelector: name && `metadata.name=${name}`,
     watch: "true",
     allowWatchBookmarks: "true",
     resourceVersion,

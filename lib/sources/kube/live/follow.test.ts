@@ -219,9 +219,9 @@ test("backoff doubles up to its limit, and starts afresh after a calm", () => {
   expect(next()).toBe(400);
 });
 
-test("probes are spaced out only in a fleet of over 100 clusters", () => {
-  const intervals = [1, 100, 150, 200, 1000].map((clusters) => probeIntervalOf(TIMING, clusters));
-  expect(intervals).toEqual([5000, 5000, 7500, 10_000, 10_000]);
+test("probes are spaced out only in a fleet of over 70 clusters", () => {
+  const intervals = [1, 70, 140, 210, 1000].map((clusters) => probeIntervalOf(TIMING, clusters));
+  expect(intervals).toEqual([5000, 5000, 10_000, 15_000, 15_000]);
 });
 
 test("the real pace shows every kind of trouble within 30 s", () => {
@@ -230,6 +230,7 @@ test("the real pace shows every kind of trouble within 30 s", () => {
   expect(Math.max(probeEveryMs + probeTimeoutMs, watchSeconds * 1000 + watchGraceMs, pollEveryMs)).toBeLessThan(
     staleAfterMs,
   );
+  expect(TIMING.eventVouchesMs + watchSeconds * 1000).toBeLessThan(staleAfterMs);
   expect(staleAfterMs + TIMING.staleCheckEveryMs).toBeLessThan(30_000);
 });
 
@@ -262,6 +263,30 @@ describe.each([
     expect(fake.requests("version").length).toBeGreaterThan(1);
     const times = [...heard, observe()].flatMap(({ observedAt }) => (observedAt ? Date.parse(observedAt) : []));
     expect(Math.max(...times)).toBeLessThanOrEqual(listedAt);
+  });
+});
+
+describe.each([
+  ["every event", ""],
+  ["all but bookmarks", line("BOOKMARK", { metadata: { resourceVersion: "99" } })],
+])("behind a proxy that ends watches on time, and swallows %s", (_what, passed) => {
+  test("lists find the changes of nodes and pods, until events arrive again", async () => {
+    const swallow = (response) => setTimeout(() => response.end(passed), 10);
+    fake.always = { "watch nodes": swallow, "watch pods": swallow, "watch one node": swallow };
+    const { until, states } = follow({ pollEveryMs: 60_000 });
+    await until({ state: "ready", names: ["a", "b"] });
+    fake.nodes.push("c");
+    fake.always["list pods"] = answer(listOf([rawComponentPod("kube-proxy", "c", "v1.34.1")]));
+    await until({ names: ["a", "b", "c"], capture: { evidence: { componentPods: { items: [{ nodeName: "c" }] } } } });
+    expect(states()).not.toContain("stale");
+
+    fake.always = {};
+    const moreWatches = async () => {
+      const count = fake.requests("watch nodes").length + 3;
+      await eventually(() => expect(fake.requests("watch nodes").length).toBeGreaterThan(count));
+      return fake.requests("list nodes").length;
+    };
+    expect(await moreWatches()).toBe(await moreWatches());
   });
 });
 

@@ -9,6 +9,7 @@ import { clusterUidDuring } from "../cluster-uid";
 import { collectionOf, progressText, readKind, whyMissing } from "../evidence";
 import type { Client } from "../http/client";
 import { hasCode } from "../http/problems";
+import { Delivery } from "./delivery";
 import { LiveCluster } from "./live-cluster";
 import { Reflector } from "./reflector";
 import { onEveryTick, onTheBeat } from "./ticker";
@@ -17,6 +18,7 @@ import { backoff, probeIntervalOf, type Timing } from "./timing";
 interface Link {
   readonly client: Client;
   readonly cluster: LiveCluster;
+  readonly delivery: Delivery;
   readonly timing: Timing;
   readonly signal: AbortSignal;
   /** How many clusters were followed before this one. */
@@ -32,7 +34,8 @@ export function follow(client: Client, timing: Timing, onChange: () => void, sig
   // Time alone can make data stale, and the listener must hear of that too.
   const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
   const place = followed++;
-  reconnectForEver({ client, cluster, timing, signal, place }).catch((error: unknown) => {
+  const delivery = new Delivery(client, cluster.nodes, timing);
+  reconnectForEver({ client, cluster, delivery, timing, signal, place }).catch((error: unknown) => {
     followed--;
     stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
@@ -94,7 +97,7 @@ function followNodes(link: Link): Promise<never> {
   }).run();
 }
 
-/** Pods are optional: while they cannot be listed they are unknown, and the nodes carry on. */
+/** While the pods cannot be listed they are unknown, and the nodes carry on. */
 async function followPods(link: Link): Promise<never> {
   const { cluster, timing, signal } = link;
   const reflector = new Reflector({

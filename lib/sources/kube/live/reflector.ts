@@ -4,6 +4,7 @@ import type { Client } from "../http/client";
 import { type Collection, type ListOptions, list } from "../http/list";
 import { badResponse, hasCode } from "../http/problems";
 import { watch } from "../http/watch";
+import type { Delivery } from "./delivery";
 import type { Store } from "./store";
 import { backoff, type Timing } from "./timing";
 
@@ -11,6 +12,7 @@ export interface ReflectorOptions<Kept> {
   readonly client: Client;
   readonly collection: Collection<Kept>;
   readonly store: Store<Kept>;
+  readonly delivery: Delivery;
   readonly timing: Timing;
   readonly signal: AbortSignal;
   readonly onPage?: ListOptions["onPage"];
@@ -75,7 +77,7 @@ export class Reflector<Kept> {
     const { signal, timing, onBroken, checkServer } = this.options;
     for (;;) {
       try {
-        await this.#watchOnce();
+        if ((await this.#watchOnce()) === "events-lost") return undefined;
         // Behind a proxy that cuts every watch short, listing is the only way to learn that the store is current.
         if (Date.now() - this.#confirmedAt > timing.pollEveryMs / 2) return undefined;
       } catch (error) {
@@ -92,8 +94,8 @@ export class Reflector<Kept> {
     }
   }
 
-  async #watchOnce(): Promise<void> {
-    const { client, collection, store, timing, signal } = this.options;
+  async #watchOnce(): Promise<"ended" | "events-lost"> {
+    const { client, collection, store, delivery, timing, signal } = this.options;
     const seconds = this.#isBroken ? CATCH_UP_SECONDS : Math.round(timing.watchSeconds * (1 - Math.random() / 4));
     const earliestEnd = Date.now() + timing.shortestWatchMs;
     const fullEnd = Date.now() + seconds * 1000 * timing.fullWatchShare;
@@ -107,6 +109,7 @@ export class Reflector<Kept> {
         if (type !== "BOOKMARK") {
           const { key, item } = collection.keep(object);
           store.put(key, type === "DELETED" ? null : item);
+          delivery.noteEvent();
         }
         this.#resourceVersion = object.metadata?.resourceVersion ?? this.#resourceVersion;
         hadEvent = true;
@@ -115,8 +118,14 @@ export class Reflector<Kept> {
     });
     signal.throwIfAborted();
     if (!hadEvent && Date.now() < earliestEnd) throw badResponse(`watch ${collection.title}`, "ended at once");
-    if (Date.now() >= fullEnd) this.#confirm();
+    if (Date.now() >= fullEnd) {
+      const isWorking = await delivery.isWorking(signal);
+      signal.throwIfAborted();
+      if (!isWorking) return "events-lost";
+      this.#confirm();
+    }
     await pause(earliestEnd - Date.now(), signal);
+    return "ended";
   }
 }
 

@@ -4,9 +4,9 @@ export const TIMING = {
   probeEveryMs: 5000,
   probeTimeoutMs: 10_000,
   /** Past this rate over all clusters, probes would be most of an idle server's work, so they are spaced out. */
-  probesPerSecond: 20,
+  probesPerSecond: 14,
   /** But never further than this. */
-  sparsestProbeEveryMs: 10_000,
+  sparsestProbeEveryMs: 15_000,
   /**
    * A watch lasts from three quarters of this to all of it. client-go asks for minutes, but only a watch's end proves
    * that it was alive, and the server checks permission only at its start.
@@ -18,6 +18,8 @@ export const TIMING = {
   shortestWatchMs: 500,
   /** A watch that ends before this share of its time was cut off on the way, so its end proves nothing. */
   fullWatchShare: 0.9,
+  /** For this long, an event proves that watches deliver events. After a longer silence, that is tested. */
+  eventVouchesMs: 7000,
   /** The pause between two lists, where watching is refused or a list failed. */
   pollEveryMs: 15_000,
   /** Data that nothing has confirmed for this long is stale, whatever the cause. */
