@@ -72,6 +72,8 @@ export interface Platform {
   choosesImageOf?(node: ClusterNode): boolean;
   /** Whether it puts back the pods of this namespace that have no owner. */
   recreatesBarePodsIn?(namespace: string): boolean;
+  /** Whether a pod of a system PriorityClass is admitted to this namespace only under a ResourceQuota for it. */
+  needsQuotaForCriticalPodsIn?(namespace: string): boolean;
 
   readonly defaultStrategy: Strategy;
   /** Roles that go first and a minor at a time, as the control plane's nodes do. */

@@ -3,7 +3,7 @@ import type { Quantities } from "@/lib/core/model/placement";
 import type { Selector } from "@/lib/core/model/selector";
 import { objectWith, quantities, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
-import { resourceKind } from "../kind";
+import { anyOf, resourceKind } from "../kind";
 import { amounts, selectorRecord } from "../records";
 
 export interface ResourceQuota {
@@ -56,6 +56,7 @@ export interface LimitRange {
 
 export const LIMIT_RANGES: ResourceKind<LimitRange> = resourceKind({
   title: "the LimitRanges of every namespace",
+  onlyIf: [anyOf(RESOURCE_QUOTAS, () => true)],
   kind: "LimitRange",
   apiVersions: ["v1"],
   resource: "limitranges",

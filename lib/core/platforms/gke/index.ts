@@ -30,6 +30,8 @@ export const gke: Platform = {
       source: "https://cloud.google.com/kubernetes-engine/docs/deprecations/docker-containerd",
     },
   ],
+  // Its own namespaces come with that quota.
+  needsQuotaForCriticalPodsIn: (namespace) => !/^(kube-system$|gke-|gmp-system$)/.test(namespace),
   nodeUpgrade: SURGE,
   kubeProxy: "static-pod",
   playbook: gkePlaybook,

@@ -1,0 +1,45 @@
+import { groupBy } from "@/lib/core/common/collections";
+import { lackOf } from "@/lib/core/model/evidence";
+import type { Gap, Rule } from "../rule";
+import { NO_DRAINS } from "../workloads/drains";
+import { lacksAdmissionFields, refusedByPodSecurity } from "./pod-security";
+import { refusedByQuotas } from "./resource-quota";
+import { recreatedPods } from "./upgrade-requests";
+
+const NEEDS = [
+  "pods",
+  "namespaces",
+  "resourceQuotas",
+  "limitRanges",
+  "deployments",
+  "replicaSets",
+  "statefulSets",
+] as const;
+
+const OLD_SNAPSHOT: Gap = {
+  cause: "no-input",
+  reason: "The snapshot is from an earlier release, and lacks what Pod Security judges. Take a new one.",
+};
+
+export const podRefused: Rule<(typeof NEEDS)[number]> = {
+  id: "pod-refused",
+  title: "Pod not let back in",
+  summary: "An evicted pod that Pod Security or a ResourceQuota would not let back in.",
+  source: "https://kubernetes.io/docs/reference/access-authn-authz/admission-controllers/",
+  needs: NEEDS,
+  severities: ["blocker", "confirm"],
+  flagsNodes: false,
+  check(context) {
+    if (context.drained.size === 0) return NO_DRAINS;
+    const pods = recreatedPods(context);
+    if (pods.length === 0) return { findings: [] };
+
+    const byNamespace = groupBy(pods, ({ namespace }) => namespace);
+    const findings = [...refusedByPodSecurity(byNamespace, context), ...refusedByQuotas(byNamespace, context)];
+    if (lacksAdmissionFields(byNamespace, context)) return { findings, gap: OLD_SNAPSHOT };
+    // Without the quotas it has not passed. Nothing shows that there are any, so the verdict stands.
+    const lack = lackOf(context.readIfGranted("resourceQuotas"));
+    if (!lack) return { findings };
+    return { findings, gap: { cause: "not-applicable", reason: `Only Pod Security was judged. ${lack.reason}` } };
+  },
+};

@@ -1,0 +1,76 @@
+// What a ResourceQuota charges for a new pod, as the API server works it out.
+import type { Admission } from "@/lib/core/evidence/admission";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { LimitRange, ResourceQuota } from "@/lib/core/evidence/kinds/quotas";
+import type { Placement, Quantities } from "@/lib/core/model/placement";
+import { matchesSelector } from "@/lib/core/model/selector";
+import { type Amounts, requestsOf } from "@/lib/core/rehearsal/resources";
+
+export interface Charge {
+  /** By the names that a quota's `hard` can use. */
+  readonly amounts: Amounts;
+  /** The names of CPU and memory that some container leaves unset. A quota that limits one refuses the pod. */
+  readonly unset: readonly string[];
+  /** The quota scopes that it is in, as labels. */
+  readonly scopes: Readonly<Record<string, string>>;
+}
+
+const COMPUTE = ["cpu", "memory"];
+
+/** The charge for a pod like this one, once the namespace's LimitRanges have filled in their defaults. */
+export function chargeFor({ placement, namespace }: Pod, admission: Admission, ranges: readonly LimitRange[]): Charge {
+  const defaults = (of: "requests" | "limits"): Quantities =>
+    Object.assign({}, ...ranges.map((range) => range[of]).reverse());
+  const { containers, initContainers, pod } = admission.limits;
+  const sides = {
+    requests: withDefaults(placement, defaults("requests")),
+    limits: withDefaults(
+      {
+        ...placement,
+        containers,
+        initContainers: placement.initContainers.map(({ sidecar }, index) => ({
+          sidecar,
+          requests: initContainers[index] ?? {},
+        })),
+        podRequests: pod,
+      },
+      defaults("limits"),
+    ),
+  };
+
+  const amounts = new Map([["count/pods", 1]]);
+  const unset: string[] = [];
+  const hasOwnResources = Object.keys({ ...placement.podRequests, ...pod }).length > 0;
+  for (const [side, spec] of Object.entries(sides)) {
+    // A quota's bare "cpu" means "requests.cpu".
+    const namesOf = (resource: string): string[] => [`${side}.${resource}`, ...(side === "requests" ? [resource] : [])];
+    for (const [resource, amount] of requestsOf(spec)) for (const name of namesOf(resource)) amounts.set(name, amount);
+    const all = [...spec.containers, ...spec.initContainers.map(({ requests }) => requests)];
+    const lacking = COMPUTE.filter((resource) => !hasOwnResources && all.some((each) => !(resource in each)));
+    unset.push(...lacking.flatMap(namesOf));
+  }
+
+  const isBestEffort = !COMPUTE.some((each) => amounts.has(`requests.${each}`) || amounts.has(`limits.${each}`));
+  const crossesNamespaces = [...placement.podAffinity, ...placement.podAntiAffinity].some(
+    (term) => term.namespaceSelector !== null || term.namespaces.some((each) => each !== namespace),
+  );
+  const scopes = {
+    [admission.hasDeadline ? "Terminating" : "NotTerminating"]: "",
+    [isBestEffort ? "BestEffort" : "NotBestEffort"]: "",
+    ...(admission.priorityClass && { PriorityClass: admission.priorityClass }),
+    ...(crossesNamespaces && { CrossNamespacePodAffinity: "" }),
+  };
+  return { amounts, unset, scopes };
+}
+
+function withDefaults(spec: Placement, defaults: Quantities): Placement {
+  return {
+    ...spec,
+    containers: spec.containers.map((each) => ({ ...defaults, ...each })),
+    initContainers: spec.initContainers.map((each) => ({ ...each, requests: { ...defaults, ...each.requests } })),
+  };
+}
+
+export function counts({ scopes }: ResourceQuota, charge: Charge): boolean {
+  return matchesSelector(scopes, charge.scopes);
+}
