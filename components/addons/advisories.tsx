@@ -1,8 +1,9 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { AdvisoryDetail } from "@/lib/core/addons/exposure";
+import type { AdvisoryDetail } from "@/lib/core/addons/node-advisories";
 
-/** The advisories whose upstream fix one node is below. */
+/** The advisories that affect one node. */
 export function Advisories({
   advisories,
   caveat,
@@ -13,23 +14,30 @@ export function Advisories({
   return (
     <div className="space-y-2 text-[13px]">
       {advisories.length === 0 ? (
-        <p>It is not known to be below the upstream fix of any advisory.</p>
+        <p>No advisory that Skewboard knows affects it.</p>
       ) : (
         <ul aria-label="Below the upstream fix" className="divide-y">
-          {advisories.map(({ id, url, rating, verified, summary, component, fixedIn }) => (
+          {advisories.map(({ id, url, rating, verified, summary, fixedIn }) => (
             <li key={id} className="py-1.5 first:pt-0">
               <p className="flex flex-wrap items-center gap-x-2">
-                <a href={url} target="_blank" rel="noreferrer" className="link font-mono text-xs">
+                <a
+                  href={url ?? undefined}
+                  target="_blank"
+                  rel="noreferrer"
+                  className={clsx("font-mono text-xs", url && "link")}
+                >
                   {id}
                 </a>
                 <Badge tone={verified && (rating === "critical" || rating === "high") ? "warning" : "info"} quiet>
                   {verified ? rating : `${rating}, unverified`}
                 </Badge>
-                <span className="ml-auto text-xs text-muted">
-                  fixed in {component} <span className="font-mono">{fixedIn}</span>
-                </span>
+                {fixedIn && (
+                  <span className="ml-auto text-xs text-muted">
+                    fixed in <span className="font-mono">{fixedIn}</span>
+                  </span>
+                )}
               </p>
-              <p>{summary}.</p>
+              <p className="wrap-anywhere">{summary}.</p>
             </li>
           ))}
         </ul>

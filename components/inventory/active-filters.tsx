@@ -4,8 +4,9 @@ import { useFleet } from "@/components/data/fleet";
 import { type UrlChanges, useUrl } from "@/components/data/url-state";
 import { groupBy } from "@/lib/core/common/collections";
 import { plural } from "@/lib/core/common/text";
+import { type Condition, formatComparison, formatCondition } from "@/lib/core/conditions/condition";
+import { parseCondition } from "@/lib/core/conditions/parse";
 import { columnOf, type Key } from "@/lib/core/inventory/key-names";
-import { type Condition, formatComparison, formatCondition, parseCondition } from "@/lib/core/inventory/where";
 import type { InventorySummary } from "@/lib/server/screens/inventory-summary";
 import { focusResult, useChangeView } from "./view";
 import { cleared, filtersOf, UNFOLD } from "./view-url";
@@ -85,7 +86,7 @@ function ConditionChips({ where }: { where: string }): ReactNode {
           </button>
         )}
         <Chip
-          text={`${comparison.subject} ${comparison.operator} ${comparison.numbers.join(".")}`}
+          text={formatComparison(comparison, " ")}
           removal={{ where: formatCondition(rest) || null, uncompared: null }}
         />
       </Fragment>

@@ -1,8 +1,9 @@
 import { type FormEvent, type ReactNode, useState } from "react";
 import { useUrl } from "@/components/data/url-state";
 import { detailOf } from "@/lib/core/common/problem";
+import { formatCondition, RUNTIME_SUBJECTS, type Subject } from "@/lib/core/conditions/condition";
+import { parseCondition } from "@/lib/core/conditions/parse";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
-import { formatCondition, parseCondition, RUNTIME_SUBJECTS, type Subject } from "@/lib/core/inventory/where";
 import { useChangeView } from "./view";
 import { UNFOLD } from "./view-url";
 
@@ -16,7 +17,8 @@ export const COMPARABLE: Partial<Record<FixedKey, Comparable>> = {
   kubelet: { subjects: ["kubelet"], example: "1.33.5" },
   kubeletMinor: { subjects: ["kubelet"], example: "1.33" },
   kubeProxy: { subjects: ["kubeProxy"], example: "1.33" },
-  kernel: { subjects: ["kernel"], example: "6.1.150" },
+  kernel: { subjects: ["kernel"], example: "6.8.0-117-generic" },
+  os: { subjects: ["os"], example: "Ubuntu 24.04" },
   runtime: { subjects: RUNTIME_SUBJECTS, example: "1.7.29" },
 };
 
@@ -29,7 +31,7 @@ export function CompareForm({ subjects, example }: Comparable): ReactNode {
   const add = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    const comparison = `${form.get("subject") ?? subjects[0]}${form.get("operator")}${form.get("version")}`;
+    const comparison = `${form.get("subject") ?? subjects[0]}${form.get("operator")}"${form.get("version")}"`;
     try {
       const condition = parseCondition(where ? `${where} ${form.get("join")} ${comparison}` : comparison);
       change({ where: formatCondition(condition), uncompared: null, ...UNFOLD });

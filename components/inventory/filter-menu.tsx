@@ -8,6 +8,7 @@ import { detailOf } from "@/lib/core/common/problem";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import { columnOf, type FixedKey, keysWith } from "@/lib/core/inventory/key-names";
 import { parseSelector } from "@/lib/core/model/selector";
+import { parseKernelBuild } from "@/lib/core/versions/kernel-build";
 import { COMPARABLE, CompareForm } from "./compare-form";
 import { useChangeView, useView, ViewLink } from "./view";
 import { criteriaOf, narrowedTo, UNFOLD } from "./view-url";
@@ -83,12 +84,24 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
             className="control mb-1 w-full -outline-offset-2"
           />
         )}
-        {[...values, ...gone].map(({ value, label, count, filters }) => (
-          <div key={value} className="flex min-h-7 items-center gap-2 rounded px-2 hover:bg-raised">
+        {[...values, ...gone].map(({ value, label, count, filters }, index, all) => (
+          <div key={value} className="flex min-h-7 flex-wrap items-center gap-x-2 rounded px-2 hover:bg-raised">
+            {facet === "kernel" && streamOf(value) !== streamOf(all[index - 1]?.value) && (
+              <p className="caption w-full pt-2">{streamOf(value)}</p>
+            )}
             <label className="flex min-w-0 flex-1 cursor-pointer items-center gap-2 py-1">
               <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
               <span className="min-w-0 wrap-anywhere">{label}</span>
             </label>
+            {facet === "kernel" && streamOf(value) && streamOf(value) === streamOf(all[index - 1]?.value) && (
+              <ViewLink
+                changes={{ where: `kernel<${value}`, kernel: null, uncompared: null, ...UNFOLD }}
+                aria-label={`Builds older than ${value}`}
+                className="link text-xs leading-6"
+              >
+                older
+              </ViewLink>
+            )}
             <ViewLink
               changes={narrowedTo(filters)}
               aria-label={`Only ${label}: ${plural(count, "node")}`}
@@ -107,6 +120,10 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
       </fieldset>
     </div>
   );
+}
+
+function streamOf(kernel: string = ""): string | undefined {
+  return parseKernelBuild(kernel)?.stream;
 }
 
 function SelectorForm({ selector }: { selector: string }): ReactNode {

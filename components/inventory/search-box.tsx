@@ -2,7 +2,7 @@ import { Search } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { currentUrl, useUrl } from "@/components/data/url-state";
 import { detailOf, type ProblemDetail } from "@/lib/core/common/problem";
-import { parseSearch } from "@/lib/core/inventory/where";
+import { parseSearch } from "@/lib/core/conditions/search";
 import { useChangeView } from "./view";
 import { UNFOLD } from "./view-url";
 
@@ -10,7 +10,7 @@ const TYPING_PAUSE_MS = 150;
 
 export interface TypedSearch {
   text: string;
-  /** What is searched for, which is nothing while the text has a mistake. The URL follows after a pause. */
+  /** What is searched for, which stays as it was while the text has a mistake. The URL follows after a pause. */
   q: string;
   mistake: ProblemDetail | null;
   type(text: string): void;
@@ -31,7 +31,7 @@ export function useTypedSearch(): TypedSearch {
   const [text, setText] = useState(inUrl);
   const sent = useRef(inUrl);
   const mistake = mistakeIn(text);
-  const q = mistake ? "" : text;
+  const q = mistake ? sent.current : text;
 
   // Back and "Clear all" change the URL from outside. A render can lag behind it, and must not undo what is typed.
   useEffect(() => {
@@ -43,8 +43,10 @@ export function useTypedSearch(): TypedSearch {
   useEffect(() => {
     if (q === sent.current) return;
     const pause = setTimeout(() => {
+      // Back undoes a whole search, not one keystroke of it.
+      const mode = sent.current === "" ? "push" : "replace";
       sent.current = q;
-      change({ q: q || null, uncompared: null, ...UNFOLD }, "replace");
+      change({ q: q || null, uncompared: null, ...UNFOLD }, mode);
     }, TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
   }, [q, change]);

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { ChartColumn, ChevronsDownUp, ChevronsUpDown, Columns3, Download, Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
@@ -95,7 +96,12 @@ export function Toolbar({
             </label>
           ))}
         </Menu>
-        <a href={`/api/v1/nodes.csv?${csv}`} download className="control primary">
+        <a
+          href={search.mistake ? undefined : `/api/v1/nodes.csv?${csv}`}
+          title={search.mistake ? "Correct the search first" : undefined}
+          download
+          className={clsx("control primary", search.mistake && "cursor-not-allowed opacity-50")}
+        >
           <Download size={14} aria-hidden />
           {partial ? "Export partial CSV" : "Export CSV"}
         </a>

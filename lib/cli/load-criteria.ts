@@ -6,7 +6,16 @@ import type { Settings } from "@/lib/storage/settings";
 import type { SharedOptions } from "./options";
 
 const DEFAULT_SETTINGS_FILE = "skewboard.yaml";
-const NO_SETTINGS: Settings = { poolLabels: [], skip: [], waivers: [], addons: [], clusters: [] };
+const NO_SETTINGS: Settings = {
+  poolLabels: [],
+  skip: [],
+  waivers: [],
+  addons: [],
+  clusters: [],
+  standards: [],
+  advisories: [],
+  patchWithinDays: {},
+};
 
 export function today(): string {
   return new Date().toISOString().slice(0, 10);

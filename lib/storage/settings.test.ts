@@ -22,6 +22,9 @@ test("version 1 opens whole", async () => {
     poolLabels: ["example.com/pool"],
     skip: ["removed-api"],
     addons: [],
+    standards: [],
+    advisories: [],
+    patchWithinDays: {},
     clusters: [],
     waivers: [
       {

@@ -2,17 +2,17 @@ import { readFile } from "node:fs/promises";
 import * as z from "zod";
 // Through `z.core`, the bundle would keep all of zod and its locales.
 import { toDotPath } from "zod/v4/core";
-import { countBy } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
+import type { DeclaredAdvisory, PatchWindows, Standard } from "@/lib/core/conditions/declared";
 import type { ClusterSettings } from "@/lib/core/model/cluster-settings";
 import type { Waiver } from "@/lib/core/model/finding";
-import { parseSelector } from "@/lib/core/model/selector";
 import type { DeclaredAddon } from "@/lib/core/reference/addons/declared";
 import { RULES } from "@/lib/core/rules/registry";
-import { parsedBy } from "@/lib/server/routes/parameters";
 import { decode } from "@/lib/text/decode";
 import { parseYaml } from "@/lib/text/yaml";
 import { declaredAddons } from "./settings-addons";
+import { day, eachOnce, listOf, selector, tags, text } from "./settings-fields";
+import { advisories, patchWithinDays, standards } from "./settings-patching";
 
 export interface Settings {
   readonly poolLabels: readonly string[];
@@ -20,37 +20,24 @@ export interface Settings {
   readonly waivers: readonly Waiver[];
   readonly addons: readonly DeclaredAddon[];
   readonly clusters: readonly ClusterSettings[];
+  readonly standards: readonly Standard[];
+  readonly advisories: readonly DeclaredAdvisory[];
+  readonly patchWithinDays: PatchWindows;
 }
 
 const RULE_IDS = RULES.map(({ id }) => id);
 const ruleId = z.enum(RULE_IDS, {
   error: ({ input }) => `${JSON.stringify(input) ?? "nothing"} is not a rule; the rules are ${RULE_IDS.join(", ")}`,
 });
-const text = z.string({ error: "expected text" }).trim().min(1, "must not be empty");
-/** A key with nothing under it, as when its last entry is commented out, is an empty list. */
-const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
 
 const clusters = listOf(
   z.strictObject({
     context: text,
     alias: text.optional(),
-    tags: z
-      .record(z.string().regex(/^[^=;]+$/), z.string({ error: "expected text, so put the value in quotes" }))
-      .nullish()
-      .transform((tags) => tags ?? {}),
+    tags,
     extendedSupport: z.boolean({ error: "expected true or false" }).optional(),
   }),
-).superRefine((entries, { addIssue }) => {
-  for (const key of ["context", "alias"] as const) {
-    for (const [name, count] of countBy(entries, (entry) => entry[key])) {
-      if (name !== undefined && count > 1) addIssue({ code: "custom", message: `the ${key} ${name} is given twice` });
-    }
-  }
-});
+).superRefine(eachOnce("context", "alias"));
 
 /** Format version 1. Every later release must open it. */
 const settingsSchema = z.strictObject({
@@ -67,13 +54,16 @@ const settingsSchema = z.strictObject({
       rule: ruleId,
       cluster: text.optional(),
       subject: text.optional(),
-      selector: text.pipe(parsedBy(parseSelector)).optional(),
+      selector: selector.optional(),
       reason: text,
-      until: z.iso.date({ error: "expected a day as YYYY-MM-DD" }).optional(),
+      until: day.optional(),
     }),
   ),
   addons: declaredAddons,
   clusters,
+  standards,
+  advisories,
+  patchWithinDays,
 });
 
 export function parseSettings(source: string, path: string): Settings {

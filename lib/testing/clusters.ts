@@ -95,6 +95,8 @@ export function situationOf(options: SituationOptions = {}): Situation {
     drained: new Map(drained.map((node) => [node.name, node])),
     lifecycle: BUNDLED_LIFECYCLE,
     addons: BUNDLED_ADDONS,
+    standards: [],
+    advisories: [],
     today,
     evaluateCel,
   };
@@ -109,6 +111,9 @@ export function criteriaOf(overrides: Partial<Criteria> = {}): Criteria {
     clusters: [],
     lifecycle: BUNDLED_LIFECYCLE,
     addons: BUNDLED_ADDONS,
+    standards: [],
+    advisories: [],
+    patchWithinDays: {},
     today: TODAY,
     ...overrides,
   };

@@ -1,8 +1,9 @@
 import { InvalidArgumentError } from "commander";
+import type { Condition } from "@/lib/core/conditions/condition";
+import { parseCondition } from "@/lib/core/conditions/parse";
 import { parseMoment } from "@/lib/core/history/time";
 import { FIXED_KEYS } from "@/lib/core/inventory/key-names";
 import { parseKey, parseSort } from "@/lib/core/inventory/parse-query";
-import { type Condition, parseCondition } from "@/lib/core/inventory/where";
 import { parseSelector } from "@/lib/core/model/selector";
 import type { AddCommand } from "../command";
 import { examples, outputOption } from "../command";

@@ -1,12 +1,13 @@
 import { criteriaNotices } from "@/lib/core/assess/notices";
 import { Problem } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
+import type { Condition } from "@/lib/core/conditions/condition";
+import { parseSearch } from "@/lib/core/conditions/search";
 import { formatTime, type Moment } from "@/lib/core/history/time";
 import { inventoryOf, rowsOf, toClusterRecord } from "@/lib/core/inventory/inventory";
 import type { Key } from "@/lib/core/inventory/key-names";
 import { parseFilters } from "@/lib/core/inventory/parse-query";
 import { comparisonInFilter, type Query, type Sort, select } from "@/lib/core/inventory/query";
-import { type Condition, parseSearch } from "@/lib/core/inventory/where";
 import type { Selector } from "@/lib/core/model/selector";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
 import { toCsv } from "@/lib/core/report/csv";
@@ -38,7 +39,9 @@ export async function nodes(options: NodesOptions): Promise<number> {
     where: options.where,
     uncompared: options.uncompared,
   };
-  const compares = parseSearch(asked.search).conditions.length > 0 || asked.where !== undefined;
+  // A mistake in the search is told before any cluster is read.
+  parseSearch(asked.search);
+  const compares = asked.where !== undefined || asked.search !== "" || asked.filters.has("advisory");
   if (asked.uncompared && !compares) throw new Problem("bad-usage", "--uncompared needs a condition.", "Add --where.");
   const { clusters, criteria } = await readClusters(options, asked.filters.get("cluster"));
   const assessments = clusters.map(({ assessment }) => assessment);
@@ -58,11 +61,10 @@ export async function nodes(options: NodesOptions): Promise<number> {
     tell("note: the input lacks the nodes' labels, which -l needs. Use kubectl's --show-labels or -o json.");
   }
 
-  if (compares || query.search) {
+  if (compares) {
     const { uncompared, caveats } = select(rowsOf(assessments), query);
     if (uncompared > 0 && !query.uncompared) {
-      const lacking = plural(uncompared, "node has", "nodes have");
-      tell(`note: ${lacking} no readable version for this, and could not be compared. --uncompared lists them.`);
+      tell(`note: ${plural(uncompared, "node")} could not be compared. --uncompared lists them.`);
     }
     for (const caveat of caveats) tell(`note: ${caveat}`);
   }

@@ -2,13 +2,13 @@ import { expect, test } from "vitest";
 import { BUNDLED_LIFECYCLE } from "@/lib/core/platforms/bundled-dates";
 import { overlay } from "@/lib/core/reference/overlay";
 import { parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
-import { clusterFor } from "@/lib/testing/clusters";
+import { assessmentOf } from "@/lib/testing/clusters";
 import { type NodeOptions, rawNode } from "@/lib/testing/objects";
-import { advisoriesOfNode, advisoryDetailsOf } from "./exposure";
+import { advisoriesOfNode, advisoryDetailsOf } from "./node-advisories";
 import { patchLagOf } from "./patch-lag";
 
 const nodeWith = (options: NodeOptions) =>
-  clusterFor({ nodes: [rawNode("a", { runtime: "containerd://2.3.7", ...options })] }).nodes[0];
+  assessmentOf({ nodes: [rawNode("a", { runtime: "containerd://2.3.7", ...options })] }).rows[0];
 
 test.each<[NodeOptions, string[]]>([
   [{ kubelet: "v1.35.8" }, []],
@@ -19,13 +19,13 @@ test.each<[NodeOptions, string[]]>([
   [{ runtime: "docker://1.7.1" }, []],
   [{ kubelet: "v1.19.10-vk-azure-aci-1.4.8" }, []],
 ])("a node with %j is below the fixes of %j", (options, ids) => {
-  expect(advisoriesOfNode(nodeWith(options)).map(({ id }) => id)).toEqual(ids);
+  expect(advisoriesOfNode(nodeWith(options), []).map(({ id }) => id)).toEqual(ids);
 });
 
 test("an advisory names the nearest fix, which may be on a later branch", () => {
-  expect(advisoryDetailsOf(nodeWith({ kubelet: "v1.28.3" }))).toMatchObject([
-    { id: "CVE-2024-10220", fixedIn: "1.28.12", rating: "high", verified: true },
-    { id: "CVE-2025-0426", fixedIn: "1.29.14" },
+  expect(advisoryDetailsOf(nodeWith({ kubelet: "v1.28.3" }), [])).toMatchObject([
+    { id: "CVE-2024-10220", fixedIn: "kubelet 1.28.12", rating: "high", verified: true },
+    { id: "CVE-2025-0426", fixedIn: "kubelet 1.29.14" },
   ]);
 });
 

@@ -2,12 +2,11 @@ import type { Capture } from "@/lib/core/evidence/capture";
 import { withKinds } from "@/lib/core/evidence/capture";
 import type { ClusterIdentity, Reading } from "@/lib/core/evidence/reading";
 import type { Cluster } from "@/lib/core/model/cluster";
-import { settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Finding } from "@/lib/core/model/finding";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Situation } from "@/lib/core/rules/rule";
 import { clusterOf } from "./cluster-of";
-import type { Criteria } from "./criteria";
+import { type Criteria, criteriaFor } from "./criteria";
 import type { Row } from "./rows";
 import { rowMakerFor } from "./rows";
 import type { RuleResult } from "./run-rules";
@@ -22,6 +21,8 @@ export interface Assessment extends ClusterIdentity, Reading {
   readonly rows: readonly Row[];
   /** Of the rules that flag nodes, worst first. */
   readonly findings: readonly Finding[];
+  /** Says which nodes could not be held to a standard, since their rows would pass for compliant. */
+  readonly uncompared?: string;
 }
 
 const NO_ROWS: readonly Row[] = [];
@@ -45,17 +46,13 @@ export function* assessInSteps(
   if (!capture) return { name, kind, ...reading, cluster: null, rows: NO_ROWS, findings: [] };
 
   const cluster = clusterOf(capture, criteria);
-  const { lifecycle, addons, today } = criteria;
   const situation: Situation = {
     capture,
     cluster,
     target: null,
     moves: [],
     drained: new Map(),
-    lifecycle,
-    extendedSupport: settingsOf(criteria.clusters, name).extendedSupport,
-    addons,
-    today,
+    ...criteriaFor(name, criteria),
   };
   const waivers = waiversOf(criteria.waivers, name);
   const results: RuleResult[] = [];
@@ -64,14 +61,15 @@ export function* assessInSteps(
     results.push(runRule(rule, situation, waivers));
   }
   const findings = findingsOf(results);
+  const uncompared = results.find(({ rule, gap }) => rule.id === "standard" && gap?.cause === "no-input")?.gap?.reason;
   yield;
-  const rowOf = rowMakerFor(name, cluster, findings, lifecycle);
+  const rowOf = rowMakerFor(name, cluster, findings, criteria);
   const rows: Row[] = [];
   for (let start = 0; start < cluster.nodes.length; start += ROWS_PER_STEP) {
     yield;
     rows.push(...cluster.nodes.slice(start, start + ROWS_PER_STEP).map(rowOf));
   }
-  return { name, kind, ...reading, cluster, rows, findings };
+  return { name, kind, ...reading, cluster, rows, findings, uncompared };
 }
 
 /** Adds the evidence that only readiness needs, which is read apart from the inventory's. */

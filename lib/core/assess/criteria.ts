@@ -1,8 +1,10 @@
-import type { ClusterSettings } from "@/lib/core/model/cluster-settings";
+import type { DeclaredAdvisory, PatchWindows, Standard } from "@/lib/core/conditions/declared";
+import { type ClusterSettings, settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Waiver } from "@/lib/core/model/finding";
 import type { PolicyChoice } from "@/lib/core/model/skew";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import type { Day, Lifecycle } from "@/lib/core/reference/types";
+import type { Situation } from "@/lib/core/rules/rule";
 
 /** Everything besides the cluster that a judgement depends on. It holds no function, so that a thread can be sent it. */
 export interface Criteria {
@@ -14,5 +16,24 @@ export interface Criteria {
   readonly lifecycle: Lifecycle;
   /** The bundled add-ons, and those that the settings declare. */
   readonly addons: Catalogue;
+  readonly standards: readonly Standard[];
+  /** Those that the settings declare. */
+  readonly advisories: readonly DeclaredAdvisory[];
+  readonly patchWithinDays: PatchWindows;
   readonly today: Day;
+}
+
+type ClusterCriteria = Pick<
+  Situation,
+  "lifecycle" | "extendedSupport" | "addons" | "standards" | "advisories" | "today"
+>;
+
+/** The part of the criteria that rules see, as it holds for this cluster. */
+export function criteriaFor(cluster: string, criteria: Criteria): ClusterCriteria {
+  const { lifecycle, addons, advisories, today } = criteria;
+  const { extendedSupport, tags } = settingsOf(criteria.clusters, cluster);
+  const standards = criteria.standards.filter((standard) =>
+    Object.entries(standard.tags).every(([key, value]) => tags[key] === value),
+  );
+  return { lifecycle, extendedSupport, addons, standards, advisories, today };
 }

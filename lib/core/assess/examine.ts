@@ -2,7 +2,6 @@ import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
 import { withDecidingKinds } from "@/lib/core/evidence/relevance";
 import type { Cluster } from "@/lib/core/model/cluster";
-import { settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Move, Strategy } from "@/lib/core/model/move";
 import type { Roll } from "@/lib/core/model/roll";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
@@ -12,7 +11,7 @@ import type { Gap, Rule, Situation } from "@/lib/core/rules/rule";
 import { needsOnlyNodes } from "@/lib/core/rules/rule";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Assessment } from "./assessment";
-import type { Criteria } from "./criteria";
+import { type Criteria, criteriaFor } from "./criteria";
 import type { RuleResult } from "./run-rules";
 import { runRule } from "./run-rules";
 import type { TargetChoice } from "./target";
@@ -57,24 +56,19 @@ export function examine(
   criteria: Criteria,
 ): Examination {
   const { controlPlane } = cluster;
-  const { lifecycle, today, addons } = criteria;
   const target = resolveTarget(question.target, controlPlane);
   const strategy = question.strategy ?? defaultStrategy(cluster);
   const moves = movesTo(cluster, target, strategy);
   // Without a control plane there is no plan, so any node may be drained.
   const drains = controlPlane ? drainsOf(cluster, moves) : cluster.realNodes;
   const drained = new Map(drains.map((node) => [node.name, node]));
-  const { extendedSupport } = settingsOf(criteria.clusters, name);
   const situation: Situation = {
     capture,
     cluster,
     target,
     moves,
     drained,
-    lifecycle,
-    extendedSupport,
-    today,
-    addons,
+    ...criteriaFor(name, criteria),
     evaluateCel,
   };
   const waivers = waiversOf(criteria.waivers, name);

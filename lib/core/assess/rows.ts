@@ -1,4 +1,4 @@
-import { advisoriesOfNode } from "@/lib/core/addons/exposure";
+import { advisoriesOfNode, type NodeAdvisory } from "@/lib/core/addons/node-advisories";
 import { type PatchLag, patchLagOf } from "@/lib/core/addons/patch-lag";
 import { append } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
@@ -7,9 +7,8 @@ import { type KubeProxy, verifiedMinor } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { reachOf, type Skew, type SkewWindow, skewOf } from "@/lib/core/model/skew";
 import { type Traits, traitsOf } from "@/lib/core/model/traits";
-import type { Advisory } from "@/lib/core/reference/advisories/advisory";
-import type { Lifecycle } from "@/lib/core/reference/types";
 import type { Minor } from "@/lib/core/versions/kubernetes";
+import type { Criteria } from "./criteria";
 
 /** What nodes run and how they are judged today. Nodes that are alike share one, so thousands have a few hundred. */
 export interface Profile {
@@ -25,11 +24,13 @@ export interface Profile {
   readonly minorsBehind: number | null;
   readonly patchLag: PatchLag | null;
   /** The verified first, and then the worst. */
-  readonly advisories: readonly Advisory[];
+  readonly advisories: readonly NodeAdvisory[];
   /** Worst first. */
   readonly findings: readonly Finding[];
   /** Of the findings that are not waived. */
   readonly worst: Severity | null;
+  /** What it was judged by, which a query needs for ages and advisories. */
+  readonly criteria: Pick<Criteria, "today" | "advisories">;
 }
 
 /** A node as judged today. */
@@ -48,7 +49,7 @@ export function rowMakerFor(
   clusterName: string,
   cluster: Cluster,
   allFindings: readonly Finding[],
-  lifecycle: Lifecycle,
+  criteria: Criteria,
 ): (node: ClusterNode) => Row {
   const findingsByNode = new Map<ClusterNode, Finding[]>();
   for (const finding of allFindings) for (const node of finding.nodes) append(findingsByNode, node, finding);
@@ -61,9 +62,10 @@ export function rowMakerFor(
     const candidates = profiles.get(traits) ?? [];
     let profile = candidates.find((known) => fits(known, kubeProxy, findings));
     if (!profile) {
-      const patchLag = node.virtual ? null : patchLagOf(node.kubelet, lifecycle);
+      const patchLag = node.virtual ? null : patchLagOf(node.kubelet, criteria.lifecycle);
+      const advisories = advisoriesOfNode({ traits, kubeProxy, today: criteria.today }, criteria.advisories);
       profile = profileOf(
-        { cluster: clusterName, traits, kubeProxy, findings, patchLag, advisories: advisoriesOfNode(node) },
+        { cluster: clusterName, traits, kubeProxy, findings, patchLag, advisories, criteria },
         cluster.window,
       );
       if (candidates.length < MOST_SHARED_PER_TRAITS) append(profiles, traits, profile);
@@ -90,6 +92,7 @@ function profileOf(
     findings,
     patchLag,
     advisories,
+    criteria,
   }: Omit<Profile, "controlPlane" | "skew" | "policy" | "minorsBehind" | "worst">,
   window: SkewWindow | null,
 ): Profile {
@@ -107,6 +110,7 @@ function profileOf(
     advisories,
     findings,
     worst: findings.find((finding) => !finding.waiver)?.severity ?? null,
+    criteria,
   };
 }
 
@@ -140,6 +144,7 @@ function rowOf(node: ClusterNode, profile: Profile): Row {
     advisories,
     findings,
     worst,
+    criteria,
   } = profile;
   return {
     cluster,
@@ -153,6 +158,7 @@ function rowOf(node: ClusterNode, profile: Profile): Row {
     advisories,
     findings,
     worst,
+    criteria,
     node,
     profile,
   };

@@ -29,7 +29,10 @@ interface Case {
 
 /** A rule did not run in full, and it could have blocked, or else every rule is required. */
 export function leavesUnknown({ rule, gap }: RuleResult, requireAll: boolean): boolean {
-  return (gap?.cause === "failed" || gap?.cause === "no-input") && (requireAll || isDecisiveRule(rule));
+  return (
+    (gap?.cause === "failed" || gap?.cause === "no-input") &&
+    (requireAll || (isDecisiveRule(rule) && !gap.couldOnlyWarn))
+  );
 }
 
 export function judge({ results, controlPlane, target, maxTarget, behind, stale, requireAll }: Case): Judgement {

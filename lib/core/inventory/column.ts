@@ -19,6 +19,8 @@ export interface Column<Of = Row> {
   readonly none?: string;
   /** Every value that it can have, in ascending order. A filter on any other is refused. */
   readonly values?: readonly string[];
+  /** How its values are ordered, if not as text with numbers by value. */
+  readonly order?: (a: string, b: string) => number;
   /** What it is sorted by, if not by its value. */
   readonly rank?: (of: Of) => string;
   /** A group's row shows the first of these that any of its nodes has. Without them it shows the commonest value. */
@@ -60,10 +62,10 @@ export function rankingOf(column: Column): Column {
 }
 
 /** Ascending, with numbers by value and "none" last. */
-export function orderOf({ values }: Column): (a: string, b: string) => number {
+export function orderOf({ values, order = compareNatural }: Column): (a: string, b: string) => number {
   const bare = (value: string): string => value.replace(/^v(?=\d)/, "");
   return (a, b) => {
     if (a === "" || b === "") return Number(a === "") - Number(b === "");
-    return values ? values.indexOf(a) - values.indexOf(b) : compareNatural(bare(a), bare(b));
+    return values ? values.indexOf(a) - values.indexOf(b) : order(bare(a), bare(b));
   };
 }

@@ -1,4 +1,5 @@
 // The page imports this file too. What takes rules or reference data to work out belongs on the profile.
+
 import type { Profile } from "@/lib/core/assess/rows";
 import { unique } from "@/lib/core/common/collections";
 import { RATINGS } from "@/lib/core/common/rating";
@@ -8,6 +9,7 @@ import { SEVERITIES } from "@/lib/core/model/finding";
 import { labelValue } from "@/lib/core/model/labels";
 import { SERVICE_STATES, serviceOf } from "@/lib/core/model/service";
 import { SKEW_STATES } from "@/lib/core/model/skew";
+import { sortOrderOfKernels } from "@/lib/core/versions/kernel-build";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import { type Column, shared } from "./column";
 
@@ -110,6 +112,7 @@ export const COLUMNS = {
     ...VERSION,
     title: "Kernel",
     read: VERSION_READERS.kernel,
+    order: sortOrderOfKernels,
     terminal: "KERNEL",
     csv: "kernel_version",
   }),
@@ -181,6 +184,13 @@ export const COLUMNS = {
     csv: "advisories",
   }),
   service: { title: "Service", read: ({ node }) => serviceOf(node), values: SERVICE_STATES },
+  imageDate: shared({
+    title: "Image date",
+    read: ({ traits }) => traits.imageDate,
+    none: "not shown",
+    table: "offered",
+    csv: "image_date",
+  }),
 } satisfies Record<string, Column>;
 
 export function rulesOf({ findings }: Profile, waived: boolean): string[] {

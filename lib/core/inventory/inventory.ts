@@ -63,9 +63,9 @@ export function toClusterRecord(assessment: Assessment): ClusterRecord {
   };
 }
 
-function noticesOf({ capture, cluster, rows }: Assessment): string[] {
+function noticesOf({ capture, cluster, rows, uncompared }: Assessment): string[] {
   if (!capture || !cluster) return [];
-  const notices = [...capture.notices];
+  const notices = [...capture.notices, ...(uncompared ? [uncompared] : [])];
   const { server, componentPods, controlPlane } = cluster;
   if (server.state !== "complete" && !controlPlane) notices.push(`${SKEW_UNKNOWN} ${server.reason}`);
   const lacksProxy = ({ traits, kubeProxy }: Profile): boolean => !traits.virtual && isUnjudged(kubeProxy);
@@ -82,6 +82,7 @@ function noticesOf({ capture, cluster, rows }: Assessment): string[] {
 export function toNodeRecord({
   cluster,
   node,
+  traits,
   kubeProxy,
   skew,
   minorsBehind,
@@ -113,5 +114,6 @@ export function toNodeRecord({
     nodeImage: node.nodeImage,
     patchesBehind: patchLag?.behind ?? null,
     advisories: advisories.map(({ id }) => id),
+    imageDate: traits.imageDate || null,
   };
 }

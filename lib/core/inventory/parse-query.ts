@@ -1,7 +1,6 @@
 import { append } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
 import { RULES } from "@/lib/core/rules/registry";
-import { isKnownAdvisory, unknownAdvisory } from "./advisory-ids";
 import { columnOf, FIXED_KEYS, isKey, type Key } from "./key-names";
 import { comparisonInFilter, type Sort } from "./query";
 
@@ -37,9 +36,6 @@ export function parseFilters(pairs: Iterable<readonly [key: string, value: strin
     }
     if (isMinor && !/^(1\.\d+)?$/.test(value)) {
       throw new Problem("bad-parameter", `${key} cannot be "${value}".`, "Write a minor such as 1.33.");
-    }
-    if (key === "advisory" && value !== "" && !isKnownAdvisory(value)) {
-      throw new Problem("bad-parameter", unknownAdvisory(value), "Give an id in capitals, such as CVE-2024-10220.");
     }
     append(filters, key, value);
   }

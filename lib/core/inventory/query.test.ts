@@ -39,7 +39,7 @@ test.each([
   ["label:constructor=", "abcd"],
   ["selector=!team", "abd"],
   ["q=WEB+113%2B", "a"],
-  ["q=.*", ""],
+  ["q=.%2B", ""],
   ["q=EAST", "abc"],
   ["q=too-old", "d"],
   ["q=kubelet-skew", "d"],

@@ -1,14 +1,14 @@
+import { knownAdvisoryId } from "@/lib/core/addons/node-advisories";
 import type { Row } from "@/lib/core/assess/rows";
 import { append, unique } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
+import type { Condition } from "@/lib/core/conditions/condition";
+import { parseSearch } from "@/lib/core/conditions/search";
 import { matchesSelector, type Selector } from "@/lib/core/model/selector";
-import { advisoryCaveats } from "./advisory-ids";
 import { asList, type Column, orderOf, rankingOf } from "./column";
-import { caveatsOf, truthOf } from "./compare";
 import { columnOf, type Key } from "./key-names";
+import { declaredAdvisoriesOf, exposedToAny, rowsMeeting, type Selection, unknownAdvisory } from "./matching";
 import { searchRows } from "./search";
-import { tallyOf } from "./tally";
-import { type Condition, parseSearch } from "./where";
 
 export interface Criterion {
   /** A row must match every key, and any of that key's values. "" stands for none. */
@@ -21,13 +21,6 @@ export interface Criterion {
   readonly uncompared?: boolean;
   /** What each cluster is called where the answer is shown, if not by its short name. */
   readonly clusterLabels?: ReadonlyMap<string, string>;
-}
-
-export interface Selection {
-  readonly matching: readonly Row[];
-  /** The nodes that match all else, but for which a condition needs a version that cannot be read. */
-  readonly uncompared: number;
-  readonly caveats: readonly string[];
 }
 
 export interface Sort {
@@ -54,23 +47,32 @@ export function filterTest(key: Key, values: readonly string[]): RowTest {
 export function select(rows: readonly Row[], criterion: Criterion): Selection {
   const { filters, search, selector, where, uncompared, clusterLabels } = criterion;
   for (const [key, values] of filters) refuseComparisons(rows, key, values);
-  const { words, conditions: searched } = parseSearch(search);
-  const tests = [...filters].map(([key, values]) => filterTest(key, values));
+  const { words, conditions } = parseSearch(search);
+  const declared = declaredAdvisoriesOf(rows);
+  const isAdvisory = (word: string): boolean => knownAdvisoryId(word, declared) !== null;
+  // An advisory is tried as a condition, so that the nodes that cannot be compared with it are counted.
+  const ids = filters.get("advisory") ?? [];
+  const unknown = ids.find((id) => id !== "" && !isAdvisory(id));
+  if (unknown !== undefined && rows.length > 0) throw unknownAdvisory(unknown);
+  const asksExposure = ids.length > 0 && !ids.includes("");
+
+  const tests = [...filters].flatMap(([key, values]) =>
+    key === "advisory" && asksExposure ? [] : filterTest(key, values),
+  );
   if (selector.length > 0) tests.push(({ node }) => matchesSelector(selector, node.labels));
   const filtered = tests.reduce((kept, test) => kept.filter(test), rows);
-  const candidates = searchRows(filtered, words, clusterLabels);
-
-  const caveats = advisoryCaveats(words);
-  const conditions = where ? [where, ...searched] : searched;
-  if (conditions.length === 0) return { matching: uncompared ? [] : candidates, uncompared: 0, caveats };
-  const tally = tallyOf(candidates);
-  const byTruth = new Map(tally.groupBy((profile) => truthOf(conditions, profile)));
-  const wanted = new Set(byTruth.get(uncompared ? null : true)?.profiles);
-  return {
-    matching: candidates.filter(({ profile }) => wanted.has(profile)),
-    uncompared: byTruth.get(null)?.total ?? 0,
-    caveats: [...caveats, ...caveatsOf(conditions, tally.profiles)],
-  };
+  const candidates = searchRows(
+    filtered,
+    words.filter((word) => !isAdvisory(word)),
+    clusterLabels,
+  );
+  const all = [
+    ...(where ? [where] : []),
+    ...conditions,
+    ...(asksExposure ? [exposedToAny(ids)] : []),
+    ...words.filter(isAdvisory).map((id) => exposedToAny([id])),
+  ];
+  return rowsMeeting(candidates, all, uncompared ? null : true);
 }
 
 export function filterRows(rows: readonly Row[], criterion: Criterion): readonly Row[] {

@@ -47,14 +47,18 @@ export const nodeRecordSchema = z.object({
   findings: z.array(z.object({ rule: z.string(), severity: z.enum(SEVERITIES), waived: z.boolean() })),
   nodeImage: z.string().nullable().describe("The image that the node was made from, where its platform reports one"),
   patchesBehind: z.int().nullable().describe("How far the kubelet is behind the newest known patch of its minor"),
-  advisories: z.array(z.string()).describe("The ids of the advisories whose upstream fix its kubelet or runtime lacks"),
+  advisories: z.array(z.string()).describe("The ids of the advisories that affect it, bundled or declared"),
+  imageDate: z
+    .string()
+    .nullable()
+    .describe("The day that its image carries, where the image's name or the OS release shows one"),
 });
 
 export const inventorySchema = z.object({
   clusters: z.array(clusterSchema),
   total: z.int(),
   matched: z.int(),
-  uncompared: z.int().describe("Nodes that match all else, but lack a readable version that a condition needs"),
+  uncompared: z.int().describe("Nodes that match all else, but do not show what a condition or an advisory asks"),
   caveats: z.array(z.string()).readonly().describe("What the answer cannot show, such as a vendor's backported fixes"),
   nodes: z.array(nodeRecordSchema),
   groups: z

@@ -6,6 +6,9 @@ export const VERSION_KEYS = ["kubelet", "kubeProxy", "kernel", "os", "runtime"] 
 export type VersionKey = (typeof VERSION_KEYS)[number];
 
 /** The value that most nodes have. In a tie it is the newer, so that the older is the odd one out. */
-export function commonestVersion(counts: ReadonlyMap<string, number>): string | undefined {
-  return least(counts, (a, b) => b[1] - a[1] || compareNatural(b[0], a[0]))?.[0];
+export function commonestVersion(
+  counts: ReadonlyMap<string, number>,
+  order: (a: string, b: string) => number = compareNatural,
+): string | undefined {
+  return least(counts, (a, b) => b[1] - a[1] || order(b[0], a[0]))?.[0];
 }

@@ -1,7 +1,8 @@
 import { oncePer } from "@/lib/core/common/collections";
 import { interned } from "@/lib/core/common/interned";
+import { imageDateOf } from "@/lib/core/versions/image-date";
 import type { Minor } from "@/lib/core/versions/kubernetes";
-import { type ClusterNode, poolOrRole } from "./node";
+import { type ClusterNode, isWindows, poolOrRole } from "./node";
 
 /** What a node shows that others like it show too. Text is "" where the node has none. */
 export interface Traits {
@@ -19,6 +20,8 @@ export interface Traits {
   readonly os: string;
   readonly runtime: string;
   readonly nodeImage: string;
+  readonly imageDate: string;
+  readonly windows: boolean;
   readonly labelKeys: readonly string[];
 }
 
@@ -42,6 +45,8 @@ export const traitsOf = oncePer((node: ClusterNode): Traits => {
     os: node.os.raw,
     runtime: node.runtime.raw,
     nodeImage: node.nodeImage ?? "",
+    imageDate: imageDateOf(node.os, node.nodeImage) ?? "",
+    windows: isWindows(node),
     labelKeys: Object.keys(node.labels),
   };
   return share(JSON.stringify(traits));

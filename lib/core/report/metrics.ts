@@ -1,10 +1,10 @@
 import { Gauge, Registry } from "prom-client";
-import { advisoriesOfNode } from "@/lib/core/addons/exposure";
 import type { Survey } from "@/lib/core/addons/survey";
 import { addonRecordsOf } from "@/lib/core/assess/addons";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import type { BriefVerdict } from "@/lib/core/assess/next-verdict";
+import type { Row } from "@/lib/core/assess/rows";
 import { readinessSchema } from "@/lib/core/assess/schema";
 import { supportOf } from "@/lib/core/assess/support";
 import { countBy, groupBy } from "@/lib/core/common/collections";
@@ -12,7 +12,6 @@ import { CLUSTER_STATES } from "@/lib/core/evidence/reading";
 import { VERSION_READERS } from "@/lib/core/inventory/columns";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { VERSION_KEYS } from "@/lib/core/model/components";
-import type { ClusterNode } from "@/lib/core/model/node";
 import { ADDONS_AS_OF } from "@/lib/core/reference/addons/catalogue";
 import { ADVISORIES_AS_OF } from "@/lib/core/reference/advisories/table";
 
@@ -22,7 +21,7 @@ const GAUGES = {
   node_components: ["Nodes by pool and the version of each component.", ["pool", "component", "version"]],
   findings: ["Unwaived findings of the inventory's rules.", ["rule", "severity"]],
   flagged_nodes: ["Nodes with an unwaived finding.", ["rule", "severity"]],
-  vulnerable_nodes: ["Nodes below an upstream fix, by the rating of their worst advisory.", ["severity"]],
+  vulnerable_nodes: ["Nodes that an advisory affects, by the rating of their worst advisory.", ["severity"]],
   addon_info: ["An add-on that was found when the pods were last read.", ["name", "version", "status"]],
   upgrade_verdict: ["1 for the latest verdict on the next minor, 0 for the others.", ["target", "verdict"]],
   upgrade_findings: ["Unwaived findings on the way to the next minor.", ["rule", "severity"]],
@@ -113,7 +112,11 @@ function addAssessment(cluster: Cluster, { rows, findings }: Assessment, criteri
   }
 
   const exposed = findings.filter(({ rule, waiver }) => rule === "known-vulnerability" && !waiver);
-  for (const [severity, count] of countBy(new Set(exposed.flatMap(({ nodes }) => nodes)), worstRatingOf)) {
+  const exposedNodes = new Set(exposed.flatMap(({ nodes }) => nodes));
+  for (const [severity, count] of countBy(
+    rows.filter(({ node }) => exposedNodes.has(node)),
+    worstRatingOf,
+  )) {
     add("vulnerable_nodes", { severity }, count);
   }
 
@@ -127,7 +130,6 @@ function addAssessment(cluster: Cluster, { rows, findings }: Assessment, criteri
   }
 }
 
-function worstRatingOf(node: ClusterNode): string {
-  const [worst] = advisoriesOfNode(node);
+function worstRatingOf({ advisories: [worst] }: Row): string {
   return worst?.verified ? worst.rating : "unverified";
 }

@@ -1,3 +1,4 @@
+import type { DeclaredAdvisory, Standard } from "@/lib/core/conditions/declared";
 import type { Capture } from "@/lib/core/evidence/capture";
 import type { ItemOf, KindName } from "@/lib/core/evidence/registry";
 import type { Cluster } from "@/lib/core/model/cluster";
@@ -24,6 +25,9 @@ export interface Situation {
   /** The settings say that this cluster is on extended support. */
   readonly extendedSupport?: boolean;
   readonly addons: Catalogue;
+  /** The standards that hold for this cluster, and the advisories that the settings declare. */
+  readonly standards: readonly Standard[];
+  readonly advisories: readonly DeclaredAdvisory[];
   readonly today: Day;
   /** Passed in, so that a command which judges no upgrade does not load a CEL library. */
   readonly evaluateCel?: EvaluateCel;
@@ -51,6 +55,8 @@ export interface Gap {
   readonly reason: string;
   /** Set when only these nodes could not be judged, so that a waiver on them settles it. */
   readonly nodes?: readonly ClusterNode[];
+  /** The rule can block, but the part of it that did not run could only have warned. */
+  readonly couldOnlyWarn?: boolean;
 }
 
 /** A rule may find something on some nodes and be unable to judge others. With neither, it passed. */

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { detailOf, Problem } from "@/lib/core/common/problem";
+import { parseCondition } from "@/lib/core/conditions/parse";
 import { parseMoment } from "@/lib/core/history/time";
 import { isKey, type Key } from "@/lib/core/inventory/key-names";
 import { parseFilters, parseKey, parseSort } from "@/lib/core/inventory/parse-query";
 import { comparisonInFilter, type Query } from "@/lib/core/inventory/query";
-import { parseCondition } from "@/lib/core/inventory/where";
 import { parseSelector } from "@/lib/core/model/selector";
 import { parseFindingReference } from "../screens/finding-link";
 
@@ -37,7 +37,9 @@ export const queryParameters = z.strictObject({
   at: time.describe("Answers from history: an ISO date (its end, in UTC), an ISO time, or an age such as 7d"),
   groupBy: parsedBy(parseKey).optional().describe("A key to group by"),
   q: z.string().max(500).optional().describe("Words that a row must all have, and any conditions as for where"),
-  where: parsedBy(parseCondition).optional().describe("Versions to compare: containerd<1.7.29 or kernel<6.1.150"),
+  where: parsedBy(parseCondition)
+    .optional()
+    .describe("A condition: containerd<1.7.29 or kernel<6.8.0-117-generic or imageAge>30d"),
   uncompared: toggle.describe("1 gives the nodes that where could not compare, in place of those that match"),
   finding: parsedBy(parseFindingReference).optional().describe("The nodes of a check's finding, as TARGET/STRATEGY/ID"),
   selector: parsedBy(parseSelector).optional().describe("A label selector, as for kubectl -l"),

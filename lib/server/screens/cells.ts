@@ -1,5 +1,5 @@
 import type { Row } from "@/lib/core/assess/rows";
-import { asList, type Column, textsOf } from "@/lib/core/inventory/column";
+import { asList, type Column, orderOf, textsOf } from "@/lib/core/inventory/column";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
 import { type Tally, tallyFor } from "@/lib/core/inventory/tally";
 import { commonestVersion } from "@/lib/core/model/components";
@@ -39,7 +39,7 @@ export function groupValueOf(column: Column, rows: readonly Row[]): [value: stri
   const byValue = (real?.total ? real : all).byValue(column);
   const value = worstFirst
     ? worstFirst.find((each) => byValue.has(each))
-    : commonestVersion(new Map([...byValue].map(([each, { total }]) => [each, total])));
+    : commonestVersion(new Map([...byValue].map(([each, { total }]) => [each, total])), orderOf(column));
   return [value ?? "", byValue.get(value ?? "") ?? all];
 }
 

@@ -82,7 +82,7 @@ test.each([
 ])("the CSV of %s names its cluster %s", (name, cluster) => {
   const csv = toCsv([assessmentOf({ name })], { filters: new Map(), search: "", selector: [], sort: null });
   expect(parse(csv, { columns: true })[0].cluster).toBe(cluster);
-  expect(csv.split("\r\n")[0]).toMatch(/,emulated_version,node_image,patches_behind,advisories$/);
+  expect(csv.split("\r\n")[0]).toMatch(/,emulated_version,node_image,patches_behind,advisories,image_date$/);
 });
 
 test("the node image is a key and a CSV column", async () => {

@@ -1,4 +1,5 @@
-import { ADVISORY_CAVEAT, type AdvisoryDetail, advisoryDetailsOf } from "@/lib/core/addons/exposure";
+import { ADVISORY_CAVEAT } from "@/lib/core/addons/exposure";
+import { type AdvisoryDetail, advisoryDetailsOf } from "@/lib/core/addons/node-advisories";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import { Problem } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
@@ -31,7 +32,7 @@ export function nodeDetail({ rows }: Assessment, name: string): NodeDetail {
   return {
     patchLag: lag?.behind ? `${plural(lag.behind, "patch", "patches")} behind ${lag.newest}, as of ${lag.asOf}` : null,
     node: toNodeRecord(row),
-    advisories: advisoryDetailsOf(row.node),
+    advisories: advisoryDetailsOf({ ...row, today: row.criteria.today }, row.criteria.advisories),
     advisoryCaveat: ADVISORY_CAVEAT,
     findings: row.findings.map(({ rule, title, severity, message, fix, source, waiver }) => ({
       rule,

@@ -34,7 +34,9 @@ export function isNewerThanTable({ component, version: [major, minor] }: Build):
   return compareTriples([major, minor, 0], NEWEST_REVIEWED[component]) > 0;
 }
 
-export function worstFirst(a: Advisory, b: Advisory): number {
+type Rated = Pick<Advisory, "id" | "rating" | "verified">;
+
+export function worstFirst(a: Rated, b: Rated): number {
   const byRating = RATINGS.indexOf(a.rating) - RATINGS.indexOf(b.rating);
   return Number(b.verified) - Number(a.verified) || byRating || compareText(b.id, a.id);
 }

@@ -5,6 +5,7 @@ import { nodeImage } from "./node-image";
 import { nodeNotReady } from "./node-not-ready";
 import { platformLimit } from "./platform-limit";
 import { runtimeCompat } from "./runtime-compat";
+import { standard } from "./standard";
 
 export const NODE_RULES: readonly Rule[] = [
   runtimeCompat,
@@ -13,4 +14,5 @@ export const NODE_RULES: readonly Rule[] = [
   kernelMinimum,
   nodeNotReady,
   platformLimit,
+  standard,
 ];

@@ -1,8 +1,9 @@
-import { countBy, groupBy } from "@/lib/core/common/collections";
+import { countBy, groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import { commonestVersion } from "@/lib/core/model/components";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
+import { compareKernelBuilds, sortOrderOfKernels } from "@/lib/core/versions/kernel-build";
 import type { Rule, RuleContext } from "../rule";
 
 const COMPARED = [
@@ -37,10 +38,15 @@ function driftOf(pool: string, nodes: readonly ClusterNode[], { drained }: RuleC
     const counts = countBy(nodes, read);
     counts.delete("");
     if (counts.size < 2) return [];
-    const usual = commonestVersion(counts);
+    const usual = commonestVersion(counts, title === "kernel" ? sortOrderOfKernels : undefined) ?? "";
     const odd = [...counts.keys()].filter((value) => value !== usual);
     const isOdd = (node: ClusterNode): boolean => read(node) !== usual && read(node) !== "";
-    return [{ isOdd, text: `${title} ${listOf(odd, 2)} against ${usual}` }];
+    return [
+      {
+        isOdd,
+        text: `${title} ${listOf(odd, 2)} ${title === "kernel" ? kernelRelation(odd, usual) : "against"} ${usual}`,
+      },
+    ];
   });
   if (differences.length === 0) return [];
 
@@ -58,4 +64,10 @@ function driftOf(pool: string, nodes: readonly ClusterNode[], { drained }: RuleC
       fix: "Finish the rollout, or replace the nodes that it left behind.",
     },
   ];
+}
+
+function kernelRelation(odd: readonly string[], usual: string): string {
+  const signs = unique(odd.map((build) => Math.sign(compareKernelBuilds(build, usual) ?? 0)));
+  if (signs.length > 1 || signs[0] === 0) return "against";
+  return signs[0] === 1 ? "ahead of" : "behind";
 }

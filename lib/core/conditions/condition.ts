@@ -1,0 +1,53 @@
+// The language of --where, the search box, standards and a team's own advisories. A parsed condition is plain data.
+
+export const RUNTIME_SUBJECTS = ["containerd", "cri-o", "docker"] as const;
+export const SUBJECTS = [
+  "kubelet",
+  "kubeProxy",
+  "kernel",
+  ...RUNTIME_SUBJECTS,
+  "os",
+  "nodeImage",
+  "imageDate",
+  "imageAge",
+  "age",
+  "advisory",
+] as const;
+export const OPERATORS = ["<", "<=", ">", ">=", "=", "!="] as const;
+
+export type Subject = (typeof SUBJECTS)[number];
+export type Operator = (typeof OPERATORS)[number];
+
+export interface Comparison {
+  readonly subject: Subject;
+  readonly operator: Operator;
+  /** Checked for its subject, and in its usual spelling. */
+  readonly value: string;
+}
+
+/** It holds when all the comparisons of any one list hold, since "and" binds tighter than "or". */
+export type Condition = readonly (readonly Comparison[])[];
+
+/** Null for a node that cannot be compared. That is never to be taken for false. */
+export type Truth = boolean | null;
+
+export function formatComparison({ subject, operator, value }: Comparison, space: string = ""): string {
+  return [subject, operator, /[\s<>=!,&|()]/.test(value) ? `"${value}"` : value].join(space);
+}
+
+export function formatCondition(condition: Condition): string {
+  return condition.map((all) => all.map((each) => formatComparison(each)).join(" and ")).join(" or ");
+}
+
+export function mentions(condition: Condition, ...subjects: Subject[]): boolean {
+  return condition.some((all) => all.some(({ subject }) => subjects.includes(subject)));
+}
+
+/** "6.1.150", as against a vendor's build. */
+export function isPlainVersion(value: string): boolean {
+  return /^\d+(\.\d+){0,2}$/.test(value);
+}
+
+export function isEquality(operator: Operator): boolean {
+  return operator === "=" || operator === "!=";
+}

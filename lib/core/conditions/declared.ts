@@ -1,0 +1,28 @@
+// What a team writes in its settings, in the language of conditions.
+import type { Rating } from "@/lib/core/common/rating";
+import type { Severity } from "@/lib/core/model/finding";
+import type { Selector } from "@/lib/core/model/selector";
+import type { Day } from "@/lib/core/reference/types";
+import type { Condition } from "./condition";
+
+export interface Standard {
+  readonly name: string;
+  /** A node that meets it breaks the standard. */
+  readonly forbid: Condition;
+  /** Only for these nodes. */
+  readonly selector: Selector;
+  /** Only for the clusters that have all these tags. */
+  readonly tags: Readonly<Record<string, string>>;
+  readonly severity: Severity;
+}
+
+export interface DeclaredAdvisory {
+  readonly id: string;
+  readonly rating: Rating;
+  readonly published: Day;
+  readonly affects: Condition;
+  readonly url?: string;
+}
+
+/** How many days a node may stay exposed to an advisory of each rating. A rating that is left out has no deadline. */
+export type PatchWindows = Readonly<Partial<Record<Rating, number>>>;

@@ -1,0 +1,44 @@
+// The kinds of value that several keys of the settings file share.
+import * as z from "zod";
+import { countBy } from "@/lib/core/common/collections";
+import { parseSelector, type Selector } from "@/lib/core/model/selector";
+import { parsedBy } from "@/lib/server/routes/parameters";
+
+export const text = z.string({ error: "expected text" }).trim().min(1, "must not be empty");
+export const day = z.iso.date({ error: "expected a day as YYYY-MM-DD" });
+
+export function parsedText<T>(parse: (text: string) => T): z.ZodType<T> {
+  return text.pipe(parsedBy(parse));
+}
+
+export const selector: z.ZodType<Selector> = parsedText(parseSelector);
+
+export function oneOf<const Value extends string>(values: readonly Value[]): z.ZodType<Value> {
+  return z.enum(values, { error: `expected one of ${values.join(", ")}` });
+}
+
+/** A key with nothing under it, as when its last entry is commented out, is an empty list. */
+export function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+  return z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+}
+
+export const tags: z.ZodType<Record<string, string>> = z
+  .record(z.string().regex(/^[^=;]+$/), z.string({ error: "expected text, so put the value in quotes" }))
+  .nullish()
+  .transform((given) => given ?? {});
+
+/** Refuses a list in which two entries have the same value under one of these keys. */
+export function eachOnce<Key extends string>(
+  ...keys: Key[]
+): (entries: readonly Partial<Record<Key, string>>[], context: z.RefinementCtx) => void {
+  return (entries, { addIssue }) => {
+    for (const key of keys) {
+      for (const [name, count] of countBy(entries, (entry) => entry[key])) {
+        if (name !== undefined && count > 1) addIssue({ code: "custom", message: `the ${key} ${name} is given twice` });
+      }
+    }
+  };
+}
