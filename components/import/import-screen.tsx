@@ -1,5 +1,6 @@
 "use client";
 
+import { Download } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { hrefOf, useUrl } from "@/components/data/url-state";
@@ -7,10 +8,11 @@ import { UnreadableBanner } from "@/components/shell/unreadable-banner";
 import { Commands } from "@/components/ui/commands";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { saveFile } from "@/components/ui/save-file";
 import { ImportForm } from "./import-form";
 import { useUpload } from "./upload";
 
-export function ImportScreen({ collectCommand }: { collectCommand: string }): ReactNode {
+export function ImportScreen({ collectScript }: { collectScript: string }): ReactNode {
   const target = useUrl().get("addTo");
   const { failure } = useUpload();
   const problem = failure?.target === target ? failure.problem : null;
@@ -50,10 +52,28 @@ export function ImportScreen({ collectCommand }: { collectCommand: string }): Re
         <div className="min-w-0 space-y-3.5 text-[13px]">
           <Panel title="Collect everything">
             <p className="text-muted">
-              This saves all that the rules need in one file. It reads no Secrets, but pods' environment values are in
-              it, so treat it as private.
+              One script saves all that the rules need. It needs only kubectl and a POSIX shell, changes nothing, and
+              leaves out Secrets, environment values and every field that Skewboard does not read.
             </p>
-            <Commands lines={[collectCommand]} label="the command that collects everything" />
+            <ol className="list-decimal space-y-2 pl-5 marker:text-muted">
+              <li>
+                <button
+                  type="button"
+                  onClick={() => saveFile("collect.sh", "text/x-shellscript", collectScript)}
+                  className="control button"
+                >
+                  <Download size={14} aria-hidden />
+                  Download collect.sh
+                </button>
+              </li>
+              <li className="space-y-1">
+                <p>Run it where kubectl reaches the cluster.</p>
+                <Commands lines={["sh collect.sh"]} label="the command that runs the script" />
+              </li>
+              <li>
+                Drop the <code className="text-xs">cluster.txt</code> that it writes on this page.
+              </li>
+            </ol>
           </Panel>
           <Panel title="Or bring what you have">
             <ul className="list-disc space-y-1 pl-5 text-muted [&_code]:text-xs [&_code]:text-ink">

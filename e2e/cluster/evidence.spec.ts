@@ -1,18 +1,23 @@
 // What each definition of evidence promises, shown for every kind on a real API server.
 
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "@playwright/test";
 import { loadAll } from "js-yaml";
 import { evidenceOf } from "@/lib/core/evidence/capture";
-import { markerOf } from "@/lib/core/evidence/collect-command";
-import { isResourceKind, permissionFor } from "@/lib/core/evidence/kind";
-import { INVENTORY_KINDS, KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
+import { markerOf } from "@/lib/core/evidence/collect/markers";
+import { isResourceKind } from "@/lib/core/evidence/kind";
+import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
+import { TIERS } from "@/lib/core/evidence/roles";
 import { readFiles } from "@/lib/sources/file";
 import { helm } from "../support/chart";
 import { TestCluster } from "../support/cluster";
+import { runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
 import { createOneOfEachKind } from "../support/one-of-each";
-import { runSkewboard } from "../support/skewboard";
+import { plantSecrets, SECRET } from "../support/secrets";
+import { ownDataFolder, runSkewboard } from "../support/skewboard";
 import { ignoreProgress, sourceOf } from "../support/sources";
 
 needs(...clusterTools(34), "kubectl-1.34", "helm");
@@ -21,8 +26,16 @@ let cluster: TestCluster;
 test.beforeAll(async () => {
   cluster = await TestCluster.start();
   await createOneOfEachKind(cluster);
+  await plantSecrets(cluster);
 });
 test.afterAll(() => cluster?.stop());
+
+async function readText(text: string) {
+  const [imported] = await readFiles([{ name: "file", stream: Readable.from([Buffer.from(text)]) }], {
+    now: new Date(),
+  });
+  return imported;
+}
 
 for (const name of KIND_NAMES) {
   const kind = KINDS[name];
@@ -45,20 +58,13 @@ for (const name of KIND_NAMES) {
   });
 }
 
-test("a snapshot holds every kind as it was read, and no env value or credential", async () => {
-  const containers = [
-    { name: "app", image: "app:1", env: [{ name: "PASSWORD", value: "hunter2" }], args: ["hunter2"] },
-  ];
-  await cluster.must("POST", "/api/v1/namespaces/default/pods", { metadata: { name: "app" }, spec: { containers } });
+test("a snapshot holds every kind as it was read, and no credential", async () => {
   const live = ["--kubeconfig", cluster.kubeconfig];
   const { code, stdout: file } = await runSkewboard(["snapshot", ...live]);
   expect(code).toBe(0);
-  expect(file).toContain('"app:1"');
-  expect(file).not.toMatch(/hunter2|-----BEGIN|"token"|-data"/);
+  expect(file).not.toMatch(/-----BEGIN|"token"|-data"/);
 
-  const [{ capture }] = await readFiles([{ name: "s", stream: Readable.from([Buffer.from(file)]) }], {
-    now: new Date(),
-  });
+  const { capture } = await readText(file);
   expect(capture.evidence).toEqual((await sourceOf(cluster.kubeconfig).readKinds(KIND_NAMES, ignoreProgress)).evidence);
 
   const answer = async (command, source) =>
@@ -71,29 +77,57 @@ test("a snapshot holds every kind as it was read, and no env value or credential
   expect(await verdictOf(["-f", "-"])).toEqual(await verdictOf(live));
 });
 
-/** "list pods in kube-system", for each thing that the chart's roles allow. */
-function grantsOf(tier: string): string[] {
-  const roles = loadAll(helm(["template"], { rbac: { tier } })).filter((object) => /Role$/.test(object?.kind));
-  return roles.flatMap(({ metadata: { namespace }, rules }) =>
-    rules.flatMap(({ verbs, apiGroups = [""], resources, nonResourceURLs }) =>
-      verbs.flatMap((verb) =>
-        (resources ?? nonResourceURLs).map((what) =>
-          [verb, [what, apiGroups[0]].filter(Boolean).join("."), ...(namespace ? ["in", namespace] : [])].join(" "),
-        ),
-      ),
-    ),
-  );
-}
+test("the collect script's file gives the evidence of a live read", async () => {
+  const { file, stderr } = await runCollectScript(cluster);
+  const { capture } = await readText(file);
+  const live = await sourceOf(cluster.kubeconfig).readKinds(KIND_NAMES, ignoreProgress);
+  expect(capture.evidence).toStrictEqual(live.evidence);
+  expect([capture.notices, stderr.split("\n").at(-2)]).toEqual([[], "Saved cluster.txt."]);
+});
 
-for (const [tier, names] of [
-  ["inventory", INVENTORY_KINDS],
-  ["readiness", KIND_NAMES],
-]) {
-  test(`the chart's ${tier} tier grants exactly what its kinds of evidence need`, () => {
-    const needed = names.flatMap((name) => {
-      const permission = permissionFor(KINDS[name]).replace(" in all namespaces", "");
-      return KINDS[name].inInventory ? [permission, permission.replace(/^list/, "watch")] : permission;
-    });
-    expect(grantsOf(tier).sort()).toEqual([...new Set(needed)].sort());
+test("planted secrets reach no file that Skewboard or its script writes", async () => {
+  expect(await cluster.kubectl("get", "pod/planted", "-n", "kube-system", "-o", "json")).toContain(SECRET);
+  const env = ownDataFolder();
+  const outputOf = async (command: string) => {
+    const { code, stdout } = await runSkewboard([...command.split(" "), "--kubeconfig", cluster.kubeconfig], { env });
+    expect([command, code === 2]).toEqual([command, false]);
+    return stdout;
+  };
+  const exports = ["nodes -o json", "nodes -o csv", "addons -o json", "check -o json", "check -o markdown"];
+  await outputOf("snapshot --save");
+  const history = await readdir(env.SKEWBOARD_DATA_DIR, { recursive: true, withFileTypes: true });
+  const written = await Promise.all([
+    runCollectScript(cluster).then(({ file }) => file),
+    ...["snapshot", "check -o script", ...exports].map(outputOf),
+    ...history.filter((each) => each.isFile()).map((each) => readFile(path.join(each.parentPath, each.name), "latin1")),
+  ]);
+  expect(history).not.toEqual([]);
+  expect(written.slice(0, 2)).toEqual(Array(2).fill(expect.stringContaining("example.com/planted:1")));
+  expect(written.flatMap((text) => text.match(new RegExp(`.{0,60}${SECRET}`)) ?? [])).toEqual([]);
+});
+
+test("the roles of skewboard rbac are enough for a live read and for the script", async () => {
+  const roles = path.join(cluster.dir, "roles.yaml");
+  const { stdout } = await runSkewboard(["rbac"]);
+  await writeFile(roles, stdout);
+  await cluster.kubectl("apply", "-f", roles);
+  for (const [, command] of stdout.matchAll(/^# +kubectl (.*)$/gm)) {
+    await cluster.kubectl(...command.replace("NAME", "alice").split(" "));
+  }
+  const kubeconfig = cluster.kubeconfigFor({ user: "alice" });
+  const lacking = ({ evidence }) => KIND_NAMES.filter((name) => evidence[name].state !== "complete");
+  await expect.poll(async () => lacking(await sourceOf(kubeconfig).readKinds(KIND_NAMES, ignoreProgress))).toEqual([]);
+  expect(lacking((await readText((await runCollectScript(cluster, kubeconfig)).file)).capture)).toEqual([]);
+});
+
+for (const tier of TIERS) {
+  test(`skewboard rbac prints the rules of the chart's ${tier} tier`, async () => {
+    const rolesIn = (yaml: string) =>
+      loadAll(yaml).flatMap(({ kind, metadata, rules }) =>
+        rules ? { kind, namespace: metadata.namespace, rules } : [],
+      );
+    const printed = rolesIn((await runSkewboard(["rbac", "--tier", tier])).stdout);
+    expect(printed.map(({ kind }) => kind)).toEqual(["ClusterRole", "Role"]);
+    expect(rolesIn(helm(["template"], { rbac: { tier } }))).toEqual(printed);
   });
 }

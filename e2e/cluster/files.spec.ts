@@ -1,22 +1,19 @@
-import { execFile } from "node:child_process";
-import { mkdtemp, readFile, symlink, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { Readable } from "node:stream";
-import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
 import { assess } from "@/lib/core/assess/assessment";
 import { readinessOf } from "@/lib/core/assess/readiness";
-import { COLLECT_COMMAND } from "@/lib/core/evidence/collect-command";
 import { KIND_NAMES } from "@/lib/core/evidence/registry";
 import { readFiles } from "@/lib/sources/file";
 import { criteriaOf } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { TestCluster } from "../support/cluster";
+import { runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
 import { runSkewboard } from "../support/skewboard";
 import { ignoreProgress, sourceOf } from "../support/sources";
-import { ensureTool } from "../support/tools";
 
 needs(...clusterTools(29, 34), "kubectl-1.34");
 
@@ -33,14 +30,8 @@ async function live(cluster: TestCluster) {
   return { state: "ready", capture, observedAt: capture.capturedAt, error: null };
 }
 
-/** Runs the command as the page shows it. */
-async function collect(cluster: TestCluster, kubeconfig = cluster.kubeconfig) {
-  const cwd = await mkdtemp(path.join(cluster.dir, "collect-"));
-  await symlink(ensureTool("kubectl-1.34"), path.join(cwd, "kubectl"));
-  const env = { PATH: `${cwd}${path.delimiter}${process.env.PATH}`, KUBECONFIG: kubeconfig, HOME: cwd };
-  await promisify(execFile)("sh", ["-c", COLLECT_COMMAND], { cwd, env });
-  return fromFiles(await readFile(path.join(cwd, "cluster.txt"), "utf8"));
-}
+const collect = async (cluster: TestCluster, kubeconfig?: string) =>
+  fromFiles((await runCollectScript(cluster, kubeconfig)).file);
 
 const assessed = (reading) => assess({ name: "test", kind: "file" }, reading, CRITERIA);
 
@@ -160,7 +151,7 @@ test.describe("a healthy cluster without budgets", () => {
   });
 
   test("is refused when the command may not list nodes", async () => {
-    await expect(collect(cluster, cluster.kubeconfigFor({ user: "bob" }))).rejects.toThrow("could not list the nodes");
+    await expect(collect(cluster, cluster.kubeconfigFor({ user: "bob" }))).rejects.toThrow("Nothing was saved");
   });
 });
 

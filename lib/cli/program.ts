@@ -2,12 +2,14 @@ import { Command } from "commander";
 import manifest from "@/package.json";
 import { addAddons } from "./addons/command";
 import { addCheck } from "./check/command";
+import { addCollect } from "./collect/command";
 import type { AddCommand } from "./command";
 import { examples } from "./command";
 import { addDiff } from "./diff/command";
 import { addFleet } from "./fleet/command";
 import { addLifecycle } from "./lifecycle/command";
 import { addNodes } from "./nodes/command";
+import { addRbac } from "./rbac/command";
 import { addServe } from "./serve/command";
 import { addSnapshot } from "./snapshot/command";
 import { addVerify } from "./verify/command";
@@ -21,6 +23,8 @@ const COMMANDS: readonly AddCommand[] = [
   addSnapshot,
   addVerify,
   addDiff,
+  addCollect,
+  addRbac,
   addLifecycle,
 ];
 

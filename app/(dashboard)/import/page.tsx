@@ -1,11 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { ImportScreen } from "@/components/import/import-screen";
-import { COLLECT_COMMAND } from "@/lib/core/evidence/collect-command";
+import { collectScript } from "@/lib/core/evidence/collect/script";
+import manifest from "@/package.json";
 
 export const metadata: Metadata = { title: "Import" };
 
-// The command is made on the server, which keeps the definitions of evidence out of the browser's bundle.
+// The script is made on the server, which keeps the definitions of evidence out of the browser's bundle.
 export default function ImportPage(): ReactNode {
-  return <ImportScreen collectCommand={COLLECT_COMMAND} />;
+  return <ImportScreen collectScript={collectScript(manifest.version)} />;
 }

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Labels } from "@/lib/core/model/labels";
 import type { Quantities } from "@/lib/core/model/placement";
+import { isReadAnnotation } from "./free-text";
 
 /** An object of which any field may be absent or null, as in Kubernetes' own JSON. */
 export function some<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<Partial<z.output<z.ZodObject<Shape>>>> {
@@ -36,6 +37,14 @@ export const labels = z.union([
   ),
 ]);
 
+/** Only those that free-text.ts lists. */
+export const annotations = labels.transform(
+  (all): Labels => Object.fromEntries(Object.entries(all).filter(([key]) => isReadAnnotation(key))),
+);
+
+/** A container's command or arguments. A collected file has only the flags that free-text.ts lists. */
+export const commandLine = z.array(text);
+
 /** Every node and container has some, so they are taken as they are. An amount that cannot be read counts as none. */
 export const quantities = z.custom<Quantities>((value) => typeof value === "object" && !Array.isArray(value));
 
@@ -61,7 +70,7 @@ const metadata = z.preprocess(
       namespace: text,
       uid: text,
       labels,
-      annotations: labels,
+      annotations,
       generation: integer,
       creationTimestamp: timestamp,
       deletionTimestamp: timestamp,

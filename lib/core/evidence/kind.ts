@@ -45,6 +45,8 @@ export interface ResourceKind<Item = unknown, Fields extends ObjectFields = Obje
   readonly custom?: boolean;
   /** Leaves out of a live read what `keep` would drop anyway. */
   readonly labelSelector?: string;
+  /** `keep` drops all objects but the one of this name. The collect script leaves them out, as they may hold secrets. */
+  readonly onlyNamed?: string;
   /** Large lists that are never kept, and can be cut from the server's answer before it is parsed. */
   readonly bulk?: readonly BulkField[];
   /** The fields that `keep` reads, with their types. All others are dropped, a pod's environment among them. */

@@ -6,8 +6,7 @@ import type { Violation } from "@/lib/core/model/pod-security";
 import { POD_SECURITY_LEVELS } from "@/lib/core/model/pod-security";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { AdmittedSpec } from "./admission-fields";
-
-export const APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/";
+import { APPARMOR_ANNOTATION } from "./free-text";
 
 export const violationsRecord: z.ZodType<readonly Violation[]> = z.array(
   z.object({

@@ -1,7 +1,7 @@
 // The snapshot file: the captures of some clusters as one JSON document. docs/history.md describes the format.
 import * as z from "zod";
 import { problemSchema } from "@/lib/core/common/problem-schema";
-import { DOUBT_SIGNS } from "@/lib/core/model/evidence";
+import { DOUBT_SIGNS, REMEDIES } from "@/lib/core/model/evidence";
 import type { Capture } from "./capture";
 import { text, texts, timestamp } from "./fields";
 import type { Reading } from "./reading";
@@ -35,7 +35,12 @@ export const snapshotHeader = z.object({
         text,
         z.discriminatedUnion("state", [
           held.extend({ state: z.literal("complete") }),
-          held.extend({ state: z.enum(["partial", "missing"]), cause: z.enum(["failed", "no-input"]), reason: text }),
+          held.extend({
+            state: z.enum(["partial", "missing"]),
+            cause: z.enum(["failed", "no-input"]),
+            reason: text,
+            remedy: z.enum(REMEDIES).optional(),
+          }),
         ]),
       ),
     }),

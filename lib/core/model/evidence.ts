@@ -1,7 +1,13 @@
+/** What a person can do to supply evidence: grant a permission, collect it in a file, or vouch that a file holds all. */
+export const REMEDIES = ["grant", "collect", "grant-and-collect", "vouch"] as const;
+export type Remedy = (typeof REMEDIES)[number];
+
 /** Why something is not known in full. `reason` also names what would supply it: a permission, a file or a flag. */
 export interface Lack {
   readonly cause: "failed" | "no-input";
   readonly reason: string;
+  /** Absent if the reason alone says what to do. */
+  readonly remedy?: Remedy;
 }
 
 /**
@@ -31,18 +37,24 @@ export function complete<Item>(items: readonly Item[], doubts: readonly Doubt[] 
 }
 
 /** Files that hold some of a kind, and do not show that there are no others. */
-export function partial<Item>(items: readonly Item[], reason: string): Evidence<Item> {
-  return { state: items.length > 0 ? "partial" : "missing", items, cause: "no-input", reason };
+export function partial<Item>(items: readonly Item[], reason: string, remedy?: Remedy): Evidence<Item> {
+  return {
+    state: items.length > 0 ? "partial" : "missing",
+    items,
+    cause: "no-input",
+    reason,
+    ...(remedy && { remedy }),
+  };
 }
 
-export function missing(cause: Lack["cause"], reason: string): Evidence<never> {
-  return { state: "missing", items: [], cause, reason };
+export function missing(cause: Lack["cause"], reason: string, remedy?: Remedy): Evidence<never> {
+  return { state: "missing", items: [], cause, reason, ...(remedy && { remedy }) };
 }
 
 const NEEDS_PERMISSION = "Needs permission to ";
 
 export function forbidden(permission: string): Evidence<never> {
-  return missing("failed", `${NEEDS_PERMISSION}${permission}.`);
+  return missing("failed", `${NEEDS_PERMISSION}${permission}.`, "grant");
 }
 
 /** The user's role or files leave it out. Any other lack is a read that went wrong. */

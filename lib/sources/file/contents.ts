@@ -4,7 +4,6 @@ import type { SnapshotCluster } from "@/lib/core/evidence/snapshot";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import type { SignInText, Signs } from "./doubts";
 import { MOST_NODES, MOST_RECORDS } from "./limits";
-import type { Listing } from "./listing";
 import { addNotice, type Notices, tally } from "./notices";
 import { overLimit, type Place, quoted, refusal } from "./refusals";
 import { type NodeSighting, reconcile } from "./sightings";
@@ -33,14 +32,12 @@ export class Contents {
   private readonly items = new Map<KindName, Map<string, unknown>>();
   /** The kinds of which the files hold an object, or a typed list of none. */
   readonly present = new Set<KindName>();
-  /** The kinds that the collect command read to the end. */
+  /** The kinds that the collect script read to the end. */
   readonly marked = new Set<KindName>();
   /** The kinds of which the user says that the files hold all. */
   readonly vouched = new Set<KindName>();
-  /** The kinds that the collect command or a support bundle failed to read. */
+  /** The kinds that the collect script or a support bundle failed to read. */
   readonly failed = new Set<KindName>();
-  /** The kinds whose whole scope one list covers, each with the namespaces of the widest such list. */
-  readonly covered = new Map<KindName, ReadonlySet<string>>();
   readonly notices: Notices = new Map();
   readonly folderNotices: string[] = [];
   readonly signs: Signs = new Map();
@@ -109,11 +106,11 @@ export class Contents {
     this.namesInList.clear();
   }
 
-  addListing(listing: Listing): void {
-    for (const name of listing.coveredKinds()) {
+  /** A list of these kinds has ended. It makes good an earlier read of them that failed. */
+  addList(kinds: Iterable<KindName>): void {
+    for (const name of kinds) {
       this.latelyListed.add(name);
       this.failed.delete(name);
-      if (listing.namespaces.size >= (this.covered.get(name)?.size ?? 0)) this.covered.set(name, listing.namespaces);
     }
     this.forgetNames();
   }

@@ -14,7 +14,6 @@ const evidenceIn = async (files) => (await read(files)).capture.evidence;
 const dns = rawPod("dns", { namespace: "kube-system", node: "cp-1" });
 const web = rawPod("web", { node: "web-1" });
 const proxy = rawComponentPod("kube-proxy", "web-1", "v1.31.0");
-const apiServer = rawComponentPod("kube-apiserver", "cp-1", "v1.33.5");
 const shop = rawBudget("web");
 const data = rawBudget("db", { namespace: "data" });
 const NO_BUDGETS = json({ kind: "PodDisruptionBudgetList", items: [] });
@@ -24,41 +23,18 @@ test("nodes alone prove nothing else, and each gap says what would fill it", asy
     server: lacks("kubectl version, with its Server Version, or pass --control-plane"),
     componentPods: lacks("kubectl get pods -A"),
     pods: lacks("kubectl get pods -A"),
-    budgets: lacks("collect command"),
+    budgets: lacks("skewboard collect"),
     daemonSets: lacks("kubectl get daemonsets"),
     apiServices: lacks("kubectl get apiservices"),
-    deprecatedApis: lacks("collect command"),
+    deprecatedApis: lacks("skewboard collect"),
   });
-});
-
-test.each([
-  ["another namespace", [web], ["missing", "partial"]],
-  ["kube-proxy alone", [proxy], ["partial", "partial"]],
-  ["the control plane alone", [apiServer], ["partial", "partial"]],
-  ["kube-system", [dns, proxy], ["complete", "partial"]],
-  ["one node", [dns, rawPod("web", { node: "cp-1" })], ["missing", "partial"]],
-  [
-    "all nodes but one that a DaemonSet should reach",
-    [dns, rawPod("web", { node: "win-1" }), rawComponentPod("kube-proxy", "cp-1", "v1.33.5")],
-    ["partial", "partial"],
-  ],
-  ["fewer than a budget counts", [dns, web, shop], ["complete", "partial"]],
-  ["every namespace", [dns, web], ["complete", "complete"]],
-  [
-    "fewer namespaces than the budgets count pods in",
-    [dns, web, rawBudget("db", { namespace: "data" })],
-    ["complete", "partial"],
-  ],
-])("the pods of %s", async (_, objects, expected) => {
-  const { componentPods, pods } = await evidenceIn(dump(...objects));
-  expect([componentPods.state, pods.state]).toEqual(expected);
 });
 
 test("pods cannot be judged on nodes from a table", async () => {
   const { componentPods, pods } = await evidenceIn([WIDE, json(list(dns, web, proxy))]);
   expect(componentPods.items).toHaveLength(1);
-  expect(pods).toEqual(lacks("kubectl get nodes -o json"));
-  expect((await read([DESCRIPTION, json(list(dns, web))])).capture.evidence.pods.state === "complete").toBe(true);
+  expect(pods).toMatchObject(lacks("kubectl get nodes -o json"));
+  expect((await evidenceIn([DESCRIPTION, json(list(dns, web))])).pods.items).toHaveLength(2);
 });
 
 test("tells of pods on nodes that the files lack", async () => {
@@ -67,18 +43,16 @@ test("tells of pods on nodes that the files lack", async () => {
 });
 
 test.each([
-  ["kubectl's empty list", [dump(dns, web), json(list())], false],
-  ["the server's empty list, which may be of one namespace", [dump(), NO_BUDGETS], false],
-  ["two lists of one namespace each", [dump(), json(list(shop)), json(list(data))], false],
-  ["two such lists in one file", [dump(), json(list(shop)) + json(list(data))], false],
-  ["two such lists in an array", [dump(), json([list(shop), list(data)])], false],
-  ["two documents", [dump(), [shop, data].map(yaml).join("---\n")], false],
-  ["a list of two namespaces, beside a third", [dump(shop, data), json(rawBudget("x", { namespace: "x" }))], false],
-  ["those of one namespace", [dump(dns, web), json(list(rawBudget("web")))], false],
-  ["those of two", [dump(), json(list(rawBudget("web"), rawBudget("db", { namespace: "data" })))], true],
-  ["one in a list that spans namespaces", [dump(dns, web, rawBudget("web"))], true],
-])("whether all budgets are known from %s", async (_, files, expected) => {
-  expect((await read(files)).capture.evidence.budgets.state === "complete").toBe(expected);
+  ["those of one namespace", [dump(dns, web), json(list(shop))]],
+  ["those of two namespaces in one list", [dump(), json(list(shop, data))]],
+  ["one in a list that spans namespaces", [dump(dns, web, shop)]],
+  ["two documents", [dump(), [shop, data].map(yaml).join("---\n")]],
+])("nobody knows all budgets from %s", async (_, files) => {
+  expect((await evidenceIn(files)).budgets).toMatchObject({ state: "partial", remedy: "vouch" });
+});
+
+test("kubectl's empty list is of no kind, even if the user vouches", async () => {
+  expect((await read([dump(), json(list())], { complete: true })).capture.evidence.budgets.state).toBe("missing");
 });
 
 test("the user can vouch for the kinds that are in the files, and for no other", async () => {
@@ -87,34 +61,14 @@ test("the user can vouch for the kinds that are in the files, and for no other",
 });
 
 test.each(KIND_NAMES.filter((name) => name !== "nodes" && isResourceKind(KINDS[name])))(
-  "an empty typed list proves that there are no %s only if they have no namespace, or the user vouches",
+  "an empty typed list proves that there are no %s only if the user vouches",
   async (name) => {
-    const { kind, apiVersions, scope } = KINDS[name];
+    const { kind, apiVersions } = KINDS[name];
     const files = [dump(), json({ apiVersion: apiVersions[0], kind: `${kind}List`, items: [] })];
-    expect((await evidenceIn(files))[name].state).toBe(scope === "cluster" ? "complete" : "missing");
+    expect((await evidenceIn(files))[name]).toMatchObject({ state: "missing", remedy: "vouch" });
     expect((await read(files, { complete: true })).capture.evidence[name]).toEqual(NONE);
   },
 );
-
-test.each([
-  ["services", "v1", "Service"],
-  ["endpointSlices", "discovery.k8s.io/v1", "EndpointSlice"],
-])("a list of %s is filtered if it lacks the API server's own", async (kindName, apiVersion, kind) => {
-  const of = (namespace, name) => ({
-    apiVersion,
-    kind,
-    metadata: { namespace, name, labels: { "kubernetes.io/service-name": name } },
-  });
-  const stateWith = async (other) => (await evidenceIn(dump(of("shop", "web"), other)))[kindName].state;
-  expect(await stateWith(of("data", "db"))).toBe("partial");
-  expect(await stateWith(of("default", "kubernetes"))).toBe("complete");
-});
-
-test("one object of a kind is not all of it", async () => {
-  const apiService = { apiVersion: "apiregistration.k8s.io/v1", kind: "APIService", metadata: { name: "v1.apps" } };
-  expect((await evidenceIn([dump(), json(apiService)])).apiServices.state).toBe("partial");
-  expect((await evidenceIn([dump(), json(list(apiService))])).apiServices.state).toBe("complete");
-});
 
 test("a dump is as old as its newest timestamp, and no newer than now", async () => {
   const readAt = async (blockedSince) => (await read(dump(rawBudget("web", { blockedSince })))).capture.capturedAt;
@@ -154,6 +108,21 @@ describe("the collect command's output", () => {
       state: "partial",
       reason: expect.stringContaining("failed to read the disruption budgets"),
     });
+  });
+
+  test("says which permission a failed read takes, and keeps to kube-system where only that was read", async () => {
+    const fallback = `# skewboard: failed pods\n${json(list(dns, proxy))}# skewboard: all pods in kube-system\n`;
+    const { evidence } = (await read(output.replace("# skewboard: all pods\n", fallback), { complete: true })).capture;
+    expect(evidence).toMatchObject({
+      componentPods: { state: "complete", items: { length: 1 } },
+      pods: { state: "partial", reason: expect.stringContaining("permission to list pods in all namespaces") },
+    });
+  });
+
+  test("may quote text as Go does", async () => {
+    const node = { ...NODES[0], status: { conditions: [{ type: "Ready", status: "False", message: "TEXT" }] } };
+    const quoted = json(list(node)).replace("TEXT", () => String.raw`\a\v\x1b\U000e0001 \\x41 \"`);
+    expect((await evidenceIn(quoted)).nodes.items[0].notReadyReason).toBe('\u0007\v\u001b\u{e0001} \\x41 "');
   });
 
   test("gives each deprecated API once", async () => {

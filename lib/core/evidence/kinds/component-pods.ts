@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
 import { COMPONENTS } from "@/lib/core/model/component-pod";
-import { objectWith, some, text, texts } from "../fields";
+import { commandLine, objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { isMirrorPod } from "./pods";
@@ -34,7 +34,10 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
     .join(","),
   bulk: ["managedFields"],
   fields: objectWith({
-    spec: some({ nodeName: text, containers: z.array(some({ name: text, image: text, command: texts, args: texts })) }),
+    spec: some({
+      nodeName: text,
+      containers: z.array(some({ name: text, image: text, command: commandLine, args: commandLine })),
+    }),
     status: some({ phase: text }),
   }),
   record: z.object({

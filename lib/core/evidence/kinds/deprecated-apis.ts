@@ -19,8 +19,7 @@ export const DEPRECATED_APIS: EndpointKind<DeprecatedApi> = {
   mostBytes: 256 * 2 ** 20,
   accept: "text/plain",
   // The second metric is always there, so grep succeeds exactly when /metrics could be read.
-  collect:
-    "kubectl get --raw /metrics |\n    grep -E '^(apiserver_requested_deprecated_apis|process_start_time_seconds)'",
+  collect: "kubectl get --raw /metrics | grep -E '^(apiserver_requested_deprecated_apis|process_start_time_seconds)'",
   record: z.object({ group: text, version: text, resource: text, removedRelease: textOrNull }),
   async parse(lines) {
     // Each subresource has its own series, hence a set. Copying to JSON also frees the text that the line was cut from.

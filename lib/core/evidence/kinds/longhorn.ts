@@ -81,13 +81,16 @@ export interface LonghornSetting {
   readonly nodeDrainPolicy: string;
 }
 
+const DRAIN_POLICY = "node-drain-policy";
+
 export const LONGHORN_SETTINGS: ResourceKind<LonghornSetting> = resourceKind({
   ...LONGHORN,
   title: "Longhorn's Settings",
   kind: "Setting",
   resource: "settings",
+  onlyNamed: DRAIN_POLICY,
   fields: objectWith({ value: text }),
   record: z.object({ nodeDrainPolicy: text }),
   keep: ({ metadata, value }): LonghornSetting | null =>
-    metadata.name === "node-drain-policy" && value ? { nodeDrainPolicy: value } : null,
+    metadata.name === DRAIN_POLICY && value ? { nodeDrainPolicy: value } : null,
 });

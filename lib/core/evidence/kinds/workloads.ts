@@ -4,7 +4,7 @@ import { unique } from "@/lib/core/common/collections";
 import type { Violation } from "@/lib/core/model/pod-security";
 import { ADMISSION_FIELDS } from "../admission-fields";
 import type { ObjectFields } from "../fields";
-import { integer, labels, objectWith, some, text, texts, timestamp } from "../fields";
+import { annotations, integer, objectWith, some, text, texts, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { violationsOf, violationsRecord } from "../pod-security";
@@ -45,7 +45,7 @@ const record: z.ZodType<Workload> = z.object({
 });
 
 export const podTemplate = some({
-  metadata: some({ annotations: labels }),
+  metadata: some({ annotations }),
   spec: some({ ...ADMISSION_FIELDS, nodeName: text }),
 });
 

@@ -2,7 +2,6 @@ import type { Problem } from "@/lib/core/common/problem";
 import type { ResourceKind } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { Contents } from "../contents";
-import { Listing } from "../listing";
 import { cutOff, malformed, type Place, refusal, WHAT_TO_BRING } from "../refusals";
 import type { Excerpt } from "./excerpt";
 import { keepObject, kindsOfObject } from "./objects";
@@ -21,7 +20,7 @@ interface ItemType {
 export class DocumentReader {
   /** Items without a kind wait as text for the list's own, which may come after them. */
   private readonly waiting: Excerpt[] = [];
-  private readonly listing = new Listing();
+  private readonly kindsListed = new Set<KindName>();
   private readonly snapshot: SnapshotReader;
   private isList = false;
   private earlyType: ItemType | null = null;
@@ -57,7 +56,7 @@ export class DocumentReader {
     if (!isVersion || envelope.kind) this.read(envelope, place);
     const type = isRecord(envelope) ? itemTypeOf(envelope) : {};
     for (const item of this.waiting) this.read(this.parse(item), item.start, type);
-    if (this.isList) this.contents.addListing(this.listing);
+    if (this.isList) this.contents.addList(this.kindsListed);
   }
 
   private beginList(): void {
@@ -102,14 +101,14 @@ export class DocumentReader {
     this.contents.recognised++;
     // kubectl's own empty List could be of anything, or the result of an error. The server's says what there is none of.
     const kinds = type.kind && items.length === 0 ? kindsOfObject(type.kind, type.apiVersion) : [];
-    this.noteKinds(kinds, null);
+    this.noteKinds(kinds);
   }
 
-  private noteKinds(kinds: readonly [KindName, ResourceKind][], namespace: string | null): void {
-    for (const [name, kind] of kinds) {
+  private noteKinds(kinds: readonly [KindName, ResourceKind][]): void {
+    for (const [name] of kinds) {
       this.contents.present.add(name);
       this.contents.noteUse();
-      this.listing.add(name, kind, namespace);
+      this.kindsListed.add(name);
     }
   }
 
@@ -126,9 +125,7 @@ export class DocumentReader {
       return;
     }
     keepObject(kinds, object, place, this.contents);
-    const namespace = isRecord(object.metadata) ? object.metadata.namespace : null;
-    // The copy frees the text that the name was cut from.
-    this.noteKinds(kinds, typeof namespace === "string" ? structuredClone(namespace) : null);
+    this.noteKinds(kinds);
   }
 }
 

@@ -101,10 +101,22 @@ function remainder(line: Line, from: number): Line {
   return { ...line, text };
 }
 
+const ESCAPE = /\\(?:x[\da-f]{2}|U[\da-f]{8}|.)/g;
+
+/** The collect script has kubectl quote text as Go does, which has four escapes that JSON lacks. */
+function withJsonEscapes(text: string): string {
+  return text.replace(ESCAPE, (sequence) => {
+    const code = sequence.length > 2 ? Number.parseInt(sequence.slice(2), 16) : { "\\a": 7, "\\v": 11 }[sequence];
+    return code === undefined || code > 0x10ffff ? sequence : JSON.stringify(String.fromCodePoint(code)).slice(1, -1);
+  });
+}
+
 function parseJson(excerpt: Excerpt): unknown {
   try {
     return JSON.parse(excerpt.text());
   } catch (error) {
+    const repaired = parseOrNothing(withJsonEscapes(excerpt.text()));
+    if (repaired) return repaired;
     // The parser's own message quotes the text, so only its position is used.
     const position = /in JSON at position (\d+)/.exec(String(error))?.[1];
     throw position === undefined

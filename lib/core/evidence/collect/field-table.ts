@@ -1,0 +1,39 @@
+import type { Shape } from "./shape";
+
+/**
+ * Names each distinct set of fields, for the script's lines of `keep NAME FIELD...`.
+ * A field is written as KEY to save all of it, and otherwise as KEY=NAME, or KEY=NAME[] for a list.
+ */
+export class FieldTable {
+  private readonly names = new Map<string, string>();
+  private readonly taken = new Set(["all", "flags", "outline"]);
+  /** The words of each line, without `keep`. What a line refers to comes before it. */
+  readonly lines: string[][] = [];
+
+  /** A new set of fields is called by its key or, if that is taken, by more of its path. */
+  nameOf(shape: Shape, path: readonly string[]): string {
+    if (typeof shape === "string") return shape;
+    if ("each" in shape) {
+      const item = this.nameOf(shape.each, path);
+      if (item.endsWith("[]")) throw new Error(`The collect script cannot save the nested lists at ${path.join(".")}.`);
+      return `${item}[]`;
+    }
+    const fields = [...shape.fields].map(([key, inner]) =>
+      inner === "all" ? key : `${key}=${this.nameOf(inner, [...path, key])}`,
+    );
+    const known = this.names.get(fields.join(" "));
+    if (known) return known;
+
+    const name = this.freeName(path);
+    this.names.set(fields.join(" "), name);
+    this.taken.add(name);
+    this.lines.push([name, ...fields]);
+    return name;
+  }
+
+  private freeName(path: readonly string[]): string {
+    const words = path.map((key) => key.replace("*", "each"));
+    const shorter = [`${words.at(-1)}`, `${words[0]}.${words.at(-1)}`];
+    return shorter.find((name) => !this.taken.has(name)) ?? words.join(".");
+  }
+}
