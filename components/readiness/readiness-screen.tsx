@@ -8,7 +8,7 @@ import { request, useScreenData } from "@/components/data/api";
 import { useFleet, useOneCluster } from "@/components/data/fleet";
 import { changeUrl, queryOf, useUrl } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
-import { formatClock } from "@/components/ui/format";
+import { formatClock, formatInstant } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { saveFile } from "@/components/ui/save-file";
 import type { Readiness } from "@/lib/core/assess/schema";
@@ -97,7 +97,7 @@ export function ReadinessScreen(): ReactNode {
           <span className="flex items-center gap-2">
             {cluster.workloadsProgress
               ? `Reading ${cluster.workloadsProgress}…`
-              : readiness.workloadsReadAt && `Pods and budgets were read at ${formatClock(readiness.workloadsReadAt)}.`}
+              : readiness.workloadsReadAt && <ReadAt time={readiness.workloadsReadAt} />}
             <button
               type="button"
               disabled={reread.isPending}
@@ -133,6 +133,16 @@ export function ReadinessScreen(): ReactNode {
         </div>
       </div>
     </>
+  );
+}
+
+/** Paper is read on another day, so there the time has its date. */
+function ReadAt({ time }: { time: string }): ReactNode {
+  return (
+    <span>
+      Pods and budgets were read at <span className="print:hidden">{formatClock(time)}</span>
+      <span className="hidden print:inline">{formatInstant(time)}</span>.
+    </span>
   );
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { NODES } from "@/lib/core/evidence/kinds/nodes";
 import { parseServerVersion } from "@/lib/core/model/server-version";
@@ -9,6 +10,7 @@ import { watch } from "@/lib/sources/kube/http/watch";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { TestCluster } from "../support/cluster";
 import { clusterTools, needs } from "../support/needs";
+import { startSwallowingProxy } from "../support/proxies";
 import { namesOf, sourceOf } from "../support/sources";
 
 needs(...clusterTools(33, 34));
@@ -31,9 +33,9 @@ test.beforeEach(async () => {
 test.afterEach(() => following.abort());
 
 /** `heard` holds what the listener saw at each call, and `until` looks only there. */
-function follow(user = "admin", timing = QUICK) {
+function follow(user = "admin", timing = QUICK, entry = {}) {
   const heard = [];
-  const source = sourceOf(cluster.kubeconfigFor({ user }), { timing });
+  const source = sourceOf(cluster.kubeconfigFor({ user, cluster: entry }), { timing });
   const observe = source.follow(() => heard.push(observe()), following.signal);
   const latest = () => ({ ...heard.at(-1), names: namesOf(heard.at(-1) ?? {}) });
   const until = async (expected) => {
@@ -66,6 +68,23 @@ test("follows nodes and kube-proxy as they come, change and go", async () => {
       },
     },
   });
+});
+
+test("a quiet cluster is not listed again, but one behind a proxy that swallows events is", async () => {
+  const proxy = await startSwallowingProxy(Number(new URL(cluster.url).port), readFileSync(cluster.caFile));
+  try {
+    const server = `http://${proxy.host}`;
+    const { until } = follow("admin", { ...QUICK, pollEveryMs: 60_000, eventVouchesMs: 0 }, { server });
+    const ofNodes = (text) => proxy.asked.filter((path) => path.startsWith("/api/v1/nodes?") && path.includes(text));
+    await expect.poll(() => ofNodes("fieldSelector").length, { timeout: 60_000 }).toBeGreaterThan(2);
+    expect(ofNodes("limit=")).toHaveLength(1);
+
+    proxy.swallows = true;
+    await cluster.create(rawNode("c"));
+    await until({ state: "ready", names: ["a", "b", "c"] });
+  } finally {
+    proxy.stop();
+  }
 });
 
 test("does nothing for a heartbeat", async () => {

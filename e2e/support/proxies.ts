@@ -1,6 +1,7 @@
 // Loopback proxies. Whatever address they are asked for, they only ever connect to the one port they were given.
 import { once } from "node:events";
 import http from "node:http";
+import https from "node:https";
 import net from "node:net";
 
 export function startHttpProxy(port, login) {
@@ -46,6 +47,23 @@ export async function startDroppingNetwork(port) {
     down = false;
   };
   return { ...(await listen(server, [])), drop, mend };
+}
+
+/** Plain HTTP in front of an API server. While it `swallows`, watches begin and end as usual, but hold no events. */
+export async function startSwallowingProxy(port, ca) {
+  const asked = [];
+  const switches = { swallows: false };
+  const server = http.createServer(({ url: path, headers }, response) => {
+    asked.push(path);
+    const upstream = https.get({ host: "127.0.0.1", port, path, headers, ca }, (answer) => {
+      response.writeHead(answer.statusCode, answer.headers).flushHeaders();
+      answer.on("data", (chunk) => (switches.swallows && path.includes("watch=true")) || response.write(chunk));
+      answer.on("close", () => response.end());
+    });
+    upstream.on("error", () => response.destroy());
+    response.on("close", () => upstream.destroy());
+  });
+  return Object.assign(switches, await listen(server, asked));
 }
 
 function tunnel(socket, port) {

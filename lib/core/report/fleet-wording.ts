@@ -102,5 +102,6 @@ export const FLEET_COLUMNS: Readonly<Record<string, (row: FleetRow) => string | 
   "Extended ends": ({ extendedEnds }) => extendedEnds,
   "Back to support": wayBack,
   Surcharge: ({ extendedCostPerMonthUsd: cost }) => (cost === null ? null : `${dollars(cost)} a month`),
+  "As of": ({ judgedAt }) => judgedAt && `${judgedAt.slice(0, 16).replace("T", " ")} UTC`,
   Verdict: ({ summary, error, state }) => summary ?? error?.message ?? (state === "idle" ? "Not connected." : null),
 };
