@@ -79,7 +79,7 @@ test("a webhook whose Service is gone blocks exactly when the server refuses a s
     [{ ...on("UPDATE", "nodes"), ...inNamespace("default") }, true],
     [on("*", "secrets"), false],
     [{ ...on("CREATE", "pods"), ...when('request.namespace == "shop" && "app" in object.metadata.labels') }, true],
-    [{ ...on("CREATE", "pods"), ...when("object.spec.absent", 'request.namespace != "shop"') }, false],
+    [{ ...on("CREATE", "pods"), ...when("object.spec.absent == 1", 'request.namespace != "shop"') }, false],
     [{ ...on("DELETE", "pods"), ...when('object == null && oldObject.metadata.labels.app == "web"') }, true],
     [{ ...on("CREATE", "pods"), clientConfig: { service: { namespace: "shop", name: "other-port" } } }, true],
   ] as const) {

@@ -3,8 +3,8 @@ import { NAMESPACES } from "@/lib/core/evidence/kinds/namespaces";
 import { PODS } from "@/lib/core/evidence/kinds/pods";
 import { LIMIT_RANGES, RESOURCE_QUOTAS } from "@/lib/core/evidence/kinds/quotas";
 import { DEPLOYMENTS } from "@/lib/core/evidence/kinds/workloads";
-import { complete, forbidden, missing } from "@/lib/core/model/evidence";
-import { listed, situationOf } from "@/lib/testing/clusters";
+import { complete } from "@/lib/core/model/evidence";
+import { FORBIDDEN, listed, situationOf } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
 import { rawPod } from "@/lib/testing/pods";
@@ -13,7 +13,6 @@ import { podRefused } from "./pod-refused";
 
 const ENFORCE = "pod-security.kubernetes.io/enforce";
 const metadata = { namespace: "shop", name: "team" };
-const FORBIDDEN = forbidden("list resourcequotas");
 const BLOCKED = ["blocker shop/web on a"];
 const GKE = { server: "v1.34.3-gke.1", nodes: [rawNode("a", { labels: { "cloud.google.com/gke-nodepool": "main" } })] };
 
@@ -69,10 +68,10 @@ test("an old snapshot's pods are not passed in a namespace that enforces a level
   expect(check([], { evidence: { pods } })).toEqual([]);
 });
 
-test("quotas that are withheld leave the verdict, and a read that failed does not", () => {
-  const without = (resourceQuotas) => check([rawPod("web")], { evidence: { resourceQuotas } });
-  expect(without(FORBIDDEN)).toEqual(["not-applicable"]);
-  expect(without(missing("failed", "The server answered 500."))).toEqual(["failed"]);
+test("quotas are asked for only where a pod must be made again", () => {
+  const evidence = { resourceQuotas: FORBIDDEN };
+  expect(check([rawPod("web")], { evidence })).toEqual(["failed"]);
+  expect(check([rawPod("web", { owner: null })], { evidence })).toEqual([]);
 });
 
 test.each([

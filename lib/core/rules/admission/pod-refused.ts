@@ -1,5 +1,4 @@
 import { groupBy } from "@/lib/core/common/collections";
-import { lackOf } from "@/lib/core/model/evidence";
 import type { Gap, Rule } from "../rule";
 import { NO_DRAINS } from "../workloads/drains";
 import { lacksAdmissionFields, refusedByPodSecurity } from "./pod-security";
@@ -36,10 +35,6 @@ export const podRefused: Rule<(typeof NEEDS)[number]> = {
 
     const byNamespace = groupBy(pods, ({ namespace }) => namespace);
     const findings = [...refusedByPodSecurity(byNamespace, context), ...refusedByQuotas(byNamespace, context)];
-    if (lacksAdmissionFields(byNamespace, context)) return { findings, gap: OLD_SNAPSHOT };
-    // Without the quotas it has not passed. Nothing shows that there are any, so the verdict stands.
-    const lack = lackOf(context.readIfGranted("resourceQuotas"));
-    if (!lack) return { findings };
-    return { findings, gap: { cause: "not-applicable", reason: `Only Pod Security was judged. ${lack.reason}` } };
+    return lacksAdmissionFields(byNamespace, context) ? { findings, gap: OLD_SNAPSHOT } : { findings };
   },
 };

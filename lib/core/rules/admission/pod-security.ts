@@ -39,7 +39,7 @@ export function refusedByPodSecurity(recreated: RecreatedPods, context: Context)
   });
   if (refused.length === 0) return [];
 
-  const ownerOf = workloadLookup(TEMPLATES.flatMap((name) => context.readIfGranted(name).items));
+  const ownerOf = workloadLookup(TEMPLATES.flatMap((name) => context.read(name).items));
   return refused.map(({ namespace, workload, members, enforcement, violations }) => {
     const controls = listOf(unique(violations.map(({ control }) => `"${control}"`)), 6);
     // A control that is new on the way is the upgrade's own doing.

@@ -29,7 +29,7 @@ function inNamespace<Item extends { namespace: string }>(items: readonly Item[],
 
 export function refusedByQuotas(recreated: RecreatedPods, context: Context): NewFinding[] {
   return [...recreated].flatMap(([namespace, pods]) => {
-    const quotas = inNamespace(context.readIfGranted("resourceQuotas").items, namespace);
+    const quotas = inNamespace(context.read("resourceQuotas").items, namespace);
     const unquoted = criticalWithoutQuota(pods, quotas, context);
     if (quotas.length === 0) return unquoted;
     const chargeOf = charger(inNamespace(context.read("limitRanges").items, namespace));
