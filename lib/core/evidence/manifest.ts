@@ -1,0 +1,56 @@
+import { removalOf } from "@/lib/core/reference/removed-apis";
+import { RETIRED_VOLUME_TYPES } from "@/lib/core/reference/volume-types";
+
+/** An object that is yet to be applied, and that some release refuses. Nothing else of a manifest is kept. */
+export interface Manifest {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace: string | null;
+  readonly name: string | null;
+  /** "PATH:LINE". */
+  readonly place: string;
+  /** Those of its pod template's volume types that a kubelet no longer mounts. */
+  readonly retiredVolumes: readonly string[];
+}
+
+/** Null if no release has anything against the object. It takes any value, since a manifest has met no API server. */
+export function manifestOf(object: unknown, place: string): Manifest | null {
+  const apiVersion = textAt(object, "apiVersion");
+  const kind = textAt(object, "kind");
+  if (apiVersion === null || kind === null) return null;
+  const volumes = POD_SPECS.flatMap((path) => valueAt(object, ...path, "volumes"));
+  const retiredVolumes = [...new Set(RETIRED_VOLUME_TYPES.map(({ type }) => type))].filter((type) =>
+    volumes.some((volume) => valueAt(volume, type)),
+  );
+  if (!removalOf(apiVersion, kind) && retiredVolumes.length === 0) return null;
+  const namespace = textAt(object, "metadata", "namespace");
+  // The copy frees the file's text, of which each string is a slice.
+  return structuredClone({
+    apiVersion,
+    kind,
+    namespace,
+    name: textAt(object, "metadata", "name"),
+    place,
+    retiredVolumes,
+  });
+}
+
+/** Where a Pod, a workload, a CronJob and a PodTemplate keep a pod's spec. */
+const POD_SPECS = [
+  ["spec"],
+  ["spec", "template", "spec"],
+  ["spec", "jobTemplate", "spec", "template", "spec"],
+  ["template", "spec"],
+];
+
+function valueAt(root: unknown, ...path: readonly string[]): unknown {
+  return path.reduce(
+    (value, key) => (typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined),
+    root,
+  );
+}
+
+function textAt(root: unknown, ...path: readonly string[]): string | null {
+  const value = valueAt(root, ...path);
+  return typeof value === "string" && value !== "" ? value : null;
+}
