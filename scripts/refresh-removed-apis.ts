@@ -84,7 +84,9 @@ const apis = [...removals]
     return { apiVersion, kind, removed, replacement: replacementOf(apiVersion, kind) };
   })
   .concat(DEFINED_ELSEWHERE)
-  .sort((a, b) => a.removed - b.removed || `${a.apiVersion} ${a.kind}`.localeCompare(`${b.apiVersion} ${b.kind}`, "en"));
+  .sort(
+    (a, b) => a.removed - b.removed || `${a.apiVersion} ${a.kind}`.localeCompare(`${b.apiVersion} ${b.kind}`, "en"),
+  );
 
 const [commit, asOf] = git("log", "-1", "--format=%H %cs").trim().split(" ");
 const sources = [
