@@ -33,7 +33,7 @@ export async function history({ cluster, w, report }: Rig): Promise<void> {
   const file = path.join(env.SKEWBOARD_DATA_DIR, "history.sqlite");
   const start = Date.parse(dayOf(Date.now())) - (WEEKS * BATCHES + 1) * DAY_MS;
   console.error("Recording a year...");
-  await recordYear(file, start);
+  await recordYear(file, start, await clusterUidOf(cluster));
   report.add("History: a year of 5,000 nodes, each replaced weekly", statSync(file).size / 1e6, 150, "MB");
 
   const measure = async ({ url }: { url: string }): Promise<void> => {
@@ -61,8 +61,13 @@ export async function history({ cluster, w, report }: Rig): Promise<void> {
   await withServer(["--kubeconfig", cluster.kubeconfig], NODES, measure, env);
 }
 
+/** The made-up nodes are not the cluster's, so only its UID makes the year its own. */
+async function clusterUidOf(cluster: Rig["cluster"]): Promise<string> {
+  return (await cluster.must("GET", "/api/v1/namespaces/kube-system")).metadata.uid;
+}
+
 /** Each node joins NotReady, becomes Ready, is cordoned a week later, stops being Ready, and leaves. */
-async function recordYear(file: string, start: number): Promise<void> {
+async function recordYear(file: string, start: number, clusterUid: string): Promise<void> {
   const models = recordsOf(NODE_KIND, nodes());
   const [proxy] = recordsOf(COMPONENT_PODS, kubeProxyPods().slice(0, 1)) as [ComponentPod];
   const present = new Map(models.map((node) => [node.name, node]));
@@ -82,7 +87,7 @@ async function recordYear(file: string, start: number): Promise<void> {
   };
 
   const store = await HistoryStore.forWriting(file);
-  const recording = store.begin("test", capture(), start);
+  const recording = store.begin({ name: "test", capture: { ...capture(), clusterUid }, at: start });
   const batches = Array.from({ length: BATCHES }, (_, batch) => models.filter((_, index) => index % BATCHES === batch));
   const serving = [...batches];
   for (let day = 0; day < WEEKS * BATCHES; day++) {
@@ -112,6 +117,7 @@ function successorOf(model: ReportedNode, week: number, at: number): ReportedNod
   return {
     ...model,
     name,
+    uid: random.slice(92),
     createdAt: stampOf(at),
     labels: {
       ...model.labels,

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import { formatInstant } from "@/components/ui/format";
-import { plural } from "@/lib/core/common/text";
 import { fieldInWords } from "@/lib/core/history/node-fields";
-import type { TimelineEntry } from "@/lib/core/history/timeline";
+import type { Timeline, TimelineEntry } from "@/lib/core/history/timeline";
 import { Marked } from "./marked";
 
 const EVENTS: Record<TimelineEntry["event"], string> = {
@@ -12,7 +11,7 @@ const EVENTS: Record<TimelineEntry["event"], string> = {
   left: "Left the cluster",
 };
 
-export function NodeTimeline({ entries, more }: { entries: readonly TimelineEntry[]; more: number }): ReactNode {
+export function NodeTimeline({ entries, hasMore }: Timeline): ReactNode {
   if (entries.length === 0) return <p className="text-muted">Nothing has been recorded of it.</p>;
   return (
     <ol className="text-xs">
@@ -31,12 +30,12 @@ export function NodeTimeline({ entries, more }: { entries: readonly TimelineEntr
               </p>
             ))}
             {unseenSince !== null && (
-              <p className="text-muted">Seen only then: it had not been watched since {formatInstant(unseenSince)}.</p>
+              <p className="text-muted">Seen only then: nothing was recorded since {formatInstant(unseenSince)}.</p>
             )}
           </div>
         </li>
       ))}
-      {more > 0 && <li className="border-t py-1.5 text-muted">And {plural(more, "earlier change")}.</li>}
+      {hasMore && <li className="border-t py-1.5 text-muted">Only the latest changes are shown.</li>}
     </ol>
   );
 }

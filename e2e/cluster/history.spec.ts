@@ -55,7 +55,7 @@ test("a change is stored by itself and outlasts kill -9, a heartbeat stores noth
   await upgrade(cluster, "b");
   const unwatched = now();
   const { url } = await serve(source, { env });
-  await expect.poll(() => countIn(env, "watches")).toBe(2);
+  await expect.poll(() => countIn(env, "periods")).toBe(2);
 
   expect(await kubeletsAt(before)).toEqual(["v1.33.5", "v1.33.5"]);
   expect(await kubeletsAt(unwatched)).toMatch(/holds nothing of test at .* It holds .* with 1 gap/);
@@ -78,7 +78,7 @@ test("an outage of the cluster is a gap", async ({ serve, startCluster }) => {
   const during = now();
   expect((await getJson(`${url}/api/v1/nodes?at=${during}`)).error.code).toBe("no-history");
   await cluster.restart();
-  await expect.poll(() => countIn(env, "watches"), { timeout: 60_000 }).toBe(2);
+  await expect.poll(() => countIn(env, "periods"), { timeout: 60_000 }).toBe(2);
   expect((await getJson(`${url}/api/v1/nodes?at=${during}`)).error.code).toBe("no-history");
 });
 

@@ -1,20 +1,25 @@
 import type { Criteria } from "@/lib/core/assess/criteria";
-import { detailOf, Problem } from "@/lib/core/common/problem";
-import type { ClusterIdentity, Reading } from "@/lib/core/evidence/reading";
+import { detailOf, isProblem, Problem } from "@/lib/core/common/problem";
+import type { Reading } from "@/lib/core/evidence/reading";
 import type { Moment } from "@/lib/core/history/time";
 import { historyFile } from "@/lib/history/database/open";
 import { HistoryStore } from "@/lib/history/database/store";
-import { Past } from "@/lib/history/past";
+import { pastCalled, pastOfContext } from "@/lib/history/find-past";
+import { storedAs } from "@/lib/history/names";
+import type { Past } from "@/lib/history/past";
+import { fixedSource } from "@/lib/history/sources";
 import type { ClusterSource } from "@/lib/sources/source";
 import { openHistoryOf } from "./open-history";
 import { noKubeconfig, openSources, type Sources } from "./open-sources";
 import type { SharedOptions } from "./options";
 
-/** The history of each cluster that the source flags choose. No cluster is contacted. */
-export async function openPasts(
-  options: SharedOptions,
-  criteria: Criteria,
-): Promise<(ClusterIdentity & { past: Past })[]> {
+/** The past is often asked about while a cluster is down, so the cluster gets little time to say which it is. */
+const IDENTIFY_MS = 5000;
+
+type OpenedPast = Pick<ClusterSource, "name" | "kind"> & { readonly past: Past };
+
+/** The history of each cluster that the source flags choose. `moment` tells apart retired clusters of one name. */
+export async function openPasts(options: SharedOptions, criteria: Criteria, moment?: Moment): Promise<OpenedPast[]> {
   if (options.filename) {
     throw new Problem(
       "bad-usage",
@@ -22,35 +27,51 @@ export async function openPasts(
       "Leave out -f, or the time.",
     );
   }
-  const stored = options.demo ? null : await HistoryStore.forReading(historyFile());
-  // A cluster that has been deleted has no context any more, and still has its history.
-  if (stored && options.context?.every((name) => stored.names().includes(name))) {
-    return [...new Set(options.context)].map((name) => ({ name, kind: "live", past: new Past(stored, name) }));
+  if (options.demo) {
+    const samples = (await openSources(options, criteria))?.chosen ?? [];
+    const store = await openHistoryOf(samples, criteria);
+    return samples.map(({ name, kind }) => ({ name, kind, past: pastCalled(store, name) }));
   }
-  const sources = await openSources(options, criteria);
-  if (!sources) throw noKubeconfig();
-  const store = options.demo ? await openHistoryOf(sources.chosen, criteria) : stored;
-  if (!store) {
-    const hint = "It is recorded while `skewboard serve` follows a cluster, and by `skewboard snapshot --save`.";
-    throw new Problem("no-history", `There is no history yet: ${historyFile()} does not exist.`, hint);
-  }
-  return sources.chosen.map(({ name, kind }) => ({ name, kind, past: new Past(store, name) }));
+
+  const store = await HistoryStore.forReading(historyFile());
+  const requestTimeout = Math.min(options.requestTimeout, IDENTIFY_MS);
+  const open = async (context: string[] | undefined): Promise<OpenedPast[]> => {
+    const sources = await openSources({ ...options, context, requestTimeout }, criteria);
+    if (!sources) throw noKubeconfig();
+    if (!store) throw noHistoryYet();
+    return Promise.all(
+      sources.chosen.map(async ({ name, kind, read }) => {
+        const { capture } = await read(() => null);
+        return { name, kind, past: pastOfContext(store, name, capture, moment) };
+      }),
+    );
+  };
+  if (!options.context || options.allContexts) return open(undefined);
+
+  const opened = [...new Set(options.context)].map((name) =>
+    open([name]).catch((error): OpenedPast[] => {
+      // A cluster that has been deleted has no context any more, and still has its history.
+      const hasNoContext = isProblem(error) && ["no-context", "no-kubeconfig"].includes(error.code);
+      if (!hasNoContext || !store || storedAs(store.clusters(), name).length === 0) throw error;
+      return [{ name, kind: "live", past: pastCalled(store, name, moment) }];
+    }),
+  );
+  return (await Promise.all(opened)).flat();
 }
 
-/** The chosen clusters as they were. History holds the inventory's evidence and no other. */
+function noHistoryYet(): Problem {
+  const hint = "It is recorded while `skewboard serve` follows a cluster, and by `skewboard snapshot --save`.";
+  return new Problem("no-history", `There is no history yet: ${historyFile()} does not exist.`, hint);
+}
+
+/** The chosen clusters as they were. */
 export async function openPastSources(options: SharedOptions, criteria: Criteria, moment: Moment): Promise<Sources> {
-  const chosen = (await openPasts(options, criteria)).map(async ({ name, kind, past }): Promise<ClusterSource> => {
+  const chosen = (await openPasts(options, criteria, moment)).map(async ({ past, ...source }) => {
     const reading = await past
       .instantOf(moment)
       .then((at): Reading => past.readingAt(at))
       .catch((error): Reading => ({ state: "error", capture: null, observedAt: null, error: detailOf(error) }));
-    return {
-      name,
-      kind,
-      read: async () => reading,
-      follow: () => () => reading,
-      readKinds: () => Promise.reject(new Error("History holds only the inventory.")),
-    };
+    return fixedSource(source, reading);
   });
   return { origin: "history", chosen: await Promise.all(chosen), others: [] };
 }

@@ -1,13 +1,18 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
 import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, isProblem, Problem, type ProblemDetail } from "@/lib/core/common/problem";
+import type { HistoryRecord } from "@/lib/core/history/schema";
 import { asOfThen, type Moment } from "@/lib/core/history/time";
-import type { ClusterStore } from "@/lib/runtime/cluster-store";
+import { ClusterStore } from "@/lib/runtime/cluster-store";
+import { resultNow } from "@/lib/runtime/results";
 import type { HistoryStore } from "./database/store";
+import { pastCalled, pastOfContext } from "./find-past";
+import { listingOf } from "./listing";
+import { storedAs } from "./names";
 import { Past } from "./past";
 import { Recorder } from "./recorder";
+import { retiredSource } from "./sources";
 
 const ROUND_MS = 1000;
 /** The last seconds can still change, since a change is stored with the time at which it was seen. */
@@ -31,23 +36,17 @@ export class History {
   private store: HistoryStore | null = null;
   private recorder: Recorder | null = null;
   private failure: Problem | null = null;
-  /** Scrolling through a past inventory asks for the same one again and again. */
-  private readonly assessments = new LRUCache<string, Assessment>({
-    maxSize: 120_000,
-    sizeCalculation: ({ rows }) => rows.length + 1,
-    ttl: 60_000,
-    ttlAutopurge: true,
-    updateAgeOnGet: true,
-  });
+  /** By the name that each was asked for by. */
+  private readonly retired = new Map<string, ClusterStore>();
 
   constructor(private readonly fleet: RecordedFleet) {}
 
   /** Records until the server stops. A store that cannot be opened or written gives a notice, and is told to `note`. */
-  async start(open: Promise<HistoryStore>, days: number, note: (text: string) => void): Promise<void> {
+  async start(open: Promise<HistoryStore>, days: number | undefined, note: (text: string) => void): Promise<void> {
     const onFailure = (failure: Problem | null): void => {
       if (failure?.code === this.failure?.code) return;
       this.failure = failure;
-      note(this.notices[0] ?? "History is being recorded again.");
+      note(failure ? failureNotice(failure) : "History is being recorded again.");
     };
     try {
       this.store = await open;
@@ -55,12 +54,11 @@ export class History {
       if (!isProblem(error)) throw error;
       return onFailure(error);
     }
-    const verdictOf = (cluster: ClusterStore) => cluster.results.fullVerdict;
-    this.recorder = new Recorder({ store: this.store, days, verdictOf, onFailure });
+    this.recorder = new Recorder({ store: this.store, days, onFailure, onNotice: note });
     void this.record(this.recorder);
   }
 
-  /** Stores the last changes, and ends the watches. */
+  /** Stores the last changes, and ends the recorded periods. */
   stop(): void {
     this.recorder?.stop();
     this.recorder = null;
@@ -68,7 +66,7 @@ export class History {
   }
 
   get notices(): string[] {
-    return this.failure ? [`History is not being recorded. ${this.failure.message} ${this.failure.hint}`] : [];
+    return this.failure ? [failureNotice(this.failure)] : (this.recorder?.notices ?? []);
   }
 
   /** Why there is no past to ask about, or null if there is one. */
@@ -80,12 +78,55 @@ export class History {
     return this.store ? null : (this.failure ?? HISTORY_OFF);
   }
 
-  /** It reaches up to this instant. */
+  /** It reaches up to this instant. Only a cluster that has loaded shows which one it is, so await that first. */
   pastOf(cluster: ClusterStore): Past {
+    const { store } = this;
     const lack = this.lackOf(cluster);
-    if (lack || !this.store) throw lack;
-    this.recorder?.flush(cluster);
-    return new Past(this.store, cluster.source.name);
+    if (lack || !store) throw lack;
+    const { name, state, capture } = cluster.assessment();
+    if (this.retired.get(name) === cluster) return pastCalled(store, name);
+    if (state === "loading")
+      throw new Problem("loading", `${name} is still being read.`, "Ask again in a moment.", 503);
+    this.catchUp(cluster);
+    const id = this.recorder?.idOf(cluster);
+    return id === undefined ? pastOfContext(store, name, capture) : new Past(store, id, name);
+  }
+
+  /** Records at once what is known of the cluster. */
+  catchUp(cluster: ClusterStore): void {
+    if (this.fleet.listed.includes(cluster)) this.recorder?.flush(cluster);
+  }
+
+  async loadedPastOf(cluster: ClusterStore): Promise<Past> {
+    if (!this.lackOf(cluster)) await cluster.loaded();
+    return this.pastOf(cluster);
+  }
+
+  /** Every cluster that history holds. */
+  list(): HistoryRecord[] {
+    const { store, fleet } = this;
+    if (!store) throw this.failure ?? HISTORY_OFF;
+    const contexts = fleet.listed.map((cluster) => {
+      const { name, capture } = cluster.assessment();
+      return { name, id: capture ? (this.recorder?.idOf(cluster) ?? store.identify(name, capture)) : undefined };
+    });
+    return listingOf(store.clusters(), contexts, fleet.criteria().clusters);
+  }
+
+  /** The cluster that history knows by a name which no context has. */
+  findRetired(name: string): ClusterStore[] {
+    if (!this.retired.has(name) && this.store && !this.failure && storedAs(this.store.clusters(), name).length > 0) {
+      this.retired.set(
+        name,
+        new ClusterStore(
+          retiredSource(name),
+          () => this.fleet.criteria(),
+          () => undefined,
+        ),
+      );
+    }
+    const cluster = this.retired.get(name);
+    return cluster ? [cluster] : [];
   }
 
   /** The clusters as they were, judged as of that day. Where some have no history then, those have an error. */
@@ -104,15 +145,14 @@ export class History {
   }
 
   private async assessmentAt(cluster: ClusterStore, moment: Moment): Promise<Assessment> {
-    const past = this.pastOf(cluster);
+    const past = await this.loadedPastOf(cluster);
     const at = await past.instantOf(moment);
-    const key = `${at} ${past.name}`;
-    const held = this.assessments.get(key);
-    if (held) return held;
     await nextTurn();
-    const assessment = assess(cluster.source, past.readingAt(at), asOfThen(this.fleet.criteria(), at));
-    if (at < Date.now() - SETTLED_MS) this.assessments.set(key, assessment);
-    return assessment;
+    const derive = (): Assessment => assess(cluster.source, past.readingAt(at), asOfThen(this.fleet.criteria(), at));
+    if (at >= Date.now() - SETTLED_MS) return derive();
+    // Scrolling through a past inventory asks for the same one again and again. It holds its nodes too, so it is large.
+    const nodes = past.countsAt(at)?.kubelet.reduce((sum, [, count]) => sum + count, 0) ?? 0;
+    return resultNow({ key: ["past", past.name, at], owner: cluster, size: 2 * nodes }, `${past.id}`, derive);
   }
 
   private unread({ source }: ClusterStore, error: ProblemDetail): Assessment {
@@ -130,4 +170,8 @@ export class History {
     }
     unsubscribe();
   }
+}
+
+function failureNotice({ message, hint }: Problem): string {
+  return `History is not being recorded. ${message} ${hint}`;
 }

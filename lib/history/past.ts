@@ -1,89 +1,194 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
+import { Problem } from "@/lib/core/common/problem";
 import { compare } from "@/lib/core/diff/compare";
-import { type Candidate, isOneCluster } from "@/lib/core/diff/same-cluster";
 import type { Comparison } from "@/lib/core/diff/schema";
 import type { Side } from "@/lib/core/diff/side";
-import type { Capture } from "@/lib/core/evidence/capture";
+import { type Capture, captureOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
-import { freshStartsBetween, gapsBetween, heldInstant, notHeld, type Watch } from "@/lib/core/history/coverage";
+import {
+  gapsBetween,
+  heldInstant,
+  notHeld,
+  type RecordedPeriod,
+  unprovenStartsBetween,
+} from "@/lib/core/history/coverage";
 import { formatTime, isoOf, type Moment } from "@/lib/core/history/time";
-import { type TimelineEntry, timelineOf } from "@/lib/core/history/timeline";
+import { type Timeline, timelineOf, type VersionSpan, versionSpansOf } from "@/lib/core/history/timeline";
+import { isOneCluster } from "@/lib/core/model/cluster-identity";
+import { complete } from "@/lib/core/model/evidence";
+import { withTimes } from "./change-times";
+import { uidOf } from "./database/clusters";
+import { type Facts, factAt } from "./database/facts";
+import { keep, kept } from "./database/kept";
+import { livesIn, nodeIdsIn, type StoredLife } from "./database/lives";
+import { nodesAt } from "./database/nodes";
+import { isBeingRecorded, periodsOf } from "./database/periods";
+import { NEVER } from "./database/schema";
 import type { HistoryStore } from "./database/store";
+import { type Counts, countsAt, type Tally, talliesBetween } from "./database/tallies";
+import { namesakesHint } from "./names";
 
 const POLL_MS = 100;
+const ALL_TIME = { since: 0, until: NEVER - 1 };
+/** Of the nodes that have had one name, only the latest are read. */
+const MOST_NAMESAKES = 50;
+const MOST_TIMELINE_ENTRIES = 100;
+const NODES_AT_ONCE = 2000;
+
+/** No cluster has this id, so a `Past` with it holds nothing. */
+export const NOT_RECORDED = 0;
 
 /** What history holds of one cluster, for the server and the command line alike. */
 export class Past {
   constructor(
-    readonly store: HistoryStore,
+    private readonly store: HistoryStore,
+    readonly id: number,
+    /** What it was asked for by. */
     readonly name: string,
+    /** They go with every answer. */
+    private readonly notes: readonly string[] = [],
   ) {}
 
-  watches(): Watch[] {
-    return this.store.watchesOf(this.name);
+  /** Oldest first. */
+  periods(): RecordedPeriod[] {
+    return this.store.read((database) => periodsOf(database, this.id));
   }
 
-  /** The watched instant that a moment stands for. With no moment, the latest. */
+  /** The recorded instant that a moment stands for. With no moment, the latest. */
   async instantOf(moment: Moment | undefined): Promise<number> {
     const now = Date.now();
-    const asked = moment ?? { best: now, earliest: 0, latest: now };
+    const asked = moment ?? { best: now, earliest: 0, latest: NEVER };
     for (;;) {
-      const watches = this.watches();
-      const instant = heldInstant(watches, asked);
+      const periods = this.periods();
+      const instant = moment ? heldInstant(periods, moment) : (periods.at(-1)?.until ?? null);
       if (instant !== null) return instant;
-      // A server vouches for the last few seconds only when it next extends its watch.
-      const isAhead = asked.earliest <= now && asked.earliest > (watches.at(-1)?.until ?? now);
-      if (!isAhead || !this.store.isBeingWatched(this.name, Date.now())) throw notHeld(this.name, watches, asked);
+      // A server vouches for the last few seconds only when it next extends its period.
+      const isAhead = asked.earliest <= now && asked.earliest > (periods.at(-1)?.until ?? now);
+      const mayCome = isAhead && this.store.read((database) => isBeingRecorded(database, this.id, Date.now()));
+      if (!mayCome) throw this.notHeld(asked);
       await sleep(POLL_MS);
     }
   }
 
-  readingAt(at: number): Reading & { readonly capture: Capture } {
-    const since = freshStartsBetween(this.watches(), at, Number.POSITIVE_INFINITY).map(freshStartNote);
-    const capture = { ...this.store.captureAt(this.name, at), notices: since.slice(0, 1) };
-    return { state: "ready", capture, observedAt: isoOf(at), error: null };
+  /** Says what is held in place of a moment that is not. */
+  notHeld(moment: Moment): Problem {
+    const { code, message, hint, status } = notHeld(this.name, this.periods(), moment);
+    const others = this.store.clusters().filter(({ id, names }) => id !== this.id && names.includes(this.name));
+    return new Problem(code, message, others.length > 0 ? `${hint} ${namesakesHint(others)}` : hint, status);
+  }
+
+  /** The inventory's evidence, at an instant that was recorded. */
+  captureAt(at: number): Capture {
+    const [unproven] = unprovenStartsBetween(this.periods(), at, NEVER);
+    return this.store.read((database) => {
+      const controlPlane = factAt(database, this.id, "controlPlane", at)?.value;
+      if (!controlPlane) throw new Error(`the control plane of ${this.name} is missing`);
+      const { server, componentPods } = controlPlane;
+      const states = nodesAt(database, this.id, at);
+      const evidence = {
+        server,
+        nodes: complete(states.map(({ node }) => node)),
+        componentPods: {
+          ...componentPods,
+          items: componentPods.items.concat(states.flatMap(({ proxies }) => proxies)),
+        },
+      };
+      if (unproven !== undefined) return captureOf(isoOf(at), evidence, [...this.notes, unprovenStartNote(unproven)]);
+      return { ...captureOf(isoOf(at), evidence, this.notes), clusterUid: uidOf(database, this.id) ?? undefined };
+    });
+  }
+
+  readingAt(at: number): Reading {
+    return { state: "ready", capture: this.captureAt(at), observedAt: isoOf(at), error: null };
   }
 
   async sideAt(moment: Moment | undefined, criteria: Criteria): Promise<Side> {
-    const { store, name } = this;
     const at = await this.instantOf(moment);
     // A large cluster takes a tenth of a second to load, so other requests get their turn between two sides.
     await nextTurn();
-    // What was learnt of an earlier cluster of this name says nothing of this one.
-    const since = freshStartsBetween(this.watches(), 0, at).at(-1) ?? 0;
     return {
-      name,
+      name: this.name,
       at: isoOf(at),
-      cluster: clusterOf(store.captureAt(name, at), criteria),
-      addons: store.learntBy(name, "addons", since, at),
-      upgrade: store.learntBy(name, "upgrade", since, at),
+      cluster: clusterOf(this.captureAt(at), criteria),
+      addons: this.factAt("addons", at),
+      upgrade: this.factAt("upgrade", at),
       doubts: [],
     };
   }
 
-  /** Compares two sides that are both of this name, and adds what history knows of the time between them. */
+  /** Compares two of its own sides, and adds what history knows of the time between them. */
   compare(before: Side, after: Side): Comparison {
-    const watches = this.watches();
+    const periods = this.periods();
     const times = [Date.parse(before.at), Date.parse(after.at)];
     const [from, to] = [Math.min(...times), Math.max(...times)];
-    const freshStarts = freshStartsBetween(watches, from, to);
-    const candidateOf = ({ name, cluster }: Side): Candidate => ({ name, nodes: cluster.nodes });
-    const byNode = freshStarts.length === 0 || isOneCluster(candidateOf(before), candidateOf(after));
-    const comparison = compare(before, after, byNode);
+    const unproven = unprovenStartsBetween(periods, from, to);
+    const byNode = unproven.length === 0 || isOneCluster(before.cluster, after.cluster, []);
+    const { changes, ...comparison } = compare(before, after, byNode);
+    const isForward = byNode && before.at < after.at;
+    const span = { since: from, until: to };
     return {
       ...comparison,
-      notes: [...freshStarts.slice(-1).map(freshStartNote), ...comparison.notes],
-      gaps: gapsBetween(watches, from, to).map(({ since, until }) => ({ since: isoOf(since), until: isoOf(until) })),
+      changes: isForward ? this.store.read((database) => withTimes(database, this.id, changes, span)) : changes,
+      notes: [...this.notes, ...unproven.slice(-1).map(unprovenStartNote), ...comparison.notes],
+      gaps: gapsBetween(periods, from, to).map(({ since, until }) => ({ since: isoOf(since), until: isoOf(until) })),
     };
   }
 
-  timelineOf(node: string): TimelineEntry[] {
-    return timelineOf(this.store.livesOf(this.name, node), this.watches());
+  countsAt(at: number): Counts | null {
+    return this.store.read((database) => countsAt(database, this.id, at));
+  }
+
+  talliesBetween(from: number, to: number): Tally[] {
+    return this.store.read((database) => talliesBetween(database, this.id, from, to));
+  }
+
+  /** The latest nodes that have had this name, oldest first. */
+  livesOf(node: string): StoredLife[] {
+    return this.store.read((database) =>
+      livesIn(database, nodeIdsIn(database, this.id, ALL_TIME, [node]).slice(-MOST_NAMESAKES), ALL_TIME),
+    );
+  }
+
+  timelineOf(node: string): Timeline {
+    const lives = this.livesOf(node);
+    const entries = timelineOf(lives, this.periods());
+    const isCut = lives.length === MOST_NAMESAKES || lives.some(({ isWhole }) => !isWhole);
+    return {
+      entries: entries.slice(0, MOST_TIMELINE_ENTRIES),
+      hasMore: isCut || entries.length > MOST_TIMELINE_ENTRIES,
+    };
+  }
+
+  /** What each node has run from a time on, in the order that the nodes joined. They are read as they are needed. */
+  *versionSpans(since: number): Generator<VersionSpan> {
+    const period = { ...ALL_TIME, since };
+    const ids = this.store.read((database) => nodeIdsIn(database, this.id, period));
+    for (let first = 0; first < ids.length; first += NODES_AT_ONCE) {
+      const lives = this.store.read((database) => livesIn(database, ids.slice(first, first + NODES_AT_ONCE), period));
+      yield* lives.flatMap(versionSpansOf);
+    }
+  }
+
+  /** The JSON value that was kept under this key, or null. */
+  kept(key: string): unknown {
+    return this.store.read((database) => kept(database, this.id, key));
+  }
+
+  keep(key: string, value: unknown): void {
+    if (this.id === NOT_RECORDED) throw this.notHeld({ best: 0, earliest: 0, latest: 0 });
+    this.store.write((database) => keep(database, this.id, key, value));
+  }
+
+  /** What was last read by then. What was read before an unproven start may be of another cluster. */
+  private factAt<Kind extends keyof Facts>(kind: Kind, at: number): { value: Facts[Kind]; at: string } | null {
+    const since = unprovenStartsBetween(this.periods(), 0, at).at(-1) ?? 0;
+    const fact = this.store.read((database) => factAt(database, this.id, kind, at));
+    return fact && fact.confirmed >= since ? { value: fact.value, at: isoOf(fact.confirmed) } : null;
   }
 }
 
-export function freshStartNote(at: number): string {
+export function unprovenStartNote(at: number): string {
   return `From ${formatTime(at)} on, this name may be another cluster's: none of the nodes from before was there.`;
 }

@@ -1,45 +1,54 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Survey } from "@/lib/core/addons/survey";
-import type { BriefVerdict } from "@/lib/core/assess/next-verdict";
-import { DAY_MS } from "@/lib/core/common/durations";
+import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { isProblem, type Problem } from "@/lib/core/common/problem";
 import { addonsOf, upgradeOf } from "@/lib/core/diff/side";
 import type { Capture } from "@/lib/core/evidence/capture";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
+import { EXTEND_EVERY_MS, isBeingRecorded } from "./database/periods";
 import { mayPass } from "./database/problems";
 import type { Recording } from "./database/recording";
-import { EXTEND_EVERY_MS, type HistoryStore } from "./database/store";
+import type { HistoryStore } from "./database/store";
+import { CLOCK_STEP_MS } from "./database/wrong-clock";
+import { tidy } from "./tidy";
 
-/** A pause this long between rounds means that the machine slept, and nothing was watched meanwhile. */
-const ASLEEP_MS = 30_000;
+/** A change is recorded within this time, so after a longer pause, one may have been missed. */
+const PAUSE_MS = 5000;
+/** After a pause, the changes that waited meanwhile need this long to reach the captures. */
+const CATCH_UP_MS = 1000;
 const RETRY_MS = 10_000;
+/** What was read of the pods long before a period began must not be recorded as if it were new. */
+const RECENT_MS = 10 * MINUTE_MS;
+
+type Results = ClusterStore["results"];
 
 /** A cluster's recording, and what it has been given so far. */
 interface Followed {
   readonly recording: Recording;
   capture: Capture;
-  survey: Survey | null;
-  verdict: BriefVerdict | null;
+  addons: Results["addons"];
+  verdict: Results["fullVerdict"];
   observedAt: number;
+  tidiedAt: number;
 }
 
 export interface RecorderOptions {
   readonly store: HistoryStore;
-  readonly days: number;
-  readonly verdictOf: (cluster: ClusterStore) => BriefVerdict | null;
+  /** How long the history of the followed clusters is kept. Without it, nothing is deleted. */
+  readonly days?: number;
   /** Told when recording stops, and with null when it goes on again. */
   readonly onFailure: (failure: Problem | null) => void;
+  /** Told of a wrong clock, and of what was deleted. */
+  readonly onNotice: (text: string) => void;
 }
 
 /** Writes what the server already knows to history. It reads nothing from a cluster. */
 export class Recorder {
   private readonly followed = new Map<ClusterStore, Followed>();
-  /** Those that a later server has taken over. They are recorded again once it has stopped. */
-  private readonly yielded = new Set<ClusterStore>();
-  private roundAt = Date.now();
+  /** Those that another process or context has taken over, with their ids. They are recorded again once it stops. */
+  private readonly yielded = new Map<ClusterStore, number>();
+  private activeAt = Date.now();
   private extendedAt = 0;
-  private prunedAt = 0;
-  private pausedUntil = 0;
+  private resumesAt = 0;
 
   constructor(private readonly options: RecorderOptions) {}
 
@@ -49,17 +58,14 @@ export class Recorder {
       if (this.attempt(() => this.update(cluster))) await nextTurn();
     }
     const now = Date.now();
-    if (now - this.extendedAt >= EXTEND_EVERY_MS) {
+    if (Math.abs(now - this.extendedAt) >= EXTEND_EVERY_MS) {
       this.extendedAt = now;
       this.attempt(() => this.extend([...this.followed.keys()]));
     }
-    if (now - this.prunedAt >= DAY_MS) {
-      this.prunedAt = now;
-      this.attempt(() => this.options.store.prune(now, this.options.days));
-    }
+    this.attempt(() => this.tidyDaily(now));
   }
 
-  /** A watch's first write is its longest, so it is made as the cluster loads, and not once people are using it. */
+  /** A period's first write is its longest, so it is made as the cluster loads, and not once people are using it. */
   begin(cluster: ClusterStore): void {
     if (!this.followed.has(cluster)) this.attempt(() => this.update(cluster));
   }
@@ -68,8 +74,22 @@ export class Recorder {
   flush(cluster: ClusterStore): void {
     this.attempt(() => {
       this.update(cluster);
-      this.extend([cluster]);
+      const id = this.idOf(cluster);
+      // Two contexts can lead to one cluster, and then only one of them is recorded.
+      const recorded = [...this.followed].flatMap(([each, { recording }]) => (recording.cluster === id ? each : []));
+      for (const each of recorded) this.update(each);
+      this.extend(recorded);
     });
+  }
+
+  /** Its id in history, while it is being recorded. */
+  idOf(cluster: ClusterStore): number | undefined {
+    return this.followed.get(cluster)?.recording.cluster ?? this.yielded.get(cluster);
+  }
+
+  /** What a person should know of the dates that are being recorded. */
+  get notices(): string[] {
+    return [...new Set([...this.followed.values()].flatMap(({ recording }) => recording.notices))];
   }
 
   stop(): void {
@@ -78,71 +98,107 @@ export class Recorder {
       for (const cluster of [...this.followed.keys()]) this.end(cluster, Date.now());
       this.options.store.close();
     });
-    this.pausedUntil = Number.POSITIVE_INFINITY;
+    this.resumesAt = Number.POSITIVE_INFINITY;
   }
 
   private attempt<Result>(work: () => Result): Result | undefined {
+    if (this.resumesAt === Number.POSITIVE_INFINITY) return undefined;
     const now = Date.now();
-    if (now < this.pausedUntil) return undefined;
-    // The watches are left as they were last extended, so the time since then becomes a gap.
-    if (now - this.roundAt > ASLEEP_MS) this.followed.clear();
-    this.roundAt = now;
+    const elapsed = now - this.activeAt;
+    this.activeAt = now;
+    // The process was paused, the machine slept or its clock was set.
+    if (elapsed > PAUSE_MS || elapsed < -CLOCK_STEP_MS) this.interrupt(now + CATCH_UP_MS);
+    if (now < this.resumesAt) return undefined;
     try {
       return work();
     } catch (error) {
       if (!isProblem(error)) throw error;
-      this.followed.clear();
-      this.pausedUntil = mayPass(error) ? now + RETRY_MS : Number.POSITIVE_INFINITY;
+      this.interrupt(mayPass(error) ? now + RETRY_MS : Number.POSITIVE_INFINITY);
       this.options.onFailure(error);
       return undefined;
     }
   }
 
+  /** The periods are left as they were last extended, so history says nothing of the time since then. */
+  private interrupt(resumesAt: number): void {
+    this.followed.clear();
+    this.yielded.clear();
+    this.resumesAt = resumesAt;
+  }
+
   /** True if it wrote anything. */
   private update(cluster: ClusterStore): boolean {
-    const { store, verdictOf, onFailure } = this.options;
-    const { name, state, capture, observedAt } = cluster.assessment();
-    let followed = this.followed.get(cluster);
+    const { state, capture, observedAt } = cluster.assessment();
+    const followed = this.followed.get(cluster);
+    const now = Date.now();
     if (state !== "ready" || !capture || !observedAt) {
+      this.yielded.delete(cluster);
       if (followed) this.end(cluster, observedAt ? Date.parse(observedAt) : followed.observedAt);
       return false;
     }
-    const survey = cluster.results.addons;
-    const verdict = verdictOf(cluster);
-    const now = Date.now();
-    if (!followed) {
-      if (this.yielded.has(cluster) && store.isBeingWatched(name, now)) return false;
-      this.yielded.delete(cluster);
-      followed = { recording: store.begin(name, capture, now), capture, survey: null, verdict: null, observedAt: now };
-      this.followed.set(cluster, followed);
-      onFailure(null);
-      return true;
+    if (followed && (capture === followed.capture || followed.recording.isOf(capture, now))) {
+      followed.observedAt = Date.parse(observedAt);
+      return this.recordChanges(cluster, followed, capture);
     }
-    followed.observedAt = Date.parse(observedAt);
-    if (capture === followed.capture && survey === followed.survey && verdict === followed.verdict) return false;
+    if (followed) this.end(cluster, followed.observedAt);
+    return this.beginPeriod(cluster, capture);
+  }
 
+  private beginPeriod(cluster: ClusterStore, capture: Capture): boolean {
+    const { store, onFailure, onNotice } = this.options;
+    const { source } = cluster;
+    const at = Date.now();
+    const taken = this.yielded.get(cluster);
+    if (taken !== undefined && store.read((database) => isBeingRecorded(database, taken, at))) return false;
+    this.yielded.delete(cluster);
+    const told = this.notices;
+    const recording = store.begin({ name: source.name, capture, at, clockAhead: source.clockAhead?.() });
+    this.followed.set(cluster, { recording, capture, addons: null, verdict: null, observedAt: at, tidiedAt: 0 });
+    onFailure(null);
+    for (const notice of recording.notices) if (!told.includes(notice)) onNotice(notice);
+    return true;
+  }
+
+  private recordChanges(cluster: ClusterStore, followed: Followed, capture: Capture): boolean {
+    const { addons, fullVerdict: verdict } = cluster.results;
+    if (capture === followed.capture && addons === followed.addons && verdict === followed.verdict) return false;
     const { recording } = followed;
-    const addons = survey === followed.survey ? null : addonsOf(survey);
+    const versions = addons === followed.addons ? null : addonsOf(addons);
     const upgrade = verdict === followed.verdict ? null : upgradeOf(verdict);
-    const changed = capture === followed.capture ? null : capture;
-    const isOurs = store.write(() => {
-      if (changed) recording.record(changed, Date.parse(changed.capturedAt));
-      if (addons && isRecent(addons.at, now)) recording.learn("addons", addons.value, Date.parse(addons.at));
-      if (upgrade && isRecent(upgrade.at, now)) recording.learn("upgrade", upgrade.value, Date.parse(upgrade.at));
-      return recording.extend(0);
+    const isOurs = this.options.store.write(() => {
+      if (capture !== followed.capture) recording.record(capture, Date.parse(capture.capturedAt));
+      if (versions && isRecent(versions.at)) recording.recordFact("addons", versions.value, Date.parse(versions.at));
+      if (upgrade && isRecent(upgrade.at)) recording.recordFact("upgrade", upgrade.value, Date.parse(upgrade.at));
+      return recording.isOpen();
     });
-    Object.assign(followed, { capture, survey, verdict });
-    if (!isOurs) this.yield(cluster);
+    Object.assign(followed, { capture, addons, verdict });
+    if (!isOurs) this.yield(cluster, recording);
     return true;
   }
 
   private extend(clusters: readonly ClusterStore[]): void {
     const now = Date.now();
-    const followed = clusters.filter((cluster) => this.followed.has(cluster));
-    if (followed.length === 0) return;
+    if (clusters.length === 0) return;
     this.options.store.write(() => {
-      for (const cluster of followed) if (!this.followed.get(cluster)?.recording.extend(now)) this.yield(cluster);
+      for (const cluster of clusters) {
+        const recording = this.followed.get(cluster)?.recording;
+        if (recording && !recording.extend(now)) this.yield(cluster, recording);
+      }
     });
+  }
+
+  private tidyDaily(now: number): void {
+    const { store, days, onNotice } = this.options;
+    const due = [...this.followed].filter(([, { tidiedAt }]) => now - tidiedAt >= DAY_MS);
+    if (due.length === 0) return;
+    for (const [, followed] of due) followed.tidiedAt = now;
+    const clusters = due.map(([{ source }, { recording }]) => ({
+      id: recording.cluster,
+      name: source.name,
+      // A clock that is ahead must not make history look old.
+      now: now - Math.max(0, source.clockAhead?.() ?? 0),
+    }));
+    for (const notice of tidy(store, clusters, days)) onNotice(notice);
   }
 
   private end(cluster: ClusterStore, until: number): void {
@@ -150,13 +206,13 @@ export class Recorder {
     this.followed.delete(cluster);
   }
 
-  private yield(cluster: ClusterStore): void {
+  private yield(cluster: ClusterStore, recording: Recording): void {
     this.followed.delete(cluster);
-    this.yielded.add(cluster);
+    this.yielded.set(cluster, recording.cluster);
   }
 }
 
-/** After a gap, what was read of the pods long before it must not be recorded as if it were new. */
-function isRecent(at: string, now: number): boolean {
-  return now - Date.parse(at) < 10 * 60_000;
+function isRecent(at: string): boolean {
+  const age = Date.now() - Date.parse(at);
+  return age < RECENT_MS && age > -CLOCK_STEP_MS;
 }

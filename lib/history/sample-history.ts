@@ -5,10 +5,10 @@ import { type AddonVersion, addonsOf } from "@/lib/core/diff/side";
 import { KIND_NAMES } from "@/lib/core/evidence/registry";
 import { samplePast } from "@/lib/sources/sample/past";
 import type { ClusterSource } from "@/lib/sources/source";
-import { IN_MEMORY } from "./database/open";
+import { IN_MEMORY } from "./database/database";
 import { HistoryStore } from "./database/store";
 
-/** The server's own recording begins within this time, and carries on from the made-up one without a gap. */
+/** The server's own recording begins within this time, and carries on from the made-up one without a break. */
 const HANDOVER_MS = 3000;
 
 /** A history of the sample clusters up to now. It is in memory, and never meets the user's own. */
@@ -20,11 +20,11 @@ export async function sampleHistory(samples: readonly ClusterSource[], criteria:
     const addons = addonsOf(surveyOf(present, clusterOf(present, criteria).platform, criteria.addons))?.value ?? [];
     for (const { captures, until } of samplePast(present, now)) {
       const [first = present, ...later] = until === null ? [...captures, present] : captures;
-      const recording = store.begin(sample.name, first, Date.parse(first.capturedAt));
+      const recording = store.begin({ name: sample.name, capture: first, at: Date.parse(first.capturedAt) });
       const addonsThen = until === null ? addons : addons.map(aReleaseEarlier);
-      recording.learn("addons", addonsThen, Date.parse(first.capturedAt));
+      recording.recordFact("addons", addonsThen, Date.parse(first.capturedAt));
       for (const capture of later) recording.record(capture, Date.parse(capture.capturedAt));
-      recording.learn("addons", addonsThen, until ?? now);
+      recording.recordFact("addons", addonsThen, until ?? now);
       recording.end(until ?? now + HANDOVER_MS);
     }
   }

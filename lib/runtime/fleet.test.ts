@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { captureOf } from "@/lib/core/evidence/capture";
 import { complete } from "@/lib/core/model/evidence";
-import { IN_MEMORY } from "@/lib/history/database/open";
+import { IN_MEMORY } from "@/lib/history/database/database";
 import { HistoryStore } from "@/lib/history/database/store";
 import { answerRoute } from "@/lib/server/routes/table";
 import { fileSource } from "@/lib/sources/source";
@@ -156,11 +156,11 @@ test("a cluster is in history by the time that viewers hear of it", async () => 
   await fleet.history.start(Promise.resolve(store), 400, vi.fn());
   await sleep(10);
   const [staging] = fleet.select(["staging"]);
-  const watches = await new Promise((resolve) =>
-    fleet.subscribe((cluster) => cluster === staging && resolve(store.watchesOf("staging"))),
+  const recorded = await new Promise((resolve) =>
+    fleet.subscribe((cluster) => cluster === staging && resolve(store.clusters().flatMap(({ names }) => names))),
   );
   fleet.history.stop();
-  expect(watches).toHaveLength(1);
+  expect(recorded).toContain("staging");
 });
 
 test("a context that cannot be read is let go once no one asks for it", () => {

@@ -103,10 +103,10 @@ export class Fleet {
     throw new Problem("bad-parameter", "cluster: one cluster must be named.", `Choose one of ${names.join(", ")}.`);
   }
 
-  /** By its own name, its alias or a short name that no other has. An import is found only by its own. */
+  /** By its own name, its alias or a short name that no other has. An import or a retired cluster is found only by its own. */
   find(given: string): readonly ClusterStore[] {
     const [name, ...others] = this.called(given);
-    if (name === undefined) return this.imports.find(given);
+    if (name === undefined) return [...this.imports.find(given), ...this.history.findRetired(given)];
     const cluster = this.byName.get(name);
     return cluster && others.length === 0 ? [cluster] : [];
   }

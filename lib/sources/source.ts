@@ -27,6 +27,8 @@ export interface ClusterSource extends ClusterIdentity {
     signal?: AbortSignal,
     known?: EvidenceByKind,
   ): Promise<Capture>;
+  /** How far this machine's clock is ahead of the cluster's, in milliseconds. Only a live cluster has a clock. */
+  clockAhead?(): number;
   /** The reading as it is with this control plane. Only files have it, since a cluster tells its own. */
   withServer?(version: ReportedVersion): Reading;
 }

@@ -61,7 +61,7 @@ function pairsOf(before: readonly OpenedSide[], after: readonly OpenedSide[]): [
 function comparisonOf(before: OpenedSide, after: OpenedSide): Comparison {
   const areContexts = before.origin === "context" && after.origin === "context";
   if (areContexts && before.name !== after.name) return compare(before, after, false);
-  if (areContexts && before.past && after.past) return before.past.compare(before, after);
+  if (areContexts && before.past && before.past.id === after.past?.id) return before.past.compare(before, after);
 
   const candidateOf = ({ origin, name, cluster }: OpenedSide): Candidate => ({
     name: origin === "unnamed file" ? null : name,

@@ -24,7 +24,7 @@ export const addServe: AddCommand = (program, finish) => {
         parseDuration,
       )
       .option("--no-history", "record no history")
-      .option("--history-days <days>", "how long history is kept", parseDays, 400),
+      .option("--history-days <days>", "delete older history of the clusters that are followed", parseDays),
   )
     .addHelpText(
       "after",

@@ -27,7 +27,7 @@ export interface ServeOptions extends SharedOptions {
   /** In milliseconds. */
   refreshVerdicts?: number;
   history: boolean;
-  historyDays: number;
+  historyDays?: number;
 }
 
 /** The bundle's folder, dist/cli. */

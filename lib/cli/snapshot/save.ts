@@ -1,15 +1,14 @@
 import { Problem } from "@/lib/core/common/problem";
 import { plural, printable } from "@/lib/core/common/text";
 import { kindsOfSide, sideOf } from "@/lib/core/diff/side";
-import { formatTime } from "@/lib/core/history/time";
 import { historyFile } from "@/lib/history/database/open";
 import { HistoryStore } from "@/lib/history/database/store";
+import { addFacts, recordOnce, timeToAskFor } from "@/lib/history/record-once";
 import { EXIT } from "../exit-code";
 import type { SharedOptions } from "../options";
 import { judgeEach, readClusters } from "../read-clusters";
-import { print } from "../terminal";
+import { print, tell } from "../terminal";
 
-/** Records each cluster as a watch of one instant, for those who keep history from a scheduled job and not a server. */
 export async function saveSnapshot(options: SharedOptions): Promise<number> {
   if (options.filename || options.demo) {
     throw new Problem(
@@ -20,18 +19,18 @@ export async function saveSnapshot(options: SharedOptions): Promise<number> {
   }
   const { clusters, criteria } = await readClusters(options);
   const store = await HistoryStore.forWriting(historyFile());
+  const recordings = clusters.map(async ({ source, assessment: { name, capture } }) => {
+    const instant = capture && (await recordOnce(store, { name, capture, clockAhead: source.clockAhead?.() }));
+    for (const notice of instant?.notices ?? []) tell(`note: ${name}: ${notice}`);
+    return [name, instant] as const;
+  });
+  const instants = new Map(await Promise.all(recordings));
   const lines = await judgeEach(clusters, kindsOfSide(criteria), (assessment) => {
-    const { name, capture, rows } = assessment;
-    const side = sideOf(assessment, criteria);
-    if (!capture || !side) return [];
-    const at = Date.parse(side.at);
-    store.write(() => {
-      // A server that follows the cluster has its nodes already, and its watch must not be broken.
-      if (!store.isBeingWatched(name, Date.now())) store.begin(name, capture, at).end(at);
-      if (side.addons) store.learn(name, "addons", side.addons.value, at);
-      if (side.upgrade) store.learn(name, "upgrade", side.upgrade.value, at);
-    });
-    return [`Recorded ${printable(name)} at ${formatTime(at)}, with ${plural(rows.length, "node")}.\n`];
+    const { name, rows } = assessment;
+    const [instant, side] = [instants.get(name), sideOf(assessment, criteria)];
+    if (!instant || !side) return [];
+    addFacts(store, instant, side);
+    return [`Recorded ${printable(name)} at ${timeToAskFor(store, instant)}, with ${plural(rows.length, "node")}.\n`];
   });
   store.close();
   await print(lines.flat().join(""));

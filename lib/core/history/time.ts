@@ -40,6 +40,11 @@ export function parseMoment(text: string, now: number): Moment {
   throw new Problem("bad-time", `"${text}" is not a time.`, hint);
 }
 
+/** The same moment as the start of a period, where a date means the start of its day. */
+export function atItsStart(moment: Moment): Moment {
+  return { ...moment, best: moment.earliest };
+}
+
 export function exactly(time: number): Moment {
   return { best: time, earliest: time, latest: time };
 }

@@ -1,7 +1,7 @@
 import type { ComponentPod } from "@/lib/core/model/component-pod";
 import { complete } from "@/lib/core/model/evidence";
 import { kubeProxyLookup } from "@/lib/core/model/kube-proxy";
-import { poolOrRole, type ReportedNode } from "@/lib/core/model/node";
+import { type ClusterNode, poolOrRole, type ReportedNode } from "@/lib/core/model/node";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { gapsBetween, type Period } from "./coverage";
 import { changedFields, NO_KUBE_PROXY, NODE_FIELD_KEYS, versionsOf } from "./node-fields";
@@ -27,13 +27,30 @@ export interface TimelineEntry {
   readonly fields: readonly { readonly field: string; readonly from: string | null; readonly to: string }[];
 }
 
+export interface Timeline {
+  /** Newest first. */
+  readonly entries: readonly TimelineEntry[];
+  /** There were more changes than are listed. */
+  readonly hasMore: boolean;
+}
+
+/** A stretch in which a node kept its pool and versions. */
+export interface VersionSpan {
+  /** As it was at `since`. */
+  readonly node: ClusterNode;
+  readonly since: number;
+  /** Null while it lasts. */
+  readonly until: number | null;
+}
+
 const FIELDS = [...NODE_FIELD_KEYS, "pool", "status"] as const;
+const SPAN_FIELDS = FIELDS.filter((field) => field !== "status" && field !== "kubeProxy");
 type Values = Record<(typeof FIELDS)[number], string | null>;
 
 /** What happened under one node name, newest first. */
-export function timelineOf(lives: readonly NodeLife[], watches: readonly Period[]): TimelineEntry[] {
-  const start = watches[0]?.since ?? 0;
-  const gaps = new Map(gapsBetween(watches, start, watches.at(-1)?.until ?? 0).map((gap) => [gap.until, gap.since]));
+export function timelineOf(lives: readonly NodeLife[], periods: readonly Period[]): TimelineEntry[] {
+  const start = periods[0]?.since ?? 0;
+  const gaps = new Map(gapsBetween(periods, start, periods.at(-1)?.until ?? 0).map((gap) => [gap.until, gap.since]));
   const entry = (at: number, event: TimelineEntry["event"], fields: TimelineEntry["fields"]): TimelineEntry => ({
     at: Math.max(at, start),
     unseenSince: gaps.get(at) ?? null,
@@ -55,6 +72,16 @@ export function timelineOf(lives: readonly NodeLife[], watches: readonly Period[
     return gone === null ? events : [...events, entry(gone, "left", [])];
   });
   return entries.reverse();
+}
+
+export function versionSpansOf({ states, gone }: NodeLife): VersionSpan[] {
+  let known: Values | null = null;
+  const starts = states.filter((state) => {
+    const before = known;
+    known = valuesOf(state, before);
+    return !before || changedFields(SPAN_FIELDS, before, known).length > 0;
+  });
+  return starts.map(({ node, at }, index) => ({ node: nodeOf(node), since: at, until: starts[index + 1]?.at ?? gone }));
 }
 
 function valuesOf({ node: reported, proxies }: NodeState, before: Values | null): Values {

@@ -1,5 +1,9 @@
 // The only file that knows which library gives SQLite.
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import path from "node:path";
 import type Libsql from "libsql";
+
+export const IN_MEMORY = ":memory:";
 
 export type Bindings = Readonly<Record<string, string | number | null>>;
 
@@ -9,12 +13,21 @@ const BUSY_MS = 1000;
 export class Database {
   private readonly statements = new Map<string, Libsql.Statement<unknown[]>>();
 
-  private constructor(private readonly connection: Libsql.Database) {}
+  private lock: Libsql.Database | undefined;
+
+  private constructor(
+    private readonly connection: Libsql.Database,
+    private readonly openLock: () => Libsql.Database,
+  ) {}
 
   /** The library is native code, so it is loaded only when there is a database to open. */
   static async open(file: string): Promise<Database> {
     const { default: Connection } = await import("libsql");
-    const database = new Database(new Connection(file));
+    const database = new Database(new Connection(file), () => {
+      const lock = new Connection(file === IN_MEMORY ? file : createPrivately(`${file}-lock`));
+      lock.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA journal_mode = OFF`);
+      return lock;
+    });
     database.execute(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA foreign_keys = ON`);
     return database;
   }
@@ -33,13 +46,18 @@ export class Database {
   }
 
   run(sql: string, bindings: Bindings = {}): { changes: number; id: number } {
-    const { changes, lastInsertRowid } = this.using(sql, (statement) => statement.run(bindings));
+    const { changes, lastInsertRowid } = this.write(() => this.using(sql, (statement) => statement.run(bindings)));
     return { changes, id: Number(lastInsertRowid) };
   }
 
   /** All of `work` is stored, or none of it. */
   write<Result>(work: () => Result): Result {
-    return this.transaction("IMMEDIATE", work);
+    return this.connection.inTransaction ? work() : this.alone(() => this.transaction("IMMEDIATE", work));
+  }
+
+  /** Leaves all in the one file, so that it can be copied alone. */
+  checkpoint(): void {
+    this.alone(() => this.execute("PRAGMA wal_checkpoint(TRUNCATE)"));
   }
 
   /** All of `work` sees the same data, whatever another process writes meanwhile. */
@@ -50,6 +68,22 @@ export class Database {
   close(): void {
     this.statements.clear();
     this.connection.close();
+    this.lock?.close();
+  }
+
+  /**
+   * Before 3.51.3, SQLite can corrupt a file when one process commits while another checkpoints, and libsql has no
+   * such release (https://sqlite.org/wal.html#the_wal_reset_bug). A commit may checkpoint after giving up SQLite's own
+   * lock, so both hold a lock on a second, empty file. The system frees that if the process is killed.
+   */
+  private alone<Result>(work: () => Result): Result {
+    this.lock ??= this.openLock();
+    this.lock.exec("BEGIN EXCLUSIVE");
+    try {
+      return work();
+    } finally {
+      this.lock.exec("ROLLBACK");
+    }
   }
 
   private transaction<Result>(mode: string, work: () => Result): Result {
@@ -73,4 +107,13 @@ export class Database {
     this.statements.set(sql, statement);
     return result;
   }
+}
+
+/** SQLite would make the file readable by all. It gives its logs the mode of the file. */
+export function createPrivately(file: string): string {
+  // Closing a file that exists would drop the locks that this process holds on it.
+  if (file === IN_MEMORY || existsSync(file)) return file;
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  closeSync(openSync(file, "a", 0o600));
+  return file;
 }

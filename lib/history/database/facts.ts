@@ -1,5 +1,6 @@
 // What is known of a cluster as a whole. Each kind is stored again only when it differs.
 import type { AddonVersion, JudgedUpgrade } from "@/lib/core/diff/side";
+import type { Period } from "@/lib/core/history/coverage";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
 import type { Evidence } from "@/lib/core/model/evidence";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
@@ -34,6 +35,20 @@ export function factAt<Kind extends keyof Facts>(
 ): { value: Facts[Kind]; confirmed: number } | null {
   const row = rowAt(database, cluster, kind, at);
   return row ? { value: JSON.parse(row.value), confirmed: Math.min(row.confirmed, at) } : null;
+}
+
+/** Each value of a kind in a period, and the one that held at its start, oldest first. */
+export function factsIn<Kind extends keyof Facts>(
+  database: Database,
+  cluster: number,
+  kind: Kind,
+  { since, until }: Period,
+): { at: number; value: Facts[Kind] }[] {
+  const rows = database.rows<FactRow>(
+    "SELECT at, value FROM facts WHERE cluster = :cluster AND kind = :kind AND at BETWEEN :since AND :until ORDER BY at",
+    { cluster, kind, since: rowAt(database, cluster, kind, since)?.at ?? since, until },
+  );
+  return rows.map(({ at, value }) => ({ at, value: JSON.parse(value) }));
 }
 
 export function writeFact<Kind extends keyof Facts>(

@@ -17,7 +17,22 @@ type Status = Pick<ReportedNode, "condition" | "cordoned" | "cordonedAt" | "tain
 };
 
 function statusOf({ node: { condition, cordoned, cordonedAt, taints }, proxies }: NodeState): Status {
-  return { condition, cordoned, cordonedAt, taints, proxies: proxies.map(({ nodeName: _, ...pod }) => pod) };
+  return {
+    condition,
+    cordoned,
+    cordonedAt,
+    taints: taints.map(({ key, effect }) => ({ key, effect })),
+    proxies: proxies.map(({ nodeName: _, ...pod }) => pod),
+  };
+}
+
+const taintField = (position: number): string => `taint${position}`;
+
+/** Each is a field of its own, since autoscalers put a time in it, and no two nodes would share a template. */
+function taintValuesOf({ node }: NodeState): Fields {
+  return Object.fromEntries(
+    node.taints.flatMap(({ value }, position) => (value ? [[taintField(position), value]] : [])),
+  );
 }
 
 /** A part's position is stored, so a new one goes last. */
@@ -39,13 +54,20 @@ export const PARTS: readonly Part[] = [
       info.containerRuntimeVersion,
     ],
   },
-  { fieldsOf: (state) => ({ ...statusOf(state) }), likenessOf: (state) => ({ ...statusOf(state), cordonedAt: null }) },
+  {
+    fieldsOf: (state) => ({ ...statusOf(state), ...taintValuesOf(state) }),
+    likenessOf: (state) => ({ ...statusOf(state), cordonedAt: null }),
+  },
 ];
 
 /** The reverse of `PARTS`. */
 export function stateOf(name: string, createdAt: string | null, parts: readonly Fields[]): NodeState {
   const [labels, annotations, nodeInfo, status] = parts as [Labels, Labels, NodeInfo, Fields & Status];
-  const { condition, cordoned, cordonedAt, taints, proxies } = status;
+  const { condition, cordoned, cordonedAt, proxies } = status;
+  const taints = status.taints.map((taint, position) => {
+    const value = status[taintField(position)];
+    return typeof value === "string" ? { key: taint.key, value, effect: taint.effect } : taint;
+  });
   return {
     node: { name, createdAt, labels, annotations, taints, nodeInfo, condition, cordoned, cordonedAt },
     proxies: proxies.map((pod) => ({ nodeName: name, ...pod })),

@@ -1,11 +1,9 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { dataFolder } from "@/lib/storage/data-folder";
-import { Database } from "./database";
+import { createPrivately, Database } from "./database";
 import { failureOf, unusable } from "./problems";
 import { APPLICATION_ID, MIGRATIONS } from "./schema";
-
-export const IN_MEMORY = ":memory:";
 
 export function historyFile(): string {
   return path.join(dataFolder(process.env), "history.sqlite");
@@ -45,13 +43,6 @@ async function opened(
   }
 }
 
-/** SQLite would make the file readable by all. It gives its logs the mode of the file. */
-function createPrivately(file: string): void {
-  if (file === IN_MEMORY) return;
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  closeSync(openSync(file, "a", 0o600));
-}
-
 function versionOf(database: Database, file: string, migrations: readonly string[]): number {
   if (database.value("SELECT count(*) FROM sqlite_master") === 0) return 0;
   if (database.value("PRAGMA application_id") !== APPLICATION_ID) throw unusable(file, "foreign");
@@ -62,9 +53,12 @@ function versionOf(database: Database, file: string, migrations: readonly string
 
 function migrate(database: Database, file: string, migrations: readonly string[]): void {
   if (versionOf(database, file, migrations) === migrations.length) return;
+  // A migration may drop a table to rebuild it, which would otherwise delete every row that refers to it.
+  database.execute("PRAGMA foreign_keys = OFF");
   database.write(() => {
     // The version is read again, since another process may have migrated it while this one waited.
     for (const migration of migrations.slice(versionOf(database, file, migrations))) database.execute(migration);
     database.execute(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
   });
+  database.execute("PRAGMA foreign_keys = ON");
 }

@@ -1,101 +1,146 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
-import { shareANode } from "@/lib/core/diff/same-cluster";
-import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
+import { type Capture, clusterUidOf, evidenceOf } from "@/lib/core/evidence/capture";
+import { type ClusterIdentity, samenessOf } from "@/lib/core/model/cluster-identity";
 import { isControlPlanePod } from "@/lib/core/model/component-pod";
-import type { ReportedNode } from "@/lib/core/model/node";
 import { nodeOf } from "@/lib/core/platforms/node-of";
+import { addCluster, identify, nameCluster, setUid } from "./clusters";
 import type { Database } from "./database";
 import { type Facts, writeFact } from "./facts";
-import { nodesAt, type StoredNode, writeNodes } from "./nodes";
-import { NEVER } from "./schema";
+import { NodeWriter } from "./node-writer";
+import { recordedUntil } from "./periods";
 import { type Counts, countsOf, writeTally } from "./tallies";
+import { prepareDating } from "./wrong-clock";
 
+/** A cluster's latest capture, as history first meets it. */
+export interface Sighting {
+  readonly name: string;
+  readonly capture: Capture;
+  readonly at: number;
+  /** How far this machine's clock is ahead of the cluster's, if that is known. */
+  readonly clockAhead?: number;
+}
+
+/** A node takes a moment to reach a capture, so one that is this new may be missing from the capture before. */
 const JUST_MADE_MS = 5000;
 
+/** The capture is newer than whatever history holds, even if a wrong clock says otherwise. */
+export function identityIn(capture: Capture): ClusterIdentity {
+  return {
+    uid: clusterUidOf(capture),
+    nodes: evidenceOf(capture, "nodes").items.map(nodeOf),
+    seenAt: Number.POSITIVE_INFINITY,
+  };
+}
+
 /**
- * Writes one cluster's history for as long as it is followed without a break. It remembers what it has stored, so
- * after a write has failed it must be thrown away.
+ * Writes one period of a cluster's history. It remembers what it has stored, so after a write has failed it must be
+ * thrown away.
  */
 export class Recording {
-  private watch = 0;
-  private nodes: ReadonlyMap<string, StoredNode>;
+  readonly cluster: number;
+  /** The time of its first row. */
+  readonly since: number;
+  /** What a person should know of the dates. */
+  readonly notices: readonly string[];
+  private readonly period: number;
+  private readonly offset: number;
+  private readonly nodes: NodeWriter;
+  private identity: ClusterIdentity = { uid: null, nodes: [] };
   private controlPlane: Facts["controlPlane"] | null = null;
   private counts: Counts | null = null;
-  /** Each write is later than the one before, even if the clock is set back. */
+  /** Each write is later than the one before. */
   private wroteAt: number;
 
-  private constructor(
+  /** Call it within a write. If another process has a period of this cluster open, that one ends. */
+  constructor(
     private readonly database: Database,
-    private readonly cluster: number,
+    { name, capture, at, clockAhead = 0 }: Sighting,
   ) {
-    const stored = nodesAt(database, cluster, NEVER - 1);
-    this.nodes = new Map(stored.map((each) => [each.node.name, each]));
-    this.wroteAt = database.value<number>("SELECT max(until) FROM watches WHERE cluster = :cluster", { cluster }) ?? 0;
+    const match = identify(database, name, identityIn(capture));
+    const cluster = match?.id ?? addCluster(database);
+    nameCluster(database, cluster, name);
+    const { offset, ahead, notices } = prepareDating(database, cluster, at, clockAhead);
+    this.cluster = cluster;
+    this.offset = offset;
+    this.notices = notices;
+    this.nodes = new NodeWriter(database, cluster, match?.nodes ?? []);
+    this.wroteAt = recordedUntil(database, cluster);
+    this.since = this.stamp(at);
+
+    const unproven = Number(match !== null && !match.isProven && match.nodes.length > 0);
+    database.run("UPDATE periods SET open = FALSE WHERE cluster = :cluster AND open", { cluster });
+    this.period = database.run(
+      `INSERT INTO periods (cluster, since, until, open, unproven, clock_ahead)
+       VALUES (:cluster, :since, :since, TRUE, :unproven, :ahead)`,
+      { cluster, since: this.since, unproven, ahead },
+    ).id;
+    this.write(capture, this.since);
   }
 
-  /** Begins a watch. If another process has one open, that one ends. */
-  static begin(database: Database, name: string, capture: Capture, at: number): Recording {
-    return database.write(() => {
-      database.run("INSERT OR IGNORE INTO clusters (name) VALUES (:name)", { name });
-      const recording = new Recording(database, clusterId(database, name) ?? 0);
-      recording.write(capture, at);
-      return recording;
-    });
+  /** Whether a later capture is still of this cluster. A kubeconfig can be pointed at another while it is followed. */
+  isOf(capture: Capture, at: number): boolean {
+    return samenessOf({ ...this.identity, seenAt: at - JUST_MADE_MS }, identityIn(capture)) !== "different";
   }
 
   /** Stores what differs from the capture before. False if another process has taken over. */
   record(capture: Capture, at: number): boolean {
-    return this.whileOpen(() => this.write(capture, at));
+    return this.whileOpen(() => this.write(capture, this.stamp(at)));
   }
 
-  learn<Kind extends keyof Facts>(kind: Kind, fact: Facts[Kind], at: number): boolean {
+  recordFact<Kind extends keyof Facts>(kind: Kind, fact: Facts[Kind], at: number): boolean {
     return this.whileOpen(() => writeFact(this.database, this.cluster, kind, this.stamp(at), fact));
   }
 
-  /** Says that nothing else had changed by this time. */
-  extend(until: number): boolean {
-    const sql = "UPDATE watches SET until = max(until, :until) WHERE id = :watch AND open";
-    return this.database.run(sql, { watch: this.watch, until }).changes > 0;
+  /** False once another process has taken over. */
+  isOpen(): boolean {
+    return this.database.value("SELECT open FROM periods WHERE id = :period", { period: this.period }) === 1;
   }
 
-  /** `until` is when the data was last known to be current, which can be earlier than the watch was extended to. */
-  end(until: number): void {
-    this.database.run("UPDATE watches SET until = :until, open = FALSE WHERE id = :watch AND open", {
-      watch: this.watch,
-      until: Math.max(until, this.wroteAt),
+  /** Says that nothing else had changed by this time. False if another process has taken over. */
+  extend(until: number): boolean {
+    const sql = "UPDATE periods SET until = max(until, :until) WHERE id = :period AND open";
+    return this.database.run(sql, { period: this.period, until: until + this.offset }).changes > 0;
+  }
+
+  /** `until` is when the data was last known to be current, which can be earlier than the period was extended to. */
+  end(until?: number): void {
+    this.database.run("UPDATE periods SET until = :until, open = FALSE WHERE id = :period AND open", {
+      period: this.period,
+      until: until === undefined ? this.wroteAt : Math.max(until + this.offset, this.wroteAt),
     });
   }
 
   private whileOpen(work: () => void): boolean {
     return this.database.write(() => {
-      if (!this.extend(0)) return false;
+      if (!this.isOpen()) return false;
       work();
-      return this.extend(this.wroteAt);
+      return this.extend(this.wroteAt - this.offset);
     });
   }
 
   private stamp(time: number): number {
-    this.wroteAt = Math.max(time, this.wroteAt + 1);
+    this.wroteAt = Math.max(time + this.offset, this.wroteAt + 1);
     return this.wroteAt;
   }
 
-  private write(capture: Capture, time: number): void {
+  private write(capture: Capture, at: number): void {
     const { database, cluster } = this;
+    const { uid, nodes: identities } = identityIn(capture);
+    if (uid !== null && uid !== this.identity.uid) setUid(database, cluster, uid);
+    this.identity = { uid: uid ?? this.identity.uid, nodes: identities };
+
     const nodes = evidenceOf(capture, "nodes").items;
     const pods = evidenceOf(capture, "componentPods");
-    const afresh = this.startsAfresh(nodes, time);
-    if (afresh && this.watch !== 0) this.end(time - 1);
-    const at = this.stamp(time);
-    if (afresh || this.watch === 0) this.openWatch(at, afresh);
-
     const proxies = groupBy(
       pods.items.filter((pod) => !isControlPlanePod(pod)),
       ({ nodeName }) => nodeName,
     );
-    const states = nodes.map((node) => ({ node, proxies: inOrder(proxies.get(node.name) ?? []) }));
-    this.nodes = writeNodes(database, cluster, at, this.nodes, states);
+    this.nodes.write(
+      nodes.map((node) => ({ node, proxies: inOrder(proxies.get(node.name) ?? []) })),
+      at,
+    );
 
     const componentPods = { ...pods, items: inOrder(pods.items.filter(isControlPlanePod)) };
     const controlPlane = { server: evidenceOf(capture, "server"), componentPods };
@@ -104,31 +149,9 @@ export class Recording {
     this.controlPlane = controlPlane;
 
     const counts = countsOf(nodes.map(nodeOf));
-    if (!isDeepStrictEqual(counts, this.counts)) writeTally(database, this.watch, { at, counts });
+    if (!isDeepStrictEqual(counts, this.counts)) writeTally(database, this.period, { at, counts });
     this.counts = counts;
   }
-
-  /** Whether these may be the nodes of another cluster. A kubeconfig can be pointed at one even while it is followed. */
-  private startsAfresh(nodes: readonly ReportedNode[], time: number): boolean {
-    const known = Array.from(this.nodes.values(), ({ node }) => node);
-    if (known.length === 0 || shareANode(known, nodes)) return false;
-    // Within a watch, nodes that were made just now are this cluster's replacements.
-    return this.watch === 0 || nodes.some(({ createdAt }) => Date.parse(createdAt ?? "") < time - JUST_MADE_MS);
-  }
-
-  private openWatch(at: number, afresh: boolean): void {
-    const { database, cluster } = this;
-    database.run("UPDATE watches SET open = FALSE WHERE cluster = :cluster AND open", { cluster });
-    this.watch = database.run(
-      "INSERT INTO watches (cluster, since, until, open, afresh) VALUES (:cluster, :at, :at, TRUE, :afresh)",
-      { cluster, at, afresh: Number(afresh) },
-    ).id;
-    this.counts = null;
-  }
-}
-
-export function clusterId(database: Database, name: string): number | undefined {
-  return database.value<number>("SELECT id FROM clusters WHERE name = :name", { name });
 }
 
 /** The order in which pods were listed is no change. */

@@ -70,4 +70,28 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (cluster, key)
   );
   `,
+  `
+  -- A cluster is known by the UID of its kube-system Namespace or by its nodes. Several can have one name.
+  CREATE TABLE names (
+    cluster INTEGER NOT NULL REFERENCES clusters ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    UNIQUE (name, cluster)
+  );
+  INSERT INTO names SELECT id, name FROM clusters;
+  CREATE TABLE identified (id INTEGER PRIMARY KEY AUTOINCREMENT, uid TEXT);
+  INSERT INTO identified (id) SELECT id FROM clusters;
+  DROP TABLE clusters;
+  ALTER TABLE identified RENAME TO clusters;
+
+  -- Only nodes that are still there have a row, since UIDs would add a tenth to the file.
+  CREATE TABLE node_uids (node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE, uid TEXT NOT NULL);
+
+  ALTER TABLE watches RENAME TO periods;
+  ALTER TABLE periods RENAME COLUMN afresh TO unproven;
+  -- How far this machine's clock was ahead of the cluster's, if it was wrong.
+  ALTER TABLE periods ADD COLUMN clock_ahead INTEGER NOT NULL DEFAULT 0;
+  DROP INDEX watches_by_cluster;
+  CREATE INDEX periods_by_cluster ON periods (cluster, since);
+  ALTER TABLE tallies RENAME COLUMN watch TO period;
+  `,
 ];

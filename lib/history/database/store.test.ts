@@ -1,22 +1,18 @@
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
-import { timelineOf } from "@/lib/core/history/timeline";
 import { captureFor, FORBIDDEN } from "@/lib/testing/clusters";
+import { emptyHistory, freshHistoryFile, prodIn, rowsIn, START, withNodeA } from "@/lib/testing/history";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
+import { tidy } from "../tidy";
 import { Database } from "./database";
-import { IN_MEMORY, openForWriting } from "./open";
+import { openForWriting } from "./open";
 import { MIGRATIONS } from "./schema";
 import { HistoryStore } from "./store";
 
-const root = mkdtempSync(path.join(os.tmpdir(), "skewboard-history-"));
-afterAll(() => rmSync(root, { recursive: true }));
-const freshFile = () => path.join(mkdtempSync(path.join(root, "case-")), "data", "history.sqlite");
-
-const START = Date.parse("2026-06-01T00:00:00Z");
+const begin = (store, capture, at) => store.begin({ name: "prod", capture: { ...capture, clusterUid: "uid" }, at });
 const withNodes = (...nodes) => captureFor({ nodes });
 const sorted = (items) =>
   items.toSorted((a, b) => `${a.name ?? a.nodeName}${a.image}`.localeCompare(`${b.name ?? b.nodeName}${b.image}`));
@@ -34,6 +30,10 @@ const anyNode = fc.record({
   cordoned: fc.boolean(),
   ready: fc.boolean(),
   labels: fc.dictionary(fc.constantFrom("x", "y", "0", "constructor"), fc.constantFrom(...VALUES)),
+  taints: fc.subarray([
+    { key: "t", effect: "NoSchedule" },
+    { key: "u", value: "a", effect: "NoExecute" },
+  ]),
   proxy: fc.constantFrom(null, "v1.33.1", "v1.34.3"),
 });
 const anyCapture = fc
@@ -58,80 +58,118 @@ const anyCapture = fc
 test("gives back every capture as it was, across restarts, and after older ones are removed", async () => {
   const steps = fc.array(fc.record({ capture: anyCapture, restarts: fc.boolean() }), { minLength: 1, maxLength: 8 });
   const property = fc.asyncProperty(steps, fc.nat(7), async (days, cutOff) => {
-    const store = await HistoryStore.forWriting(IN_MEMORY);
+    const store = await emptyHistory();
     let recording = null;
     for (const [day, { capture, restarts }] of days.entries()) {
       const at = START + day * DAY_MS;
       if (recording && !restarts) recording.record(capture, at);
-      else recording = store.begin("prod", capture, at);
+      else recording = begin(store, capture, at);
       recording.extend(at + HOUR_MS);
     }
     const expectWhole = (first) => {
       for (const [day, { capture }] of [...days.entries()].slice(first)) {
-        expect(inventoryIn(store.captureAt("prod", START + day * DAY_MS + MINUTE_MS))).toEqual(inventoryIn(capture));
-        expect(store.countsAt("prod", START + day * DAY_MS + MINUTE_MS)).not.toBeNull();
+        expect(inventoryIn(prodIn(store).captureAt(START + day * DAY_MS + MINUTE_MS))).toEqual(inventoryIn(capture));
+        expect(prodIn(store).countsAt(START + day * DAY_MS + MINUTE_MS)).not.toBeNull();
       }
     };
     expectWhole(0);
-    store.prune(START + (cutOff + 1) * DAY_MS + 1, 1);
+    tidy(store, [{ id: 1, name: "prod", now: START + (cutOff + 1) * DAY_MS + 1 }], 1);
     expectWhole(cutOff);
-    expect(store.watchesOf("prod").filter(({ since }) => since <= START + (cutOff - 1) * DAY_MS)).toEqual([]);
+    expect(
+      prodIn(store)
+        .periods()
+        .filter(({ since }) => since <= START + (cutOff - 1) * DAY_MS),
+    ).toEqual([]);
   });
   await fc.assert(property, { seed: 17, numRuns: 60 });
 });
 
-async function rowsIn(file) {
-  const database = await Database.open(file);
-  const tables = ["clusters", "watches", "nodes", "states", "templates", "facts", "tallies"];
-  return Object.fromEntries(tables.map((table) => [table, database.value(`SELECT count(*) FROM ${table}`)]));
-}
-
-test("a capture that says nothing new adds no row, even after a restart, and old rows go", async () => {
-  const file = freshFile();
-  const store = await HistoryStore.forWriting(file);
-  const recording = store.begin("prod", captureFor(), START);
-  const before = await rowsIn(file);
+test("a capture that says nothing new adds no row, even after a restart", async () => {
+  const store = await emptyHistory();
+  const recording = begin(store, captureFor(), START);
+  const before = rowsIn(store);
   recording.record(captureFor({ nodes: [rawNode("b"), rawNode("a")] }), START + HOUR_MS);
-  expect(await rowsIn(file)).toEqual(before);
-  store.begin("prod", captureFor(), START + DAY_MS).end(START + DAY_MS);
-  expect(await rowsIn(file)).toEqual({ ...before, watches: 2, tallies: 2 });
-  store.prune(START + 402 * DAY_MS, 400);
-  expect(Object.values(await rowsIn(file))).toEqual([0, 0, 0, 0, 0, 0, 0]);
+  expect(rowsIn(store)).toEqual(before);
+  begin(store, captureFor(), START + DAY_MS).end();
+  expect(rowsIn(store)).toEqual({ ...before, periods: 2, tallies: 2 });
 });
 
-test("a name under which no node carries over is marked, and a cluster's own replacements are not", async () => {
-  const store = await HistoryStore.forWriting(IN_MEMORY);
-  const madeAt = (name, time) => rawNode(name, { createdAt: new Date(time).toISOString() });
-  store.begin("prod", withNodes(rawNode("a"), rawNode("b")), START);
-  const recording = store.begin("prod", withNodes(rawNode("b")), START + DAY_MS);
-  recording.record(withNodes(madeAt("c", START + 2 * DAY_MS)), START + 2 * DAY_MS);
-  recording.record(withNodes(rawNode("elsewhere")), START + 3 * DAY_MS);
-  store.begin("prod", withNodes(madeAt("elsewhere", START + 4 * DAY_MS)), START + 5 * DAY_MS);
-  expect(store.watchesOf("prod").map(({ since, afresh }) => [(since - START) / DAY_MS, afresh])).toEqual([
-    [0, false],
-    [1, false],
-    [3, true],
-    [5, true],
-  ]);
+test.each([
+  ["a label's value", (step) => ({ labels: { beat: `${step}` } })],
+  ["a label's key", (step) => ({ labels: { [`beat-${step}`]: "" } })],
+  ["its readiness", (step) => ({ ready: step % 2 === 0 })],
+])("a node of which %s flaps adds few rows, and its latest state is stored", async (_case, optionsAt) => {
+  const store = await emptyHistory();
+  const recording = begin(store, withNodeA(), START);
+  for (let step = 1; step <= 301; step++) {
+    recording.record(withNodeA({ ...optionsAt(step), kernel: step < 200 ? "6.1.0" : "6.2.0" }), START + step * 5000);
+  }
+  const { states, templates } = rowsIn(store);
+  expect(Math.max(states, templates)).toBeLessThan(65);
+  const past = prodIn(store);
+  const last = withNodeA({ ...optionsAt(301), kernel: "6.2.0" });
+  expect(inventoryIn(past.captureAt(START + 301 * 5000))).toEqual(inventoryIn(last));
+  const upgrade = past.timelineOf("a").entries.find(({ fields }) => fields.some(({ to }) => to === "6.2.0"));
+  expect(upgrade?.at).toBe(START + 200 * 5000);
+});
+
+test("taints that differ only in a time share a template", async () => {
+  const store = await emptyHistory();
+  const tainted = (value) => withNodeA({ taints: [{ key: "ToBeDeleted", value, effect: "NoSchedule" }] });
+  const recording = begin(store, tainted("1780272000"), START);
+  const { templates } = rowsIn(store);
+  for (let day = 1; day < 10; day++) recording.record(tainted(`178027200${day}`), START + day * DAY_MS);
+  expect(rowsIn(store).templates).toBe(templates);
+  expect(inventoryIn(prodIn(store).captureAt(START + 5 * DAY_MS))).toEqual(inventoryIn(tainted("1780272005")));
+});
+
+test("a timeline reads only the latest of the rows that an older release stored for a flapping label", async () => {
+  const store = await emptyHistory();
+  const recording = begin(store, withNodeA({ labels: { beat: "0" } }), START);
+  recording.record(withNodeA({ labels: { beat: "0" }, kernel: "6.2.0" }), START + 1);
+  store.write((database) =>
+    database.run(
+      `WITH RECURSIVE steps(step) AS (SELECT 2 UNION ALL SELECT step + 1 FROM steps WHERE step < 20000)
+       INSERT INTO states SELECT node, part, at + step, template, json_array(0, '' || step) FROM states, steps
+       WHERE node = 1 AND part = 0`,
+    ),
+  );
+  expect(prodIn(store).livesOf("a")[0].states.length).toBeLessThan(250);
+  expect(prodIn(store).timelineOf("a")).toMatchObject({
+    entries: [{ at: START + 1, fields: [{ to: "6.2.0" }] }, { event: "first-seen" }],
+    hasMore: true,
+  });
+});
+
+test("a write waits for the lock that keeps it apart from another process's checkpoint", async () => {
+  const file = freshHistoryFile();
+  const store = await HistoryStore.forWriting(file);
+  const other = await Database.open(`${file}-lock`);
+  other.execute("BEGIN EXCLUSIVE");
+  expect(() => begin(store, captureFor(), START)).toThrow(/is locked/);
+  other.execute("ROLLBACK");
+  begin(store, captureFor(), START);
+  expect(store.clusters()).toHaveLength(1);
 });
 
 test("a later writer takes over, and the earlier one writes no more", async () => {
-  const file = freshFile();
+  const file = freshHistoryFile();
   const [first, second] = [await HistoryStore.forWriting(file), await HistoryStore.forWriting(file)];
-  const earlier = first.begin("prod", withNodes(rawNode("a")), START);
-  second.begin("prod", withNodes(rawNode("a"), rawNode("b")), START + 1000);
+  const earlier = begin(first, withNodes(rawNode("a")), START);
+  begin(second, withNodes(rawNode("a"), rawNode("b")), START + 1000);
   expect(earlier.record(withNodes(rawNode("a"), rawNode("b")), START + 2000)).toBe(false);
-  expect(first.captureAt("prod", START + 3000).evidence.nodes.items).toHaveLength(2);
+  expect(prodIn(first).captureAt(START + 3000).evidence.nodes.items).toHaveLength(2);
 });
 
-test("a node's timeline tells what happened in a gap as unseen", async () => {
-  const store = await HistoryStore.forWriting(IN_MEMORY);
-  const recording = store.begin("prod", withNodes(rawNode("a", { kubelet: "v1.33.1" }), rawNode("b")), START);
+test("a node's timeline tells what happened between two periods as unseen", async () => {
+  const store = await emptyHistory();
+  const recording = begin(store, withNodes(rawNode("a", { kubelet: "v1.33.1" }), rawNode("b")), START);
   recording.record(withNodes(rawNode("a", { kubelet: "v1.33.1", cordoned: true }), rawNode("b")), START + 10);
-  store
-    .begin("prod", withNodes(rawNode("a", { cordoned: true }), rawNode("b")), START + 50)
-    .record(withNodes(rawNode("b")), START + 60);
-  const entries = timelineOf(store.livesOf("prod", "a"), store.watchesOf("prod"));
+  begin(store, withNodes(rawNode("a", { cordoned: true }), rawNode("b")), START + 50).record(
+    withNodes(rawNode("b")),
+    START + 60,
+  );
+  const entries = prodIn(store).timelineOf("a").entries;
   expect(entries.map(({ at, event, unseenSince, fields }) => [at - START, event, unseenSince, fields[0]?.to])).toEqual([
     [60, "left", null, undefined],
     [50, "changed", START + 10, "v1.34.3"],
@@ -141,16 +179,18 @@ test("a node's timeline tells what happened in a gap as unseen", async () => {
 });
 
 test("the file, its logs and its folder are for the user alone", async () => {
-  const file = freshFile();
-  (await HistoryStore.forWriting(file)).begin("prod", captureFor(), START);
-  const modes = [file, `${file}-wal`, `${file}-shm`, path.dirname(file)].map((each) => statSync(each).mode & 0o777);
-  expect(modes).toEqual([0o600, 0o600, 0o600, 0o700]);
+  const file = freshHistoryFile();
+  begin(await HistoryStore.forWriting(file), captureFor(), START);
+  const modes = [file, `${file}-wal`, `${file}-shm`, `${file}-lock`, path.dirname(file)].map(
+    (each) => statSync(each).mode & 0o777,
+  );
+  expect(modes).toEqual([0o600, 0o600, 0o600, 0o600, 0o700]);
 });
 
 async function recorded(change) {
-  const file = freshFile();
+  const file = freshHistoryFile();
   const store = await HistoryStore.forWriting(file);
-  store.begin("prod", captureFor(), START);
+  begin(store, captureFor(), START);
   store.close();
   // A copy, which no connection of this process has open.
   const copy = `${file}.copy`;
@@ -187,5 +227,5 @@ test("a migration runs once, and one that fails changes nothing", async () => {
   await expect(openForWriting(file, [...next, "NOT SQL"])).rejects.toThrow(/cannot be used/);
   await openForWriting(file, next);
   const database = await openForWriting(file, next);
-  expect(database.rows("SELECT name, note FROM clusters")).toEqual([{ name: "prod", note: null }]);
+  expect(database.rows("SELECT uid, note FROM clusters")).toEqual([{ uid: "uid", note: null }]);
 });

@@ -19,20 +19,20 @@ export function countsOf(nodes: readonly ClusterNode[]): Counts {
   return { kubelet: [...kubelet].sort(), kernel: [...kernel].sort(), os: [...os].sort(), runtime: [...runtime].sort() };
 }
 
-/** A watch keeps its first tally, and the last of each minute. */
-export function writeTally(database: Database, watch: number, { at, counts }: Tally): void {
+/** A recorded period keeps its first tally, and the last of each minute. */
+export function writeTally(database: Database, period: number, { at, counts }: Tally): void {
   database.run(
-    `DELETE FROM tallies WHERE watch = :watch AND at >= :minute AND at > (SELECT since FROM watches WHERE id = :watch)`,
-    { watch, minute: at - (at % MINUTE_MS) },
+    `DELETE FROM tallies WHERE period = :period AND at >= :minute AND at > (SELECT since FROM periods WHERE id = :period)`,
+    { period, minute: at - (at % MINUTE_MS) },
   );
-  database.run("INSERT INTO tallies VALUES (:watch, :at, :counts)", { watch, at, counts: JSON.stringify(counts) });
+  database.run("INSERT INTO tallies VALUES (:period, :at, :counts)", { period, at, counts: JSON.stringify(counts) });
 }
 
-/** The counts as they stood at an instant that was watched. */
+/** The counts as they stood at an instant that was recorded. */
 export function countsAt(database: Database, cluster: number, at: number): Counts | null {
   const json = database.value<string>(
-    `SELECT counts FROM tallies WHERE at <= :at AND watch = (
-       SELECT id FROM watches WHERE cluster = :cluster AND since <= :at ORDER BY since DESC LIMIT 1
+    `SELECT counts FROM tallies WHERE at <= :at AND period = (
+       SELECT id FROM periods WHERE cluster = :cluster AND since <= :at ORDER BY since DESC LIMIT 1
      ) ORDER BY at DESC LIMIT 1`,
     { cluster, at },
   );
@@ -42,7 +42,7 @@ export function countsAt(database: Database, cluster: number, at: number): Count
 /** Each change of the counts in a period, oldest first. */
 export function talliesBetween(database: Database, cluster: number, from: number, to: number): Tally[] {
   const rows = database.rows<{ at: number; counts: string }>(
-    `SELECT at, counts FROM watches JOIN tallies ON watch = id
+    `SELECT at, counts FROM periods JOIN tallies ON period = id
      WHERE cluster = :cluster AND until >= :from AND at BETWEEN :from AND :to ORDER BY at`,
     { cluster, from, to },
   );

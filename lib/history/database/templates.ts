@@ -14,6 +14,9 @@ export type Own = readonly unknown[];
 const NODE_NAME = 0;
 const WHOLE_SECOND = /^2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/;
 
+/** A row with this template holds all of its fields itself. */
+const NO_TEMPLATE = 0;
+
 interface Template {
   readonly id: number;
   readonly fields: Fields;
@@ -27,9 +30,13 @@ export class Templates {
 
   constructor(private readonly database: Database) {}
 
-  /** Fields that have the same keys and the same `likeness` share a template. */
-  pack(fields: Fields, likeness: unknown, nodeName: string): [template: number, own: Own] {
-    const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]));
+  /**
+   * Fields that have the same keys and the same `likeness` share a template. A row that may soon be replaced adds
+   * none, since the template would stay behind.
+   */
+  pack(fields: Fields, likeness: unknown, nodeName: string, mayAddTemplate: boolean): [template: number, own: Own] {
+    const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]), mayAddTemplate);
+    if (!template) return [NO_TEMPLATE, [fields]];
     const own: unknown[] = [];
     template.keys.forEach((key, position) => {
       const [value, usual] = [fields[key], template.fields[key]];
@@ -39,6 +46,7 @@ export class Templates {
   }
 
   unpack(id: number, own: Own, nodeName: string): Fields {
+    if (id === NO_TEMPLATE) return own[0] as Fields;
     const { fields, keys } = this.byId.get(id) ?? this.load(id);
     if (own.length === 0) return fields;
     const unpacked = { ...fields };
@@ -48,12 +56,14 @@ export class Templates {
     return unpacked;
   }
 
-  private templateLike(fields: Fields, description: string): Template {
+  private templateLike(fields: Fields, description: string, mayAdd: boolean): Template | null {
     const known = this.byLikeness.get(description);
     if (known) return known;
     const likeness = createHash("sha256").update(description).digest("base64").slice(0, 22);
+    const stored = this.database.value<number>("SELECT id FROM templates WHERE likeness = :likeness", { likeness });
+    if (stored === undefined && !mayAdd) return null;
     const id =
-      this.database.value<number>("SELECT id FROM templates WHERE likeness = :likeness", { likeness }) ??
+      stored ??
       this.database.run("INSERT INTO templates (likeness, fields) VALUES (:likeness, :fields)", {
         likeness,
         fields: JSON.stringify(fields),

@@ -1,7 +1,7 @@
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { isProblem } from "@/lib/core/common/problem";
-import { freshStartsBetween, gapsBetween, heldInstant, type Period } from "@/lib/core/history/coverage";
+import { gapsBetween, heldInstant, type Period, unprovenStartsBetween } from "@/lib/core/history/coverage";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
@@ -9,7 +9,7 @@ import { nodeOf } from "@/lib/core/platforms/node-of";
 import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/log";
 import type { Tally } from "@/lib/history/database/tallies";
 import type { History } from "@/lib/history/history";
-import { freshStartNote, type Past } from "@/lib/history/past";
+import { type Past, unprovenStartNote } from "@/lib/history/past";
 import type { ClusterStore } from "../cluster-store";
 import { NOTHING_SAID, type Said, saidSchema } from "./said";
 
@@ -30,14 +30,14 @@ export class RolloutMemory {
   ) {}
 
   get said(): Said {
-    this.held ??= this.ask(({ store, name }) => saidSchema.safeParse(store.kept(name, KEY)).data ?? NOTHING_SAID);
+    this.held ??= this.ask((past) => saidSchema.safeParse(past.kept(KEY)).data ?? NOTHING_SAID);
     return this.held ?? NOTHING_SAID;
   }
 
   say(said: Said): void {
     this.held = said;
-    const keep = ({ store, name }: Past): true => {
-      store.keep(name, KEY, said);
+    const keep = (past: Past): true => {
+      past.keep(KEY, said);
       return true;
     };
     this.isKept = this.ask(keep) ?? false;
@@ -49,16 +49,12 @@ export class RolloutMemory {
     const until = log.samples[0]?.at;
     if (this.hasRecalled || until === undefined) return;
     this.ask((past) => {
-      const { store, name } = past;
-      const watches = past.watches();
+      const watches = past.periods();
       // Before a fresh start, the name may have been another cluster's.
-      const from = Math.max(Date.now() - LOOK_BACK_MS, ...freshStartsBetween(watches, 0, Number.POSITIVE_INFINITY));
+      const from = Math.max(Date.now() - LOOK_BACK_MS, ...unprovenStartsBetween(watches, 0, Number.POSITIVE_INFINITY));
       const isWatched = heldInstant(watches, { best: from, earliest: from, latest: from }) !== null;
-      const opening = isWatched ? store.countsAt(name, from) : null;
-      const tallies = [
-        ...(opening ? [{ at: from, counts: opening }] : []),
-        ...store.talliesBetween(name, from + 1, until),
-      ];
+      const opening = isWatched ? past.countsAt(from) : null;
+      const tallies = [...(opening ? [{ at: from, counts: opening }] : []), ...past.talliesBetween(from + 1, until)];
       const out = realNodes.filter((node) => log.outOfServiceSince(node) === until).slice(0, MOST_NODES_RECALLED);
       log.recall(
         tallies.filter(({ at }) => at < until).map(sampleOf),
@@ -69,16 +65,16 @@ export class RolloutMemory {
   }
 
   clusterAt(at: number, criteria: Criteria): Cluster | null {
-    return this.ask(({ store, name }) => clusterOf(store.captureAt(name, at), criteria));
+    return this.ask((past) => clusterOf(past.captureAt(at), criteria));
   }
 
   /** When the cluster was not watched since then, and whether its name may have passed to another meanwhile. */
   breaksSince(from: number): { gaps: Period[]; notices: string[] } {
-    const watches = this.ask((past) => past.watches()) ?? [];
+    const watches = this.ask((past) => past.periods()) ?? [];
     const start = Math.max(from, watches[0]?.since ?? 0);
     return {
       gaps: gapsBetween(watches, start, watches.at(-1)?.until ?? 0),
-      notices: freshStartsBetween(watches, from, Number.POSITIVE_INFINITY).slice(-1).map(freshStartNote),
+      notices: unprovenStartsBetween(watches, from, Number.POSITIVE_INFINITY).slice(-1).map(unprovenStartNote),
     };
   }
 
@@ -99,8 +95,8 @@ function sampleOf({ at, counts: { kubelet, kernel, os, runtime } }: Tally): Samp
   return { at, counts, pools: null, controlPlane: null };
 }
 
-function outOfServiceSince({ store, name }: Past, node: ClusterNode): number {
-  const states = store.livesOf(name, node.name).at(-1)?.states ?? [];
+function outOfServiceSince(past: Past, node: ClusterNode): number {
+  const states = past.livesOf(node.name).at(-1)?.states ?? [];
   const lastServing = states.findLastIndex((state) => serviceOf(nodeOf(state.node)) === "in-service");
   return states[lastServing + 1]?.at ?? Number.POSITIVE_INFINITY;
 }

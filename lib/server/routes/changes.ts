@@ -3,7 +3,7 @@ import { Problem } from "@/lib/core/common/problem";
 import { changesOf, compare } from "@/lib/core/diff/compare";
 import { type Changes, type Comparison, changesSchema } from "@/lib/core/diff/schema";
 import { type Side, sideWith } from "@/lib/core/diff/side";
-import { exactly, type Moment } from "@/lib/core/history/time";
+import { atItsStart, exactly, type Moment } from "@/lib/core/history/time";
 import { toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
@@ -15,7 +15,9 @@ import { clusterNames } from "./scope";
 const common = z.strictObject({
   cluster: z.array(z.string()).default([]).describe("Repeats; by default, all that are connected"),
   against: z.string().optional().describe("Another cluster, for the second side"),
-  from: time.describe("The first side's time. By default the start of history or, with against, now"),
+  from: time.describe(
+    "The first side's time, where a date means its start. By default the start of history or, with against, now",
+  ),
   to: time.describe("The second side's time. By default the end of history or, with against, now"),
 });
 
@@ -48,7 +50,7 @@ export const changesScreenRoute: Route<ChangesScreen | null> = {
 };
 
 async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Promise<Comparison[]> {
-  const { from, to } = asked;
+  const [from, to] = [asked.from && atItsStart(asked.from), asked.to];
   const other = asked.against === undefined ? null : fleet.selectOne(asked.against);
   const comparisons: Comparison[] = [];
   for (const cluster of fleet.select(clusterNames(fleet, asked.cluster))) {
@@ -63,17 +65,18 @@ async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Prom
 }
 
 async function overTime(fleet: Fleet, cluster: ClusterStore, from?: Moment, to?: Moment): Promise<Comparison> {
-  const past = fleet.history.pastOf(cluster);
-  const start = past.watches()[0]?.since;
+  const past = await fleet.history.loadedPastOf(cluster);
+  const start = past.periods()[0]?.since;
   const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
   // Otherwise the present would have the add-ons and findings of the last read of pods, however old.
   if (!to && (before.addons || before.upgrade)) await fleet.background.judge([cluster]);
-  return past.compare(before, await fleet.history.pastOf(cluster).sideAt(to, fleet.criteria()));
+  fleet.history.catchUp(cluster);
+  return past.compare(before, await past.sideAt(to, fleet.criteria()));
 }
 
 /** The present needs no history, so it can be an import's too. */
 async function sideAt(fleet: Fleet, cluster: ClusterStore, moment: Moment | undefined): Promise<Side> {
-  if (moment) return fleet.history.pastOf(cluster).sideAt(moment, fleet.criteria());
+  if (moment) return (await fleet.history.loadedPastOf(cluster)).sideAt(moment, fleet.criteria());
   await fleet.background.findAddons([cluster]);
   const assessment = cluster.assessment();
   const side = sideWith(assessment, cluster.results.addons, null);

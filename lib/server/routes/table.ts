@@ -4,7 +4,7 @@ import { changesRoute, changesScreenRoute } from "./changes";
 import { clustersRoute, fleetScreenRoute } from "./clusters";
 import { eventsRoute } from "./event-stream";
 import { connectRoute, disconnectRoute, fleetPlanCsvRoute, fleetPlanRoute, fleetPlanScreenRoute } from "./fleet-plan";
-import { historyScreenRoute, nodeTimelineRoute } from "./history";
+import { historyRoute, historyScreenRoute, nodeTimelineRoute } from "./history";
 import { controlPlaneRoute, importRoute } from "./imports";
 import { healthRoute, metricsRoute } from "./monitoring";
 import { facetRoute, inventoryScreenRoute, nodeDetailRoute, nodesCsvRoute, nodesRoute } from "./nodes";
@@ -40,6 +40,7 @@ export const ROUTES = {
   "POST /api/ui/rollout-baseline": rolloutBaselineRoute,
   "POST /api/ui/rollout-accept": rolloutAcceptRoute,
   "GET /api/ui/history": historyScreenRoute,
+  "GET /api/ui/recorded-clusters": { answer: historyRoute.answer },
   "GET /api/ui/changes": changesScreenRoute,
   "GET /api/ui/timeline": nodeTimelineRoute,
   "POST /api/ui/connect": connectRoute,

@@ -42,6 +42,7 @@ export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
         name,
         kind: "live",
         read: (onProgress) => inTurn("inventory", () => readInventory(client, onProgress)),
+        clockAhead: () => client.clockAhead(),
         follow: (onChange, signal) => follow(client, timing, onChange, signal),
         readKinds: (names, onProgress, signal, known) =>
           inTurn("workloads", () => readKinds(client, names, onProgress, signal, known), signal),

@@ -35,10 +35,18 @@ const LONGEST_RETRY_AFTER_MS = 60_000;
 
 /** Makes GET requests to one cluster, and no others. A request fails with a Problem, or with its signal's reason. */
 export class Client {
+  /** What the server's clock showed when this process began, going by its latest answer. */
+  #serverEpoch = Number.NaN;
+
   constructor(
     private readonly login: AccessProvider,
     private readonly timeoutMs: number,
   ) {}
+
+  /** How far this machine's clock is ahead of the server's, to a second or so. It is 0 until the server has said. */
+  clockAhead(): number {
+    return Math.round(Date.now() - (this.#serverEpoch + performance.now())) || 0;
+  }
 
   async get<T>(request: Request, read: Reader<T>): Promise<T> {
     let renewed = false;
@@ -71,6 +79,7 @@ export class Client {
       try {
         // A request that still waits for its proxy does not heed its signal.
         const response = await unlessAborted(send(access, request, signal), signal).catch(explain);
+        this.#serverEpoch = Date.parse(response.headers.date ?? "") - performance.now();
         if (request.timedFromAnswer) timer.refresh();
         const body = bodyOf(response, explain);
         const httpStatus = response.statusCode ?? 0;

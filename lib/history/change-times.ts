@@ -1,0 +1,47 @@
+import type { Change } from "@/lib/core/diff/schema";
+import type { Period } from "@/lib/core/history/coverage";
+import { isoOf } from "@/lib/core/history/time";
+import { timelineOf } from "@/lib/core/history/timeline";
+import type { Database } from "./database/database";
+import { factsIn } from "./database/facts";
+import { livesIn, nodeIdsIn } from "./database/lives";
+import { arrivalsIn } from "./database/nodes";
+import { periodsOf } from "./database/periods";
+
+/**
+ * Adds to the changes of nodes and of the API server when each took place. One that was first seen as a recorded
+ * period began happened at some unknown time before. Add-ons and findings are only sampled, so they get no time either.
+ */
+export function withTimes(database: Database, cluster: number, changes: readonly Change[], span: Period): Change[] {
+  const periods = periodsOf(database, cluster);
+  const starts = new Set(periods.map(({ since }) => since));
+  const { joined, left } = arrivalsIn(database, cluster, span);
+
+  const changedNodes = changes.filter(({ kind, change }) => kind === "node" && change === "changed");
+  const names = [...new Set(changedNodes.map(({ name }) => name))];
+  const fieldTimes = new Map<string, number>();
+  for (const life of livesIn(database, nodeIdsIn(database, cluster, span, names), span)) {
+    for (const { at, event, fields } of timelineOf([life], []).reverse()) {
+      if (event === "changed") for (const { field } of fields) fieldTimes.set(`${field} ${life.name}`, at);
+    }
+  }
+
+  const versions = factsIn(database, cluster, "controlPlane", span).map(({ at, value }) => ({
+    at,
+    version: value.server.items[0]?.gitVersion,
+  }));
+  const timeOf = ({ kind, name, change, field, to }: Change): number | undefined => {
+    if (kind === "control-plane" && name === "kube-apiserver") {
+      return versions.findLast(
+        ({ version }, index) => index > 0 && version === to && versions[index - 1]?.version !== to,
+      )?.at;
+    }
+    if (kind !== "node") return undefined;
+    if (change === "removed") return left.get(name);
+    return change === "added" ? joined.get(name) : (fieldTimes.get(`${field} ${name}`) ?? joined.get(name));
+  };
+  return changes.map((change) => {
+    const at = timeOf(change);
+    return at === undefined || starts.has(at) ? change : { ...change, at: isoOf(at) };
+  });
+}

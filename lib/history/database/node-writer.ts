@@ -1,0 +1,107 @@
+import { isDeepStrictEqual } from "node:util";
+import { HOUR_MS } from "@/lib/core/common/durations";
+import type { NodeState } from "@/lib/core/history/timeline";
+import { isSameNode } from "@/lib/core/model/cluster-identity";
+import type { ReportedNode } from "@/lib/core/model/node";
+import type { Database } from "./database";
+import { PARTS } from "./node-parts";
+import type { StoredNode } from "./nodes";
+import { NEVER } from "./schema";
+import { Templates } from "./templates";
+
+// So that a flapping node cannot fill the disk, each of its parts may add this many rows at once, and earns one more
+// at this pace. Beyond that, a change replaces the row before it. The latest state is always stored.
+const ROWS_AT_ONCE = 50;
+const ROW_EVERY_MS = 6 * HOUR_MS;
+
+interface Allowance {
+  readonly rows: number;
+  /** The time of the part's latest row. */
+  readonly at: number;
+}
+
+interface WrittenNode extends StoredNode {
+  /** By part. Only a part that has changed since recording began has one. */
+  readonly allowances?: readonly (Allowance | undefined)[];
+}
+
+interface Rows {
+  readonly joined: unknown[];
+  readonly uids: unknown[];
+  readonly states: unknown[];
+  readonly replaced: [node: number, part: number, at: number][];
+}
+
+/** Stores how a cluster's nodes differ from the last time. */
+export class NodeWriter {
+  private byName: ReadonlyMap<string, WrittenNode>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly cluster: number,
+    present: readonly StoredNode[],
+  ) {
+    this.byName = new Map(present.map((each) => [each.node.name, each]));
+  }
+
+  write(states: readonly NodeState[], at: number): void {
+    const templates = new Templates(this.database);
+    let lastId = this.database.value<number | null>("SELECT max(id) FROM nodes") ?? 0;
+    const present = new Map<string, WrittenNode>();
+    const rows: Rows = { joined: [], uids: [], replaced: [], states: [] };
+    for (const state of states) {
+      const { node, proxies } = state;
+      const namesake = this.byName.get(node.name);
+      const old = namesake && continues(namesake.node, node) ? namesake : undefined;
+      if (old && isUntouched(old, state)) {
+        present.set(node.name, old);
+        continue;
+      }
+      const id = old?.id ?? ++lastId;
+      if (!old) rows.joined.push([id, node.name, node.createdAt]);
+      if (node.uid && node.uid !== old?.node.uid) rows.uids.push([id, node.uid]);
+      const allowances = PARTS.map(({ fieldsOf, likenessOf }, part) => {
+        const fields = fieldsOf(state);
+        const last = old?.allowances?.[part];
+        if (old && isDeepStrictEqual(fieldsOf(old), fields)) return last;
+        const left = last ? Math.min(ROWS_AT_ONCE, last.rows + (at - last.at) / ROW_EVERY_MS) : ROWS_AT_ONCE;
+        const keepsLast = left >= 1;
+        if (last && !keepsLast) rows.replaced.push([id, part, last.at]);
+        rows.states.push([id, part, ...templates.pack(fields, likenessOf(state), node.name, keepsLast)]);
+        return old && { rows: keepsLast ? left - 1 : left, at };
+      });
+      present.set(node.name, { id, node, proxies, allowances });
+    }
+    const gone = [...this.byName.values()].flatMap(({ id, node }) => (present.get(node.name)?.id === id ? [] : id));
+    this.store(rows, gone, at);
+    this.byName = present;
+  }
+
+  /** Thousands of rows cross to SQLite as one JSON text, which is many times quicker than row by row. */
+  private store({ joined, uids, replaced, states }: Rows, gone: readonly number[], at: number): void {
+    const run = (sql: string, rows: readonly unknown[]): void => {
+      if (rows.length > 0) this.database.run(sql, { cluster: this.cluster, at, rows: JSON.stringify(rows) });
+    };
+    const ROWS = "FROM json_each(:rows)";
+    run(`UPDATE nodes SET gone = :at WHERE id IN (SELECT value ${ROWS})`, gone);
+    run(`DELETE FROM node_uids WHERE node IN (SELECT value ${ROWS})`, gone);
+    run(`INSERT INTO nodes SELECT value ->> 0, :cluster, value ->> 1, value ->> 2, :at, ${NEVER} ${ROWS}`, joined);
+    run(`INSERT OR REPLACE INTO node_uids SELECT value ->> 0, value ->> 1 ${ROWS}`, uids);
+    run(`INSERT INTO states SELECT value ->> 0, value ->> 1, :at, value ->> 2, value -> 3 ${ROWS}`, states);
+    for (const [node, part, at] of replaced) {
+      this.database.run("DELETE FROM states WHERE node = :node AND part = :part AND at = :at", { node, part, at });
+    }
+  }
+}
+
+/** A node's row holds its creation time, so another time takes another row. */
+function continues(old: ReportedNode, node: ReportedNode): boolean {
+  return old.createdAt === node.createdAt && isSameNode(old, node);
+}
+
+/** A live cluster keeps each record until it changes, so most nodes need no comparing of their fields. */
+function isUntouched(old: NodeState, { node, proxies }: NodeState): boolean {
+  return (
+    old.node === node && old.proxies.length === proxies.length && proxies.every((pod) => old.proxies.includes(pod))
+  );
+}

@@ -1,0 +1,114 @@
+// Each row of a cluster is a difference from the row before, so rows must be in order of time. One that a wrong clock
+// put in the future would hold back all that follow it.
+import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
+import { formatDuration } from "@/lib/core/common/text";
+import { formatTime } from "@/lib/core/history/time";
+import type { Database } from "./database";
+import { recordedUntil } from "./periods";
+import { NEVER } from "./schema";
+
+/** Clocks are corrected by this much in ordinary use. New rows then simply follow the last one. */
+export const CLOCK_STEP_MS = 10_000;
+/** A smaller difference from the cluster's clock is not worth a notice. */
+const WRONG_CLOCK_MS = MINUTE_MS;
+/** Rows that are not known to be wrong are moved only if they span less than this, so a wrong guess costs little. */
+const MOST_GUESSED_MS = DAY_MS;
+
+export interface Dating {
+  /** What to add to this machine's time, so that new rows come after the stored ones. */
+  readonly offset: number;
+  /** How far the new rows will be ahead of the cluster's clock. It is 0 unless they are plainly ahead. */
+  readonly ahead: number;
+  readonly notices: readonly string[];
+}
+
+/** Makes room for rows from `now` on. `clockAhead` is how far this machine's clock is ahead of the cluster's. */
+export function prepareDating(database: Database, cluster: number, now: number, clockAhead: number): Dating {
+  const notices: string[] = [];
+  const latest = recordedUntil(database, cluster);
+  const present = now + Math.max(0, -clockAhead);
+  if (latest > present + CLOCK_STEP_MS) {
+    const outcome = moveBack(database, cluster, now)
+      ? "Those rows have been moved to before the present, so their times may be a little off."
+      : "New rows are dated just after that.";
+    notices.push(`History had rows up to ${formatTime(latest)}, which is in the future. ${outcome}`);
+  }
+
+  const offset = recordedUntil(database, cluster) > now + CLOCK_STEP_MS ? present - now : 0;
+  if (Math.abs(clockAhead) <= WRONG_CLOCK_MS) return { offset, ahead: 0, notices };
+  const error = `${formatDuration(Math.abs(clockAhead))} ${clockAhead > 0 ? "ahead of" : "behind"}`;
+  const used = offset > 0 ? "the cluster's" : "this machine's";
+  notices.push(`This machine's clock is ${error} the cluster's. History is dated by ${used} clock.`);
+  return { offset, ahead: Math.max(0, clockAhead), notices };
+}
+
+interface PeriodRow {
+  readonly since: number;
+  readonly until: number;
+  readonly ahead: number;
+}
+
+const OF_CLUSTER = "cluster = :cluster";
+
+/** Every time that is stored: its table, its column, and which of the table's rows are a cluster's. */
+const TIMES = [
+  ["periods", "since", OF_CLUSTER],
+  ["periods", "until", OF_CLUSTER],
+  ["nodes", "joined", OF_CLUSTER],
+  ["nodes", "gone", `${OF_CLUSTER} AND gone < ${NEVER}`],
+  ["states", "at", `node IN (SELECT id FROM nodes WHERE ${OF_CLUSTER} AND gone >= :since)`],
+  ["facts", "at", OF_CLUSTER],
+  ["facts", "confirmed", OF_CLUSTER],
+  ["tallies", "at", `period IN (SELECT id FROM periods WHERE ${OF_CLUSTER})`],
+] as const;
+
+/** Dates the periods that end after `now` anew, in the order that they have. False if that would be too bold. */
+function moveBack(database: Database, cluster: number, now: number): boolean {
+  const future = database.rows<PeriodRow>(
+    `SELECT since, until, clock_ahead AS ahead FROM periods WHERE ${OF_CLUSTER} AND until > :now ORDER BY since`,
+    { cluster, now },
+  );
+  const guessed = future.filter(({ ahead }) => ahead === 0);
+  if ((guessed.at(-1)?.until ?? 0) - (guessed[0]?.since ?? 0) > MOST_GUESSED_MS) return false;
+
+  const bindings = { cluster, since: future[0]?.since ?? NEVER };
+  const selects = TIMES.map(
+    ([table, at, rows]) => `SELECT ${at} AS at FROM ${table} WHERE ${rows} AND ${at} >= :since`,
+  );
+  const times = database.rows<{ at: number }>(`${selects.join(" UNION ")} ORDER BY 1`, bindings).map(({ at }) => at);
+  const floor = database.value<number>(
+    `SELECT max(until) FROM periods WHERE ${OF_CLUSTER} AND since < :since`,
+    bindings,
+  );
+
+  database.execute("CREATE TEMP TABLE moves (old INTEGER PRIMARY KEY, new INTEGER NOT NULL)");
+  const moves = JSON.stringify([...newTimes(times, future, floor ?? 0, now)]);
+  database.run("INSERT INTO moves SELECT value ->> 0, value ->> 1 FROM json_each(:moves)", { moves });
+  database.run(`UPDATE periods SET clock_ahead = 0 WHERE ${OF_CLUSTER} AND since >= :since`, bindings);
+  // The states are found by their nodes' times, so they move first.
+  for (const [table, at, rows] of TIMES.toReversed()) {
+    // Times are parts of keys. By way of negative ones, a row never lands on one that has yet to move.
+    const moved = `-(SELECT new FROM moves WHERE old = ${at})`;
+    database.run(`UPDATE ${table} SET ${at} = ${moved} WHERE ${rows} AND ${at} >= :since`, bindings);
+    database.run(`UPDATE ${table} SET ${at} = -${at} WHERE ${rows} AND ${at} < 0`, bindings);
+  }
+  database.execute("DROP TABLE moves");
+  return true;
+}
+
+/** A period moves by its clock's error. If that is not known, it ends a second before whatever follows it. */
+function newTimes(times: number[], periods: readonly PeriodRow[], floor: number, now: number): Map<number, number> {
+  let next = now;
+  const shifts = periods.toReversed().map(({ since, until, ahead }) => {
+    const shift = Math.max(ahead, until - next + 1000);
+    next = since - shift;
+    return { since, shift };
+  });
+  let last = floor;
+  return new Map(
+    times.map((time) => {
+      last = Math.max(last + 1, time - (shifts.find(({ since }) => since <= time)?.shift ?? 0));
+      return [time, last];
+    }),
+  );
+}

@@ -1,0 +1,42 @@
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { compareText } from "@/lib/core/common/text";
+import type { HistoryRecord } from "@/lib/core/history/schema";
+import { isoOf } from "@/lib/core/history/time";
+import { clustersCalled } from "@/lib/core/platforms/cluster-name";
+import type { StoredCluster } from "./database/clusters";
+import { numberedName, storedAs } from "./names";
+
+interface Context {
+  readonly name: string;
+  /** Its cluster's id. It is null if history does not know that cluster, and undefined if it has not been read. */
+  readonly id: number | null | undefined;
+}
+
+/** Gives each stored cluster the name that leads to it: its context's, else its own, else its own with a number. */
+export function listingOf(
+  stored: readonly StoredCluster[],
+  contexts: readonly Context[],
+  settings: Criteria["clusters"],
+): HistoryRecord[] {
+  const soleIdOf = (name: string): number | null => {
+    const [only, ...others] = storedAs(stored, name);
+    return only && others.length === 0 ? only.id : null;
+  };
+  const contextOf = new Map(
+    contexts.toReversed().map(({ name, id }) => [id === undefined ? soleIdOf(name) : id, name]),
+  );
+  const contextNames = contexts.map(({ name }) => name);
+  const ownNameOf = (cluster: StoredCluster): string => {
+    const [name = ""] = cluster.names;
+    const isFree = soleIdOf(name) === cluster.id && clustersCalled(name, contextNames, settings).length === 0;
+    return isFree ? name : numberedName(cluster);
+  };
+  const records = stored.map((cluster) => ({
+    name: contextOf.get(cluster.id) ?? ownNameOf(cluster),
+    names: [...cluster.names],
+    retired: !contextOf.has(cluster.id),
+    since: isoOf(cluster.since),
+    until: isoOf(cluster.until),
+  }));
+  return records.sort((a, b) => compareText(a.name, b.name));
+}

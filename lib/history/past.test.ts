@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { HOUR_MS } from "@/lib/core/common/durations";
+import { atItsStart, exactly, isoOf, parseMoment } from "@/lib/core/history/time";
+import { captureFor, criteriaOf } from "@/lib/testing/clusters";
+import { emptyHistory, prodIn, START } from "@/lib/testing/history";
+import { rawNode } from "@/lib/testing/objects";
+
+const hour = (count: number): number => START + count * HOUR_MS;
+
+/** Hours 0 to 4 are recorded, and so is hour 6. */
+async function upgraded() {
+  const store = await emptyHistory();
+  const nodes = { a: {}, b: {}, c: {} };
+  let server = "v1.33.5";
+  const capture = () => captureFor({ server, nodes: Object.entries(nodes).map(([name, each]) => rawNode(name, each)) });
+  const recording = store.begin({ name: "prod", capture: capture(), at: hour(0) });
+  server = "v1.34.3";
+  recording.record(capture(), hour(1));
+  nodes.a = { kernel: "6.9.0" };
+  recording.record(capture(), hour(2));
+  nodes.a = { kernel: "6.9.0", runtime: "containerd://9.0.0" };
+  delete nodes.b;
+  recording.record(capture(), hour(3));
+  nodes.d = {};
+  recording.record(capture(), hour(4));
+  nodes.c = { kernel: "6.9.0" };
+  store.begin({ name: "prod", capture: capture(), at: hour(6) });
+  return prodIn(store);
+}
+
+test("a change says when it happened, unless nothing was recorded then", async () => {
+  const past = await upgraded();
+  const sideAt = (count: number) => past.sideAt(exactly(hour(count)), criteriaOf());
+  const { changes } = past.compare(await sideAt(0), await sideAt(6));
+  const timed = changes.filter(({ kind }) => kind !== "pool").map(({ name, field, at }) => [`${name} ${field}`, at]);
+  expect(Object.fromEntries(timed)).toEqual({
+    "kube-apiserver version": isoOf(hour(1)),
+    "a kernel": isoOf(hour(2)),
+    "a runtime": isoOf(hour(3)),
+    "b null": isoOf(hour(3)),
+    "d null": isoOf(hour(4)),
+    "c kernel": null,
+  });
+});
+
+test("a date is the start of its day where a period starts, and otherwise its end", async () => {
+  const past = await upgraded();
+  const day = parseMoment("2026-06-01", Date.now());
+  expect([await past.instantOf(atItsStart(day)), await past.instantOf(day)]).toEqual([hour(0), hour(6)]);
+});
+
+test("version spans begin no earlier than was asked, and end when a node changes or leaves", async () => {
+  const spans = [...(await upgraded()).versionSpans(hour(2.5))];
+  expect(spans.map(({ node, since, until }) => [node.name, node.kernel.raw.slice(0, 3), since, until])).toEqual([
+    ["a", "6.9", hour(2.5), hour(3)],
+    ["a", "6.9", hour(3), null],
+    ["b", "6.8", hour(2.5), hour(3)],
+    ["c", "6.8", hour(2.5), hour(6)],
+    ["c", "6.9", hour(6), null],
+    ["d", "6.8", hour(4), null],
+  ]);
+});
