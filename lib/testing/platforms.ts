@@ -5,8 +5,10 @@ import type { PlanContext } from "@/lib/core/model/playbook";
 import { type ClusterOptions, clusterFor } from "./clusters";
 import { type NodeOptions, rawComponentPod, rawNode } from "./objects";
 
+export const CLUSTER_UID = "0c1a57e2";
+
 export function planContextOf(options: ClusterOptions, name: string = "prod"): PlanContext {
-  return { cluster: clusterFor(options), name, live: false };
+  return { cluster: { ...clusterFor(options), uid: CLUSTER_UID }, name, live: false };
 }
 
 /** Moves the nodes whose names match. */
@@ -67,9 +69,25 @@ export interface Run {
 
 const PROGRAMS = ["kubectl", "oc", "aws", "gcloud", "az", "talosctl", "ssh"];
 
-/** `answers` maps a glob over a call to what the stand-in then does. The first match wins, and the rest succeed. */
+/** Every tool leads to the cluster that was judged, whether that is known by its UID or by its nodes' names. */
+export const SAME_CLUSTER: Readonly<Record<string, string>> = {
+  "*get namespace kube-system*": `echo ${CLUSTER_UID}`,
+  "*custom-columns*": `printf '%s\\n' "\${@#node/}"`,
+  "*kube-root-ca.crt*": "echo authority",
+  "*certificateAuthority*": "echo authority | base64",
+  "*clusterCaCertificate*": "echo authority | base64",
+  "az aks show*--query id*": "echo /subscriptions/s1/resourcegroups/g",
+  "az aks show*nodeResourceGroup*": "echo MC_g",
+  "*providerID*": "echo azure:///subscriptions/s1/resourceGroups/mc_g/providers/vm",
+  "*bootID*": "echo boot-1",
+  "talosctl*boot_id": "echo boot-1",
+};
+
+/** `answers` maps a glob over a call to what the stand-in then does. The first match wins, then `SAME_CLUSTER`, and the rest succeed. */
 export function runWithStandIns(lines: readonly string[], answers: Record<string, string>): Run {
-  const cases = Object.entries(answers).map(([glob, action]) => `${glob.replaceAll(" ", "\\ ")}) ${action} ;;`);
+  const cases = [...Object.entries(answers), ...Object.entries(SAME_CLUSTER)].map(
+    ([glob, action]) => `${glob.replaceAll(" ", "\\ ")}) ${action} ;;`,
+  );
   const script = [
     `stand_in() { printf '%s\\0' "$@" >&3; echo >&3; case "$*" in ${cases.join(" ")} esac; }`,
     ...PROGRAMS.map((program) => `${program}() { stand_in ${program} "$@"; }`),

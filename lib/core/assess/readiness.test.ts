@@ -157,12 +157,12 @@ describe("the verdict", () => {
 });
 
 describe("the plan", () => {
-  test("puts a fix right before the step that it blocks", () => {
+  test("puts a fix before the point of no return, even if it blocks only the last step", () => {
     const nodes = ["a", "b"].map((name) => rawNode(name, { labels: { agentpool: name } }));
     expect(outline(readinessFor({ nodes, evidence: stuckOn("b") }))).toEqual([
+      "drain-blocked fix",
       "control-plane 1.35",
       "a 1.35",
-      "drain-blocked fix",
       "b 1.35",
     ]);
   });

@@ -11,10 +11,11 @@ import { placeholdersIn } from "@/lib/core/plan/placeholders";
 import { checksAfter, pointOfNoReturnOf } from "@/lib/core/plan/safeguards";
 import { stepsOf } from "@/lib/core/plan/steps";
 import { placeholderMeanings, planNotes } from "@/lib/core/platforms/commands/commands-for";
+import { rememberCluster } from "@/lib/core/platforms/commands/guard";
 import { drainEffectOf } from "@/lib/core/rehearsal/effect";
 import { RULES } from "@/lib/core/rules/registry";
 import { isDecisiveRule } from "@/lib/core/rules/rule";
-import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
+import { formatMinor, formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import { affectedBy } from "./affected";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
@@ -23,7 +24,7 @@ import { examine, kindsNeeded, movesTo } from "./examine";
 import { findingsOf, type RuleResult } from "./run-rules";
 import type { FindingRecord, Readiness } from "./schema";
 import { lowestOf, supportOf } from "./support";
-import { maxTargetOf, resolveTarget } from "./target";
+import { formatTarget, maxTargetOf } from "./target";
 import { leavesUnknown } from "./verdict";
 import { waiverNotices, waiversOf } from "./waivers";
 
@@ -52,7 +53,7 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     ...blank,
     ...judgement,
     current: formatMinorOrNull(current),
-    target: formatMinorOrNull(target),
+    target: formatTarget(question.target, cluster.controlPlane),
     maxTarget: formatMinorOrNull(maxTargetOf(cluster)),
     findings: counted.map(toFindingRecord),
     waived: findings.flatMap((finding) => {
@@ -94,9 +95,9 @@ function planOf(
   const drainsBy = (each: Strategy): number =>
     drainsOf(cluster, each === strategy ? moves : movesTo(cluster, target, each)).length;
   const plan = stepsOf(moves, findings, context, (move) => drainEffectOf(move, cluster, capture));
-  const notes = moves.length > 0 ? planNotes(context) : [];
+  const notes = moves.length > 0 ? [...rememberCluster(context), ...planNotes(context)] : [];
   const pointOfNoReturn = pointOfNoReturnOf(plan, context);
-  const checks = target !== null && moves.length > 0 ? checksAfter(target, context) : [];
+  const checks = target !== null && moves.length > 0 ? checksAfter(formatMinor(target), [], context) : [];
   const lines = [
     ...[...notes, ...checks].flatMap(({ commands }) => commands),
     ...plan.flatMap(({ command, commands }) => [command ?? "", ...commands]),
@@ -146,7 +147,8 @@ function unread({ name, error, observedAt }: Assessment, question: Question, cri
   return {
     cluster: name,
     current: null,
-    target: formatMinorOrNull(resolveTarget(question.target, null)),
+    target: formatTarget(question.target, null),
+    roll: [...(question.roll ?? [])],
     verdict: "unknown",
     summary: `Unknown: the cluster ${error ? "could not be read" : "has not been read yet"}.`,
     maxTarget: null,

@@ -38,7 +38,8 @@ const lowestSchema = z.object({ component: z.string(), raw: z.string(), nodes: z
 export const readinessSchema = z.object({
   cluster: z.string(),
   current: minor.nullable(),
-  target: minor.nullable(),
+  target: z.string().nullable().describe("A minor such as 1.35, or a patch release such as 1.35.2"),
+  roll: strings.describe("The pools whose every node also gets a new image or OS, or all"),
   verdict: z.enum(["ready", "blocked", "unknown"]),
   summary: z.string().describe("The verdict in one sentence"),
   maxTarget: minor.nullable().describe("The highest minor that skew allows with nodes and kube-proxy untouched"),

@@ -1,15 +1,35 @@
-import type { Minor } from "@/lib/core/versions/kubernetes";
+import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+import { formatTargetVersion, type PatchRelease } from "@/lib/core/versions/target-version";
 import type { ClusterNode } from "./node";
 
 export const STRATEGIES = ["fewest-drains", "lockstep"] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
-/** Nodes of one pool (or, lacking a pool, of one role) and one manager, which go to a minor together. */
-export interface NodeMove {
-  readonly action: "nodes";
+/** Where a move arrives. A patch or a roll stays at the minor that it starts from. */
+export interface Destination {
   readonly to: Minor;
-  readonly nodes: readonly [ClusterNode, ...ClusterNode[]];
+  /** The patch release of `to`, where the target names one. */
+  readonly release?: PatchRelease;
 }
 
-/** One change of versions, before any platform's commands are put to it. */
-export type Move = NodeMove | { readonly action: "control-plane" | "kube-proxy"; readonly to: Minor };
+/** Nodes of one pool (or, lacking a pool, of one role) and one manager, which are drained in one step. */
+export interface NodeMove extends Destination {
+  readonly action: "nodes";
+  readonly nodes: readonly [ClusterNode, ...ClusterNode[]];
+  /** Their pool is rolled, so they also get a new image, or an update of their OS. */
+  readonly newImage?: boolean;
+  /** The new image is all that they get. */
+  readonly keepsVersion?: boolean;
+}
+
+export interface ComponentMove extends Destination {
+  readonly action: "control-plane" | "kube-proxy";
+}
+
+/** One change to the cluster, before any platform's commands are put to it. */
+export type Move = NodeMove | ComponentMove;
+
+/** "1.35" or "1.35.2". */
+export function formatDestination({ to, release }: Destination): string {
+  return release ? formatTargetVersion(release) : formatMinor(to);
+}

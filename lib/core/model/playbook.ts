@@ -1,6 +1,5 @@
-import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Cluster } from "./cluster";
-import type { NodeMove } from "./move";
+import type { Destination, NodeMove } from "./move";
 
 export interface PlanContext {
   readonly cluster: Cluster;
@@ -8,6 +7,8 @@ export interface PlanContext {
   readonly name: string;
   /** `name` is a real kubeconfig context, so kubectl commands name it in place of a placeholder. */
   readonly live: boolean;
+  /** The files in which that context was found. Absent where the plan's reader may not know them, or have them. */
+  readonly kubeconfig?: readonly string[];
 }
 
 export interface PlanNote {
@@ -19,18 +20,48 @@ export interface PlanNote {
 export interface Script {
   /** The one command that matters, for reading at a glance. Null where the work is done in another tool. */
   readonly command: string | null;
-  /** Lines for Bash, with their guards and waits. What cannot be known is a placeholder in capitals. */
+  /** Lines for Bash. What cannot be known is a placeholder in capitals. */
   readonly lines: string[];
+}
+
+/** What is done to each `$node` of a step that takes its nodes out of service one at a time. */
+export interface Recipe {
+  /** Runs once. */
+  readonly setUp?: readonly string[];
+  /** Runs before the node's drain, so that a wrong version or login stops the step at no cost. */
+  readonly prepare?: readonly string[];
+  readonly upgrade: readonly string[];
+  /** Its lines reach the node with `on_node`. */
+  readonly overSsh?: boolean;
+  /** Nodes may give way to new ones, so today's names may be gone when the step is run. */
+  readonly replaces?: boolean;
+}
+
+/** A command line with a login of its own, which need not lead to the cluster that kubectl talks to. */
+export interface PlatformTool {
+  readonly program: string;
+  /** Lines that stop the script unless the two lead to the same cluster. */
+  prove(context: PlanContext): string[];
 }
 
 /** How one platform is upgraded. Each part moves only what it is asked to move. */
 export interface Playbook {
-  controlPlane(to: Minor, context: PlanContext): Script;
+  controlPlane(destination: Destination, context: PlanContext): Script;
   nodes(move: NodeMove, context: PlanContext): Script;
-  kubeProxy(to: Minor, context: PlanContext): Script;
+  kubeProxy(destination: Destination, context: PlanContext): Script;
+  /** Updates a node's OS in place, where a package manager does not. */
+  updateOs?(context: PlanContext): Recipe & Pick<Script, "command">;
   notes(context: PlanContext): PlanNote[];
   /** What to save before the control plane moves, and how far back that can take the cluster. */
   backup(context: PlanContext): PlanNote;
+  /** What changes for the workloads of nodes that leave a retired image, by the `os` of that image. */
+  readonly successorNotes?: Readonly<Record<string, readonly string[]>>;
+  readonly tool?: PlatformTool;
+  /**
+   * Who picks a patch release. Without this the user does, for each part. "provider" patches the control plane unasked.
+   * "one-release" holds the control plane, the kubelets and their OS, so none of them can be patched alone.
+   */
+  readonly patching?: "provider" | "one-release";
   /** What each of its own placeholders stands for. */
   readonly placeholders: Readonly<Record<string, string>>;
   /** kube-proxy is a DaemonSet that the control plane's upgrade itself moves. */

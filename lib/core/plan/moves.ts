@@ -2,18 +2,32 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move, Strategy } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { isDrained } from "@/lib/core/model/node-upgrade";
+import type { Roll } from "@/lib/core/model/roll";
 import type { Minor } from "@/lib/core/versions/kubernetes";
+import type { PatchRelease } from "@/lib/core/versions/target-version";
+import { goalFor, patchesControlPlane, withRelease } from "./patching";
 import { Planner } from "./planner";
+import type { PoolRanks } from "./pool-order";
+
+export interface PlanOptions {
+  /** The patch release of the target that is to be reached. */
+  readonly release?: PatchRelease | null;
+  readonly roll?: Roll;
+  /** Without it, pools go by name. */
+  readonly poolRanks?: PoolRanks;
+}
 
 /**
- * The version changes from today to the target, one control-plane minor at a time.
+ * The changes from today to the target, one control-plane minor at a time.
  * Moving a node as late and as far as its platform allows is what gives the fewest drains.
  */
-export function planMoves(cluster: Cluster, target: Minor, strategy: Strategy): Move[] {
+export function planMoves(cluster: Cluster, target: Minor, strategy: Strategy, options: PlanOptions = {}): Move[] {
   const { window, policy, platform } = cluster;
   if (!window) return [];
-  const plan = new Planner(cluster, strategy);
+  const goal = goalFor(cluster, target, options);
+  const plan = new Planner(cluster, goal, strategy, options.poolRanks ?? new Map());
 
+  if (window.ceiling >= target && patchesControlPlane(cluster, goal)) plan.moveControlPlane(target);
   for (let hop = window.ceiling + 1; hop <= target; hop++) {
     const floor = Math.max(policy.floor(hop), window.floor);
     const kubeProxy = Math.max(floor, platform.hopNeeds?.kubeProxy?.(hop) ?? 0);
@@ -26,7 +40,7 @@ export function planMoves(cluster: Cluster, target: Minor, strategy: Strategy): 
   }
   plan.catchUp(target, { kubelet: target, kubeProxy: target });
   plan.moveUnreadable(target);
-  return plan.moves;
+  return withRelease(plan.moves, cluster, goal);
 }
 
 /** One entry for each time that a node is drained. */

@@ -4,7 +4,8 @@ import type { Move, Strategy } from "@/lib/core/model/move";
 import { reachOf } from "@/lib/core/model/skew";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { compareNatural } from "@/lib/core/versions/version";
-import type { Position, Unit } from "./units";
+import type { PoolRanks } from "./pool-order";
+import type { Goal, Position, Unit } from "./units";
 import { oldestIn, unitsOf } from "./units";
 
 interface Floors {
@@ -20,9 +21,11 @@ export class Planner {
 
   constructor(
     private readonly cluster: Cluster,
+    private readonly goal: Goal,
     strategy: Strategy,
+    private readonly poolRanks: PoolRanks,
   ) {
-    this.units = unitsOf(cluster, strategy);
+    this.units = unitsOf(cluster, goal, strategy);
     this.positions = this.units.flatMap(({ members }) => members);
   }
 
@@ -118,12 +121,19 @@ export class Planner {
   }
 
   private record(to: Minor, units: readonly Unit[]): void {
-    const steps = [...groupBy(units, ({ stepKey }) => stepKey)].sort(([a], [b]) => compareNatural(a, b));
-    for (const [, alike] of steps) {
+    const getsImage = (unit: Unit): boolean => unit.isRolled && to === this.goal.minor;
+    const rankOf = ({ group }: Unit): number => this.poolRanks.get(group) ?? 0;
+    const ordered = units.toSorted(
+      (a, b) => a.tier - b.tier || rankOf(a) - rankOf(b) || compareNatural(a.stepKey, b.stepKey),
+    );
+    const steps = groupBy(ordered, (unit) => `${unit.stepKey} ${getsImage(unit)} ${unit.keepsVersion}`);
+    for (const alike of steps.values()) {
+      const [unit] = alike;
+      const image = unit && getsImage(unit) ? { newImage: true, keepsVersion: unit.keepsVersion } : {};
       const moving = alike.flatMap(({ members }) => members).filter(({ minor }) => minor === null || minor < to);
       for (const position of moving) position.minor = to;
       const [first, ...rest] = moving.map(({ node }) => node);
-      if (first) this.moves.push({ action: "nodes", to, nodes: [first, ...rest] });
+      if (first) this.moves.push({ action: "nodes", to, nodes: [first, ...rest], ...image });
     }
   }
 }

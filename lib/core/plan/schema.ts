@@ -3,24 +3,26 @@ import { drainEffectSchema } from "@/lib/core/rehearsal/effect";
 
 // The plan in the public JSON.
 
-const minor = z.string().describe("A minor, such as 1.33");
+const version = z.string().describe("A minor such as 1.33, or the patch release that the target names");
 const strings = z.array(z.string());
 
 const step = z.object({
   title: z.string(),
   notes: strings.describe("What to know at this step"),
   command: z.string().nullable().describe("The one command that matters, for reading"),
-  commands: strings.describe("The whole script, with its guards and waits"),
+  commands: strings.describe("The whole script, which first proves that it talks to the cluster that was judged"),
 });
 
 const nodesStep = step.extend({
   action: z.literal("nodes"),
-  to: minor,
+  to: version,
   pool: z.string().nullable(),
   group: z.string().describe("The pool or, for nodes without one, their role"),
   nodes: strings.describe("Empty for a pool that an earlier step creates"),
   nodeCount: z.int(),
   replacesPool: z.boolean().describe("The pool cannot be upgraded, so a new one takes its place"),
+  newImage: z.boolean().describe("The pool is rolled, so its nodes get a new image or an update of their OS"),
+  keepsVersion: z.boolean().describe("The new image is all that they get"),
   effect: drainEffectSchema.nullable().describe("What its drains do; null if the pods are not known"),
 });
 
@@ -31,7 +33,7 @@ export const stepSchema = z.union([
     addon: z.string(),
     release: z.string().nullable().describe("The oldest release that spans the hop; null if none is known"),
   }),
-  step.extend({ action: z.enum(["control-plane", "kube-proxy"]), to: minor }),
+  step.extend({ action: z.enum(["control-plane", "kube-proxy"]), to: version }),
   nodesStep,
 ]);
 

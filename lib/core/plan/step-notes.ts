@@ -2,9 +2,18 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { isManaged, isServer, upgradeOf } from "@/lib/core/model/node-upgrade";
+import { osTitle } from "@/lib/core/reference/calendars";
 import type { ReleaseNote } from "@/lib/core/reference/release-notes";
 import { RELEASE_NOTES } from "@/lib/core/reference/release-notes";
 import type { Minor } from "@/lib/core/versions/kubernetes";
+
+/** What changes for the workloads of these nodes when they leave a retired image. */
+export function successorNotes(nodes: readonly ClusterNode[], { platform }: Cluster): string[] {
+  const systems = new Set(nodes.map(({ os }) => osTitle(os)));
+  return Object.entries(platform.playbook.successorNotes ?? {}).flatMap(([os, notes]) =>
+    systems.has(os) ? notes : [],
+  );
+}
 
 /** Gives what to know at each move, and must be called for them in the plan's order. */
 export function stepNoteFinder(cluster: Cluster): (move: Move) => string[] {

@@ -113,7 +113,7 @@ describe("a provider's pools", () => {
   });
 
   test.each([
-    ["gke-shop-web-1a2b3c4d-aaaa", "v1.35.5-gke.100", /^gcloud .* --node-pool POOL_NAME$/],
+    ["gke-shop-web-1a2b3c4d-aaaa", "v1.35.5-gke.100", /^gcloud .* --node-pool POOL_NAME --cluster-version 1\.36$/],
     ["aks-web-12345678-vmss000000", "v1.35.5", /^az aks nodepool upgrade .* --name POOL_NAME /],
   ])("%s, whose pool has no label, gets the provider's command", (name, kubelet, command) => {
     const { plan, placeholders } = readinessFor({ server: kubelet, nodes: [rawNode(name, { kubelet })] });

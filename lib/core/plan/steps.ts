@@ -1,35 +1,34 @@
-import { groupBy } from "@/lib/core/common/collections";
 import { capitalised, plural } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { AddonUpgrade, Finding } from "@/lib/core/model/finding";
 import { actionOf, isDecisive } from "@/lib/core/model/finding";
-import type { Move, NodeMove } from "@/lib/core/model/move";
-import { isServer, upgradeOf } from "@/lib/core/model/node-upgrade";
+import { type ComponentMove, formatDestination, type Move, type NodeMove } from "@/lib/core/model/move";
+import { upgradeOf } from "@/lib/core/model/node-upgrade";
 import type { PlanContext, Script } from "@/lib/core/model/playbook";
 import { scriptFor } from "@/lib/core/platforms/commands/commands-for";
+import { guarded } from "@/lib/core/platforms/commands/guard";
 import { replacePool } from "@/lib/core/platforms/commands/replace-pool";
-import { kubectl } from "@/lib/core/platforms/commands/script";
+import { isHop, kubectl } from "@/lib/core/platforms/commands/script";
 import type { DrainEffect } from "@/lib/core/rehearsal/effect";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
 import type { MovePart } from "./replacements";
 import { inNewPool, replacementFinder } from "./replacements";
 import type { NodesStep, Step } from "./schema";
-import { stepNoteFinder } from "./step-notes";
+import { stepNoteFinder, successorNotes } from "./step-notes";
 import { groupOfNode } from "./units";
 
-/** The moves with their commands, each fix before the first move that it blocks, and add-ons around their hops. */
+/**
+ * The fixes, and then the moves with their commands, with add-ons around their hops.
+ * Every fix comes first, because one that turns out to be impossible must be found while the cluster is still untouched.
+ */
 export function stepsOf(
   moves: readonly Move[],
   findings: readonly Finding[],
   context: PlanContext,
   effectOf: (move: NodeMove) => DrainEffect | null = () => null,
 ): Step[] {
-  const fixes = groupBy(
-    findings.filter(({ severity, resolvedByPlan }) => isDecisive(severity) && !resolvedByPlan),
-    (finding) => moves.find(blockedBy(finding, context.cluster)) ?? moves[0],
-  );
-  const fixesBefore = (move: Move | undefined): Step[] => fixes.get(move)?.map((each) => fixStep(each, context)) ?? [];
-  if (moves.length === 0) return fixesBefore(undefined);
+  const fixes = findings
+    .filter(({ severity, resolvedByPlan }) => isDecisive(severity) && !resolvedByPlan)
+    .map((finding) => fixStep(finding, context));
 
   // Two versions of one add-on that run side by side can call for the same upgrade.
   const asked = findings.flatMap(({ addonUpgrades = [] }) => addonUpgrades);
@@ -39,28 +38,14 @@ export function stepsOf(
   const partsOf = replacementFinder(findings, context.cluster);
   const notesFor = stepNoteFinder(context.cluster);
 
-  return moves.flatMap((move) => [
-    ...fixesBefore(move),
+  const upgradeSteps = moves.flatMap((move) => [
     ...addons("before", move),
     ...(move.action === "nodes"
       ? partsOf(move).map((part) => nodesStep(part, notesFor(part.move), effectOf(part.move), context))
       : [componentStep(move, notesFor(move), context)]),
     ...addons("after", move),
   ]);
-}
-
-function blockedBy({ blocks, at = 0, nodes }: Finding, cluster: Cluster): (move: Move) => boolean {
-  const affected = new Set(nodes);
-  // These nodes are upgraded by the control-plane step, or follow it unless they are held.
-  const followControlPlane = nodes.some(
-    (node) => isServer(node, cluster) || upgradeOf(node, cluster).followsControlPlane,
-  );
-  return (move) => {
-    if (move.to < at) return false;
-    if (blocks !== "nodes") return true;
-    if (move.action === "control-plane") return followControlPlane;
-    return move.action === "nodes" && (affected.size === 0 || move.nodes.some((node) => affected.has(node)));
-  };
+  return [...fixes, ...upgradeSteps];
 }
 
 function fixStep(finding: Finding, context: PlanContext): Step {
@@ -71,9 +56,9 @@ function fixStep(finding: Finding, context: PlanContext): Step {
     rule: finding.rule,
     finding: finding.id,
     title: capitalised(actionOf(finding)),
-    notes: [finding.fix],
+    notes: [finding.fix, ...(finding.rule === "node-image" ? successorNotes(finding.nodes, context.cluster) : [])],
     command: commands[0] ?? null,
-    commands,
+    commands: guarded(commands, context),
   };
 }
 
@@ -81,11 +66,13 @@ function addonStep({ addon, release, title }: AddonUpgrade): Step {
   return { action: "addon", addon, release, title, notes: [], command: null, commands: [] };
 }
 
-function componentStep(move: Exclude<Move, NodeMove>, notes: string[], context: PlanContext): Step {
-  const to = formatMinor(move.to);
+function componentStep(move: ComponentMove, notes: string[], context: PlanContext): Step {
+  const to = formatDestination(move);
   const { command, lines: commands } = scriptFor(move, context);
   const what = move.action === "control-plane" ? "the control plane" : "kube-proxy";
-  return { action: move.action, to, title: `Upgrade ${what} to ${to}`, notes, command, commands };
+  const staysAtMinor = move.action === "control-plane" && !move.release && !isHop(move, context);
+  const title = `Upgrade ${what} to ${staysAtMinor ? "a newer release of " : ""}${to}`;
+  return { action: move.action, to, title, notes, command, commands };
 }
 
 function nodesStep(
@@ -95,7 +82,7 @@ function nodesStep(
   context: PlanContext,
 ): Step {
   const [first] = move.nodes;
-  const to = formatMinor(move.to);
+  const to = formatDestination(move);
   const group = groupOfNode(first, context.cluster);
   const count = plural(move.nodes.length, "node");
   const step = (title: string, { command, lines: commands }: Script): NodesStep => ({
@@ -106,9 +93,11 @@ function nodesStep(
     nodes: move.nodes.map(({ name }) => name),
     nodeCount: move.nodes.length,
     replacesPool: replacement !== undefined,
+    newImage: move.newImage ?? false,
+    keepsVersion: move.keepsVersion ?? false,
     effect,
     title,
-    notes,
+    notes: replacement ? [...notes, ...successorNotes(move.nodes, context.cluster)] : notes,
     command,
     commands,
   });
@@ -124,7 +113,13 @@ function nodesStep(
   }
   const title =
     context.cluster.realNodes.length === 1
-      ? `Upgrade the only node to ${to}: expect downtime for its workloads`
-      : `Upgrade ${count} of ${group} to ${to}`;
+      ? `${titleOf(move, "the only node", context.cluster)}: expect downtime for its workloads`
+      : titleOf(move, `${count} of ${group}`, context.cluster);
   return step(title, scriptFor(move, context));
+}
+
+function titleOf(move: NodeMove, nodes: string, cluster: Cluster): string {
+  const { replaces } = upgradeOf(move.nodes[0], cluster);
+  if (move.keepsVersion) return replaces ? `Roll ${nodes} onto a new image` : `Update the OS of ${nodes}`;
+  return `Upgrade ${nodes} to ${formatDestination(move)}${move.newImage && !replaces ? ", and update the OS" : ""}`;
 }

@@ -3,14 +3,26 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import { verifiedMinor } from "@/lib/core/model/kube-proxy";
 import type { Strategy } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { poolOrRole } from "@/lib/core/model/node";
+import { isWindows, poolOrRole } from "@/lib/core/model/node";
 import { isServer, upgradeOf } from "@/lib/core/model/node-upgrade";
+import { isRolled, type Roll } from "@/lib/core/model/roll";
 import type { Minor } from "@/lib/core/versions/kubernetes";
+import { type PatchRelease, standingOf } from "@/lib/core/versions/target-version";
+
+/** Where a plan ends. */
+export interface Goal {
+  readonly minor: Minor;
+  readonly release: PatchRelease | null;
+  readonly roll: Roll;
+}
 
 /** Where a node stands as the plan unfolds. */
 export interface Position {
   readonly node: ClusterNode;
-  /** Of its kubelet, or of a kube-proxy that comes with it, if that is older. Null when unreadable. */
+  /**
+   * Of its kubelet, or of a kube-proxy that comes with it, if that is older. Null when unreadable.
+   * A node that lacks only the goal's patch or a new image counts as one minor short, since it too has one move to make.
+   */
   minor: Minor | null;
   /** Of a kube-proxy that a DaemonSet runs on it. */
   proxy: Minor | null;
@@ -19,15 +31,22 @@ export interface Position {
 /** What can only move together: a whole pool where the provider rolls pools, and otherwise one node. */
 export interface Unit {
   readonly members: readonly Position[];
-  /** Units with the same key that move at the same time make one step. Keys sort in the order of the steps. */
+  /** Units with the same key that move at the same time make one step. */
   readonly stepKey: string;
+  /** As `groupOfNode` gives it. */
+  readonly group: string;
+  /** Servers that hold only the datastore are 0, the control plane's nodes 1, and the rest 2. The lowest goes first. */
+  readonly tier: number;
+  readonly isRolled: boolean;
+  /** It is at the goal's version from the start. */
+  readonly keepsVersion: boolean;
   readonly isServer: boolean;
   readonly skipsMinors: boolean;
   /** It is level with the control plane before each hop, and follows it after. */
   readonly keepsPace: boolean;
 }
 
-export function unitsOf(cluster: Cluster, strategy: Strategy): Unit[] {
+export function unitsOf(cluster: Cluster, goal: Goal, strategy: Strategy): Unit[] {
   const together = groupBy(cluster.realNodes, (node) =>
     upgradeOf(node, cluster).wholePool ? stepKeyOf(node, cluster) : node,
   );
@@ -37,10 +56,24 @@ export function unitsOf(cluster: Cluster, strategy: Strategy): Unit[] {
     const server = isServer(first, cluster);
     const allowed = upgradeOf(first, cluster).skipsMinors;
     const skipsMinors = !server && (allowed === "yes" || (allowed === "unsettled" && strategy === "fewest-drains"));
+    const rolled = nodes.some((node) => isRolled(node, goal.roll));
+    const lacksPatch = ({ kubelet }: ClusterNode): boolean =>
+      goal.release !== null && ["behind", "unknown"].includes(standingOf(kubelet, goal.release));
+    const members = nodes.map((node) => positionOf(node, cluster));
+    const keepsVersion = members.every(({ node, minor }) => (minor ?? 0) >= goal.minor && !lacksPatch(node));
+    for (const member of members) {
+      if (member.minor !== null && (rolled || lacksPatch(member.node))) {
+        member.minor = Math.min(member.minor, goal.minor - 1);
+      }
+    }
     return [
       {
-        members: nodes.map((node) => positionOf(node, cluster)),
+        members,
         stepKey: stepKeyOf(first, cluster),
+        group: groupOfNode(first, cluster),
+        tier: tierOf(first, cluster),
+        isRolled: rolled,
+        keepsVersion,
         isServer: server,
         skipsMinors,
         // A node that visits every minor anyway does so best while the control plane is at that minor.
@@ -55,10 +88,15 @@ export function groupOfNode(node: ClusterNode, cluster: Cluster): string {
   return (upgradeOf(node, cluster).wholePool ? node.providerPool : null) ?? poolOrRole(node);
 }
 
-/** Servers that hold only the datastore go first, then the control plane's nodes, then pools by name. */
+function tierOf(node: ClusterNode, cluster: Cluster): number {
+  if (node.isControlPlane) return 1;
+  return isServer(node, cluster) ? 0 : 2;
+}
+
+/** Windows nodes take other commands than the Linux nodes beside them, unless a provider rolls their pool. */
 function stepKeyOf(node: ClusterNode, cluster: Cluster): string {
-  const rank = node.isControlPlane ? 1 : isServer(node, cluster) ? 0 : 2;
-  return `${rank} ${groupOfNode(node, cluster)} ${node.manager?.title}`;
+  const system = isWindows(node) && !upgradeOf(node, cluster).wholePool ? "windows" : "any";
+  return `${tierOf(node, cluster)} ${groupOfNode(node, cluster)} ${node.manager?.title} ${system}`;
 }
 
 function positionOf(node: ClusterNode, cluster: Cluster): Position {

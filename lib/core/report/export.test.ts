@@ -61,6 +61,7 @@ describe("Markdown", () => {
       "## Findings",
       "### blocker: Kubelet outside skew: kubelet 1.31",
       "## Plan",
+      "### Before you start",
       "### 1. Upgrade 1 node of worker (no pool) to 1.34",
       "### Back up first",
       "### 2. Upgrade the control plane to 1.35",

@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
+import { complete } from "@/lib/core/model/evidence";
 import { faultInValue } from "@/lib/core/plan/placeholders";
 import { readinessFor } from "@/lib/testing/clusters";
-import { clustersWithPool, runWithStandIns } from "@/lib/testing/platforms";
+import { CLUSTER_UID, clustersWithPool, runWithStandIns } from "@/lib/testing/platforms";
 import { filledIn } from "./filled-in";
 import { toPlanScript } from "./plan-script";
 
-const readiness = readinessFor(clustersWithPool("web")["EKS node group"]);
+const namespaces = complete([{ name: "kube-system", labels: {}, uid: CLUSTER_UID }]);
+const readiness = readinessFor({ ...clustersWithPool("web")["EKS node group"], evidence: { namespaces } });
 const values = new Map([
   ["CLUSTER_NAME", "shop"],
   ["REGION", "eu-west-1"],

@@ -2,6 +2,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
 import { holdsPlaceholder } from "@/lib/core/plan/placeholders";
+import { isComment } from "@/lib/core/platforms/commands/guard";
 import { indent } from "@/lib/core/platforms/commands/script";
 import { noReturnSentence } from "./wording";
 
@@ -32,7 +33,7 @@ export function toPlanScript(readiness: Readiness): string {
   const { cluster, summary, plan, planNotes, pointOfNoReturn, checksAfter, placeholders } = readiness;
 
   const part = (heading: string, notes: readonly string[], commands: readonly string[]): string[] => {
-    const runnable = commands.filter((line) => !line.startsWith("#"));
+    const runnable = commands.filter((line) => !isComment(line));
     const open = placeholders.filter(({ name }) => runnable.some((line) => holdsPlaceholder(line, name)));
     const shown = say("", `== ${heading}`, ...notes, ...commands.map((line) => `    ${line}`));
     if (open.length > 0) {

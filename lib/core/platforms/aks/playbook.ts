@@ -1,8 +1,8 @@
 import { shellQuote } from "@/lib/core/common/shell";
 import type { NodeManager } from "@/lib/core/model/platform";
 import type { Playbook } from "@/lib/core/model/playbook";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
-import { setVersion, stopOnFailure } from "../commands/script";
+import { stopAtOtherCluster } from "../commands/guard";
+import { patchOf, setVersion, showNodes } from "../commands/script";
 import { aboutUnknownPools, providerPoolsOrPlaceholder } from "../commands/selection";
 import { genericPlaybook } from "../generic/playbook";
 
@@ -15,8 +15,8 @@ export const aksPools: NodeManager = { title: "AKS", poolLabels: ["kubernetes.az
 export const aksPlaybook: Playbook = {
   ...genericPlaybook,
 
-  controlPlane(to) {
-    const command = `az aks upgrade ${CLUSTER} --control-plane-only --kubernetes-version ${formatMinor(to)}.PATCH`;
+  controlPlane(destination) {
+    const command = `az aks upgrade ${CLUSTER} --control-plane-only --kubernetes-version ${patchOf(destination)}`;
     return {
       command,
       lines: [
@@ -30,15 +30,28 @@ export const aksPlaybook: Playbook = {
   nodes(move, context) {
     const upgrades = providerPoolsOrPlaceholder(move).map(
       (pool) =>
-        `az aks nodepool upgrade ${GROUP} --cluster-name CLUSTER_NAME --name ${shellQuote(pool)} --kubernetes-version`,
+        `az aks nodepool upgrade ${GROUP} --cluster-name CLUSTER_NAME --name ${shellQuote(pool)} ${move.keepsVersion ? "--node-image-only" : "--kubernetes-version"}`,
     );
+    if (move.keepsVersion) return { command: upgrades[0] ?? null, lines: [...aboutUnknownPools(move), ...upgrades] };
     return {
-      command: `${upgrades[0]} ${formatMinor(move.to)}.PATCH`,
+      command: `${upgrades[0]} ${patchOf(move)}`,
       lines: [
         ...aboutUnknownPools(move),
-        ...stopOnFailure([setVersion(move.to, context), ...upgrades.map((upgrade) => `${upgrade} "\${version#v}"`)]),
+        ...setVersion(move, context),
+        ...upgrades.map((upgrade) => `${upgrade} "\${version#v}"`),
       ],
     };
+  },
+
+  tool: {
+    program: "az",
+    // A node's provider ID holds the subscription, and the resource group that AKS keeps for this one cluster's nodes.
+    prove: (context) => [
+      `subscription=$(az aks show ${CLUSTER} --query id --output tsv | cut -d/ -f3)`,
+      `group=$(az aks show ${CLUSTER} --query nodeResourceGroup --output tsv)`,
+      `machines=$(${showNodes(context, "kubernetes.azure.com/mode=system")} --output 'jsonpath={.items[*].spec.providerID}')`,
+      `grep -qiF "/subscriptions/$subscription/resourceGroups/$group/" <<<"$machines" || ${stopAtOtherCluster("Check the subscription, the resource group and the name.")}`,
+    ],
   },
 
   placeholders: { CLUSTER_NAME: "Cluster name", RESOURCE_GROUP: "Resource group" },

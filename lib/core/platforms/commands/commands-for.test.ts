@@ -4,8 +4,8 @@ import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { PlanContext } from "@/lib/core/model/playbook";
 import { planMoves } from "@/lib/core/plan/moves";
 import { captureFor } from "@/lib/testing/clusters";
-import { rawNode } from "@/lib/testing/objects";
-import { clustersWithPool, nodesMove, planContextOf, runWithStandIns } from "@/lib/testing/platforms";
+import { rawComponentPod, rawNode } from "@/lib/testing/objects";
+import { CLUSTER_UID, clustersWithPool, nodesMove, planContextOf, runWithStandIns } from "@/lib/testing/platforms";
 import { platformWithId } from "@/lib/testing/records";
 import { planNotes, scriptFor } from "./commands-for";
 
@@ -16,12 +16,13 @@ const ARN = "arn:aws:eks:eu-west-1:111122223333:cluster/shop";
 const ARRIVED = {
   "*--raw /version": `echo '"gitVersion": "v1.35.2",'`,
   "*get nodes*--no-headers": "echo worker-1 Ready none 9d v1.34.3",
-  "*--ignore-not-found": "echo node Ready none 9d v1.35.2",
+  "*--no-headers --ignore-not-found": "echo node Ready none 9d v1.35.2",
   "*architecture*": "echo arm64",
   "*InternalIP*": "echo 192.0.2.7 2001:db8::7",
   "*get daemonset/kube-proxy*": "echo mirror.example:5000/kube-proxy@sha256:ab12",
   "*describe-update*": "echo Successful",
-  "*describe-cluster*": `echo ${ARN}`,
+  "*availableUpdates*": "echo ' 4.22.9 '",
+  "*history*": "echo 4.22.9 Completed",
   "*currentMasterVersion*": "echo 1.35.2-gke.7",
   "*get kubeletspec*": "echo ghcr.io/siderolabs/kubelet:v1.34.3",
 };
@@ -31,11 +32,14 @@ function stepOf(action: string, context: PlanContext, to = 35) {
   return scriptFor(isWhole ? { action, to } : nodesMove(context, to, new RegExp(`^${action}`)), context).lines;
 }
 
+const PROOF = /get namespace|kube-root-ca|certificateAuthority|clusterCa|az aks show|providerID|bootID|boot_id/;
+
 const withPatch = (lines: string[]) => lines.map((line) => line.replace("PATCH", "9"));
 
 function callsOf(lines: string[], answers = {}) {
   const { ok, calls } = runWithStandIns(lines, { ...ARRIVED, ...answers });
-  return { ok, text: calls.map((words) => words.join(" ").replace(" --context CONTEXT_NAME", "")).join("\n") };
+  const texts = calls.map((words) => words.join(" ").replace(" --context CONTEXT_NAME", ""));
+  return { ok, text: texts.filter((text) => !PROOF.test(text)).join("\n") };
 }
 
 describe("what a step runs", () => {
@@ -53,9 +57,9 @@ describe("what a step runs", () => {
     ["Karpenter", "worker", 'kubectl patch nodepools.karpenter.sh/web --type json --patch [{"op":"test"'],
     ["GKE", "control-plane", "--master --cluster-version 1.35"],
     ["GKE", "worker", "--node-pool web --cluster-version 1.35.2-gke.7"],
-    ["AKS", "control-plane", "--control-plane-only --kubernetes-version 1.35.PATCH"],
+    ["AKS", "control-plane", "--control-plane-only --kubernetes-version 1.35.9"],
     ["AKS", "worker", "--name web --kubernetes-version 1.35.2"],
-    ["kubeadm on Ubuntu", "control-plane", "SSH_USER@master-1 sudo kubeadm upgrade apply v1.35.PATCH"],
+    ["kubeadm on Ubuntu", "control-plane", "SSH_USER@master-1 sudo kubeadm upgrade apply v1.35.9"],
     ["kubeadm on Ubuntu", "control-plane", "SSH_USER@master-2 sudo kubeadm upgrade node"],
     ["kubeadm on Ubuntu", "worker", "--allow-change-held-packages 'kubelet=1.35.2-*'"],
     [
@@ -65,16 +69,16 @@ describe("what a step runs", () => {
     ],
     ["kubeadm on Rocky", "worker", "yum install -y --disableexcludes=kubernetes 'kubelet-1.35.2-*'"],
     ["kubeadm on Flatcar", "worker", "kubectl drain node/worker-1"],
-    ["k3s", "control-plane", "releases/download/v1.35.PATCH+k3s1/k3s-arm64"],
+    ["k3s", "control-plane", "releases/download/v1.35.9+k3s1/k3s-arm64"],
     ["k3s", "worker", "SSH_USER@worker-2 sudo systemctl restart k3s-agent"],
     ["RKE2", "worker", "sudo systemctl restart rke2-agent"],
-    ["Talos", "control-plane", "upgrade-k8s --upgrade-kubelet=false --to 1.35.PATCH"],
+    ["Talos", "control-plane", "upgrade-k8s --upgrade-kubelet=false --to 1.35.9"],
     ["Talos", "worker", "talosctl --nodes 192.0.2.7 patch machineconfig --mode no-reboot --patch {machine: {kubelet:"],
-    ["OpenShift", "control-plane", "oc adm upgrade --to 4.22.PATCH"],
+    ["OpenShift", "control-plane", "oc adm upgrade --to 4.22.9"],
     ["OpenShift", "worker", '{"spec":{"paused":false}}'],
     ["unrecognised", "worker", "kubectl uncordon node/worker-1"],
   ] as const)("%s, %s: %s", (cluster, action, expected) => {
-    expect(callsOf(stepOf(action, planContextOf(CLUSTERS[cluster])))).toEqual({
+    expect(callsOf(withPatch(stepOf(action, planContextOf(CLUSTERS[cluster]))))).toEqual({
       ok: true,
       text: expect.stringContaining(expected),
     });
@@ -89,7 +93,7 @@ describe("what a step runs", () => {
     ["k3s", "master", "drain"],
     ["OpenShift", "master", "patch"],
   ] as const)("%s, %s: no %s", (cluster, action, unwanted) => {
-    const { ok, text } = callsOf(stepOf(action, planContextOf(CLUSTERS[cluster])));
+    const { ok, text } = callsOf(withPatch(stepOf(action, planContextOf(CLUSTERS[cluster]))));
     expect(ok).toBe(true);
     expect(text).not.toContain(unwanted);
   });
@@ -121,6 +125,22 @@ describe("what a step runs", () => {
     );
   });
 
+  test("Talos's control plane stays on its private registry", () => {
+    const pod = rawComponentPod("kube-scheduler", "master-1", "v1.34.3");
+    pod.spec.containers[0].image = "mirror.example:5000/k8s/kube-scheduler:v1.34.3";
+    const pods = [pod, rawComponentPod("kube-apiserver", "master-1", "v1.34.3")];
+    expect(callsOf(stepOf("control-plane", planContextOf({ ...CLUSTERS.Talos, pods }))).text).toContain(
+      "--upgrade-kubelet=false --scheduler-image mirror.example:5000/k8s/kube-scheduler --to",
+    );
+  });
+
+  test.each([
+    ["kubeadm on Ubuntu", /sed -i .*\n.*Release\.key.*\n.*apt-get update/],
+    ["kubeadm on Rocky", /sed -i .*\n.*rpm --import.*\n.*yum install/],
+  ] as const)("%s fetches the new repository's key before it installs", (cluster, order) => {
+    expect(callsOf(stepOf("worker", planContextOf(CLUSTERS[cluster]))).text).toMatch(order);
+  });
+
   test("GKE's pool step waits longer than gcloud's hour", () => {
     const { text } = callsOf(stepOf("worker", planContextOf(CLUSTERS.GKE)));
     expect(Number(/--timeout (\d+)/.exec(text)?.[1])).toBeGreaterThan(3600);
@@ -146,23 +166,62 @@ describe("a step stops", () => {
   test.each(["worker", "kube-proxy"])("at the placeholder of a stage below the control plane: %s", (action) => {
     const step = stepOf(action, planContextOf(CLUSTERS.Talos), 33);
     expect(callsOf(step)).toEqual({ ok: false, text: "" });
-    const { ok, text } = callsOf(withPatch(step), { "*--ignore-not-found": "echo node Ready none 9d v1.33.9" });
+    const { ok, text } = callsOf(withPatch(step), {
+      "*--no-headers --ignore-not-found": "echo node Ready none 9d v1.33.9",
+    });
     expect(ok).toBe(true);
     expect(text).toContain(":v1.33.9");
     expect(text).not.toContain("upgrade-k8s");
   });
 
-  test("when an EKS update fails", () => {
-    const step = stepOf("worker", planContextOf(CLUSTERS["EKS node group"]));
-    expect(callsOf(step, { "*describe-update*": "echo Failed" }).ok).toBe(false);
+  const errorsOf = (lines: string[], answers = {}) => {
+    const { ok, errors } = runWithStandIns(["sleep() { SECONDS=$((SECONDS + 10)); }", ...lines], {
+      ...ARRIVED,
+      ...answers,
+    });
+    return ok ? null : errors;
+  };
+
+  test("when an EKS update fails, with its id and its cause", () => {
+    const answers = {
+      "*update.id*": "echo u-1",
+      "*describe-update*": "[[ $* == *errors* ]] && echo No room || echo Failed",
+    };
+    expect(errorsOf(stepOf("worker", planContextOf(CLUSTERS["EKS node group"])), answers)).toBe(
+      "Step stopped: The update u-1 ended as Failed. No room\n",
+    );
   });
 
-  test("when the AWS profile is for another account's cluster of the same name", () => {
-    const step = stepOf("control-plane", planContextOf(CLUSTERS["EKS node group"], ARN));
-    const { ok, text } = callsOf(step, { "*describe-cluster*": `echo ${ARN.replace("1111", "9999")}` });
-    expect(ok).toBe(false);
-    expect(text).not.toContain("update-cluster-version");
+  test("when an EKS update stays unreadable", () => {
+    const answers = { "*update.id*": "echo u-1", "*describe-update*": "return 1" };
+    expect(errorsOf(stepOf("worker", planContextOf(CLUSTERS["EKS node group"])), answers)).toContain(
+      "The update u-1 cannot be read",
+    );
   });
+
+  test("on OpenShift, before asking for an update that is not offered", () => {
+    const step = withPatch(stepOf("control-plane", planContextOf(CLUSTERS.OpenShift)));
+    const answers = { "*availableUpdates*": "echo ' 4.22.90 4.21.3 '", "*--to*": "echo Asked. >&2" };
+    expect(errorsOf(step, answers)).toMatch(/^Step stopped: .* 4\.22\.9 to be offered\. These are: 4\.22\.90/);
+  });
+
+  test("at once when OpenShift refuses the update", () => {
+    const step = withPatch(stepOf("control-plane", planContextOf(CLUSTERS.OpenShift)));
+    const answers = {
+      "*history*": "echo 4.21.3 Completed",
+      "*ReleaseAccepted*": "echo False Preconditions failed for 4.22.9",
+    };
+    expect(errorsOf(step, answers)).toBe(
+      "Step stopped: OpenShift refuses the update: Preconditions failed for 4.22.9\n",
+    );
+  });
+
+  test.each(["kubeadm on Ubuntu", "k3s", "RKE2", "OpenShift"] as const)(
+    "on %s at a patch that is not filled in",
+    (cluster) => {
+      expect(callsOf(stepOf("control-plane", planContextOf(CLUSTERS[cluster])))).toEqual({ ok: false, text: "" });
+    },
+  );
 });
 
 describe("names", () => {
@@ -188,7 +247,10 @@ describe("names", () => {
     const cluster = clusterOf(captureFor({ nodes }), { poolLabels: ["team"], policy: "auto" });
     const calls = planMoves(cluster, 35, "fewest-drains")
       .filter(({ action }) => action === "nodes")
-      .map((move) => callsOf(scriptFor(move, { cluster, name: "prod", live: false }).lines).text);
+      .map(
+        (move) =>
+          callsOf(scriptFor(move, { cluster: { ...cluster, uid: CLUSTER_UID }, name: "prod", live: false }).lines).text,
+      );
     expect(calls.join("\n").match(/\S+(?= --kubernetes-version)/g)).toEqual(["batch", "web"]);
   });
 

@@ -1,28 +1,46 @@
 import { unique } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move } from "@/lib/core/model/move";
+import { upgradeOf } from "@/lib/core/model/node-upgrade";
 import type { PlanContext, PlanNote, Script } from "@/lib/core/model/playbook";
+import { guarded } from "./guard";
+import { rollOs } from "./roll";
 
 export function scriptFor(move: Move, context: PlanContext): Script {
+  const { command, lines } = unguardedScriptFor(move, context);
+  return { command, lines: guarded(lines, context) };
+}
+
+function unguardedScriptFor(move: Move, context: PlanContext): Script {
   const { playbook } = context.cluster.platform;
   switch (move.action) {
     case "control-plane":
-      return playbook.controlPlane(move.to, context);
+      return playbook.controlPlane(move, context);
     case "kube-proxy":
-      return playbook.kubeProxy(move.to, context);
-    case "nodes":
+      return playbook.kubeProxy(move, context);
+    case "nodes": {
+      const { replaces, wholePool } = upgradeOf(move.nodes[0], context.cluster);
+      if (move.keepsVersion && !replaces && !wholePool) return rollOs(move, context);
       return (move.nodes[0].manager?.playbook ?? playbook).nodes(move, context);
+    }
   }
 }
 
-/** What to know before the first step: above all, which pools upgrade themselves and how to hold them. */
+/** What to know before the first step of an upgrade: above all, which pools upgrade themselves and how to hold them. */
 export function planNotes(context: PlanContext): PlanNote[] {
   const { realNodes, platform } = context.cluster;
   const managers = unique(realNodes.map(({ manager }) => manager));
-  return [...managers, platform].flatMap((each) => each?.playbook?.notes(context) ?? []);
+  return [...managers, platform]
+    .flatMap((each) => each?.playbook?.notes(context) ?? [])
+    .map(({ text, commands }) => ({ text, commands: guarded(commands, context) }));
 }
 
 /** What each placeholder that this platform's commands can hold stands for. */
 export function placeholderMeanings({ platform }: Cluster): Readonly<Record<string, string>> {
-  return { CONTEXT_NAME: "kubectl context", POOL_NAME: "Node pool", ...platform.playbook.placeholders };
+  return {
+    CONTEXT_NAME: "kubectl context",
+    POOL_NAME: "Node pool",
+    SSH_USER: "SSH user on the nodes",
+    ...platform.playbook.placeholders,
+  };
 }

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import type { RawNode } from "@/lib/core/evidence/wire";
+import type { Recipe } from "@/lib/core/model/playbook";
 import { type NodeOptions, rawNode } from "@/lib/testing/objects";
 import { nodesMove, planContextOf, runWithStandIns } from "@/lib/testing/platforms";
-import { type Recipe, roll } from "./roll";
+import { guarded } from "./guard";
+import { roll } from "./roll";
 
 const STATE = "*--ignore-not-found";
 
@@ -10,9 +12,13 @@ function workers(count: number, options: NodeOptions = {}) {
   return Array.from({ length: count }, (_, index) => rawNode(`worker-${index + 1}`, options));
 }
 
-function linesFor(nodes: RawNode[], recipe: Partial<Recipe> = {}) {
+function linesFor(nodes: RawNode[], recipe: Partial<Recipe> = {}, move = {}) {
   const context = planContextOf({ nodes });
-  return roll(nodesMove(context, 35), context, { upgrade: ['ssh upgrade "node/$node"'], ...recipe });
+  const lines = roll({ ...nodesMove(context, 35), ...move }, context, {
+    upgrade: ['ssh upgrade "node/$node"'],
+    ...recipe,
+  });
+  return guarded(lines, context);
 }
 
 /** What was done to which node, leaving out the reads. */
@@ -57,6 +63,29 @@ describe("rolling nodes", () => {
     expect(calls.flat()).not.toContain("node/worker-2");
   });
 
+  test.each([
+    ["v1.35.2", "stopped"],
+    ["v1.35.12", "uncordon worker-1"],
+    ["v1.35.100-eks-1", "uncordon worker-1"],
+    ["v1.34.12", "stopped"],
+  ])("on the way to 1.35.12, a node at %s leads to: %s", (version, next) => {
+    const lines = linesFor(workers(2), {}, { release: { minor: 35, patch: 12, build: null } });
+    expect(actionsOf(lines, { [STATE]: `echo n Ready none 9d ${version}` }).split(", ")[2]).toBe(next);
+  });
+
+  test.each([
+    ["boot-1", "stopped"],
+    ["boot-2", "uncordon worker-1"],
+  ])("in a roll, a node that was at boot-1 and is Ready at %s leads to: %s", (boot, next) => {
+    const lines = linesFor(workers(2), {}, { newImage: true });
+    const { ok, calls } = runWithStandIns(lines, {
+      "*bootID} --ignore-not-found": `echo ${boot}`,
+      [STATE]: "echo n Ready none 9d v1.35.2",
+    });
+    expect(calls.some((words) => words.at(-1)?.endsWith("systemctl reboot"))).toBe(true);
+    expect([ok, calls.some((words) => words.includes("uncordon"))]).toEqual([next !== "stopped", next !== "stopped"]);
+  });
+
   test("a single node is not drained", () => {
     expect(actionsOf(linesFor(workers(1)))).toBe("upgrade worker-1, done");
   });
@@ -80,13 +109,20 @@ describe("a step of thousands of nodes", () => {
     [{}, "--selector '!node-role.kubernetes.io/control-plane,!kops.k8s.io/instancegroup,!type' "],
   ])("stays short: %j", (options, selector) => {
     const lines = linesFor([master, pooled, virtual, ...workers(3000, options)]);
-    expect(lines.length).toBeLessThan(20);
+    expect(lines.length).toBeLessThan(25);
     expect(lines.join("\n")).toContain(selector);
   });
 
   test("takes only the nodes that are still behind, so it can be run again", () => {
     const table = "printf '%s Ready none 9d %s\\n' a v1.35.0 b v1.9.11 c v1.36.1 d unstamped";
     expect(actionsOf(linesFor(workers(3000)), { "*get nodes*": table })).toBe("drain b, upgrade b, uncordon b, done");
+  });
+
+  test("to a patch release, takes only the nodes that lack it", () => {
+    const table = "printf '%s Ready none 9d %s\\n' a v1.35.12 b v1.35.9-eks-1 c v1.36.1 d v1.34.20";
+    const lines = linesFor(workers(3000), {}, { release: { minor: 35, patch: 12, build: null } });
+    const actions = actionsOf(lines, { "*get nodes*": table, [STATE]: "echo n Ready none 9d v1.35.12" });
+    expect(actions.match(/drain \w/g)).toEqual(["drain b", "drain d"]);
   });
 
   test("stops if the nodes cannot be listed", () => {

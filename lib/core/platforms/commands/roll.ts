@@ -1,72 +1,78 @@
 // The loop that takes nodes out of service one at a time, for platforms with no tool that does so.
 
 import { shellQuote } from "@/lib/core/common/shell";
-import type { NodeMove } from "@/lib/core/model/move";
+import { formatDestination, type NodeMove } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { isDrained } from "@/lib/core/model/node-upgrade";
-import type { PlanContext, Script } from "@/lib/core/model/playbook";
+import type { PlanContext, Recipe, Script } from "@/lib/core/model/playbook";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
-import { indent, kubectl, showNodes, stopOnFailure, waitUntil } from "./script";
+import { packageManagerOf } from "./packages";
+import { indent, kubectl, readBootId, readNode, showNodes, waitUntil } from "./script";
 import { isBelow, overreach, selectPool } from "./selection";
+import { DEFINE_ON_NODE, onNode, proveMachine } from "./ssh";
 
 const MOST_NAMED = 12;
 const NAMES_PER_LINE = 4;
 /** How long a node may take to come back, also where a person upgrades it. */
 const NODE_MINUTES = 60;
 
-export interface Recipe {
-  /** Runs once. */
-  readonly setUp?: readonly string[];
-  /** Runs for each `$node` before its drain, so that a wrong version or login stops the step at no cost. */
-  readonly prepare?: readonly string[];
-  readonly upgrade: readonly string[];
-  /** Nodes may give way to new ones, so today's names may be gone when the step is run. */
-  readonly replaces?: boolean;
-}
-
+/** The OS of a rolled pool is updated in the same drain, unless the recipe leaves the whole node to a person. */
 export function roll(move: NodeMove, context: PlanContext, recipe: Recipe): string[] {
+  const recipes = move.newImage && !recipe.replaces ? [recipe, osUpdate(move, context)] : [recipe];
+  const all = (part: "setUp" | "prepare" | "upgrade"): string[] => recipes.flatMap((each) => each[part] ?? []);
+  const overSsh = recipes.some((each) => each.overSsh);
+  const { replaces = false } = recipe;
   const alone = !isDrained(move.nodes[0], context.cluster);
   const keepsCordons = !alone && move.nodes.some((node) => node.cordoned);
-  const { comments, assignment } = listNodes(move, context, recipe.replaces ?? false);
-  const run = kubectl(context);
-  const readState = `state=$(${run} get "node/$node" --no-headers --ignore-not-found)`;
-  const upgraded = `$state == *' Ready'*' v${formatMinor(move.to)}.'*`;
-  const uncordonIf = [...(recipe.replaces ? ["-n $state"] : []), ...(keepsCordons ? ["-z $cordoned"] : [])];
-  const uncordon = `${run} uncordon "node/$node"`;
+  const uncordonIf = [...(replaces ? ["-n $state"] : []), ...(keepsCordons ? ["-z $cordoned"] : [])];
+  const uncordon = `${kubectl(context)} uncordon "node/$node"`;
 
   const upgrade = [
-    ...recipe.upgrade,
-    ...waitUntil(`${readState} && [[ ${recipe.replaces ? "-z $state || " : ""}${upgraded} ]]`, "$node", NODE_MINUTES),
+    ...(move.newImage ? [`old_boot=$(${readBootId(context)})`] : []),
+    ...all("upgrade"),
+    ...waitUntil(hasArrived(move, replaces, context), "$node", NODE_MINUTES),
   ];
   const drained = [
-    ...(keepsCordons ? [`cordoned=$(${run} get "node/$node" --output 'jsonpath={.spec.unschedulable}')`] : []),
+    ...(keepsCordons ? [`cordoned=$(${readNode(".spec.unschedulable", context)})`] : []),
     drainNode(context),
     ...upgrade,
     uncordonIf.length > 0 ? `if [[ ${uncordonIf.join(" && ")} ]]; then ${uncordon}; fi` : uncordon,
   ];
   return [
-    ...comments,
     ...(alone ? ["# The only node is not drained: its workloads are down until it is back."] : []),
     ...(keepsCordons ? ["# A node that is already cordoned stays cordoned."] : []),
-    ...stopOnFailure([
-      ...(recipe.setUp ?? []),
-      ...assignment,
-      ...forEachNode([...(recipe.prepare ?? []), ...(alone ? upgrade : drained)]),
-    ]),
+    ...(overSsh ? DEFINE_ON_NODE : []),
+    ...all("setUp"),
+    ...listNodes(move, context, replaces),
+    ...forEachNode([...(overSsh ? proveMachine(context) : []), ...all("prepare"), ...(alone ? upgrade : drained)]),
   ];
 }
 
-export function drainNode(context: PlanContext): string {
-  return `${kubectl(context)} drain "node/$node" --ignore-daemonsets --delete-emptydir-data --timeout 15m`;
+/** Updates the OS of nodes whose Kubernetes stays as it is. */
+export function rollOs(move: NodeMove, context: PlanContext): Script {
+  return { command: osUpdate(move, context).command, lines: roll(move, context, { upgrade: [] }) };
 }
 
 /** Drains each node, then waits for a person to upgrade or replace it. */
 export function rollByHand(move: NodeMove, context: PlanContext, ...comments: readonly string[]): Script {
-  const upgrade = [`echo "Upgrade $node to ${formatMinor(move.to)} now, or replace it. Waiting..."`];
+  const tasks = [
+    ...(move.keepsVersion ? [] : [`upgrade it to ${formatDestination(move)}`]),
+    ...(move.newImage ? ["reboot it into a new OS or image"] : []),
+  ];
+  const upgrade = [`echo "$node is out of service. Now ${tasks.join(" and ")}, or replace it. Waiting..."`];
   return {
-    command: isDrained(move.nodes[0], context.cluster) ? drainNode(context) : null,
+    command: isDrained(move.nodes[0], context.cluster) ? drainCommand("NODE", context) : null,
     lines: [...comments, ...roll(move, context, { upgrade, replaces: true })],
   };
+}
+
+/** It has no --force, which would delete for good a pod that has no controller. */
+export function drainCommand(nodes: string, context: PlanContext): string {
+  return `${kubectl(context)} drain ${nodes} --ignore-daemonsets --delete-emptydir-data --timeout 15m`;
+}
+
+export function drainNode(context: PlanContext): string {
+  return `${drainCommand('"node/$node"', context)} || stop "The drain of $node failed, and it may still be cordoned. kubectl names the cause above."`;
 }
 
 export function forEachNode(body: readonly string[]): string[] {
@@ -83,21 +89,55 @@ export function nameNodes(nodes: readonly ClusterNode[]): string[] {
   return ["nodes=(", ...indent(rows), ")"];
 }
 
-interface NodeList {
-  readonly comments: string[];
-  /** Sets the array `nodes`. */
-  readonly assignment: string[];
+/** Sets the array `nodes` to those of a selector whose row in kubectl's table meets an awk pattern. */
+export function lookUpNodes(selector: string, context: PlanContext, pattern: string = ""): string[] {
+  return [
+    `names=$(${showNodes(context, selector)} --no-headers | awk '${pattern}{ printf "%s ", $1 }')`,
+    'read -ra nodes <<<"$names"',
+  ];
+}
+
+function osUpdate({ nodes }: NodeMove, context: PlanContext): Recipe & Pick<Script, "command"> {
+  const own = context.cluster.platform.playbook.updateOs?.(context);
+  if (own) return own;
+  const packages = packageManagerOf(nodes);
+  if (!packages) return { command: null, upgrade: ['echo "Update the OS of $node now, and reboot it. Waiting..."'] };
+  return {
+    command: packages.updateCommand,
+    overSsh: true,
+    // A reboot at once would cut the connection, which SSH reports as a failure.
+    upgrade: [onNode(packages.updateAll), onNode("sudo systemd-run --on-active=5 systemctl reboot")],
+  };
+}
+
+/** A condition that holds once `$node` is back as the move wants it. It leaves the node's row in `$state`. */
+function hasArrived(move: NodeMove, mayBeGone: boolean, context: PlanContext): string {
+  // The boot ID is read first, so that Ready is not left over from before the reboot.
+  const reads = [
+    ...(move.newImage ? [`boot=$(${readBootId(context)} --ignore-not-found)`] : []),
+    `state=$(${kubectl(context)} get "node/$node" --no-headers --ignore-not-found)`,
+  ];
+  const isBack = `${isReadyAt(move)}${move.newImage ? ' && $boot != "$old_boot"' : ""}`;
+  return `${reads.join(" && ")} && [[ ${mayBeGone ? "-z $state || " : ""}${isBack} ]]`;
+}
+
+function isReadyAt(move: NodeMove): string {
+  const { to, release, keepsVersion } = move;
+  if (keepsVersion) return "$state == *' Ready'*";
+  if (!release) return `$state == *' Ready'*' v${formatMinor(to)}.'*`;
+  if (release.build) return `$state == *' Ready'*' v${formatDestination(move)}'`;
+  return `$state =~ ' Ready'.*' v${formatMinor(to)}.'([0-9]+) && \${BASH_REMATCH[1]} -ge ${release.patch}`;
 }
 
 /** Names a few nodes, and looks up many, or those whose names will not last. */
-function listNodes(move: NodeMove, context: PlanContext, replaces: boolean): NodeList {
-  const wanted = replaces || move.nodes.length > MOST_NAMED;
-  const findable = move.nodes.every((node) => isBelow(node, move.to));
-  const pool = wanted && findable ? selectPool(move.nodes[0], context.cluster) : null;
-  if (!pool) return { comments: [], assignment: nameNodes(move.nodes) };
-  const below = `awk '{ split($5, version, ".") } version[1] == "v1" && version[2] < ${move.to} { print $1 }'`;
-  return {
-    comments: overreach(move, pool.nodes),
-    assignment: [`nodes=($(${showNodes(context, pool.selector)} --no-headers | ${below}))`],
-  };
+function listNodes(move: NodeMove, context: PlanContext, replaces: boolean): string[] {
+  const { nodes, to, release, newImage } = move;
+  const pool = replaces || nodes.length > MOST_NAMED ? selectPool(nodes[0], context.cluster) : null;
+  if (!pool) return nameNodes(nodes);
+  // No version tells a node that has been rolled from one that has not.
+  if (newImage) return pool.nodes.length === nodes.length ? lookUpNodes(pool.selector, context) : nameNodes(nodes);
+  if (release?.build || !nodes.every((node) => isBelow(node, move))) return nameNodes(nodes);
+  const lacksPatch = release ? ` || version[2] == ${to} && version[3] + 0 < ${release.patch}` : "";
+  const below = `{ split($5, version, ".") } version[1] == "v1" && (version[2] < ${to}${lacksPatch}) `;
+  return [...overreach(move, pool.nodes), ...lookUpNodes(pool.selector, context, below)];
 }

@@ -1,5 +1,6 @@
-// Comments stay outside the blocks and free of shell syntax, because zsh runs a pasted comment as a command.
+// The lines that many platforms' scripts share. They run inside `guarded`, which defines `stop`.
 import { shellQuote } from "@/lib/core/common/shell";
+import type { Destination } from "@/lib/core/model/move";
 import type { PlanContext } from "@/lib/core/model/playbook";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 
@@ -7,22 +8,30 @@ export function indent(lines: readonly string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
 
-/** A subshell, so that a failure ends the step and not the terminal into which it was pasted. */
-export function stopOnFailure(lines: readonly string[]): string[] {
-  return ["(", ...indent(["set -eo pipefail", `trap 'echo "Step stopped: $BASH_COMMAND" >&2' ERR`, ...lines]), ")"];
+/**
+ * Never the current context: a plan for a file or a sample must not drain whichever cluster that happens to be.
+ * The flag takes one file, so several go into the variable that Skewboard read them from.
+ */
+export function kubectl({ name, live, kubeconfig = [] }: PlanContext, program: "kubectl" | "oc" = "kubectl"): string {
+  if (!live) return `${program} --context CONTEXT_NAME`;
+  const context = `--context ${shellQuote(name)}`;
+  const files = shellQuote(kubeconfig.join(":"));
+  if (kubeconfig.length > 1) return `KUBECONFIG=${files} ${program} ${context}`;
+  return kubeconfig.length === 1 ? `${program} --kubeconfig ${files} ${context}` : `${program} ${context}`;
 }
 
-/** Never the current context: a plan for a file or a sample must not drain whichever cluster that happens to be. */
-export function kubectl({ name, live }: PlanContext, program: "kubectl" | "oc" = "kubectl"): string {
-  return `${program} --context ${live ? shellQuote(name) : "CONTEXT_NAME"}`;
-}
-
-/** Polls until `condition` holds, and fails once the time is up. */
-export function waitUntil(condition: string, what: string, minutes: number): string[] {
+/** Polls until `condition` holds, and stops once the time is up. `meanwhile` may stop it sooner. */
+export function waitUntil(
+  condition: string,
+  what: string,
+  minutes: number,
+  meanwhile: readonly string[] = [],
+): string[] {
   return [
     `deadline=$((SECONDS + ${minutes} * 60))`,
     `until ${condition}; do`,
-    `  if ((SECONDS > deadline)); then echo "Gave up after ${minutes} minutes of waiting for ${what}." >&2; false; fi`,
+    `  if ((SECONDS > deadline)); then stop "Gave up after ${minutes} minutes of waiting for ${what}."; fi`,
+    ...indent(meanwhile),
     "  sleep 10",
     "done",
   ];
@@ -38,15 +47,41 @@ export function isStage(minor: Minor, { cluster }: PlanContext): boolean {
   return minor < (cluster.controlPlane?.oldest ?? minor);
 }
 
-/**
- * Sets `$version` to the API server's, as in v1.35.2+k3s1, and fails unless that is of this minor.
- * A stage has only a placeholder, and fails until that is filled in.
- */
-export function setVersion(minor: Minor, context: PlanContext, suffix: string = ""): string {
-  const source = isStage(minor, context)
-    ? `echo v${formatMinor(minor)}.PATCH${suffix}`
-    : `${kubectl(context)} get --raw /version`;
-  return `version=$(${source} | grep -o 'v1\\.${minor}\\.[0-9][^"]*')`;
+/** It goes to a later minor than the control plane has today. */
+export function isHop({ to }: Destination, { cluster }: PlanContext): boolean {
+  return to > (cluster.controlPlane?.oldest ?? to);
+}
+
+/** "1.35.2", or a placeholder for it. `build` is the distribution's usual one, for a target that names none. */
+export function patchOf({ to, release }: Destination, build?: string): string {
+  const suffix = build === undefined ? "" : (release?.build ?? build);
+  return `${formatMinor(to)}.${release?.patch ?? "PATCH"}${suffix}`;
+}
+
+/** Sets `$version` to the destination's patch release, as in v1.35.2+k3s1. It stops at a placeholder. */
+export function chooseVersion(destination: Destination, build?: string): string[] {
+  const isFilledIn = `[[ $version == v${formatMinor(destination.to)}.[0-9]* ]] || stop 'Fill in the patch release first.'`;
+  return [`version=v${patchOf(destination, build)}`, ...(destination.release ? [] : [isFilledIn])];
+}
+
+/** Sets `$version` for nodes or kube-proxy: the API server's, unless the target names a patch or this is a stage. */
+export function setVersion(destination: Destination, context: PlanContext, build?: string): string[] {
+  const { to, release } = destination;
+  if (isStage(to, context)) return chooseVersion(destination, build);
+  if (release) return [requireServerAt(to, context), ...chooseVersion(destination, build)];
+  return [`version=$(${serverVersion(to, context)}) || ${tooEarly(to)}`];
+}
+
+export function requireServerAt(minor: Minor, context: PlanContext): string {
+  return `${serverVersion(minor, context)} >/dev/null || ${tooEarly(minor)}`;
+}
+
+function serverVersion(minor: Minor, context: PlanContext): string {
+  return `${kubectl(context)} get --raw /version | grep -o 'v1\\.${minor}\\.[0-9][^"]*'`;
+}
+
+export function tooEarly(minor: Minor): string {
+  return `stop 'The control plane does not report ${formatMinor(minor)}, which this step needs.'`;
 }
 
 export function showNodes(context: PlanContext, selector: string | null): string {
@@ -57,15 +92,14 @@ export function showKubeProxy(context: PlanContext): string {
   return `${kubectl(context)} --namespace kube-system get daemonsets --output wide`;
 }
 
-/** Defines `on_node`, which runs a command on `$node`: the one line to edit where nodes are reached another way. */
-export const DEFINE_ON_NODE = 'on_node() { ssh -t "SSH_USER@$node" "$1"; }';
-
-export const SSH_PLACEHOLDERS = { SSH_USER: "SSH user on the nodes" };
-
-export const ABOUT_ON_NODE =
-  "# on_node reaches each node by its name over SSH. Edit it if yours are reached another way.";
-
-/** Variables in `command` are expanded before it is sent. */
-export function onNode(command: string): string {
-  return `on_node "${command}"`;
+/** Prints a field of `$node`. */
+export function readNode(path: string, context: PlanContext): string {
+  return `${kubectl(context)} get "node/$node" --output 'jsonpath={${path}}'`;
 }
+
+/** The kernel makes a new boot ID at every start, so it tells both one machine from another and that it has rebooted. */
+export function readBootId(context: PlanContext): string {
+  return readNode(".status.nodeInfo.bootID", context);
+}
+
+export const BOOT_ID_FILE = "/proc/sys/kernel/random/boot_id";

@@ -3,10 +3,10 @@
 import { append, groupBy, isPresent, least, oncePer, unique } from "@/lib/core/common/collections";
 import { plural } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
-import type { NodeMove } from "@/lib/core/model/move";
-import { type ClusterNode, poolOrRole, ROLE_PREFIX } from "@/lib/core/model/node";
+import { type Destination, formatDestination, type NodeMove } from "@/lib/core/model/move";
+import { type ClusterNode, isWindows, poolOrRole, ROLE_PREFIX } from "@/lib/core/model/node";
 import type { NodeManager } from "@/lib/core/model/platform";
-import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+import { standingOf } from "@/lib/core/versions/target-version";
 
 export function providerPools(nodes: readonly ClusterNode[]): string[] {
   return unique(nodes.map(({ providerPool }) => providerPool).filter(isPresent));
@@ -29,16 +29,18 @@ export function poolsOf(manager: NodeManager, { realNodes }: Cluster): string[] 
   return providerPools(realNodes.filter((node) => node.manager === manager));
 }
 
-export function isBelow(node: ClusterNode, minor: Minor): boolean {
-  return node.kubelet.minor !== null && node.kubelet.minor < minor;
+export function isBelow({ kubelet }: ClusterNode, { to, release }: Destination): boolean {
+  return standingOf(kubelet, release ?? { minor: to, patch: null, build: null }) === "behind";
 }
 
 /** A comment, where a command that looks its nodes up moves more nodes than the step lists. */
 export function overreach(move: NodeMove, taken: readonly ClusterNode[]): string[] {
   const listed = new Set(move.nodes.map((node) => node.name));
-  const others = taken.filter((node) => !listed.has(node.name) && isBelow(node, move.to));
+  const others = taken.filter((node) => !listed.has(node.name) && isBelow(node, move));
   if (others.length === 0) return [];
-  return [`# The whole pool moves, with ${plural(others.length, "more node")} if still below ${formatMinor(move.to)}.`];
+  return [
+    `# The whole pool moves, with ${plural(others.length, "more node")} if still below ${formatDestination(move)}.`,
+  ];
 }
 
 export interface PoolSelection {
@@ -53,6 +55,7 @@ export function selectPool(member: ClusterNode, cluster: Cluster): PoolSelection
     poolOrRole(node) === poolOrRole(member) &&
     node.manager === member.manager &&
     node.isControlPlane === member.isControlPlane &&
+    isWindows(node) === isWindows(member) &&
     !node.virtual;
   const { byPool, byLabel } = indexOf(cluster);
   const peers = byPool.get(poolOrRole(member))?.filter(isPeer) ?? [];

@@ -1,13 +1,14 @@
 // k3s and RKE2. One program holds a server's control plane and its kubelet, so the two can only move together.
 
+import type { NodeMove } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { isServer } from "@/lib/core/model/node-upgrade";
-import type { PlanContext, Playbook } from "@/lib/core/model/playbook";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
+import type { PlanContext, Playbook, Recipe } from "@/lib/core/model/playbook";
+import { controlPlaneStanding } from "@/lib/core/versions/target-version";
 import { clusterApiMachines } from "../cluster-api";
 import { checkNodes, genericPlaybook } from "../generic/playbook";
-import { type Recipe, roll } from "./roll";
-import { ABOUT_ON_NODE, DEFINE_ON_NODE, SSH_PLACEHOLDERS, setVersion } from "./script";
+import { roll, rollOs } from "./roll";
+import { chooseVersion, isHop, patchOf, setVersion } from "./script";
 
 interface Distribution {
   readonly program: string;
@@ -22,46 +23,43 @@ export function serversAndAgents({ program, suffix, command, recipe }: Distribut
   return {
     ...genericPlaybook,
 
-    controlPlane(to, context) {
+    controlPlane(destination, context) {
       const { cluster } = context;
       const servers = cluster.realNodes.filter((node) => isServer(node, cluster));
       // Those that hold only etcd go first.
       const [first, ...rest] = servers.sort((a, b) => Number(a.isControlPlane) - Number(b.isControlPlane));
-      if (!first || !isInstalledByHand(first)) return genericPlaybook.controlPlane(to, context);
-      const version = `v${formatMinor(to)}.PATCH${suffix}`;
+      if (!first || !isInstalledByHand(first)) return genericPlaybook.controlPlane(destination, context);
       const lines = [
         "# This also upgrades the kubelet of each server.",
-        ABOUT_ON_NODE,
-        ...roll({ action: "nodes", to, nodes: [first, ...rest] }, context, {
+        ...roll({ ...destination, action: "nodes", nodes: [first, ...rest] }, context, {
           ...recipe("server", context),
-          setUp: [DEFINE_ON_NODE, `version=${version}`],
+          overSsh: true,
+          setUp: chooseVersion(destination, suffix),
         }),
       ];
-      return { command: command.replace("$version", version), lines };
+      return { command: command.replace("$version", `v${patchOf(destination, suffix)}`), lines };
     },
 
     nodes(move, context) {
       if (!move.nodes.every(isInstalledByHand)) return genericPlaybook.nodes(move, context);
-      const followsHop = move.to > (context.cluster.controlPlane?.oldest ?? move.to);
       const ofServers = isServer(move.nodes[0], context.cluster);
-      if (followsHop && ofServers)
-        return checkNodes(move, context, "# The control-plane step has upgraded these servers.");
-      const lines = [
-        ABOUT_ON_NODE,
-        ...roll(move, context, {
-          ...recipe(ofServers ? "server" : "agent", context),
-          setUp: [DEFINE_ON_NODE, setVersion(move.to, context, suffix)],
-        }),
-      ];
-      return { command, lines };
+      if (ofServers && followsControlPlaneStep(move, context)) {
+        return move.newImage
+          ? rollOs(move, context)
+          : checkNodes(move, context, "# The control-plane step has upgraded these servers.");
+      }
+      const lines = roll(move, context, {
+        ...recipe(ofServers ? "server" : "agent", context),
+        overSsh: true,
+        setUp: setVersion(move, context, suffix),
+      });
+      return { command: command.replace("$version", `v${patchOf(move, suffix)}`), lines };
     },
 
     backup: () => ({
       text: `Back up the datastore and the server's token. With embedded etcd, run ${program} etcd-snapshot save on a server. The way back is to restore that snapshot under the old version. Do it again before each later control-plane step.`,
       commands: [],
     }),
-
-    placeholders: SSH_PLACEHOLDERS,
 
     notes: () => [
       {
@@ -70,6 +68,14 @@ export function serversAndAgents({ program, suffix, command, recipe }: Distribut
       },
     ],
   };
+}
+
+/** The plan has a control-plane step to the same version before this move. */
+function followsControlPlaneStep(move: NodeMove, context: PlanContext): boolean {
+  const { release } = move;
+  const apiServers = context.cluster.controlPlane?.apiServers ?? [];
+  const isPatched = release && apiServers.some(({ version }) => controlPlaneStanding(version, release) !== "reached");
+  return isHop(move, context) || isPatched === true;
 }
 
 /** Rancher provisions through Cluster API, and Windows agents have an installer of their own. */

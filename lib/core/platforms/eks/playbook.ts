@@ -1,33 +1,37 @@
 import { unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
-import type { NodeMove } from "@/lib/core/model/move";
+import { formatDestination, type NodeMove } from "@/lib/core/model/move";
 import { poolOrRole } from "@/lib/core/model/node";
 import type { PlanContext, Playbook, Script } from "@/lib/core/model/playbook";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
-import { drainNode, roll, rollByHand } from "../commands/roll";
-import { minutesToRoll, stopOnFailure, waitUntil } from "../commands/script";
+import { proveSameAuthority } from "../commands/guard";
+import { drainCommand, roll, rollByHand } from "../commands/roll";
+import { minutesToRoll, requireServerAt, waitUntil } from "../commands/script";
 import { aboutUnknownPools, providerPoolsOrPlaceholder } from "../commands/selection";
 import { awaitKubeProxy, genericPlaybook } from "../generic/playbook";
 import { eksctlGroups, fargate, hybrid, managedGroups } from "./managers";
 
+/** Two minutes of them. One is most often a throttled request. */
+const MOST_FAILED_POLLS = 12;
+
 export const eksPlaybook: Playbook = {
   ...genericPlaybook,
 
-  controlPlane(to, context) {
+  controlPlane({ to }, context) {
     const { name, region } = identify(context);
     const command = `aws eks update-cluster-version --name ${name} ${region} --kubernetes-version ${formatMinor(to)}`;
-    return { command, lines: guarded(followed(command, "", minutesToRoll(2), context), context) };
+    return { command, lines: followed(command, "", minutesToRoll(2), context) };
   },
 
   nodes(move, context) {
     const [{ manager, hasAllLabels }] = move.nodes;
-    const to = formatMinor(move.to);
+    const to = formatDestination(move);
     // Where the input has no labels, a managed group is by far the likeliest.
     if (manager === managedGroups || (manager === null && !hasAllLabels)) return managedNodeGroups(move, context);
     if (manager === fargate) {
       return {
-        command: drainNode(context),
+        command: drainCommand("NODE", context),
         lines: [
           "# A Fargate node goes with its one pod, and the next pod starts at the version of the control plane.",
           "# Only a disruption budget makes the next eviction wait for that pod.",
@@ -36,7 +40,7 @@ export const eksPlaybook: Playbook = {
       };
     }
     if (manager === hybrid) {
-      const command = `sudo nodeadm upgrade ${to} --config-source file://NODE_CONFIG`;
+      const command = `sudo nodeadm upgrade ${formatMinor(move.to)} --config-source file://NODE_CONFIG`;
       return { ...rollByHand(move, context, `# On each drained node, run: ${command}`), command };
     }
     return rollByHand(
@@ -44,12 +48,12 @@ export const eksPlaybook: Playbook = {
       context,
       manager === eksctlGroups
         ? `# eksctl does not upgrade an unmanaged group. First add its successor at ${to} with eksctl create nodegroup.`
-        : `# These nodes are self-managed. First give their launch template an image for ${to}.`,
+        : `# These nodes are self-managed. First give their launch template a new image for ${to}.`,
       "# Then terminate each instance once it is drained.",
     );
   },
 
-  kubeProxy(to, context) {
+  kubeProxy({ to }, context) {
     const { name, region } = identify(context);
     const addon = "--addon-name kube-proxy";
     const command = `aws eks update-addon --cluster-name ${name} ${region} ${addon} --addon-version KUBE_PROXY_1_${to} --resolve-conflicts PRESERVE`;
@@ -58,7 +62,8 @@ export const eksPlaybook: Playbook = {
       lines: [
         "# Take the version from the list. If kube-proxy is not an EKS add-on, set the image of its DaemonSet instead.",
         `aws eks describe-addon-versions ${region} ${addon} --kubernetes-version ${formatMinor(to)} --query 'addons[].addonVersions[].addonVersion'`,
-        ...guarded([...followed(command, ` ${addon}`, minutesToRoll(2), context), awaitKubeProxy(context)], context),
+        ...followed(command, ` ${addon}`, minutesToRoll(2), context),
+        awaitKubeProxy(context),
       ],
     };
   },
@@ -80,31 +85,51 @@ export const eksPlaybook: Playbook = {
     commands: [],
   }),
 
+  successorNotes: {
+    "Amazon Linux 2": [
+      "Amazon Linux 2023 requires IMDSv2, and a managed group without a launch template gets a metadata hop limit of 1, so pods off the host network lose the instance metadata service. First give such pods IRSA or Pod Identity, and give the AWS Load Balancer Controller --aws-region and --aws-vpc-id. Or set the hop limit to 2 in a launch template.",
+      "The new nodes use cgroup v2, in which older Java, .NET and Node.js runtimes do not see their container's memory limit.",
+      "The new images run containerd 2, which refuses Docker schema 1 images and has no CRI v1alpha2.",
+    ],
+  },
+
+  tool: {
+    program: "aws",
+    // Accounts often hold clusters of the same name, and the AWS profile in use need not be this context's.
+    prove(context) {
+      const { name, region } = identify(context);
+      const read = `aws eks describe-cluster --name ${name} ${region} --query cluster.certificateAuthority.data --output text`;
+      return proveSameAuthority(read, "Check the AWS profile, the region and the name.", context);
+    },
+  },
+
+  patching: "provider",
+
   placeholders: { CLUSTER_NAME: "Cluster name", REGION: "AWS region", NODE_CONFIG: "nodeadm's configuration file" },
 };
 
 function managedNodeGroups(move: NodeMove, context: PlanContext): Script {
   const { name, region } = identify(context);
+  const minor = formatMinor(move.to);
+  // With no version, a group takes the newest AMI of the minor that it has. No flag names a kubelet's patch release.
+  const keepsMinor = move.nodes.every(({ kubelet }) => kubelet.minor === move.to);
   const updates = providerPoolsOrPlaceholder(move).map((pool) => {
     const group = `--nodegroup-name ${shellQuote(pool)}`;
-    const command = `aws eks update-nodegroup-version --cluster-name ${name} ${region} ${group} --kubernetes-version ${formatMinor(move.to)}`;
+    const command = `aws eks update-nodegroup-version --cluster-name ${name} ${region} ${group}${keepsMinor ? "" : ` --kubernetes-version ${minor}`}`;
     return { command, lines: followed(command, ` ${group}`, minutesToRoll(move.nodes.length), context) };
   });
   return {
     command: updates[0]?.command ?? null,
     lines: [
       ...aboutUnknownPools(move),
-      "# For a group with a custom AMI, pass a new --launch-template version in place of --kubernetes-version.",
-      ...guarded(
-        updates.flatMap(({ lines }) => lines),
-        context,
-      ),
+      ...(move.release
+        ? [`# This takes the newest AMI of ${minor}. Check that it has ${formatDestination(move)}.`]
+        : []),
+      `# For a group with a custom AMI, pass a new --launch-template version${keepsMinor ? "" : " in place of --kubernetes-version"}.`,
+      ...(keepsMinor ? [requireServerAt(move.to, context)] : []),
+      ...updates.flatMap(({ lines }) => lines),
     ],
   };
-}
-
-function guarded(lines: readonly string[], context: PlanContext): string[] {
-  return stopOnFailure([...identify(context).checkAccount, ...lines]);
 }
 
 /** Starts an update and follows it. `aws eks wait` will not do: a cluster is also active after a failed update. */
@@ -113,28 +138,27 @@ function followed(command: string, scope: string, minutes: number, context: Plan
   const describe = `aws eks describe-update --name ${name} ${region}${scope} --update-id "$update"`;
   return [
     `update=$(${command} --query update.id --output text)`,
-    `outcome() { ${describe} --query update.status --output text; }`,
-    ...waitUntil('[ "$(outcome)" != InProgress ]', "the update", minutes),
-    "outcome | grep Successful",
+    'echo "Following the EKS update $update."',
+    `describe() { ${describe} --query "$1" --output text; }`,
+    "failed_polls=0",
+    ...waitUntil("outcome=$(describe update.status) && [[ $outcome != InProgress ]]", "the update $update", minutes, [
+      "if [[ -n $outcome ]]; then failed_polls=0; else failed_polls=$((failed_polls + 1)); fi",
+      `if ((failed_polls >= ${MOST_FAILED_POLLS})); then stop "The update $update cannot be read, and may still be running."; fi`,
+    ]),
+    `[[ $outcome == Successful ]] || stop "The update $update ended as $outcome. $(describe 'update.errors[].[errorCode, errorMessage, resourceIds]')"`,
   ];
 }
 
 export const EKS_CONTEXT_NAMES: readonly RegExp[] = [
-  /^(?<arn>arn:aws[\w-]*:eks:(?<region>[\w-]+):\d+:cluster\/(?<name>\w[\w-]*))$/,
+  /^arn:aws[\w-]*:eks:(?<region>[\w-]+):\d+:cluster\/(?<name>\w[\w-]*)$/,
   /^(?:.*@)?(?<name>\w[\w-]*)\.(?<region>[\w-]+)\.eksctl\.io$/,
 ];
 
-interface Identity {
-  readonly name: string;
-  readonly region: string;
-  /** Accounts often hold clusters of the same name, and the AWS profile in use need not be this context's. */
-  readonly checkAccount: string[];
-}
-
-function identify(context: PlanContext): Identity {
+/** The cluster's name, and the flag for its region. */
+function identify(context: PlanContext): { name: string; region: string } {
   const found = EKS_CONTEXT_NAMES.map((pattern) => pattern.exec(context.name)?.groups).find(Boolean);
-  const name = shellQuote(found?.name ?? "CLUSTER_NAME");
-  const region = `--region ${shellQuote(found?.region ?? "REGION")}`;
-  const readArn = `aws eks describe-cluster --name ${name} ${region} --query cluster.arn --output text`;
-  return { name, region, checkAccount: found?.arn ? [`${readArn} | grep -Fx ${shellQuote(found.arn)}`] : [] };
+  return {
+    name: shellQuote(found?.name ?? "CLUSTER_NAME"),
+    region: `--region ${shellQuote(found?.region ?? "REGION")}`,
+  };
 }

@@ -1,23 +1,21 @@
-import type { NodeMove } from "@/lib/core/model/move";
+import { type Destination, formatDestination, type NodeMove } from "@/lib/core/model/move";
 import type { PlanContext, Playbook, Script } from "@/lib/core/model/playbook";
-import type { Minor } from "@/lib/core/versions/kubernetes";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { rollByHand } from "../commands/roll";
-import { kubectl, setVersion, showKubeProxy, showNodes, stopOnFailure } from "../commands/script";
+import { kubectl, patchOf, setVersion, showKubeProxy, showNodes } from "../commands/script";
 import { selectPool } from "../commands/selection";
 
 export const genericPlaybook: Playbook = {
-  controlPlane: (to, context) => ({
+  controlPlane: (destination, context) => ({
     command: null,
     lines: [
-      `# Upgrade the control plane alone to ${formatMinor(to)}, with the provider or the tool that installed it.`,
+      `# Upgrade the control plane alone to ${formatDestination(destination)}, with the provider or the tool that installed it.`,
       "# If that also upgrades the nodes, their steps need only be checked. Go on when the server reports the version.",
       `${kubectl(context)} version`,
     ],
   }),
   nodes: (move, context) => (hasOwnRollout(move, context) ? leaveToManager(move, context) : rollByHand(move, context)),
-  kubeProxy: (to, context) =>
-    context.cluster.platform.hosted ? providersKubeProxy(to, context) : setKubeProxyImage(to, context),
+  kubeProxy: (destination, context) =>
+    (context.cluster.platform.hosted ? providersKubeProxy : setKubeProxyImage)(destination, context),
   notes: () => [],
   backup: ({ cluster }) => ({
     text: cluster.platform.hosted
@@ -35,49 +33,49 @@ function hasOwnRollout({ nodes: [{ manager }] }: NodeMove, { cluster: { platform
 }
 
 export function leaveToManager(move: NodeMove, context: PlanContext): Script {
-  const comment = `# Set this pool to ${formatMinor(move.to)} with the provider or the tool that created it, and let that roll the nodes.`;
+  const wanted = move.keepsVersion ? `a new image of ${formatDestination(move)}` : formatDestination(move);
+  const comment = `# Set this pool to ${wanted} with the provider or the tool that created it, and let that roll the nodes.`;
   return checkNodes(move, context, comment);
 }
 
 /** For a step that something else carries out. `before` says what. */
-export function checkNodes({ nodes, to }: NodeMove, context: PlanContext, ...before: readonly string[]): Script {
+export function checkNodes(move: NodeMove, context: PlanContext, ...before: readonly string[]): Script {
+  const arrived = move.keepsVersion ? "on their new image" : `at ${formatDestination(move)}`;
   return {
     command: null,
     lines: [
       ...before,
-      `# Go on when the nodes of this step are Ready at ${formatMinor(to)}.`,
-      showNodes(context, selectPool(nodes[0], context.cluster)?.selector ?? null),
+      `# Go on when the nodes of this step are Ready ${arrived}.`,
+      showNodes(context, selectPool(move.nodes[0], context.cluster)?.selector ?? null),
     ],
   };
 }
 
 /** For a kube-proxy whose image someone else sets, and would set back. */
-export function providersKubeProxy(to: Minor, context: PlanContext): Script {
+export function providersKubeProxy(destination: Destination, context: PlanContext): Script {
   return {
     command: null,
     lines: [
-      `# ${context.cluster.platform.title} manages kube-proxy and undoes edits to it. Find out why it stays below ${formatMinor(to)}.`,
+      `# ${context.cluster.platform.title} manages kube-proxy and undoes edits to it. Find out why it stays below ${formatDestination(destination)}.`,
       showKubeProxy(context),
     ],
   };
 }
 
 /** The tag is never a bare placeholder: an image that does not exist would take a node's Services down. */
-function setKubeProxyImage(to: Minor, context: PlanContext): Script {
+function setKubeProxyImage(destination: Destination, context: PlanContext): Script {
   const run = `${kubectl(context)} --namespace kube-system`;
   // A vendor's suffix, such as +k0s, is not in the image's tag, and a plus is not even legal there.
   const setImage = `${run} set image daemonset/kube-proxy "kube-proxy=\${repository:?}:\${version%%[+-]*}"`;
   return {
-    command: `${run} set image daemonset/kube-proxy "kube-proxy=$repository:$version"`,
+    command: `${run} set image daemonset/kube-proxy kube-proxy=REPOSITORY:v${patchOf(destination)}`,
     lines: [
       "# If a tool manages this DaemonSet, change it there instead.",
-      ...stopOnFailure([
-        setVersion(to, context),
-        `image=$(${run} get daemonset/kube-proxy --output 'jsonpath={.spec.template.spec.containers[?(@.name=="kube-proxy")].image}')`,
-        `repository=$(echo "$image" | sed -E 's,(:[^:/@]+)?(@.*)?$,,')`,
-        setImage,
-        awaitKubeProxy(context),
-      ]),
+      ...setVersion(destination, context),
+      `image=$(${run} get daemonset/kube-proxy --output 'jsonpath={.spec.template.spec.containers[?(@.name=="kube-proxy")].image}')`,
+      `repository=$(echo "$image" | sed -E 's,(:[^:/@]+)?(@.*)?$,,')`,
+      setImage,
+      awaitKubeProxy(context),
     ],
   };
 }

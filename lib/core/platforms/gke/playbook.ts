@@ -1,10 +1,10 @@
 import { shellQuote } from "@/lib/core/common/shell";
-import type { NodeMove } from "@/lib/core/model/move";
+import { formatDestination, type NodeMove } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
 import type { NodeManager } from "@/lib/core/model/platform";
 import type { PlanContext, Playbook } from "@/lib/core/model/playbook";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
-import { minutesToRoll, stopOnFailure } from "../commands/script";
+import { proveSameAuthority } from "../commands/guard";
+import { isStage, minutesToRoll, tooEarly } from "../commands/script";
 import { aboutUnknownPools, providerPoolsOrPlaceholder } from "../commands/selection";
 import { checkNodes, genericPlaybook } from "../generic/playbook";
 
@@ -15,8 +15,8 @@ export const gkePools: NodeManager = { title: "GKE", poolLabels: ["cloud.google.
 export const gkePlaybook: Playbook = {
   ...genericPlaybook,
 
-  controlPlane(to, context) {
-    const command = `${gcloud("upgrade", context)} --master --cluster-version ${formatMinor(to)}`;
+  controlPlane(destination, context) {
+    const command = `${gcloud("upgrade", context)} --master --cluster-version ${formatDestination(destination)}`;
     return { command, lines: [followed(command, minutesToRoll(2))] };
   },
 
@@ -28,17 +28,27 @@ export const gkePlaybook: Playbook = {
       (pool) => `${gcloud("upgrade", context)} --node-pool ${shellQuote(pool)}`,
     );
     return {
-      // With no version, a pool goes to the control plane's.
-      command: upgrades[0] ?? null,
+      // With no version, a pool would go to the control plane's, which may be another minor.
+      command: `${upgrades[0]} --cluster-version ${formatDestination(move)}`,
       lines: [
         ...aboutUnknownPools(move),
-        ...stopOnFailure([
-          // The newest patch of the minor may be ahead of the control plane's.
-          `version=$(${gcloud("describe", context)} --format 'value(currentMasterVersion)' | grep '^1\\.${move.to}\\.')`,
-          ...upgrades.map((upgrade) => followed(`${upgrade} --cluster-version "$version"`, gkeMinutes(move))),
-        ]),
+        ...(move.keepsVersion
+          ? ["# A GKE image comes with its version. If the pool is level with the control plane, patch that first."]
+          : []),
+        ...setPoolVersion(move, context),
+        ...upgrades.map((upgrade) => followed(`${upgrade} --cluster-version "$version"`, gkeMinutes(move))),
       ],
     };
+  },
+
+  tool: {
+    program: "gcloud",
+    prove: (context) =>
+      proveSameAuthority(
+        `${gcloud("describe", context)} --format 'value(masterAuth.clusterCaCertificate)'`,
+        "Check the project, the location and the name.",
+        context,
+      ),
   },
 
   placeholders: {
@@ -62,9 +72,19 @@ function isAutopilot(node: ClusterNode): boolean {
   return node.name.startsWith("gk3-");
 }
 
-/** By default gcloud stops following after an hour, while the operation goes on. */
+/** The newest build of a minor or a patch may be ahead of the control plane's, which GKE refuses. */
+function setPoolVersion(move: NodeMove, context: PlanContext): string[] {
+  const wanted = formatDestination(move);
+  if (isStage(move.to, context)) return [`version=${wanted}`];
+  return [
+    `version=$(${gcloud("describe", context)} --format 'value(currentMasterVersion)' | grep '^1\\.${move.to}\\.') || ${tooEarly(move.to)}`,
+    ...(move.release ? [`[[ $version == ${wanted}-* ]] || version=${wanted}`] : []),
+  ];
+}
+
+/** By default gcloud asks again, which fails without a terminal, and stops following after an hour. */
 function followed(command: string, minutes: number): string {
-  return `${command} --timeout ${minutes * 60}`;
+  return `${command} --quiet --timeout ${minutes * 60}`;
 }
 
 /** GKE waits up to an hour for each node's budgets, and another for its pods' grace periods. */

@@ -1,7 +1,8 @@
 import { IN_PLACE } from "@/lib/core/model/node-upgrade";
 import type { Platform } from "@/lib/core/model/platform";
-import { kubectl, onNode } from "../commands/script";
+import { readNode } from "../commands/script";
 import { serversAndAgents } from "../commands/servers-and-agents";
+import { onNode } from "../commands/ssh";
 import { generic } from "../generic";
 import { etcdNeedsPatchFirst } from "./etcd";
 
@@ -22,8 +23,8 @@ export const k3s: Platform = {
     // The binary is swapped, because the install script forgets every option that is not given to it again.
     recipe: (role, context) => ({
       prepare: [
-        `arch=$(${kubectl(context)} get "node/$node" --output 'jsonpath={.status.nodeInfo.architecture}')`,
-        "case $arch in amd64) file=k3s ;; arm64) file=k3s-arm64 ;; arm) file=k3s-armhf ;; *) false ;; esac",
+        `arch=$(${readNode(".status.nodeInfo.architecture", context)})`,
+        'case $arch in amd64) file=k3s ;; arm64) file=k3s-arm64 ;; arm) file=k3s-armhf ;; *) stop "k3s has no build for $arch." ;; esac',
         onNode("curl -fL -o k3s.new https://github.com/k3s-io/k3s/releases/download/$version/$file"),
       ],
       upgrade: [

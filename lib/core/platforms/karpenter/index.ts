@@ -1,7 +1,9 @@
 // Karpenter is no platform: it manages nodes on several of them.
+
+import { formatDestination, type NodeMove } from "@/lib/core/model/move";
 import { SURGE } from "@/lib/core/model/node-upgrade";
 import type { NodeManager } from "@/lib/core/model/platform";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
+import type { PlanContext } from "@/lib/core/model/playbook";
 import { isStage } from "../commands/script";
 import { poolsOf, providerPools } from "../commands/selection";
 import { holdDrift, releaseDrift } from "./drift";
@@ -17,9 +19,7 @@ export const karpenter: NodeManager = {
     nodes: (move, context) =>
       releaseDrift(move, providerPools(move.nodes), context, [
         "# Karpenter replaces these nodes when their image drifts.",
-        isStage(move.to, context)
-          ? `# First pin the node class to an image for ${formatMinor(move.to)}: kube-proxy is too old for a newer one.`
-          : `# If the node class pins an image, first point it at one for ${formatMinor(move.to)}.`,
+        aboutNodeClass(move, context),
       ]),
     notes: (context) => [
       {
@@ -29,3 +29,13 @@ export const karpenter: NodeManager = {
     ],
   },
 };
+
+function aboutNodeClass(move: NodeMove, context: PlanContext): string {
+  const version = formatDestination(move);
+  if (isStage(move.to, context)) {
+    return `# First pin the node class to an image for ${version}: kube-proxy is too old for a newer one.`;
+  }
+  return move.nodes.every(({ kubelet }) => kubelet.minor === move.to)
+    ? `# First point the node class at a newer image of ${version}. On AWS, that is the alias in amiSelectorTerms.`
+    : `# If the node class pins an image, first point it at one for ${version}.`;
+}

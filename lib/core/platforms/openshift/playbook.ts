@@ -1,31 +1,52 @@
+import { formatDestination } from "@/lib/core/model/move";
 import type { PlanContext, Playbook } from "@/lib/core/model/playbook";
-import { kubectl, stopOnFailure } from "../commands/script";
+import { isHop, kubectl, waitUntil } from "../commands/script";
 import { checkNodes, genericPlaybook } from "../generic/playbook";
 import { releasesOf } from "./releases";
 
 export const openshiftPlaybook: Playbook = {
   ...genericPlaybook,
 
-  controlPlane(to, context) {
+  controlPlane(destination, context) {
     // With a hosted control plane, the version is set on the management cluster.
-    if (!hasControlPlaneNodes(context)) return genericPlaybook.controlPlane(to, context);
+    if (!hasControlPlaneNodes(context)) return genericPlaybook.controlPlane(destination, context);
     const oc = kubectl(context, "oc");
-    const [only, other] = releasesOf(to);
+    const [only, other] = releasesOf(destination.to);
     const release = other ? "OPENSHIFT_RELEASE" : only;
     const version = other ? "OPENSHIFT_VERSION" : `${release}.PATCH`;
-    const wait = `${oc} wait clusterversion/version --timeout 6h`;
     const lines = [
       ...(other ? [`# Both ${only} and ${other} run this Kubernetes. Choose one of them.`] : []),
-      "# Take the patch from the list that oc adm upgrade prints. If you paused pools, name your eus channel instead.",
-      ...stopOnFailure([
-        `version=${version}`,
-        `release=${release}`,
-        `${oc} adm upgrade channel "stable-$release"`,
-        `${oc} adm upgrade`,
-        `${oc} adm upgrade --to "$version"`,
-        `${wait} --for "jsonpath={.status.history[0].version}=$version"`,
-        `${wait} --for 'jsonpath={.status.history[0].state}=Completed'`,
-      ]),
+      "# Take the patch from the list that oc adm upgrade prints.",
+      ...(destination.release
+        ? [`# Choose one whose release notes name Kubernetes ${formatDestination(destination)} or later.`]
+        : []),
+      `version=${version}`,
+      "[[ $version =~ ^[0-9.]+$ ]] || stop 'Fill in the release of OpenShift first.'",
+      ...(isHop(destination, context)
+        ? [
+            "# If you paused pools, name your eus channel instead.",
+            `release=${release}`,
+            `${oc} adm upgrade channel "stable-$release"`,
+          ]
+        : []),
+      `status_of() { ${oc} get clusterversion/version --output "jsonpath=$1"; }`,
+      // The list of updates follows a new channel only after a while.
+      ...waitUntil(
+        `offered=$(status_of ' {.status.availableUpdates[*].version} {.status.desired.version} ') && [[ $offered == *" $version "* ]]`,
+        "$version to be offered. These are:$offered",
+        5,
+      ),
+      `${oc} adm upgrade --to "$version"`,
+      ...waitUntil(
+        `[[ $(status_of '{.status.history[0].version} {.status.history[0].state}') == "$version Completed" ]]`,
+        "the update to $version",
+        6 * 60,
+        [
+          // The API server restarts during the update, so a failed read is no refusal.
+          `accepted=$(status_of '{range .status.conditions[?(@.type=="ReleaseAccepted")]}{.status} {.message}{end}') || accepted=`,
+          `if [[ $accepted == False*"$version"* ]]; then stop "OpenShift refuses the update: \${accepted#False }"; fi`,
+        ],
+      ),
     ];
     return { command: `${oc} adm upgrade --to ${version}`, lines };
   },
@@ -37,6 +58,9 @@ export const openshiftPlaybook: Playbook = {
     }
     if (move.nodes[0].operatingSystem === "windows") {
       return checkNodes(move, context, "# The Windows Machine Config Operator upgrades these nodes.");
+    }
+    if (move.newImage && !isHop(move, context)) {
+      return checkNodes(move, context, "# OpenShift rolls these nodes with the release, unless their pool is paused.");
     }
     const command = pause(false, context);
     const comments = [
@@ -53,6 +77,8 @@ export const openshiftPlaybook: Playbook = {
           commands: [],
         }
       : genericPlaybook.backup(context),
+
+  patching: "one-release",
 
   placeholders: {
     POOL_NAME: "Machine config pool, such as worker",

@@ -1,7 +1,7 @@
 import { IN_PLACE } from "@/lib/core/model/node-upgrade";
 import type { Platform } from "@/lib/core/model/platform";
-import { onNode } from "../commands/script";
 import { serversAndAgents } from "../commands/servers-and-agents";
+import { onNode } from "../commands/ssh";
 import { generic } from "../generic";
 import { etcdNeedsPatchFirst } from "../k3s/etcd";
 
@@ -20,11 +20,7 @@ export const rke2: Platform = {
     suffix: "+rke2r1",
     command: "sudo env INSTALL_RKE2_VERSION=$version sh install-rke2.sh",
     recipe: (role) => ({
-      prepare: [
-        // A placeholder that was not filled in stops the step here, before the drain.
-        "echo \"$version\" | grep '^v1[.][0-9]*[.][0-9]'",
-        onNode("curl -fL -o install-rke2.sh https://get.rke2.io"),
-      ],
+      prepare: [onNode("curl -fL -o install-rke2.sh https://get.rke2.io")],
       // On RPM systems the installer restarts the service itself, so it must wait for the drain.
       upgrade: [
         onNode(

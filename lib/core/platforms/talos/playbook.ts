@@ -1,33 +1,38 @@
+import { shellQuote } from "@/lib/core/common/shell";
+import { COMPONENTS } from "@/lib/core/model/component-pod";
 import { verifiedMinor } from "@/lib/core/model/kube-proxy";
-import type { Playbook } from "@/lib/core/model/playbook";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
+import type { PlanContext, Playbook } from "@/lib/core/model/playbook";
+import { stopAtOtherCluster } from "../commands/guard";
 import { roll } from "../commands/roll";
-import { isStage, kubectl, setVersion, stopOnFailure } from "../commands/script";
+import { BOOT_ID_FILE, isStage, patchOf, readBootId, readNode, setVersion, showNodes } from "../commands/script";
 import { genericPlaybook } from "../generic/playbook";
 
-const UPGRADE = "talosctl --nodes CONTROL_PLANE_IP upgrade-k8s --upgrade-kubelet=false";
+const ON_CONTROL_PLANE = "talosctl --nodes CONTROL_PLANE_IP";
 const ON_NODE = 'talosctl --nodes "$address"';
 const PATCH = `${ON_NODE} patch machineconfig --mode no-reboot --patch "$patch"`;
+const DEFAULT_REGISTRIES = /^(registry\.k8s\.io|k8s\.gcr\.io)\//;
 
 export const talosPlaybook: Playbook = {
-  controlPlane(to) {
-    const command = `${UPGRADE} --to ${formatMinor(to)}.PATCH`;
+  controlPlane(destination, context) {
+    const command = `${upgradeK8s(context)} --to ${patchOf(destination)}`;
     const lines = [
       "# Without --upgrade-kubelet=false, every kubelet is upgraded too, and no node is drained.",
-      ...stopOnFailure([`${command} --dry-run`, command]),
+      `${command} --dry-run`,
+      command,
     ];
     return { command, lines };
   },
 
   nodes(move, context) {
     const lines = roll(move, context, {
-      setUp: [setVersion(move.to, context)],
+      setUp: setVersion(move, context),
       prepare: [
-        `address=$(${kubectl(context)} get "node/$node" --output 'jsonpath={.status.addresses[?(@.type=="InternalIP")].address}' | grep -o '^[^ ][^ ]*')`,
+        ...setAddress(context),
         // Only the version changes, so a mirror's registry and a -fat or -slim suffix are kept.
         `image=$(${ON_NODE} get kubeletspec kubelet --output 'jsonpath={.spec.image}' | sed -E "s/@.*//; s/:v[0-9]+[.][0-9]+[.][0-9]+/:$version/" | grep -F ":$version")`,
         // Newer machine configurations keep the kubelet in a document of its own.
-        `if ${ON_NODE} get machineconfig --output yaml | grep -ow 'kind: KubeletConfig'`,
+        `config=$(${ON_NODE} get machineconfig --output yaml)`,
+        "if grep -qw 'kind: KubeletConfig' <<<\"$config\"",
         "then patch=\"{apiVersion: v1alpha1, kind: KubeletConfig, image: '$image'}\"",
         "else patch=\"{machine: {kubelet: {image: '$image'}}}\"",
         "fi",
@@ -36,37 +41,73 @@ export const talosPlaybook: Playbook = {
       upgrade: [PATCH],
     });
     return {
-      command: `${ON_NODE} patch machineconfig --mode no-reboot --patch "{machine: {kubelet: {image: $image}}}"`,
+      command:
+        'talosctl --nodes NODE patch machineconfig --mode no-reboot --patch "{machine: {kubelet: {image: IMAGE}}}"',
       lines,
     };
   },
 
-  kubeProxy(to, context) {
+  kubeProxy(destination, context) {
+    const { to } = destination;
     const { realNodes, kubeProxyOf } = context.cluster;
     const farBehind = realNodes.some((node) => (verifiedMinor(kubeProxyOf(node)) ?? to) < to - 1);
     // upgrade-k8s refuses a kube-proxy that is two minors behind, and would take the control plane back to a stage.
-    if (farBehind || isStage(to, context)) return genericPlaybook.kubeProxy(to, context);
-    const command = `${UPGRADE} --to "\${version#v}"`;
+    if (farBehind || isStage(to, context)) return genericPlaybook.kubeProxy(destination, context);
     const lines = [
       "# Repeating the upgrade at the present version brings kube-proxy level.",
-      ...stopOnFailure([setVersion(to, context), command]),
+      ...setVersion({ to }, context),
+      `${upgradeK8s(context)} --to "\${version#v}"`,
     ];
-    return { command, lines };
+    return { command: `${upgradeK8s(context)} --to ${patchOf(destination)}`, lines };
   },
 
-  notes: () => [
-    {
-      text: "talosctl has contexts of its own, so check that it points at this cluster. Under Omni or Cluster API, set the versions there instead.",
-      commands: ["talosctl config info"],
-    },
-  ],
+  // With no image, talosctl would install the one for bare metal, at its own version and with no extensions.
+  updateOs: (context) => ({
+    command: "talosctl --nodes NODE upgrade --image INSTALLER_IMAGE",
+    setUp: ["installer=INSTALLER_IMAGE", "[[ $installer == */* ]] || stop 'Fill in the installer image first.'"],
+    prepare: setAddress(context),
+    upgrade: [`${ON_NODE} upgrade --image "$installer"`],
+  }),
+
+  notes: () => [{ text: "Under Omni or Cluster API, set the versions there instead.", commands: [] }],
+
+  tool: {
+    program: ON_CONTROL_PLANE,
+    prove: (context) => [
+      `boot=$(${ON_CONTROL_PLANE} read ${BOOT_ID_FILE})`,
+      `boots=$(${showNodes(context, "node-role.kubernetes.io/control-plane")} --output 'jsonpath={.items[*].status.nodeInfo.bootID}')`,
+      `[[ -n $boot && $boots == *"$boot"* ]] || ${stopAtOtherCluster("Check the address and the context of talosctl.")}`,
+    ],
+  },
 
   backup: () => ({
     text: "Take a snapshot of etcd, and keep the machine configurations. The way back is to recover the cluster from them.",
-    commands: ["talosctl --nodes CONTROL_PLANE_IP etcd snapshot before-upgrade.snapshot"],
+    commands: [`${ON_CONTROL_PLANE} etcd snapshot before-upgrade.snapshot`],
   }),
 
-  placeholders: { CONTROL_PLANE_IP: "Address of a control-plane node" },
+  placeholders: {
+    CONTROL_PLANE_IP: "Address of a control-plane node",
+    INSTALLER_IMAGE: "Talos installer image, with its tag",
+  },
 
   kubeProxyFollowsControlPlane: true,
 };
+
+/** upgrade-k8s puts every image back on the public registry, unless it is told each repository. */
+function upgradeK8s({ cluster }: PlanContext): string {
+  const repositories = COMPONENTS.flatMap((component) => {
+    const image = cluster.componentPods.items.find((pod) => pod.component === component)?.image;
+    if (!image || DEFAULT_REGISTRIES.test(image)) return [];
+    return `--${component.replace("kube-", "")}-image ${shellQuote(image.replace(/(:[^:/@]+)?(@.*)?$/, ""))}`;
+  });
+  return [`${ON_CONTROL_PLANE} upgrade-k8s --upgrade-kubelet=false`, ...repositories].join(" ");
+}
+
+/** Private addresses repeat from cluster to cluster, so the machine that answers must prove to be the node. */
+function setAddress(context: PlanContext): string[] {
+  return [
+    `address=$(${readNode('.status.addresses[?(@.type=="InternalIP")].address', context)} | grep -o '^[^ ][^ ]*')`,
+    `boot=$(${ON_NODE} read ${BOOT_ID_FILE})`,
+    `[[ -n $boot && $boot == "$(${readBootId(context)})" ]] || stop "talosctl reached another machine than this cluster's $node."`,
+  ];
+}

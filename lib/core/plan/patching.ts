@@ -1,0 +1,51 @@
+// What a patch target or a roll adds to a plan, besides the moves of nodes.
+
+import type { Cluster } from "@/lib/core/model/cluster";
+import type { Move } from "@/lib/core/model/move";
+import { ALL_POOLS, isRolled } from "@/lib/core/model/roll";
+import type { Minor } from "@/lib/core/versions/kubernetes";
+import { controlPlaneStanding, type PatchRelease, standingOf } from "@/lib/core/versions/target-version";
+import type { PlanOptions } from "./moves";
+import type { Goal } from "./units";
+
+/** Where one release holds the control plane and every node's OS, to patch any part of it is to roll every pool. */
+export function goalFor(cluster: Cluster, minor: Minor, { release = null, roll = [] }: PlanOptions): Goal {
+  const takesRelease =
+    cluster.platform.playbook.patching === "one-release" &&
+    (lacksRelease(cluster, release) || cluster.realNodes.some((node) => isRolled(node, roll)));
+  return { minor, release, roll: takesRelease ? [ALL_POOLS] : roll };
+}
+
+/** Whether a control plane that is at the goal's minor still has a step to take. */
+export function patchesControlPlane(cluster: Cluster, { release, roll }: Goal): boolean {
+  const { patching } = cluster.platform.playbook;
+  if (patching === "one-release") return roll.includes(ALL_POOLS);
+  return patching !== "provider" && lacksRelease(cluster, release);
+}
+
+/** Names the goal's patch release in each move that can be told one, and patches a kube-proxy that nothing else will. */
+export function withRelease(moves: readonly Move[], cluster: Cluster, { minor, release }: Goal): Move[] {
+  if (!release) return [...moves];
+  const { hosted, playbook } = cluster.platform;
+  const canChoose = (move: Move): boolean => {
+    if (move.action === "nodes") return !move.keepsVersion;
+    return move.action === "kube-proxy" ? !hosted : playbook.patching !== "provider";
+  };
+  const proxyIsPlanned = moves.some(({ action, to }) => action === "kube-proxy" && to === minor);
+  const proxyLags = cluster.realNodes.some((node) => {
+    const { source, comesWithNode, version } = cluster.kubeProxyOf(node);
+    const lags = version !== null && standingOf(version, { ...release, build: null }) === "behind";
+    return source === "pod" && !comesWithNode && lags;
+  });
+  const needsProxyStep = proxyLags && !proxyIsPlanned && !hosted && !playbook.kubeProxyFollowsControlPlane;
+  const all: Move[] = needsProxyStep ? [...moves, { action: "kube-proxy", to: minor }] : [...moves];
+  return all.map((move) => (move.to === minor && canChoose(move) ? { ...move, release } : move));
+}
+
+/** A version whose patch is not known may lack it. */
+function lacksRelease({ controlPlane }: Cluster, release: PatchRelease | null): boolean {
+  if (!release || !controlPlane) return false;
+  return controlPlane.apiServers.some(({ version }) =>
+    ["behind", "unknown"].includes(controlPlaneStanding(version, release)),
+  );
+}

@@ -1,0 +1,131 @@
+// What surrounds every script: it proves which cluster it talks to, and stops at the first failure.
+// A context's name proves nothing. kubeadm and k3s give every cluster the same one, and a file can be overwritten.
+
+import { groupBy, oncePer } from "@/lib/core/common/collections";
+import { shellQuote } from "@/lib/core/common/shell";
+import { compareText } from "@/lib/core/common/text";
+import type { Cluster } from "@/lib/core/model/cluster";
+import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
+import type { PlanContext, PlanNote } from "@/lib/core/model/playbook";
+import { indent, kubectl } from "./script";
+
+// A trap on ERR would miss a failure inside a function.
+const STOP_ON_FAILURE = [
+  "set -eo pipefail",
+  `trap '[[ $? == 0 ]] || echo "Step stopped, because this failed: $BASH_COMMAND" >&2' EXIT`,
+  'stop() { trap - EXIT; echo "Step stopped: $1" >&2; exit 1; }',
+];
+
+const WRONG_CLUSTER = "This is not the cluster that the plan was made for, so nothing was changed.";
+const MOST_WITNESSES = 6;
+
+/**
+ * A subshell, so that a failure ends the step and not the terminal into which it was pasted.
+ * Comments go before it and hold no shell syntax, because zsh runs a pasted comment as a command.
+ */
+export function guarded(lines: readonly string[], context: PlanContext): string[] {
+  const comments = lines.filter(isComment);
+  const commands = lines.filter((line) => !isComment(line));
+  if (commands.length === 0) return comments;
+  const { tool } = context.cluster.platform.playbook;
+  const usesTool = tool && commands.some((line) => new RegExp(`(^|[ (])${tool.program} `).test(line));
+  const proofs = [...proveCluster(context), ...(usesTool ? tool.prove(context) : [])];
+  return [...comments, "(", ...indent([...STOP_ON_FAILURE, ...proofs, ...commands]), ")"];
+}
+
+export function isComment(line: string): boolean {
+  return line.trimStart().startsWith("#");
+}
+
+/** For a provider that knows the certificate authority of its cluster. `readAuthority` prints that in base64. */
+export function proveSameAuthority(readAuthority: string, advice: string, context: PlanContext): string[] {
+  return [
+    `authority=$(${readAuthority} | base64 --decode)`,
+    `trusted=$(${kubectl(context)} --namespace kube-system get configmap kube-root-ca.crt --output 'jsonpath={.data.ca\\.crt}')`,
+    // While the authority is rotated, either side may hold both the old and the new certificate.
+    `[[ -n $authority && -n $trusted && ($trusted == *"$authority"* || $authority == *"$trusted"*) ]] || ${stopAtOtherCluster(advice)}`,
+  ];
+}
+
+export function stopAtOtherCluster(advice: string): string {
+  return `stop ${shellQuote(`${WRONG_CLUSTER} ${advice}`)}`;
+}
+
+/**
+ * Without its UID, a cluster is known by its nodes, which the plan may go on to replace.
+ * So this proves it once while they are there, and leaves the UID in the shell for the later steps.
+ */
+export function rememberCluster(context: PlanContext): PlanNote[] {
+  if (context.cluster.uid !== null) return [];
+  const { columns, rows } = witnessesOf(context.cluster);
+  const limit =
+    columns === NAME ? " It has only their names, so a cluster with the same node names would pass too." : "";
+  const remember = [...proveByNodes(context), `uid=$(${readUid(context)})`, `echo ${shellQuote(rows[0] ?? "")} "$uid"`];
+  return [
+    {
+      text: `The input lacks the UID of the kube-system Namespace, so the scripts recognise the cluster by some of its nodes.${limit} Run this first, in the shell that will run the steps, and they will still recognise it once those nodes are replaced.`,
+      commands: ["proved_cluster=$(", ...indent([...STOP_ON_FAILURE, ...remember]), ")"],
+    },
+  ];
+}
+
+function proveCluster(context: PlanContext): string[] {
+  const { uid } = context.cluster;
+  const read = `uid=$(${readUid(context)})`;
+  if (uid !== null) {
+    return [read, `[[ $uid == ${shellQuote(uid)} ]] || ${stopAtOtherCluster("Check the kubeconfig and the context.")}`];
+  }
+  // The first node is part of the value, so that what one cluster's plan has proved does not count for another's.
+  const [first = ""] = witnessesOf(context.cluster).rows;
+  return [
+    read,
+    `if [[ \${proved_cluster-} != ${shellQuote(`${first} `)}"$uid" ]]; then`,
+    ...indent(proveByNodes(context)),
+    "fi",
+  ];
+}
+
+function readUid(context: PlanContext): string {
+  return `${kubectl(context)} get namespace kube-system --output 'jsonpath={.metadata.uid}'`;
+}
+
+function proveByNodes(context: PlanContext): string[] {
+  const { nodes, columns, rows } = witnessesOf(context.cluster);
+  const names = nodes.map(({ name }) => shellQuote(`node/${name}`)).join(" ");
+  const advice = "Check the kubeconfig and the context. If its nodes have been replaced, make the plan again.";
+  return [
+    `found=$(${kubectl(context)} get ${names} --ignore-not-found --no-headers --output custom-columns=${columns} | tr -s ' ')`,
+    `grep -qFx ${rows.map((row) => `-e ${shellQuote(row)}`).join(" ")} <<<"$found" || ${stopAtOtherCluster(advice)}`,
+  ];
+}
+
+/** Nodes of which the cluster must still have one. */
+interface Witnesses {
+  readonly nodes: readonly ClusterNode[];
+  /** The best mark that all of them have, as kubectl's custom columns. */
+  readonly columns: string;
+  /** What kubectl prints for each. */
+  readonly rows: readonly string[];
+}
+
+const NAME = ":.metadata.name";
+
+/** Those that are likeliest to last: the oldest node of each pool, then the second oldest, and so on. */
+const witnessesOf = oncePer(({ nodes: all }: Cluster): Witnesses => {
+  const byAge = all.toSorted(
+    (a, b) => Number(b.isControlPlane) - Number(a.isControlPlane) || compareText(a.createdAt ?? "", b.createdAt ?? ""),
+  );
+  const nodes = [...groupBy(byAge, poolOrRole).values()]
+    .flatMap((pool) => pool.slice(0, MOST_WITNESSES).map((node, place) => ({ node, place })))
+    .sort((a, b) => a.place - b.place)
+    .slice(0, MOST_WITNESSES)
+    .map(({ node }) => node);
+  if (nodes.every(({ uid }) => uid))
+    return { nodes, columns: ":.metadata.uid", rows: nodes.map(({ uid }) => uid ?? "") };
+  // A table's times are worked out from rounded ages.
+  if (nodes.every(({ createdAt, row }) => createdAt && !row)) {
+    const rows = nodes.map(({ name, createdAt }) => `${name} ${createdAt?.replace(/\.\d+Z$/, "Z")}`);
+    return { nodes, columns: `${NAME},:.metadata.creationTimestamp`, rows };
+  }
+  return { nodes, columns: NAME, rows: nodes.map(({ name }) => name) };
+});

@@ -1,0 +1,21 @@
+import type { PlanContext } from "@/lib/core/model/playbook";
+import { BOOT_ID_FILE, readBootId } from "./script";
+
+/** Defines `on_node`, which runs a command on `$node`: the one line to edit where nodes are reached another way. */
+export const DEFINE_ON_NODE: readonly string[] = [
+  "# on_node reaches each node by its name over SSH. Edit it if yours are reached another way.",
+  'on_node() { ssh -t "SSH_USER@$node" "$1"; }',
+];
+
+/** Variables in `command` are expanded before it is sent. */
+export function onNode(command: string): string {
+  return `on_node "${command}"`;
+}
+
+/** Node names repeat from cluster to cluster, so the name may lead SSH to another cluster's machine. */
+export function proveMachine(context: PlanContext): string[] {
+  return [
+    `boot=$(${readBootId(context)})`,
+    `${onNode(`grep -qFx '$boot' ${BOOT_ID_FILE}`)} || stop "SSH failed, or reached another machine than this cluster's $node."`,
+  ];
+}
