@@ -8,6 +8,7 @@ import type { SharedOptions } from "./options";
 const DEFAULT_SETTINGS_FILE = "skewboard.yaml";
 const NO_SETTINGS: Settings = {
   poolLabels: [],
+  poolOrder: [],
   skip: [],
   waivers: [],
   addons: [],

@@ -11,6 +11,8 @@ import type { SharedOptions } from "./options";
 export interface Sources {
   /** Where they come from, for the terminal. */
   readonly origin: string;
+  /** The files in which kubectl would find the same contexts. */
+  readonly kubeconfig?: readonly string[];
   readonly chosen: readonly ClusterSource[];
   /** The kubeconfig's other contexts. */
   readonly others: readonly ClusterSource[];
@@ -69,6 +71,7 @@ async function openContexts(options: SharedOptions, settings: Criteria["clusters
   if (names.length === 0) throw new Problem("no-context", `There is no current context in ${origin}.`, hint);
   return {
     origin: `${listOf(names)} (${origin})`,
+    kubeconfig: kubeconfig.files,
     chosen: names.map((name) => kubeconfig.source(name)),
     others: contexts.filter((name) => !names.includes(name)).map((name) => kubeconfig.source(name)),
   };

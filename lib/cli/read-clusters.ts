@@ -33,7 +33,7 @@ export async function readClusters(
   if (!sources) throw noKubeconfig();
   const names = sources.chosen.map(({ name }) => name);
   const allNames = [...names, ...sources.others.map(({ name }) => name)];
-  const criteria = { ...given, ...addressed(given, allNames) };
+  const criteria = { ...given, ...addressed(given, allNames), kubeconfig: sources.kubeconfig };
   if (options.allContexts) for (const notice of strayClusterNotices(criteria, allNames)) tell(`note: ${notice}`);
   const wanted = only.map((name) => ownNameOf(name, names, given));
 

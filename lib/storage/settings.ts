@@ -16,6 +16,7 @@ import { advisories, patchWithinDays, standards } from "./settings-patching";
 
 export interface Settings {
   readonly poolLabels: readonly string[];
+  readonly poolOrder: readonly string[];
   readonly skip: readonly string[];
   readonly waivers: readonly Waiver[];
   readonly addons: readonly DeclaredAddon[];
@@ -48,6 +49,7 @@ const settingsSchema = z.strictObject({
         : "must be 1, the only format that this release reads",
   }),
   poolLabels: listOf(text),
+  poolOrder: listOf(text),
   skip: listOf(ruleId),
   waivers: listOf(
     z.strictObject({

@@ -105,6 +105,7 @@ export function situationOf(options: SituationOptions = {}): Situation {
 export function criteriaOf(overrides: Partial<Criteria> = {}): Criteria {
   return {
     poolLabels: [],
+    poolOrder: [],
     policy: "auto",
     skip: [],
     waivers: [],
@@ -133,8 +134,8 @@ export function assessmentOf(options: AssessmentOptions = {}): Assessment {
 }
 
 export function readinessFor(options: AssessmentOptions & Partial<Question> = {}): Readiness {
-  const { target = "next", strategy, nodesOnly = false, requireAll } = options;
-  return readinessOf(assessmentOf(options), { target, strategy, nodesOnly, requireAll }, criteriaOf(options.criteria));
+  const { target = "next", roll, strategy, nodesOnly = false, requireAll } = options;
+  return readinessOf(assessmentOf(options), { target, roll, strategy, nodesOnly, requireAll }, criteriaOf(options.criteria));
 }
 
 /** Nodes named after their kubelet's minor: n31, n34. */

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { parseTarget } from "@/lib/core/assess/target";
 import { STRATEGIES } from "@/lib/core/model/move";
+import { parseRoll, type Roll } from "@/lib/core/model/roll";
 import { faultInValue } from "@/lib/core/plan/placeholders";
 import { PLATFORMS } from "@/lib/core/platforms/registry";
 import type { AddCommand } from "../command";
@@ -19,12 +20,17 @@ function collectValue(text: string, earlier?: ReadonlyMap<string, string>): Map<
   return new Map(earlier).set(name, value);
 }
 
+function collectPool(name: string, earlier: Roll = []): Roll {
+  return flagParser((given) => parseRoll([...earlier, given]))(name);
+}
+
 export const addCheck: AddCommand = (program, finish) => {
   withSharedOptions(
     program
       .command("check")
-      .description("judge an upgrade and print its plan")
-      .option("--target <minor>", "a minor such as 1.35, next or current", flagParser(parseTarget), "next")
+      .description("judge an upgrade, a patch or a roll, and print its plan")
+      .option("--target <version>", "a minor such as 1.35, a patch such as 1.35.2, next or current", flagParser(parseTarget), "next")
+      .option("--roll <pool>", "also give every node of this pool a new image or OS (repeats; all for every pool)", collectPool)
       .addOption(outputOption("text", "json", "markdown", "junit", "script"))
       .option("--scripts", "print each step's guarded script, not just its main command")
       .option(
@@ -47,6 +53,7 @@ export const addCheck: AddCommand = (program, finish) => {
       "after",
       examples(
         "skewboard check --target 1.36 -o markdown > ticket.md",
+        "skewboard check --target current --roll general",
         "skewboard check --all-contexts --require-all --strict -o junit",
       ),
     )

@@ -7,6 +7,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { refuseDowngrade, type TargetChoice } from "@/lib/core/assess/target";
 import { Problem } from "@/lib/core/common/problem";
 import type { Strategy } from "@/lib/core/model/move";
+import { type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { filledIn } from "@/lib/core/report/filled-in";
 import { toJunit } from "@/lib/core/report/junit";
 import { toMarkdown } from "@/lib/core/report/markdown";
@@ -20,6 +21,7 @@ import { checkText } from "./text";
 
 export interface CheckOptions extends SharedOptions {
   target: TargetChoice;
+  roll?: Roll;
   output: "text" | "json" | "markdown" | "junit" | "script";
   scripts?: boolean;
   fill?: Map<string, string>;
@@ -30,7 +32,7 @@ export interface CheckOptions extends SharedOptions {
 }
 
 export async function check(options: CheckOptions): Promise<number> {
-  const { target, strategy, nodesOnly = false, requireAll, strict = false } = options;
+  const { target, roll = [], strategy, nodesOnly = false, requireAll, strict = false } = options;
   const { clusters, criteria } = await readClusters(options);
   if (options.output === "script" && clusters.length > 1) {
     throw new Problem(
@@ -40,8 +42,9 @@ export async function check(options: CheckOptions): Promise<number> {
     );
   }
   if (clusters.length === 1) refuseDowngrade(target, clusters[0]?.assessment.cluster?.controlPlane);
+  refuseUnknownPools(roll, clusters.map(({ assessment }) => assessment.cluster));
 
-  const question = { target, strategy, nodesOnly, requireAll };
+  const question = { target, roll, strategy, nodesOnly, requireAll };
   const results: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) =>
     readinessOf(assessment, question, criteria),
   );

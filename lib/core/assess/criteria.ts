@@ -9,6 +9,8 @@ import type { Situation } from "@/lib/core/rules/rule";
 /** Everything besides the cluster that a judgement depends on. It holds no function, so that a thread can be sent it. */
 export interface Criteria {
   readonly poolLabels: readonly string[];
+  /** The pools to drain first, in this order. */
+  readonly poolOrder: readonly string[];
   readonly policy: PolicyChoice;
   readonly skip: readonly string[];
   readonly waivers: readonly Waiver[];
@@ -21,6 +23,8 @@ export interface Criteria {
   readonly advisories: readonly DeclaredAdvisory[];
   readonly patchWithinDays: PatchWindows;
   readonly today: Day;
+  /** The files that live clusters were found in, for the plan's commands. Left out where others may read the plan. */
+  readonly kubeconfig?: readonly string[];
 }
 
 type ClusterCriteria = Pick<

@@ -1,9 +1,11 @@
+import { listOf } from "@/lib/core/common/text";
+import { evidenceOf } from "@/lib/core/evidence/capture";
+import { rankPools } from "@/lib/core/plan/pool-order";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
 import { withDecidingKinds } from "@/lib/core/evidence/relevance";
-import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move, Strategy } from "@/lib/core/model/move";
-import type { Roll } from "@/lib/core/model/roll";
+import { ALL_POOLS, type Roll } from "@/lib/core/model/roll";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
 import { evaluateCel } from "@/lib/core/rules/admission/cel";
 import { RULES } from "@/lib/core/rules/registry";
@@ -15,7 +17,7 @@ import { type Criteria, criteriaFor } from "./criteria";
 import type { RuleResult } from "./run-rules";
 import { runRule } from "./run-rules";
 import type { TargetChoice } from "./target";
-import { maxTargetOf, resolveTarget } from "./target";
+import { formatTarget, maxTargetOf, resolveRelease, resolveTarget } from "./target";
 import type { Judgement } from "./verdict";
 import { judge } from "./verdict";
 import { waiversOf } from "./waivers";
@@ -34,6 +36,8 @@ export interface Examination {
   readonly target: Minor | null;
   readonly strategy: Strategy;
   readonly moves: readonly Move[];
+  /** The moves that a strategy takes to the same goal. */
+  movesBy(strategy: Strategy): readonly Move[];
   readonly results: readonly RuleResult[];
   readonly judgement: Judgement;
 }
@@ -58,7 +62,12 @@ export function examine(
   const { controlPlane } = cluster;
   const target = resolveTarget(question.target, controlPlane);
   const strategy = question.strategy ?? defaultStrategy(cluster);
-  const moves = movesTo(cluster, target, strategy);
+  const release = resolveRelease(question.target, controlPlane);
+  const { roll = [] } = question;
+  const poolRanks = rankPools(cluster, evidenceOf(capture, "pods").items, criteria.poolOrder);
+  const movesBy = (each: Strategy): Move[] =>
+    target === null ? [] : planMoves(cluster, target, each, { release, roll, poolRanks });
+  const moves = movesBy(strategy);
   // Without a control plane there is no plan, so any node may be drained.
   const drains = controlPlane ? drainsOf(cluster, moves) : cluster.realNodes;
   const drained = new Map(drains.map((node) => [node.name, node]));
@@ -82,7 +91,9 @@ export function examine(
   });
   const requireAll = question.requireAll ?? false;
   const behind = cluster.realNodes.filter(({ kubelet }) => (kubelet.minor ?? Infinity) < (target ?? 0)).length;
+  const namesVersion = release !== null || target !== controlPlane?.oldest;
   const judgement = judge({
+    goal: goalOf(namesVersion ? formatTarget(question.target, controlPlane) : null, roll),
     results,
     controlPlane,
     target,
@@ -91,11 +102,13 @@ export function examine(
     stale,
     requireAll,
   });
-  return { target, strategy, moves, results, judgement };
+  return { target, strategy, moves, movesBy, results, judgement };
 }
 
-export function movesTo(cluster: Cluster, target: Minor | null, strategy: Strategy): Move[] {
-  return target === null ? [] : planMoves(cluster, target, strategy);
+function goalOf(version: string | null, roll: Roll): string | null {
+  if (roll.length === 0) return version;
+  const ofPools = `a roll of ${roll.includes(ALL_POOLS) ? "every pool" : listOf(roll)}`;
+  return version ? `${version} and ${ofPools}` : ofPools;
 }
 
 function whySkipped(rule: Rule, { nodesOnly }: Pick<Question, "nodesOnly">, { skip }: Criteria): Gap | null {

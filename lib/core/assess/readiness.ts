@@ -7,6 +7,7 @@ import type { Strategy } from "@/lib/core/model/move";
 import type { PlanContext } from "@/lib/core/model/playbook";
 import { lifecycleNotices } from "@/lib/core/model/support";
 import { drainsOf } from "@/lib/core/plan/moves";
+import { keepsMinor, patchNotices } from "@/lib/core/plan/patching";
 import { placeholdersIn } from "@/lib/core/plan/placeholders";
 import { checksAfter, pointOfNoReturnOf } from "@/lib/core/plan/safeguards";
 import { stepsOf } from "@/lib/core/plan/steps";
@@ -15,16 +16,16 @@ import { rememberCluster } from "@/lib/core/platforms/commands/guard";
 import { drainEffectOf } from "@/lib/core/rehearsal/effect";
 import { RULES } from "@/lib/core/rules/registry";
 import { isDecisiveRule } from "@/lib/core/rules/rule";
-import { formatMinor, formatMinorOrNull } from "@/lib/core/versions/kubernetes";
+import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import { affectedBy } from "./affected";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
 import type { Examination, Question } from "./examine";
-import { examine, kindsNeeded, movesTo } from "./examine";
+import { examine, kindsNeeded } from "./examine";
 import { findingsOf, type RuleResult } from "./run-rules";
 import type { FindingRecord, Readiness } from "./schema";
 import { lowestOf, supportOf } from "./support";
-import { formatTarget, maxTargetOf } from "./target";
+import { formatTarget, maxTargetOf, resolveRelease } from "./target";
 import { leavesUnknown } from "./verdict";
 import { waiverNotices, waiversOf } from "./waivers";
 
@@ -46,6 +47,8 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     ...waiversOf(criteria.waivers, name),
     ...criteria.waivers.filter(({ misaddressed }) => misaddressed),
   ];
+  const goal = { target: formatTarget(question.target, cluster.controlPlane), roll: blank.roll };
+  const context: PlanContext = { cluster, name, live: assessment.kind === "live", kubeconfig: criteria.kubeconfig };
   const asked = kindsNeeded(question, criteria);
   const wasRead = (kind: KindName): boolean => asked.includes(kind) && evidenceOf(capture, kind).state !== "missing";
 
@@ -53,7 +56,7 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     ...blank,
     ...judgement,
     current: formatMinorOrNull(current),
-    target: formatTarget(question.target, cluster.controlPlane),
+    ...goal,
     maxTarget: formatMinorOrNull(maxTargetOf(cluster)),
     findings: counted.map(toFindingRecord),
     waived: findings.flatMap((finding) => {
@@ -66,12 +69,13 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
       const decisive = leavesUnknown(result, question.requireAll ?? false);
       return gap ? { rule: rule.id, cause: gap.cause, reason: gap.reason, title: rule.title, decisive } : [];
     }),
-    ...planOf(examination, counted, { cluster, name, live: assessment.kind === "live" }, capture),
+    ...planOf(examination, goal, counted, context, capture),
     affected: affectedBy(drainsOf(cluster, examination.moves), cluster, evidenceOf(capture, "pods")),
     support: supportOf(cluster, criteria, target),
     lowest: lowestOf(cluster),
     notices: [
       ...capture.notices,
+      ...patchNotices(cluster, resolveRelease(question.target, cluster.controlPlane)),
       ...waiverNotices(waiversToTellOf, unusedWaivers(results, criteria), criteria.today),
       ...lifecycleNotices(criteria.lifecycle, criteria.today, [current, target].filter(isPresent)),
     ],
@@ -86,18 +90,22 @@ type Plan = Pick<
 >;
 
 function planOf(
-  { target, strategy, moves }: Examination,
+  { strategy, moves, movesBy }: Examination,
+  { target, roll }: Pick<Readiness, "target" | "roll">,
   findings: readonly Finding[],
   context: PlanContext,
   capture: Capture,
 ): Plan {
   const { cluster } = context;
   const drainsBy = (each: Strategy): number =>
-    drainsOf(cluster, each === strategy ? moves : movesTo(cluster, target, each)).length;
+    drainsOf(cluster, each === strategy ? moves : movesBy(each)).length;
   const plan = stepsOf(moves, findings, context, (move) => drainEffectOf(move, cluster, capture));
-  const notes = moves.length > 0 ? [...rememberCluster(context), ...planNotes(context)] : [];
+  const notes = [
+...(moves.length > 0 ? rememberCluster(context) : []),
+// Nothing upgrades itself while only nodes move within their minor, so there is nothing to hold.
+...(moves.every(keepsMinor) ? [] : planNotes(context))];
   const pointOfNoReturn = pointOfNoReturnOf(plan, context);
-  const checks = target !== null && moves.length > 0 ? checksAfter(formatMinor(target), [], context) : [];
+  const checks = target !== null && moves.length > 0 ? checksAfter(target, roll, context) : [];
   const lines = [
     ...[...notes, ...checks].flatMap(({ commands }) => commands),
     ...plan.flatMap(({ command, commands }) => [command ?? "", ...commands]),

@@ -17,6 +17,8 @@ export interface Judgement {
 }
 
 interface Case {
+  /** What was asked for, in words: "1.35", "a roll of web". Null for the cluster as it stands. */
+  readonly goal: string | null;
   readonly results: readonly RuleResult[];
   readonly controlPlane: ControlPlane | null;
   readonly target: Minor | null;
@@ -35,7 +37,7 @@ export function leavesUnknown({ rule, gap }: RuleResult, requireAll: boolean): b
   );
 }
 
-export function judge({ results, controlPlane, target, maxTarget, behind, stale, requireAll }: Case): Judgement {
+export function judge({ goal, results, controlPlane, target, maxTarget, behind, stale, requireAll }: Case): Judgement {
   const counted = results.flatMap(({ findings }) => findings).filter(({ waiver }) => !waiver);
   const blockers = counted.filter(({ severity }) => severity === "blocker");
   const confirms = counted.filter(({ severity }) => severity === "confirm");
@@ -45,7 +47,6 @@ export function judge({ results, controlPlane, target, maxTarget, behind, stale,
     ...confirms.map((finding) => `${capitalised(actionOf(finding))}. ${finding.fix}`),
   ]);
 
-  const goal = target === null || target === controlPlane?.oldest ? null : formatMinor(target);
   const forGoal = goal ? `for ${goal}` : "as it stands";
   const assumption = controlPlane?.assumed
     ? `, assuming that the control plane is at ${formatMinor(controlPlane.oldest)}`

@@ -6,7 +6,7 @@ import type { Triple } from "@/lib/core/versions/version";
 import type { Cluster } from "./cluster";
 import type { ComponentPod } from "./component-pod";
 import type { NewFinding } from "./finding";
-import type { Strategy } from "./move";
+import type { Move, Strategy } from "./move";
 import type { ClusterNode, ReportedNode } from "./node";
 import type { NodeUpgrade } from "./node-upgrade";
 import type { Playbook } from "./playbook";
@@ -111,6 +111,7 @@ export interface Upgrade {
   /** The control plane's minor today. */
   readonly current: Minor;
   readonly target: Minor;
+  readonly moves: readonly Move[];
   readonly lifecycle: Lifecycle;
   readonly today: Day;
 }

@@ -4,7 +4,7 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move } from "@/lib/core/model/move";
 import { ALL_POOLS, isRolled } from "@/lib/core/model/roll";
 import type { Minor } from "@/lib/core/versions/kubernetes";
-import { controlPlaneStanding, type PatchRelease, standingOf } from "@/lib/core/versions/target-version";
+import { controlPlaneStanding, formatTargetVersion, type PatchRelease, standingOf } from "@/lib/core/versions/target-version";
 import type { PlanOptions } from "./moves";
 import type { Goal } from "./units";
 
@@ -40,6 +40,20 @@ export function withRelease(moves: readonly Move[], cluster: Cluster, { minor, r
   const needsProxyStep = proxyLags && !proxyIsPlanned && !hosted && !playbook.kubeProxyFollowsControlPlane;
   const all: Move[] = needsProxyStep ? [...moves, { action: "kube-proxy", to: minor }] : [...moves];
   return all.map((move) => (move.to === minor && canChoose(move) ? { ...move, release } : move));
+}
+
+/** It takes nodes to another patch release or image of the minor that they have. */
+export function keepsMinor(move: Move): boolean {
+  return move.action === "nodes" && move.nodes.every(({ kubelet }) => kubelet.minor === move.to);
+}
+
+/** Tells of a patch that the plan cannot give the control plane. */
+export function patchNotices(cluster: Cluster, release: PatchRelease | null): string[] {
+  const { title, playbook } = cluster.platform;
+  if (!release || playbook.patching !== "provider" || !lacksRelease(cluster, release)) return [];
+  return [
+    `${title} patches the control plane on its own schedule, so no step can take it to exactly ${formatTargetVersion(release)}.`,
+  ];
 }
 
 /** A version whose patch is not known may lack it. */

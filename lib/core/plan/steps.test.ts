@@ -64,6 +64,29 @@ describe("self-hosted nodes", () => {
     expect(tells(clustersWithPool("web").GKE)).toEqual([]);
   });
 
+  describe("kubeadm with Windows workers", () => {
+    const taints = [{ key: "node-role.kubernetes.io/control-plane", effect: "NoSchedule" }];
+    const master = { ...rawNode("master-1", { role: "control-plane" }), spec: { taints } };
+    const windows = rawNode("win", { os: "Windows Server 2022 Datacenter", kernel: "10.0.20348.4529" });
+    const withWorkers = (...workers) =>
+      readinessFor({ ...clustersWithPool("web")["kubeadm on Ubuntu"], nodes: [master, ...workers] });
+    const doubtsOf = ({ findings }) => findings.filter(({ subject }) => subject === "upgrade-health-check");
+
+    test("needs a Linux node for its health check", () => {
+      expect(doubtsOf(withWorkers(windows))).toMatchObject([{ severity: "confirm", nodes: ["win"] }]);
+      expect(doubtsOf(withWorkers(windows, rawNode("linux")))).toEqual([]);
+    });
+
+    test("gives them a step of their own, without sudo", () => {
+      const steps = withWorkers(windows, rawNode("linux")).plan.slice(-2);
+      expect(steps.map(({ nodes, command }) => `${nodes}: ${command}`)).toEqual([
+        "linux: sudo kubeadm upgrade node",
+        "win: kubeadm upgrade node",
+      ]);
+      expect(steps[1].commands.join("\n")).toMatch(/^(?!.*sudo).*nodes=\(win\)/s);
+    });
+  });
+
   test("k0s upgrades kube-proxy itself", () => {
     expect(titlesOf(clustersWithPool("web").k0s).join()).not.toContain("kube-proxy");
   });
@@ -80,6 +103,7 @@ describe("a provider's pools", () => {
       "Upgrade the pool that replaced batch to 1.36",
       "Upgrade 1 node of web to 1.36",
     ]);
+    expect(readiness.plan[0].notes.join()).toMatch(/hop limit.*cgroup v2.*containerd 2.*schema 1/);
     expect(readiness.plan[2].command).toContain("--nodegroup-name NEW_POOL_1 ");
     expect(readiness.plan.flatMap(({ commands }) => commands).join()).not.toContain("--nodegroup-name batch");
     expect(readiness.drains["fewest-drains"]).toBe(3);

@@ -5,6 +5,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { readinessSchema } from "@/lib/core/assess/schema";
 import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { STRATEGIES } from "@/lib/core/model/move";
+import { parseRoll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toMarkdown } from "@/lib/core/report/markdown";
 import type { Answer } from "@/lib/runtime/cluster-results";
@@ -17,7 +18,8 @@ import { download, type Reply, type Route } from "./route";
 
 const readinessParameters = z.strictObject({
   cluster: z.string().optional().describe("Optional when the server was started on one"),
-  target: parsedBy(parseTarget).default("next").describe("A minor such as 1.35, next (the default) or current"),
+  target: parsedBy(parseTarget).default("next").describe("A minor such as 1.35, a patch such as 1.35.2, next (the default) or current"),
+  roll: z.array(z.string()).default([]).describe("A pool whose every node also gets a new image or OS, or all; repeats"),
   strategy: z.enum(STRATEGIES).optional(),
   nodesOnly: toggle.describe("1 skips the rules that need more than nodes and the control plane's version"),
   requireAll: toggle.describe("1 makes the verdict unknown if any rule lacks evidence, even one that only warns"),
@@ -25,14 +27,16 @@ const readinessParameters = z.strictObject({
   format: z.enum(["json", "markdown"]).default("json"),
 });
 
-function answerOf<Result>(
+async function answerOf<Result>(
   fleet: Fleet,
   job: Job<Question, Result>,
-  { cluster, refresh, target, strategy, nodesOnly, requireAll }: z.output<typeof readinessParameters>,
+  { cluster, refresh, target, roll, strategy, nodesOnly, requireAll }: z.output<typeof readinessParameters>,
 ): Promise<Answer<Result>> {
-  const asked = { target, strategy, nodesOnly, requireAll };
+  const asked = { target, roll: parseRoll(roll), strategy, nodesOnly, requireAll };
   const kinds = kindsNeeded(asked, fleet.criteria());
-  return fleet.selectOne(cluster).results.of({ job, asked, kinds, again: refresh });
+  const answer = await fleet.selectOne(cluster).results.of({ job, asked, kinds, again: refresh });
+  refuseUnknownPools(asked.roll, [answer.assessment.cluster]);
+  return answer;
 }
 
 export const readinessRoute: Route<Readiness | Reply> = {

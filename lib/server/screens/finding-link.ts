@@ -10,6 +10,7 @@ import { columnOf, type FixedKey } from "@/lib/core/inventory/key-names";
 import { filterTest } from "@/lib/core/inventory/query";
 import { tallyOf } from "@/lib/core/inventory/tally";
 import { STRATEGIES } from "@/lib/core/model/move";
+import { parseRoll } from "@/lib/core/model/roll";
 import { RULES } from "@/lib/core/rules/registry";
 
 /** The inventory's parameter that gives exactly a finding's nodes. */
@@ -18,7 +19,7 @@ export interface FindingLink {
   values: string[];
 }
 
-/** A finding of a readiness check, written as TARGET/STRATEGY/ID. */
+/** A finding of a readiness check, written as TARGET/STRATEGY/ID. Rolled pools follow the target: 1.34,web,db. */
 export interface FindingReference {
   readonly id: string;
   readonly question: Question;
@@ -42,7 +43,7 @@ const MOST_NAME_CHARACTERS = 1500;
  */
 export function linkToFinding(
   { id, nodes }: Pick<FindingRecord, "id" | "nodes">,
-  { target, strategy }: Pick<Readiness, "target" | "strategy">,
+  { target, roll, strategy }: Pick<Readiness, "target" | "roll" | "strategy">,
   rows: readonly Row[],
 ): FindingLink | null {
   if (nodes.length === 0) return null;
@@ -54,16 +55,17 @@ export function linkToFinding(
     if (values.reduce((sum, value) => sum + (whole.get(value)?.total ?? 0), 0) === named.total) return { key, values };
   }
   if (nodes.join("&name=").length <= MOST_NAME_CHARACTERS) return { key: "name", values: [...nodes] };
-  return { key: "finding", values: [[target ?? "next", strategy, id].join("/")] };
+  return { key: "finding", values: [[[target ?? "next", ...roll].join(","), strategy, id].join("/")] };
 }
 
 export function parseFindingReference(text: string): FindingReference {
-  const [, target = "", named, id] = /^([^/]+)\/([^/]+)\/(.+)$/s.exec(text) ?? [];
+  const [, goal = "", named, id] = /^([^/]+)\/([^/]+)\/(.+)$/s.exec(text) ?? [];
   const strategy = STRATEGIES.find((each) => each === named);
   if (!id || !strategy) {
     throw new Problem("bad-parameter", `"${text}" names no finding.`, "Write TARGET/STRATEGY/ID, from a check's JSON.");
   }
-  return { id, question: { target: parseTarget(target), strategy, nodesOnly: false } };
+  const [target = "", ...roll] = goal.split(",");
+  return { id, question: { target: parseTarget(target), roll: parseRoll(roll), strategy, nodesOnly: false } };
 }
 
 /** Only the finding's own rule runs, and only its evidence need be read. */

@@ -4,12 +4,14 @@ import type { Question } from "@/lib/core/assess/examine";
 import { examine } from "@/lib/core/assess/examine";
 import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness, Verdict } from "@/lib/core/assess/schema";
-import { resolveTarget } from "@/lib/core/assess/target";
+import { resolveRelease, resolveTarget } from "@/lib/core/assess/target";
 import { oncePer } from "@/lib/core/common/collections";
 import { tallyOf } from "@/lib/core/inventory/tally";
+import { poolNamesOf } from "@/lib/core/model/roll";
+import { formatTargetVersion, type PatchRelease } from "@/lib/core/versions/target-version";
 import { kubernetesSupport, newestMinor, stateOfSupport } from "@/lib/core/model/support";
 import { memo } from "@/lib/core/rehearsal/memo";
-import { formatMinor } from "@/lib/core/versions/kubernetes";
+import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { type FindingLink, linkToFinding } from "./finding-link";
 import { minorsByPool, type PoolMinors } from "./fleet-status";
 
@@ -25,6 +27,8 @@ export interface ReadinessScreen {
   targets: TargetOption[];
   /** Where each pool stands today. */
   pools: PoolMinors[];
+  /** The pools that a roll can name. */
+  rollable: string[];
   /** In the order of `readiness.findings`. */
   links: (FindingLink | null)[];
 }
@@ -36,6 +40,7 @@ export function readinessScreen(assessment: Assessment, question: Question, crit
     readiness,
     targets: targetOptions(assessment, question, criteria, readiness.verdict),
     pools: minorsByPool(tallyOf(rows).where(({ traits }) => !traits.virtual)),
+    rollable: assessment.cluster ? poolNamesOf(assessment.cluster) : [],
     links: readiness.findings.map((finding) => linkToFinding(finding, readiness, rows)),
   };
 }
@@ -56,18 +61,21 @@ function targetOptions(
   const last = Math.max(newestMinor(criteria.lifecycle), oldest + 1);
   const minors = new Set(Array.from({ length: last - oldest + 1 }, (_, index) => oldest + index));
   const verdicts = verdictsOf(assessment)(criteria);
-  const keyOf = (target: number): string => JSON.stringify({ ...question, target });
-  const chosenTarget = resolveTarget(question.target, cluster.controlPlane);
-  if (chosenTarget !== null) verdicts.set(keyOf(chosenTarget), chosen);
-  return [...minors.add(chosenTarget ?? oldest)].map((target) => {
+  const keyOf = (target: Minor | PatchRelease): string => JSON.stringify({ ...question, target });
+  const chosenMinor = resolveTarget(question.target, cluster.controlPlane) ?? oldest;
+  const release = resolveRelease(question.target, cluster.controlPlane);
+  verdicts.set(keyOf(release ?? chosenMinor), chosen);
+  const targets = [...minors.add(chosenMinor)].flatMap((minor) => (release?.minor === minor ? [minor, release] : minor));
+  return targets.map((target) => {
+    const minor = typeof target === "number" ? target : target.minor;
     const verdict = memo(
       verdicts,
       keyOf(target),
       () => examine({ ...assessment, cluster, capture }, { ...question, target }, criteria).judgement.verdict,
     );
-    const support = kubernetesSupport(criteria.lifecycle, cluster.platform, target);
+    const support = kubernetesSupport(criteria.lifecycle, cluster.platform, minor);
     return {
-      target: formatMinor(target),
+      target: typeof target === "number" ? formatMinor(target) : formatTargetVersion(target),
       verdict,
       supportEnd: support.release?.end ?? null,
       supportEnded: stateOfSupport(support, criteria.today) === "ended",

@@ -17,6 +17,8 @@ export interface KubeconfigOptions extends Partial<ConfigSearch> {
 export interface Kubeconfig {
   /** Where it was found, for the terminal. */
   readonly origin: string;
+  /** The files that kubectl could read too: no pipe, and none for a service account. */
+  readonly files: readonly string[];
   readonly currentContext: string | null;
   readonly contexts: string[];
   /** Connects to nothing, and runs no plugin, until the source is used. */
@@ -33,6 +35,7 @@ export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
   const timing = { ...TIMING, probeTimeoutMs, ...options.timing };
   return {
     origin: config.origin,
+    files: config.files,
     currentContext: config.currentContext,
     contexts: config.contexts,
     source(name) {

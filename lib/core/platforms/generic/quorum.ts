@@ -18,10 +18,10 @@ export function isDown({ condition, row }: ClusterNode): boolean {
 }
 
 /** Holds on every platform whose servers are nodes. */
-export const quorumAtRisk: PlatformLimit = ({ cluster, current, target }) => {
+export const quorumAtRisk: PlatformLimit = ({ cluster, moves }) => {
   const servers = cluster.realNodes.filter((node) => isServer(node, cluster));
   const down = servers.filter(isDown);
-  const restartsServers = target > current || servers.some(({ kubelet }) => (kubelet.minor ?? 0) < target);
+  const restartsServers = moves.some((move) => move.action === "control-plane" || (move.action === "nodes" && isServer(move.nodes[0], cluster)));
   if (down.length === 0 || !restartsServers) return [];
   return [
     {

@@ -3,7 +3,7 @@ import type { KernelCheck, Platform } from "@/lib/core/model/platform";
 import type { Triple } from "@/lib/core/versions/version";
 import { compareTriples } from "@/lib/core/versions/version";
 import { generic } from "../generic";
-import { controlPlaneNodesReady, KUBEADM_HOP_NEEDS } from "./limits";
+import { controlPlaneNodesReady, healthJobNeedsLinux, KUBEADM_HOP_NEEDS } from "./limits";
 import { kubeadmPlaybook } from "./playbook";
 
 const CRI_SOCKET = "kubeadm.alpha.kubernetes.io/cri-socket";
@@ -23,7 +23,7 @@ export const kubeadm: Platform = {
     nodes.some((node) => node.isControlPlane && (node.row !== undefined || (node.kubelet.minor ?? 0) >= 34)),
   annotations: [CRI_SOCKET],
   criSocketOf: ({ annotations }) => annotations[CRI_SOCKET],
-  limits: [controlPlaneNodesReady],
+  limits: [controlPlaneNodesReady, healthJobNeedsLinux],
   hopNeeds: KUBEADM_HOP_NEEDS,
   cgroupV1Override: "pass --ignore-preflight-errors=SystemVerification to kubeadm",
   kernelChecks: [

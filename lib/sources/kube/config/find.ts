@@ -24,6 +24,7 @@ export interface Context {
 
 export interface Config {
   readonly origin: string;
+  readonly files: readonly string[];
   readonly currentContext: string | null;
   readonly contexts: string[];
   resolve(context: string): Context;
@@ -51,8 +52,11 @@ function fromFiles(names: string[]): Config | null {
   const files = read();
   const contexts = contextNamesOf(files);
   if (contexts.length === 0) return null;
+  const found = paths.filter((file) => existsSync(file));
   return {
-    origin: paths.filter((file) => existsSync(file)).join(", "),
+    origin: found.join(", "),
+    // Such a name as /dev/stdin means another file in each process.
+    files: found.some((file) => isPipe(file) || /^\/(dev\/(fd\/|stdin)|proc\/)/.test(file)) ? [] : found,
     currentContext: files.map((file) => file["current-context"]).find(Boolean) ?? null,
     contexts,
     // Logging in again often rewrites the file, so it is read anew. A change of the context's server is not taken over.
@@ -124,6 +128,7 @@ function fromServiceAccount(env: Environment, folder: string): Config | null {
   };
   return {
     origin: "the pod's service account",
+    files: [],
     currentContext: name,
     contexts: [name],
     resolve: (context) => contextIn([file], context),
