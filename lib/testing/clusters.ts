@@ -135,7 +135,11 @@ export function assessmentOf(options: AssessmentOptions = {}): Assessment {
 
 export function readinessFor(options: AssessmentOptions & Partial<Question> = {}): Readiness {
   const { target = "next", roll, strategy, nodesOnly = false, requireAll } = options;
-  return readinessOf(assessmentOf(options), { target, roll, strategy, nodesOnly, requireAll }, criteriaOf(options.criteria));
+  return readinessOf(
+    assessmentOf(options),
+    { target, roll, strategy, nodesOnly, requireAll },
+    criteriaOf(options.criteria),
+  );
 }
 
 /** Nodes named after their kubelet's minor: n31, n34. */

@@ -29,8 +29,17 @@ export const addCheck: AddCommand = (program, finish) => {
     program
       .command("check")
       .description("judge an upgrade, a patch or a roll, and print its plan")
-      .option("--target <version>", "a minor such as 1.35, a patch such as 1.35.2, next or current", flagParser(parseTarget), "next")
-      .option("--roll <pool>", "also give every node of this pool a new image or OS (repeats; all for every pool)", collectPool)
+      .option(
+        "--target <version>",
+        "a minor such as 1.35, a patch such as 1.35.2, next or current",
+        flagParser(parseTarget),
+        "next",
+      )
+      .option(
+        "--roll <pool>",
+        "also give every node of this pool a new image or OS (repeats; all for every pool)",
+        collectPool,
+      )
       .addOption(outputOption("text", "json", "markdown", "junit", "script"))
       .option("--scripts", "print each step's guarded script, not just its main command")
       .option(

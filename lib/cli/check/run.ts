@@ -42,7 +42,10 @@ export async function check(options: CheckOptions): Promise<number> {
     );
   }
   if (clusters.length === 1) refuseDowngrade(target, clusters[0]?.assessment.cluster?.controlPlane);
-  refuseUnknownPools(roll, clusters.map(({ assessment }) => assessment.cluster));
+  refuseUnknownPools(
+    roll,
+    clusters.map(({ assessment }) => assessment.cluster),
+  );
 
   const question = { target, roll, strategy, nodesOnly, requireAll };
   const results: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) =>

@@ -1,12 +1,12 @@
 import { listOf } from "@/lib/core/common/text";
 import { evidenceOf } from "@/lib/core/evidence/capture";
-import { rankPools } from "@/lib/core/plan/pool-order";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
 import { withDecidingKinds } from "@/lib/core/evidence/relevance";
 import type { Move, Strategy } from "@/lib/core/model/move";
 import { ALL_POOLS, type Roll } from "@/lib/core/model/roll";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
+import { rankPools } from "@/lib/core/plan/pool-order";
 import { evaluateCel } from "@/lib/core/rules/admission/cel";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Gap, Rule, Situation } from "@/lib/core/rules/rule";

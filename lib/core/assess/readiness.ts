@@ -97,13 +97,13 @@ function planOf(
   capture: Capture,
 ): Plan {
   const { cluster } = context;
-  const drainsBy = (each: Strategy): number =>
-    drainsOf(cluster, each === strategy ? moves : movesBy(each)).length;
+  const drainsBy = (each: Strategy): number => drainsOf(cluster, each === strategy ? moves : movesBy(each)).length;
   const plan = stepsOf(moves, findings, context, (move) => drainEffectOf(move, cluster, capture));
   const notes = [
-...(moves.length > 0 ? rememberCluster(context) : []),
-// Nothing upgrades itself while only nodes move within their minor, so there is nothing to hold.
-...(moves.every(keepsMinor) ? [] : planNotes(context))];
+    ...(moves.length > 0 ? rememberCluster(context) : []),
+    // Nothing upgrades itself while only nodes move within their minor, so there is nothing to hold.
+    ...(moves.every(keepsMinor) ? [] : planNotes(context)),
+  ];
   const pointOfNoReturn = pointOfNoReturnOf(plan, context);
   const checks = target !== null && moves.length > 0 ? checksAfter(target, roll, context) : [];
   const lines = [

@@ -4,7 +4,12 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move } from "@/lib/core/model/move";
 import { ALL_POOLS, isRolled } from "@/lib/core/model/roll";
 import type { Minor } from "@/lib/core/versions/kubernetes";
-import { controlPlaneStanding, formatTargetVersion, type PatchRelease, standingOf } from "@/lib/core/versions/target-version";
+import {
+  controlPlaneStanding,
+  formatTargetVersion,
+  type PatchRelease,
+  standingOf,
+} from "@/lib/core/versions/target-version";
 import type { PlanOptions } from "./moves";
 import type { Goal } from "./units";
 

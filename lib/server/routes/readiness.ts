@@ -18,8 +18,13 @@ import { download, type Reply, type Route } from "./route";
 
 const readinessParameters = z.strictObject({
   cluster: z.string().optional().describe("Optional when the server was started on one"),
-  target: parsedBy(parseTarget).default("next").describe("A minor such as 1.35, a patch such as 1.35.2, next (the default) or current"),
-  roll: z.array(z.string()).default([]).describe("A pool whose every node also gets a new image or OS, or all; repeats"),
+  target: parsedBy(parseTarget)
+    .default("next")
+    .describe("A minor such as 1.35, a patch such as 1.35.2, next (the default) or current"),
+  roll: z
+    .array(z.string())
+    .default([])
+    .describe("A pool whose every node also gets a new image or OS, or all; repeats"),
   strategy: z.enum(STRATEGIES).optional(),
   nodesOnly: toggle.describe("1 skips the rules that need more than nodes and the control plane's version"),
   requireAll: toggle.describe("1 makes the verdict unknown if any rule lacks evidence, even one that only warns"),

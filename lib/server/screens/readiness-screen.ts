@@ -8,10 +8,10 @@ import { resolveRelease, resolveTarget } from "@/lib/core/assess/target";
 import { oncePer } from "@/lib/core/common/collections";
 import { tallyOf } from "@/lib/core/inventory/tally";
 import { poolNamesOf } from "@/lib/core/model/roll";
-import { formatTargetVersion, type PatchRelease } from "@/lib/core/versions/target-version";
 import { kubernetesSupport, newestMinor, stateOfSupport } from "@/lib/core/model/support";
 import { memo } from "@/lib/core/rehearsal/memo";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+import { formatTargetVersion, type PatchRelease } from "@/lib/core/versions/target-version";
 import { type FindingLink, linkToFinding } from "./finding-link";
 import { minorsByPool, type PoolMinors } from "./fleet-status";
 
@@ -65,7 +65,9 @@ function targetOptions(
   const chosenMinor = resolveTarget(question.target, cluster.controlPlane) ?? oldest;
   const release = resolveRelease(question.target, cluster.controlPlane);
   verdicts.set(keyOf(release ?? chosenMinor), chosen);
-  const targets = [...minors.add(chosenMinor)].flatMap((minor) => (release?.minor === minor ? [minor, release] : minor));
+  const targets = [...minors.add(chosenMinor)].flatMap((minor) =>
+    release?.minor === minor ? [minor, release] : minor,
+  );
   return targets.map((target) => {
     const minor = typeof target === "number" ? target : target.minor;
     const verdict = memo(

@@ -21,7 +21,9 @@ export function isDown({ condition, row }: ClusterNode): boolean {
 export const quorumAtRisk: PlatformLimit = ({ cluster, moves }) => {
   const servers = cluster.realNodes.filter((node) => isServer(node, cluster));
   const down = servers.filter(isDown);
-  const restartsServers = moves.some((move) => move.action === "control-plane" || (move.action === "nodes" && isServer(move.nodes[0], cluster)));
+  const restartsServers = moves.some(
+    (move) => move.action === "control-plane" || (move.action === "nodes" && isServer(move.nodes[0], cluster)),
+  );
   if (down.length === 0 || !restartsServers) return [];
   return [
     {
