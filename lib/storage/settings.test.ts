@@ -20,6 +20,7 @@ test("version 1 opens whole", async () => {
   expect(await loadSettings(tempFile("skewboard.yaml", `\ufeff${VERSION_1.replaceAll("\n", "\r\n")}`))).toEqual({
     version: 1,
     poolLabels: ["example.com/pool"],
+    poolOrder: [],
     skip: ["removed-api"],
     addons: [],
     standards: [],

@@ -54,9 +54,11 @@ export async function serve(options: ServeOptions): Promise<number> {
   const readUpload = inLanes(processReader(join(HERE, "import-process.js")));
   const names = [...sources.chosen, ...sources.others].map(({ name }) => name);
   const settings = addressed(criteria(), names);
+  // A shared server's paths are of no use on its viewers' machines, and are none of their business.
+  const kubeconfig = access.loopbackHostsOnly && access.proxyHeader === null ? sources.kubeconfig : undefined;
   const fleet = new Fleet({
     ...sources,
-    criteria: () => ({ ...criteria(), ...settings }),
+    criteria: () => ({ ...criteria(), ...settings, kubeconfig }),
     notices: [...notices, ...strayClusterNotices(settings, names)],
     readUpload,
     judge: threadedJudge(join(HERE, "judging-worker.js")),

@@ -53,7 +53,7 @@ describe("a patch target", () => {
 
   test("on kubeadm is blocked by a control-plane node that is down", () => {
     const cluster = CLUSTERS["kubeadm on Ubuntu"];
-    const nodes = [...cluster.nodes, rawNode("master-3", { role: "control-plane", ready: "False" })];
+    const nodes = [...cluster.nodes, rawNode("master-3", { role: "control-plane", ready: false })];
     const { findings } = planFor({ ...cluster, nodes }, "1.34.12");
     expect(findings).toContainEqual(expect.objectContaining({ rule: "platform-limit", severity: "blocker" }));
   });
