@@ -3,6 +3,7 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { hrefOf } from "@/components/data/url-state";
+import { formatInstant } from "@/components/ui/format";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { Change } from "@/lib/core/diff/schema";
 import { fieldInWords } from "@/lib/core/history/node-fields";
@@ -119,7 +120,10 @@ function Line({ name, change, byNode }: { name: ReactNode; change: Change; byNod
     <div className={LINE}>
       <p className="col-span-2 flex flex-wrap justify-between gap-x-4 md:contents">
         <span className="font-medium wrap-anywhere">{name}</span>
-        <span className="text-muted">{whatOf(change, byNode)}</span>
+        <span className="text-muted">
+          {whatOf(change, byNode)}
+          {change.at && <span className="block text-xs tabular-nums">{formatInstant(change.at)}</span>}
+        </span>
       </p>
       <Marked value={from} other={to} />
       <span>

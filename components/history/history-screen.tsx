@@ -2,7 +2,7 @@
 
 import { Download } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet, useOneCluster } from "@/components/data/fleet";
 import { changeUrl, hrefOf, queryOf, type UrlChanges, useUrl } from "@/components/data/url-state";
@@ -17,12 +17,23 @@ import type { ChangesScreen } from "@/lib/server/screens/changes-screen";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import { ChangeList } from "./change-list";
 import { PeriodPicker } from "./period-picker";
+import { RetiredClusters } from "./retired-clusters";
 import { CHARTED, VersionsOverTime } from "./versions-over-time";
 
 /** Comparing is too costly to do at every change of a large cluster. */
 const REFRESH_MS = 10_000;
 /** While a cluster's first capture is still on its way to history. */
 const WAITING_MS = 1500;
+
+/** The headline, by the error's code. */
+const FAILURES: Readonly<Record<string, string>> = {
+  "no-history": "Nothing was recorded for this period",
+  "history-off": "History is turned off",
+  "bad-parameter": "This link cannot be shown",
+  "unknown-cluster": "There is no such cluster",
+  "ambiguous-cluster": "Several clusters have this name",
+  unreadable: "One of the clusters cannot be read",
+};
 
 export function HistoryScreen(): ReactNode {
   const { cluster } = useOneCluster();
@@ -68,7 +79,7 @@ function TwoTimes({ cluster }: { cluster: ClusterStatus }): ReactNode {
       }
     >
       {shown && (
-        <VersionsOverTime history={shown} by={by} onBy={(key) => changeUrl({ by: key === "kubelet" ? null : key })} />
+        <VersionsOverTime history={shown} by={by} onBy={(key) => changeUrl({ by: key === "kubelet" ? null : key })} onBar={({ since, until }) => changeUrl({ from: isoOf(since), to: isoOf(until) })} />
       )}
       {changes?.total ? <ChangeList changes={changes} headings={[heading(changes.from), heading(changes.to)]} /> : null}
     </Frame>
@@ -80,6 +91,11 @@ function TwoClusters({ cluster, against }: { cluster: ClusterStatus; against: st
   const sides = { cluster: cluster.name, against };
   const { data, error, isPrevious } = useScreenData("changes", queryOf(sides), { refetchInterval: REFRESH_MS });
   const changes = error || isPrevious ? null : (data ?? null);
+  // The picker knows clusters by their own names, so a link that has an alias is rewritten.
+  const ownName = changes?.to.cluster ?? against;
+  useEffect(() => {
+    if (ownName !== against) changeUrl({ against: ownName }, "replace");
+  }, [ownName, against]);
   return (
     <Frame
       cluster={cluster}
@@ -111,12 +127,17 @@ function Frame({ cluster, changes, error, detail, exported, controls, children }
         tone={error ? "neutral" : !changes ? "loading" : changes.total > 0 ? "info" : "neutral"}
         detail={detail ?? cluster.label}
       >
-        {error ? "There is nothing to compare" : (changes?.headline ?? "Comparing…")}
+        {error ? (FAILURES[error.code] ?? "History cannot be shown") : (changes?.headline ?? "Comparing…")}
       </Headline>
-      <ClusterNotices clusters={[cluster]} notes={!error} />
+      {cluster.error?.code === "retired" ? (
+        <Notice tone="neutral">{cluster.error.message}</Notice>
+      ) : (
+        <ClusterNotices clusters={[cluster]} notes={!error} />
+      )}
       <div className="flex flex-wrap items-center gap-2">
         <AgainstPicker cluster={cluster} />
         {controls}
+        <RetiredClusters />
         {exported && (
           <div className="flex gap-2 sm:ml-auto">
             <a

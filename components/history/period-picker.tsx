@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, useUrl } from "@/components/data/url-state";
-import { DayField } from "@/components/ui/day-field";
+import { TimeField } from "@/components/ui/time-field";
 import { DAY_MS } from "@/lib/core/common/durations";
 import type { Period } from "@/lib/core/history/coverage";
 import { dayOf, formatTime } from "@/lib/core/history/time";
@@ -13,12 +13,18 @@ export function PeriodPicker({ held, period }: { held: Period | undefined; perio
   const url = useUrl();
   const now = useFleet().status?.now ?? 0;
   const limits = { min: held && dayOf(held.since), max: held && dayOf(held.until) };
-  const dayIn = (name: string, shown: number | undefined): string =>
-    /^\d{4}-\d\d-\d\d/.exec(url.get(name) ?? "")?.[0] ?? (shown ? dayOf(shown) : "");
+  const field = (name: "from" | "to", label: string, shown: number | undefined): ReactNode => (
+    <TimeField
+      label={label}
+      {...limits}
+      value={url.get(name) ?? (shown ? dayOf(shown) : "")}
+      onValue={(value) => changeUrl({ [name]: value })}
+    />
+  );
   return (
     <>
-      <DayField label="From" {...limits} day={dayIn("from", period?.since)} onDay={(from) => changeUrl({ from })} />
-      <DayField label="To" {...limits} day={dayIn("to", period?.until)} onDay={(to) => changeUrl({ to })} />
+      {field("from", "From", period?.since)}
+      {field("to", "To", period?.until)}
       <div className="control gap-0 divide-x overflow-hidden px-0">
         {Object.entries(PRESETS).map(([title, days]) => (
           <button

@@ -25,12 +25,14 @@ interface Props {
   by: TalliedKey;
   /** Left out where the screen has that choice elsewhere. */
   onBy?(by: TalliedKey): void;
+  /** A bar was clicked. The period is from the recorded instant before it to its own. */
+  onBar?(period: Period): void;
 }
 
-export function VersionsOverTime({ history: { period, versions, bars, gaps }, by, onBy }: Props): ReactNode {
+export function VersionsOverTime({ history: { period, versions, bars, gaps }, by, onBy, onBar }: Props): ReactNode {
   const series = versions.map(seriesOf);
   const tallest = Math.max(1, ...bars.map(({ counts }) => counts.reduce((sum, count) => sum + count, 0)));
-  const data = bars.map((bar, index) => ({ ...bar, index, unwatched: bar.at === null ? tallest : 0 }));
+  const data = bars.map((bar, index) => ({ ...bar, index, unrecorded: bar.at === null ? tallest : 0 }));
   const length = period.until - period.since;
   const [start, end] =
     length > 6 * DAY_MS ? [5, 10] : length > DAY_MS ? [5, 16] : [11, length > 10 * MINUTE_MS ? 16 : 19];
@@ -42,7 +44,11 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
   const ticks = [...bars.keys()].filter((index) => index === 0 || tickOf(index) !== tickOf(index - 1));
   const labelOf = (index: unknown): string => {
     const { at = null, until = 0 } = bars[Number(index)] ?? {};
-    return at === null ? `${formatInstant(until)}: not watched` : formatInstant(at);
+    return at === null ? `${formatInstant(until)}: not recorded` : formatInstant(at);
+  };
+  const choose = (index: number): void => {
+    const until = bars[index]?.at;
+    if (until) onBar?.({ since: bars.slice(0, index).findLast(({ at }) => at !== null)?.at ?? period.since, until });
   };
 
   return (
@@ -56,10 +62,10 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
         title="Nodes by version over time"
         barCategoryGap="6%"
         margin={{ top: 6, right: 14, bottom: 0, left: 0 }}
-        className="h-44 w-full"
+        className={onBar ? "h-44 w-full *:cursor-pointer" : "h-44 w-full"}
       >
         <defs>
-          <pattern id="unwatched" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+          <pattern id="unrecorded" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
             <rect width="1" height="5" fill="var(--edge)" />
           </pattern>
         </defs>
@@ -81,10 +87,11 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
             dataKey={({ counts }: VersionSeries["bars"][number]) => counts[index] || null}
             stackId="nodes"
             fill={colour}
+            onClick={({ payload }) => choose(payload.index)}
             isAnimationActive={false}
           />
         ))}
-        <Bar dataKey="unwatched" stackId="nodes" fill="url(#unwatched)" tooltipType="none" isAnimationActive={false} />
+        <Bar dataKey="unrecorded" stackId="nodes" fill="url(#unrecorded)" tooltipType="none" isAnimationActive={false} />
       </BarChart>
       <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
         {series.map((each, index) => (
@@ -92,23 +99,24 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
             {formatNumber(bars[0]?.counts[index] ?? 0)} → {formatNumber(bars.at(-1)?.counts[index] ?? 0)}
           </SeriesKey>
         ))}
+        {onBar && <li className="ml-auto text-muted print:hidden">Click a bar to see what changed in it.</li>}
       </ul>
-      {gaps.length > 0 && <Gaps gaps={gaps} />}
+      {gaps.length > 0 && <Unrecorded periods={gaps} />}
     </Panel>
   );
 }
 
-/** A gap that is shorter than a bar does not show in the chart, so all are listed. */
-function Gaps({ gaps }: { gaps: readonly Period[] }): ReactNode {
+/** One that is shorter than a bar does not show in the chart, so all are listed. */
+function Unrecorded({ periods }: { periods: readonly Period[] }): ReactNode {
   return (
     <details className="text-xs text-muted">
       <summary>
         <span className="mr-1.5 inline-block size-2.5 border align-[-1px]" style={{ background: HATCHED }} />
-        Not watched: {plural(gaps.length, "gap")}
+        Not recorded: {plural(periods.length, "period")}
       </summary>
-      <Scroller label="Gaps" className="mt-1 max-h-40">
+      <Scroller label="Periods that were not recorded" className="mt-1 max-h-40">
         <ul className="tabular-nums">
-          {gaps.toReversed().map(({ since, until }) => (
+          {periods.toReversed().map(({ since, until }) => (
             <li key={since}>
               {formatInstant(since)} to {formatInstant(until)} ({formatDuration(until - since)})
             </li>

@@ -5,6 +5,7 @@ import { useFleet } from "@/components/data/fleet";
 import { formatInstant } from "@/components/ui/format";
 import { Menu } from "@/components/ui/menu";
 import { Notice } from "@/components/ui/notice";
+import { dayAndTimeIn, timeText } from "@/components/ui/time-text";
 import { unique } from "@/lib/core/common/collections";
 import { compareText, listOf, plural } from "@/lib/core/common/text";
 import { dayOf } from "@/lib/core/history/time";
@@ -15,7 +16,9 @@ export function DateMenu(): ReactNode {
   const at = useView().get("at");
   const change = useChangeView();
   const now = useFleet().status?.now ?? 0;
-  const day = /^\d{4}-\d\d-\d\d/.exec(at ?? "")?.[0];
+  const { day, time } = dayAndTimeIn(at ?? "");
+  const show = (form: FormData): void =>
+    change({ at: timeText(String(form.get("day")), String(form.get("time"))), finding: null });
   const face = (
     <>
       <CalendarClock size={14} aria-hidden />
@@ -25,10 +28,14 @@ export function DateMenu(): ReactNode {
   );
   return (
     <Menu label="A past date" face={face}>
-      <form action={(form) => change({ at: String(form.get("at")), finding: null })} className="grid gap-2 p-1.5">
+      <form action={show} className="grid gap-2 p-1.5">
         <label className="grid gap-1">
-          The inventory at the end of a day, in UTC
-          <input type="date" name="at" required max={dayOf(now)} defaultValue={day} className="control" />
+          The inventory on this day
+          <input type="date" name="day" required max={dayOf(now)} defaultValue={day} className="control" />
+        </label>
+        <label className="grid gap-1">
+          At this time in UTC, or else at its end
+          <input type="time" name="time" defaultValue={time} className="control" />
         </label>
         <button type="submit" className="control primary justify-center">
           Show
@@ -38,7 +45,7 @@ export function DateMenu(): ReactNode {
   );
 }
 
-/** "2026-11-01 23:59 UTC". Clusters that were not watched to the end of the day are each of their own time. */
+/** "2026-11-01 23:59 UTC". Clusters that were not recorded to the end of the day are each of their own time. */
 function whenOf(clusters: readonly ClusterStatus[]): string {
   const times = unique(clusters.flatMap(({ observedAt }) => (observedAt ? formatInstant(observedAt) : []))).sort(
     compareText,

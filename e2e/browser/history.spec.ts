@@ -3,6 +3,7 @@ import { parse } from "csv-parse/sync";
 import { rawNode } from "@/lib/testing/objects";
 import { expect, mergeKubeconfigs, test } from "../support/fixtures";
 import { faultsOf } from "../support/screen";
+import { ownDataFolder, runSkewboard } from "../support/skewboard";
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 
@@ -30,7 +31,7 @@ test("a real change shows on History, leads to the inventory before it, and is o
   await expect(changes.locator("mark")).toHaveText(["33.5", "34.3"]);
   expect(parse(await downloaded(page, "Export CSV"), { columns: true, bom: true })).toMatchObject([
     { kind: "pool", name: "web", field: "kubelet", from: "v1.33.5", to: "v1.34.3", nodes: "1" },
-    { kind: "node", name: "web-1", field: "kubelet", from: "v1.33.5", to: "v1.34.3", pool: "web" },
+    { kind: "node", name: "web-1", field: "kubelet", from: "v1.33.5", to: "v1.34.3", pool: "web", at: expect.stringMatching(/Z$/), to_cluster: "test", from_time: expect.stringMatching(/Z$/) },
   ]);
   expect(await downloaded(page, "Markdown")).toContain("| web | web-1 | kubelet from v1.33.5 to v1.34.3 |");
 
@@ -75,13 +76,13 @@ test("the samples' gap is shown as one, and the inventory refuses a day in it", 
   const { url } = await serve([]);
   await page.goto(`${url}/history?cluster=sample-gke-data`);
   await page.getByRole("button", { name: "All", exact: true }).click();
-  await expect(page.getByText("Not watched: 1 gap")).toBeVisible();
+  await expect(page.getByText("Not recorded: 1 period")).toBeVisible();
   await page.getByLabel("To", { exact: true }).fill(daysAgo(100));
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing changed");
 
   await page.goto(`${url}/?cluster=sample-gke-data`);
   await page.getByRole("button", { name: "Date: Now" }).click();
-  await page.getByLabel("The inventory at the end of a day").fill(daysAgo(45));
+  await page.getByLabel("The inventory on this day").fill(daysAgo(45));
   await page.getByRole("button", { name: "Show", exact: true }).click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText(
     `holds nothing of sample-gke-data on ${daysAgo(45)}`,
@@ -92,8 +93,43 @@ test("the samples' gap is shown as one, and the inventory refuses a day in it", 
 test("a week's chart names each day once", async ({ page, serve }) => {
   const { url } = await serve([]);
   await page.setViewportSize({ width: 1440, height: 800 });
-  const [from, ...week] = [9, 8, 7, 6, 5, 4, 3, 2].map(daysAgo);
-  await page.goto(`${url}/history?cluster=sample-eks-shop&from=${from}&to=${week.at(-1)}`);
+  const week = [8, 7, 6, 5, 4, 3, 2].map(daysAgo);
+  await page.goto(`${url}/history?cluster=sample-eks-shop&from=${week[0]}&to=${week.at(-1)}`);
   const ticks = page.locator("svg text").filter({ hasText: /^\d\d-\d\d$/ });
   await expect(ticks).toHaveText(week.map((day) => day.slice(5)));
+});
+
+test("one day, a time of day and a bar of the chart each choose a period", async ({ page, serve }) => {
+  const { url } = await serve([]);
+  const day = daysAgo(5);
+  await page.goto(`${url}/history?cluster=sample-eks-shop&from=${day}&to=${day}`);
+  await expect(page.getByText(`from ${day} 00:00 UTC to ${day} 23:59 UTC`)).toBeVisible();
+  await page.getByLabel("To: time of day in UTC").fill("10:00");
+  await expect(page.getByText(`from ${day} 00:00 UTC to ${day} 10:00 UTC`)).toBeVisible();
+  await page.locator(".recharts-bar-rectangle path").nth(2).click();
+  await expect(page.getByText(`from ${day} 00:20 UTC to ${day} 00:30 UTC`)).toBeVisible();
+
+  await page.goto(`${url}/?cluster=sample-eks-shop`);
+  await page.getByRole("button", { name: "Date: Now" }).click();
+  await page.getByLabel("The inventory on this day").fill(day);
+  await page.getByLabel("At this time in UTC").fill("14:30");
+  await page.getByRole("button", { name: "Show", exact: true }).click();
+  await expect(page.getByText(`This is the past: ${day} 14:30 UTC`)).toBeVisible();
+});
+
+test("a retired cluster is listed, and its history and past inventory open", async ({ page, serve, startCluster }) => {
+  const [retired, current] = await Promise.all([startCluster(), startCluster()]);
+  const env = ownDataFolder();
+  for (const name of ["old-1", "old-2"]) {
+    await retired.create(rawNode(name, { pool: "web" }));
+    await runSkewboard(["snapshot", "--save", "--kubeconfig", retired.kubeconfigFor({ name: "old" })], { env });
+  }
+  const { url } = await serve(["--kubeconfig", current.kubeconfig], { env });
+  await page.goto(`${url}/history`);
+  await page.getByRole("button", { name: "1 retired cluster" }).click();
+  await page.getByRole("link", { name: /^old/ }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Changes to 1 pool and 1 node");
+  await page.getByRole("region", { name: "Changes" }).getByRole("link").last().click();
+  await expect(page.getByText("This is the past:")).toBeVisible();
+  await expect(page.getByRole("link", { name: "2 nodes", exact: true })).toBeVisible();
 });

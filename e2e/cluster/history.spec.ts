@@ -58,7 +58,7 @@ test("a change is stored by itself and outlasts kill -9, a heartbeat stores noth
   await expect.poll(() => countIn(env, "periods")).toBe(2);
 
   expect(await kubeletsAt(before)).toEqual(["v1.33.5", "v1.33.5"]);
-  expect(await kubeletsAt(unwatched)).toMatch(/holds nothing of test at .* It holds .* with 1 gap/);
+  expect(await kubeletsAt(unwatched)).toMatch(/holds nothing of test at .* It holds .* with 1 break/);
   expect((await fetch(`${url}/api/v1/nodes.csv?at=${unwatched}`)).status).toBe(404);
   expect((await getJson(`${url}/api/v1/nodes?at=${before}&where=kubelet<1.34`)).matched).toBe(2);
   const answer = await getJson(`${url}/api/v1/changes?cluster=test&from=${before}`);
@@ -133,7 +133,7 @@ test("saved snapshots make a history without a server, and another cluster under
   expect([upgraded.code, brief(upgraded)]).toEqual([1, ["a changed v1.34.3"]]);
   const swapped = await diff(third, fourth);
   expect(brief(swapped)).toEqual([]);
-  expect(swapped.compared).toMatchObject([{ byNode: false, notes: [expect.stringContaining("another cluster's")] }]);
+  expect(swapped.compared).toMatchObject([{ byNode: false, notes: [expect.stringContaining("two different clusters")] }]);
 });
 
 test("diff takes a snapshot, kubectl's output and contexts, and exits 2 for a side that it cannot read", async ({

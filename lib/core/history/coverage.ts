@@ -59,7 +59,7 @@ export function notHeld(cluster: string, periods: readonly Period[], moment: Mom
   const asked = isDay ? `on ${dayOf(moment.best)}` : `at ${formatTime(moment.best)}`;
   const whole = formatPeriod({ since: first.since, until: last.until });
   const { length } = gapsBetween(periods, first.since, last.until);
-  const gaps = length > 0 ? `, with ${plural(length, "gap")}` : "";
+  const breaks = length > 0 ? `, with ${plural(length, "break")}` : "";
   const nearest = [
     periods.findLast(({ until }) => until < moment.best),
     periods.find(({ since }) => since > moment.best),
@@ -67,8 +67,8 @@ export function notHeld(cluster: string, periods: readonly Period[], moment: Mom
   const choices = nearest.flatMap((period) => (period ? formatPeriod(period) : []));
   return new Problem(
     "no-history",
-    `History holds nothing of ${cluster} ${asked}. It holds ${whole}${gaps}.`,
-    gaps ? `Choose a time that was recorded. Nearest: ${choices.join(", and ")}.` : "Choose a time in that period.",
+    `History holds nothing of ${cluster} ${asked}. It holds ${whole}${breaks}.`,
+    breaks ? `Choose a time that was recorded. Nearest: ${choices.join(", and ")}.` : "Choose a time in that period.",
     404,
   );
 }

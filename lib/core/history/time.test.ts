@@ -52,10 +52,10 @@ test("an age is met by a watch that begins within its second, and by no later on
   expect([heldAfter(1), heldAfter(1000)]).toEqual([NOW + 1, null]);
 });
 
-test("a time in a gap is an error that gives the periods on both sides", () => {
+test("a time that was not recorded is an error that gives the periods on both sides", () => {
   const { message, hint } = notHeld("prod", WATCHES, momentOf("2026-11-03", NOW));
   expect(message).toBe(
-    "History holds nothing of prod on 2026-11-03. It holds 2026-11-01T09:00:00Z to 2026-12-26T11:00:00Z, with 2 gaps.",
+    "History holds nothing of prod on 2026-11-03. It holds 2026-11-01T09:00:00Z to 2026-12-26T11:00:00Z, with 2 breaks.",
   );
   expect(hint).toContain("2026-11-01T09:00:00Z to 2026-11-01T17:00:00Z, and 2026-11-05T03:00:07Z.");
 });

@@ -59,12 +59,12 @@ function replacementsIn(nodeChanges: readonly Change[]): number {
   }, 0);
 }
 
-/** The notes, and what the gaps mean for the answer. */
+/** The notes, and what the times that were not recorded mean for the answer. */
 export function comparisonCaveats({ notes, gaps }: Pick<Comparison, "notes" | "gaps">): string[] {
   if (gaps.length === 0) return notes;
   const length = formatDuration(gaps.reduce((sum, { since, until }) => sum + Date.parse(until) - Date.parse(since), 0));
-  const gap = `It was not watched for ${length} of this time, in ${plural(gaps.length, "gap")}.`;
-  return [...notes, `${gap} Both ends were seen, but not when a change in a gap happened.`];
+  const unrecorded = `Nothing was recorded for ${length} of this time, in ${plural(gaps.length, "period")}.`;
+  return [...notes, `${unrecorded} What changed meanwhile is listed, but its time is not known.`];
 }
 
 /** What a change is called. A finding's id is its rule and then its subject. */
@@ -104,12 +104,18 @@ const CSV_COLUMNS = [
   "at",
 ] as const;
 
+/** They follow a change's own columns, and say which two things were compared. */
+const SIDE_COLUMNS = ["from_cluster", "from_time", "to_cluster", "to_time"] as const;
+
 export function toChangesCsv(comparisons: readonly Comparison[]): string {
-  return csvText(
-    CSV_COLUMNS,
-    comparisons.flatMap(({ changes }) => changes),
-    (change) => CSV_COLUMNS.map((key) => (key === "cluster" ? publicName(change.cluster) : change[key])),
-  );
+  const rows = comparisons.flatMap(({ changes, from, to }) => {
+    const sides = [publicName(from.cluster), from.at, publicName(to.cluster), to.at];
+    return changes.map((change) => ({ change, sides }));
+  });
+  return csvText([...CSV_COLUMNS, ...SIDE_COLUMNS], rows, ({ change, sides }) => [
+    ...CSV_COLUMNS.map((key) => (key === "cluster" ? publicName(change.cluster) : change[key])),
+    ...sides,
+  ]);
 }
 
 export function toChangesMarkdown(comparisons: readonly Comparison[]): string {

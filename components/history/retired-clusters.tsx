@@ -1,0 +1,34 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useScreenData } from "@/components/data/api";
+import { hrefOf } from "@/components/data/url-state";
+import { formatInstant } from "@/components/ui/format";
+import { Popover } from "radix-ui";
+import { Menu } from "@/components/ui/menu";
+import { plural } from "@/lib/core/common/text";
+
+/** The clusters that only history still knows. */
+export function RetiredClusters(): ReactNode {
+  const retired = useScreenData("recorded-clusters", "").data?.clusters.filter((each) => each.retired) ?? [];
+  if (retired.length === 0) return null;
+  return (
+    <Menu label="Retired clusters" face={plural(retired.length, "retired cluster")}>
+      <ul className="max-h-80 overflow-auto">
+        {retired.map(({ name, since, until }) => (
+          <li key={name}>
+            <Popover.Close asChild><Link
+              prefetch={false}
+              href={hrefOf("/history", { cluster: name })}
+              className="block rounded px-2 py-1.5 wrap-anywhere -outline-offset-2 hover:bg-raised"
+            >
+              {name}
+              <span className="block text-xs text-muted tabular-nums">
+                {formatInstant(since)} to {formatInstant(until)}
+              </span>
+            </Link></Popover.Close>
+          </li>
+        ))}
+      </ul>
+    </Menu>
+  );
+}

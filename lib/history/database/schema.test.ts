@@ -1,0 +1,64 @@
+import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
+import { captureFor } from "@/lib/testing/clusters";
+import { freshHistoryFile, kernelsAt, prodIn, START } from "@/lib/testing/history";
+import { rawNode } from "@/lib/testing/objects";
+import { pastCalled } from "../find-past";
+import { Database } from "./database";
+import { MIGRATIONS } from "./schema";
+import { HistoryStore } from "./store";
+
+const FIXTURES = path.join(import.meta.dirname, "fixtures");
+
+function copyOfVersion(version: number): string {
+  const file = freshHistoryFile();
+  mkdirSync(path.dirname(file));
+  copyFileSync(path.join(FIXTURES, `version-${version}.sqlite`), file);
+  return file;
+}
+
+test("every version has a fixture", () => {
+  expect(readdirSync(FIXTURES)).toEqual(MIGRATIONS.map((_, index) => `version-${index + 1}.sqlite`));
+});
+
+test("a database of version 1 keeps every row, and its cluster is recognised under a new name", async () => {
+  const file = copyOfVersion(1);
+  const old = await Database.open(file);
+  old.run(`INSERT INTO kept VALUES (1, 'rollout', '{"target":"1.35"}')`);
+  const rowsOf = (database: Database, periods: string): unknown[][] =>
+    ["* FROM nodes", "* FROM states", "* FROM templates", "* FROM facts", "* FROM tallies", "* FROM kept", periods].map(
+      (what) => database.rows<object>(`SELECT ${what}`).map(Object.values),
+    );
+  const before = rowsOf(old, "* FROM watches");
+  old.close();
+
+  const store = await HistoryStore.forWriting(file);
+  const after = store.read((database) => rowsOf(database, "id, cluster, since, until, open, unproven FROM periods"));
+  expect(after).toEqual(before);
+  expect(before.every(({ length }) => length > 0)).toBe(true);
+  expect(store.read((database) => database.rows("PRAGMA foreign_key_check"))).toEqual([]);
+  expect(prodIn(store).kept("rollout")).toEqual({ target: "1.35" });
+
+  const capture = { ...captureFor({ nodes: [rawNode("c")] }), clusterUid: "uid" };
+  store.begin({ name: "renamed", capture, at: START + 30 * DAY_MS }).end();
+  expect(store.clusters()).toMatchObject([{ names: ["renamed", "prod"] }]);
+  expect(prodIn(store).periods().map(({ isUnproven }) => isUnproven)).toEqual([false, false, false]);
+});
+
+test("a database of version 2 opens whole", async () => {
+  const store = await HistoryStore.forWriting(copyOfVersion(2));
+  expect(store.clusters().map(({ names }) => names)).toEqual([["lab", "old-name"], ["lab"]]);
+  const [first, second] = [pastCalled(store, "old-name"), pastCalled(store, "lab#2")];
+  expect(first.captureAt(START + MINUTE_MS)).toMatchObject({
+    clusterUid: "uid-1",
+    evidence: { nodes: { items: [{ labels: { last: "yes" }, taints: [{ value: "1780272000" }] }] } },
+  });
+  expect([kernelsAt(first, START + DAY_MS), kernelsAt(second, START + DAY_MS)]).toEqual([["6.2.0"], ["5.4.0"]]);
+  expect(first.kept("note")).toEqual({ target: "1.35" });
+
+  const node = rawNode("a");
+  const withUid = (uid: string) => captureFor({ nodes: [{ ...node, metadata: { ...node.metadata, uid } }] });
+  expect(["node-1", "node-2", "node-3"].map((uid) => store.identify("new", withUid(uid)))).toEqual([1, 2, null]);
+});
