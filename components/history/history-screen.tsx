@@ -79,7 +79,12 @@ function TwoTimes({ cluster }: { cluster: ClusterStatus }): ReactNode {
       }
     >
       {shown && (
-        <VersionsOverTime history={shown} by={by} onBy={(key) => changeUrl({ by: key === "kubelet" ? null : key })} onBar={({ since, until }) => changeUrl({ from: isoOf(since), to: isoOf(until) })} />
+        <VersionsOverTime
+          history={shown}
+          by={by}
+          onBy={(key) => changeUrl({ by: key === "kubelet" ? null : key })}
+          onBar={({ since, until }) => changeUrl({ from: isoOf(since), to: isoOf(until) })}
+        />
       )}
       {changes?.total ? <ChangeList changes={changes} headings={[heading(changes.from), heading(changes.to)]} /> : null}
     </Frame>

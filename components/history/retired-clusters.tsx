@@ -1,9 +1,9 @@
 import Link from "next/link";
+import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
 import { hrefOf } from "@/components/data/url-state";
 import { formatInstant } from "@/components/ui/format";
-import { Popover } from "radix-ui";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
 
@@ -16,16 +16,18 @@ export function RetiredClusters(): ReactNode {
       <ul className="max-h-80 overflow-auto">
         {retired.map(({ name, since, until }) => (
           <li key={name}>
-            <Popover.Close asChild><Link
-              prefetch={false}
-              href={hrefOf("/history", { cluster: name })}
-              className="block rounded px-2 py-1.5 wrap-anywhere -outline-offset-2 hover:bg-raised"
-            >
-              {name}
-              <span className="block text-xs text-muted tabular-nums">
-                {formatInstant(since)} to {formatInstant(until)}
-              </span>
-            </Link></Popover.Close>
+            <Popover.Close asChild>
+              <Link
+                prefetch={false}
+                href={hrefOf("/history", { cluster: name })}
+                className="block rounded px-2 py-1.5 wrap-anywhere -outline-offset-2 hover:bg-raised"
+              >
+                {name}
+                <span className="block text-xs text-muted tabular-nums">
+                  {formatInstant(since)} to {formatInstant(until)}
+                </span>
+              </Link>
+            </Popover.Close>
           </li>
         ))}
       </ul>

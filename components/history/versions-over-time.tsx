@@ -91,7 +91,13 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
             isAnimationActive={false}
           />
         ))}
-        <Bar dataKey="unrecorded" stackId="nodes" fill="url(#unrecorded)" tooltipType="none" isAnimationActive={false} />
+        <Bar
+          dataKey="unrecorded"
+          stackId="nodes"
+          fill="url(#unrecorded)"
+          tooltipType="none"
+          isAnimationActive={false}
+        />
       </BarChart>
       <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
         {series.map((each, index) => (

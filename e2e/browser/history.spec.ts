@@ -31,7 +31,17 @@ test("a real change shows on History, leads to the inventory before it, and is o
   await expect(changes.locator("mark")).toHaveText(["33.5", "34.3"]);
   expect(parse(await downloaded(page, "Export CSV"), { columns: true, bom: true })).toMatchObject([
     { kind: "pool", name: "web", field: "kubelet", from: "v1.33.5", to: "v1.34.3", nodes: "1" },
-    { kind: "node", name: "web-1", field: "kubelet", from: "v1.33.5", to: "v1.34.3", pool: "web", at: expect.stringMatching(/Z$/), to_cluster: "test", from_time: expect.stringMatching(/Z$/) },
+    {
+      kind: "node",
+      name: "web-1",
+      field: "kubelet",
+      from: "v1.33.5",
+      to: "v1.34.3",
+      pool: "web",
+      at: expect.stringMatching(/Z$/),
+      to_cluster: "test",
+      from_time: expect.stringMatching(/Z$/),
+    },
   ]);
   expect(await downloaded(page, "Markdown")).toContain("| web | web-1 | kubelet from v1.33.5 to v1.34.3 |");
 

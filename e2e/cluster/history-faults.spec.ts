@@ -10,7 +10,8 @@ type Env = ReturnType<typeof ownDataFolder>;
 
 const getJson = async (url: string) => (await fetch(url)).json();
 const kernelsIn = ({ nodes = [] }): string[] => nodes.map(({ kernel }) => kernel.raw);
-const setKernel = (cluster, kernelVersion: string) => cluster.patchNode("a", { status: { nodeInfo: { kernelVersion } } });
+const setKernel = (cluster, kernelVersion: string) =>
+  cluster.patchNode("a", { status: { nodeInfo: { kernelVersion } } });
 
 async function oneNode(startCluster, kernel: string) {
   const cluster = await startCluster();
@@ -82,7 +83,9 @@ test("a wrong clock is told of and spoils no other row, and only --history-days 
   const [prod, lab] = await Promise.all([oneNode(startCluster, "6.1.0"), oneNode(startCluster, "5.4.0")]);
   const [kubeconfig, env] = [prod.kubeconfigFor({ name: "prod" }), ownDataFolder()];
   const old = await save(kubeconfig, withClockAhead(env, -500 * DAY_MS));
-  expect((await save(kubeconfig, withClockAhead(env, 730 * DAY_MS))).stderr).toContain("730 days ahead of the cluster's");
+  expect((await save(kubeconfig, withClockAhead(env, 730 * DAY_MS))).stderr).toContain(
+    "730 days ahead of the cluster's",
+  );
   await setKernel(prod, "6.2.0");
   const right = await save(kubeconfig, env);
   expect(Date.parse(right.at)).toBeLessThanOrEqual(Date.now());

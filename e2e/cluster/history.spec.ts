@@ -133,7 +133,9 @@ test("saved snapshots make a history without a server, and another cluster under
   expect([upgraded.code, brief(upgraded)]).toEqual([1, ["a changed v1.34.3"]]);
   const swapped = await diff(third, fourth);
   expect(brief(swapped)).toEqual([]);
-  expect(swapped.compared).toMatchObject([{ byNode: false, notes: [expect.stringContaining("two different clusters")] }]);
+  expect(swapped.compared).toMatchObject([
+    { byNode: false, notes: [expect.stringContaining("two different clusters")] },
+  ]);
 });
 
 test("diff takes a snapshot, kubectl's output and contexts, and exits 2 for a side that it cannot read", async ({

@@ -44,7 +44,11 @@ test("a database of version 1 keeps every row, and its cluster is recognised und
   const capture = { ...captureFor({ nodes: [rawNode("c")] }), clusterUid: "uid" };
   store.begin({ name: "renamed", capture, at: START + 30 * DAY_MS }).end();
   expect(store.clusters()).toMatchObject([{ names: ["renamed", "prod"] }]);
-  expect(prodIn(store).periods().map(({ isUnproven }) => isUnproven)).toEqual([false, false, false]);
+  expect(
+    prodIn(store)
+      .periods()
+      .map(({ isUnproven }) => isUnproven),
+  ).toEqual([false, false, false]);
 });
 
 test("a database of version 2 opens whole", async () => {

@@ -22,6 +22,7 @@ export const ROUTES = {
   "GET /api/v1/fleet": fleetPlanRoute,
   "GET /api/v1/fleet.csv": fleetPlanCsvRoute,
   "GET /api/v1/changes": changesRoute,
+  "GET /api/v1/history": historyRoute,
   "GET /api/v1/clusters": clustersRoute,
   "GET /api/v1/events": eventsRoute,
   "POST /api/v1/imports": importRoute,
