@@ -2,14 +2,14 @@ import Link from "next/link";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
-import { hrefOf } from "@/components/data/url-state";
+import { hrefOf, queryOf } from "@/components/data/url-state";
 import { formatInstant } from "@/components/ui/format";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
 
 /** The clusters that only history still knows. */
 export function RetiredClusters(): ReactNode {
-  const retired = useScreenData("recorded-clusters", "").data?.clusters.filter((each) => each.retired) ?? [];
+  const retired = useScreenData("recorded-clusters", queryOf({})).data?.clusters.filter((each) => each.retired) ?? [];
   if (retired.length === 0) return null;
   return (
     <Menu label="Retired clusters" face={plural(retired.length, "retired cluster")}>
