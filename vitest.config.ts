@@ -3,6 +3,9 @@ import { defineConfig } from "vitest/config";
 /** These take seconds by their nature: they fill size limits, try thousands of inputs, or wait on real timers. */
 const SLOW = ["lib/**/{limits,damage,follow,moves}.test.ts", "{lib,components}/**/*.slow.test.ts"];
 
+/** These replace modules, so they cannot share those that other tests have loaded. */
+const ISOLATED = ["lib/runtime/one-answer.test.ts"];
+
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
@@ -14,8 +17,12 @@ export default defineConfig({
     // By default one core is left idle, which on a small machine is half of it.
     maxWorkers: "100%",
     projects: [
-      { extends: true, test: { name: "quick", include: ["{lib,components}/**/*.test.ts"], exclude: SLOW } },
+      {
+        extends: true,
+        test: { name: "quick", include: ["{lib,components}/**/*.test.ts"], exclude: [...SLOW, ...ISOLATED] },
+      },
       { extends: true, test: { name: "slow", include: SLOW } },
+      { extends: true, test: { name: "isolated", include: ISOLATED, isolate: true } },
     ],
   },
 });

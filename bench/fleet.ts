@@ -1,14 +1,16 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { timesOfRequests } from "./bystander";
 import { type FakeFleet, startFakeFleet } from "./fake-fleet";
-import { command, cpuSecondsOf, insist, memoryOf } from "./measure";
-import type { Report } from "./report";
+import { command, cpuSecondsOf, get, insist, memoryOf } from "./measure";
+import { ms, type Report } from "./report";
 import { withServer } from "./rig";
 
 const CONTEXTS = 200;
 const NODES_EACH = 500;
+const WIDE = { contexts: 500, nodesEach: 300 };
 
 export function fleet(report: Report, minutes: number): Promise<void> {
   return withFakeFleet((fake) => serving(fake, report, minutes));
@@ -18,8 +20,12 @@ export function logins(report: Report): Promise<void> {
   return withFakeFleet((fake) => checking(fake, report));
 }
 
-async function withFakeFleet(work: (fake: FakeFleet) => Promise<void>): Promise<void> {
-  const fake = await startFakeFleet(NODES_EACH, () => false);
+export function judging(report: Report): Promise<void> {
+  return withFakeFleet((fake) => judgingAll(fake, report), WIDE.nodesEach);
+}
+
+async function withFakeFleet(work: (fake: FakeFleet) => Promise<void>, nodesEach = NODES_EACH): Promise<void> {
+  const fake = await startFakeFleet(nodesEach, () => false);
   try {
     await work(fake);
   } finally {
@@ -40,6 +46,23 @@ function serving(fake: FakeFleet, report: Report, minutes: number): Promise<void
     report.add(`${work}: idle CPU`, share, 10, "% of a core");
     report.add(`${work}: slowest \`/healthz\``, slowest, 250, "ms");
   });
+}
+
+async function judgingAll(fake: FakeFleet, report: Report): Promise<void> {
+  const { contexts, nodesEach } = WIDE;
+  const args = ["--kubeconfig", fake.kubeconfig(contexts), "--all-contexts"];
+  const work = `Judging ${contexts} contexts of ${nodesEach} nodes`;
+  const judgedIn = (json: string): number =>
+    JSON.parse(json).clusters.filter(({ judgedAt }: FleetRow) => judgedAt !== null).length;
+  await withServer(args, contexts * nodesEach, async ({ url, pid }) => {
+    const loaded = memoryOf(pid, "peak");
+    insist(judgedIn(await get(`${url}/api/v1/fleet`)) === contexts, "the server judges every cluster");
+    const note = `${Math.round(loaded)} MiB before`;
+    report.add(`${work} on a server: peak memory`, memoryOf(pid, "peak"), 800, "MiB", note);
+  });
+  const { stdout, mib, cpuMs } = await command(["fleet", ...args, "-o", "json"]);
+  insist(judgedIn(stdout) === contexts, "the command judges every cluster");
+  report.add(`${work} with \`skewboard fleet\`: peak memory`, mib, 800, "MiB", `${ms(cpuMs)} of CPU`);
 }
 
 async function checking(fake: FakeFleet, report: Report): Promise<void> {

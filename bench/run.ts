@@ -5,7 +5,7 @@ import { TestCluster } from "@/e2e/support/cluster";
 import { coldStart, gate } from "./commands";
 import { crowd } from "./crowd";
 import { files } from "./files";
-import { fleet, logins } from "./fleet";
+import { fleet, judging, logins } from "./fleet";
 import { history } from "./history";
 import { kubeProxyPods, nodeName, nodes } from "./objects";
 import { oddShapes } from "./odd-shapes";
@@ -38,6 +38,7 @@ const OWN_PARTS: Record<string, (report: Report) => Promise<void>> = {
   shapes: oddShapes,
   uploads,
   fleet: (report) => fleet(report, Number(values.minutes)),
+  judging,
   logins,
   // Two minutes take in a second read of the pods.
   crowd: (report) => crowd(report, Math.min(Number(values.minutes), 2)),

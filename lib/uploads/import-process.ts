@@ -1,18 +1,51 @@
 // A child process's entry: reads one upload from standard input, and writes its answer's length and the answer.
 import { once } from "node:events";
-import { serialize } from "node:v8";
+import { deserialize, serialize } from "node:v8";
 import { detailOf, isProblem } from "@/lib/core/common/problem";
-import type { ProcessAnswer } from "./read-in-process";
-import { readUpload } from "./read-upload";
+import { IMPORT_LIMITS, tooLargeToKeep } from "./import-limits";
+import { HEADER_BYTES, type ProcessAnswer } from "./read-in-process";
+import { readUpload, type UploadDetails } from "./read-upload";
 
-const [details] = await once(process, "message");
-const answer: ProcessAnswer = await readUpload(process.stdin, details).then(
-  (result) => ({ result }),
-  (error: unknown) => ({ problem: detailOf(error), status: isProblem(error) ? error.status : 500 }),
-);
-const serialized = serialize(answer);
-const length = Buffer.alloc(4);
-length.writeUInt32BE(serialized.length);
-process.stdout.write(length);
+const { serialized, bytes } = await measuredAnswer().catch((error: unknown) => {
+  const refusal: ProcessAnswer = { problem: detailOf(error), status: isProblem(error) ? error.status : 500 };
+  return { serialized: serialize(refusal), bytes: 0 };
+});
+const header = Buffer.alloc(HEADER_BYTES);
+header.writeUInt32BE(serialized.length);
+header.writeUInt32BE(bytes, 4);
+process.stdout.write(header);
 // After a refusal, the rest of the upload would keep the process alive.
 process.stdout.write(serialized, () => process.exit());
+
+/** What the server will keep is a copy of the answer, so one is made here and weighed, where too much does no harm. */
+async function measuredAnswer(): Promise<{ serialized: Buffer; bytes: number }> {
+  const serialized = await once(process, "message").then(([details]) => serializedAnswer(details));
+  // The serializer holds the original, which is therefore freed only by a second collection.
+  liveBytes();
+  const before = liveBytes();
+  const { result } = deserialize(serialized);
+  const bytes = Math.max(0, liveBytes() - before) + result.clusters.length * IMPORT_LIMITS.bytesPerCluster;
+  if (bytes > IMPORT_LIMITS.bytes) throw tooLargeToKeep();
+  return { serialized, bytes };
+}
+
+async function serializedAnswer(details: UploadDetails): Promise<Buffer> {
+  const answer: ProcessAnswer = { result: await readUpload(process.stdin, details) };
+  // A copy repeats each shared string, so through YAML aliases it could be many times the size of this heap.
+  if (bytesOfTextIn(answer) > IMPORT_LIMITS.bytes) throw tooLargeToKeep();
+  return serialize(answer);
+}
+
+function bytesOfTextIn(value: unknown, seen = new Set<object>()): number {
+  if (typeof value === "string") return value.length * (/[\u0100-\uffff]/.test(value) ? 2 : 1);
+  if (typeof value !== "object" || value === null || seen.has(value)) return 0;
+  seen.add(value);
+  const members = value instanceof Map || value instanceof Set ? [...value].flat() : Object.values(value);
+  return members.reduce((sum, member) => sum + bytesOfTextIn(member, seen), 0);
+}
+
+function liveBytes(): number {
+  if (!gc) throw new Error("The process that reads uploads needs --expose-gc.");
+  gc();
+  return process.memoryUsage().heapUsed;
+}

@@ -12,10 +12,7 @@ const bodyOf = (...texts) => Readable.from(texts.map((text) => Buffer.from(text)
 
 /** An import, read with the copies that passing between processes makes. */
 async function importOf(text, details = {}) {
-  const read = async (body, given) => ({
-    ...structuredClone(await readUpload(body, structuredClone(given))),
-    bytes: 0,
-  });
+  const read = async (body, given) => structuredClone(await readUpload(body, structuredClone(given)));
   const imports = new Imports(read, criteriaOf);
   const { cluster } = await imports.add(bodyOf(text), { parts: [], ...details });
   const tracked = () => imports.find(cluster)[0];

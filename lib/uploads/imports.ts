@@ -18,9 +18,8 @@ import type { UploadDetails, UploadResult } from "./read-upload";
 
 export type ReadUpload = (body: AsyncIterable<Uint8Array>, details: UploadDetails) => Promise<UploadResult>;
 
-interface Import {
+interface Import extends Omit<UploadResult, "clusters"> {
   readonly clusters: readonly ClusterStore[];
-  readonly contents: UploadResult["contents"];
 }
 
 /** Files and pastes. They live in memory alone, and only who holds the name can reach one. */
@@ -51,7 +50,8 @@ export class Imports {
     const id = idIn(name);
     const earlier = this.kept.get(id);
     if (!earlier) throw unknownCluster(name);
-    const result = await this.readUpload(body, { ...details, earlier: earlier.contents });
+    const { contents, bytes } = earlier;
+    const result = await this.readUpload(body, { ...details, earlier: { contents, bytes } });
     if (this.kept.peek(id) !== earlier) {
       throw new Problem("conflict", "The import changed or ended while these files were read.", "Add them again.", 409);
     }
@@ -67,7 +67,7 @@ export class Imports {
     return this.kept.get(id)?.clusters.filter(({ source }) => name === id || name === source.name) ?? [];
   }
 
-  private keep(id: string, { clusters, contents, bytes }: UploadResult): Imported {
+  private keep(id: string, { clusters, contents, bytes = 0 }: UploadResult): Imported {
     const weight = clusters.reduce((sum, cluster) => sum + weightOf(cluster), 0);
     const size = Math.max(weight, Math.ceil((bytes / IMPORT_LIMITS.bytes) * IMPORT_LIMITS.nodes));
     if (size > IMPORT_LIMITS.nodes) throw tooLargeToKeep();
@@ -76,7 +76,7 @@ export class Imports {
       // Announcing a change would tell other viewers the name.
       return new ClusterStore(source, this.criteria, () => undefined, this.judge);
     });
-    this.kept.set(id, { clusters: tracked, contents }, { size });
+    this.kept.set(id, { clusters: tracked, contents, bytes }, { size });
     return { cluster: id, clusters: tracked.map(({ source }) => source.name) };
   }
 

@@ -86,7 +86,7 @@ test("a small upload that needs more memory gets it, up to the limit", async () 
 });
 
 test("adding to a large import counts as large", async () => {
-  expect(await lanes().upload(whole(5), { earlier: ["x".repeat(LARGE)] })).toMatchObject({ heapMib: largeHeapMib });
+  expect(await lanes().upload(whole(5), { earlier: { bytes: LARGE } })).toMatchObject({ heapMib: largeHeapMib });
 });
 
 test("only so many may wait", async () => {

@@ -11,10 +11,13 @@ import type { UploadDetails, UploadResult } from "./read-upload";
 
 export type ProcessAnswer = { result: UploadResult } | { problem: ProblemDetail; status: number };
 
+/** The answer's length, and the memory that it takes once it is deserialized. */
+export const HEADER_BYTES = 8;
+
 /** Reads each upload in a new process that runs `entry`. */
 export function processReader(entry: string): ReadWithin {
   return async (body, details, heapMib) => {
-    const execArgv = [`--max-old-space-size=${heapMib}`, "--max-semi-space-size=8"];
+    const execArgv = [`--max-old-space-size=${heapMib}`, "--max-semi-space-size=8", "--expose-gc"];
     const child = fork(entry, { execArgv, stdio: "pipe", serialization: "advanced" });
     await once(child, "spawn");
     const answer = await answerOf(child as ChildProcessWithoutNullStreams, body, details);
@@ -36,10 +39,13 @@ async function answerOf(
     child.send(details, () => undefined);
     upload.pipe(child.stdin).on("error", () => undefined);
     const [[status, signal], output, complaints] = await Promise.race([
-      Promise.all([once(child, "close"), withLength(child.stdout), text(child.stderr)]),
+      Promise.all([once(child, "close"), wholeOutput(child.stdout), text(child.stderr)]),
       new Promise<never>((_resolve, reject) => upload.on("error", reject)),
     ]);
-    if (status === 0) return deserialize(output);
+    if (status === 0) {
+      const answer: ProcessAnswer = deserialize(output.subarray(HEADER_BYTES));
+      return "result" in answer ? { result: { ...answer.result, bytes: output.readUInt32BE(4) } } : answer;
+    }
     if (complaints.includes("heap out of memory")) return null;
     throw new Error(`The process that reads uploads ended with ${signal ?? status}.`);
   } finally {
@@ -49,14 +55,14 @@ async function answerOf(
   }
 }
 
-/** The bytes that follow their length. Joining the chunks at the end would take twice the memory. */
-async function withLength(stream: Readable): Promise<Buffer> {
-  const { head, isWhole, chunks } = await peek(stream, 4);
-  const whole = Buffer.allocUnsafe(4 + (isWhole ? 0 : Buffer.from(head).readUInt32BE()));
+/** The header tells the length, and joining the chunks at the end would take twice the memory. */
+async function wholeOutput(stream: Readable): Promise<Buffer> {
+  const { head, isWhole, chunks } = await peek(stream, HEADER_BYTES);
+  const whole = Buffer.allocUnsafe(HEADER_BYTES + (isWhole ? 0 : Buffer.from(head).readUInt32BE()));
   let size = 0;
   for await (const chunk of chunks) {
     whole.set(chunk, size);
     size += chunk.length;
   }
-  return whole.subarray(4, size);
+  return whole.subarray(0, size);
 }
