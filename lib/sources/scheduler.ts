@@ -1,4 +1,4 @@
-// Bounds the reads and logins of the whole process, for the server and the command line alike.
+// Bounds the reads, logins and judging of the whole process, for the server and the command line alike.
 import pLimit, { type LimitFunction } from "p-limit";
 import { unlessAborted } from "./kube/abort";
 
@@ -8,6 +8,8 @@ const LANES = {
   sweep: pLimit(4),
   /** Reading a large upload, or judging a large import. Either can take a third of the chart's memory. */
   import: pLimit(1),
+  /** Reading an upload that has arrived whole, so that this lane never stalls. */
+  smallUpload: pLimit(1),
   /** Judging a large cluster, which takes a thread. */
   judgement: pLimit(2),
   /** A read of pods is the largest that Skewboard makes, in time and in memory. */

@@ -1,6 +1,5 @@
 // Decides when each upload is read, and with how much memory, so that together they fit the chart's limit of 1 GiB.
 import { Readable } from "node:stream";
-import pLimit from "p-limit";
 import { Problem } from "@/lib/core/common/problem";
 import { MIB } from "@/lib/sources/file/limits";
 import { peek } from "@/lib/sources/peek";
@@ -29,7 +28,6 @@ export const UPLOAD_LIMITS = {
 /** One small and one large upload are read at a time. A small one has arrived whole, so its lane never stalls. */
 export function inLanes(read: ReadWithin): ReadUpload {
   const { atOnce, smallBytes, smallHeapMib, largeHeapMib } = UPLOAD_LIMITS;
-  const smallLane = pLimit(1);
   let uploads = 0;
 
   const readInTurn: ReadUpload = async (body, details) => {
@@ -39,7 +37,7 @@ export function inLanes(read: ReadWithin): ReadUpload {
     const isSmall = isWhole && (details.earlier?.bytes ?? 0) <= smallBytes;
     // One that unpacks to more than it seemed starts again in the other lane.
     const result =
-      (isSmall ? await smallLane(read, Readable.from([head]), details, smallHeapMib) : null) ??
+      (isSmall ? await inTurn("smallUpload", () => read(Readable.from([head]), details, smallHeapMib)) : null) ??
       (await inTurn("import", () => {
         hasTurn = true;
         return read(chunks, details, largeHeapMib);
