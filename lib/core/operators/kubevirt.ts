@@ -2,7 +2,7 @@ import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { VirtualMachineInstance } from "@/lib/core/evidence/kinds/kubevirt";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import type { DrainContext, Operator } from "./operator";
+import type { AddonPod, DrainContext, Operator } from "./operator";
 import { controllerDown } from "./reports";
 
 type Fate = "stalls" | "external" | "migrates" | "stops";
@@ -33,7 +33,7 @@ export const kubeVirt: Operator = {
       };
     }
     const task = `migrate ${migrates?.names}`;
-    const down = migrates && controllerDown("KubeVirt", context.podsOfAddon("kubevirt"), task);
+    const down = migrates && controllerDown("KubeVirt", controllersOf(context), task);
     if (down) return { ...down, pods: migrates.pods };
     if (external) {
       return {
@@ -56,6 +56,13 @@ export const kubeVirt: Operator = {
     );
   },
 };
+
+/** It is virt-controller that migrates. virt-operator only stands in for it where its image has another name. */
+function controllersOf({ podsOfAddon }: DrainContext): readonly AddonPod[] {
+  const pods = podsOfAddon("kubevirt");
+  const controllers = pods.filter(({ pod }) => pod.images.some((image) => image.includes("virt-controller")));
+  return controllers.length > 0 ? controllers : pods;
+}
 
 function instanceKeyOf({ namespace, controller, name }: Pod): string {
   return `${namespace}/${controller?.name ?? name}`;

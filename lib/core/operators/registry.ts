@@ -26,6 +26,15 @@ export function isHandedOver(budget: Budget): boolean {
   return operatorOf(budget)?.handsOver?.(budget) ?? false;
 }
 
+/** These own budgets, and are known to take no notice of a drain. */
+const ORDINARY_GROUPS = ["postgres-operator.crunchydata.com", "pxc.percona.com", "psmdb.percona.com"];
+
+/** An operator of which nothing is known owns it, and may lift it during a drain as some of the known ones do. */
+export function mayBeHandedOver(budget: Budget): boolean {
+  const group = budget.owner?.group;
+  return group !== undefined && !ORDINARY_GROUPS.includes(group) && operatorOf(budget) === undefined;
+}
+
 /** When its node goes, its operator makes a different pod or none, so this one needs no other node. */
 export function isReplacedByOperator(pod: Pod): boolean {
   return OPERATORS.some((operator) => operator.replaces?.(pod));

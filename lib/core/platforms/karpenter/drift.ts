@@ -8,7 +8,9 @@ import { checkNodes } from "../generic/playbook";
 
 // The hold goes in front of the pool's own budgets, and only the hold is ever taken out again.
 const FIRST_BUDGET = "/spec/disruption/budgets/0";
-const NO_DRIFT = { nodes: "0", reasons: ["Drifted"] };
+/** Karpenter reads this as zero. No person writes it so, which tells the plan's hold from a freeze of the user's own. */
+export const HOLD_NODES = "00%";
+const NO_DRIFT = { nodes: HOLD_NODES, reasons: ["Drifted"] };
 const HOLD = [{ op: "add", path: FIRST_BUDGET, value: NO_DRIFT }];
 const RELEASE = [
   { op: "test", path: FIRST_BUDGET, value: NO_DRIFT },

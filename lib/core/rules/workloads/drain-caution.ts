@@ -6,8 +6,10 @@ import type { NewFinding } from "@/lib/core/model/finding";
 import { CORDON, toleratesTaint } from "@/lib/core/model/placement";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import type { Rule, RuleContext } from "../rule";
+import { drainerOf, gracePeriodOf } from "./drainers";
 import { isEvictedByDrain, isKarpenters, NO_DRAINS, nodesOf } from "./drains";
 import { goDuration } from "./go-duration";
+import { stuckPods } from "./stuck-pods";
 
 const KARPENTER_DOCS = "https://karpenter.sh/docs/concepts/disruption/";
 
@@ -15,21 +17,23 @@ export const drainCaution: Rule<"pods" | "nodeClaims"> = {
   id: "drain-caution",
   title: "Drain needs care",
   summary:
-    "On nodes that the plan drains: Karpenter's do-not-disrupt, pods that tolerate the cordon or have no controller, and emptyDir data.",
+    "On nodes that the plan drains: Karpenter's do-not-disrupt, pods that tolerate the cordon, have no controller or are stuck terminating, and emptyDir data.",
   source: "https://kubernetes.io/docs/tasks/administer-cluster/safely-drain-node/",
   needs: ["pods", "nodeClaims"],
-  severities: ["confirm", "warning", "info"],
+  severities: ["blocker", "confirm", "warning", "info"],
   flagsNodes: false,
   check(context) {
     const { drained, read } = context;
     if (drained.size === 0) return NO_DRAINS;
-    const pods = read("pods").items.filter((pod) => isEvictedByDrain(pod, drained));
+    const all = read("pods").items;
+    const pods = all.filter((pod) => isEvictedByDrain(pod, drained));
     return {
       findings: [
         ...pinnedNodes(context),
         ...pinnedPods(pods, context),
         ...cordonTolerators(pods, context),
         ...barePods(pods, context),
+        ...stuckPods(all, context),
         ...localData(pods, context),
       ],
     };
@@ -55,14 +59,13 @@ function pinnedNodes({ drained }: RuleContext): NewFinding[] {
   ];
 }
 
-function pinnedPods(pods: readonly Pod[], { drained, now, read }: RuleContext<"nodeClaims">): NewFinding[] {
+function pinnedPods(pods: readonly Pod[], context: RuleContext<"nodeClaims">): NewFinding[] {
+  const { drained, now } = context;
   const pinned = pods.filter((pod) => isPinned(pod, now) && isKarpenters(drained.get(pod.nodeName ?? "")));
-  if (pinned.length === 0) return [];
-  const graceOn = new Map(read("nodeClaims").items.map((claim) => [claim.nodeName, claim.terminationGracePeriod]));
   return [...groupBy(pinned, workloadOf)].map(([workload, members]): NewFinding => {
     const annotated = `Pods of ${workload} are annotated ${DO_NOT_DISRUPT}`;
     const common = { subject: workload, blocks: "nodes", source: KARPENTER_DOCS } as const;
-    const graceOf = ({ nodeName }: Pod): string | null => graceOn.get(nodeName ?? "") ?? null;
+    const graceOf = (pod: Pod): string | null => gracePeriodOf(pod, context);
     const holding = members.filter((pod) => graceOf(pod) === null);
     if (holding.length === 0) {
       return {
@@ -97,16 +100,26 @@ function cordonTolerators(pods: readonly Pod[], { drained }: RuleContext): NewFi
   }));
 }
 
-function barePods(pods: readonly Pod[], { cluster, drained }: RuleContext): NewFinding[] {
+function barePods(pods: readonly Pod[], context: RuleContext): NewFinding[] {
+  const { cluster, drained } = context;
   const bare = pods.filter((pod) => pod.controller === null && !cluster.platform.recreatesBarePodsIn?.(pod.namespace));
-  return [...groupBy(bare, (pod) => pod.namespace)].map(([namespace, members]) => ({
-    severity: "warning",
-    subject: namespace,
-    variant: "no-controller",
-    nodes: nodesOf(members, drained),
-    message: `No controller would recreate ${listOf(members.map(workloadOf))}. kubectl drain stops at such a pod unless given --force, which deletes it for good.`,
-    fix: "Put the pods under a controller, let them finish, or accept their loss.",
-  }));
+  return [...groupBy(bare, (pod) => pod.namespace)].map(([namespace, members]) => {
+    const stopsDrain = members.some((pod) => drainerOf(pod, context) === "kubectl");
+    const effect = stopsDrain
+      ? "The plan's kubectl drain stops at such a pod, since --force would delete it for good."
+      : "Such a pod is gone for good once its node is drained.";
+    return {
+      severity: stopsDrain ? "blocker" : "confirm",
+      subject: namespace,
+      variant: "no-controller",
+      title: "Pod has no controller",
+      action: `remove the pods in ${namespace} that have no controller`,
+      nodes: nodesOf(members, drained),
+      blocks: "nodes",
+      message: `No controller would recreate ${listOf(members.map(workloadOf))}. ${effect}`,
+      fix: "Let the pods finish, delete them, or run them under a controller such as a Deployment.",
+    };
+  });
 }
 
 function localData(pods: readonly Pod[], { drained }: RuleContext): NewFinding[] {

@@ -1,28 +1,33 @@
 import { groupBy } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
+import { listOf } from "@/lib/core/common/text";
 import type { NodePool, NodePoolBudget } from "@/lib/core/evidence/kinds/karpenter";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
+import { HOLD_NODES } from "@/lib/core/platforms/karpenter/drift";
 import { scaled } from "@/lib/core/rehearsal/eviction";
-import { notApplicable, type Rule } from "../rule";
+import { notApplicable, type Rule, type RuleContext } from "../rule";
 import { isJoining, isKarpenters } from "./drains";
-import { coverTheWeek } from "./weekly-schedule";
+import { hasSpareNode, limitsToRaise } from "./pool-limits";
+import { coverTheWeek, isValidSchedule } from "./weekly-schedule";
 
-export const poolHeld: Rule<"nodePools"> = {
+export const poolHeld: Rule<"nodePools" | "pods"> = {
   id: "pool-held",
   title: "Pool will not roll",
-  summary: "A Karpenter NodePool whose budgets let no drifted node be replaced.",
+  summary: "A Karpenter NodePool whose budgets or limits let no drifted node be replaced.",
   source: "https://karpenter.sh/docs/concepts/disruption/",
-  needs: ["nodePools"],
+  needs: ["nodePools", "pods"],
   severities: ["confirm"],
   flagsNodes: false,
-  check({ cluster, drained, read, now }) {
+  check(context) {
+    const { cluster, drained, read, now } = context;
     const pools = groupBy(cluster.realNodes.filter(isKarpenters), ({ providerPool }) => providerPool);
     if (![...drained.values()].some(isKarpenters)) return notApplicable("The plan replaces no node of Karpenter's.");
     const findings = read("nodePools").items.flatMap((pool): NewFinding[] => {
       const members = pools.get(pool.name) ?? [];
       const nodes = members.filter(({ name }) => drained.has(name));
-      const hold = nodes.length > 0 ? holdOn(pool, members, now) : null;
+      const hold =
+        nodes.length > 0 ? (heldByBudgets(pool, members, now) ?? heldByLimits(pool, members, context)) : null;
       if (!hold) return [];
       return [
         {
@@ -40,11 +45,28 @@ export const poolHeld: Rule<"nodePools"> = {
   },
 };
 
-function holdOn(
-  { name, budgets }: NodePool,
-  members: readonly ClusterNode[],
-  now: string,
-): Pick<NewFinding, "message" | "fix"> | null {
+type Hold = Pick<NewFinding, "message" | "fix">;
+
+function heldByLimits(pool: NodePool, members: readonly ClusterNode[], { read }: RuleContext<"pods">): Hold | null {
+  const raised = limitsToRaise(pool, members.length);
+  if (raised.length === 0) return null;
+  const pods = read("pods");
+  if (pods.state === "complete" && hasSpareNode(members, pods.items)) return null;
+  return {
+    message: `Karpenter adds a node before it drains one, and the limits of the NodePool ${pool.name} leave no room for another like today's. Unless the pods fit elsewhere, it replaces none.`,
+    fix: `Raise the NodePool's spec.limits to ${listOf(raised)} for the upgrade.`,
+  };
+}
+
+function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNode[], now: string): Hold | null {
+  // One such schedule stops every disruption, whatever reasons its budget names.
+  const unreadable = budgets.find(({ schedule }) => schedule !== undefined && !isValidSchedule(schedule));
+  if (unreadable) {
+    return {
+      message: `Karpenter cannot parse the schedule "${unreadable.schedule}" in the NodePool ${name}, and so replaces none of its nodes.`,
+      fix: "Correct the schedule. It has five fields and no time zone, and its days of the week run from 0 (Sunday) to 6.",
+    };
+  }
   const forDrift = withoutPlansHold(budgets).filter(({ reasons }) => reasons?.includes("Drifted") ?? true);
   // A window that ends only delays the roll, unless another is open by then.
   const neverAllowsMoreThan = (count: number): boolean =>
@@ -63,11 +85,9 @@ function holdOn(
   };
 }
 
-/** The plan puts a hold of just this form in front of a pool's own budgets, and takes it out at the pool's step. */
+/** The plan puts its hold in front of a pool's own budgets, and takes it out at the pool's step. */
 function withoutPlansHold(budgets: readonly NodePoolBudget[]): readonly NodePoolBudget[] {
-  const [first, ...own] = budgets;
-  const isHold = String(first?.nodes) === "0" && first?.reasons?.join() === "Drifted" && first.schedule === undefined;
-  return isHold && own.length > 0 ? own : budgets;
+  return budgets[0]?.nodes === HOLD_NODES ? budgets.slice(1) : budgets;
 }
 
 function allowanceOf({ nodes = "10%" }: NodePoolBudget, poolSize: number): number {

@@ -5,11 +5,15 @@ import { goDuration } from "./go-duration";
 
 const WEEK_MINUTES = 7 * 24 * 60;
 const DAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const SHORTHANDS: ReadonlyMap<string, string> = new Map([
   ["@hourly", "0 * * * *"],
   ["@daily", "0 0 * * *"],
   ["@midnight", "0 0 * * *"],
   ["@weekly", "0 0 * * 0"],
+  ["@monthly", "0 0 1 * *"],
+  ["@yearly", "0 0 1 1 *"],
+  ["@annually", "0 0 1 1 *"],
 ]);
 
 export interface Window {
@@ -35,25 +39,49 @@ export function coverTheWeek(windows: readonly Window[]): boolean {
   return true;
 }
 
-/** In minutes since Sunday began. None for a line that cannot be read, or that differs from week to week. */
-function openingsOf(schedule: string): number[] {
-  const line = schedule.trim().toLowerCase();
-  const [minute = "", hour = "", date = "", month = "", day = ""] = (SHORTHANDS.get(line) ?? line).split(/\s+/);
-  if (valuesOf(date, 1, 31).length < 31 || valuesOf(month, 1, 12).length < 12) return [];
-  // Where both the date and the day are spelt out, cron fires on either.
-  const days = /^[*?](\/1)?$/.test(date) ? day.replace(/[a-z]+/g, (name) => String(DAYS.indexOf(name))) : "*";
-  const [hours, minutes] = [valuesOf(hour, 0, 23), valuesOf(minute, 0, 59)];
-  return valuesOf(days, 0, 6).flatMap((d) => hours.flatMap((h) => minutes.map((m) => (d * 24 + h) * 60 + m)));
+export function isValidSchedule(schedule: string): boolean {
+  return parse(schedule) !== null;
 }
 
-/** What a field such as "0,30", "9-17" or "8/2" stands for. */
-function valuesOf(field: string, lowest: number, highest: number): number[] {
+/** In minutes since Sunday began. None for a line that cannot be read, or that differs from week to week. */
+function openingsOf(schedule: string): number[] {
+  const cron = parse(schedule);
+  if (!cron || cron.dates.length < 31 || cron.months.length < 12) return [];
+  // Where both the date and the day are spelt out, cron fires on either.
+  const days = cron.anyDate ? cron.days : valuesOf("*", 0, 6);
+  return days.flatMap((day) => cron.hours.flatMap((hour) => cron.minutes.map((min) => (day * 24 + hour) * 60 + min)));
+}
+
+type Cron = Record<"minutes" | "hours" | "dates" | "months" | "days", number[]> & { anyDate: boolean };
+
+/** Null for a line that Karpenter refuses. Cron libraries accept more, such as day 7, `L` and a sixth field. */
+function parse(schedule: string): Cron | null {
+  const line = schedule.trim().toLowerCase();
+  const [minute = "", hour = "", date = "", month = "", day = "", ...extra] = (SHORTHANDS.get(line) ?? line).split(
+    /\s+/,
+  );
+  const fields = {
+    minutes: valuesOf(minute, 0, 59),
+    hours: valuesOf(hour, 0, 23),
+    dates: valuesOf(date, 1, 31),
+    months: valuesOf(month, 1, 12, MONTHS),
+    days: valuesOf(day, 0, 6, DAYS),
+  };
+  if (extra.length > 0 || Object.values(fields).some(({ length }) => length === 0)) return null;
+  return { ...fields, anyDate: /^[*?](\/1)?$/.test(date) };
+}
+
+/** What a field such as "0,30", "9-17", "8/2" or "mon-fri" stands for. Nothing, if it cannot be read. */
+function valuesOf(field: string, lowest: number, highest: number, names: readonly string[] = []): number[] {
   const values = new Set<number>();
-  for (const term of field.split(",")) {
-    const [match, from, to, step] = /^(?:[*?]|(\d+)(?:-(\d+))?)(?:\/([1-9]\d*))?$/.exec(term) ?? [];
+  const numbered = field.replace(/[a-z]+/g, (name) =>
+    names.includes(name) ? `${lowest + names.indexOf(name)}` : name,
+  );
+  for (const term of numbered.split(",").filter(Boolean)) {
+    const [match, from, to, step] = /^(?:[*?]|(\d+)(?:-(\d+))?)(?:\/(0*[1-9]\d*))?$/.exec(term) ?? [];
     const first = Number(from ?? lowest);
     const last = Number(to ?? (from === undefined || step ? highest : from));
-    if (!match || first < lowest || last > highest) return [];
+    if (!match || first < lowest || last > highest || first > last) return [];
     for (let value = first; value <= last; value += Number(step ?? 1)) values.add(value);
   }
   return [...values];

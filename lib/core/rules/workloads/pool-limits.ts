@@ -1,0 +1,55 @@
+// Karpenter adds a node before it drains one, which a NodePool at its limits cannot do.
+import { groupBy } from "@/lib/core/common/collections";
+import type { NodePool } from "@/lib/core/evidence/kinds/karpenter";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { ClusterNode } from "@/lib/core/model/node";
+import { isLive, staysOnNode } from "@/lib/core/rehearsal/pods";
+import { amountsOf, requestsOf } from "@/lib/core/rehearsal/resources";
+
+const GIB = 2 ** 30;
+
+/** The limits that leave no room for one more of the pool's nodes, each raised just enough: "cpu: 16". */
+export function limitsToRaise({ limits = {}, resources = {} }: NodePool, poolSize: number): string[] {
+  const used = amountsOf({ nodes: poolSize, ...resources });
+  return [...amountsOf(limits)].flatMap(([resource, limit]) => {
+    const needed = ((used.get(resource) ?? 0) * (poolSize + 1)) / poolSize;
+    if (needed <= limit) return [];
+    if (resource === "cpu") return `cpu: ${Math.ceil(needed / 1000)}`;
+    const inBytes = /^(memory|ephemeral-storage|hugepages-.*)$/.test(resource);
+    return `${resource}: ${inBytes ? `${Math.ceil(needed / GIB)}Gi` : Math.ceil(needed)}`;
+  });
+}
+
+/** Karpenter removes such a node without a replacement, which leaves room within the limits to roll the rest. */
+export function hasSpareNode(pool: readonly ClusterNode[], pods: readonly Pod[]): boolean {
+  const podsOn = groupBy(pods.filter(isLive), ({ nodeName }) => nodeName);
+  const movedFrom = ({ name }: ClusterNode): Pod[] => (podsOn.get(name) ?? []).filter((pod) => !staysOnNode(pod));
+  const [emptiest, ...others] = pool
+    .map((node) => ({ node, moved: movedFrom(node) }))
+    .sort((a, b) => a.moved.length - b.moved.length);
+  const rooms = others.flatMap(({ node }) => {
+    if (!node.ready || node.cordoned) return [];
+    const room = amountsOf(node.allocatable ?? {});
+    for (const pod of podsOn.get(node.name) ?? []) take(room, pod);
+    return [room];
+  });
+  return (emptiest?.moved ?? []).every((pod) => {
+    const room = fitsAnyNodeOfPool(pod) && rooms.find((each) => fits(each, pod));
+    if (room) take(room, pod);
+    return Boolean(room);
+  });
+}
+
+function fitsAnyNodeOfPool({ claims, placement }: Pod): boolean {
+  const { podAffinity, podAntiAffinity, spread, hostPorts, affinityTerms, nodeSelector } = placement;
+  const choosesNode = affinityTerms !== null || nodeSelector.some(({ key }) => /zone|hostname|instance/.test(key));
+  return !choosesNode && [claims, podAffinity, podAntiAffinity, spread, hostPorts].every(({ length }) => length === 0);
+}
+
+function fits(room: ReadonlyMap<string, number>, { placement }: Pod): boolean {
+  return [...requestsOf(placement)].every(([resource, amount]) => amount <= (room.get(resource) ?? 0));
+}
+
+function take(room: Map<string, number>, { placement }: Pod): void {
+  for (const [resource, amount] of requestsOf(placement)) room.set(resource, (room.get(resource) ?? 0) - amount);
+}
