@@ -22,16 +22,19 @@ const release = z
     version: versionText(/^v?\d{1,6}\.\d{1,6}(\.\d{1,9})?$/, "2.10").transform((text) => text.replace(/^v/, "")),
     min: minor.optional(),
     max: minor.optional(),
+    hard: z.boolean({ error: "expected true or false" }).optional(),
     until: z.iso.date({ error: "expected a day as YYYY-MM-DD" }).optional(),
   })
   .refine(({ min, max }) => min !== undefined || max !== undefined, "give min, max or both")
   .refine(({ min = 0, max = min }) => min <= max, "min is above max")
+  .refine(({ max, hard }) => !hard || max !== undefined, "hard needs a max, beyond which the release does not work")
   .transform(
-    ({ version, min = null, max = null, until }): AddonRelease => ({
+    ({ version, min = null, max = null, hard, until }): AddonRelease => ({
       since: version,
       parts: tripleOf(version),
       min,
       max,
+      failsAbove: hard,
       end: until,
     }),
   );

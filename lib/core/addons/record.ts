@@ -1,10 +1,10 @@
 import { endOfSupport, fitOf, isOutOfRange, releaseOf } from "@/lib/core/reference/addons/fit";
-import { oldestCovering } from "@/lib/core/reference/addons/upgrades";
+import { oldestSupported } from "@/lib/core/reference/addons/upgrades";
 import type { Day } from "@/lib/core/reference/types";
 import { formatMinor, formatMinorOrNull, type Minor } from "@/lib/core/versions/kubernetes";
 import type { InstalledAddon } from "./installed";
 import type { AddonRecord } from "./schema";
-import { fitSentence } from "./wording";
+import { fitSentence, noSupportedRelease } from "./wording";
 
 /** An add-on as the API, the command line, the metrics and the page give it, judged at one minor. */
 export function toAddonRecord(cluster: string, addon: InstalledAddon, minor: Minor | null, today: Day): AddonRecord {
@@ -14,6 +14,10 @@ export function toAddonRecord(cluster: string, addon: InstalledAddon, minor: Min
   // A provider supports its own builds for as long as it likes.
   const end = parts && provider === null ? endOfSupport(definition, parts) : null;
   const supportEnds = definition.retired?.on ?? end?.day ?? null;
+  const ended = supportEnds !== null && supportEnds < today;
+  const needsUpgrade = minor !== null && provider === null && (fit === "above-range" || ended);
+  const upgradeTo = needsUpgrade ? upgradeFor(addon, minor, today) : null;
+  const noUpgrade = needsUpgrade && upgradeTo === null ? ` ${noSupportedRelease(minor)}` : "";
   return {
     cluster,
     name: definition.name,
@@ -27,19 +31,19 @@ export function toAddonRecord(cluster: string, addon: InstalledAddon, minor: Min
     judgedAt: formatMinorOrNull(minor),
     fit,
     knownThrough: release?.declared ? null : formatMinorOrNull(definition.reviewedThrough),
-    explanation: fitSentence(addon, minor),
-    upgradeTo: fit === "above-range" && minor !== null ? upgradeFor(addon, minor) : null,
+    explanation: fitSentence(addon, minor) + noUpgrade,
+    upgradeTo,
     provider,
     supportEnds,
-    ended: supportEnds !== null && supportEnds < today,
+    ended,
     retired: definition.retired !== undefined,
     source: definition.source,
     dataAsOf: definition.asOf,
   };
 }
 
-function upgradeFor({ definition, parts, provider }: InstalledAddon, minor: Minor): string | null {
-  if (!parts || provider !== null) return null;
+function upgradeFor({ definition, parts }: InstalledAddon, minor: Minor, today: Day): string | null {
+  if (!parts) return null;
   if (definition.followsKubernetes) return formatMinor(minor);
-  return oldestCovering(definition, parts, minor, minor)?.since ?? null;
+  return oldestSupported(definition, parts, minor, minor, today)?.since ?? null;
 }

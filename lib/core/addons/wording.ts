@@ -38,6 +38,10 @@ export function fitSentence(addon: InstalledAddon, minor: Minor | null): string 
   return `${title} ${rangeWords(definition, release)}${doubt}.${beyond}`;
 }
 
+export function noSupportedRelease(minor: Minor): string {
+  return `No release that is still supported is known to cover ${formatMinor(minor)}.`;
+}
+
 /** Ends a message with the age of what it rests on, unless that is the user's own word. */
 export function dated(message: string, { definition, parts }: InstalledAddon): string {
   const isDeclared = definition.asOf === null || (parts && releaseOf(definition, parts)?.declared);

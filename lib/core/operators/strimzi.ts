@@ -39,7 +39,9 @@ export const strimzi: Operator = {
         fix: `Install or repair Drain Cleaner, or set spec.${section}.template.podDisruptionBudget.maxUnavailable: 1 in the Kafka resource.`,
       };
     }
-    const down = controllerDown("the Strimzi operator", context.podsOfAddon("strimzi"), `roll the pods of ${cluster}`);
+    // A Kafka's own entity operator runs the same image.
+    const operators = context.podsOfAddon("strimzi").filter(({ pod }) => !("strimzi.io/cluster" in pod.labels));
+    const down = controllerDown("the Strimzi operator", operators, `roll the pods of ${cluster}`);
     if (down) return { ...down, pods: drained };
     const rolls = `Drain Cleaner has Strimzi roll each pod of ${cluster} that a drain tries to evict, which takes a few minutes.`;
     return {

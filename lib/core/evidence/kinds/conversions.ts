@@ -4,15 +4,17 @@ import { clientConfig, flag, objectWith, serviceOf, servicePortOf, some, text, t
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 
-/** A CustomResourceDefinition whose versions are converted by a webhook behind a Service. */
+/** A CustomResourceDefinition whose objects may need converting: it has a webhook for that, or has stored a pre-release version. */
 export interface Conversion {
   readonly name: string;
-  /** "namespace/name". */
-  readonly service: string;
+  /** "namespace/name" of the Service behind its conversion webhook, if it has one. */
+  readonly service: string | null;
   /** Null in the snapshots of release 0.2.0. */
   readonly port: number | null;
   /** Those that are served or stored. With only one, the webhook is never called. */
   readonly versions: readonly string[];
+  /** Its status.storedVersions. Empty in the snapshots of release 0.2.0. */
+  readonly stored: readonly string[];
 }
 
 export const CONVERSIONS: ResourceKind<Conversion> = resourceKind({
@@ -28,17 +30,19 @@ export const CONVERSIONS: ResourceKind<Conversion> = resourceKind({
     }),
     status: some({ storedVersions: texts }),
   }),
-  record: z.object({ name: text, service: text, port: z.number().nullable().default(null), versions: texts }),
+  record: z.object({ name: text, service: text.nullable(), port: z.number().nullable().default(null), versions: texts, stored: texts.default([]) }),
   keep({ metadata, spec, status }): Conversion | null {
     const config = spec?.conversion?.webhook?.clientConfig;
     const service = serviceOf(config);
-    if (service === null) return null;
+    const stored = status?.storedVersions ?? [];
+    if (service === null && !stored.some((version) => /alpha|beta/.test(version))) return null;
     const inUse = spec?.versions?.flatMap(({ name, served, storage }) => (name && (served || storage) ? name : []));
     return {
       name: metadata.name,
       service,
       port: servicePortOf(config),
-      versions: unique([...(inUse ?? []), ...(status?.storedVersions ?? [])]),
+      versions: unique([...(inUse ?? []), ...stored]),
+      stored,
     };
   },
 });

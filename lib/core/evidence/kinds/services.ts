@@ -14,7 +14,7 @@ const BEHIND_A_WEBHOOK = [
   ...[VALIDATING_WEBHOOKS, MUTATING_WEBHOOKS].map((kind) =>
     anyOf(kind, ({ webhooks }) => webhooks.some(({ failsClosed, service }) => failsClosed && service !== null)),
   ),
-  anyOf(CONVERSIONS, ({ versions }) => versions.length > 1),
+  anyOf(CONVERSIONS, ({ service, versions }) => service !== null && versions.length > 1),
 ];
 
 export interface Service {

@@ -26,6 +26,9 @@ export interface AddonDefinition {
   readonly followsKubernetes?: boolean;
   /** Its makers say not to skip a minor when upgrading it. */
   readonly stepwise?: boolean;
+  /** It is what replaces the nodes, so the upgrade itself depends on it. */
+  readonly replacesNodes?: boolean;
+  readonly dropsVersion?: DroppedVersion;
   readonly retired?: { readonly on: Day; readonly advice: string };
   /** The provider whose own product this is, so that the ranges hold for that provider's builds too. */
   readonly publisher?: string;
@@ -56,6 +59,16 @@ export interface AddonRelease {
   readonly declared?: boolean;
 }
 
+/** An API version that a release takes out of the add-on's CustomResourceDefinitions. */
+export interface DroppedVersion {
+  readonly release: string;
+  readonly version: string;
+  /** The names of the definitions that lose it. */
+  readonly crds: RegExp;
+  /** Its makers' guide to the migration. */
+  readonly source: string;
+}
+
 export interface KernelMinimum {
   readonly linux: string;
   /** The oldest RHEL 8 whose 4.18 kernel counts as equivalent, and the build number of that kernel. */
@@ -65,6 +78,8 @@ export interface KernelMinimum {
 
 type Details = Omit<AddonRelease, "since" | "parts" | "min" | "max">;
 type Row = readonly [since: string, min: Minor | null, max: Minor | null, details?: Details];
+
+export const HARD: Details = { failsAbove: true };
 
 export function releases(...rows: Row[]): AddonRelease[] {
   return rows.map(([since, min, max, details]) => ({ since, parts: tripleOf(since), min, max, ...details }));

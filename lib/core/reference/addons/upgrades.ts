@@ -1,6 +1,7 @@
 import { unique } from "@/lib/core/common/collections";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Triple } from "@/lib/core/versions/version";
+import type { Day } from "../types";
 import { seriesOf } from "../triple";
 import type { AddonDefinition, AddonRelease } from "./definition";
 import { fitOf, predates, releaseFor } from "./fit";
@@ -11,50 +12,68 @@ export interface AddonUpgrade {
   readonly hop: Minor;
   /** After the hop only when no release covers both its ends. */
   readonly when: "before" | "after";
-  /** The oldest release that will do. Null when the data holds none. */
+  /** The oldest release that will do, and a supported one if there is any. Null when the data holds none. */
   readonly release: AddonRelease | null;
   /** The series that come first, for an add-on that may not skip any. */
   readonly through: readonly string[];
+  /** The release is out of support. No supported one would do at this hop. */
+  readonly ended?: boolean;
 }
 
 /** The upgrades that keep an add-on in range while the control plane goes from one minor to another. */
-export function upgradesOf(definition: AddonDefinition, installed: Triple, from: Minor, to: Minor): AddonUpgrade[] {
+export function upgradesOf(definition: AddonDefinition, installed: Triple, from: Minor, to: Minor, today: Day): AddonUpgrade[] {
   const upgrades: AddonUpgrade[] = [];
   let version = installed;
   for (let hop = from + 1; hop <= to; hop++) {
-    const upgrade = upgradeAt(definition, version, hop);
+    const upgrade = upgradeAt(definition, version, hop, today);
     if (!upgrade) continue;
     upgrades.push(upgrade);
     if (!upgrade.release) break;
     version = upgrade.release.parts;
   }
+  // A release that has ended is only a stepping stone, if a supported one covers the target.
+  const release = upgrades.at(-1)?.ended ? oldestSupported(definition, version, to, to, today) : null;
+  if (release) upgrades.push({ hop: to, when: "after", release, through: seriesBetween(definition, version, release) });
   return upgrades;
 }
 
-function upgradeAt(definition: AddonDefinition, version: Triple, hop: Minor): AddonUpgrade | null {
+function upgradeAt(definition: AddonDefinition, version: Triple, hop: Minor, today: Day): AddonUpgrade | null {
   if (definition.followsKubernetes) {
     const release = releaseFor(hop);
     return predates(version, release) ? { hop, when: "after", release, through: [] } : null;
   }
   if (fitOf(definition, version, hop) !== "above-range") return null;
-  const spanning = oldestCovering(definition, version, hop - 1, hop);
-  const release = spanning ?? oldestCovering(definition, version, hop, hop);
-  const through = release && definition.stepwise ? seriesBetween(definition, version, release) : [];
-  return { hop, when: release && !spanning ? "after" : "before", release, through };
+  if (isRetired(definition, today)) return { hop, when: "before", release: null, through: [] };
+  const covering = (low: Minor): AddonRelease | null =>
+    oldestSupported(definition, version, low, hop, today) ?? laterCovering(definition, version, low, hop)[0] ?? null;
+  const spanning = covering(hop - 1);
+  const release = spanning ?? covering(hop);
+  if (!release) return { hop, when: "before", release, through: [] };
+  const through = seriesBetween(definition, version, release);
+  return { hop, when: spanning ? "before" : "after", release, through, ended: hasEnded(release, today) };
 }
 
-/** The oldest release after `version` whose range holds every minor from `low` to `high`. */
-export function oldestCovering(
-  { releases }: AddonDefinition,
-  version: Triple,
-  low: Minor,
-  high: Minor,
-): AddonRelease | null {
+/** The oldest release after `version` that is still supported, and whose range holds every minor from `low` to `high`. */
+export function oldestSupported(definition: AddonDefinition, version: Triple, low: Minor, high: Minor, today: Day): AddonRelease | null {
+  if (isRetired(definition, today)) return null;
+  return laterCovering(definition, version, low, high).find((release) => !hasEnded(release, today)) ?? null;
+}
+
+export function isRetired({ retired }: AddonDefinition, today: Day): boolean {
+  return retired !== undefined && retired.on < today;
+}
+
+function hasEnded({ end }: AddonRelease, today: Day): boolean {
+  return end !== undefined && end < today;
+}
+
+function laterCovering({ releases }: AddonDefinition, version: Triple, low: Minor, high: Minor): AddonRelease[] {
   const covers = ({ min, max }: AddonRelease): boolean => (min ?? low) <= low && high <= (max ?? high);
-  return releases.find((release) => predates(version, release) && covers(release)) ?? null;
+  return releases.filter((release) => predates(version, release) && covers(release));
 }
 
-function seriesBetween({ releases }: AddonDefinition, version: Triple, goal: AddonRelease): string[] {
+function seriesBetween({ releases, stepwise }: AddonDefinition, version: Triple, goal: AddonRelease): string[] {
+  if (!stepwise) return [];
   const passed = releases.filter((release) => predates(version, release) && predates(release.parts, goal));
   const ends = [seriesOf(version), seriesOf(goal.parts)];
   return unique(passed.map(({ parts }) => seriesOf(parts))).filter((series) => !ends.includes(series));

@@ -10,6 +10,7 @@ import { onePerCause, subjectOf, variantOf } from "./cohorts";
 import { type Course, courseOf } from "./course";
 import { kernelFindings, withoutKernel } from "./kernels";
 import { outOfRange } from "./out-of-range";
+import { unjudgedOperators } from "./unjudged-operators";
 
 const NO_MINOR: Gap = {
   cause: "no-input",
@@ -22,18 +23,20 @@ export const addonCompat: Rule<"pods"> = {
   summary: "An add-on that is outside its published range at some hop, or on too old a kernel.",
   source: "https://kubernetes.io/docs/concepts/cluster-administration/addons/",
   needs: ["pods"],
-  severities: ["blocker", "warning", "info"],
+  severities: ["blocker", "confirm", "warning", "info"],
   flagsNodes: false,
-  check({ cluster, target, addons, read }) {
+  check({ cluster, target, drained, addons, today, read }) {
     const from = cluster.controlPlane?.oldest ?? target;
     if (from === null) return unchecked(NO_MINOR);
-    const installed = onePerCause(installedAddons(read("pods").items, cluster.platform, addons));
-    const courses = installed.map((addon) => courseOf(addon, from, target ?? from));
+    const pods = read("pods").items;
+    const installed = onePerCause(installedAddons(pods, cluster.platform, addons));
+    const courses = installed.map((addon) => courseOf(addon, from, target ?? from, today));
+    const drainsKarpenterNodes = [...drained.values()].some(({ manager }) => manager?.replacesOnDrift);
     const findings = [
-      ...courses.map((course) => outOfRange(course) ?? unknownRelease(course)),
+      ...courses.map((course) => outOfRange(course, drainsKarpenterNodes) ?? unknownRelease(course)),
       ...courses.flatMap((course) => kernelFindings(course, cluster.realNodes)),
       beyondTheData(courses),
-      ...((target ?? from) > from ? leftBehind(installed) : []),
+      ...((target ?? from) > from ? [...leftBehind(installed), unjudgedOperators(pods, addons)] : []),
     ].filter(isPresent);
 
     const nodes = withoutKernel(courses, cluster.realNodes);
@@ -45,20 +48,22 @@ export const addonCompat: Rule<"pods"> = {
 
 function unknownRelease({ addon, to, fitToday }: Course): NewFinding | null {
   if (fitToday !== "no-version" && fitToday !== "release-too-new" && fitToday !== "release-too-old") return null;
+  const isOutdated = fitToday === "release-too-old" && addon.provider === null && !addon.managed;
   return {
-    severity: "info",
+    severity: isOutdated ? "warning" : "info",
     subject: subjectOf(addon),
     variant: variantOf(addon),
     title: "Add-on's range unknown",
     nodes: [],
     message: dated(fitSentence(addon, to), addon),
-    fix: howToLearn(addon),
+    fix: isOutdated ? "Upgrade it, or look up its range and declare that under addons in the settings." : howToLearn(addon),
     source: addon.definition.source ?? undefined,
   };
 }
 
-function howToLearn({ parts, provider }: InstalledAddon): string {
+function howToLearn({ definition, parts, provider }: InstalledAddon): string {
   if (provider !== null) return `${provider} answers for this build: follow its guidance.`;
+  if (!parts && definition.versionInTag) return "Look up which Kubernetes versions this build supports.";
   return parts
     ? "Look up its range, and declare it under addons in the settings."
     : "Give its image a version tag, which can stand before a digest.";

@@ -1,8 +1,11 @@
 import { type InstalledAddon, installedAddons } from "@/lib/core/addons/installed";
-import { dated } from "@/lib/core/addons/wording";
+import { dated, noSupportedRelease } from "@/lib/core/addons/wording";
 import { isPresent } from "@/lib/core/common/collections";
 import type { NewFinding } from "@/lib/core/model/finding";
-import { endOfSupport, predates } from "@/lib/core/reference/addons/fit";
+import type { AddonRelease } from "@/lib/core/reference/addons/definition";
+import { endOfSupport } from "@/lib/core/reference/addons/fit";
+import { oldestSupported } from "@/lib/core/reference/addons/upgrades";
+import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { seriesOf } from "@/lib/core/reference/triple";
 import type { Day } from "@/lib/core/reference/types";
 import type { Rule } from "../rule";
@@ -16,9 +19,10 @@ export const addonEol: Rule<"pods"> = {
   needs: ["pods"],
   severities: ["warning", "info"],
   flagsNodes: false,
-  check({ cluster, addons, today, read }) {
+  check({ cluster, target, addons, today, read }) {
+    const minor = target ?? cluster.controlPlane?.oldest ?? null;
     const found = installedAddons(read("pods").items, cluster.platform, addons)
-      .map((addon) => retirement(addon, today) ?? endedRelease(addon, today))
+      .map((addon) => retirement(addon, today) ?? endedRelease(addon, minor, today))
       .filter(isPresent);
     // Several patches and namespaces can give the same finding.
     return { findings: [...new Map(found.map((each) => [`${each.subject} ${each.variant}`, each])).values()] };
@@ -40,11 +44,10 @@ function retirement({ definition, provider }: InstalledAddon, today: Day): NewFi
   };
 }
 
-function endedRelease(addon: InstalledAddon, today: Day): NewFinding | null {
+function endedRelease(addon: InstalledAddon, minor: Minor | null, today: Day): NewFinding | null {
   const { definition, parts, provider } = addon;
   const end = parts && provider === null ? endOfSupport(definition, parts) : null;
   if (!parts || !end || end.day >= today) return null;
-  const next = definition.releases.find((release) => predates(parts, release) && (release.end ?? today) >= today);
   return {
     severity: "warning",
     subject: subjectOf(addon),
@@ -53,9 +56,13 @@ function endedRelease(addon: InstalledAddon, today: Day): NewFinding | null {
       `Support for ${definition.title} ${seriesOf(parts)} ended ${end.exact ? "on" : "by"} ${end.day}.`,
       addon,
     ),
-    fix: next
-      ? `Upgrade it. ${next.since} is the oldest later release that is not known to have ended.`
-      : "Upgrade it to a supported release.",
+    fix: minor === null ? "Upgrade it to a supported release." : adviceAt(minor, oldestSupported(definition, parts, minor, minor, today)),
     source: definition.source ?? undefined,
   };
+}
+
+function adviceAt(minor: Minor, next: AddonRelease | null): string {
+  return next
+    ? `Upgrade it to ${next.since}, the oldest release that is still supported and covers ${formatMinor(minor)}.`
+    : `${noSupportedRelease(minor)} Look for a newer one, or upgrade it together with Kubernetes.`;
 }

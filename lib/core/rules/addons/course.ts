@@ -1,6 +1,7 @@
 import type { InstalledAddon } from "@/lib/core/addons/installed";
 import { type Fit, fitOf, isOutOfRange } from "@/lib/core/reference/addons/fit";
 import { type AddonUpgrade, upgradesOf } from "@/lib/core/reference/addons/upgrades";
+import type { Day } from "@/lib/core/reference/types";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 
 /** How one add-on fares while the control plane goes through each minor from `from` to `to`. */
@@ -8,6 +9,7 @@ export interface Course {
   readonly addon: InstalledAddon;
   readonly from: Minor;
   readonly to: Minor;
+  readonly today: Day;
   readonly fitToday: Fit;
   /** The first minor at which the installed version is out of range, or is due to follow Kubernetes. */
   readonly outAt: Minor | null;
@@ -17,15 +19,16 @@ export interface Course {
   readonly fitOnArrival: Fit;
 }
 
-export function courseOf(addon: InstalledAddon, from: Minor, to: Minor): Course {
+export function courseOf(addon: InstalledAddon, from: Minor, to: Minor, today: Day): Course {
   const { definition, parts, provider, managed } = addon;
   const minors = Array.from({ length: to - from + 1 }, (_, hops) => from + hops);
-  const upgrades = parts && provider === null && !managed ? upgradesOf(definition, parts, from, to) : [];
+  const upgrades = parts && provider === null && !managed ? upgradesOf(definition, parts, from, to, today) : [];
   const lastVersion = upgrades.findLast(({ release }) => release)?.release?.parts ?? parts;
   return {
     addon,
     from,
     to,
+    today,
     fitToday: fitOf(definition, parts, from),
     outAt: minors.find((minor) => isOutOfRange(fitOf(definition, parts, minor))) ?? upgrades[0]?.hop ?? null,
     upgrades,

@@ -1,38 +1,46 @@
-import { dated, fitSentence } from "@/lib/core/addons/wording";
+import { dated, fitSentence, noSupportedRelease } from "@/lib/core/addons/wording";
 import { listOf } from "@/lib/core/common/text";
 import type { NewFinding, AddonUpgrade as PlannedUpgrade } from "@/lib/core/model/finding";
 import type { AddonDefinition } from "@/lib/core/reference/addons/definition";
 import { fitOf, isOutOfRange, releaseOf } from "@/lib/core/reference/addons/fit";
-import { type AddonUpgrade, oldestCovering } from "@/lib/core/reference/addons/upgrades";
+import { type AddonUpgrade, oldestSupported } from "@/lib/core/reference/addons/upgrades";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { subjectOf, variantOf } from "./cohorts";
 import type { Course } from "./course";
 
-export function outOfRange(course: Course): NewFinding | null {
+/** So many minors beyond its range today, an add-on can no longer be assumed to work. */
+const FAR_BEYOND = 3;
+
+/** `drainsItsNodes`: the plan counts on an add-on that replaces nodes. */
+export function outOfRange(course: Course, drainsItsNodes: boolean): NewFinding | null {
   const { addon, from, to, outAt, upgrades, fitOnArrival } = course;
   const { definition, parts, provider } = addon;
   if (outAt === null || !parts) return null;
 
-  const { failsAbove, max } = releaseOf(definition, parts) ?? {};
+  // What is older than the data has at least the limits of the oldest release in it.
+  const { failsAbove, max } = releaseOf(definition, parts) ?? definition.releases[0] ?? {};
+  const mayNotRoll = provider === null && drainsItsNodes && definition.replacesNodes && from - (max ?? from) >= FAR_BEYOND;
   const fails = provider === null && failsAbove === true && to > (max ?? to);
   const warns = provider === null && fitOf(definition, parts, outAt) !== "minor-too-new";
   const when = outAt === from ? `${formatMinor(from)} is already` : `${formatMinor(outAt)} is`;
+  const risk = mayNotRoll ? " It is what replaces the nodes, and so far out of range it may fail to." : "";
   return {
-    severity: fails ? "blocker" : warns ? "warning" : "info",
+    severity: fails ? "blocker" : mayNotRoll ? "confirm" : warns ? "warning" : "info",
     subject: subjectOf(addon),
     variant: variantOf(addon),
     nodes: [],
     at: outAt,
     ...(fails && { blocks: "control-plane", action: `upgrade ${definition.title}` }),
+    ...(mayNotRoll && { blocks: "nodes", action: `upgrade ${definition.title}` }),
     resolvedByPlan: provider === null && !isOutOfRange(fitOnArrival),
-    message: dated(`${fitSentence(addon, outAt)} ${when} outside that range.`, addon),
+    message: dated(`${fitSentence(addon, outAt)} ${when} outside that range.${risk}`, addon),
     fix: fixOf(course),
     addonUpgrades: upgrades.map((upgrade) => toPlanned(definition, upgrade)),
     source: definition.source ?? undefined,
   };
 }
 
-function fixOf({ addon, to, upgrades, fitToday }: Course): string {
+function fixOf({ addon, to, today, upgrades, fitToday }: Course): string {
   const { definition, parts, provider, managed } = addon;
   if (provider !== null) {
     return managed
@@ -44,24 +52,24 @@ function fixOf({ addon, to, upgrades, fitToday }: Course): string {
     const known = upgrades.flatMap(({ release, when, hop }) =>
       release ? `to ${release.since} ${when} Kubernetes ${formatMinor(hop)}` : [],
     );
-    const deadEnd = upgrades.find(({ release }) => !release);
+    const last = upgrades.at(-1);
     const sentences = [
       known.length > 0 && `Upgrade it ${known.join(", then ")}.`,
-      deadEnd && noReleaseFor(definition, deadEnd.hop),
+      last && (!last.release || last.ended) && noReleaseFor(definition, last.release ? to : last.hop),
     ];
     return sentences.filter(Boolean).join(" ");
   }
   if (fitToday === "below-range") return "Upgrade Kubernetes into its range, or run an older release until then.";
   const release = definition.followsKubernetes
     ? formatMinor(to)
-    : parts && oldestCovering(definition, parts, to, to)?.since;
+    : parts && oldestSupported(definition, parts, to, to, today)?.since;
   return release ? `Upgrade it to ${release}.` : noReleaseFor(definition, to);
 }
 
 function noReleaseFor({ retired }: AddonDefinition, minor: number): string {
   return retired
-    ? `It is retired, so no release will cover ${formatMinor(minor)}. ${retired.advice}`
-    : `No known release covers ${formatMinor(minor)}: look for a newer one.`;
+    ? `It is retired, so no supported release will cover ${formatMinor(minor)}. ${retired.advice}`
+    : `${noSupportedRelease(minor)} Look for a newer one.`;
 }
 
 function toPlanned(definition: AddonDefinition, upgrade: AddonUpgrade): PlannedUpgrade {
@@ -71,17 +79,19 @@ function toPlanned(definition: AddonDefinition, upgrade: AddonUpgrade): PlannedU
 
 function stepTitle(
   { title, claim, retired, followsKubernetes }: AddonDefinition,
-  { hop, when, release, through }: AddonUpgrade,
+  { hop, when, release, through, ended }: AddonUpgrade,
 ): string {
   const minor = formatMinor(hop);
   if (!release) {
     return retired
-      ? `Replace ${title}, which is retired and was never ${claim} on ${minor}`
+      ? `Replace ${title}, which is retired, before ${minor}`
       : `Look for a release of ${title} that is ${claim} on ${minor}, since none is known`;
   }
   if (followsKubernetes) return `Upgrade ${title} to ${release.since}, to match the control plane`;
   const way = through.length > 0 ? `, by way of ${listOf(through, through.length)}` : "";
   const minors = when === "before" ? `both ${formatMinor(hop - 1)} and ${minor}` : minor;
   const doubt = release.unverified ? " (unverified)" : "";
-  return `Upgrade ${title} to ${release.since}${way}: the oldest release that is ${claim} on ${minors}${doubt}`;
+  const upgrade = `Upgrade ${title} to ${release.since}${way}`;
+  if (ended) return `${upgrade}, whose support has ended: no current release is ${claim} on ${minors}${doubt}`;
+  return `${upgrade}: the oldest current release that is ${claim} on ${minors}${doubt}`;
 }

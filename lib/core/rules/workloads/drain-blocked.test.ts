@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { complete, missing, partial } from "@/lib/core/model/evidence";
 import { FORBIDDEN, NOW, readinessFor, situationOf } from "@/lib/testing/clusters";
 import { digest } from "@/lib/testing/outcomes";
+import { rawNode } from "@/lib/testing/objects";
+import { ownedBudget, ownedPod } from "@/lib/testing/operators";
 import { type BudgetOptions, type PodOptions, rawBudget, rawPod } from "@/lib/testing/pods";
 import { toBudget, toPod } from "@/lib/testing/records";
 import { outcomeOf } from "../outcome-of";
@@ -97,10 +99,95 @@ test("missing evidence is a gap only where it could matter", () => {
   const some = complete([toBudget(rawBudget("web"))]);
   const gap = (evidence: object, target = 35) => outcomeOf(drainBlocked, situationOf({ target, evidence })).gap;
   expect(gap({ pods: FORBIDDEN, budgets: FORBIDDEN }, 34)?.cause).toBe("not-applicable");
-  expect(gap({ pods: FORBIDDEN })).toBeUndefined();
+  // KubeVirt refuses evictions with no budget, so the pods always matter.
+  expect(gap({ pods: FORBIDDEN })?.cause).toBe("failed");
+  expect(gap({ longhornVolumes: FORBIDDEN, virtualMachineInstances: FORBIDDEN, nodeClaims: FORBIDDEN })).toBeUndefined();
   expect(gap({ pods: FORBIDDEN, budgets: some })).toEqual({ cause: "failed", reason: FORBIDDEN.reason });
   expect(gap({ pods: FORBIDDEN, budgets: missing("no-input", "No budgets.") })).toEqual({
     cause: "failed",
     reason: `No budgets. ${FORBIDDEN.reason}`,
   });
+});
+
+const THREE: PodOptions[] = [{}, {}, {}];
+
+test.each<[BudgetOptions, PodOptions[], string]>([
+  [NEVER, THREE, "Set maxUnavailable: 1."],
+  [{ spec: { maxUnavailable: 0 }, counts: [2, 3, 3] }, THREE, "Set maxUnavailable: 2."],
+  [{ spec: { minAvailable: 5 }, counts: [3, 5, 3] }, THREE, "Set minAvailable: 2, or run 6 healthy replicas."],
+  [{ spec: { minAvailable: "80%" }, counts: [3, 3, 3] }, THREE, "Set minAvailable: 2, or run 5 healthy replicas."],
+  [{ spec: { minAvailable: "100%" }, counts: [3, 3, 3] }, THREE, "Set minAvailable: 2."],
+  [
+    { counts: [1, 2, 3], blockedSince: minutesAgo(60) },
+    [{}, { ready: false }, { ready: false }],
+    "Get 2 more replicas ready (see web-1 and web-2). Set maxUnavailable: 3 to accept fewer instead.",
+  ],
+])("the fix of %j gives its amounts", (budget, pods, fix) => {
+  expect(check({ web: budget }, pods).findings.map((finding) => finding.fix)).toEqual([fix]);
+});
+
+test.each([
+  [2, "warning"],
+  [60, "confirm"],
+])("a budget that has just run out over a pod that started %i minutes ago is a %s", (minutes, severity) => {
+  const pods = [{}, {}, { ready: false, startedAt: minutesAgo(minutes) }];
+  const outcome = check({ web: { counts: [2, 2, 3], blockedSince: minutesAgo(1) } }, pods);
+  expect(digest(outcome)).toEqual([`${severity} shop/web on a`]);
+});
+
+function judge(budgets: object[], pods: object[], options: { pool?: string; grace?: string } = {}) {
+  const evidence = {
+    budgets: complete(budgets.map(toBudget)),
+    pods: complete(pods.map(toPod)),
+    nodeClaims: complete([{ nodeName: "a", terminationGracePeriod: options.grace ?? null }]),
+  };
+  const nodes = [rawNode("a", { pool: options.pool }), rawNode("b")];
+  return outcomeOf(drainBlocked, situationOf({ target: 35, nodes, evidence }));
+}
+
+test("a replica that is Unschedulable is no passing rollout", () => {
+  const conditions = [{ type: "PodScheduled", status: "False", message: "0/2 nodes: 2 Insufficient cpu." }];
+  const pending = { ...rawPod("web-2", { node: "", cpu: "3" }), status: { phase: "Pending", conditions } };
+  const evidence = {
+    budgets: complete([toBudget(rawBudget("web", { counts: [2, 2, 3], blockedSince: minutesAgo(1) }))]),
+    pods: complete([rawPod("web-0", { cpu: "3" }), rawPod("web-1", { node: "b", cpu: "3" }), pending].map(toPod)),
+  };
+  const nodes = ["a", "b"].map((name) => rawNode(name, { allocatable: { cpu: "4", memory: "8Gi", pods: "110" } }));
+  expect(readinessFor({ nodes, evidence }).verdict).not.toBe("ready");
+});
+
+test("the pod of a DaemonSet of another group is evicted like any other, and cannot be scaled", () => {
+  const pod = ownedPod("agent-0", "apps.kruise.io/v1alpha1/DaemonSet/agent", "example.com/agent:1");
+  const { findings } = judge([rawBudget("web", { spec: { minAvailable: 1 }, counts: [1, 1, 1] })], [pod]);
+  expect(findings).toMatchObject([{ severity: "blocker", fix: "Set minAvailable: 0." }]);
+});
+
+test.each([
+  ["example.com/v1/Widget/one", "confirm"],
+  ["postgres-operator.crunchydata.com/v1beta1/PostgresCluster/one", "blocker"],
+  ["apps/v1/StatefulSet/one", "blocker"],
+])("a budget of zero that %s owns is a %s, and is not to be edited", (owner, severity) => {
+  const { findings } = judge([ownedBudget("web", owner, { app: "web" }, NEVER)], [rawPod("web-0")]);
+  expect(findings).toMatchObject([{ severity, fix: expect.stringContaining("leave the budget itself alone") }]);
+  expect(findings[0]?.action).not.toContain("loosen");
+});
+
+test("of two budgets that overlap, an operator's is the one that stays", () => {
+  const budgets = [ownedBudget("its", "example.com/v1/Widget/one", {}, {}), rawBudget("mine")];
+  expect(judge(budgets, [rawPod("web-0")]).findings[0]?.fix).toMatch(/^Delete mine,.* under its alone\.$/);
+});
+
+test.each<[PodOptions, string[], string[]]>([
+  [{ phase: "Pending", ready: false }, [], ["blocker shop/web on a"]],
+  [{ owner: "DaemonSet/agent" }, [], ["blocker shop/web on a"]],
+  [{ spec: { tolerations: [{ operator: "Exists" }] } }, ["blocker shop/web on a"], []],
+])("Karpenter and kubectl differ over a pod with %j", (options, underKubectl, underKarpenter) => {
+  const objects = [[rawBudget("web", NEVER)], [rawPod("web-0", options)]] as const;
+  const under = (pool?: string) => digest(judge([...objects[0]], [...objects[1]], { pool }));
+  expect([under(), under("general")]).toEqual([underKubectl, underKarpenter]);
+});
+
+test("a NodeClaim's grace period overrides a budget", () => {
+  const outcome = judge([rawBudget("web", NEVER)], [rawPod("web-0")], { pool: "general", grace: "1h" });
+  expect(outcome.findings).toMatchObject([{ severity: "warning", message: expect.stringContaining("of 1h") }]);
 });

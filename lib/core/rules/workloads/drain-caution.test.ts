@@ -11,8 +11,9 @@ const KARPENTER = { pool: "general" };
 const pin = (value: string) => ({ annotations: { "karpenter.sh/do-not-disrupt": value } });
 const anHourAgo = new Date(Date.parse(NOW) - 3_600_000).toISOString();
 
-function check(node: NodeOptions, pod: PodOptions = {}) {
-  const pods = complete([toPod(rawPod("web-1", { startedAt: anHourAgo, ...pod }))]);
+function check(node: NodeOptions, options: PodOptions = {}, metadata: object = {}) {
+  const pod = rawPod("web-1", { startedAt: anHourAgo, ...options });
+  const pods = complete([toPod({ ...pod, metadata: { ...pod.metadata, ...metadata } })]);
   return digest(checkNode(drainCaution, node, { target: 35, evidence: { pods } }));
 }
 
@@ -29,7 +30,8 @@ test.each<[NodeOptions, PodOptions, string[]]>([
   [{}, { spec: { tolerations: [{ operator: "Exists", effect: "NoSchedule" }] } }, ["warning shop/web on a"]],
   [{}, { spec: { tolerations: [{ operator: "Exists", effect: "NoExecute" }] } }, []],
   [{}, { spec: { tolerations: [{ operator: "Exists" }] }, owner: "DaemonSet/agent" }, []],
-  [{}, { owner: null }, ["warning shop on a"]],
+  [{}, { owner: null }, ["blocker shop on a"]],
+  [KARPENTER, { owner: null }, ["confirm shop on a"]],
   [{}, { owner: null, phase: "Failed" }, []],
   [{}, { owner: null, node: "elsewhere" }, []],
   [{ os: "Red Hat Enterprise Linux CoreOS 9.6" }, { owner: null, namespace: "openshift-etcd" }, []],
@@ -66,4 +68,19 @@ test("without pods, it still judges the nodes, and says what it lacks", () => {
   const blind = (target: number) => digest(checkNode(drainCaution, node, { target, evidence: { pods: FORBIDDEN } }));
   expect(blind(35)).toEqual(["confirm karpenter.sh/do-not-disrupt on a", "failed"]);
   expect(blind(34)).toEqual(["not-applicable"]);
+});
+
+test.each<[number, string[], NodeOptions, PodOptions, string[]]>([
+  [60, ["example.com/gone"], {}, {}, ["blocker shop/web on a"]],
+  [60, ["example.com/gone"], {}, { phase: "Succeeded" }, ["blocker shop/web on a"]],
+  [60, [], {}, {}, ["blocker shop/web on a"]],
+  [1, ["example.com/gone"], {}, {}, ["confirm shop/web on a"]],
+  [1, ["batch.kubernetes.io/job-tracking"], {}, {}, []],
+  [1, [], {}, {}, []],
+  [-1, ["example.com/gone"], {}, {}, []],
+  [60, ["example.com/gone"], KARPENTER, {}, []],
+  [60, ["example.com/gone"], {}, { owner: "DaemonSet/agent" }, []],
+])("a pod %i minutes past its grace period, with finalizers %j (%j, %j)", (minutes, finalizers, node, pod, expected) => {
+  const deletionTimestamp = new Date(Date.parse(NOW) - minutes * 60_000).toISOString();
+  expect(check(node, pod, { deletionTimestamp, finalizers })).toEqual(expected);
 });

@@ -3,10 +3,14 @@ import { NODE_POOLS } from "@/lib/core/evidence/kinds/karpenter";
 import { FORBIDDEN, listed, situationOf } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
+import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { HOLD_NODES } from "@/lib/core/platforms/karpenter/drift";
+import { rawPod } from "@/lib/testing/pods";
 import { outcomeOf } from "../outcome-of";
 import { poolHeld } from "./pool-held";
 
 const NO_DRIFT = { nodes: "0", reasons: ["Drifted"] };
+const HOLD = { nodes: HOLD_NODES, reasons: ["Drifted"] };
 const zero = (schedule: string, duration: string) => ({ nodes: "0", schedule, duration });
 
 function check(budgets: object[], ready = true) {
@@ -21,7 +25,12 @@ test.each([
   ["zero for every reason", [{ nodes: "0" }]],
   ["zero per cent", [{ nodes: "20%" }, { nodes: "0%" }]],
   ["zero for drift, with nothing behind it", [NO_DRIFT]],
-  ["zero for drift, behind the plan's hold", [NO_DRIFT, NO_DRIFT]],
+  ["zero for drift, behind the plan's hold", [HOLD, NO_DRIFT]],
+  ["the user's own freeze, in the place of the plan's hold", [NO_DRIFT, { nodes: "10%" }]],
+  ["day 7", [zero("0 0 * * 7", "1h")]],
+  ["a sixth field", [zero("0 0 0 * * *", "1h")]],
+  ["a range that runs backwards", [zero("0 0 * * fri-mon", "1h")]],
+  ["a step of zero, even for another reason", [{ ...zero("*/0 * * * *", "1h"), reasons: ["Empty"] }]],
   ["a daily window of a whole day", [{ nodes: "0", schedule: "@daily", duration: "24h" }]],
   ["weekdays and the weekend", [zero("0 0 * * mon-fri", "24h"), zero("0 0 * * SAT,0", "24h")]],
   ["day and night", [zero("0 9 * * *", "8h"), zero("0 17 * * *", "16h")]],
@@ -40,8 +49,9 @@ test.each([
   ["a week without Sunday", [zero("0 0 * * 1-5", "24h"), zero("0 0 * * 6", "24h")]],
   ["nights for another reason", [zero("0 9 * * *", "8h"), { ...zero("0 17 * * *", "16h"), reasons: ["Empty"] }]],
   ["a freeze in December", [zero("0 0 * 12 *", "24h")]],
-  ["a schedule that cannot be read", [zero("0 0 * * someday", "168h"), zero("*/0 * * * *", "1h")]],
-  ["the plan's own hold", [NO_DRIFT, { nodes: "10%" }]],
+  ["named months and rare days", [zero("0 0 * NOV-dec *", "24h"), zero("@monthly", "24h"), zero("@yearly", "1h")]],
+  ["the plan's own hold", [HOLD, { nodes: "10%" }]],
+  ["the plan's hold on a pool with no other budget", [HOLD]],
 ])("%s does not", (_, budgets) => {
   expect(check(budgets)).toEqual([]);
 });
@@ -62,4 +72,20 @@ test("NodePools that cannot be read are a gap, and none without Karpenter", () =
       situationOf({ target: 35, nodes: [rawNode("a", { pool })], evidence: { nodePools: FORBIDDEN } }),
     ).gap;
   expect([gapOn("general"), gapOn()]).toMatchObject([{ cause: "failed" }, { cause: "not-applicable" }]);
+});
+
+test.each([
+  [{ cpu: 8 }, "3", ["Raise the NodePool's spec.limits to cpu: 12 for the upgrade."]],
+  [{ cpu: "11", memory: "16Gi" }, "3", [expect.stringContaining("cpu: 12 and memory: 24Gi")]],
+  [{ nodes: "2" }, "3", [expect.stringContaining("nodes: 3")]],
+  [{ cpu: "12", "nvidia.com/gpu": "0" }, "3", []],
+  // One node can take the other's pod, so Karpenter needs no new one to start.
+  [{ cpu: "8" }, "1", []],
+])("two nodes of 4 CPU under the limits %j, each with a pod of %s CPU", (limits, cpu, fixes) => {
+  const allocatable = { cpu: "4", memory: "8Gi", pods: "110" };
+  const nodes = ["a", "b"].map((name) => rawNode(name, { pool: "general", allocatable }));
+  const pool = { metadata: { name: "general" }, spec: { limits }, status: { resources: { cpu: "8", memory: "16Gi" } } };
+  const pods = listed(PODS, [rawPod("web-0", { cpu }), rawPod("web-1", { cpu, node: "b" })]);
+  const situation = situationOf({ target: 35, nodes, evidence: { nodePools: listed(NODE_POOLS, [pool]), pods } });
+  expect(outcomeOf(poolHeld, situation).findings.map(({ fix }) => fix)).toEqual(fixes);
 });

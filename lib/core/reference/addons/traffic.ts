@@ -1,0 +1,60 @@
+import { type AddonDefinition, HARD, releases } from "./definition";
+
+export const TRAFFIC: readonly AddonDefinition[] = [
+  {
+ name: "external-dns",
+ title: "ExternalDNS",
+ images: ["external-dns", "external-dns/external-dns"],
+ source: "https://github.com/kubernetes-sigs/external-dns#kubernetes-version-compatibility",
+ asOf: "2026-08-22",
+ reviewedThrough: 36,
+ claim: "supported",
+ releases: releases(["0.9", null, 21, HARD], ["0.10", 19, 32], ["0.18", 21, null]),
+ newestSeries: "0.22",
+  },
+  {
+ name: "envoy-gateway",
+ title: "Envoy Gateway",
+ images: ["envoyproxy/gateway"],
+ source: "https://gateway.envoyproxy.io/news/releases/matrix/",
+ asOf: "2026-08-21",
+ reviewedThrough: 36,
+ claim: "supported",
+// Its proxies run this image beside Envoy.
+ alsoSidecar: true,
+ releases: releases(["1.0", 26, 29, { end: "2024-09-13" }], ["1.1", 27, 30, { end: "2025-01-22" }], ["1.2", 28, 31, { end: "2025-05-06" }], ["1.3", 29, 32, { end: "2025-07-30" }], ["1.4", 30, 33, { end: "2025-11-13" }], ["1.5", 30, 33, { end: "2026-02-13" }], ["1.6", 30, 33, { end: "2026-05-13" }], ["1.7", 32, 35, { end: "2026-08-05" }], ["1.8", 32, 35, { end: "2026-11-08" }], ["1.9", 33, 36, { end: "2027-02-14" }]),
+  },
+  {
+ name: "contour",
+ title: "Contour",
+ images: ["projectcontour/contour", "bitnami/contour"],
+ source: "https://projectcontour.io/resources/compatibility-matrix/",
+ asOf: "2026-08-18",
+ reviewedThrough: 36,
+ claim: "tested",
+ releases: releases(["1.27", 26, 28], ["1.28", 27, 29], ["1.30", 28, 30], ["1.31", 30, 32], ["1.32", 31, 33], ["1.33", 32, 34]),
+  },
+  {
+ name: "nginx-gateway-fabric",
+ title: "NGINX Gateway Fabric",
+ images: ["nginx-gateway-fabric"],
+ source: "https://github.com/nginx/nginx-gateway-fabric#technical-specifications",
+ asOf: "2026-08-20",
+ reviewedThrough: 36,
+ claim: "supported",
+ releases: releases(["1.2", 23, null], ["1.3", 25, null], ["2.5", 31, null]),
+ newestSeries: "2.6",
+  },
+  {
+ name: "linkerd",
+ title: "Linkerd",
+ images: ["linkerd/controller"],
+ source: "https://linkerd.io/2-edge/reference/k8s-versions/",
+ asOf: "2026-08-20",
+ reviewedThrough: 36,
+ claim: "supported",
+// Edge releases are numbered by date, and have no range.
+ versionInTag: { pattern: /^(?:stable|enterprise)-/, replacement: "" },
+ releases: releases(["2.12", 21, 24], ["2.13", 21, 28], ["2.15", 22, 29], ["2.17", 22, 31], ["2.18", 22, 32], ["2.19", 22, 35], ["2.20", 31, 35]),
+  },
+];

@@ -1,0 +1,52 @@
+import { installedAddons } from "@/lib/core/addons/installed";
+import { shellQuote } from "@/lib/core/common/shell";
+import { listOf } from "@/lib/core/common/text";
+import type { NewFinding } from "@/lib/core/model/finding";
+import { tripleOf } from "@/lib/core/reference/triple";
+import { compareTriples } from "@/lib/core/versions/version";
+import { notApplicable, type Rule, type RuleContext } from "../rule";
+import { type Course, courseOf } from "./course";
+
+export const crdStoredVersion: Rule<"pods" | "conversions"> = {
+  id: "crd-stored-version",
+  title: "Stored version blocks an add-on upgrade",
+  summary: "A CustomResourceDefinition's stored version that stands in the way of an add-on upgrade in the plan.",
+  source: "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/",
+  needs: ["pods", "conversions"],
+  severities: ["warning"],
+  flagsNodes: false,
+  check(context) {
+    const { cluster, target, addons, today, read } = context;
+    const from = cluster.controlPlane?.oldest ?? null;
+    if (from === null || target === null || target <= from) return notApplicable("The plan upgrades no add-on.");
+    const findings = installedAddons(read("pods").items, cluster.platform, addons).flatMap(
+      (addon) => storedInTheWay(courseOf(addon, from, target, today), context) ?? [],
+    );
+    // An add-on can run in several versions and namespaces, and has one set of definitions.
+    return { findings: [...new Map(findings.map((finding) => [finding.subject, finding])).values()] };
+  },
+};
+
+function storedInTheWay({ addon, upgrades }: Course, { read }: RuleContext<"conversions">): NewFinding | null {
+  const { name, title, dropsVersion } = addon.definition;
+  if (!dropsVersion || !addon.parts) return null;
+  const { release, version, crds, source } = dropsVersion;
+  if (compareTriples(addon.parts, tripleOf(release)) >= 0) return null;
+  const upgrade = upgrades.find((each) => each.release && compareTriples(each.release.parts, tripleOf(release)) >= 0);
+  if (!upgrade) return null;
+  const storing = read("conversions").items.filter((crd) => crds.test(crd.name) && crd.stored.includes(version));
+  if (storing.length === 0) return null;
+  const names = storing.map((crd) => crd.name);
+  return {
+    severity: "warning",
+    subject: name,
+    nodes: [],
+    at: upgrade.hop,
+    message: `The plan upgrades ${title} to ${upgrade.release?.since}, and ${release} drops the version ${version}. The API server refuses that upgrade while ${version} is in status.storedVersions of ${listOf(names)}.`,
+    fix: `First run the last release before ${release}, and follow its makers' guide to write every object again in the newer version. Only then take ${version} out of status.storedVersions.`,
+    commands: [
+      `kubectl get customresourcedefinitions ${names.map(shellQuote).join(" ")} --output custom-columns=NAME:.metadata.name,STORED:.status.storedVersions`,
+    ],
+    source,
+  };
+}
