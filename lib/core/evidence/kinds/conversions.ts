@@ -30,7 +30,13 @@ export const CONVERSIONS: ResourceKind<Conversion> = resourceKind({
     }),
     status: some({ storedVersions: texts }),
   }),
-  record: z.object({ name: text, service: text.nullable(), port: z.number().nullable().default(null), versions: texts, stored: texts.default([]) }),
+  record: z.object({
+    name: text,
+    service: text.nullable(),
+    port: z.number().nullable().default(null),
+    versions: texts,
+    stored: texts.default([]),
+  }),
   keep({ metadata, spec, status }): Conversion | null {
     const config = spec?.conversion?.webhook?.clientConfig;
     const service = serviceOf(config);

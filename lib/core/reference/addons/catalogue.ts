@@ -4,14 +4,22 @@ import type { AddonDefinition } from "./definition";
 import { DELIVERY } from "./delivery";
 import { NETWORKING } from "./networking";
 import { OPERATORS } from "./operators";
-import { TRAFFIC } from "./traffic";
 import { SCALING } from "./scaling";
 import { SECURITY } from "./security";
 import { STORAGE } from "./storage";
+import { TRAFFIC } from "./traffic";
 
 export type Catalogue = readonly AddonDefinition[];
 
-export const BUNDLED_ADDONS: Catalogue = [...NETWORKING, ...SCALING, ...SECURITY, ...TRAFFIC, ...DELIVERY, ...STORAGE, ...OPERATORS];
+export const BUNDLED_ADDONS: Catalogue = [
+  ...NETWORKING,
+  ...SCALING,
+  ...SECURITY,
+  ...TRAFFIC,
+  ...DELIVERY,
+  ...STORAGE,
+  ...OPERATORS,
+];
 
 /** When the tables were last gone through together. Each entry has the day of its own source. */
 export const ADDONS_AS_OF = "2026-08-22";

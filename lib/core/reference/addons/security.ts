@@ -73,7 +73,11 @@ export const SECURITY: readonly AddonDefinition[] = [
     reviewedThrough: 36,
     claim: "tested",
     dropsVersion: {
-      release: "0.16", version: "v1alpha1", crds: /^(externalsecrets|(cluster)?secretstores)\.external-secrets\.io$/, source: "https://github.com/external-secrets/external-secrets/releases/tag/v0.16.0" },
+      release: "0.16",
+      version: "v1alpha1",
+      crds: /^(externalsecrets|(cluster)?secretstores)\.external-secrets\.io$/,
+      source: "https://github.com/external-secrets/external-secrets/releases/tag/v0.16.0",
+    },
     // Later releases are tested on one or two minors, which says too little about a lower bound.
     releases: releases(
       ["0.9", 19, 30],

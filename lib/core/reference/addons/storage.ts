@@ -11,7 +11,11 @@ export const STORAGE: readonly AddonDefinition[] = [
     claim: "tested",
     stepwise: true,
     dropsVersion: {
-      release: "1.10", version: "v1beta1", crds: /\.longhorn\.io$/, source: "https://longhorn.io/docs/1.10.0/important-notes/" },
+      release: "1.10",
+      version: "v1beta1",
+      crds: /\.longhorn\.io$/,
+      source: "https://longhorn.io/docs/1.10.0/important-notes/",
+    },
     releases: releases(
       ["1.6", 26, 28, { end: "2025-03-29" }],
       ["1.6.4", 29, 31, { end: "2025-03-29" }],
@@ -64,14 +68,20 @@ export const STORAGE: readonly AddonDefinition[] = [
     releases: [],
   },
   {
- name: "velero",
- title: "Velero",
- images: ["velero/velero"],
- source: "https://github.com/vmware-tanzu/velero#velero-compatibility-matrix",
- asOf: "2026-05-20",
- reviewedThrough: 36,
- claim: "tested",
-// Its makers expect every release to work from 1.18 on, so only the newest tested minor counts.
- releases: releases(["1.14", null, 29], ["1.15", null, 31], ["1.16", null, 33], ["1.17", null, 34], ["1.18", null, 35]),
+    name: "velero",
+    title: "Velero",
+    images: ["velero/velero"],
+    source: "https://github.com/vmware-tanzu/velero#velero-compatibility-matrix",
+    asOf: "2026-05-20",
+    reviewedThrough: 36,
+    claim: "tested",
+    // Its makers expect every release to work from 1.18 on, so only the newest tested minor counts.
+    releases: releases(
+      ["1.14", null, 29],
+      ["1.15", null, 31],
+      ["1.16", null, 33],
+      ["1.17", null, 34],
+      ["1.18", null, 35],
+    ),
   },
 ];

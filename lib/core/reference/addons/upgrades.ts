@@ -1,8 +1,8 @@
 import { unique } from "@/lib/core/common/collections";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Triple } from "@/lib/core/versions/version";
-import type { Day } from "../types";
 import { seriesOf } from "../triple";
+import type { Day } from "../types";
 import type { AddonDefinition, AddonRelease } from "./definition";
 import { fitOf, predates, releaseFor } from "./fit";
 
@@ -21,7 +21,13 @@ export interface AddonUpgrade {
 }
 
 /** The upgrades that keep an add-on in range while the control plane goes from one minor to another. */
-export function upgradesOf(definition: AddonDefinition, installed: Triple, from: Minor, to: Minor, today: Day): AddonUpgrade[] {
+export function upgradesOf(
+  definition: AddonDefinition,
+  installed: Triple,
+  from: Minor,
+  to: Minor,
+  today: Day,
+): AddonUpgrade[] {
   const upgrades: AddonUpgrade[] = [];
   let version = installed;
   for (let hop = from + 1; hop <= to; hop++) {
@@ -54,7 +60,13 @@ function upgradeAt(definition: AddonDefinition, version: Triple, hop: Minor, tod
 }
 
 /** The oldest release after `version` that is still supported, and whose range holds every minor from `low` to `high`. */
-export function oldestSupported(definition: AddonDefinition, version: Triple, low: Minor, high: Minor, today: Day): AddonRelease | null {
+export function oldestSupported(
+  definition: AddonDefinition,
+  version: Triple,
+  low: Minor,
+  high: Minor,
+  today: Day,
+): AddonRelease | null {
   if (isRetired(definition, today)) return null;
   return laterCovering(definition, version, low, high).find((release) => !hasEnded(release, today)) ?? null;
 }

@@ -56,7 +56,9 @@ function unknownRelease({ addon, to, fitToday }: Course): NewFinding | null {
     title: "Add-on's range unknown",
     nodes: [],
     message: dated(fitSentence(addon, to), addon),
-    fix: isOutdated ? "Upgrade it, or look up its range and declare that under addons in the settings." : howToLearn(addon),
+    fix: isOutdated
+      ? "Upgrade it, or look up its range and declare that under addons in the settings."
+      : howToLearn(addon),
     source: addon.definition.source ?? undefined,
   };
 }

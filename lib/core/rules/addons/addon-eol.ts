@@ -5,9 +5,9 @@ import type { NewFinding } from "@/lib/core/model/finding";
 import type { AddonRelease } from "@/lib/core/reference/addons/definition";
 import { endOfSupport } from "@/lib/core/reference/addons/fit";
 import { oldestSupported } from "@/lib/core/reference/addons/upgrades";
-import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { seriesOf } from "@/lib/core/reference/triple";
 import type { Day } from "@/lib/core/reference/types";
+import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import type { Rule } from "../rule";
 import { subjectOf } from "./cohorts";
 
@@ -56,7 +56,10 @@ function endedRelease(addon: InstalledAddon, minor: Minor | null, today: Day): N
       `Support for ${definition.title} ${seriesOf(parts)} ended ${end.exact ? "on" : "by"} ${end.day}.`,
       addon,
     ),
-    fix: minor === null ? "Upgrade it to a supported release." : adviceAt(minor, oldestSupported(definition, parts, minor, minor, today)),
+    fix:
+      minor === null
+        ? "Upgrade it to a supported release."
+        : adviceAt(minor, oldestSupported(definition, parts, minor, minor, today)),
     source: definition.source ?? undefined,
   };
 }

@@ -19,7 +19,8 @@ export function outOfRange(course: Course, drainsItsNodes: boolean): NewFinding 
 
   // What is older than the data has at least the limits of the oldest release in it.
   const { failsAbove, max } = releaseOf(definition, parts) ?? definition.releases[0] ?? {};
-  const mayNotRoll = provider === null && drainsItsNodes && definition.replacesNodes && from - (max ?? from) >= FAR_BEYOND;
+  const mayNotRoll =
+    provider === null && drainsItsNodes && definition.replacesNodes && from - (max ?? from) >= FAR_BEYOND;
   const fails = provider === null && failsAbove === true && to > (max ?? to);
   const warns = provider === null && fitOf(definition, parts, outAt) !== "minor-too-new";
   const when = outAt === from ? `${formatMinor(from)} is already` : `${formatMinor(outAt)} is`;

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { complete, missing, partial } from "@/lib/core/model/evidence";
 import { FORBIDDEN, NOW, readinessFor, situationOf } from "@/lib/testing/clusters";
-import { digest } from "@/lib/testing/outcomes";
 import { rawNode } from "@/lib/testing/objects";
 import { ownedBudget, ownedPod } from "@/lib/testing/operators";
+import { digest } from "@/lib/testing/outcomes";
 import { type BudgetOptions, type PodOptions, rawBudget, rawPod } from "@/lib/testing/pods";
 import { toBudget, toPod } from "@/lib/testing/records";
 import { outcomeOf } from "../outcome-of";
@@ -101,7 +101,9 @@ test("missing evidence is a gap only where it could matter", () => {
   expect(gap({ pods: FORBIDDEN, budgets: FORBIDDEN }, 34)?.cause).toBe("not-applicable");
   // KubeVirt refuses evictions with no budget, so the pods always matter.
   expect(gap({ pods: FORBIDDEN })?.cause).toBe("failed");
-  expect(gap({ longhornVolumes: FORBIDDEN, virtualMachineInstances: FORBIDDEN, nodeClaims: FORBIDDEN })).toBeUndefined();
+  expect(
+    gap({ longhornVolumes: FORBIDDEN, virtualMachineInstances: FORBIDDEN, nodeClaims: FORBIDDEN }),
+  ).toBeUndefined();
   expect(gap({ pods: FORBIDDEN, budgets: some })).toEqual({ cause: "failed", reason: FORBIDDEN.reason });
   expect(gap({ pods: FORBIDDEN, budgets: missing("no-input", "No budgets.") })).toEqual({
     cause: "failed",

@@ -80,7 +80,10 @@ test.each<[number, string[], NodeOptions, PodOptions, string[]]>([
   [-1, ["example.com/gone"], {}, {}, []],
   [60, ["example.com/gone"], KARPENTER, {}, []],
   [60, ["example.com/gone"], {}, { owner: "DaemonSet/agent" }, []],
-])("a pod %i minutes past its grace period, with finalizers %j (%j, %j)", (minutes, finalizers, node, pod, expected) => {
-  const deletionTimestamp = new Date(Date.parse(NOW) - minutes * 60_000).toISOString();
-  expect(check(node, pod, { deletionTimestamp, finalizers })).toEqual(expected);
-});
+])(
+  "a pod %i minutes past its grace period, with finalizers %j (%j, %j)",
+  (minutes, finalizers, node, pod, expected) => {
+    const deletionTimestamp = new Date(Date.parse(NOW) - minutes * 60_000).toISOString();
+    expect(check(node, pod, { deletionTimestamp, finalizers })).toEqual(expected);
+  },
+);

@@ -7,12 +7,28 @@ import { complete } from "@/lib/core/model/evidence";
 import { perNodeWorkloadOf } from "@/lib/core/operators/registry";
 import { FORBIDDEN, listed, readinessFor } from "@/lib/testing/clusters";
 import { type NodeOptions, rawNode } from "@/lib/testing/objects";
-import { cloudNativePg, deployed, eck, type Installed, kubeVirt, longhorn, NODE_NAMES, ownedBudget, ownedPod, rook, strimzi, zalando } from "@/lib/testing/operators";
+import {
+  cloudNativePg,
+  deployed,
+  eck,
+  type Installed,
+  kubeVirt,
+  longhorn,
+  NODE_NAMES,
+  ownedBudget,
+  ownedPod,
+  rook,
+  strimzi,
+  zalando,
+} from "@/lib/testing/operators";
 import { toPod } from "@/lib/testing/records";
 
 const EKS: NodeOptions = { kubelet: "v1.34.3-eks-113cf36", os: "Amazon Linux 2023.9.20251208" };
 const PLATFORMS = {
-  kubeadm: { kubelet: "v1.34.3", annotations: { "kubeadm.alpha.kubernetes.io/cri-socket": "unix:///run/containerd.sock" } },
+  kubeadm: {
+    kubelet: "v1.34.3",
+    annotations: { "kubeadm.alpha.kubernetes.io/cri-socket": "unix:///run/containerd.sock" },
+  },
   eks: { ...EKS, labels: { "eks.amazonaws.com/nodegroup": "main" } },
   karpenter: { ...EKS, pool: "general" },
 } satisfies Record<string, NodeOptions>;
@@ -46,14 +62,18 @@ function judge(objects: Installed, { on = "kubeadm", cordoned = [], evidence }: 
 function redundant(namespace: string, name: string, image: string): Installed {
   const labels = { app: name };
   return [
-    ...["a", "b"].map((node) => ownedPod(`${name}-${node}`, `apps/v1/ReplicaSet/${name}`, image, { namespace, node, labels })),
+    ...["a", "b"].map((node) =>
+      ownedPod(`${name}-${node}`, `apps/v1/ReplicaSet/${name}`, image, { namespace, node, labels }),
+    ),
     ownedBudget(name, null, labels, { namespace, counts: [2, 1, 2] }),
   ];
 }
 
 function onEveryNode(name: string, image: string): Installed {
   const options = { namespace: "kube-system", labels: { app: name }, spec: { tolerations: [{ operator: "Exists" }] } };
-  return NODE_NAMES.map((node) => ownedPod(`${name}-${node}`, `apps/v1/DaemonSet/${name}`, image, { ...options, node }));
+  return NODE_NAMES.map((node) =>
+    ownedPod(`${name}-${node}`, `apps/v1/DaemonSet/${name}`, image, { ...options, node }),
+  );
 }
 
 const COMMON_ADDONS: Installed = [
@@ -80,7 +100,10 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
     const { verdict, decisive, said } = judge(HEALTHY, { on });
     expect(decisive).toEqual([]);
     expect(verdict).toBe("ready");
-    expect(said).toEqual([expect.stringMatching(/^info CloudNativePG.*switchover/), expect.stringMatching(/^info Zalando/)]);
+    expect(said).toEqual([
+      expect.stringMatching(/^info CloudNativePG.*switchover/),
+      expect.stringMatching(/^info Zalando/),
+    ]);
   });
 
   test.each<[string, Installed, RegExp]>([
@@ -91,9 +114,17 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
     ["CloudNativePG with no operator in sight", cloudNativePg({ operator: "absent" }), /^confirm .*no pod of it/],
     ["Zalando with no fit replica", zalando({ unready: "b" }), /^blocker .*orders-1 is not ready.*patronictl/],
     ["Zalando with no operator in sight", zalando({ operator: "absent" }), /^confirm .*patronictl switchover/],
-    ["Strimzi at zero with no Drain Cleaner", strimzi({ maxUnavailable: 0 }), /^blocker .*Drain Cleaner.*Kafka resource/],
+    [
+      "Strimzi at zero with no Drain Cleaner",
+      strimzi({ maxUnavailable: 0 }),
+      /^blocker .*Drain Cleaner.*Kafka resource/,
+    ],
     ["Strimzi with an unready broker", strimzi({ unready: "c" }), /^blocker .*events-pool-2 is not ready/],
-    ["Strimzi with Drain Cleaner alone", strimzi({ cleaner: "1.5.0", operator: "unready" }), /^blocker .*Strimzi operator/],
+    [
+      "Strimzi with Drain Cleaner alone",
+      strimzi({ cleaner: "1.5.0", operator: "unready" }),
+      /^blocker .*Strimzi operator/,
+    ],
     ["Longhorn with one replica", longhorn({ numberOfReplicas: 1 }), /^blocker .*shop\/uploads.*numberOfReplicas/],
     ["Longhorn with one healthy replica", longhorn({ healthyOn: ["b"] }), /^confirm .*shop\/uploads.*rebuilt/],
     ["Longhorn with a volume attached by hand", longhorn({ attachedBy: "longhorn-api" }), /^blocker .*Detach/],
@@ -106,7 +137,11 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
     ["ECK with one master", eck({ masters: 1 }), /^blocker .*role master/],
     ["ECK with an unready pod", eck({ unready: "a" }), /^blocker .*logs-es-all-0 is not ready/],
     ["KubeVirt with a machine that cannot migrate", kubeVirt({ migratable: false }), /^blocker .*vms\/ledger.*virtctl/],
-    ["KubeVirt with the strategy External", kubeVirt({ evictionStrategy: "External" }), /^confirm .*another controller/],
+    [
+      "KubeVirt with the strategy External",
+      kubeVirt({ evictionStrategy: "External" }),
+      /^confirm .*another controller/,
+    ],
     ["KubeVirt with an unready controller", kubeVirt({ operator: "unready" }), /^blocker .*migrate vms\/ledger/],
   ])("%s is not ready, for one reason", (_, objects, expected) => {
     const { verdict, decisive, said } = judge(objects, { on });
@@ -136,10 +171,14 @@ test.each([
   ["allow-if-replica-is-stopped", 1, "detached", undefined, "blocker"],
   ["allow-if-replica-is-stopped", 1, "attached", "blocker", "blocker"],
   ["block-for-eviction", 3, "attached", "confirm", undefined],
-] as const)("Longhorn's %s, with %i replicas, %s: %s in place and %s on new nodes", (policy, numberOfReplicas, state, ...expected) => {
-  const severityOn = (on: Options["on"]) => judge(longhorn({ policy, numberOfReplicas, state }), { on }).said[0]?.split(" ")[0];
-  expect([severityOn("kubeadm"), severityOn("eks")]).toEqual(expected);
-});
+] as const)(
+  "Longhorn's %s, with %i replicas, %s: %s in place and %s on new nodes",
+  (policy, numberOfReplicas, state, ...expected) => {
+    const severityOn = (on: Options["on"]) =>
+      judge(longhorn({ policy, numberOfReplicas, state }), { on }).said[0]?.split(" ")[0];
+    expect([severityOn("kubeadm"), severityOn("eks")]).toEqual(expected);
+  },
+);
 
 test.each<[Installed, string[], RegExp]>([
   [cloudNativePg(), ["b", "c"], /^blocker Every replica .* cordoned/],
@@ -159,7 +198,9 @@ test.each<[string, Installed]>([
 ])("%s never notices Karpenter, unless a grace period ends the wait", (_, objects) => {
   expect(judge(objects, { on: "karpenter" }).said).toEqual([expect.stringMatching(/^blocker .*never cordons/)]);
   const nodeClaims = complete(NODE_NAMES.map((nodeName) => ({ nodeName, terminationGracePeriod: "2h" })));
-  expect(judge(objects, { on: "karpenter", evidence: { nodeClaims } }).said).toEqual([expect.stringMatching(/^warning .*2h/)]);
+  expect(judge(objects, { on: "karpenter", evidence: { nodeClaims } }).said).toEqual([
+    expect.stringMatching(/^warning .*2h/),
+  ]);
 });
 
 test("operators whose budgets allow an eviction need no cordon", () => {
@@ -168,7 +209,9 @@ test("operators whose budgets allow an eviction need no cordon", () => {
 
 test("an operator's own resources are asked for only where its pods cannot tell", () => {
   const evidence = { longhornReplicas: FORBIDDEN, virtualMachineInstances: FORBIDDEN, elasticsearches: FORBIDDEN };
-  const verdicts = [[...cloudNativePg(), ...eck()], longhorn(), kubeVirt()].map((each) => judge(each, { evidence }).verdict);
+  const verdicts = [[...cloudNativePg(), ...eck()], longhorn(), kubeVirt()].map(
+    (each) => judge(each, { evidence }).verdict,
+  );
   expect(verdicts).toEqual(["ready", "unknown", "unknown"]);
 });
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { NODE_POOLS } from "@/lib/core/evidence/kinds/karpenter";
+import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { HOLD_NODES } from "@/lib/core/platforms/karpenter/drift";
 import { FORBIDDEN, listed, situationOf } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
-import { PODS } from "@/lib/core/evidence/kinds/pods";
-import { HOLD_NODES } from "@/lib/core/platforms/karpenter/drift";
 import { rawPod } from "@/lib/testing/pods";
 import { outcomeOf } from "../outcome-of";
 import { poolHeld } from "./pool-held";
