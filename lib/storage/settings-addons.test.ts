@@ -34,7 +34,7 @@ test("a declared add-on is judged and planned like a bundled one", () => {
   expect(check("registry.example.com/acme/operator:2.10.4", 34, 35)).toEqual([
     "Acme Operator 2.10.4 is supported on Kubernetes 1.30 to 1.34, by your settings. 1.35 is outside that range.",
     "Support for Acme Operator 2.10 ended on 2026-06-30.",
-    "Upgrade Acme Operator to 2.12: the oldest release that is supported on both 1.34 and 1.35",
+    "Upgrade Acme Operator to 2.12: the oldest current release that is supported on both 1.34 and 1.35",
   ]);
 });
 
@@ -45,6 +45,14 @@ test("declared releases and images extend a bundled add-on, and cover only their
   expect(check("cilium/cilium:v1.19.0", 35, 36)).toContainEqual(expect.stringContaining("Upgrade Cilium to 1.20"));
 });
 
+test("going beyond a hard limit blocks", () => {
+  const verdictAt = (target: number, hard: boolean) => {
+    const own = parse(`  - { name: a, images: [a/b], releases: [{ version: "2.1", max: "1.35", hard: ${hard} }] }`);
+    return readinessFor({ ...withAddons(34, "a/b:2.1.0"), target, criteria: { addons: catalogueWith(own) } }).verdict;
+  };
+  expect([verdictAt(35, true), verdictAt(36, true), verdictAt(36, false)]).toEqual(["ready", "blocked", "ready"]);
+});
+
 test.each([
   ['{ name: a, images: [a/b], releases: [{ version: "2.1", max: 1.30 }] }', /releases\[0\]\.max: put it in quotes/],
   ['{ name: a, images: [a/b], releases: [{ version: 2.10, max: "1.30" }] }', /version: put it in quotes/],
@@ -52,6 +60,7 @@ test.each([
   ['{ name: a, images: [a/b], releases: [{ version: "2.1", max: "next" }] }', /expected a version such as/],
   ['{ name: a, images: [a/b], releases: [{ version: "2.1" }] }', /give min, max or both/],
   ['{ name: a, images: [a/b], releases: [{ version: "2.1", min: "1.33", max: "1.30" }] }', /min is above max/],
+  ['{ name: a, images: [a/b], releases: [{ version: "2.1", min: "1.30", hard: true }] }', /hard needs a max/],
   ["{ name: a, images: [a/b:1.0] }", /without a tag/],
   ["{ name: a, images: a/b }", /expected a list/],
   ["{ name: cillium }", /give its images/],

@@ -21,7 +21,7 @@ const addonSchema = z.object({
   upgradeTo: z
     .string()
     .nullable()
-    .describe("For one that is above its range or has ended, the oldest later release that is in range and supported"),
+    .describe("For one that is above its range, the oldest later release that is not"),
   provider: z.string().nullable().describe("The provider or distribution whose own policy covers it"),
   supportEnds: day.describe("When support for the release ends, or when the add-on was retired"),
   ended: z.boolean(),

@@ -1,8 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { toAddonRecord } from "@/lib/core/addons/record";
+import { BUNDLED_ADDONS } from "@/lib/core/reference/addons/catalogue";
+import { recogniserOf } from "@/lib/core/reference/addons/recognise";
+import { deployed } from "@/lib/testing/operators";
 import { partial } from "@/lib/core/model/evidence";
 import { addonPod, withAddons } from "@/lib/testing/addons";
-import { FORBIDDEN, listed, readinessFor, situationOf } from "@/lib/testing/clusters";
+import { FORBIDDEN, listed, readinessFor, situationOf, TODAY } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
 import { outcomeOf } from "../outcome-of";
@@ -72,7 +76,7 @@ describe("the plan", () => {
     const options = { ...withAddons(32, `${CILIUM}:v1.17.6`), target: 35 };
     expect(planOf(options)).toEqual(["cilium 1.18", "1.33", "cilium 1.19", "1.34", "1.35"]);
     expect(readinessFor(options).plan[0]?.title).toBe(
-      "Upgrade Cilium to 1.18: the oldest release that is tested on both 1.32 and 1.33",
+      "Upgrade Cilium to 1.18: the oldest current release that is tested on both 1.32 and 1.33",
     );
   });
 
@@ -98,7 +102,7 @@ describe("the plan", () => {
     const managed = "mcr.microsoft.com/containernetworking/cilium/cilium:v1.17.6";
     const { plan } = readinessFor({ ...withAddons(35, managed, "ingress-nginx/controller:v1.15.1"), target: 36 });
     expect(plan.filter(({ action }) => action === "addon").map(({ title }) => title)).toEqual([
-      "Replace ingress-nginx, which is retired and was never tested on 1.36",
+      "Replace ingress-nginx, which is retired, before 1.36",
     ]);
   });
 });
@@ -142,5 +146,66 @@ test("without the pods the verdict is unknown, even if nothing is drained", () =
   expect(readinessFor({ evidence: { pods: FORBIDDEN }, target: "current" })).toMatchObject({
     verdict: "unknown",
     notChecked: expect.arrayContaining([expect.objectContaining({ rule: "addon-compat", decisive: true })]),
+  });
+});
+
+test.each([
+  ["quay.io/strimzi/operator:0.45.0", 32, 33, ["blocker strimzi 0.45 at 33"]],
+  ["quay.io/strimzi/operator:0.38.0", 32, 33, ["blocker strimzi 0.38 at 33"]],
+  ["quay.io/strimzi/operator:0.45.0", 31, 32, []],
+  ["quay.io/strimzi/operator:0.45.1", 32, 33, []],
+  ["external-dns/external-dns:v0.9.0", 21, 22, ["blocker external-dns 0.9 at 22"]],
+  ["external-dns/external-dns:v0.17.0", 32, 33, ["warning external-dns 0.17 at 33"]],
+  ["metrics-server:v0.5.2", 33, 34, ["warning metrics-server 0.5"]],
+])("hard limits and releases older than the data: %s from %i to %i", (image, from, target, expected) => {
+  expect(digest(check({ ...withAddons(from, image), target }))).toEqual(expected);
+});
+
+test.each([
+  ["v0.29.2", "general", "confirm"],
+  ["v0.29.2", undefined, "warning"],
+  ["1.2.0", "general", "warning"],
+])("Karpenter %s on 1.33, with nodes in the pool %s, is a %s", (tag, pool, severity) => {
+  const nodes = [rawNode("a", { kubelet: "v1.33.5", pool })];
+  const { findings } = check({ ...withAddons(33, `karpenter/controller:${tag}`), nodes, target: 34 });
+  expect(findings).toMatchObject([{ severity }]);
+});
+
+test("operators with no known range are listed once", () => {
+  const pods = listed(PODS, [
+    deployed("redis", "redis", "quay.io/opstree/redis-operator:v0.22.0"),
+    deployed("acme", "acme-controller-manager", "example.com/manager:1"),
+    deployed("kafka", "strimzi-cluster-operator", "quay.io/strimzi/operator:0.51.0"),
+    deployed("kube-system", "cilium-operator", "quay.io/cilium/operator-generic:v1.19.2"),
+    deployed("shop", "web", "example.com/web:1"),
+  ]);
+  expect(check({ evidence: { pods }, target: 35 }).findings).toMatchObject([
+    { severity: "info", message: expect.stringMatching(/known for acme\/acme-controller-manager and redis\/redis\.$/) },
+  ]);
+});
+
+describe("the release that is recommended", () => {
+  test.each([
+    ["cert-manager-controller:v1.16.0", 34, "1.20"],
+    ["istio/pilot:1.26.0", 34, "1.30"],
+    ["openpolicyagent/gatekeeper:v3.18.0", 34, "3.22"],
+    ["ingress-nginx/controller:v1.12.0", 34, null],
+    ["istio/pilot:1.20.0", 30, null],
+  ])("for %s on 1.%i is %s", (image, minor, upgradeTo) => {
+    const found = recogniserOf(BUNDLED_ADDONS)(image);
+    const addon = found && { ...found, image, namespace: "shop", managed: false, provider: null };
+    const record = addon && toAddonRecord("prod", addon, minor, TODAY);
+    expect(record?.upgradeTo).toBe(upgradeTo);
+    expect(record?.explanation.includes("No release that is still supported")).toBe(upgradeTo === null);
+  });
+
+  test("has ended only where no supported one spans the hop, and then the plan goes on to one", () => {
+    const options = { ...withAddons(32, "cloudnative-pg:1.25.0"), target: 34 };
+    expect(planOf(options)).toEqual(["cloudnative-pg 1.26", "1.33", "cloudnative-pg 1.28", "1.34", "cloudnative-pg 1.30"]);
+    expect(readinessFor(options).plan[0]?.title).toContain("whose support has ended");
+  });
+
+  test("is none for a retired add-on, even where its last one covers the target", () => {
+    expect(planOf({ ...withAddons(32, "ingress-nginx/controller:v1.12.0"), target: 33 })).toEqual(["ingress-nginx null", "1.33"]);
   });
 });

@@ -4,7 +4,7 @@ import { listOf } from "@/lib/core/common/text";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { tripleOf } from "@/lib/core/reference/triple";
 import { compareTriples } from "@/lib/core/versions/version";
-import { notApplicable, type Rule, type RuleContext } from "../rule";
+import { type Rule, type RuleContext } from "../rule";
 import { type Course, courseOf } from "./course";
 
 export const crdStoredVersion: Rule<"pods" | "conversions"> = {
@@ -18,7 +18,7 @@ export const crdStoredVersion: Rule<"pods" | "conversions"> = {
   check(context) {
     const { cluster, target, addons, today, read } = context;
     const from = cluster.controlPlane?.oldest ?? null;
-    if (from === null || target === null || target <= from) return notApplicable("The plan upgrades no add-on.");
+    if (from === null || target === null || target <= from) return { findings: [] };
     const findings = installedAddons(read("pods").items, cluster.platform, addons).flatMap(
       (addon) => storedInTheWay(courseOf(addon, from, target, today), context) ?? [],
     );

@@ -101,8 +101,8 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
     expect(decisive).toEqual([]);
     expect(verdict).toBe("ready");
     expect(said).toEqual([
-      expect.stringMatching(/^info CloudNativePG.*switchover/),
       expect.stringMatching(/^info Zalando/),
+      expect.stringMatching(/^info CloudNativePG.*switchover/),
     ]);
   });
 
