@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { PODS } from "@/lib/core/evidence/kinds/pods";
 import { toAddonRecord } from "@/lib/core/addons/record";
+import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { partial } from "@/lib/core/model/evidence";
 import { BUNDLED_ADDONS } from "@/lib/core/reference/addons/catalogue";
 import { recogniserOf } from "@/lib/core/reference/addons/recognise";
-import { deployed } from "@/lib/testing/operators";
-import { partial } from "@/lib/core/model/evidence";
 import { addonPod, withAddons } from "@/lib/testing/addons";
 import { FORBIDDEN, listed, readinessFor, situationOf, TODAY } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
+import { deployed } from "@/lib/testing/operators";
 import { digest } from "@/lib/testing/outcomes";
 import { outcomeOf } from "../outcome-of";
 import { addonCompat } from "./addon-compat";
@@ -187,7 +187,7 @@ test("operators with no known range are listed once", () => {
 describe("the release that is recommended", () => {
   test.each([
     ["cert-manager-controller:v1.16.0", 34, "1.20"],
-    ["istio/pilot:1.26.0", 34, "1.30"],
+    ["istio/pilot:1.26.0", 34, "1.29"],
     ["openpolicyagent/gatekeeper:v3.18.0", 34, "3.22"],
     ["ingress-nginx/controller:v1.12.0", 34, null],
     ["istio/pilot:1.20.0", 30, null],
@@ -201,11 +201,20 @@ describe("the release that is recommended", () => {
 
   test("has ended only where no supported one spans the hop, and then the plan goes on to one", () => {
     const options = { ...withAddons(32, "cloudnative-pg:1.25.0"), target: 34 };
-    expect(planOf(options)).toEqual(["cloudnative-pg 1.26", "1.33", "cloudnative-pg 1.28", "1.34", "cloudnative-pg 1.30"]);
+    expect(planOf(options)).toEqual([
+      "cloudnative-pg 1.26",
+      "1.33",
+      "cloudnative-pg 1.28",
+      "1.34",
+      "cloudnative-pg 1.30",
+    ]);
     expect(readinessFor(options).plan[0]?.title).toContain("whose support has ended");
   });
 
   test("is none for a retired add-on, even where its last one covers the target", () => {
-    expect(planOf({ ...withAddons(32, "ingress-nginx/controller:v1.12.0"), target: 33 })).toEqual(["ingress-nginx null", "1.33"]);
+    expect(planOf({ ...withAddons(32, "ingress-nginx/controller:v1.12.0"), target: 33 })).toEqual([
+      "ingress-nginx null",
+      "1.33",
+    ]);
   });
 });

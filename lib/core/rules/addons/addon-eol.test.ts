@@ -23,6 +23,9 @@ test.each([
 test("a release is supported up to its last day", () => {
   expect(check(["cilium/cilium:v1.17.6"], "2026-07-29").findings).toEqual([]);
   expect(check(["cilium/cilium:v1.17.6"], "2026-07-30").findings).toMatchObject([
-    { message: expect.stringContaining("ended on 2026-07-29"), fix: expect.stringContaining("to 1.19, the oldest release that is still supported and covers 1.34") },
+    {
+      message: expect.stringContaining("ended on 2026-07-29"),
+      fix: expect.stringContaining("to 1.19, the oldest release that is still supported and covers 1.34"),
+    },
   ]);
 });

@@ -8,7 +8,9 @@ import { crdStoredVersion } from "./crd-stored-version";
 
 function check(image: string, from: number, name: string, storedVersions: string[] | null) {
   const cluster = withAddons(from, image);
-  const conversions = storedVersions ? listed(CONVERSIONS, [{ metadata: { name }, status: { storedVersions } }]) : FORBIDDEN;
+  const conversions = storedVersions
+    ? listed(CONVERSIONS, [{ metadata: { name }, status: { storedVersions } }])
+    : FORBIDDEN;
   const evidence = { ...cluster.evidence, conversions };
   return digest(outcomeOf(crdStoredVersion, situationOf({ ...cluster, evidence, target: from + 1 })));
 }
@@ -25,7 +27,13 @@ test.each<[string, number, string, string[] | null, string[]]>([
   [KARPENTER, 30, POOLS, ["v1beta1", "v1"], []],
   [KARPENTER, 30, POOLS, null, []],
   ["longhornio/longhorn-manager:v1.9.2", 33, "volumes.longhorn.io", ["v1beta1", "v1beta2"], ["warning longhorn at 34"]],
-  ["external-secrets/external-secrets:v0.14.0", 32, "secretstores.external-secrets.io", ["v1alpha1"], ["warning external-secrets at 33"]],
+  [
+    "external-secrets/external-secrets:v0.14.0",
+    32,
+    "secretstores.external-secrets.io",
+    ["v1alpha1"],
+    ["warning external-secrets at 33"],
+  ],
   ["external-secrets/external-secrets:v0.14.0", 32, "pushsecrets.external-secrets.io", ["v1alpha1"], []],
 ])("%s on 1.%i, where %s stores %j", (image, from, name, stored, expected) => {
   expect(check(image, from, name, stored)).toEqual(expected);

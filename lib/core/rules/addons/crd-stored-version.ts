@@ -4,7 +4,7 @@ import { listOf } from "@/lib/core/common/text";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { tripleOf } from "@/lib/core/reference/triple";
 import { compareTriples } from "@/lib/core/versions/version";
-import { type Rule, type RuleContext } from "../rule";
+import type { Rule, RuleContext } from "../rule";
 import { type Course, courseOf } from "./course";
 
 export const crdStoredVersion: Rule<"pods" | "conversions"> = {

@@ -36,7 +36,7 @@ export const webhookUnavailable: Rule<(typeof NEEDS)[number]> = {
     const findings = [
       ...webhookGroups(context).map((group) => judge(group, context)),
       ...[...groupBy(conversions, ({ service }) => service)].map(([service, converted]) =>
-        conversionDown(service, converted, context),
+        service === null ? null : conversionDown(service, converted, context),
       ),
     ];
     return { findings: findings.filter(isPresent) };
