@@ -284,7 +284,7 @@ describe("names", () => {
 
 describe("notes", () => {
   test.each([
-    ["Karpenter", '"value":{"nodes":"0","reasons":["Drifted"]}'],
+    ["Karpenter", '"value":{"nodes":"00%","reasons":["Drifted"]}'],
     ["EKS Auto Mode", "nodepools.karpenter.sh/web"],
     ["GKE", "--add-maintenance-exclusion-scope no_minor_or_node_upgrades"],
     ["AKS", "--auto-upgrade-channel none"],
