@@ -2,17 +2,19 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Panel, Scroller } from "@/components/ui/panel";
 import { saveFile } from "@/components/ui/save-file";
+import { capitalised } from "@/lib/core/common/text";
+import { NOT_KNOWN_BEFORE } from "@/lib/core/diff/before-and-after";
 import { comparedTitle, formatMoment, verificationMarkdown } from "@/lib/core/report/verification";
-import { NOT_KNOWN } from "@/lib/core/rollout/comparison";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
-import { useRolloutChange } from "./use-rollout-change";
+import { ChangeError, useRolloutChange } from "./use-rollout-change";
 
 export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label: string }): ReactNode {
-  const { verification, hasFullBaseline } = screen;
+  const { verification, set, earlier } = screen;
   const { cluster, comparison, baselineAt, verdict } = verification;
   const { mutate, error, isPending } = useRolloutChange(cluster);
   const retake = (): void => {
-    if (!hasFullBaseline || confirm("Replace the baseline with the cluster as it is now?")) mutate(["baseline", {}]);
+    const question = "Replace the baseline with the cluster as it is now? The present one can be restored.";
+    if (!set.baselineAt || confirm(question)) mutate(["baseline", {}]);
   };
   const download = (): void =>
     saveFile(`skewboard-${label}-upgrade.md`, "text/markdown", verificationMarkdown(verification));
@@ -22,7 +24,7 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
       aside={
         <div className="flex flex-wrap gap-2 print:hidden">
           <button type="button" disabled={isPending} onClick={retake} className="control button">
-            {hasFullBaseline ? "Take a new baseline" : "Take a baseline"}
+            {set.baselineAt ? "Take a new baseline" : "Take a baseline"}
           </button>
           <button type="button" onClick={download} className={`control ${verdict === "done" ? "primary" : "button"}`}>
             <Download size={14} aria-hidden />
@@ -31,11 +33,7 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
         </div>
       }
     >
-      {error && (
-        <p role="alert" data-tone="bad" className="text-[13px] text-tone">
-          {error.message}
-        </p>
-      )}
+      <ChangeError error={error} />
       <Scroller label="Comparison" className="max-h-[28rem]">
         <table className="w-full table-fixed text-left text-[13px] wrap-anywhere">
           <thead>
@@ -51,8 +49,14 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
                 <th scope="row" className="font-medium">
                   {comparedTitle(line)}
                 </th>
-                {baselineAt && <td className="text-muted">{line.before ?? "none"}</td>}
-                <td className={line.before === line.after || line.before === NOT_KNOWN ? "text-muted" : undefined}>
+                {baselineAt && (
+                  <td className="text-muted">
+                    {line.before === NOT_KNOWN_BEFORE ? capitalised(line.before) : (line.before ?? "none")}
+                  </td>
+                )}
+                <td
+                  className={line.before === line.after || line.before === NOT_KNOWN_BEFORE ? "text-muted" : undefined}
+                >
                   {line.after ?? "none"}
                 </td>
               </tr>
@@ -65,11 +69,29 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
           {notice}
         </p>
       ))}
-      {!hasFullBaseline && (
+      {!set.baselineAt && (
         <p className="text-xs text-muted">
           {baselineAt ? "Only the control plane and the pools are known from before." : "Nothing is known from before."}{" "}
           A baseline also records add-ons and each workload's ready replicas.
         </p>
+      )}
+      {earlier.length > 0 && (
+        <ul aria-label="Earlier baselines" className="space-y-1 border-t pt-2 text-xs text-muted print:hidden">
+          {earlier.map(({ id, baselineAt, title }) => (
+            <li key={id} className="wrap-anywhere">
+              Earlier baseline of {formatMoment(baselineAt)}
+              {title && `, for ${title}`}.{" "}
+              <button
+                type="button"
+                disabled={isPending}
+                onClick={() => mutate(["baseline", { restore: id }])}
+                className="link"
+              >
+                Restore
+              </button>
+            </li>
+          ))}
+        </ul>
       )}
     </Panel>
   );

@@ -3,9 +3,10 @@ import { Badge } from "@/components/ui/badge";
 import { formatClock } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
+import type { Issue } from "@/lib/core/rollout/checks/check";
 import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
 import { FirstFew } from "./first-few";
-import { useRolloutChange } from "./use-rollout-change";
+import { ChangeError, useRolloutChange } from "./use-rollout-change";
 
 type Look = readonly [tone: Tone, label: string];
 
@@ -22,13 +23,15 @@ const MOST_ISSUES = 3;
 export function Checklist({ verification, isCertain }: { verification: Verification; isCertain: boolean }): ReactNode {
   const { cluster, checks, checkedAt } = verification;
   const { mutate, error } = useRolloutChange(cluster);
-  const toggle = (subject: string | null, undo: boolean): ReactNode =>
+  const toggle = ({ subject, remaining }: Issue, undo: boolean): ReactNode =>
     subject !== null && (
       <button
         type="button"
         aria-label={undo ? `Undo accepting ${subject}` : `Accept ${subject}`}
-        title={undo ? undefined : "It is so on purpose. The report will say that it was accepted."}
-        onClick={() => mutate(["accept", { subject, undo: undo ? "1" : null }])}
+        title={
+          undo ? undefined : "It is so on purpose. It is excused unless it gets worse, and the report will say so."
+        }
+        onClick={() => mutate(["accept", { subject, remaining: undo ? null : String(remaining) }])}
         className="link print:hidden"
       >
         {undo ? "Undo" : "Accept"}
@@ -57,15 +60,15 @@ export function Checklist({ verification, isCertain }: { verification: Verificat
               <ul className="min-w-0 wrap-anywhere max-md:col-span-full">
                 {summary && <li className="text-muted">{summary}</li>}
                 <FirstFew items={issues} most={MOST_ISSUES}>
-                  {({ message, subject }) => (
-                    <li key={message}>
-                      {message} {toggle(subject, false)}
+                  {(issue) => (
+                    <li key={issue.message}>
+                      {issue.message} {toggle(issue, false)}
                     </li>
                   )}
                 </FirstFew>
-                {accepted.map(({ message, subject }) => (
-                  <li key={message} className="text-muted">
-                    Accepted: {message} {toggle(subject, true)}
+                {accepted.map((issue) => (
+                  <li key={issue.message} className="text-muted">
+                    Accepted: {issue.message} {toggle(issue, true)}
                   </li>
                 ))}
               </ul>
@@ -73,15 +76,11 @@ export function Checklist({ verification, isCertain }: { verification: Verificat
           );
         })}
       </ul>
-      {error && (
-        <p role="alert" data-tone="bad" className="text-[13px] text-tone">
-          {error.message}
-        </p>
-      )}
+      <ChangeError error={error} />
     </Panel>
   );
 }
 
 export function isOfVersions(checkId: string): boolean {
-  return ["control-plane", "kube-proxy", "nodes"].includes(checkId);
+  return ["control-plane", "kube-proxy", "nodes", "roll"].includes(checkId);
 }

@@ -6,10 +6,10 @@ import { StackedBar, Swatch } from "@/components/ui/stacked-bar";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/core/common/text";
 import { countColumns } from "@/lib/core/report/verification";
-import { STAGE_TITLES } from "@/lib/core/rollout/keys";
+import { PHASE_TITLES } from "@/lib/core/rollout/keys";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 
-const TONES: Record<keyof typeof STAGE_TITLES, Tone> = {
+const TONES: Record<keyof typeof PHASE_TITLES, Tone> = {
   done: "good",
   draining: "warning",
   notReady: "bad",
@@ -38,7 +38,7 @@ export function PoolProgress({
             ))}
             {columns.map((column) => (
               <th key={column} className="md:w-24 md:text-right">
-                <Swatch tone={TONES[column]}>{STAGE_TITLES[column]}</Swatch>
+                <Swatch tone={TONES[column]}>{PHASE_TITLES[column]}</Swatch>
               </th>
             ))}
           </tr>
@@ -62,7 +62,7 @@ export function PoolProgress({
               <td className="basis-full md:w-1/3">
                 <StackedBar
                   shares={columns.map((column) => ({
-                    label: STAGE_TITLES[column],
+                    label: PHASE_TITLES[column],
                     tone: TONES[column],
                     count: pool[column],
                   }))}
@@ -79,14 +79,14 @@ export function PoolProgress({
                     <span
                       aria-hidden
                       data-tone={TONES[column]}
-                      data-title={STAGE_TITLES[column]}
+                      data-title={PHASE_TITLES[column]}
                       className="flex items-center gap-1.5 text-xs font-normal text-muted before:size-2 before:rounded-xs before:bg-tone-fill after:content-[attr(data-title)] md:hidden"
                     />
                     {link ? (
                       <Link
                         prefetch={false}
                         href={hrefOf("/", { cluster, ...link })}
-                        title={`${STAGE_TITLES[column]} in ${pool.pool}`}
+                        title={`${PHASE_TITLES[column]} in ${pool.pool}`}
                         className="link inline-block min-w-6 py-0.5"
                       >
                         {count}

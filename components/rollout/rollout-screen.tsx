@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet, useOneCluster } from "@/components/data/fleet";
 import { changeUrl, queryOf, useUrl } from "@/components/data/url-state";
+import { CHARTED, VersionsOverTime } from "@/components/history/versions-over-time";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Headline } from "@/components/ui/headline";
 import { Notice } from "@/components/ui/notice";
@@ -19,9 +20,7 @@ import { Checklist, isOfVersions } from "./checklist";
 import { OutOfService } from "./out-of-service";
 import { PoolProgress } from "./pool-progress";
 import { TargetForm } from "./target-form";
-import { VersionsChart } from "./versions-chart";
 
-const TITLES: Record<RolledKey, string> = { kubelet: "Kubelet", kernel: "Kernel", os: "OS", runtime: "Runtime" };
 /** Pods are not watched, and a node comes to count as stuck as time passes. Neither sends an event. */
 const POLL_MS = 5000;
 
@@ -62,10 +61,10 @@ export function RolloutScreen(): ReactNode {
         </Notice>
       )}
       <div className="flex flex-wrap items-start justify-between gap-3">
-        <TargetForm cluster={cluster.name} screen={data} />
+        <TargetForm key={JSON.stringify([cluster.name, data.set])} cluster={cluster.name} screen={data} />
         <Segmented
           label="Follow"
-          options={TITLES}
+          options={CHARTED}
           value={follow}
           onChange={(key) => changeUrl({ follow: key === "kubelet" ? null : key })}
         />
@@ -76,7 +75,9 @@ export function RolloutScreen(): ReactNode {
       {!isStuck && outOfService}
       {isFinished && report}
       <div className="grid grid-cols-1 gap-3.5 lg:grid-cols-5">
-        <VersionsChart rollout={data} />
+        <div className="grid grid-cols-1 lg:col-span-3">
+          <VersionsOverTime history={data.series} by={data.follow} />
+        </div>
         <ChangeFeed changes={data.changes} />
       </div>
       {!isFinished && report}

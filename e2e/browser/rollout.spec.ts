@@ -180,7 +180,7 @@ test("after a restart it still knows the pools' sizes and the gap, with no targe
   const second = await start();
   await page.goto(`${second.url}/rollout`);
   await expect(countsOf(page, "web")).toHaveText(["1", "1", "0", "0", "1"]);
-  await expect(page.getByText("Where the chart is blank, the cluster was not watched.")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Versions over time" })).toContainText("1 gap");
   expect(Date.parse((await rolloutOn(second)).verification.outOfService[0].since)).toBeLessThan(stoppedAt);
 });
 
@@ -199,5 +199,36 @@ test("without history the target still holds, and the page says that a restart c
     "0 of 1 node is in service at 1.35; the control plane is not at the target",
   );
   await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("button", { name: "Clear both" }).click();
   await expect(headline(page)).toContainText("at 1.34");
+});
+
+test("a roll is followed from its baseline, which is replaced only after a question and can be restored", async ({
+  page,
+  startCluster,
+  serve,
+}) => {
+  const cluster = await startCluster();
+  await cluster.create(...["a", "b"].map((name) => fixedNode(name, "web", { kubelet: "v1.34.99" })));
+  await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/rollout`);
+  await expect(headline(page)).toContainText("No upgrade has been seen");
+  await page.getByRole("button", { name: "Roll pools" }).click();
+  await page.getByRole("checkbox", { name: "web" }).check();
+  await page.keyboard.press("Escape");
+  await setTarget(page, "");
+  await expect(headline(page)).toHaveText("Not finished: 0 of 2 nodes are rolled and in service.");
+  await cluster.patchNode("a", { status: { nodeInfo: { kernelVersion: "6.8.0-117-generic" } } });
+  await expect(countsOf(page, "web")).toHaveText(["1", "0", "0", "1"]);
+
+  await setTarget(page, "1.43");
+  await expect(page.getByRole("group", { name: "Baseline" })).toContainText("There is a baseline of");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Start with a new one" }).click();
+  await expect(headline(page)).toContainText("at 1.43");
+  await page.getByRole("button", { name: "Restore" }).click();
+  await expect(headline(page)).toHaveText("Not finished: 1 of 2 nodes is rolled and in service.");
+
+  await cluster.deleteNode("b");
+  await cluster.create(fixedNode("b", "web", { kubelet: "v1.34.99" }));
+  await expect(headline(page)).toHaveText("Finished: web is rolled, and the cluster is healthy.");
 });

@@ -56,6 +56,32 @@ test("--wait outlasts the API server's own upgrade, and ends when the last node 
   expect([code, JSON.parse(stdout).results[0].verdict]).toEqual([0, "done"]);
 });
 
+test("a roll is not done before it begins, nor until its last node is new", async ({ startCluster }) => {
+  const cluster = await startCluster();
+  const node = (name: string, pool: string) => fixedNode(name, pool, { kubelet: "v1.34.99" });
+  await cluster.create(node("a", "web"), node("b", "web"), node("c", "db"));
+  const run = (...args: string[]) => runSkewboard([...args, "--kubeconfig", cluster.kubeconfig]);
+  const baseline = path.join(cluster.dir, "before.json");
+  writeFileSync(baseline, (await run("snapshot")).stdout);
+  const codes = () =>
+    Promise.all(
+      ["--roll=web", "--target=current", "--roll=all"].map(
+        async (flag) => (await run("verify", flag, "--baseline", baseline)).code,
+      ),
+    );
+
+  expect(await codes()).toEqual([1, 1, 1]);
+  await cluster.patchNode("a", { status: { nodeInfo: { kernelVersion: "6.8.0-117-generic" } } });
+  expect(await codes()).toEqual([1, 1, 1]);
+  await cluster.deleteNode("b");
+  await cluster.create(node("b", "web"));
+  expect(await codes()).toEqual([0, 0, 1]);
+  expect(await run("verify", "--roll", "wbe", "--baseline", baseline)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('There is no pool called "wbe".'),
+  });
+});
+
 test("what it cannot see is unknown, and bad usage is refused", async ({ startCluster }) => {
   const cluster = await startCluster();
   await cluster.create(fixedNode("a", "web"));
@@ -79,6 +105,8 @@ test("what it cannot see is unknown, and bad usage is refused", async ({ startCl
   const samples = file("samples.json", (await runSkewboard(["snapshot", "--demo"])).stdout);
   for (const [args, message] of [
     [["--target", "next"], '"next" is not a Kubernetes version'],
+    [["--roll", "web"], "--roll needs --baseline"],
+    [["--accept", "web=two"], "does not end in a number"],
     [["--wait", "soon"], "such as 30s"],
     [["--baseline", "nowhere.json"], "--baseline: nowhere.json does not exist."],
     [["--baseline", file("empty.json", "")], "--baseline:"],

@@ -4,7 +4,7 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem } from "@/lib/core/common/problem";
 import { compare } from "@/lib/core/diff/compare";
 import type { Comparison } from "@/lib/core/diff/schema";
-import type { Side } from "@/lib/core/diff/side";
+import { type Dated, type Side, sideFrom } from "@/lib/core/diff/side";
 import { type Capture, captureOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import {
@@ -108,14 +108,8 @@ export class Past {
     const at = await this.instantOf(moment);
     // A large cluster takes a tenth of a second to load, so other requests get their turn between two sides.
     await nextTurn();
-    return {
-      name: this.name,
-      at: isoOf(at),
-      cluster: clusterOf(this.captureAt(at), criteria),
-      addons: this.factAt("addons", at),
-      upgrade: this.factAt("upgrade", at),
-      doubts: [],
-    };
+    const facts = { addons: this.factAt("addons", at), upgrade: this.factAt("upgrade", at) };
+    return sideFrom(this.name, isoOf(at), clusterOf(this.captureAt(at), criteria), facts);
   }
 
   /** Compares two of its own sides, and adds what history knows of the time between them. */
@@ -124,7 +118,7 @@ export class Past {
     const times = [Date.parse(before.at), Date.parse(after.at)];
     const [from, to] = [Math.min(...times), Math.max(...times)];
     const unproven = unprovenStartsBetween(periods, from, to);
-    const byNode = unproven.length === 0 || isOneCluster(before.cluster, after.cluster, []);
+    const byNode = unproven.length === 0 || isOneCluster(before, after, []);
     const { changes, ...comparison } = compare(before, after, byNode);
     const isForward = byNode && before.at < after.at;
     const span = { since: from, until: to };
@@ -182,7 +176,7 @@ export class Past {
   }
 
   /** What was last read by then. What was read before an unproven start may be of another cluster. */
-  private factAt<Kind extends keyof Facts>(kind: Kind, at: number): { value: Facts[Kind]; at: string } | null {
+  private factAt<Kind extends keyof Facts>(kind: Kind, at: number): Dated<Facts[Kind]> | null {
     const since = unprovenStartsBetween(this.periods(), 0, at).at(-1) ?? 0;
     const fact = this.store.read((database) => factAt(database, this.id, kind, at));
     return fact && fact.confirmed >= since ? { value: fact.value, at: isoOf(fact.confirmed) } : null;

@@ -283,7 +283,7 @@ export class ClusterStore {
   private publish(): void {
     const { cluster } = this.assessment();
     if (cluster) {
-      this.log.record(cluster.realNodes, cluster.controlPlane?.apiServers[0].version.raw ?? null, Date.now());
+      this.log.record(cluster, Date.now());
     }
     for (const resolve of this.waiting.splice(0)) resolve();
     this.announce();

@@ -6,26 +6,27 @@ import type { RawBudget, RawNode, RawPod } from "@/lib/core/evidence/wire";
 import { BUNDLED_ADDONS } from "@/lib/core/reference/addons/catalogue";
 import { baselineOf } from "@/lib/core/rollout/baseline";
 import { RolloutLog } from "@/lib/core/rollout/log";
-import { parseAim } from "@/lib/core/rollout/target";
-import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
+import { type Acceptance, type Verification, verificationOf } from "@/lib/core/rollout/verification";
+import { parseTargetVersion } from "@/lib/core/versions/target-version";
 import { type AssessmentOptions, assessmentOf, captureFor, criteriaOf, listed, NOW } from "./clusters";
 import { type NodeOptions, rawNode } from "./objects";
 import { type PodOptions, rawPod } from "./pods";
 
-export interface Stage extends AssessmentOptions {
+export interface ClusterWithPods extends AssessmentOptions {
   /** The pods of every namespace. */
   workloads?: RawPod[];
   budgets?: RawBudget[];
 }
 
-export interface VerifyOptions extends Stage {
-  /** Null follows the control plane. */
+export interface VerifyOptions extends ClusterWithPods {
+  /** A version, "current", or null for none. */
   target?: string | null;
-  before?: Stage;
-  accepted?: string[];
+  roll?: string[];
+  before?: ClusterWithPods;
+  accepted?: Acceptance[];
 }
 
-export function withWorkloads<Options extends Stage>({ workloads = [], budgets = [], ...options }: Options) {
+export function withWorkloads<Options extends ClusterWithPods>({ workloads = [], budgets = [], ...options }: Options) {
   return {
     ...options,
     evidence: { pods: listed(PODS, workloads), budgets: listed(BUDGETS, budgets), ...options.evidence },
@@ -34,15 +35,21 @@ export function withWorkloads<Options extends Stage>({ workloads = [], budgets =
 
 export function verificationFor({
   target = "1.34",
+  roll = [],
   before,
   accepted = [],
   ...options
 }: VerifyOptions = {}): Verification {
   const earlier = before && captureFor(withWorkloads(before));
-  const baseline = earlier ? baselineOf(clusterOf(earlier, criteriaOf()), earlier, BUNDLED_ADDONS) : null;
+  const baseline = earlier ? baselineOf("prod", clusterOf(earlier, criteriaOf()), earlier, BUNDLED_ADDONS) : null;
   return verificationOf(
     assessmentOf(withWorkloads(options)),
-    { aim: target === null ? null : parseAim(target), baseline, accepted },
+    {
+      version: target === null || target === "current" ? target : parseTargetVersion(target),
+      roll,
+      baseline,
+      accepted,
+    },
     { catalogue: BUNDLED_ADDONS, log: new RolloutLog(), now: Date.parse(NOW) },
   );
 }

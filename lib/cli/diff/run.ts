@@ -1,8 +1,8 @@
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
 import { changesOf, compare } from "@/lib/core/diff/compare";
-import { type Candidate, isOneCluster, shareANode } from "@/lib/core/diff/same-cluster";
 import type { Comparison } from "@/lib/core/diff/schema";
+import { isOneCluster, samenessOf } from "@/lib/core/model/cluster-identity";
 import { comparisonCaveats, toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
 import { EXIT } from "../exit-code";
 import type { SharedOptions } from "../options";
@@ -63,13 +63,10 @@ function comparisonOf(before: OpenedSide, after: OpenedSide): Comparison {
   if (areContexts && before.name !== after.name) return compare(before, after, false);
   if (areContexts && before.past && before.past.id === after.past?.id) return before.past.compare(before, after);
 
-  const candidateOf = ({ origin, name, cluster }: OpenedSide): Candidate => ({
-    name: origin === "unnamed file" ? null : name,
-    nodes: cluster.nodes,
-  });
-  const comparison = compare(before, after, isOneCluster(candidateOf(before), candidateOf(after)));
+  const names = [before, after].map(({ origin, name }) => (origin === "unnamed file" ? null : name));
+  const comparison = compare(before, after, isOneCluster(before, after, names));
   const areNamedApart = before.name !== after.name && ![before.origin, after.origin].includes("unnamed file");
-  if (areNamedApart || shareANode(before.cluster.nodes, after.cluster.nodes)) return comparison;
+  if (areNamedApart || samenessOf(before, after) === "same") return comparison;
   const taken = comparison.byNode ? "one cluster whose nodes were all replaced" : "two different clusters";
   return { ...comparison, notes: [`The sides share no node, and are taken for ${taken}.`, ...comparison.notes] };
 }

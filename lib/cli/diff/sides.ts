@@ -3,6 +3,7 @@ import { isProblem, Problem } from "@/lib/core/common/problem";
 import { kindsOfSide, type Side, sideOf } from "@/lib/core/diff/side";
 import { type Moment, momentOf } from "@/lib/core/history/time";
 import type { Past } from "@/lib/history/past";
+import { tellFailedReads } from "../failed-reads";
 import { loadCriteria } from "../load-criteria";
 import { nameOfUnnamed } from "../open-files";
 import type { SharedOptions } from "../options";
@@ -37,7 +38,9 @@ export async function openSide(given: string | undefined, options: SharedOptions
 
 async function readNow(options: SharedOptions): Promise<OpenedSide[] | null> {
   const { clusters, criteria } = await readClusters(options, options.demo && !options.filename ? options.context : []);
-  const sides = await judgeEach(clusters, kindsOfSide(criteria), (assessment) => sideOf(assessment, criteria));
+  const sides = await judgeEach(clusters, kindsOfSide(criteria), (assessment) =>
+    tellFailedReads(assessment) ? null : sideOf(assessment, criteria),
+  );
   const originOf = (name: string): OpenedSide["origin"] => {
     if (!options.filename) return "context";
     return name === nameOfUnnamed(options.filename) ? "unnamed file" : "named file";

@@ -1,9 +1,12 @@
 import { Problem } from "@/lib/core/common/problem";
 import { formatNumber } from "@/lib/core/common/text";
+import { failedReadsOf } from "@/lib/core/diff/failed-reads";
 import { INVENTORY_KINDS, KIND_NAMES } from "@/lib/core/evidence/registry";
 import { type SnapshotCluster, snapshotLines } from "@/lib/core/evidence/snapshot";
+import { lackOf } from "@/lib/core/model/evidence";
 import { MIB, MOST_BYTES, MOST_NODES, MOST_RECORDS } from "@/lib/sources/file/limits";
 import { EXIT } from "../exit-code";
+import { tellFailedReads } from "../failed-reads";
 import type { SharedOptions } from "../options";
 import { judgeEach, readClusters } from "../read-clusters";
 import { harmlessJson, print, tell } from "../terminal";
@@ -21,12 +24,14 @@ export async function snapshot(options: SnapshotOptions): Promise<number> {
   const assessments = await judgeEach(clusters, LATER_KINDS, (assessment) => assessment);
   const captured = assessments.flatMap(({ capture, ...rest }) => (capture ? [{ ...rest, capture }] : []));
   for (const { name, capture } of captured) {
-    for (const evidence of Object.values(capture.evidence)) {
-      if (evidence.state !== "complete" && evidence.cause === "failed") tell(`note: ${name}: ${evidence.reason}`);
+    const errors = failedReadsOf(capture);
+    for (const lack of Object.values(capture.evidence).map(lackOf)) {
+      if (lack?.cause === "failed" && !errors.includes(lack.reason)) tell(`note: ${name}: ${lack.reason}`);
     }
   }
+  const failed = captured.filter(tellFailedReads);
   if (captured.length > 0) await print(fileOf(captured));
-  return captured.length === clusters.length ? EXIT.success : EXIT.failure;
+  return captured.length === clusters.length && failed.length === 0 ? EXIT.success : EXIT.failure;
 }
 
 /** A file that could not be read back is refused now, while the clusters are still as they were. */

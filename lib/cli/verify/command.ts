@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { parseAim } from "@/lib/core/rollout/target";
+import { parseTargetVersion } from "@/lib/core/versions/target-version";
 import type { AddCommand } from "../command";
 import { examples, outputOption } from "../command";
 import { collect, flagParser, parseDuration, withSharedOptions } from "../options";
@@ -10,10 +10,15 @@ export const addVerify: AddCommand = (program, finish) => {
     program
       .command("verify")
       .description("tell whether an upgrade is finished, and nothing is worse than before")
-      .requiredOption(
+      .option(
         "--target <version>",
         "a minor such as 1.34, a patch, a vendor's build, or current for the control plane's version",
-        flagParser((text) => (text === "current" ? text : parseAim(text))),
+        flagParser((text) => (text === "current" ? text : parseTargetVersion(text))),
+      )
+      .option(
+        "--roll <pool>",
+        "each node of this pool, or of all, must be new or have a new kernel, OS or image (repeats)",
+        collect,
       )
       .option("--baseline <file>", "a snapshot from before the upgrade, or any file that -f reads")
       .addOption(
@@ -21,7 +26,11 @@ export const addVerify: AddCommand = (program, finish) => {
           .argParser(parseDuration)
           .conflicts(["filename", "demo"]),
       )
-      .option("--accept <name>", "a pool or NAMESPACE/WORKLOAD that is as it is on purpose (repeats)", collect)
+      .option(
+        "--accept <name>",
+        "a pool or NAMESPACE/WORKLOAD that is as it is on purpose; NAME=2 holds only while it has 2 nodes or ready pods (repeats)",
+        collect,
+      )
       .addOption(outputOption("text", "json", "markdown", "junit")),
   )
     .addHelpText("after", "\nExit codes: 0 finished, 1 not finished, 2 bad usage or an unreadable cluster, 3 unknown.")
@@ -30,6 +39,7 @@ export const addVerify: AddCommand = (program, finish) => {
       examples(
         "skewboard snapshot > before.json",
         "skewboard verify --target 1.34 --baseline before.json --wait 2h -o markdown > ticket.md",
+        "skewboard verify --roll general --baseline before.json",
       ),
     )
     .action(async (options: VerifyOptions) => finish(await (await import("./run")).verify(options)));

@@ -5,20 +5,21 @@ import { formatDuration } from "@/lib/core/common/text";
 import { verificationJunit, verificationMarkdown } from "@/lib/core/report/verification";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { RolloutLog } from "@/lib/core/rollout/log";
-import type { Aim } from "@/lib/core/rollout/target";
 import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
+import type { TargetVersion } from "@/lib/core/versions/target-version";
 import { inTurn } from "@/lib/sources/scheduler";
 import type { ClusterSource } from "@/lib/sources/source";
 import { EXIT } from "../exit-code";
 import type { SharedOptions } from "../options";
 import { judgeEach, readClusters } from "../read-clusters";
 import { painterFor, print, printJson, tell } from "../terminal";
-import { baselineFinder } from "./baseline";
+import { askedBy, expectationFinder } from "./expectation";
 import { ProgressDisplay } from "./progress";
 import { verifyText } from "./text";
 
 export interface VerifyOptions extends SharedOptions {
-  target: Aim | "current";
+  target?: TargetVersion | "current";
+  roll?: string[];
   baseline?: string;
   wait?: number;
   accept?: string[];
@@ -32,10 +33,9 @@ const PAUSE_PER_READ = 10;
 
 export async function verify(options: VerifyOptions): Promise<number> {
   const startedAt = Date.now();
+  const asked = askedBy(options);
   const { clusters, criteria } = await readClusters(options);
-  const baselineOf = await baselineFinder(options, clusters, criteria);
-  const aim = options.target === "current" ? null : options.target;
-  const { accept: accepted = [] } = options;
+  const expectationOf = await expectationFinder(asked, options, clusters, criteria);
   const logs = new Map<string, RolloutLog>();
 
   const judge = (assessment: Assessment): Verification => {
@@ -43,10 +43,10 @@ export async function verify(options: VerifyOptions): Promise<number> {
     const now = capture ? Date.parse(capture.capturedAt) : Date.now();
     const log = logs.get(name) ?? new RolloutLog();
     logs.set(name, log);
-    const { baseline, notices } = baselineOf(name);
+    const { expectation, notices } = expectationOf(assessment);
     // A single look cannot tell for how long a node has been out of service, so it is recorded only by a wait.
-    if (cluster && kind === "live" && options.wait) log.record(cluster.realNodes, null, now);
-    const result = verificationOf(assessment, { aim, baseline, accepted }, { catalogue: criteria.addons, log, now });
+    if (cluster && kind === "live" && options.wait) log.record(cluster, now);
+    const result = verificationOf(assessment, expectation, { catalogue: criteria.addons, log, now });
     return { ...result, notices: [...result.notices, ...notices] };
   };
 
@@ -57,7 +57,9 @@ export async function verify(options: VerifyOptions): Promise<number> {
     results = await waitUntilDone(results, readAll, startedAt, options.wait);
   }
   const used = results.flatMap(({ checks }) => checks.flatMap((check) => check.accepted.map(({ subject }) => subject)));
-  for (const name of accepted) if (!used.includes(name)) tell(`note: there is no issue with ${name} to accept.`);
+  for (const { subject } of asked.accepted) {
+    if (!used.includes(subject)) tell(`note: there is no issue with ${subject} that --accept covers.`);
+  }
 
   const paint = painterFor(process.stdout);
   const printers = {

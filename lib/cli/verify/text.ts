@@ -7,7 +7,7 @@ import {
   formatMoment,
   statePhrase,
 } from "@/lib/core/report/verification";
-import { STAGE_TITLES } from "@/lib/core/rollout/keys";
+import { PHASE_TITLES } from "@/lib/core/rollout/keys";
 import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
 import { aligned } from "../aligned";
 import type { Paint, Style } from "../terminal";
@@ -23,7 +23,7 @@ const TITLE_WIDTH = 14;
 
 export function poolLines({ pools }: Verification): string[] {
   const columns = countColumns(pools);
-  const head = ["POOL", ...columns.map((column) => STAGE_TITLES[column].toUpperCase().replace(" ", "-"))];
+  const head = ["POOL", ...columns.map((column) => PHASE_TITLES[column].toUpperCase().replace(" ", "-"))];
   const rows = pools.map((pool) => [pool.pool, ...columns.map((column) => formatNumber(pool[column]))]);
   return rows.length > 0 ? aligned([head, ...rows]) : [];
 }

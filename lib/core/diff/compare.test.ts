@@ -8,7 +8,6 @@ import { assessmentOf, beyondInventory, criteriaOf, FORBIDDEN, listed } from "@/
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { compare } from "./compare";
-import { isOneCluster } from "./same-cluster";
 import { sideOf } from "./side";
 
 const side = (options) => sideOf(assessmentOf(options), criteriaOf());
@@ -115,21 +114,6 @@ test("two clusters compare by control plane and pool, and neither by node nor by
     ["pool", "general", "changed", "kubelet", "v1.34.3", "v1.33.5"],
     ["pool", "spot", "removed", null, "v1.34.3", null],
   ]);
-});
-
-const made = (name, ...days) => ({
-  name,
-  nodes: days.map((day) => ({ name: `n${day}`, createdAt: `2026-01-0${day}T00:00:00Z` })),
-});
-
-test.each([
-  ["a node in common, under two names", made("a", 1, 2), made("b", 2, 3), true],
-  ["all nodes replaced by later ones", made("a", 1, 2), made("a", 3, 4), true],
-  ["the same, in files without names", made(null, 3, 4), made(null, 1, 2), true],
-  ["nodes that were there at the same time", made("a", 1, 3), made("a", 2, 4), false],
-  ["two names and no node in common", made("a", 1), made("b", 2), false],
-])("one cluster or two, with %s", (_case, before, after, isOne) => {
-  expect(isOneCluster(before, after)).toBe(isOne);
 });
 
 test("a cluster's text stays text in CSV and Markdown", () => {

@@ -1,49 +1,36 @@
-// The one comparison, for the command, the route and the page. No heartbeat or timestamp counts as a change.
+// What differs between two sides. No heartbeat or timestamp counts as a change.
 import { groupBy } from "@/lib/core/common/collections";
 import { HOUR_MS } from "@/lib/core/common/durations";
 import { formatTime } from "@/lib/core/history/time";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { differenceOf, type Found, joined, notCompared, paired } from "./change";
-import { controlPlaneDifferences } from "./control-plane-changes";
-import { nodeDifferences } from "./node-changes";
+import { controlPlaneDifferences } from "./control-plane";
+import { nodeDifferences } from "./nodes";
 import type { Change, Changes, Comparison } from "./schema";
-import type { AddonVersion, JudgedUpgrade, Learnt, Side } from "./side";
+import type { AddonVersion, Dated, JudgedUpgrade, Side } from "./side";
 
 export const VERDICT = "verdict";
+
+const NO_DETAILS = { field: null, from: null, to: null, pool: null, nodes: null, title: null, at: null };
 
 /** `byNode` says that both sides are of one cluster. Two clusters compare by control plane, pool and add-on alone. */
 export function compare(before: Side, after: Side, byNode: boolean): Comparison {
   const found = [
-    controlPlaneDifferences(before.cluster, after.cluster),
-    nodeDifferences(before.cluster, after.cluster, byNode),
+    controlPlaneDifferences(before.controlPlane, after.controlPlane),
+    nodeDifferences(before.nodes, after.nodes, byNode),
     addonDifferences(before, after),
     ...(byNode ? [findingDifferences(before, after)] : []),
   ];
   const changes = found
     .flatMap(({ differences }) => differences)
     .map(
-      ({
-        kind,
-        name,
-        change,
-        field = null,
-        from = null,
-        to = null,
-        pool = null,
-        nodes = null,
-        title = null,
-      }): Change => ({
+      ({ kind, name, change, ...rest }): Change => ({
         cluster: after.name,
         kind,
         name,
         change,
-        field,
-        from,
-        to,
-        pool,
-        nodes,
-        title,
-        at: null,
+        ...NO_DETAILS,
+        ...rest,
       }),
     );
   return {
@@ -72,7 +59,7 @@ function addonDifferences(before: Side, after: Side): Found {
     const lacking = sidesInWords(before, after, ({ addons }) => !addons);
     return notCompared(`Add-ons are not compared, since the pods were not read ${lacking}.`);
   }
-  const byName = ({ value }: Learnt<readonly AddonVersion[]>) => groupBy(value, ({ name }) => name);
+  const byName = ({ value }: Dated<readonly AddonVersion[]>) => groupBy(value, ({ name }) => name);
   const versions = (addons?: readonly AddonVersion[]) => addons && joined(addons.map(({ version }) => version));
   const differences = paired(byName(before.addons), byName(after.addons)).flatMap(([name, old, now]) =>
     differenceOf({ kind: "addon", name, title: (now ?? old)?.[0]?.title }, "version", versions(old), versions(now)),
@@ -114,7 +101,7 @@ function sidesInWords(before: Side, after: Side, isMeant: (side: Side) => boolea
 }
 
 /** History learns of add-ons and findings only when the pods are read, which may have been long before. */
-function ageNote(what: string, { name, at }: Side, learnt: Learnt<unknown> | null): string[] {
-  if (!learnt || Date.parse(at) - Date.parse(learnt.at) < HOUR_MS) return [];
-  return [`For ${name} at ${formatTime(at)}, the ${what} are as last read, at ${formatTime(learnt.at)}.`];
+function ageNote(what: string, { name, at }: Side, dated: Dated<unknown> | null | undefined): string[] {
+  if (!dated || Date.parse(at) - Date.parse(dated.at) < HOUR_MS) return [];
+  return [`For ${name} at ${formatTime(at)}, the ${what} are as last read, at ${formatTime(dated.at)}.`];
 }

@@ -1,39 +1,116 @@
+// One side of a comparison: a cluster at one time, in just enough detail to tell what has changed since. It is plain
+// JSON and is stored as a rollout's baseline, so a new field needs a default.
+import * as z from "zod";
 import { type Survey, surveyOf } from "@/lib/core/addons/survey";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { kindsNeeded } from "@/lib/core/assess/examine";
 import { type BriefVerdict, NEXT_MINOR, nextVerdictOf } from "@/lib/core/assess/next-verdict";
 import { unique } from "@/lib/core/common/collections";
+import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { versionsOf } from "@/lib/core/history/node-fields";
 import type { Cluster } from "@/lib/core/model/cluster";
+import { lackOf } from "@/lib/core/model/evidence";
+import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
+import { controlPlaneSchema, controlPlaneVersionsOf } from "./control-plane";
 
-export interface AddonVersion {
-  readonly name: string;
-  readonly title: string;
-  /** Its image, where that shows no version. */
-  readonly version: string;
-}
+const version = z.string().nullable();
 
+const nodeSchema = z.object({
+  name: z.string(),
+  uid: z.string().optional(),
+  createdAt: z.string().nullable(),
+  isControlPlane: z.boolean(),
+  virtual: z.boolean(),
+  pool: z.string(),
+  /** False in a table without labels, where `pool` is only the node's role. */
+  showsPool: z.boolean(),
+  /** Its manager adds and removes nodes as pods need them, so its pool has no size to keep. */
+  elastic: z.boolean(),
+  kubelet: version,
+  kubeProxy: version,
+  kernel: version,
+  os: version,
+  runtime: version,
+  nodeImage: version,
+});
+
+/** The version is its image, where that shows none. */
+const addonSchema = z.object({ name: z.string(), title: z.string(), version: z.string() });
+
+export const workloadCountSchema = z.object({
+  kind: z.string(),
+  name: z.string(),
+  ready: z.number(),
+  pods: z.number(),
+});
+
+const workloadsSchema = z.object({
+  items: z.array(workloadCountSchema),
+  /** Why there may have been more. */
+  lack: z.string().nullable(),
+  /** They were counted once nodes had moved, so they do not show what ran before the upgrade. */
+  countedLate: z.boolean(),
+});
+
+export const sideSchema = z.object({
+  name: z.string(),
+  at: z.string(),
+  uid: z.string().nullable(),
+  controlPlane: controlPlaneSchema.nullable(),
+  nodes: z.array(nodeSchema),
+  /** Signs that it lacks nodes, which would then look added or removed. */
+  doubts: z.array(z.string()),
+  /** Null unless all pods were read. */
+  addons: z.object({ value: z.array(addonSchema).readonly(), at: z.string() }).nullable(),
+  /** Only a rollout counts them. */
+  workloads: workloadsSchema.optional(),
+});
+
+export type SideNode = z.infer<typeof nodeSchema>;
+export type AddonVersion = z.infer<typeof addonSchema>;
+export type WorkloadCount = z.infer<typeof workloadCountSchema>;
 export type JudgedUpgrade = Pick<BriefVerdict, "target" | "verdict" | "findings" | "unchecked">;
 
-/** Something that is learnt from a read of all pods, which is not made at every change. */
-export interface Learnt<Value> {
+/** What only a read of all pods shows. That is not made at every change, so it has a time of its own. */
+export interface Dated<Value> {
   readonly value: Value;
   /** When it was last found to be so. */
   readonly at: string;
 }
 
-/** One side of a comparison. */
-export interface Side {
-  readonly name: string;
-  readonly at: string;
-  readonly cluster: Cluster;
-  /** Null unless all pods were read. */
-  readonly addons: Learnt<readonly AddonVersion[]> | null;
-  /** Of the next minor. */
-  readonly upgrade: Learnt<JudgedUpgrade> | null;
-  /** Signs that its files lack nodes, which would then look added or removed. */
-  readonly doubts: readonly string[];
+export interface Side extends z.infer<typeof sideSchema> {
+  /** The verdict for the next minor. A rollout has no use for it. */
+  upgrade?: Dated<JudgedUpgrade> | null;
+}
+
+/** The parts of a cluster that a side is made from. */
+export type ClusterVersions = Pick<Cluster, "uid" | "server" | "controlPlane" | "nodes" | "kubeProxyOf">;
+
+export function sideFrom(name: string, at: string, cluster: ClusterVersions, more: Partial<Side> = {}): Side {
+  const controlPlane = controlPlaneVersionsOf(cluster);
+  const nodes = cluster.nodes.map((node) => sideNodeOf(node, cluster));
+  return { name, at, uid: cluster.uid, controlPlane, nodes, doubts: [], addons: null, ...more };
+}
+
+function sideNodeOf(node: ClusterNode, cluster: ClusterVersions): SideNode {
+  const { name, uid, createdAt, isControlPlane, virtual, manager } = node;
+  return {
+    name,
+    uid,
+    createdAt,
+    isControlPlane,
+    virtual,
+    pool: poolOrRole(node),
+    showsPool: node.hasAllLabels || node.pool !== null,
+    elastic: Boolean(manager?.replacesOnDrift || manager?.onePodPerNode),
+    ...versionsOf(node, cluster),
+  };
+}
+
+export function realNodesOf({ nodes }: Side): SideNode[] {
+  return nodes.filter(({ virtual }) => !virtual);
 }
 
 /** The evidence beyond the inventory's that `sideOf` looks at. */
@@ -49,18 +126,18 @@ export function sideOf(assessment: Assessment, criteria: Criteria): Side | null 
   return sideWith(assessment, survey, nextVerdictOf(assessment, criteria));
 }
 
-/** The same, from a survey and a verdict that are at hand. */
+/** The same, from add-ons and a verdict that are at hand. */
 export function sideWith(assessment: Assessment, survey: Survey | null, verdict: BriefVerdict | null): Side | null {
   const { name, cluster, capture, observedAt } = assessment;
   if (!cluster || !capture) return null;
-  return {
-    name,
-    at: observedAt ?? capture.capturedAt,
-    cluster,
-    addons: addonsOf(survey),
-    upgrade: upgradeOf(verdict),
-    doubts: capture.evidence.nodes?.doubts?.map(({ message }) => message) ?? [],
-  };
+  const more = { addons: addonsOf(survey), upgrade: upgradeOf(verdict), doubts: doubtsOf(capture) };
+  return sideFrom(name, observedAt ?? capture.capturedAt, cluster, more);
+}
+
+export function doubtsOf(capture: Capture): string[] {
+  const nodes = evidenceOf(capture, "nodes");
+  const lack = lackOf(nodes);
+  return lack ? [lack.reason] : (nodes.doubts ?? []).map(({ message }) => message);
 }
 
 export function addonsOf(survey: Survey | null): Side["addons"] {
@@ -73,7 +150,7 @@ export function addonsOf(survey: Survey | null): Side["addons"] {
   return { value, at: survey.readAt };
 }
 
-export function upgradeOf(judged: BriefVerdict | null): Side["upgrade"] {
+export function upgradeOf(judged: BriefVerdict | null): Dated<JudgedUpgrade> | null {
   if (!judged?.judgedAt) return null;
   const { target, verdict, findings, unchecked, judgedAt } = judged;
   return { value: { target, verdict, findings, unchecked }, at: judgedAt };

@@ -11,20 +11,6 @@ export type NodeField = (typeof NODE_FIELD_KEYS)[number];
 /** Null means that the input does not say. */
 export type NodeVersions = Record<NodeField, string | null>;
 
-export const NODE_FIELDS = {
-  kubelet: (node) => node.kubelet.raw || null,
-  kubeProxy: (node, cluster) => {
-    const { source, version } = cluster.kubeProxyOf(node);
-    if (source === "none") return NO_KUBE_PROXY;
-    return source === "pod" || source === "embedded" ? version.raw : null;
-  },
-  kernel: (node) => node.kernel.raw || null,
-  os: (node) => node.os.raw || null,
-  runtime: (node) => node.runtime.raw || null,
-  // Where the OS is the whole image, a change of it is told once.
-  nodeImage: ({ nodeImage, os }) => (nodeImage === os.raw ? null : nodeImage),
-} satisfies Record<NodeField, (node: ClusterNode, cluster: Pick<Cluster, "kubeProxyOf">) => string | null>;
-
 export function versionsOf(node: ClusterNode, cluster: Pick<Cluster, "kubeProxyOf">): NodeVersions {
   const { source, version } = cluster.kubeProxyOf(node);
   const proxy = source === "pod" || source === "embedded" ? version.raw : null;

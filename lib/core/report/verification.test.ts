@@ -21,7 +21,7 @@ test("the ticket has each pool and workload before and after", () => {
   const blind = verificationMarkdown(
     verificationFor({ before: { ...before, evidence: { pods: FORBIDDEN } }, ...after }),
   );
-  expect(blind).toContain("| Workloads | not known | 0 of 3");
+  expect(blind).toContain("| Workloads | not known from before | 0 of 3");
 });
 
 test("a cluster's text stays text", () => {

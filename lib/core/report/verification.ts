@@ -1,8 +1,8 @@
 // A verification as a ticket and as a test report, and the sentences that the terminal and the page share with them.
 import { capitalised, formatDuration, formatNumber, plural } from "@/lib/core/common/text";
-import type { Compared } from "@/lib/core/rollout/comparison";
+import type { TableLine } from "@/lib/core/diff/before-and-after";
 import type { Estimate } from "@/lib/core/rollout/estimate";
-import { STAGE_TITLES, STAGES } from "@/lib/core/rollout/keys";
+import { PHASE_TITLES, PHASES } from "@/lib/core/rollout/keys";
 import type { OutOfService } from "@/lib/core/rollout/out-of-service";
 import type { PoolProgress } from "@/lib/core/rollout/progress";
 import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
@@ -24,8 +24,9 @@ export function statePhrase({ state, since, maybeLonger }: OutOfService, now: nu
     : `${state} for ${maybeLonger ? "at least " : ""}${formatDuration(now - Date.parse(since))}`;
 }
 
-export function comparedTitle({ kind, name }: Compared): string {
-  return kind === "pool" ? `Pool ${name}` : kind === "addon" ? `Add-on ${name}` : name;
+export function comparedTitle({ kind, name }: TableLine): string {
+  const prefixes: Partial<Record<TableLine["kind"], string>> = { pool: "Pool ", image: "Image of ", addon: "Add-on " };
+  return `${prefixes[kind] ?? ""}${name}`;
 }
 
 export function formatMoment(time: string): string {
@@ -33,8 +34,8 @@ export function formatMoment(time: string): string {
 }
 
 /** The rarer columns are there only when some pool has a node in them. */
-export function countColumns(pools: readonly PoolProgress[]): (keyof typeof STAGE_TITLES)[] {
-  return [...STAGES, "missing" as const].filter(
+export function countColumns(pools: readonly PoolProgress[]): (keyof typeof PHASE_TITLES)[] {
+  return [...PHASES, "missing" as const].filter(
     (column) => (column !== "tooNew" && column !== "missing") || pools.some((pool) => pool[column] > 0),
   );
 }
@@ -56,7 +57,7 @@ export function verificationMarkdown(result: Verification): string {
   const columns = countColumns(pools);
   const against = baselineAt ? `against a baseline of ${formatMoment(baselineAt)}` : "without a baseline";
   const blocks = [
-    `# Upgrade of ${text(cluster)}${target ? ` to ${text(target)}` : ""}`,
+    `# ${target || result.roll.length === 0 ? "Upgrade" : "Roll"} of ${text(cluster)}${target ? ` to ${text(target)}` : ""}`,
     `**${text(summary)}**`,
     [
       `Checked at ${formatMoment(checkedAt)}, ${against}.`,
@@ -91,7 +92,7 @@ export function verificationMarkdown(result: Verification): string {
     ...section(
       "Pools",
       table(
-        ["Pool", ...columns.map((column) => STAGE_TITLES[column])],
+        ["Pool", ...columns.map((column) => PHASE_TITLES[column])],
         pools.map((pool) => [pool.pool, ...columns.map((column) => formatNumber(pool[column]))]),
       ),
     ),

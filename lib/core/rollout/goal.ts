@@ -2,9 +2,12 @@ import { groupBy, least } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
+import { compareKernelBuilds, parseKernelBuild } from "@/lib/core/versions/kernel-build";
+import { formatTargetVersion, type Standing, standingOf } from "@/lib/core/versions/target-version";
 import { compareNatural } from "@/lib/core/versions/version";
 import type { RolledKey } from "./keys";
-import { formatAim, type Standing, standingOf, type Target } from "./target";
+import type { RollStandings } from "./roll";
+import type { Target } from "./target";
 
 /** Where a pool is heading. No provider is asked: it is the target, or is read from what nodes report. */
 export interface Goal {
@@ -14,21 +17,37 @@ export interface Goal {
 
 type Nodes = readonly [ClusterNode, ...ClusterNode[]];
 
-/** Gives the goal of the nodes of one pool and architecture. */
-export function goalFinder(cluster: Cluster, key: RolledKey, target: Target | null): (pool: Nodes) => Goal {
-  if (key !== "kubelet") return imageGoalFinder(cluster, key);
-  if (!target) return () => ({ title: "unknown", standingOf: () => "unknown" });
-  return () => ({ title: formatAim(target.nodes), standingOf: ({ kubelet }) => standingOf(kubelet, target.nodes) });
+/** Gives the goal of the nodes of one pool and architecture, or null if nothing is asked of them. */
+export type GoalFinder = (pool: Nodes) => Goal | null;
+
+/** What was asked for: the target, and a new image for the nodes of the rolled pools. */
+export function askedGoals(target: Target | null, rollStandings: RollStandings): GoalFinder {
+  return (pool) => {
+    const isRolled = pool.some((node) => rollStandings.has(node));
+    if (!target && !isRolled) return null;
+    return {
+      title: [target && formatTargetVersion(target.nodes), isRolled && "new image"].filter(Boolean).join(", "),
+      standingOf(node) {
+        const ofVersion = target ? standingOf(node.kubelet, target.nodes) : "reached";
+        return ofVersion === "reached" ? (rollStandings.get(node) ?? "reached") : ofVersion;
+      },
+    };
+  };
 }
 
 /** The newest version that the pool's distribution has anywhere in the cluster, so that an untouched pool is waiting. */
-function imageGoalFinder({ realNodes }: Cluster, key: Exclude<RolledKey, "kubelet">): (pool: Nodes) => Goal {
+export function newestGoals({ realNodes }: Cluster, key: Exclude<RolledKey, "kubelet">): GoalFinder {
   const versionOf = (node: ClusterNode): string => (key === "os" ? (node.os.version ?? node.os.raw) : node[key].raw);
   const lineOf = (node: ClusterNode): string =>
     (key === "os" ? node.os.version?.split(".")[0] : node[key].parts?.slice(0, 2).join(".")) ?? "";
-  const familyOf = (node: ClusterNode): string => `${node.os.name} ${key === "runtime" ? node.runtime.name : ""}`;
-  const newestFirst = (a: ClusterNode, b: ClusterNode): number =>
-    a[key] === b[key] ? 0 : compareNatural(versionOf(b), versionOf(a));
+  // Only versions of one family are ordered. For kernels that is one stream of a vendor's builds.
+  const familyOf = ({ os, runtime, kernel }: ClusterNode): string =>
+    `${os.name} ${{ os: "", runtime: runtime.name, kernel: parseKernelBuild(kernel.raw)?.stream }[key]}`;
+  const newestFirst = (a: ClusterNode, b: ClusterNode): number => {
+    if (a[key] === b[key]) return 0;
+    if (key !== "kernel") return compareNatural(versionOf(b), versionOf(a));
+    return compareKernelBuilds(b.kernel.raw, a.kernel.raw) ?? compareNatural(lineOf(b), lineOf(a));
+  };
   const leadersBy = (groupOf: (node: ClusterNode) => string): ((node: ClusterNode) => ClusterNode) => {
     const leaders = new Map([...groupBy(realNodes, groupOf)].map(([name, nodes]) => [name, least(nodes, newestFirst)]));
     return (node) => leaders.get(groupOf(node)) ?? node;
@@ -38,8 +57,9 @@ function imageGoalFinder({ realNodes }: Cluster, key: Exclude<RolledKey, "kubele
 
   return (pool) => {
     // Versions of different distributions cannot be compared, so the youngest node shows which one the pool moves to.
-    const { os } = least(pool, (a, b) => compareText(b.createdAt ?? "", a.createdAt ?? "")) ?? pool[0];
-    const sameOs = pool.filter((node) => node.os.name === os.name);
+    const youngestFirst = pool.toSorted((a, b) => compareText(b.createdAt ?? "", a.createdAt ?? ""));
+    const { os } = youngestFirst[0] ?? pool[0];
+    const sameOs = youngestFirst.filter((node) => node.os.name === os.name);
     const ahead = least(sameOs, newestFirst) ?? pool[0];
     // Architectures have builds of their own, so another one leads only when it is on a later line.
     const [own, any] = [leaderOfArch(ahead), leaderOfFamily(ahead)];

@@ -2,10 +2,10 @@
 export const ROLLED_KEYS = ["kubelet", "kernel", "os", "runtime"] as const;
 export type RolledKey = (typeof ROLLED_KEYS)[number];
 
-export const STAGES = ["done", "draining", "notReady", "waiting", "tooNew"] as const;
-export type Stage = (typeof STAGES)[number];
+export const PHASES = ["done", "draining", "notReady", "waiting", "tooNew"] as const;
+export type Phase = (typeof PHASES)[number];
 
-export const STAGE_TITLES: Record<Stage | "missing", string> = {
+export const PHASE_TITLES: Record<Phase | "missing", string> = {
   done: "Done",
   draining: "Draining",
   notReady: "Not ready",

@@ -1,17 +1,17 @@
-import { DAY_MS } from "@/lib/core/common/durations";
+import { DAY_MS, HOUR_MS } from "@/lib/core/common/durations";
+import { type Side, sideFrom } from "@/lib/core/diff/side";
+import { changedFields, fieldInWords, versionsOf } from "@/lib/core/history/node-fields";
 import type { Cluster } from "@/lib/core/model/cluster";
+import { missing } from "@/lib/core/model/evidence";
+import { kubeProxyLookup } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
 import { type VersionCounts, versionCounts } from "@/lib/core/model/version-counts";
-import { type Baseline, type PoolSize, poolSizes } from "./baseline";
 import { MOST_CHANGES, ROLLED_KEYS } from "./keys";
 
 export interface Sample {
   readonly at: number;
   readonly counts: VersionCounts;
-  /** Both are null for a sample of an earlier run, until they are needed. */
-  readonly pools: PoolSize[] | null;
-  readonly controlPlane: string | null;
 }
 
 export interface NodeEvent {
@@ -23,26 +23,37 @@ export interface NodeEvent {
   readonly text: string;
 }
 
-type Sighting = Omit<NodeEvent, "id" | "at">;
+type NewEvent = Omit<NodeEvent, "id" | "at">;
+
+/** The cluster at an earlier time. Most are never looked at, so the side is made when it is asked for. */
+interface Checkpoint {
+  readonly at: number;
+  side(): Side;
+}
 
 export const MOST_SAMPLES = 240;
 /** Over a longer time, a pool that is smaller has more likely been resized than been left short by an upgrade. */
 export const LOOK_BACK_MS = DAY_MS;
+/** Only nodes are kept, since a day of pods would take too much memory. */
+const WITHOUT_PODS = { kubeProxyOf: kubeProxyLookup(missing("no-input", "Earlier pods are not kept.")) };
 
 /** What a cluster's nodes have reported since it was first read, in bounded memory. */
 export class RolloutLog {
   samples: Sample[] = [];
   /** Oldest first. */
   changes: NodeEvent[] = [];
+  private checkpoints: Checkpoint[] = [];
   private readonly nodes = new Map<string, ClusterNode>();
   private controlPlane: string | null = null;
   private readonly firstSeenOut = new Map<string, number>();
   private nextId = 0;
   private sampleSpacing = 1000;
 
-  record(nodes: readonly ClusterNode[], controlPlane: string | null, at: number): void {
+  record(cluster: Cluster, at: number): void {
+    const nodes = cluster.realNodes;
+    const controlPlane = cluster.controlPlane?.apiServers[0].version.raw;
     const isFirst = this.samples.length === 0;
-    const found: Sighting[] = [];
+    const found: NewEvent[] = [];
     if (this.controlPlane && controlPlane && controlPlane !== this.controlPlane) {
       found.push({ node: null, kind: "version", text: `${this.controlPlane} → ${controlPlane}` });
     }
@@ -50,25 +61,27 @@ export class RolloutLog {
       const old = this.nodes.get(node.name);
       if (old === node) continue;
       this.nodes.set(node.name, node);
-      if (!isFirst) found.push(...changesOf(old, node));
+      if (!isFirst) found.push(...eventsOf(old, node));
       if (serviceOf(node) === "in-service") this.firstSeenOut.delete(node.name);
       else if (!this.firstSeenOut.has(node.name)) this.firstSeenOut.set(node.name, at);
     }
     if (this.nodes.size > nodes.length) found.push(...this.forgetAllBut(nodes));
 
     this.controlPlane = controlPlane ?? this.controlPlane;
-    this.changes = [...this.changes, ...found.map((change) => ({ ...change, id: this.nextId++, at }))].slice(
-      -MOST_CHANGES,
-    );
-    if (isFirst || found.length > 0) this.sample(nodes, at);
+    if (!isFirst && found.length === 0) return;
+    const events = found.map((event) => ({ ...event, id: this.nextId++, at }));
+    this.changes = [...this.changes, ...events].slice(-MOST_CHANGES);
+    this.sample(nodes, at);
+    this.checkpoints = lastOfEachPeriod(this.checkpointsSince(at - LOOK_BACK_MS), checkpointOf(cluster, at), HOUR_MS);
   }
 
-  /** Puts what an earlier run saw before this one's own. */
-  recall(samples: readonly Sample[], outOfServiceSince: ReadonlyMap<string, number>): void {
+  /** Puts what an earlier run saw before this one's own. `first` is the cluster at the first of those samples. */
+  recall(samples: readonly Sample[], first: Side | null, outOfServiceSince: ReadonlyMap<string, number>): void {
     // The oldest is kept, and of the rest every nth counted from the newest.
     const nth = Math.ceil(samples.length / (MOST_SAMPLES / 2));
     const thinned = samples.filter((_, index) => index === 0 || (samples.length - 1 - index) % nth === 0);
     this.samples = [...thinned, ...this.samples];
+    if (first) this.checkpoints.unshift({ at: Date.parse(first.at), side: () => first });
     for (const [name, at] of outOfServiceSince) this.firstSeenOut.set(name, at);
   }
 
@@ -78,37 +91,21 @@ export class RolloutLog {
   }
 
   /**
-   * The pools as they were first seen in the last day with a node on a version that is being left. It stands in for
-   * a baseline, so that a pool whose old nodes go before the new ones join is not taken as done.
+   * The cluster as it was first seen in the last day. It stands in for a baseline, so that a pool whose old nodes go
+   * before the new ones join is not taken as done.
    */
-  beforeRollout(
-    isOutdated: (counts: Sample["counts"]) => boolean,
-    now: number,
-    clusterAt: (at: number) => Cluster | null,
-  ): Baseline | null {
-    const inForce = this.samples.findLastIndex(({ at }) => at <= now - LOOK_BACK_MS);
-    const index = this.samples.findIndex(({ counts }, each) => each >= inForce && isOutdated(counts));
-    let start = this.samples[index];
-    const recalled = start && !start.pools && clusterAt(start.at);
-    if (start && recalled) {
-      const controlPlane = recalled.controlPlane?.apiServers[0].version.raw ?? null;
-      start = { ...start, pools: poolSizes(recalled.realNodes), controlPlane };
-      this.samples[index] = start;
-    }
-    if (!start?.pools) return null;
-    return {
-      takenAt: new Date(Math.max(start.at, now - LOOK_BACK_MS)).toISOString(),
-      controlPlane: start.controlPlane ? [start.controlPlane] : [],
-      pools: start.pools,
-      nodesLack: null,
-      kubeProxy: [],
-      addons: [],
-      workloads: null,
-      podsLack: null,
-    };
+  firstSeen(now: number): Side | null {
+    const [first] = this.checkpointsSince(now - LOOK_BACK_MS);
+    return first ? { ...first.side(), at: new Date(Math.max(first.at, now - LOOK_BACK_MS)).toISOString() } : null;
   }
 
-  private forgetAllBut(nodes: readonly ClusterNode[]): Sighting[] {
+  /** With the one that still held at that time. */
+  private checkpointsSince(time: number): Checkpoint[] {
+    const inForce = this.checkpoints.findLastIndex(({ at }) => at <= time);
+    return this.checkpoints.slice(Math.max(0, inForce));
+  }
+
+  private forgetAllBut(nodes: readonly ClusterNode[]): NewEvent[] {
     const present = new Set(nodes);
     const gone = [...this.nodes.values()].filter((node) => !present.has(node));
     for (const { name } of gone) {
@@ -119,10 +116,7 @@ export class RolloutLog {
   }
 
   private sample(nodes: readonly ClusterNode[], at: number): void {
-    const previous = this.samples.at(-2);
-    // The last sample is the present state. It is overwritten until enough time has passed since the sample before it.
-    if (previous && (this.samples.at(-1)?.at ?? 0) - previous.at < this.sampleSpacing) this.samples.pop();
-    this.samples.push({ at, counts: versionCounts(nodes), pools: poolSizes(nodes), controlPlane: this.controlPlane });
+    this.samples = lastOfEachPeriod(this.samples, { at, counts: versionCounts(nodes) }, this.sampleSpacing);
     if (this.samples.length <= MOST_SAMPLES) return;
     // When there are too many samples, every second one is dropped, so that they still cover the whole time.
     this.samples = this.samples.filter((_, index, { length }) => index % 2 === 0 || index === length - 1);
@@ -130,17 +124,34 @@ export class RolloutLog {
   }
 }
 
-function changesOf(old: ClusterNode | undefined, node: ClusterNode): Sighting[] {
-  const change = (kind: NodeEvent["kind"], text: string): Sighting => ({ node: node.name, kind, text });
-  if (!old) return [change("joined", `joined, on ${node.kubelet.raw}`)];
-  const changes = ROLLED_KEYS.filter((key) => old[key].raw !== node[key].raw).map((key) =>
-    change("version", `${key === "os" ? "OS" : key} ${old[key].raw} → ${node[key].raw}`),
+/** Adds an item, in place of the last if that is of the same period. The very first is always kept. */
+function lastOfEachPeriod<Item extends { at: number }>(items: readonly Item[], item: Item, period: number): Item[] {
+  const isReplaced = ({ at }: Item, index: number): boolean =>
+    index > 0 && index === items.length - 1 && Math.floor(at / period) === Math.floor(item.at / period);
+  return [...items.filter((each, index) => !isReplaced(each, index)), item];
+}
+
+function checkpointOf({ uid, server, controlPlane, realNodes: nodes }: Cluster, at: number): Checkpoint {
+  const cluster = { uid, server, controlPlane, nodes, ...WITHOUT_PODS };
+  return { at, side: () => sideFrom("", new Date(at).toISOString(), cluster) };
+}
+
+function eventsOf(old: ClusterNode | undefined, node: ClusterNode): NewEvent[] {
+  const event = (kind: NodeEvent["kind"], text: string): NewEvent => ({ node: node.name, kind, text });
+  if (!old) return [event("joined", `joined, on ${node.kubelet.raw}`)];
+  const changed = changedFields(
+    [...ROLLED_KEYS, "nodeImage"],
+    versionsOf(old, WITHOUT_PODS),
+    versionsOf(node, WITHOUT_PODS),
   );
-  if (old.cordoned !== node.cordoned)
-    changes.push(node.cordoned ? change("cordoned", "cordoned") : change("uncordoned", "uncordoned"));
-  else if (serviceOf(old) !== "draining" && serviceOf(node) === "draining")
-    changes.push(change("cordoned", "began to drain"));
-  if (old.ready !== node.ready)
-    changes.push(node.ready ? change("ready", "became Ready") : change("not-ready", "stopped being Ready"));
-  return changes;
+  const events = changed.map(({ field, from, to }) => event("version", `${fieldInWords(field)} ${from} → ${to}`));
+  if (old.cordoned !== node.cordoned) {
+    events.push(node.cordoned ? event("cordoned", "cordoned") : event("uncordoned", "uncordoned"));
+  } else if (serviceOf(old) !== "draining" && serviceOf(node) === "draining") {
+    events.push(event("cordoned", "began to drain"));
+  }
+  if (old.ready !== node.ready) {
+    events.push(node.ready ? event("ready", "became Ready") : event("not-ready", "stopped being Ready"));
+  }
+  return events;
 }

@@ -2,15 +2,14 @@ import { groupBy, unique } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
+import type { Standing } from "@/lib/core/versions/target-version";
 import { compareNatural } from "@/lib/core/versions/version";
-import type { Shortfall } from "./baseline";
 import { type Arrival, type Estimate, estimateOf } from "./estimate";
-import { goalFinder } from "./goal";
-import type { RolledKey, Stage } from "./keys";
+import type { GoalFinder } from "./goal";
+import type { Phase, RolledKey } from "./keys";
 import type { Sample } from "./log";
-import type { Standing, Target } from "./target";
 
-export interface PoolProgress extends Record<Stage, number> {
+export interface PoolProgress extends Record<Phase, number> {
   pool: string;
   goal: string;
   /** Nodes that the pool had before, and has not got back. */
@@ -27,56 +26,55 @@ export interface Progress {
 }
 
 /** A real node, and how far it has come. */
-export interface Staged {
+export interface NodeProgress {
   readonly node: ClusterNode;
   readonly goal: string;
   readonly standing: Standing;
-  readonly stage: Stage;
+  readonly phase: Phase;
 }
 
-export function stagesOf(cluster: Cluster, key: RolledKey, target: Target | null): Staged[] {
-  const goalOf = goalFinder(cluster, key, target);
+export function progressOfNodes(cluster: Cluster, goalOf: GoalFinder): NodeProgress[] {
   const groups = groupBy(cluster.realNodes, (node) => `${poolOrRole(node)} ${node.arch}`);
   return [...groups.values()].flatMap(([first, ...rest]) => {
-    if (!first) return [];
-    const goal = goalOf([first, ...rest]);
+    const goal = first && goalOf([first, ...rest]);
+    if (!first || !goal) return [];
     return [first, ...rest].map((node) => {
       const standing = goal.standingOf(node);
-      return { node, goal: goal.title, standing, stage: stageOf(node, standing) };
+      return { node, goal: goal.title, standing, phase: phaseOf(node, standing) };
     });
   });
 }
 
 /** A node is done only once it is back in service. */
-function stageOf(node: ClusterNode, standing: Standing): Stage {
+function phaseOf(node: ClusterNode, standing: Standing): Phase {
   const service = serviceOf(node);
   if (service !== "in-service") return service === "draining" ? "draining" : "notReady";
   return standing === "reached" ? "done" : standing === "ahead" ? "tooNew" : "waiting";
 }
 
+/** The pace is told from the counts of `key`. `missingOf` holds the nodes that each pool has yet to get back. */
 export function progressOf(
-  staged: readonly Staged[],
+  nodes: readonly NodeProgress[],
   key: RolledKey,
-  shortfalls: readonly Shortfall[],
+  missingOf: ReadonlyMap<string, number>,
   samples: readonly Sample[],
   now: number,
 ): Progress {
-  const byPool = groupBy(staged, ({ node }) => poolOrRole(node));
-  const missingOf = new Map(shortfalls.map(({ pool, before, now }) => [pool, before - now]));
-  const pools = unique([...byPool.keys(), ...missingOf.keys()])
+  const byPool = groupBy(nodes, ({ node }) => poolOrRole(node));
+  const pools = unique([...byPool.keys(), ...[...missingOf].flatMap(([pool, missing]) => (missing > 0 ? pool : []))])
     .sort(compareNatural)
     .map((pool): PoolProgress => {
       const members = byPool.get(pool) ?? [];
       const missing = missingOf.get(pool) ?? 0;
       const counts = { done: 0, draining: 0, notReady: 0, waiting: 0, tooNew: 0 };
-      for (const { stage } of members) counts[stage]++;
+      for (const { phase } of members) counts[phase]++;
       const goal = unique(members.map((each) => each.goal)).join(", ");
       const isPast = members.length > 0 && members.every(({ standing }) => standing === "ahead");
       return { pool, goal: isPast ? `past ${goal}` : goal, ...counts, missing, total: members.length + missing };
     });
   const sum = (count: (pool: PoolProgress) => number): number => pools.reduce((all, pool) => all + count(pool), 0);
-  const left = staged.filter(({ standing }) => standing === "behind").length + sum(({ missing }) => missing);
-  const reached = staged.filter(({ standing }) => standing === "reached").map(({ node }) => node);
+  const left = nodes.filter(({ standing }) => standing === "behind").length + sum(({ missing }) => missing);
+  const reached = nodes.filter(({ standing }) => standing === "reached").map(({ node }) => node);
   return {
     pools,
     done: sum(({ done }) => done),

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { clusterFor } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { estimateOf } from "./estimate";
+import { askedGoals, newestGoals } from "./goal";
 import { MOST_CHANGES } from "./keys";
 import { MOST_SAMPLES, RolloutLog } from "./log";
-import { progressOf, stagesOf } from "./progress";
-import { seriesOf } from "./series";
+import { progressOf, progressOfNodes } from "./progress";
 import { targetOf } from "./target";
 
 const MINUTE = 60_000;
@@ -15,14 +15,14 @@ const OLD = { kubelet: "v1.33.5", pool: "web" };
 function follow(key, ...states) {
   const log = new RolloutLog();
   const clusters = states.map((nodes) => clusterFor({ nodes }));
-  for (const [index, { realNodes }] of clusters.entries()) log.record(realNodes, "v1.34.3", index * MINUTE);
+  for (const [index, each] of clusters.entries()) log.record(each, index * MINUTE);
   const cluster = clusters.at(-1);
-  const staged = stagesOf(cluster, key, targetOf(cluster, null));
-  const progress = progressOf(staged, key, [], log.samples, states.length * MINUTE);
-  return { log, cluster, ...progress, ...seriesOf(log.samples, key) };
+  const goals = key === "kubelet" ? askedGoals(targetOf(cluster, "current"), new Map()) : newestGoals(cluster, key);
+  const progress = progressOf(progressOfNodes(cluster, goals), key, new Map(), log.samples, states.length * MINUTE);
+  return { log, cluster, ...progress };
 }
 
-test("each node is in one stage, and is done only once back in service", () => {
+test("each node is in one phase, and is done only once back in service", () => {
   const nodes = [
     rawNode("a", { pool: "web" }),
     rawNode("b", { pool: "web", cordoned: true }),
@@ -37,25 +37,26 @@ test("each node is in one stage, and is done only once back in service", () => {
 });
 
 test("it follows nodes upgraded in place and nodes replaced", () => {
-  const { log, versions, samples } = follow(
+  const { log } = follow(
     "kubelet",
     [rawNode("a", OLD), rawNode("b", OLD)],
     [rawNode("a"), rawNode("b", OLD)],
     [rawNode("a"), rawNode("c")],
   );
   expect(log.changes.map(({ node, kind }) => `${node} ${kind}`)).toEqual(["a version", "c joined", "b left"]);
-  expect(versions).toEqual(["v1.33.5", "v1.34.3"]);
-  expect(samples.map(({ counts }) => counts)).toEqual([
-    [2, 0],
-    [1, 1],
-    [0, 2],
+  expect(log.samples.map(({ counts }) => Object.fromEntries(counts.kubelet))).toEqual([
+    { "v1.33.5": 2 },
+    { "v1.33.5": 1, "v1.34.3": 1 },
+    { "v1.34.3": 2 },
   ]);
 });
 
 test.each([
   ["kernel", { kernel: "6.8.0-100-generic" }, { kernel: "6.8.0-85-generic" }, 0],
-  ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.8.0-85-generic" }, 0],
-  ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.8.0-85-generic", arch: "arm64" }, 0],
+  ["kernel", { kernel: "6.8.0-1055-aws" }, { kernel: "6.8.0-117-generic" }, 1],
+  ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.8.0-85-generic" }, 1],
+  ["kernel", { kernel: "5.14.0-362.24.1.el9_3.x86_64" }, { kernel: "5.14.0-284.30.1.el9_2.x86_64" }, 1],
+  ["runtime", { runtime: "containerd://2.1.4" }, { runtime: "containerd://1.7.27", arch: "arm64" }, 0],
   ["kernel", { kernel: "6.12.5-1.amzn2023.x86_64" }, { kernel: "6.12.5-1.amzn2023.aarch64", arch: "arm64" }, 1],
   ["kernel", { kernel: "6.14.0-1-generic" }, { kernel: "6.12.94", os: "Bottlerocket OS 1.44.0" }, 1],
   ["runtime", { runtime: "containerd://2.1.4" }, { runtime: "containerd://1.7.27" }, 0],
@@ -63,6 +64,22 @@ test.each([
 ])("by %s, with one pool on %j, a pool on %j has %i done", (key, moved, other, done) => {
   const { pools } = follow(key, [rawNode("a", { pool: "a", ...moved }), rawNode("b", { pool: "b", ...other })]);
   expect(pools.map((pool) => pool.done)).toEqual([1, done]);
+});
+
+test("a pool with two lines of kernels heads for the later", () => {
+  const nodes = ["6.8.0-117-generic", "6.14.0-1-generic"].map((kernel) => rawNode(kernel, { pool: "web", kernel }));
+  expect(follow("kernel", nodes).pools).toMatchObject([{ goal: "6.14.0-1-generic", done: 1, waiting: 1 }]);
+});
+
+test("a pool that was resized weeks before an upgrade was first seen at its new size", () => {
+  const log = new RolloutLog();
+  const record = (minutes, ...names) =>
+    log.record(clusterFor({ nodes: names.map((name) => rawNode(name, OLD)) }), minutes * MINUTE);
+  record(0, "a", "b", "c", "d");
+  record(5, "a", "b", "c");
+  record(10, "a", "b");
+  record(30_000, "a");
+  expect(log.firstSeen(30_001 * MINUTE).nodes.map(({ name }) => name)).toEqual(["a", "b"]);
 });
 
 test("a change of distribution heads for the youngest node's", () => {
@@ -100,10 +117,10 @@ test("a rollout that has stopped has no time left", () => {
 
 test("the log is bounded, and keeps its start and the present", () => {
   const states = Array.from({ length: 1500 }, (_, index) => [rawNode("a", { kernel: `6.8.${index}` })]);
-  const { samples, log, versions } = follow("kernel", ...states);
+  const { log } = follow("kernel", ...states);
+  const { samples } = log;
   expect(samples.length).toBeLessThanOrEqual(MOST_SAMPLES);
   expect([samples[0].at, samples.at(-1).at]).toEqual([0, 1499 * MINUTE]);
   expect(log.changes).toHaveLength(MOST_CHANGES);
-  expect(versions).toHaveLength(9);
-  expect(versions).toContain("6.8.1499");
+  expect([...samples.at(-1).counts.kernel.keys()]).toEqual(["6.8.1499"]);
 });

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
+import { formatTargetVersion, parseTargetVersion, standingOf } from "@/lib/core/versions/target-version";
 import { clusterFor } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
-import { formatAim, parseAim, standingOf, targetOf } from "./target";
+import { targetOf } from "./target";
 
 test.each([
   ["v1.34.0", "1.34", "reached"],
@@ -22,13 +23,13 @@ test.each([
   ["", "1.34", "unknown"],
   ["v0.0.0-master", "1.34", "unknown"],
 ])("%s against the target %s is %s", (version, target, standing) => {
-  expect(standingOf(parseKubernetesVersion(version), parseAim(target))).toBe(standing);
+  expect(standingOf(parseKubernetesVersion(version), parseTargetVersion(target))).toBe(standing);
 });
 
 test.each(["", "next", "34", "2.0", "1.34.x", "1.34-gke.1", "1.34.3 ; ls", "1.34.3-"])(
   "%j is refused as a target",
   (text) => {
-    expect(() => parseAim(text)).toThrow("is not a Kubernetes version");
+    expect(() => parseTargetVersion(text)).toThrow("is not a Kubernetes version");
   },
 );
 
@@ -43,5 +44,5 @@ test.each([
   [null, ["v1.33.5", "v1.34.1"], "1.34.1"],
 ])("with no target set, a control plane of %s and kubelets of %j head for %s", (server, kubelets, target) => {
   const nodes = kubelets.map((kubelet, index) => rawNode(`n${index}`, { kubelet }));
-  expect(formatAim(targetOf(clusterFor({ server, nodes }), null).nodes)).toBe(target);
+  expect(formatTargetVersion(targetOf(clusterFor({ server, nodes }), "current").nodes)).toBe(target);
 });

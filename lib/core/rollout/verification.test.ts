@@ -6,6 +6,7 @@ import { PODS } from "@/lib/core/evidence/kinds/pods";
 import { complete, partial } from "@/lib/core/model/evidence";
 import { FORBIDDEN, listed, readinessFor } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
+import { deployed, ownedPod } from "@/lib/testing/operators";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { fixedNode, replicas, verificationFor } from "@/lib/testing/rollouts";
 
@@ -32,7 +33,7 @@ test("a healthy cluster at the target is done, and a virtual node does not count
 describe("versions", () => {
   test("in a patch upgrade, an untouched pool is waiting", () => {
     const nodes = [...pool("moved", 1), ...pool("untouched", 2, { kubelet: "v1.34.1" })];
-    for (const target of [null, "1.34.3"]) {
+    for (const target of ["current", "1.34.3"]) {
       expect(verificationFor({ nodes, target })).toMatchObject({
         verdict: "not-done",
         pools: [{ done: 1 }, { pool: "untouched", goal: "1.34.3", done: 0, waiting: 2 }],
@@ -45,7 +46,7 @@ describe("versions", () => {
     const nodes = [1200, 900, 900, 900].map((build, n) =>
       fixedNode(`n${n}`, "web", { kubelet: `v1.34.3-gke.${build}` }),
     );
-    expect(verificationFor({ server: "v1.34.3-gke.1200", nodes, target: null })).toMatchObject({
+    expect(verificationFor({ server: "v1.34.3-gke.1200", nodes, target: "current" })).toMatchObject({
       summary: "Not finished: 1 of 4 nodes is in service at 1.34.3-gke.1200.",
     });
   });
@@ -146,7 +147,7 @@ describe("pools", () => {
   });
 
   test("an accepted pool passes, and stays in the report", () => {
-    const result = verificationFor({ before, nodes: pool("web", 3), accepted: ["db"] });
+    const result = verificationFor({ before, nodes: pool("web", 3), accepted: [{ subject: "db", remaining: 0 }] });
     expect(result).toMatchObject({
       total: 3,
       summary: "Finished: the cluster is at 1.34 and healthy, with 1 issue accepted.",
@@ -198,6 +199,47 @@ describe("workloads", () => {
       "unknown",
       expect.stringContaining("shop/db has 0 of 3 pods ready"),
     ]);
+  });
+});
+
+describe.each([
+  [
+    "Longhorn's instance managers",
+    (node, options) =>
+      ownedPod(`instance-manager-${node}`, `longhorn.io/v1beta2/InstanceManager/instance-manager-${node}`, "im:1", {
+        ...options,
+        labels: { "longhorn.io/component": "instance-manager", "longhorn.io/node": node },
+      }),
+  ],
+  ...["osd", "crashcollector", "exporter"].map((daemon) => [
+    `Rook's ${daemon} pods`,
+    (node, options) =>
+      deployed("rook-ceph", `rook-ceph-${daemon}-${node}`, "ceph:19", {
+        ...options,
+        labels: { app: `rook-ceph-${daemon}` },
+      }),
+  ]),
+  [
+    "Portworx's pods",
+    (node, options) => ownedPod(`px-${node}`, "core.libopenstorage.org/v1/StorageCluster/px", "oci-monitor:3", options),
+  ],
+])("%s are one workload", (_, podOn) => {
+  const on = (names, unready) => ({
+    nodes: names.map((name) => rawNode(name, { pool: "spot" })),
+    workloads: names.map((node) => podOn(node, { node, ready: node !== unready })),
+  });
+  const before = on(["a", "b", "c"]);
+
+  test("which outlasts the nodes, and may shrink with them", () => {
+    expect(outcome({ before, ...on(["x", "y", "z"]) })).toEqual(["done"]);
+    expect(outcome({ before, ...on(["x", "y"]) })).toEqual(["done"]);
+  });
+
+  test("which must be whole on the new nodes", () => {
+    const after = on(["x", "y", "z"]);
+    expect(verificationFor({ before, ...on(["x", "y", "z"], "z") }).verdict).toBe("not-done");
+    expect(verificationFor({ before, ...after, workloads: [] }).verdict).toBe("not-done");
+    expect(verificationFor({ before, ...after, workloads: after.workloads.slice(1) }).verdict).toBe("unknown");
   });
 });
 

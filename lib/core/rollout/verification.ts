@@ -1,23 +1,33 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { ProblemDetail } from "@/lib/core/common/problem";
-import { formatNumber, listOf, plural } from "@/lib/core/common/text";
+import { beforeAndAfter, type TableLine } from "@/lib/core/diff/before-and-after";
+import type { Side } from "@/lib/core/diff/side";
+import type { Roll } from "@/lib/core/model/roll";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
-import { type Baseline, baselineOf, shortfallsOf } from "./baseline";
+import { formatTargetVersion } from "@/lib/core/versions/target-version";
+import { baselineOf, shortfallsOf } from "./baseline";
 import { CHECKS } from "./checks";
-import type { Check, Issue, Scene } from "./checks/check";
-import { type Compared, comparisonOf } from "./comparison";
+import type { Check, CheckInput, Issue } from "./checks/check";
+import { askedGoals } from "./goal";
 import type { RolloutLog } from "./log";
 import { type OutOfService, outOfService } from "./out-of-service";
-import { type Progress, progressOf, stagesOf } from "./progress";
-import { type Aim, formatAim, targetOf } from "./target";
+import { type Progress, progressOf, progressOfNodes } from "./progress";
+import { rolledPoolsOf, rollStandingsOf } from "./roll";
+import { type Outcome, outcomeOf } from "./summary";
+import { type AskedVersion, targetOf, wasAtTarget } from "./target";
+
+/** A pool, workload or add-on that is as it is on purpose. With fewer nodes or ready pods, it is an issue again. */
+export interface Acceptance {
+  readonly subject: string;
+  readonly remaining: number;
+}
 
 /** What a person has said about an upgrade. */
 export interface Expectation {
-  /** Null follows the control plane. */
-  readonly aim: Aim | null;
-  readonly baseline: Baseline | null;
-  /** Pools, workloads and add-ons that are as they are on purpose. */
-  readonly accepted: readonly string[];
+  readonly version: AskedVersion;
+  readonly roll: Roll;
+  readonly baseline: Side | null;
+  readonly accepted: readonly Acceptance[];
 }
 
 export interface CheckResult {
@@ -31,16 +41,16 @@ export interface CheckResult {
 }
 
 /** Whether an upgrade is finished. The command prints this, and the screen shows it. */
-export interface Verification extends Progress {
+export interface Verification extends Progress, Outcome {
   cluster: string;
   target: string | null;
-  verdict: "done" | "not-done" | "unknown";
-  summary: string;
+  /** The pools whose nodes must all be replaced, or have a new kernel, OS or image. */
+  roll: string[];
   checkedAt: string;
   baselineAt: string | null;
   checks: CheckResult[];
   outOfService: OutOfService[];
-  comparison: Compared[];
+  comparison: TableLine[];
   notices: string[];
   error: ProblemDetail | null;
 }
@@ -55,81 +65,80 @@ export interface Circumstances {
 /** The assessment should hold `HEALTH_KINDS`. Without them the verdict is never "done". */
 export function verificationOf(
   { name, cluster, capture, state, error }: Assessment,
-  { aim, baseline, accepted }: Expectation,
+  { version, roll, baseline, accepted }: Expectation,
   { catalogue, log, now }: Circumstances,
 ): Verification {
-  const target = cluster && targetOf(cluster, aim);
-  const shownAim = target?.nodes ?? aim;
-  const title = shownAim && formatAim(shownAim);
+  const target = cluster && targetOf(cluster, version, roll);
+  const shown = target?.nodes ?? (version === "current" ? null : version);
   const common = {
     cluster: name,
-    target: title,
+    target: shown && formatTargetVersion(shown),
     checkedAt: capture?.capturedAt ?? new Date(now).toISOString(),
-    baselineAt: baseline?.takenAt ?? null,
+    baselineAt: baseline?.at ?? null,
     notices: [...(capture?.notices ?? [])],
     error,
   };
-  if (!cluster || !capture || !target) {
-    const summary = `Unknown: ${cluster ? "the cluster shows no version to aim for" : "the cluster cannot be read"}.`;
-    const nothing = { pools: [], done: 0, total: 0, estimate: null, checks: [], outOfService: [], comparison: [] };
-    return { ...common, verdict: "unknown", summary, ...nothing };
+  if (!cluster || !capture) return { ...common, ...unchecked("the cluster cannot be read") };
+  if (version && !target) return { ...common, ...unchecked("the cluster shows no version to aim for") };
+  if (baseline?.uid && cluster.uid && baseline.uid !== cluster.uid) {
+    return { ...common, ...unchecked("the baseline was taken of another cluster") };
   }
 
-  const scene: Scene = { cluster, capture, target, baseline, catalogue };
-  const checks = CHECKS.map((check) => resultOf(check, scene, accepted));
-  const after = baselineOf(cluster, capture, catalogue);
-  const shortfalls = shortfallsOf(baseline?.pools ?? [], after.pools, accepted);
-  const progress = progressOf(stagesOf(cluster, "kubelet", target), "kubelet", shortfalls, log.samples, now);
+  const after = baselineOf(name, cluster, capture, catalogue);
+  const rollStandings = rollStandingsOf(cluster, baseline, roll);
+  const rolledPools = rolledPoolsOf(rollStandings, baseline, roll);
+  const input: CheckInput = { cluster, capture, target, baseline, after, rolledPools, rollStandings, catalogue };
+  const asked = CHECKS.filter((check) => check.appliesTo?.(input) ?? true);
+  const checks = asked.map((check) => ({ ...resultOf(check, input, accepted), failure: check.failure }));
+  const shortfalls = shortfallsOf(baseline, after).filter(({ pool, now }) => !isAccepted(accepted, pool, now));
+  const missing = new Map(shortfalls.map(({ pool, before, now }) => [pool, before - now]));
+  const nodes = progressOfNodes(cluster, askedGoals(target, rollStandings));
+  const progress = progressOf(nodes, roll.length > 0 ? "kernel" : "kubelet", missing, log.samples, now);
+  // Without a baseline, a version that is named is the person's word that there was an upgrade.
+  const wasUpgraded = target !== null && (baseline ? !wasAtTarget(baseline, target) : version !== "current");
   return {
     ...common,
-    ...judge(checks, progress, formatAim(target.nodes), state === "stale"),
+    roll: rolledPools,
+    ...(state === "stale" ? STALE : outcomeOf(checks, progress, { target: common.target, rolledPools, wasUpgraded })),
     ...progress,
-    checks,
+    checks: checks.map(({ failure: _, ...check }) => check),
     outOfService: outOfService(cluster, capture, now, (node) => log.outOfServiceSince(node)),
-    comparison: comparisonOf(baseline, after),
+    comparison: beforeAndAfter(baseline, after, rolledPools),
   };
 }
 
-function resultOf({ id, title, run }: Check, scene: Scene, names: readonly string[]): CheckResult {
-  const outcome = run(scene);
-  if (!outcome)
+const STALE: Outcome = {
+  verdict: "unknown",
+  summary: "Unknown: the cluster has stopped answering, and its last data may be out of date.",
+};
+
+function unchecked(why: string) {
+  const nothing = {
+    roll: [],
+    pools: [],
+    done: 0,
+    total: 0,
+    estimate: null,
+    checks: [],
+    outOfService: [],
+    comparison: [],
+  };
+  return { verdict: "unknown" as const, summary: `Unknown: ${why}.`, ...nothing };
+}
+
+function isAccepted(accepted: readonly Acceptance[], subject: string | null, remaining: number | null): boolean {
+  return accepted.some((each) => each.subject === subject && (remaining ?? 0) >= each.remaining);
+}
+
+function resultOf({ id, title, run }: Check, input: CheckInput, acceptances: readonly Acceptance[]): CheckResult {
+  const outcome = run(input);
+  if (!outcome) {
     return { id, title, state: "skipped", summary: "There is no baseline to compare with.", issues: [], accepted: [] };
-  const isAccepted = ({ subject }: Issue): boolean => subject !== null && names.includes(subject);
-  const accepted = outcome.issues.filter(isAccepted);
-  const open = outcome.issues.filter((issue) => !isAccepted(issue));
+  }
+  const isExcused = ({ subject, remaining }: Issue): boolean => isAccepted(acceptances, subject, remaining);
+  const accepted = outcome.issues.filter(isExcused);
+  const open = outcome.issues.filter((issue) => !isExcused(issue));
   const issues = ["failed", "unknown"].flatMap((state) => open.filter((issue) => issue.state === state));
   const passed = accepted.length > 0 ? "Nothing is wrong but what was accepted." : outcome.passed;
   return { id, title, state: issues[0]?.state ?? "passed", summary: issues.length > 0 ? "" : passed, issues, accepted };
-}
-
-function judge(
-  checks: readonly CheckResult[],
-  { done, total }: Progress,
-  target: string,
-  isStale: boolean,
-): Pick<Verification, "verdict" | "summary"> {
-  if (isStale) {
-    return {
-      verdict: "unknown",
-      summary: "Unknown: the cluster has stopped answering, and its last data may be out of date.",
-    };
-  }
-  const inState = (state: CheckResult["state"]): Check[] => CHECKS.filter((_, index) => checks[index]?.state === state);
-  const count = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} in service at ${target}`;
-  const failures = inState("failed");
-  if (failures.length > 0) {
-    const others = failures.filter(({ id }) => id !== "nodes").map(({ failure }) => failure);
-    const rest = others.length > 0 ? `${done === total ? ", but" : ";"} ${listOf(others, CHECKS.length)}` : "";
-    return { verdict: "not-done", summary: `Not finished: ${count}${rest}.` };
-  }
-  const open = inState("unknown").map(({ title }) => title.toLowerCase());
-  if (open.length > 0) {
-    return {
-      verdict: "unknown",
-      summary: `Unknown: ${count}, but the ${listOf(open, CHECKS.length)} could not be confirmed.`,
-    };
-  }
-  const accepted = checks.reduce((sum, check) => sum + check.accepted.length, 0);
-  const caveat = accepted > 0 ? `, with ${plural(accepted, "issue")} accepted` : "";
-  return { verdict: "done", summary: `Finished: the cluster is at ${target} and healthy${caveat}.` };
 }

@@ -2,13 +2,14 @@ import { groupBy, oncePer } from "@/lib/core/common/collections";
 import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { perNodeWorkloadOf } from "@/lib/core/operators/registry";
 import { isLive } from "@/lib/core/rehearsal/pods";
 
 /** The live pods of one owner. */
 export interface Workload {
   /** "shop/checkout". */
   readonly name: string;
-  /** Its pods' controller. "Pod" if they have none, and "Node" for static pods. */
+  /** Its pods' controller. "Pod" if they have none, and "Node" for static pods and an operator's pods for each node. */
   readonly kind: string;
   readonly pods: readonly Pod[];
   readonly ready: number;
@@ -24,7 +25,14 @@ export function workloadKey({ kind, name }: Pick<Workload, "kind" | "name">): st
   return `${kind} ${name}`;
 }
 
+/** It has pods for particular nodes, so their number follows the nodes'. A StorageCluster is Portworx's. */
+export function followsNodes({ kind }: Pick<Workload, "kind">): boolean {
+  return kind === "DaemonSet" || kind === "Node" || kind === "StorageCluster";
+}
+
 function identityOf(pod: Pod): Pick<Workload, "kind" | "name"> {
+  const perNode = perNodeWorkloadOf(pod);
+  if (perNode) return { kind: "Node", name: perNode };
   if (!pod.mirror) return { kind: pod.controller?.kind ?? "Pod", name: workloadOf(pod) };
   const suffix = `-${pod.nodeName}`;
   return {

@@ -1,7 +1,9 @@
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { isProblem } from "@/lib/core/common/problem";
-import { gapsBetween, heldInstant, type Period, unprovenStartsBetween } from "@/lib/core/history/coverage";
+import { sideFrom } from "@/lib/core/diff/side";
+import { heldInstant, type Period, unprovenStartsBetween } from "@/lib/core/history/coverage";
+import { isoOf } from "@/lib/core/history/time";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
@@ -11,78 +13,85 @@ import type { Tally } from "@/lib/history/database/tallies";
 import type { History } from "@/lib/history/history";
 import { type Past, unprovenStartNote } from "@/lib/history/past";
 import type { ClusterStore } from "../cluster-store";
-import { NOTHING_SAID, type Said, saidSchema } from "./said";
+import { NO_ROLLOUT, type SavedRollout, savedRolloutSchema } from "./saved-rollout";
 
 const KEY = "rollout";
+const NOTHING_SAVED: SavedRollout = { ...NO_ROLLOUT, earlier: [] };
 /** Each takes a query, and a cluster can have thousands out of service. */
 const MOST_NODES_RECALLED = 200;
 
 /** What carries one cluster's rollout over a restart. With history off or failing, it lasts as long as the process. */
 export class RolloutMemory {
-  /** False while something that was said is only in memory. */
+  /** False while what was set is only in memory. */
   isKept = true;
-  private held: Said | null = null;
+  private held: SavedRollout | null = null;
   private hasRecalled = false;
 
   constructor(
-    private readonly tracked: ClusterStore,
+    private readonly store: ClusterStore,
     private readonly history: History,
   ) {}
 
-  get said(): Said {
-    this.held ??= this.ask((past) => saidSchema.safeParse(past.kept(KEY)).data ?? NOTHING_SAID);
-    return this.held ?? NOTHING_SAID;
+  get saved(): SavedRollout {
+    this.held ??= this.ask((past) => savedRolloutSchema.safeParse(past.kept(KEY)).data ?? NOTHING_SAVED);
+    return this.held ?? NOTHING_SAVED;
   }
 
-  say(said: Said): void {
-    this.held = said;
+  save(saved: SavedRollout): void {
+    this.held = saved;
     const keep = (past: Past): true => {
-      past.keep(KEY, said);
+      past.keep(KEY, saved);
       return true;
     };
     this.isKept = this.ask(keep) ?? false;
   }
 
   /** Gives the cluster's own record what earlier runs saw in the last day. Only the first call does anything. */
-  recall({ realNodes }: Cluster): void {
-    const { log } = this.tracked;
+  recall({ realNodes }: Cluster, criteria: Criteria): void {
+    const { log } = this.store;
     const until = log.samples[0]?.at;
     if (this.hasRecalled || until === undefined) return;
     this.ask((past) => {
-      const watches = past.periods();
-      // Before a fresh start, the name may have been another cluster's.
-      const from = Math.max(Date.now() - LOOK_BACK_MS, ...unprovenStartsBetween(watches, 0, Number.POSITIVE_INFINITY));
-      const isWatched = heldInstant(watches, { best: from, earliest: from, latest: from }) !== null;
-      const opening = isWatched ? past.countsAt(from) : null;
+      const periods = past.periods();
+      // Before an unproven start, the name may have been another cluster's.
+      const from = Math.max(Date.now() - LOOK_BACK_MS, ...unprovenStartsBetween(periods, 0, Number.POSITIVE_INFINITY));
+      const isRecorded = heldInstant(periods, { best: from, earliest: from, latest: from }) !== null;
+      const opening = isRecorded ? past.countsAt(from) : null;
       const tallies = [...(opening ? [{ at: from, counts: opening }] : []), ...past.talliesBetween(from + 1, until)];
       const out = realNodes.filter((node) => log.outOfServiceSince(node) === until).slice(0, MOST_NODES_RECALLED);
+      const samples = tallies.filter(({ at }) => at < until).map(sampleOf);
+      const first = samples[0]?.at;
       log.recall(
-        tallies.filter(({ at }) => at < until).map(sampleOf),
+        samples,
+        first === undefined ? null : sideFrom(past.name, isoOf(first), clusterOf(past.captureAt(first), criteria)),
         new Map(out.map((node) => [node.name, Math.min(until, outOfServiceSince(past, node))])),
       );
       this.hasRecalled = true;
     });
   }
 
-  clusterAt(at: number, criteria: Criteria): Cluster | null {
-    return this.ask((past) => clusterOf(past.captureAt(at), criteria));
+  /** When the cluster has been followed. This run still follows it, and without history that is all. */
+  recordedPeriods(): Period[] {
+    const thisRun = { since: this.store.log.samples[0]?.at ?? 0, until: Number.POSITIVE_INFINITY };
+    const periods = this.ask((past) => past.periods()) ?? [];
+    const last = periods.at(-1);
+    if (!last) return [thisRun];
+    return this.store.assessment().state === "ready" ? periods.with(-1, { ...last, until: thisRun.until }) : periods;
   }
 
-  /** When the cluster was not watched since then, and whether its name may have passed to another meanwhile. */
-  breaksSince(from: number): { gaps: Period[]; notices: string[] } {
-    const watches = this.ask((past) => past.periods()) ?? [];
-    const start = Math.max(from, watches[0]?.since ?? 0);
-    return {
-      gaps: gapsBetween(watches, start, watches.at(-1)?.until ?? 0),
-      notices: unprovenStartsBetween(watches, from, Number.POSITIVE_INFINITY).slice(-1).map(unprovenStartNote),
-    };
+  /** Says so if the name may have passed to another cluster since then. */
+  noticesSince(time: string): string[] {
+    const starts = this.ask((past) =>
+      unprovenStartsBetween(past.periods(), Date.parse(time), Number.POSITIVE_INFINITY),
+    );
+    return (starts ?? []).slice(-1).map(unprovenStartNote);
   }
 
   /** Null if history cannot answer. A sample's past is made up, and has nothing to do with the rollout that it plays. */
   private ask<Answer>(question: (past: Past) => Answer): Answer | null {
-    if (this.tracked.source.kind !== "live" || this.history.lackOf(this.tracked)) return null;
+    if (this.store.source.kind !== "live" || this.history.lackOf(this.store)) return null;
     try {
-      return question(this.history.pastOf(this.tracked));
+      return question(this.history.pastOf(this.store));
     } catch (error) {
       if (isProblem(error)) return null;
       throw error;
@@ -92,7 +101,7 @@ export class RolloutMemory {
 
 function sampleOf({ at, counts: { kubelet, kernel, os, runtime } }: Tally): Sample {
   const counts = { kubelet: new Map(kubelet), kernel: new Map(kernel), os: new Map(os), runtime: new Map(runtime) };
-  return { at, counts, pools: null, controlPlane: null };
+  return { at, counts };
 }
 
 function outOfServiceSince(past: Past, node: ClusterNode): number {

@@ -2,38 +2,42 @@ import { withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { oncePer } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
+import { failedReadsOf } from "@/lib/core/diff/failed-reads";
+import type { Side } from "@/lib/core/diff/side";
 import type { Period } from "@/lib/core/history/coverage";
 import type { Cluster } from "@/lib/core/model/cluster";
-import { type Baseline, baselineOf } from "@/lib/core/rollout/baseline";
+import { type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
+import { baselineOf, lateBaselineOf } from "@/lib/core/rollout/baseline";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
+import { newestGoals } from "@/lib/core/rollout/goal";
 import type { RolledKey } from "@/lib/core/rollout/keys";
-import { stagesOf } from "@/lib/core/rollout/progress";
-import { type Aim, formatAim, standingOf, targetOf } from "@/lib/core/rollout/target";
+import { progressOfNodes } from "@/lib/core/rollout/progress";
+import { type AskedVersion, targetOf, wasAtTarget } from "@/lib/core/rollout/target";
 import { type Expectation, type Verification, verificationOf } from "@/lib/core/rollout/verification";
+import { formatTargetVersion, standingOf, type TargetVersion } from "@/lib/core/versions/target-version";
 import type { History } from "@/lib/history/history";
 import type { ClusterStore } from "../cluster-store";
-import { HealthReads } from "./health-reads";
 import { RolloutMemory } from "./memory";
-import { NOTHING_SAID, type Said } from "./said";
+import { NO_ROLLOUT, type Rollout, replacedBy, type SavedRollout } from "./saved-rollout";
 
 const MOST_ACCEPTED = 500;
 
 export interface JudgedRollout {
   readonly verification: Verification;
   readonly expectation: Expectation;
+  readonly saved: SavedRollout;
   /** The cluster as it was judged. */
   readonly cluster: Cluster;
   readonly isReadingPods: boolean;
-  /** What people have said will outlast a restart. */
+  /** What people have set will outlast a restart. */
   readonly isKept: boolean;
-  /** When the cluster was not watched. */
-  readonly gaps: Period[];
+  /** When the cluster was followed, as far back as its log goes. */
+  readonly recorded: Period[];
 }
 
 /** The upgrades that people follow on the page: each cluster's target and baseline, and how far it has come. */
 export class Rollouts {
-  private readonly memoryOf = oncePer((tracked: ClusterStore) => new RolloutMemory(tracked, this.history));
-  private readonly healthOf = oncePer((tracked: ClusterStore) => new HealthReads(tracked));
+  private readonly memoryOf = oncePer((store: ClusterStore) => new RolloutMemory(store, this.history));
 
   constructor(
     private readonly criteria: () => Criteria,
@@ -41,118 +45,122 @@ export class Rollouts {
   ) {}
 
   /** Null while the cluster has no data. */
-  async judge(tracked: ClusterStore, follow: RolledKey): Promise<JudgedRollout | null> {
-    const judged = await this.judgeOnPodsSince(tracked, follow, 0);
-    const lastChange = tracked.log.changes.at(-1)?.at ?? 0;
+  async judge(store: ClusterStore, follow: RolledKey): Promise<JudgedRollout | null> {
+    const judged = await this.judgeOnPodsSince(store, follow, 0);
+    const lastChange = store.log.changes.at(-1)?.at ?? 0;
     // The last node's drain may be what takes a workload down, so "done" must rest on pods that were read after it.
-    return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(tracked, follow, lastChange) : judged;
+    return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(store, follow, lastChange) : judged;
   }
 
-  /** The baseline is kept when only the patch or the build is corrected. Null goes back to following the control plane. */
-  async setTarget(tracked: ClusterStore, aim: Aim | null): Promise<void> {
-    const said = this.saidOf(tracked);
-    if (!aim) this.say(tracked, NOTHING_SAID);
-    else if (said.baseline && said.aim?.minor === aim.minor) this.say(tracked, { ...said, aim });
-    else this.say(tracked, { ...NOTHING_SAID, aim, baseline: await this.baselineFor(tracked, aim) });
-  }
-
-  /** For an upgrade that has begun, the pools are taken from before it, as far as they were seen. */
-  private async baselineFor(tracked: ClusterStore, aim: Aim): Promise<Baseline> {
-    const { cluster, baseline } = await this.readBaseline(tracked);
-    const hasBegun = cluster.realNodes.some(({ kubelet }) => standingOf(kubelet, aim) === "reached");
-    this.memoryOf(tracked).recall(cluster);
-    const earlier = this.seenBefore(tracked, cluster, aim, "kubelet");
-    const isAhead = cluster.controlPlane?.newest === aim.minor;
-    return {
-      ...baseline,
-      ...(earlier &&
-        (hasBegun || isAhead) && {
-          takenAt: earlier.takenAt,
-          controlPlane: earlier.controlPlane,
-          pools: earlier.pools,
-        }),
-      // Once nodes have moved, a workload that is down may be the upgrade's doing, so it is not excused.
-      ...(hasBegun && { workloads: baseline.workloads?.filter(({ ready }) => ready > 0) ?? null }),
-    };
+  /** It takes a baseline if there is none. One that there is, is replaced only if `retake` says so. */
+  async setTarget(store: ClusterStore, aim: TargetVersion | null, roll: Roll, retake: boolean): Promise<void> {
+    const memory = this.memoryOf(store);
+    const added = roll.filter((name) => !memory.saved.roll.includes(name));
+    refuseUnknownPools(added, [store.assessment().cluster]);
+    if (memory.saved.baseline && !retake) return memory.save({ ...memory.saved, aim, roll });
+    this.replace(store, { aim, roll, baseline: await this.baselineFor(store, aim, roll), accepted: [] });
   }
 
   /** Takes the cluster as it is now for the state to get back to. */
-  async takeBaseline(tracked: ClusterStore): Promise<void> {
-    const { baseline } = await this.readBaseline(tracked);
-    this.say(tracked, { ...this.saidOf(tracked), baseline, accepted: [] });
+  async takeBaseline(store: ClusterStore): Promise<void> {
+    const { baseline } = await this.readBaseline(store);
+    const { aim, roll } = this.memoryOf(store).saved;
+    this.replace(store, { aim, roll, baseline, accepted: [] });
   }
 
-  setAccepted(tracked: ClusterStore, subject: string, isAccepted: boolean): void {
-    const said = this.saidOf(tracked);
-    const target = targetTitle(tracked.assessment().cluster, said.aim);
-    const others = said.accepted.filter((each) => each.target === target && each.subject !== subject);
-    this.say(tracked, {
-      ...said,
-      accepted: (isAccepted ? [...others, { subject, target }] : others).slice(-MOST_ACCEPTED),
-    });
+  clear(store: ClusterStore): void {
+    this.replace(store, NO_ROLLOUT);
   }
 
-  private saidOf(tracked: ClusterStore): Said {
-    return this.memoryOf(tracked).said;
+  /** Brings back an earlier baseline, with its target and what was accepted. */
+  restore(store: ClusterStore, id: string): void {
+    const earlier = this.memoryOf(store).saved.earlier.find((each) => each.id === id);
+    if (!earlier)
+      throw new Problem("no-baseline", "That baseline is no longer kept.", "Choose one from the list.", 404);
+    this.replace(store, earlier);
   }
 
-  private say(tracked: ClusterStore, said: Said): void {
-    this.memoryOf(tracked).say(said);
+  /** `remaining` is the number of nodes or ready pods that the person saw. Null takes the acceptance back. */
+  setAccepted(store: ClusterStore, subject: string, remaining: number | null): void {
+    const memory = this.memoryOf(store);
+    const { saved } = memory;
+    const target = targetTitle(store.assessment().cluster, saved);
+    const others = saved.accepted.filter((each) => each.target === target && each.subject !== subject);
+    const accepted = remaining === null ? others : [...others, { subject, target, remaining }];
+    memory.save({ ...saved, accepted: accepted.slice(-MOST_ACCEPTED) });
   }
 
-  private async judgeOnPodsSince(
-    tracked: ClusterStore,
-    follow: RolledKey,
-    since: number,
-  ): Promise<JudgedRollout | null> {
-    if (!tracked.assessment().cluster) return null;
-    const health = this.healthOf(tracked);
-    const later = await health.latest(since);
-    const assessment = withEvidence(tracked.assessment(), later);
+  private replace(store: ClusterStore, next: Rollout): void {
+    const memory = this.memoryOf(store);
+    memory.save(replacedBy(memory.saved, next));
+  }
+
+  private async judgeOnPodsSince(store: ClusterStore, follow: RolledKey, since: number): Promise<JudgedRollout | null> {
+    if (!store.assessment().cluster) return null;
+    const later = await store.recentRead(HEALTH_KINDS, since);
+    const assessment = withEvidence(store.assessment(), later);
     const { cluster } = assessment;
     if (!cluster) return null;
 
-    const memory = this.memoryOf(tracked);
-    memory.recall(cluster);
-    const { aim, baseline, accepted } = memory.said;
-    const target = targetTitle(cluster, aim);
+    const memory = this.memoryOf(store);
+    memory.recall(cluster, this.criteria());
+    const { saved, isKept } = memory;
+    const target = targetTitle(cluster, saved);
     const expectation: Expectation = {
-      aim,
-      baseline: baseline ?? this.seenBefore(tracked, cluster, aim, follow),
-      accepted: accepted.filter((each) => each.target === target).map(({ subject }) => subject),
+      version: versionOf(saved),
+      roll: saved.roll,
+      baseline: saved.baseline ?? seenBefore(store, cluster, versionOf(saved), follow),
+      accepted: saved.accepted.filter((each) => each.target === target),
     };
-    const circumstances = { catalogue: this.criteria().addons, log: tracked.log, now: Date.now() };
+    const circumstances = { catalogue: this.criteria().addons, log: store.log, now: Date.now() };
     const verification = verificationOf(assessment, expectation, circumstances);
-    if (baseline) verification.notices.push(...memory.breaksSince(Date.parse(baseline.takenAt)).notices);
-    const { gaps } = memory.breaksSince(tracked.log.samples[0]?.at ?? Date.now());
-    return { verification, expectation, cluster, isReadingPods: health.isReading, isKept: memory.isKept, gaps };
+    if (saved.baseline) verification.notices.push(...memory.noticesSince(saved.baseline.at));
+    const recorded = memory.recordedPeriods();
+    return { verification, expectation, saved, cluster, isReadingPods: store.isReading, isKept, recorded };
   }
 
-  private seenBefore(tracked: ClusterStore, cluster: Cluster, aim: Aim | null, follow: RolledKey): Baseline | null {
-    if (tracked.source.kind === "file") return null;
-    const target = targetOf(cluster, aim);
-    const tests = [...new Set<RolledKey>(["kubelet", follow])].map((key) => {
-      const reached = stagesOf(cluster, key, target).filter(({ standing }) => standing === "reached");
-      return { key, versions: new Set(reached.map(({ node }) => node[key].raw)) };
-    });
-    return tracked.log.beforeRollout(
-      (counts) => tests.some(({ key, versions }) => [...counts[key].keys()].some((raw) => !versions.has(raw))),
-      Date.now(),
-      (at) => this.memoryOf(tracked).clusterAt(at, this.criteria()),
-    );
+  private async baselineFor(store: ClusterStore, aim: TargetVersion | null, roll: Roll): Promise<Side> {
+    const { cluster, baseline } = await this.readBaseline(store);
+    const hasMoved = cluster.realNodes.map(({ kubelet }) => aim !== null && standingOf(kubelet, aim) === "reached");
+    // A roll is counted from now on, since a node that was replaced an hour ago may have the old image.
+    if (roll.length > 0)
+      return hasMoved.includes(true) && hasMoved.includes(false) ? lateBaselineOf(baseline, null) : baseline;
+    if (!hasMoved.includes(true)) return baseline;
+    this.memoryOf(store).recall(cluster, this.criteria());
+    return lateBaselineOf(baseline, seenBefore(store, cluster, aim, "kubelet"));
   }
 
-  private async readBaseline(tracked: ClusterStore): Promise<{ cluster: Cluster; baseline: Baseline }> {
-    const { cluster, capture, state } = await tracked.assessmentWith(HEALTH_KINDS, { again: true });
-    if (!cluster || !capture || (state !== "ready" && tracked.source.kind === "live")) {
-      const hint = "Try again once it answers.";
-      throw new Problem("unreachable", "The cluster is not answering, so no baseline can be taken.", hint, 503);
-    }
-    return { cluster, baseline: baselineOf(cluster, capture, this.criteria().addons) };
+  private async readBaseline(store: ClusterStore): Promise<{ cluster: Cluster; baseline: Side }> {
+    const { name, cluster, capture, state } = await store.assessmentWith(HEALTH_KINDS, { again: true });
+    const isLive = store.source.kind === "live";
+    const refusal = (why: string): Problem =>
+      new Problem("unreachable", `No baseline can be taken. ${why}`, "Nothing was changed. Try again.", 503);
+    if (!cluster || !capture || (isLive && state !== "ready")) throw refusal("The cluster is not answering.");
+    const [failure] = isLive ? failedReadsOf(capture) : [];
+    if (failure) throw refusal(failure);
+    return { cluster, baseline: baselineOf(name, cluster, capture, this.criteria().addons) };
   }
 }
 
-function targetTitle(cluster: Cluster | null, aim: Aim | null): string {
-  const aimed = aim ?? (cluster && targetOf(cluster, null)?.nodes);
-  return aimed ? formatAim(aimed) : "";
+/** With nothing set, the target follows the control plane. */
+function versionOf({ aim, roll }: Rollout): AskedVersion {
+  return aim ?? (roll.length > 0 ? null : "current");
+}
+
+function targetTitle(cluster: Cluster | null, rollout: Rollout): string {
+  const version = rollout.aim ?? (cluster && targetOf(cluster, versionOf(rollout))?.nodes);
+  return version ? formatTargetVersion(version) : "";
+}
+
+/** The cluster as it was first seen in the last day, if it then ran a version that is being left. */
+function seenBefore(store: ClusterStore, cluster: Cluster, version: AskedVersion, follow: RolledKey): Side | null {
+  const first = store.source.kind === "file" ? null : store.log.firstSeen(Date.now());
+  const target = targetOf(cluster, version);
+  if (!first || (target && !wasAtTarget(first, target))) return first;
+  if (follow === "kubelet") return null;
+  const reached = progressOfNodes(cluster, newestGoals(cluster, follow)).filter(
+    ({ standing }) => standing === "reached",
+  );
+  const newest = new Set(reached.map(({ node }) => node[follow].raw));
+  return first.nodes.some((node) => !newest.has(node[follow] ?? "")) ? first : null;
 }

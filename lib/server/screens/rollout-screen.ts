@@ -1,67 +1,102 @@
 import { groupBy, unique } from "@/lib/core/common/collections";
+import { MINUTE_MS } from "@/lib/core/common/durations";
+import { listOf } from "@/lib/core/common/text";
+import type { Period } from "@/lib/core/history/coverage";
+import { type VersionSeries, versionSeries } from "@/lib/core/history/series";
 import { poolOrRole } from "@/lib/core/model/node";
+import { poolNamesOf } from "@/lib/core/model/roll";
 import { serviceOf } from "@/lib/core/model/service";
-import { poolSizes, shortfallsOf } from "@/lib/core/rollout/baseline";
-import type { RolledKey, Stage } from "@/lib/core/rollout/keys";
-import type { NodeEvent, RolloutLog } from "@/lib/core/rollout/log";
-import { type Progress, progressOf, type Staged, stagesOf } from "@/lib/core/rollout/progress";
-import { type Series, seriesOf } from "@/lib/core/rollout/series";
+import { askedGoals, newestGoals } from "@/lib/core/rollout/goal";
+import type { Phase, RolledKey } from "@/lib/core/rollout/keys";
+import type { NodeEvent, RolloutLog, Sample } from "@/lib/core/rollout/log";
+import { type NodeProgress, type Progress, progressOf, progressOfNodes } from "@/lib/core/rollout/progress";
+import { rollStandingsOf } from "@/lib/core/rollout/roll";
 import { targetOf } from "@/lib/core/rollout/target";
 import type { Verification } from "@/lib/core/rollout/verification";
+import { formatTargetVersion } from "@/lib/core/versions/target-version";
 import type { JudgedRollout } from "@/lib/runtime/rollouts/rollouts";
 
 /** The inventory's parameters that give exactly the nodes that a count stands for. */
 export type CountLink = Record<string, string[]>;
 
-export interface RolloutScreen extends Series, Pick<JudgedRollout, "isReadingPods" | "isKept" | "gaps"> {
+export interface RolloutScreen extends Pick<JudgedRollout, "isReadingPods" | "isKept"> {
   verification: Verification;
-  /** What `progress`, `links` and the series are about. */
+  /** What `progress`, `links` and `series` are about. */
   follow: RolledKey;
   progress: Progress;
   /** For each of `progress.pools`. */
-  links: Partial<Record<Stage, CountLink>>[];
-  /** A person set the target. Otherwise it follows the control plane. */
-  isTargetSet: boolean;
-  /** The baseline has workloads too, and not only the pools that the server saw. */
-  hasFullBaseline: boolean;
+  links: Partial<Record<Phase, CountLink>>[];
+  series: VersionSeries;
+  /** What a person has set. With no target and no roll, it follows the control plane. */
+  set: { target: string | null; roll: string[]; baselineAt: string | null };
+  /** The baselines that can be restored, newest first. */
+  earlier: { id: string; baselineAt: string; title: string }[];
+  poolNames: string[];
   /** Newest first. */
   changes: NodeEvent[];
   now: number;
 }
 
 export function rolloutScreen(
-  { verification, expectation: { aim, baseline, accepted }, cluster, ...state }: JudgedRollout,
+  { verification, expectation, saved, cluster, recorded, ...state }: JudgedRollout,
   { samples, changes }: RolloutLog,
   follow: RolledKey,
   now: number,
 ): RolloutScreen {
-  const staged = stagesOf(cluster, follow, targetOf(cluster, aim));
-  const shortfalls = shortfallsOf(baseline?.pools ?? [], poolSizes(cluster.realNodes), accepted);
-  const progress = progressOf(staged, follow, shortfalls, samples, now);
-  const byPool = groupBy(staged, ({ node }) => poolOrRole(node));
+  const { version, roll, baseline } = expectation;
+  const goals =
+    follow === "kubelet"
+      ? askedGoals(targetOf(cluster, version, roll), rollStandingsOf(cluster, baseline, roll))
+      : newestGoals(cluster, follow);
+  const nodes = progressOfNodes(cluster, goals);
+  const missing = new Map(verification.pools.map(({ pool, missing }) => [pool, missing]));
+  const progress = follow === "kubelet" ? verification : progressOf(nodes, follow, missing, samples, now);
+  const { pools, done, total, estimate } = progress;
+  const byPool = groupBy(nodes, ({ node }) => poolOrRole(node));
   return {
     verification,
     follow,
-    progress,
-    links: progress.pools.map(({ pool }) => linksOf(pool, byPool.get(pool) ?? [], follow)),
-    isTargetSet: aim !== null,
-    hasFullBaseline: Boolean(baseline?.workloads),
+    progress: { pools, done, total, estimate },
+    links: pools.map(({ pool }) => linksOf(pool, byPool.get(pool) ?? [], follow)),
+    series: seriesOf(samples, follow, recorded, now),
+    set: {
+      target: saved.aim && formatTargetVersion(saved.aim),
+      roll: [...roll],
+      baselineAt: saved.baseline?.at ?? null,
+    },
+    earlier: saved.earlier.map(({ id, aim, roll, baseline }) => ({
+      id,
+      baselineAt: baseline?.at ?? "",
+      title: [aim && formatTargetVersion(aim), roll.length > 0 && `a roll of ${listOf(roll)}`]
+        .filter(Boolean)
+        .join(" and "),
+    })),
+    poolNames: poolNamesOf(cluster),
     ...state,
-    ...seriesOf(samples, follow),
     changes: changes.toReversed(),
     now,
   };
 }
 
-function linksOf(pool: string, members: readonly Staged[], key: RolledKey): Partial<Record<Stage, CountLink>> {
-  const links = [...groupBy(members, ({ stage }) => stage)].map(([stage, inStage]): [Stage, CountLink] => {
-    const service = unique(inStage.map(({ node }) => serviceOf(node)));
-    if (stage === "draining" || stage === "notReady") return [stage, { poolOrRole: [pool], service }];
-    const versions = unique(inStage.map(({ node }) => node[key].raw));
+function seriesOf(samples: readonly Sample[], key: RolledKey, recorded: readonly Period[], now: number): VersionSeries {
+  const [first] = samples;
+  // Weeks without a change would squeeze the rollout into a sliver, so the chart starts a little before it.
+  const moved = samples.find(({ counts }) =>
+    [...counts[key]].some(([version, nodes]) => first?.counts[key].get(version) !== nodes),
+  );
+  const since = Math.max(first?.at ?? now, moved ? moved.at - Math.max(MINUTE_MS, (now - moved.at) / 5) : 0);
+  return versionSeries({ since, until: now }, recorded, (at) => samples.findLast((each) => each.at <= at)?.counts[key]);
+}
+
+function linksOf(pool: string, members: readonly NodeProgress[], key: RolledKey): Partial<Record<Phase, CountLink>> {
+  const links = [...groupBy(members, ({ phase }) => phase)].map(([phase, inPhase]): [Phase, CountLink] => {
+    const service = unique(inPhase.map(({ node }) => serviceOf(node)));
+    if (phase === "draining" || phase === "notReady") return [phase, { poolOrRole: [pool], service }];
+    const versions = unique(inPhase.map(({ node }) => node[key].raw));
     const matched = members.filter(({ node }) => serviceOf(node) === "in-service" && versions.includes(node[key].raw));
-    // In a pool of two distributions, one version of a runtime can be both done and waiting.
-    if (matched.length > inStage.length) return [stage, { name: inStage.map(({ node }) => node.name) }];
-    return [stage, { poolOrRole: [pool], service, [key]: versions }];
+    // In a roll, or a pool of two distributions, one version can be both done and waiting.
+    if (matched.length > inPhase.length) return [phase, { name: inPhase.map(({ node }) => node.name) }];
+    return [phase, { poolOrRole: [pool], service, [key]: versions }];
   });
   return Object.fromEntries(links);
 }

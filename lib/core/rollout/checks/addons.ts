@@ -8,7 +8,7 @@ import { serviceOf } from "@/lib/core/model/service";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import { recogniserOf } from "@/lib/core/reference/addons/recognise";
 import { tolerates } from "@/lib/core/rules/workloads/daemonset-coverage";
-import { readyPhrase, type Workload, whyUnready, workloadKey, workloadsIn } from "../workloads";
+import { followsNodes, readyPhrase, type Workload, whyUnready, workloadKey, workloadsIn } from "../workloads";
 import { type Check, failed, type Issue, lacking } from "./check";
 
 /** What has an owner in kube-system counts too, so that a network plugin that is not in the catalogue is not missed. */
@@ -34,11 +34,12 @@ export const addonsCheck: Check = {
     const servingNames = new Set(serving.map(({ name }) => name));
 
     const unhealthy = addons.flatMap((addon) => {
-      // An agent is expected to be down on a node that is, and that node is reported already.
-      const isAgent = addon.kind === "DaemonSet" || addon.kind === "Node";
-      const counted = addon.pods.filter(({ nodeName }) => !isAgent || nodeName === null || servingNames.has(nodeName));
+      // A node's own pod is expected to be down on a node that is, and that node is reported already.
+      const counted = addon.pods.filter(
+        ({ nodeName }) => !followsNodes(addon) || nodeName === null || servingNames.has(nodeName),
+      );
       const why = whyUnready(counted);
-      return why ? [failed(`${addon.name} has ${readyPhrase(addon)}. ${why}`, addon.name)] : [];
+      return why ? [failed(`${addon.name} has ${readyPhrase(addon)}. ${why}`, addon)] : [];
     });
     const absent = (pods.state === "complete" ? daemonSets.items : []).flatMap((daemonSet) =>
       absences(daemonSet, workloads, serving),
@@ -56,9 +57,8 @@ function absences(
   nodes: readonly ClusterNode[],
 ): Issue[] {
   const name = `${daemonSet.namespace}/${daemonSet.name}`;
-  const covered = new Set(
-    workloads.get(workloadKey({ kind: "DaemonSet", name }))?.pods.map(({ nodeName }) => nodeName),
-  );
+  const { pods = [], ready = 0 } = workloads.get(workloadKey({ kind: "DaemonSet", name })) ?? {};
+  const covered = new Set(pods.map(({ nodeName }) => nodeName));
   const bare = nodes.filter(
     (node) =>
       !covered.has(node.name) &&
@@ -66,5 +66,7 @@ function absences(
       selectsNode(daemonSet, node) &&
       node.taints.every((taint) => tolerates(daemonSet, taint)),
   );
-  return bare.length > 0 ? [failed(`${name} has no pod on ${listOf(bare.map((node) => node.name))}.`, name)] : [];
+  return bare.length > 0
+    ? [failed(`${name} has no pod on ${listOf(bare.map((node) => node.name))}.`, { name, ready })]
+    : [];
 }

@@ -1,15 +1,24 @@
+import { unique } from "@/lib/core/common/collections";
+import { listOf, plural } from "@/lib/core/common/text";
+import type { Side } from "@/lib/core/diff/side";
 import type { Capture } from "@/lib/core/evidence/capture";
 import type { Cluster } from "@/lib/core/model/cluster";
+import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
-import type { Baseline } from "../baseline";
+import type { RollStandings } from "../roll";
 import type { Target } from "../target";
 
 /** All that the checks of a finished upgrade look at. */
-export interface Scene {
+export interface CheckInput {
   readonly cluster: Cluster;
   readonly capture: Capture;
-  readonly target: Target;
-  readonly baseline: Baseline | null;
+  /** Null for a roll that asks for no version. */
+  readonly target: Target | null;
+  readonly baseline: Side | null;
+  /** The cluster now, in the baseline's form. */
+  readonly after: Side;
+  readonly rolledPools: readonly string[];
+  readonly rollStandings: RollStandings;
   readonly catalogue: Catalogue;
 }
 
@@ -18,6 +27,8 @@ export interface Issue {
   readonly state: "failed" | "unknown";
   /** The pool, workload or add-on by whose name a person can accept it. Null if it cannot be accepted. */
   readonly subject: string | null;
+  /** How many nodes or ready pods the subject has. */
+  readonly remaining: number | null;
   readonly message: string;
 }
 
@@ -27,19 +38,41 @@ export interface Check {
   readonly title: string;
   /** What a headline says when it fails. */
   readonly failure: string;
-  /** `passed` says what holds if there is no issue. Null means that the check does not apply. */
-  run(scene: Scene): { readonly issues: readonly Issue[]; readonly passed: string } | null;
+  /** Whether it is part of what was asked. By default it is. */
+  appliesTo?(input: CheckInput): boolean;
+  /** `passed` says what holds if there is no issue. Null means that it needs a baseline. */
+  run(input: CheckInput): { readonly issues: readonly Issue[]; readonly passed: string } | null;
 }
 
-export function failed(message: string, subject: string | null = null): Issue {
-  return { state: "failed", subject, message };
+/** What an issue is about, with its nodes or ready pods. */
+interface Subject {
+  readonly name: string;
+  readonly ready: number;
 }
 
-export function unknown(message: string, subject: string | null = null): Issue {
-  return { state: "unknown", subject, message };
+export function failed(message: string, subject?: Subject): Issue {
+  return { state: "failed", subject: subject?.name ?? null, remaining: subject?.ready ?? null, message };
+}
+
+export function unknown(message: string, subject?: Subject): Issue {
+  return { ...failed(message, subject), state: "unknown" };
 }
 
 /** An open issue for each reason that there is. */
 export function lacking(...reasons: readonly (string | null | undefined)[]): Issue[] {
   return reasons.flatMap((reason) => (reason ? [unknown(reason)] : []));
+}
+
+const MOST_NAMED = 3;
+
+/** A few nodes by name, and more by their pools. */
+export function named(nodes: readonly ClusterNode[]): string {
+  return nodes.length > MOST_NAMED
+    ? `in ${listOf(unique(nodes.map(poolOrRole)))}`
+    : listOf(nodes.map(({ name }) => name));
+}
+
+/** One issue for all the nodes that are in this state, if any is. */
+export function nodeIssues(nodes: readonly ClusterNode[], state: string, issue: typeof failed): Issue[] {
+  return nodes.length > 0 ? [issue(`${plural(nodes.length, "node is", "nodes are")} ${state}: ${named(nodes)}.`)] : [];
 }

@@ -2,6 +2,7 @@ import type { KindName } from "@/lib/core/evidence/registry";
 import { addonsCheck } from "./addons";
 import type { Check } from "./check";
 import { poolsCheck } from "./pools";
+import { rollCheck } from "./roll";
 import { controlPlaneCheck, kubeProxyCheck, nodesCheck } from "./versions";
 import { workloadsCheck } from "./workloads";
 
@@ -10,6 +11,7 @@ export const CHECKS: readonly Check[] = [
   controlPlaneCheck,
   kubeProxyCheck,
   nodesCheck,
+  rollCheck,
   poolsCheck,
   addonsCheck,
   workloadsCheck,

@@ -4,22 +4,18 @@ import { listOf, plural } from "@/lib/core/common/text";
 import { isControlPlanePod, versionOfPod } from "@/lib/core/model/component-pod";
 import { lackOf } from "@/lib/core/model/evidence";
 import { isUnjudged } from "@/lib/core/model/kube-proxy";
-import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
+import type { ClusterNode } from "@/lib/core/model/node";
 import { parseServerVersion } from "@/lib/core/model/server-version";
 import { serviceOf } from "@/lib/core/model/service";
 import { formatMinor, type KubernetesVersion } from "@/lib/core/versions/kubernetes";
-import { controlPlaneVersions, nodesLackOf } from "../baseline";
-import { controlPlaneStanding, formatAim, kubeProxyStanding, type Standing, standingOf } from "../target";
-import { type Check, failed, type Issue, lacking, unknown } from "./check";
-
-const MOST_NAMED = 3;
-
-/** A few nodes by name, and more by their pools. */
-function named(nodes: readonly ClusterNode[]): string {
-  return nodes.length > MOST_NAMED
-    ? `in ${listOf(unique(nodes.map(poolOrRole)))}`
-    : listOf(nodes.map(({ name }) => name));
-}
+import {
+  controlPlaneStanding,
+  formatTargetVersion,
+  type Standing,
+  standingOf,
+} from "@/lib/core/versions/target-version";
+import { kubeProxyStanding } from "../target";
+import { type Check, failed, type Issue, lacking, named, nodeIssues, unknown } from "./check";
 
 /** `who` ends in a verb: "3 nodes run". */
 function issuesOf(standing: Standing, who: string, version: KubernetesVersion, where: string = ""): Issue[] {
@@ -39,7 +35,10 @@ export const controlPlaneCheck: Check = {
   id: "control-plane",
   title: "Control plane",
   failure: "the control plane is not at the target",
-  run({ cluster, target: { controlPlane: aim } }) {
+  appliesTo: ({ target }) => target !== null,
+  run({ cluster, target }) {
+    if (!target) return null;
+    const wanted = target.controlPlane;
     const { controlPlane, server, componentPods, selfHosted, platform } = cluster;
     if (!controlPlane || controlPlane.assumed) {
       const reason = controlPlane ? "The control plane's version is only assumed." : lackOf(server)?.reason;
@@ -48,19 +47,20 @@ export const controlPlaneCheck: Check = {
     const answered = server.items.map((reported) => parseServerVersion(reported).binary);
     const pods = componentPods.items.filter(isControlPlanePod);
     const emulated = [...controlPlane.apiServers, ...controlPlane.controllers].filter(
-      ({ version, minor }) => minor < aim.minor && version.minor === aim.minor,
+      ({ version, minor }) => minor < wanted.minor && version.minor === wanted.minor,
     );
     const hasUnseenPods = selfHosted && platform.controlPlane === "static-pods";
     const issues = [
-      ...answered.flatMap((version) => issuesOf(controlPlaneStanding(version, aim), "The API server runs", version)),
+      ...answered.flatMap((version) => issuesOf(controlPlaneStanding(version, wanted), "The API server runs", version)),
       ...pods.flatMap((pod) => {
         const version = versionOfPod(pod);
-        return issuesOf(controlPlaneStanding(version, aim), `${pod.component} on ${pod.nodeName} runs`, version);
+        return issuesOf(controlPlaneStanding(version, wanted), `${pod.component} on ${pod.nodeName} runs`, version);
       }),
       ...unique(emulated.map(({ minor }) => minor)).map((minor) => failed(`It still emulates ${formatMinor(minor)}.`)),
       ...lacking(hasUnseenPods ? lackOf(componentPods)?.reason : null),
     ];
-    return { issues, passed: `It runs ${listOf(controlPlaneVersions(cluster))}.` };
+    const running = answered.length > 0 ? answered : controlPlane.apiServers.map(({ version }) => version);
+    return { issues, passed: `It runs ${listOf(unique(running.map(({ raw }) => raw)))}.` };
   },
 };
 
@@ -68,7 +68,9 @@ export const kubeProxyCheck: Check = {
   id: "kube-proxy",
   title: "kube-proxy",
   failure: "kube-proxy is not at the target",
+  appliesTo: ({ target }) => target !== null,
   run({ cluster: { realNodes, kubeProxyOf, componentPods }, target }) {
+    if (!target) return null;
     const lack = lackOf(componentPods);
     const judged = realNodes.filter((node) => ["pod", "embedded"].includes(kubeProxyOf(node).source));
     const byVersion = groupBy(judged, (node) => kubeProxyOf(node).version);
@@ -95,34 +97,32 @@ export const kubeProxyCheck: Check = {
 export const nodesCheck: Check = {
   id: "nodes",
   title: "Nodes",
-  failure: "some nodes are not in service at the target",
-  run({ cluster: { realNodes }, capture, target }) {
+  failure: "some nodes are not in service",
+  run({ cluster: { realNodes }, after, target }) {
     const inState = (state: string): ClusterNode[] => realNodes.filter((node) => serviceOf(node) === state);
     // A table may have no column for the status.
     const isUntold = ({ row, condition }: ClusterNode): boolean => row !== undefined && condition === "Unknown";
-    const some = (nodes: readonly ClusterNode[], state: string, issue: typeof failed): Issue[] =>
-      nodes.length > 0 ? [issue(`${plural(nodes.length, "node is", "nodes are")} ${state}: ${named(nodes)}.`)] : [];
     const issues = [
       ...[...groupBy(realNodes, ({ kubelet }) => kubelet)].flatMap(([version, nodes]) =>
         issuesOf(
-          standingOf(version, target.nodes),
+          target ? standingOf(version, target.nodes) : "reached",
           plural(nodes.length, "node runs", "nodes run"),
           version,
           named(nodes),
         ),
       ),
-      ...some(inState("draining"), "cordoned or draining", failed),
-      ...some(
+      ...nodeIssues(inState("draining"), "cordoned or draining", failed),
+      ...nodeIssues(
         inState("not-ready").filter((node) => !isUntold(node)),
         "not ready",
         failed,
       ),
-      ...some(inState("not-ready").filter(isUntold), "of unknown status", unknown),
-      ...lacking(nodesLackOf(capture), realNodes.length === 0 ? "The cluster shows no real node." : null),
+      ...nodeIssues(inState("not-ready").filter(isUntold), "of unknown status", unknown),
+      ...lacking(after.doubts[0], realNodes.length === 0 ? "The cluster shows no real node." : null),
     ];
     return {
       issues,
-      passed: `${plural(realNodes.length, "node is", "nodes are")} in service at ${formatAim(target.nodes)}.`,
+      passed: `${plural(realNodes.length, "node is", "nodes are")} in service${target ? ` at ${formatTargetVersion(target.nodes)}` : ""}.`,
     };
   },
 };

@@ -1,15 +1,13 @@
 import { formatNumber, plural } from "@/lib/core/common/text";
+import { realNodesOf, type WorkloadCount } from "@/lib/core/diff/side";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { lackOf } from "@/lib/core/model/evidence";
 import { budgetLookup } from "@/lib/core/rehearsal/eviction";
-import type { Baseline } from "../baseline";
-import { readyPhrase, type Workload, whyUnready, workloadKey, workloadsIn } from "../workloads";
+import { followsNodes, readyPhrase, type Workload, whyUnready, workloadKey, workloadsIn } from "../workloads";
 import { isAddon } from "./addons";
 import { type Check, failed, type Issue, lacking, unknown } from "./check";
-
-type Before = NonNullable<Baseline["workloads"]>[number];
 
 export const workloadsCheck: Check = {
   id: "workloads",
@@ -20,9 +18,10 @@ export const workloadsCheck: Check = {
     // From some of the pods, a replica that is only out of sight would look lost.
     if (pods.state !== "complete") return { issues: lacking(lackOf(pods)?.reason), passed: "" };
     const workloads = workloadsIn(pods.items);
-    const before = new Map(baseline?.workloads?.map((each) => [workloadKey(each), each]));
+    const counted = baseline?.workloads;
+    const before = new Map(counted?.items.map((each) => [workloadKey(each), each]));
     const budgetsOf = budgetLookup(evidenceOf(capture, "budgets").items);
-    const nodesBefore = baseline?.pools.reduce((sum, { nodes }) => sum + nodes, 0) ?? 0;
+    const nodesBefore = baseline ? realNodesOf(baseline).length : 0;
     const nodesLost = Math.max(0, nodesBefore - cluster.realNodes.length);
 
     const worse = [...before].flatMap(([key, was]) => {
@@ -30,58 +29,55 @@ export const workloadsCheck: Check = {
       if (!now) return goneIssues(was, nodesLost);
       // An add-on with a pod that is not ready is the other check's to report.
       if (now.ready < now.pods.length && isAddon(now, catalogue)) return [];
-      return isAgent(was) ? agentIssues(was, now, nodesLost) : replicaIssues(was, now, budgetsOf);
+      return followsNodes(was) ? perNodeIssues(was, now, nodesLost) : replicaIssues(was, now, budgetsOf);
     });
     const unexplained = [...workloads]
       .filter(([key, now]) => !before.has(key) && now.ready === 0 && now.kind !== "Pod" && !isAddon(now, catalogue))
       .map(([, now]) =>
         unknown(
           `${now.name} has ${readyPhrase(now)}, and no baseline shows that it was down before. ${whyUnready(now.pods)}`,
-          now.name,
+          now,
         ),
       );
     return {
-      issues: [
-        ...worse,
-        ...unexplained,
-        ...lacking(baseline?.podsLack && `The baseline lacks pods. ${baseline.podsLack}`),
-      ],
-      passed: baseline?.workloads
-        ? `None has lost ready replicas, of ${plural(before.size, "workload")} in the baseline.`
+      issues: [...worse, ...unexplained, ...lacking(counted?.lack && `The baseline lacks pods. ${counted.lack}`)],
+      passed: counted
+        ? passedText(counted, before.size)
         : "None is wholly down. Without a baseline, lost replicas do not show.",
     };
   },
 };
 
-/** It has a pod on each node, so its count follows theirs. */
-function isAgent({ kind }: Before): boolean {
-  return kind === "DaemonSet" || kind === "Node";
+function passedText({ countedLate }: { countedLate: boolean }, count: number): string {
+  return countedLate
+    ? "None has lost ready replicas since the target was set. What ran before nodes moved is not known."
+    : `None has lost ready replicas, of ${plural(count, "workload")} in the baseline.`;
 }
 
-function goneIssues(was: Before, nodesLost: number): Issue[] {
+function goneIssues(was: WorkloadCount, nodesLost: number): Issue[] {
   // A drain deletes a pod that has no owner for good, which readiness warns of beforehand.
   if (was.ready === 0 || was.kind === "Pod") return [];
-  const issue = isAgent(was) && was.pods <= nodesLost ? unknown : failed;
-  return [issue(`${was.name} has no pod, and had ${formatNumber(was.ready)} ready.`, was.name)];
+  const issue = followsNodes(was) && was.pods <= nodesLost ? unknown : failed;
+  return [issue(`${was.name} has no pod, and had ${formatNumber(was.ready)} ready.`, { name: was.name, ready: 0 })];
 }
 
-function lossOf(was: Before, now: Workload): string {
+function lossOf(was: WorkloadCount, now: Workload): string {
   return `${now.name} has ${readyPhrase(now)}, and had ${formatNumber(was.ready)} ready. ${whyUnready(now.pods)}`.trim();
 }
 
-function agentIssues(was: Before, now: Workload, nodesLost: number): Issue[] {
-  if (now.pods.length - now.ready > was.pods - was.ready) return [failed(lossOf(was, now), now.name)];
+function perNodeIssues(was: WorkloadCount, now: Workload, nodesLost: number): Issue[] {
+  if (now.pods.length - now.ready > was.pods - was.ready) return [failed(lossOf(was, now), now)];
   if (now.pods.length >= was.pods - nodesLost) return [];
-  return [unknown(`${lossOf(was, now)} Fewer nodes may match it, or some may lack its pod.`, now.name)];
+  return [unknown(`${lossOf(was, now)} Fewer nodes may match it, or some may lack its pod.`, now)];
 }
 
-function replicaIssues(was: Before, now: Workload, budgetsOf: (pod: Pod) => readonly Budget[]): Issue[] {
+function replicaIssues(was: WorkloadCount, now: Workload, budgetsOf: (pod: Pod) => readonly Budget[]): Issue[] {
   if (now.ready >= was.ready) return [];
-  if (now.ready < now.pods.length) return [failed(lossOf(was, now), now.name)];
+  if (now.ready < now.pods.length) return [failed(lossOf(was, now), now)];
   const wanted = replicasWanted(now, budgetsOf);
   if (wanted === now.ready) return [];
-  if (wanted !== null) return [failed(`${lossOf(was, now)} It should have ${formatNumber(wanted)}.`, now.name)];
-  return [unknown(`${lossOf(was, now)} It may have been scaled down, or be unable to make pods.`, now.name)];
+  if (wanted !== null) return [failed(`${lossOf(was, now)} It should have ${formatNumber(wanted)}.`, now)];
+  return [unknown(`${lossOf(was, now)} It may have been scaled down, or be unable to make pods.`, now)];
 }
 
 /** Pods do not show how many there should be. A budget does, if it covers just these and reads their owner's scale. */

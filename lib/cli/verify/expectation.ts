@@ -1,0 +1,111 @@
+// What the flags of verify ask of each cluster.
+import { type Assessment, assess } from "@/lib/core/assess/assessment";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { isProblem, Problem } from "@/lib/core/common/problem";
+import { listOf } from "@/lib/core/common/text";
+import type { Side } from "@/lib/core/diff/side";
+import { parseRoll, refuseUnknownPools } from "@/lib/core/model/roll";
+import { baselineOf } from "@/lib/core/rollout/baseline";
+import { impliedRoll, wasInPool } from "@/lib/core/rollout/roll";
+import { targetOf, wasAtTarget } from "@/lib/core/rollout/target";
+import type { Acceptance, Expectation } from "@/lib/core/rollout/verification";
+import type { ClusterSource } from "@/lib/sources/source";
+import type { ReadCluster } from "../read-clusters";
+import type { VerifyOptions } from "./run";
+
+type Asked = Omit<Expectation, "baseline">;
+
+interface FoundBaseline {
+  readonly baseline: Side;
+  readonly notices: readonly string[];
+}
+
+const ROLL_IMPLIED =
+  "The baseline was at the target already, so this is judged as an image roll. Name its pools with --roll, or give a version as the target to check only versions and health.";
+
+export function askedBy({ target, roll = [], baseline, accept = [] }: VerifyOptions): Asked {
+  if (!target && roll.length === 0) {
+    throw new Problem(
+      "bad-usage",
+      "There is nothing to verify without --target or --roll.",
+      "Give one, such as --target 1.34.",
+    );
+  }
+  if (roll.length > 0 && baseline === undefined) {
+    const hint = "Take one before the roll with `skewboard snapshot > before.json`.";
+    throw new Problem("bad-usage", "--roll needs --baseline, which shows the nodes from before.", hint);
+  }
+  return { version: target ?? null, roll: parseRoll(roll), accepted: accept.map(parseAcceptance) };
+}
+
+function parseAcceptance(text: string): Acceptance {
+  const [, subject, count = "0"] = /^([^=]*)(?:=(\d+))?$/.exec(text) ?? [];
+  if (subject !== undefined) return { subject, remaining: Number(count) };
+  throw new Problem("bad-usage", `--accept: "${text}" does not end in a number.`, "Give NAME, or such as shop/web=2.");
+}
+
+export async function expectationFinder(
+  asked: Asked,
+  options: VerifyOptions,
+  clusters: readonly ReadCluster[],
+  criteria: Criteria,
+): Promise<(assessment: Assessment) => { expectation: Expectation; notices: readonly string[] }> {
+  const found = await readBaselines(options, clusters, criteria);
+  // A pool whose old nodes have all gone shows only in the baseline.
+  const nodesBefore = [...found.values()].flatMap(({ baseline }) => baseline.nodes);
+  refuseUnknownPools(
+    asked.roll.filter((name) => !nodesBefore.some((node) => wasInPool(node, name))),
+    clusters.map(({ assessment }) => assessment.cluster),
+  );
+  return ({ name, cluster }) => {
+    const { baseline = null, notices = [] } = found.get(name) ?? {};
+    const expectation = { ...asked, baseline };
+    if (!baseline || !cluster || asked.version !== "current" || asked.roll.length > 0) return { expectation, notices };
+    const target = targetOf(cluster, "current");
+    if (!target || !wasAtTarget(baseline, target)) return { expectation, notices };
+    return {
+      expectation: { ...expectation, roll: impliedRoll(cluster, baseline) },
+      notices: [...notices, ROLL_IMPLIED],
+    };
+  };
+}
+
+/** Each cluster's part of the file of --baseline, by the cluster's name. */
+async function readBaselines(
+  { baseline: path, filename }: VerifyOptions,
+  clusters: readonly ReadCluster[],
+  criteria: Criteria,
+): Promise<Map<string, FoundBaseline>> {
+  const found = new Map<string, FoundBaseline>();
+  if (path === undefined) return found;
+  if (path === "-" && filename?.includes("-")) {
+    throw new Problem("bad-usage", "-f and --baseline cannot both read standard input.", "Save one of them to a file.");
+  }
+  const { openFiles } = await import("../open-files");
+  const { chosen } = await openFiles([path], {}).catch((error: unknown) => {
+    if (!isProblem(error)) throw error;
+    throw new Problem(error.code, `--baseline: ${error.message}`, "Give a file that skewboard snapshot wrote.");
+  });
+  for (const { assessment } of clusters) {
+    const source = partFor(assessment.name, chosen, clusters.length);
+    const { cluster, capture, error } = assess(source, await source.read(() => undefined), criteria);
+    if (!cluster || !capture) throw new Problem("bad-file", `--baseline: ${error?.message}`, error?.hint);
+    const baseline = baselineOf(source.name, cluster, capture, criteria.addons);
+    const isNamedOtherwise =
+      source.name !== assessment.name && assessment.kind !== "file" && !path.endsWith(source.name);
+    const notices = isNamedOtherwise ? [`The baseline was taken of a cluster called ${source.name}.`] : [];
+    found.set(assessment.name, { baseline, notices });
+  }
+  return found;
+}
+
+/** By name. One cluster and a file of one belong together whatever they are called, as contexts differ between machines. */
+function partFor(name: string, sources: readonly ClusterSource[], clusterCount: number): ClusterSource {
+  const source = sources.length === 1 && clusterCount === 1 ? sources[0] : sources.find((each) => each.name === name);
+  if (source) return source;
+  const held = listOf(
+    sources.map((each) => each.name),
+    10,
+  );
+  throw new Problem("unknown-cluster", `The baseline holds no cluster called "${name}".`, `It holds ${held}.`);
+}

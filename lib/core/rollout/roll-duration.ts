@@ -1,0 +1,50 @@
+// How long a pool takes to roll, told from the last time that history saw it. Where it saw none, there is no guess.
+import { groupBy } from "@/lib/core/common/collections";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
+import { gapsBetween, type Period } from "@/lib/core/history/coverage";
+import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
+
+/** Long enough to hold a quarterly upgrade. */
+export const ROLLS_LOOK_BACK_MS = 120 * DAY_MS;
+/** Nodes that leave further apart than this are of two sittings, such as a canary and the rest. */
+const LONGEST_PAUSE_MS = 2 * HOUR_MS;
+
+/** A node for as long as it ran one set of versions. `until` is null if it still does. */
+export interface NodeSpan {
+  readonly node: ClusterNode;
+  readonly until: number | null;
+}
+
+export interface RollPace {
+  pool: string;
+  secondsPerNode: number;
+  /** When the roll that shows it ended. */
+  seenAt: string;
+}
+
+export function rollPacesOf(spans: Iterable<NodeSpan>, recorded: readonly Period[]): RollPace[] {
+  return [...groupBy(spans, ({ node }) => poolOrRole(node))].flatMap(([pool, ofPool]) => {
+    const present = ofPool.filter(({ until }) => until === null);
+    const times = lastSitting(departuresFromOldVersions(ofPool, present));
+    const [first = 0, last = 0] = [times[0], times.at(-1)];
+    // The first batch only starts the clock, since nothing shows how long it took.
+    const later = times.filter((time) => time > first + MINUTE_MS).length;
+    const isRoll = present.length > 0 && later > 0 && times.length >= present.length / 2;
+    // What happened in a gap is recorded at its end, so its time says nothing.
+    if (!isRoll || gapsBetween(recorded, first - 2, last).length > 0) return [];
+    return { pool, secondsPerNode: (last - first) / 1000 / later, seenAt: new Date(last).toISOString() };
+  });
+}
+
+/** When each node last left versions that the pool no longer has, oldest first. Scaling down leaves no version behind. */
+function departuresFromOldVersions(spans: readonly NodeSpan[], present: readonly NodeSpan[]): number[] {
+  const versionsOf = ({ node }: NodeSpan): string =>
+    [node.kubelet.raw, node.kernel.raw, node.os.raw, node.nodeImage].join();
+  const current = new Set(present.map(versionsOf));
+  const left = spans.filter((span) => !current.has(versionsOf(span))).sort((a, b) => (a.until ?? 0) - (b.until ?? 0));
+  return [...new Map(left.map(({ node, until }) => [node.name, until ?? 0])).values()].sort((a, b) => a - b);
+}
+
+function lastSitting(times: readonly number[]): number[] {
+  return times.slice(times.findLastIndex((time, index) => time - (times[index - 1] ?? -Infinity) > LONGEST_PAUSE_MS));
+}
