@@ -5,6 +5,7 @@ import { historyFile } from "@/lib/history/database/open";
 import { HistoryStore } from "@/lib/history/database/store";
 import { addFacts, recordOnce, timeToAskFor } from "@/lib/history/record-once";
 import { EXIT } from "../exit-code";
+import { tellFailedReads } from "../failed-reads";
 import type { SharedOptions } from "../options";
 import { judgeEach, readClusters } from "../read-clusters";
 import { print, tell } from "../terminal";
@@ -25,14 +26,16 @@ export async function saveSnapshot(options: SharedOptions): Promise<number> {
     return [name, instant] as const;
   });
   const instants = new Map(await Promise.all(recordings));
+  let hasFailed = false;
   const lines = await judgeEach(clusters, kindsOfSide(criteria), (assessment) => {
     const { name, rows } = assessment;
     const [instant, side] = [instants.get(name), sideOf(assessment, criteria)];
     if (!instant || !side) return [];
-    addFacts(store, instant, side);
+    if (tellFailedReads(assessment)) hasFailed = true;
+    else addFacts(store, instant, side);
     return [`Recorded ${printable(name)} at ${timeToAskFor(store, instant)}, with ${plural(rows.length, "node")}.\n`];
   });
   store.close();
   await print(lines.flat().join(""));
-  return lines.every(({ length }) => length > 0) ? EXIT.success : EXIT.failure;
+  return !hasFailed && lines.every(({ length }) => length > 0) ? EXIT.success : EXIT.failure;
 }
