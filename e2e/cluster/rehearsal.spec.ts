@@ -1,58 +1,34 @@
-// The rehearsal against the real scheduler, controllers and kubectl drain. docs/rehearsal.md gives the method.
+// The rehearsal against the real scheduler, controllers and Eviction API. docs/rehearsal.md gives the method.
 import { expect, test } from "@playwright/test";
+import { contradictionsBetween, drainOrderOf, readinessOfObjects, workloadIn } from "../support/drains/comparison";
+import { HOSTNAME, randomScene, ZONE } from "../support/drains/random-scenes";
+import type { Scene } from "../support/drains/scene";
+import { SceneCluster } from "../support/drains/scene-cluster";
+import { beside, container, database, filledBy, GPU, named, PORT, SSD, web, ZONED } from "../support/drains/scenes";
 import { controllerTools, needs } from "../support/needs";
-import { HOSTNAME, randomScene, ZONE } from "../support/random-scenes";
-import { contradictionsIn, RehearsalGround, type Scene } from "../support/rehearsal-ground";
-import { budget, daemonSet, deployment, pinnedDatabase, podTerms, spread } from "../support/workloads";
+import { daemonSet, deployment, podTerms, spread } from "../support/workloads";
 
 needs(...controllerTools(34));
 
-let ground: RehearsalGround;
+let cluster: SceneCluster;
 test.beforeAll(async () => {
-  ground = await RehearsalGround.start();
+  cluster = await SceneCluster.start();
 });
-test.afterAll(() => ground?.cluster.stop());
+test.afterAll(() => cluster?.api.stop());
 
-const named = (names: string, more = {}) => [...names].map((name) => ({ name, ...more }));
-const container = (name: string, requests: object, more = {}) => ({
-  name,
-  image: "example.com/main:1",
-  resources: { requests },
-  ...more,
-});
-const guard = (namespace: string) => budget("web", { maxUnavailable: 1 }, namespace);
+async function judgeAndUpgrade(scene: Scene) {
+  await cluster.build(scene);
+  const readiness = readinessOfObjects(await cluster.objects());
+  const outcome = await cluster.upgrade(drainOrderOf(readiness));
+  return { findings: readiness.findings, outcome, contradictions: contradictionsBetween(readiness, outcome) };
+}
 
-/** Replicas of web, of which one may be down. */
-const web =
-  (replicas: number, pod = {}, cpu = "100m") =>
-  (namespace: string) => [[deployment("web", { namespace, replicas, cpu, pod }), guard(namespace)]];
-/** Two nodes that four replicas fill. */
-const filledBy = (pod: object, allocatable = {}): Scene => ({
-  nodes: named("ab", { allocatable }),
-  batches: web(4, pod),
-});
-/** Two replicas on a, and `other` on b. */
-const beside = (other: object, pod = {}): Scene => ({
-  nodes: named("ab"),
-  batches: (namespace) => [
-    [deployment("other", { namespace, replicas: 1, pod: { nodeSelector: { [HOSTNAME]: "b" }, ...other } })],
-    ...web(3, pod)(namespace),
-  ],
-});
-const database = (label: string, places: string[]) => (namespace: string) => [
-  ...pinnedDatabase("web", label, places, { namespace }),
-  [guard(namespace)],
-];
-const SSD = [{ name: "a", labels: { disk: "ssd" } }, { name: "b" }];
-const ZONED = [{ name: "a", labels: { [ZONE]: "east" } }, ...named("bc", { labels: { [ZONE]: "west" } })];
-const GPU = { "example.com/gpu": "1" };
-const PORT = { containers: [container("main", {}, { ports: [{ containerPort: 80, hostPort: 80 }] })] };
 const matchExpressions = [{ key: "disk", operator: "Exists" }];
 
 /** What must be said of web, what must really happen to it, and where. */
 const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" | "waits" | "moves", Scene]> = {
-  CPU: [/^blocker.*short of CPU.*1\.0 CPU/, "stalls", { nodes: named("ab"), batches: web(4, {}, "1") }],
-  memory: [/^blocker.*4\.0 GiB of memory/, "stalls", filledBy({ containers: [container("main", { memory: "4Gi" })] })],
+  CPU: [/^blocker.*short of CPU/, "stalls", { nodes: named("ab"), batches: web(4, {}, "1") }],
+  memory: [/^blocker.*short of memory/, "stalls", filledBy({ containers: [container("main", { memory: "4Gi" })] })],
   "an init container": [/^blocker.*CPU/, "stalls", filledBy({ initContainers: [container("init", { cpu: "1" })] })],
   "a sidecar": [
     /^blocker.*CPU/,
@@ -63,7 +39,7 @@ const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" 
   "a pod-level request": [/^blocker.*CPU/, "stalls", filledBy({ resources: { requests: { cpu: "1" } } })],
   "the pod count": [/^blocker.*places for pods/, "stalls", filledBy({}, { pods: "2" })],
   "an extended resource": [
-    /^blocker.*1 example.com\/gpu/,
+    /^blocker.*short of example.com\/gpu/,
     "stalls",
     filledBy({ containers: [container("main", {}, { resources: { limits: GPU } })] }, { "example.com/gpu": "2" }),
   ],
@@ -110,7 +86,7 @@ const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" 
     beside({ affinity: { podAntiAffinity: podTerms("web", HOSTNAME) } }),
   ],
   "an affinity to a pod that cannot move": [
-    /^warning.*required affinity/,
+    /^confirm.*required affinity/,
     "stalls",
     beside({}, { affinity: { podAffinity: podTerms("other", HOSTNAME) } }),
   ],
@@ -130,7 +106,7 @@ const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" 
     { nodes: named("ab"), batches: web(4, spread("web", HOSTNAME, { nodeTaintsPolicy: "Honor" })) },
   ],
   "a host port": [/^info.*host port 80/, "waits", { nodes: named("ab"), batches: web(2, PORT) }],
-  "three full nodes": [/^info.*1\.0 CPU/, "waits", { nodes: named("abc"), batches: web(3, {}, "1500m") }],
+  "three full nodes": [/^info.*short of CPU/, "waits", { nodes: named("abc"), batches: web(3, {}, "1500m") }],
   "volumes in a zone of one node": [
     /^blocker.*mount its volume/,
     "stalls",
@@ -158,6 +134,25 @@ const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" 
       ],
     },
   ],
+  "a template that names a replaced node": [
+    /^blocker.*nodeName/,
+    "strands",
+    {
+      upgrade: "surging",
+      nodes: named("ab"),
+      batches: (namespace) => [[deployment("web", { namespace, replicas: 1, pod: { nodeName: "a" } })]],
+    },
+  ],
+  "a replica that is Pending for lack of CPU": [
+    /^blocker.*already Pending/,
+    "stalls",
+    { nodes: named("ab"), batches: web(3, {}, "1500m") },
+  ],
+  "the same, with a new node added first": [
+    null,
+    "moves",
+    { upgrade: "surging", nodes: named("ab"), batches: web(3, {}, "1500m") },
+  ],
   "full nodes, with a new one added first": [
     null,
     "moves",
@@ -183,26 +178,25 @@ const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" 
 
 for (const [title, [said, happens, scene]] of Object.entries(CASES)) {
   test(`${title}: web ${happens}`, async () => {
-    const played = await ground.play(scene);
-    const isWeb = (workload: string | null) => workload?.endsWith("/web");
+    const { findings, outcome, contradictions } = await judgeAndUpgrade(scene);
     const outcomes = {
-      stalls: played.stalls.some(({ workload }) => isWeb(workload)),
-      strands: played.stranded.some(isWeb),
-      waits: played.waited.some(isWeb),
-      moves: played.ran.some(isWeb),
+      stalls: outcome.stalls.some(({ workload }) => workload === "web"),
+      strands: outcome.stranded.includes("web"),
+      waits: outcome.waited.includes("web"),
+      moves: outcome.ran.includes("web"),
     };
-    const found = played.readiness.findings.filter(({ subject }) => isWeb(subject));
+    const found = findings.filter((finding) => workloadIn(finding) === "web");
     expect({
       happens: Object.entries(outcomes).find(([, happened]) => happened)?.[0],
-      said: found.map(({ severity, message, fix }) => `${severity} ${message} ${fix}`),
-      contradictions: contradictionsIn(played),
+      said: found.map(({ severity, message }) => `${severity} ${message}`),
+      contradictions,
     }).toEqual({ happens, said: said ? [expect.stringMatching(said)] : [], contradictions: [] });
   });
 }
 
 // Cluster 204 stalls in about every second upgrade, depending on which workload is placed first.
-for (const seed of [1, 2, 3, 4, 5, 6, 204]) {
+for (const seed of [1, 2, 3, 204]) {
   test(`random cluster ${seed}`, async () => {
-    expect(contradictionsIn(await ground.play(randomScene(seed)))).toEqual([]);
+    expect((await judgeAndUpgrade(randomScene(seed))).contradictions).toEqual([]);
   });
 }

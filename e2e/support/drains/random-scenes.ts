@@ -1,9 +1,9 @@
 // Small, tight clusters in which every constraint of the scheduler meets the others.
 import type { V1PodSpec } from "@kubernetes/client-node";
 import fc from "fast-check";
-import type { KubeObject } from "./cluster-api";
-import type { NodeSketch, Scene } from "./rehearsal-ground";
-import { budget, daemonSet, deployment, pinnedDatabase, podTerms, spread } from "./workloads";
+import type { KubeObject } from "../cluster-api";
+import { budget, daemonSet, deployment, pinnedDatabase, podTerms, spread } from "../workloads";
+import type { NodeSketch, Scene } from "./scene";
 
 export const HOSTNAME = "kubernetes.io/hostname";
 export const ZONE = "topology.kubernetes.io/zone";
