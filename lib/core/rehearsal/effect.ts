@@ -13,8 +13,8 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { poolOrRole } from "@/lib/core/model/node";
 import { isDrained, upgradeOf } from "@/lib/core/model/node-upgrade";
 import { budgetLookup } from "./eviction";
-import { isCordoned } from "./hosts";
-import { isLive, staysOnNode } from "./pods";
+import { isCordoned } from "./nodes";
+import { belongsToNode, isKeptUpByOperator, isLive, staysOnNode } from "./pods";
 import { amountsOf, requestsOf } from "./resources";
 
 const RESOURCES = ["cpu", "memory"] as const;
@@ -52,19 +52,27 @@ export function drainEffectOf({ nodes }: NodeMove, cluster: Cluster, capture: Ca
   if (pods.state !== "complete" || budgets.state !== "complete" || !isDrained(nodes[0], cluster)) return null;
   const loads = loadsOf(pods.items);
   const drained = nodes.flatMap(({ name }) => loads.get(name) ?? []);
-  const budgetsOf = lookupOf(budgets.items);
-  const goOneByOne = (replicas: readonly Pod[]): boolean =>
-    replicas.length > 1 && replicas.every((pod) => budgetsOf(pod).some(({ desiredHealthy }) => desiredHealthy > 0));
   const { addsFirst } = upgradeOf(nodes[0], cluster);
   return {
     podsMoved: drained.reduce((sum, { moved }) => sum + moved, 0),
-    losesEveryReplica: drained
-      .flatMap(({ whole }) => whole)
-      .flatMap((replicas) => (replicas[0] && !goOneByOne(replicas) ? workloadOf(replicas[0]) : []))
-      .sort(compareText),
+    losesEveryReplica: workloadsStoppedBy(nodes, pods.items, budgets.items).map(workloadOf).sort(compareText),
     addsNodeFirst: addsFirst,
     headroom: headroomOf(poolsOf(cluster).get(poolOrRole(nodes[0])) ?? [], loads, addsFirst),
   };
+}
+
+/** A pod of each workload whose replicas are all on one of these nodes, with no budget to keep one of them running. */
+export function workloadsStoppedBy(
+  nodes: readonly ClusterNode[],
+  pods: readonly Pod[],
+  budgets: readonly Budget[],
+): Pod[] {
+  const loads = loadsOf(pods);
+  const budgetsOf = lookupOf(budgets);
+  const isGuarded = (pod: Pod): boolean => budgetsOf(pod).some(({ desiredHealthy }) => desiredHealthy > 0);
+  return nodes
+    .flatMap(({ name }) => loads.get(name)?.whole ?? [])
+    .flatMap((replicas) => (replicas.length > 1 && replicas.every(isGuarded) ? [] : replicas.slice(0, 1)));
 }
 
 function headroomOf(pool: readonly ClusterNode[], loads: ReadonlyMap<string, Load>, addsFirst: boolean): Headroom[] {
@@ -91,7 +99,8 @@ const allocatableOf = oncePer(({ allocatable = {} }: ClusterNode) => amountsOf(a
 /** By the name of the node. */
 const loadsOf = oncePer((all: readonly Pod[]): Map<string, Load> => {
   const pods = all.filter((pod) => pod.nodeName !== null && isLive(pod));
-  const serves = (pod: Pod): boolean => !staysOnNode(pod) && pod.controller?.kind !== "Job";
+  const serves = (pod: Pod): boolean =>
+    !belongsToNode(pod) && pod.controller?.kind !== "Job" && !isKeptUpByOperator(pod);
   const replicasOf = countBy(pods.filter(serves), workloadOf);
   const byNode = [...groupBy(pods, ({ nodeName }) => nodeName ?? "")];
   return new Map(

@@ -1,5 +1,6 @@
 // What a drain makes of a pod.
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { isReplacedByOperator, perNodeWorkloadOf } from "@/lib/core/operators/registry";
 
 export function isFinished({ phase }: Pod): boolean {
   return phase === "Succeeded" || phase === "Failed";
@@ -13,6 +14,21 @@ export function isLive(pod: Pod): boolean {
 /** A drain leaves mirror pods alone, and those of Kubernetes' own DaemonSets. It evicts those of any other kind. */
 export function staysOnNode({ mirror, controller }: Pod): boolean {
   return mirror || (controller?.kind === "DaemonSet" && controller.group === undefined);
+}
+
+/** Each node has its own, so even where a drain evicts it, it needs no other node. */
+export function belongsToNode(pod: Pod): boolean {
+  return pod.mirror || pod.controller?.kind === "DaemonSet" || isReplacedByOperator(pod);
+}
+
+/** Its workload has one pod, whose stopping is no outage: a virtual machine that may migrate, or one of Ceph's OSDs. */
+export function isKeptUpByOperator(pod: Pod): boolean {
+  return pod.labels["kubevirt.io"] === "virt-launcher" || perNodeWorkloadOf(pod) !== null;
+}
+
+/** Of a StatefulSet's pod, which is named after it. */
+export function ordinalOf({ name }: Pod): number {
+  return Number(name.slice(name.lastIndexOf("-") + 1));
 }
 
 const REPLICATORS: ReadonlySet<string | undefined> = new Set(["ReplicaSet", "StatefulSet", "ReplicationController"]);

@@ -3,21 +3,24 @@ import { groupBy, least, unique } from "@/lib/core/common/collections";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { ClusterNode } from "@/lib/core/model/node";
-import type { Host } from "./hosts";
+import type { Obstacle } from "./filters/filter";
+import { adviceFor } from "./fixes/advice";
+import { unexplainedPendingPods } from "./holds";
+import type { RehearsalInput } from "./input";
 import { memo } from "./memo";
-import type { Obstacle } from "./obstacles";
-import { pinOf, whyUnsuitable } from "./obstacles";
+import { modelOf } from "./model";
+import type { ModelNode } from "./nodes";
+import { pinOf } from "./obstacles";
 import { proveStalls } from "./proof";
-import type { Replica, Script, Stage } from "./stage";
-import { stageOf } from "./stage";
-import type { Chance, Outcome, Random, Trouble } from "./walk";
-import { TROUBLES, walk } from "./walk";
+import type { Incident, IncidentKind } from "./simulation";
+import { INCIDENT_KINDS } from "./simulation";
+import { Simulations } from "./simulations";
 
-/** What befalls one workload. `homeless`: no node that is left after the upgrade suits it. */
-export interface Mishap {
-  readonly kind: Trouble["kind"] | "homeless";
+/** The worst that may happen to one workload. */
+export interface Prediction {
+  readonly kind: IncidentKind;
   readonly workload: string;
-  /** One of the pods that it befalls. */
+  /** One of the pods that it happens to. */
   readonly pod: Pod;
   readonly budget: Budget | null;
   /** The nodes at whose drain it happens. The first is the one that a proof is about. */
@@ -28,104 +31,64 @@ export interface Mishap {
   readonly pinned: boolean;
   /** It happens whatever the scheduler chooses, as long as nothing adds a node. */
   readonly proved: boolean;
+  /** Changes that each prevented it when they were rehearsed, as the starts of sentences in lower case. */
+  readonly fixes: readonly string[];
 }
 
-const MOST_RANDOM_WALKS = 200;
-/** The random walks of one rehearsal try at most about this many pairs of a pod and a host. */
-const RANDOM_EFFORT = 400_000;
-
-/** The worst that befalls each workload. A workload whose pods all find a node is left out. */
-export function rehearse(script: Script): Mishap[] {
-  const stage = stageOf(script);
-  const first = walk(stage);
-  // The smaller a cluster, the more the scheduler's choices matter, and the more of them can be tried.
-  const count = Math.min(MOST_RANDOM_WALKS, Math.floor(RANDOM_EFFORT / (stage.replicas.length * stage.hosts.length)));
-  const others = Array.from({ length: count }, (_, seed) => walk(stage, chanceOf(seed)));
-  const mishaps = [...homeless(stage), ...troubled(stage, first, others)];
-  return [...groupBy(mishaps, ({ workload }) => workload).values()].flatMap(
-    (ofWorkload) => least(ofWorkload, (a, b) => rankOf(a) - rankOf(b)) ?? [],
-  );
+export interface Rehearsal {
+  /** A workload whose pods all find a node has none. */
+  readonly predictions: readonly Prediction[];
+  readonly hasAutoscaler: boolean;
 }
 
-function rankOf({ kind, proved }: Mishap): number {
-  if (kind === "homeless") return -1;
-  return proved ? -2 : TROUBLES.indexOf(kind);
-}
-
-function homeless({ replicas, drains, hosts }: Stage): Mishap[] {
-  const drained = new Set(drains.map(({ host }) => host));
-  const evicted = replicas.filter(
-    (replica): replica is Replica & { home: Host } =>
-      replica.shape.homeless &&
-      !replica.shape.stays &&
-      replica.pod.controller !== null &&
-      replica.home !== null &&
-      drained.has(replica.home),
-  );
-  return [...groupBy(evicted, ({ shape }) => shape.workload).values()].flatMap(([first, ...rest]) => {
-    if (!first) return [];
-    const nodes = unique([first, ...rest].map(({ home }) => home.node));
-    const obstacle = whyUnsuitable(first.shape, first.home, () => hosts.filter(({ isReplaced }) => !isReplaced));
-    return mishapOf("homeless", first, nodes, [obstacle], true);
-  });
-}
-
-function troubled(stage: Stage, first: Outcome, others: readonly Outcome[]): Mishap[] {
-  const proofs = proveStalls(stage, [first, ...others]);
-  // A pod that only waits after an unlucky choice is not worth a word. A drain that then stalls is.
-  const unlucky = others.flatMap(({ troubles }) => troubles.filter(({ kind }) => kind === "stall" || kind === "stuck"));
-  return [...first.troubles, ...unlucky].map((trouble) => {
-    const { kind, replica, obstacles, drains } = trouble;
-    const { budget } = replica.shape;
-    const proof = kind === "stall" && budget ? proofs.get(budget) : undefined;
-    const proved = proof !== undefined && drains.includes(proof);
-    const nodes = unique(proved ? [proof, ...drains] : drains).flatMap((step) => stage.drains[step]?.host.node ?? []);
-    return mishapOf(kind, replica, nodes, obstacles, proved);
-  });
-}
-
-function mishapOf(
-  kind: Mishap["kind"],
-  { pod, shape, home }: Replica,
-  nodes: readonly ClusterNode[],
-  obstacles: readonly Obstacle[],
-  proved: boolean,
-): Mishap {
-  const pinned = home !== null && pinOf(shape, home) !== null;
-  return { kind, workload: shape.workload, pod, budget: shape.budget, nodes, obstacles, pinned, proved };
-}
-
-/** The scheduler favours the emptiest node, but its other preferences can send a pod to any. Walks take turns. */
-function chanceOf(seed: number): Chance {
-  return { random: seeded(seed), among: seed % 2 === 0 ? "emptiest" : "any", pendingGetReady: seed % 4 >= 2 };
-}
-
-/** The same evidence must always give the same answer, so the choices come from a linear congruential generator. */
-function seeded(seed: number): Random {
-  let state = Math.imul(seed + 1, 0x9e3779b1);
-  return () => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return state / 2 ** 32;
+export function rehearse(input: RehearsalInput): Rehearsal {
+  const model = modelOf(input);
+  const simulations = new Simulations(model, unexplainedPendingPods(model));
+  const incidents = [...simulations.incidents()];
+  const proofs = proveStalls(model, simulations.results);
+  const provedAt = ({ kind, pod: { podClass }, nodes }: Incident): ModelNode | undefined => {
+    const node = kind === "stall" && podClass.budget ? proofs.get(podClass.budget) : undefined;
+    return node && nodes.has(node) ? node : undefined;
   };
-}
+  const rankOf = (incident: Incident): number => (provedAt(incident) ? -1 : INCIDENT_KINDS.indexOf(incident.kind));
+  const worstFirst = (a: Incident, b: Incident): number => rankOf(a) - rankOf(b);
+  const worst = [...groupBy(incidents, ({ pod }) => pod.podClass.workload).values()]
+    .flatMap((ofWorkload) => least(ofWorkload, worstFirst) ?? [])
+    .sort(worstFirst);
 
-interface Rehearsals {
-  readonly script: Script;
-  readonly byOrder: Map<string, Mishap[]>;
+  const advice = adviceFor(worst, input, simulations);
+  const predictions = worst.map((incident): Prediction => {
+    const { kind, obstacles, nodes } = incident;
+    const { pod, podClass, home } = incident.pod;
+    const proof = provedAt(incident);
+    return {
+      kind,
+      workload: podClass.workload,
+      pod,
+      budget: podClass.budget,
+      nodes: unique([...(proof ? [proof] : []), ...nodes].map(({ original }) => original)),
+      obstacles,
+      pinned: home !== null && pinOf(podClass, home) !== undefined,
+      proved: proof !== undefined || kind === "no-node-left",
+      fixes: advice.get(incident) ?? [],
+    };
+  });
+  return { predictions, hasAutoscaler: model.hasAutoscaler };
 }
 
 /** By the list of pods, which is the first of a cluster's evidence to be let go. */
-const rehearsals = new WeakMap<Script["pods"], Rehearsals>();
+const earlierRehearsals = new WeakMap<readonly Pod[], { input: RehearsalInput; byOrder: Map<string, Rehearsal> }>();
 
 /** Most targets drain the same nodes in the same order, so they share one rehearsal while the evidence lasts. */
-export function rehearseOnce(script: Script): Mishap[] {
-  const earlier = rehearsals.get(script.pods);
-  const current = earlier && hasSameEvidence(earlier.script, script) ? earlier : { script, byOrder: new Map() };
-  rehearsals.set(script.pods, current);
-  return memo(current.byOrder, script.order.map(({ name }) => name).join(" "), () => rehearse(script));
+export function rehearseOnce(input: RehearsalInput): Rehearsal {
+  const earlier = earlierRehearsals.get(input.pods);
+  const current = earlier && hasSameEvidence(earlier.input, input) ? earlier : { input, byOrder: new Map() };
+  earlierRehearsals.set(input.pods, current);
+  return memo(current.byOrder, input.order.map(({ name }) => name).join(" "), () => rehearse(input));
 }
 
-function hasSameEvidence(a: Script, b: Script): boolean {
-  const lists = ["budgets", "volumes", "namespaces"] as const;
-  return a.cluster === b.cluster && lists.every((list) => a[list] === b[list] || a[list].length + b[list].length === 0);
+function hasSameEvidence(a: RehearsalInput, b: RehearsalInput): boolean {
+  const isSame = (list: "budgets" | "volumes" | "namespaces" | "workloads"): boolean =>
+    a[list].length === b[list].length && a[list].every((item, index) => item === b[list][index]);
+  return a.cluster === b.cluster && (["budgets", "volumes", "namespaces", "workloads"] as const).every(isSame);
 }

@@ -49,6 +49,14 @@ function sum(a: Amounts, b: Amounts): Map<string, number> {
   return combine(a, b, (x, y) => x + y);
 }
 
+export function sumOf(all: readonly Amounts[]): Amounts {
+  return all.reduce(sum, new Map());
+}
+
+export function toQuantities(amounts: Amounts): Quantities {
+  return Object.fromEntries([...amounts].map(([name, amount]) => [name, name === "cpu" ? `${amount}m` : amount]));
+}
+
 /** What a pod takes of its node, which includes one of its places for pods. */
 export const requestsOf = oncePer(({ containers, initContainers, podRequests, overhead }: Placement): Amounts => {
   let sidecars: Amounts = new Map();

@@ -60,6 +60,7 @@ describe("Markdown", () => {
       "## Affected pools and workloads",
       "## Findings",
       "### blocker: Kubelet outside skew: kubelet 1.31",
+      "### warning: Workload loses every replica",
       "## Plan",
       "### Before you start",
       "### 1. Upgrade 1 node of worker (no pool) to 1.34",

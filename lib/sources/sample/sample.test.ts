@@ -37,11 +37,11 @@ test("between them the samples stall in each main way, and one is ready", async 
       const assessment = assess(source, await source.read(), criteriaOf());
       const { verdict, findings } = readinessOf(assessment, { target: "next", nodesOnly: false }, criteriaOf());
       const found = findings.filter(({ rule }) => /^(drain-stranded|webhook-unavailable|pool-held)$/.test(rule));
-      return [verdict, ...found.map(({ severity, subject }) => `${severity} ${subject}`)];
+      return [verdict, ...found.map(({ severity, subject, title }) => `${severity} ${subject ?? title}`)];
     }),
   );
   expect(stalls).toEqual([
-    ["blocked", "blocker analytics/clickhouse", "confirm spot-arm"],
+    ["blocked", "blocker analytics/clickhouse", "confirm spot-arm", "warning Workload loses every replica"],
     ["ready"],
     ["blocked", "blocker edge/gateway", "blocker image-policy"],
   ]);

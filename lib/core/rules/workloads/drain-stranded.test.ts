@@ -1,50 +1,40 @@
 // What the rule makes of a rehearsal. e2e/cluster/rehearsal.spec.ts holds the rehearsal to the real scheduler.
-import { expect, test } from "vitest";
-import { BUDGETS } from "@/lib/core/evidence/kinds/budgets";
+import { describe, expect, test } from "vitest";
 import { PODS } from "@/lib/core/evidence/kinds/pods";
-import { VOLUMES } from "@/lib/core/evidence/kinds/volumes";
+import { DEPLOYMENTS, STATEFUL_SETS } from "@/lib/core/evidence/kinds/workloads";
 import { partial } from "@/lib/core/model/evidence";
-import { FORBIDDEN, listed, readinessFor, situationOf } from "@/lib/testing/clusters";
-import { type NodeOptions, rawNode } from "@/lib/testing/objects";
+import { FORBIDDEN, listed, readinessFor } from "@/lib/testing/clusters";
+import {
+  allButOne,
+  checkDrains as check,
+  FULL,
+  HOSTNAME,
+  mounting,
+  nodesOf,
+  pinnedVolume,
+  REPLACED,
+  replicas,
+  SURGING,
+  volume,
+  ZONE,
+} from "@/lib/testing/drains";
 import { digest } from "@/lib/testing/outcomes";
-import { type PodOptions, rawBudget, rawPod } from "@/lib/testing/pods";
-import { outcomeOf } from "../outcome-of";
-import { drainStranded } from "./drain-stranded";
+import { rawBudget, rawPod } from "@/lib/testing/pods";
 
-const HOSTNAME = "kubernetes.io/hostname";
-const SURGING = { labels: { "eks.amazonaws.com/nodegroup": "main" } };
-const REPLACED = { kubelet: "v1.34.3-eks-113cf36" };
+const aboutWeb = (scene: object) => digest(check(scene)).filter((line) => line.includes("shop/web"));
+const running = (image: string) => ({ containers: [{ name: "main", image }] });
+const unschedulable = (pod: object, message = "0/2 nodes are available: 2 Insufficient cpu.") => ({
+  ...pod,
+  spec: { ...pod.spec, nodeName: undefined },
+  status: { phase: "Pending", conditions: [{ type: "PodScheduled", status: "False", message }] },
+});
 
-const nodesOf = (names: string, options: NodeOptions = {}) =>
-  [...names].map((name) =>
-    rawNode(name, {
-      allocatable: { cpu: "2", pods: "110" },
-      ...options,
-      labels: { [HOSTNAME]: name, ...options.labels },
-    }),
-  );
-/** A replica on each of the nodes, which are named by one letter each. */
-const replicas = (on: string, options: PodOptions | ((node: string) => PodOptions) = {}) =>
-  [...on].map((node, index) =>
-    rawPod(`web-${index}`, { node, ...(typeof options === "function" ? options(node) : options) }),
-  );
-const allButOne = (count: number) => [rawBudget("web", { counts: [count, count - 1, count] })];
-
-function check({ nodes = nodesOf("ab"), pods = [], budgets = [], volumes = [], evidence = {}, target = 35 }) {
-  const all = { pods: listed(PODS, pods), budgets: listed(BUDGETS, budgets), volumes: listed(VOLUMES, volumes) };
-  const server = nodes[0].status.nodeInfo.kubeletVersion;
-  return outcomeOf(drainStranded, situationOf({ server, target, nodes, evidence: { ...all, ...evidence } }));
-}
-
-const FULL = { pods: replicas("aabb", { cpu: "1" }), budgets: allButOne(4) };
-
-test("full nodes under a budget stall, and the finding gives the constraint and the smallest fix", () => {
+test("full nodes under a budget stall, and the finding gives the cause", () => {
   const outcome = check(FULL);
   expect(digest(outcome)).toEqual(["blocker shop/web on a,b"]);
   expect(outcome.findings[0]).toMatchObject({
     action: "make room for shop/web",
-    message: expect.stringMatching(/short of CPU.*the budget shop\/web refuses/),
-    fix: expect.stringMatching(/^Add one more node like the drained one, or free 1\.0 CPU/),
+    message: expect.stringMatching(/short of CPU.*the PodDisruptionBudget shop\/web refuses/),
   });
 });
 
@@ -66,67 +56,132 @@ test.each([
   [
     "another scheduler",
     { pods: replicas("aabb", { cpu: "1", spec: { schedulerName: "volcano" } }) },
-    ["warning shop/web on a,b"],
+    ["confirm shop/web on a,b"],
   ],
-  ["an operator's pods", { pods: replicas("aabb", { cpu: "1", owner: "Cluster/web" }) }, ["warning shop/web on a,b"]],
+  ["an operator's pods", { pods: replicas("aabb", { cpu: "1", owner: "Cluster/web" }) }, ["confirm shop/web on a,b"]],
   [
     "only some of the pods",
     { evidence: { pods: partial(listed(PODS, FULL.pods).items, "Some pods.") } },
-    ["warning shop/web on a,b", "no-input"],
+    ["confirm shop/web on a,b", "no-input"],
+  ],
+  [
+    "a replica that is not ready yet, since the drain waits for it",
+    {
+      pods: replicas("aabb", (_, index) => ({ cpu: "1", ready: index > 0 })),
+      budgets: [rawBudget("web", { counts: [3, 3, 4] })],
+    },
+    ["blocker shop/web on a,b"],
   ],
 ])("the same with %s", (_, change, expected) => {
   expect(digest(check({ ...FULL, ...change }))).toEqual(expected);
 });
 
-test("an autoscaler makes it say less", () => {
-  const containers = [{ name: "main", image: "registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.1" }];
-  const pods = [...FULL.pods, rawPod("autoscaler", { labels: {}, owner: "ReplicaSet/ca", spec: { containers } })];
-  const replaced = nodesOf("ab", REPLACED);
-  expect(digest(check({ ...FULL, nodes: replaced }))).toEqual(["blocker shop/web on a,b"]);
-  expect(digest(check({ ...FULL, nodes: replaced, pods }))).toEqual(["info shop/web on a,b"]);
-  expect(digest(check({ ...FULL, pods }))).toEqual(["warning shop/web on a,b"]);
+test("a pool that the provider may scale unseen leaves a stall to be confirmed", () => {
+  const pool = { kubelet: "v1.34.3-gke.100", labels: { "cloud.google.com/gke-nodepool": "main" } };
+  const nodes = nodesOf("ab", pool);
+  const elsewhere = { affinity: { podAffinity: required({ app: "gone" }, HOSTNAME) } };
+  const [finding] = check({ nodes, pods: replicas("aabb", { spec: elsewhere }), budgets: allButOne(4) }).findings;
+  expect(finding).toMatchObject({ severity: "confirm", message: expect.stringContaining("If the provider scales") });
+});
+
+function required(matchLabels: object, topologyKey: string): object {
+  return { requiredDuringSchedulingIgnoredDuringExecution: [{ labelSelector: { matchLabels }, topologyKey }] };
+}
+
+describe("an autoscaler", () => {
+  const spec = running("registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.1");
+  const autoscaler = (options = {}) => replicas("a", { spec, ...options }, "autoscaler");
+  const beside = (own: object[], nodes = nodesOf("ab", REPLACED), pods = FULL.pods) =>
+    check({ ...FULL, nodes, pods: [...pods, ...own] }).findings.filter(({ variant }) => variant !== "restart");
+
+  test("that runs, and can add a node that fits, clears the stall and is mentioned", () => {
+    expect(beside(autoscaler())).toMatchObject([{ severity: "info", title: "Drain relies on the autoscaler" }]);
+  });
+
+  test.each([
+    ["has failed", autoscaler({ phase: "Failed", ready: false })],
+    ["is Pending", autoscaler({ phase: "Pending", ready: false, spec: { ...spec, nodeName: undefined } })],
+    ["is not ready", autoscaler({ ready: false })],
+  ])("that %s leaves it a blocker", (_, own) => {
+    expect(beside(own)).toMatchObject([{ severity: "blocker", subject: "shop/web" }]);
+  });
+
+  test("that may not manage the nodes leaves it to be confirmed", () => {
+    expect(beside(autoscaler(), nodesOf("ab"))).toMatchObject([{ severity: "confirm", subject: "shop/web" }]);
+  });
+
+  test("whose new node would not take the pod leaves it to be confirmed", () => {
+    const pods = replicas("aabb", { spec: { affinity: { podAffinity: required({ app: "gone" }, HOSTNAME) } } });
+    expect(beside(autoscaler(), undefined, pods)).toMatchObject([{ severity: "confirm", subject: "shop/web" }]);
+  });
+
+  test("that is evicted and finds no room itself adds nothing", () => {
+    const nodes = nodesOf("ab", { ...REPLACED, allocatable: { cpu: "2", pods: "3" } });
+    const own = [...autoscaler(), ...replicas("b", {}, "filler")];
+    expect(beside(own, nodes)).toContainEqual(expect.objectContaining({ severity: "confirm", subject: "shop/web" }));
+  });
+});
+
+describe("a replica that is Pending today", () => {
+  const pods = [...replicas("ab", { cpu: "1500m" }), unschedulable(rawPod("web-2", { cpu: "1500m" }))];
+  const budgets = [rawBudget("web", { counts: [2, 2, 3] })];
+
+  test("for lack of CPU holds the drain for good", () => {
+    const [finding] = check({ pods, budgets }).findings;
+    expect(finding).toMatchObject({ severity: "blocker", message: expect.stringMatching(/already Pending.*CPU/) });
+  });
+
+  test("starts on a node that is added first", () => {
+    expect(digest(check({ pods, budgets, nodes: nodesOf("ab", SURGING) }))).toEqual([]);
+  });
+
+  test("for a reason that the filters do not show is taken to stay so", () => {
+    const waiting = unschedulable(rawPod("web-2"), "pod has unbound immediate PersistentVolumeClaims");
+    const [finding] = check({ pods: [...replicas("ab"), waiting], budgets, nodes: nodesOf("ab", SURGING) }).findings;
+    expect(finding).toMatchObject({ severity: "confirm", message: expect.stringContaining("unbound immediate") });
+  });
+
+  test("may start on a new node, and so free its peers to take another's room", () => {
+    const large = { cpu: "1500m", labels: { app: "api" }, owner: "ReplicaSet/api" };
+    const sized = (name: string, cpu: string) => nodesOf(name, { ...SURGING, allocatable: { cpu, pods: "110" } });
+    const spec = { maxUnavailable: 1, selector: { matchLabels: large.labels } };
+    const scene = {
+      nodes: [...sized("a", "2750m"), ...sized("b", "3750m")],
+      pods: [
+        ...replicas("abb", { cpu: "750m" }),
+        ...replicas("ab", large, "api"),
+        unschedulable(rawPod("api-2", large)),
+      ],
+      budgets: [...allButOne(3), rawBudget("api", { counts: [2, 2, 3], spec })],
+    };
+    expect(aboutWeb(scene)).toEqual(["confirm shop/web on b"]);
+  });
 });
 
 test("pods of a lower priority are no obstacle", () => {
-  const filler = rawPod("filler", { node: "c", cpu: "2", labels: {}, owner: "ReplicaSet/filler" });
-  const severityAt = (priority: number) =>
-    check({
+  const filler = replicas("c", { cpu: "2" }, "filler");
+  const atPriority = (priority: number) =>
+    aboutWeb({
       ...FULL,
       nodes: nodesOf("abc"),
-      pods: [...replicas("aabb", { cpu: "1", spec: { priority } }), filler],
-    }).findings.find(({ subject }) => subject === "shop/web")?.severity;
-  expect([severityAt(0), severityAt(10)]).toEqual(["blocker", undefined]);
+      pods: [...replicas("aabb", { cpu: "1", spec: { priority } }), ...filler],
+    });
+  expect([atPriority(0), atPriority(10)]).toEqual([[expect.stringMatching(/^blocker/)], []]);
 });
 
 test.each([0, 1, 2, 3, 4, 5])("a stall that needs a small pod to be placed first at three drains, order %i", (turn) => {
-  const small = [..."ab"].map((node) =>
-    rawPod(`api-${node}`, { node, cpu: "500m", labels: { app: "api" }, owner: "ReplicaSet/api" }),
-  );
-  const pods = [...replicas("abcc", { cpu: "1" }), ...small];
-  const outcome = check({
-    nodes: [...nodesOf("ab"), ...nodesOf("c", { allocatable: { cpu: "3", pods: "110" } })],
-    pods: [...pods.slice(turn), ...pods.slice(0, turn)],
-    budgets: allButOne(4),
-  });
-  expect(digest(outcome)).toContain("warning shop/web on c");
+  const pods = [...replicas("abcc", { cpu: "1" }), ...replicas("ab", { cpu: "500m" }, "api")];
+  const nodes = [...nodesOf("ab"), ...nodesOf("c", { allocatable: { cpu: "3", pods: "110" } })];
+  const scene = { nodes, pods: [...pods.slice(turn), ...pods.slice(0, turn)], budgets: allButOne(4) };
+  expect(aboutWeb(scene)).toEqual(["confirm shop/web on c"]);
 });
 
-test("a pod that is Pending today may start on a new node, and so free its peers to take another's room", () => {
-  const large = { cpu: "1500m", labels: { app: "api" }, owner: "ReplicaSet/api" };
-  const sized = (name: string, cpu: string) => nodesOf(name, { ...SURGING, allocatable: { cpu, pods: "110" } });
-  const outcome = check({
-    nodes: [...sized("a", "2750m"), ...sized("b", "3750m")],
-    pods: [
-      ...replicas("abb", { cpu: "750m" }),
-      ...[..."ab"].map((node) => rawPod(`api-${node}`, { ...large, node })),
-      rawPod("api-waiting", { ...large, phase: "Pending", ready: false, spec: { nodeName: undefined } }),
-    ],
-    budgets: [
-      ...allButOne(3),
-      rawBudget("api", { counts: [2, 2, 3], spec: { maxUnavailable: 1, selector: { matchLabels: large.labels } } }),
-    ],
-  });
-  expect(digest(outcome)).toContain("warning shop/web on b");
+test("a resource that pods get without their node listing it is no obstacle", () => {
+  const spec = { containers: [{ name: "main", resources: { requests: { "example.com/gpu": "1" } } }] };
+  const scene = { pods: replicas("ab", { spec }), budgets: allButOne(2) };
+  expect(digest(check(scene))).toEqual([]);
+  const nodes = nodesOf("ab", { allocatable: { cpu: "2", pods: "110", "example.com/gpu": "1" } });
+  expect(digest(check({ ...scene, nodes }))).toEqual(["info shop/web on a,b"]);
 });
 
 test("a workload that only one node suits is down until that is back, or for good if it is replaced", () => {
@@ -135,29 +190,110 @@ test("a workload that only one node suits is down until that is back, or for goo
   expect(digest(check({ pods, nodes: nodesOf("ab", { pool: "general" }) }))).toEqual(["blocker shop/web on a"]);
 });
 
-const mounting = (node: string) => ({ spec: { volumes: [{ name: "v", persistentVolumeClaim: { claimName: node } }] } });
-const volume = (claim: string, spec: object, phase = "Bound") => ({
-  metadata: { name: claim },
-  spec: { claimRef: { namespace: "shop", name: claim }, ...spec },
-  status: { phase },
+describe("a template that sets nodeName", () => {
+  const pods = replicas("a", { owner: "ReplicaSet/web-1f", labels: { app: "web", "pod-template-hash": "1f" } });
+  const metadata = { namespace: "shop", name: "web" };
+  const evidence = {
+    deployments: listed(DEPLOYMENTS, [{ metadata, spec: { template: { spec: { nodeName: "a" } } } }]),
+  };
+
+  test("sends the pod back to a node that is upgraded in place", () => {
+    const { findings } = check({ pods, evidence });
+    expect(findings).toMatchObject([{ severity: "warning", message: expect.stringContaining("sets nodeName") }]);
+  });
+
+  test("leaves it no node once that is replaced", () => {
+    expect(digest(check({ pods, evidence, nodes: nodesOf("ab", SURGING) }))).toEqual(["blocker shop/web on a"]);
+  });
+
+  test("is asked for only if all the pods are on one node", () => {
+    const lacking = { deployments: FORBIDDEN, replicaSets: FORBIDDEN };
+    expect(check({ pods, evidence: lacking }).gap?.cause).toBe("failed");
+    expect(check({ pods: replicas("ab"), evidence: lacking }).gap).toBeUndefined();
+  });
 });
-const local = (node: string, phase?: string) => {
-  const matchExpressions = [{ key: HOSTNAME, operator: "In", values: [node] }];
-  return volume(node, { local: {}, nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions }] } } }, phase);
-};
+
+test.each([
+  ["OrderedReady", 0, ["Pod may not run again"]],
+  ["OrderedReady", 2, []],
+  ["Parallel", 0, []],
+])("a StatefulSet that is %s, whose pod %i is not ready", (podManagementPolicy, unready, expected) => {
+  const pods = replicas("abc", (_, index) => ({ owner: "StatefulSet/web", ready: index !== unready }));
+  const set = { metadata: { namespace: "shop", name: "web" }, spec: { replicas: 3, podManagementPolicy } };
+  const evidence = { statefulSets: listed(STATEFUL_SETS, [set]) };
+  const { findings } = check({ nodes: nodesOf("abc"), pods, evidence });
+  expect(findings.map(({ title }) => title)).toEqual(expected);
+});
+
+test.each([
+  ["under a budget", "aa", ["ReadWriteOnce"], allButOne(2), "Drain may stall"],
+  ["under no budget", "aa", ["ReadWriteOnce"], [], "Pod may not run again"],
+  ["that many nodes can mount", "aa", ["ReadWriteMany"], allButOne(2), undefined],
+  ["that is seen to serve two nodes", "ab", ["ReadWriteOnce"], allButOne(2), undefined],
+])("replicas that share a volume %s", (_, on, accessModes, budgets, title) => {
+  const volumes = [volume("shared", { accessModes, csi: {} })];
+  const [finding] = check({ nodes: nodesOf("abc"), pods: replicas(on, mounting("shared")), volumes, budgets }).findings;
+  expect(finding?.title).toBe(title);
+});
+
 const DATABASE = {
   nodes: nodesOf("abc", SURGING),
   pods: replicas("abc", mounting),
-  volumes: [..."abc"].map((node) => local(node)),
+  volumes: [..."abc"].map((node) => pinnedVolume(HOSTNAME, node)),
 };
 
 test.each([
   ["that are replaced need confirming", {}, ["confirm shop/web on a,b,c"]],
   ["that are replaced stall the second drain under a budget", { budgets: allButOne(3) }, ["blocker shop/web on b,c"]],
   ["that come back only wait", { nodes: nodesOf("abc"), budgets: allButOne(3) }, ["info shop/web on a,b,c"]],
-  ["are not pinned by released volumes", { volumes: [..."abc"].map((node) => local(node, "Released")) }, []],
+  [
+    "are not pinned by released volumes",
+    { volumes: [..."abc"].map((node) => pinnedVolume(HOSTNAME, node, "Released")) },
+    [],
+  ],
 ])("local volumes on nodes %s", (_, change, expected) => {
   expect(digest(check({ ...DATABASE, ...change }))).toEqual(expected);
+});
+
+test.each([
+  ["one node, in a pool that spans zones", { a: "east", b: "west", c: "west" }, ["warning shop/web on a"]],
+  ["two nodes", { a: "east", b: "east", c: "west" }, []],
+])("a volume whose zone has %s", (_, zones, expected) => {
+  const nodes = Object.entries(zones).flatMap(([name, zone]) =>
+    nodesOf(name, { labels: { ...SURGING.labels, [ZONE]: zone } }),
+  );
+  expect(aboutWeb({ nodes, pods: replicas("a", mounting("east")), volumes: [pinnedVolume(ZONE, "east")] })).toEqual(
+    expected,
+  );
+});
+
+describe("workloads that lose every replica", () => {
+  const apps = Array.from({ length: 30 }, (_, index) => `app-${index}`);
+
+  test("share one warning, apart from the ingress controller", () => {
+    const ingress = replicas("b", { spec: running("registry.k8s.io/ingress-nginx/controller:v1.13.0") }, "edge");
+    const pods = [...apps.flatMap((app) => replicas("a", {}, app)), ...ingress, ...replicas("ab")];
+    expect(check({ pods }).findings).toMatchObject([
+      {
+        severity: "warning",
+        title: "Ingress or DNS loses every replica",
+        message: expect.stringContaining("shop/edge"),
+      },
+      { severity: "warning", title: "Workload loses every replica", message: expect.stringContaining("and 22 more") },
+    ]);
+  });
+
+  test("do not include those that a budget evicts one by one", () => {
+    expect(digest(check({ pods: replicas("aa") }))).toEqual(["warning null on a"]);
+    expect(digest(check({ pods: replicas("aa"), budgets: allButOne(2) }))).toEqual([]);
+  });
+
+  test("share one warning too if they are down until their node is back", () => {
+    const pods = apps.flatMap((app) => replicas("a", { spec: { nodeSelector: { [HOSTNAME]: "a" } } }, app));
+    expect(check({ pods }).findings).toMatchObject([
+      { severity: "warning", message: expect.stringMatching(/^30 workloads/) },
+    ]);
+  });
 });
 
 test("without the volumes it still finds a stall, and is otherwise unknown", () => {
@@ -168,16 +304,16 @@ test("without the volumes it still finds a stall, and is otherwise unknown", () 
 });
 
 test.each([
-  ["gitRepo", 32, 33, ["blocker shop/web at 33 on a"]],
+  ["gitRepo", 32, 33, ["blocker shop/web at 33 on a,b"]],
   ["gitRepo", 33, 35, []],
-  ["gitRepo", 34, 36, ["blocker shop/web at 36 on a"]],
+  ["gitRepo", 34, 36, ["blocker shop/web at 36 on a,b"]],
   ["cephfs", 29, 30, []],
-  ["cephfs", 29, 32, ["blocker shop/web at 31 on a"]],
+  ["cephfs", 29, 32, ["blocker shop/web at 31 on a,b"]],
   ["nfs", 29, 36, []],
 ])("a volume of the type %s, from 1.%i to 1.%i", (type, from, target, expected) => {
   const nodes = nodesOf("ab", { kubelet: `v1.${from}.3` });
-  const inline = replicas("a", { spec: { volumes: [{ name: "v", [type]: {} }] } });
+  const inline = replicas("ab", { spec: { volumes: [{ name: "v", [type]: {} }] } });
   expect(digest(check({ nodes, target, pods: inline }))).toEqual(expected);
   const volumes = [volume("a", { capacity: { storage: "1Gi" }, accessModes: ["ReadWriteOnce"], [type]: {} })];
-  expect(digest(check({ nodes, target, pods: replicas("a", mounting), volumes }))).toEqual(expected);
+  expect(digest(check({ nodes, target, pods: replicas("ab", mounting("a")), volumes }))).toEqual(expected);
 });

@@ -1,4 +1,6 @@
 // Affinity, anti-affinity and spread all ask how many pods of some group there are in a node's domain.
+import { unique } from "@/lib/core/common/collections";
+import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { Labels } from "@/lib/core/model/labels";
 import { labelValue } from "@/lib/core/model/labels";
@@ -7,21 +9,22 @@ import { CORDON, selectsNode, toleratesTaint } from "@/lib/core/model/placement"
 import type { Selector } from "@/lib/core/model/selector";
 import { matchesSelector } from "@/lib/core/model/selector";
 import { selectorIndex } from "@/lib/core/model/selector-index";
-import type { Host } from "./hosts";
-import { toleratesHost } from "./hosts";
 import { memo } from "./memo";
+import type { ModelNode } from "./nodes";
 
-/** A division of the hosts into domains, such as zones. */
+/** A division of the nodes into domains, such as zones. */
 export interface Topology {
   readonly id: number;
   /** The node label whose values name the domains. */
   readonly key: string;
-  /** Undefined for a host that is in no domain. */
-  domainOf(host: Host): string | undefined;
+  /** Undefined for a node that is in no domain. */
+  domainOf(node: ModelNode): string | undefined;
+  /** A cordoned node, and the pods on it, are in no domain. */
   readonly leavesOutCordoned: boolean;
 }
 
-export interface Group {
+/** The pods that a term or a constraint counts. */
+export interface PodGroup {
   readonly id: number;
   readonly topology: Topology;
   /** A member matches all of these. */
@@ -34,16 +37,16 @@ export interface Group {
 
 /** What a pod asks of other pods. */
 export interface Relations {
-  readonly seeks: readonly Group[];
-  readonly avoids: readonly Group[];
-  readonly spreads: readonly { readonly group: Group; readonly constraint: Spread }[];
+  readonly seeks: readonly PodGroup[];
+  readonly avoids: readonly PodGroup[];
+  readonly spreads: readonly { readonly group: PodGroup; readonly constraint: Spread }[];
 }
 
-export class Groups {
+export class PodGroups {
   readonly topologies = new Map<string, Topology>();
-  readonly #groups = new Map<string, Group>();
+  readonly #groups = new Map<string, PodGroup>();
 
-  constructor(private readonly hosts: readonly Host[]) {}
+  constructor(private readonly nodes: readonly ModelNode[]) {}
 
   relationsOf(placement: Placement): Relations {
     const { podAffinity, podAntiAffinity, spread } = placement;
@@ -60,7 +63,7 @@ export class Groups {
   }
 
   /** Tells which of the groups that were asked for so far a pod is in. */
-  membership(labelsOfNamespace: (name: string) => Labels | undefined): (pod: Pod) => Group[] {
+  membership(labelsOfNamespace: (name: string) => Labels | undefined): (pod: Pod) => PodGroup[] {
     const matching = selectorIndex([...this.#groups.values()]);
     return ({ namespace, labels }) =>
       matching(labels).filter(({ terms, memberInDoubt }) =>
@@ -73,7 +76,7 @@ export class Groups {
       );
   }
 
-  #group(terms: readonly PodTerm[], topology: Topology, memberInDoubt: boolean): Group {
+  #group(terms: readonly PodTerm[], topology: Topology, memberInDoubt: boolean): PodGroup {
     return memo(this.#groups, JSON.stringify([terms, topology.id, memberInDoubt]), () => ({
       id: this.#groups.size,
       topology,
@@ -91,18 +94,23 @@ export class Groups {
   #forSpread({ topologyKey, honorsAffinity, honorsTaints }: Spread, placement: Placement): Topology {
     const keys = placement.spread.map((each) => each.topologyKey);
     const { nodeSelector, affinityTerms, tolerations } = placement;
-    const admits = (host: Host): boolean =>
-      keys.every((key) => labelValue(host.labels, key) !== undefined) &&
-      (!honorsAffinity || selectsNode(placement, host)) &&
-      (!honorsTaints || toleratesHost(placement, host));
+    const admits = (node: ModelNode): boolean =>
+      keys.every((key) => labelValue(node.labels, key) !== undefined) &&
+      (!honorsAffinity || selectsNode(placement, node)) &&
+      (!honorsTaints || node.taints.every((taint) => toleratesTaint(placement, taint)));
     const policies = [honorsAffinity && [nodeSelector, affinityTerms], honorsTaints && tolerations];
     const identity = JSON.stringify([topologyKey, keys, policies]);
     const leavesOutCordoned = honorsTaints && !toleratesTaint(placement, CORDON);
     return memo(this.topologies, identity, () => this.#topology(topologyKey, admits, leavesOutCordoned));
   }
 
-  #topology(key: string, admits: (host: Host) => boolean, leavesOutCordoned: boolean): Topology {
-    const domains = this.hosts.map((host) => (admits(host) ? labelValue(host.labels, key) : undefined));
+  #topology(key: string, admits: (node: ModelNode) => boolean, leavesOutCordoned: boolean): Topology {
+    const domains = this.nodes.map((node) => (admits(node) ? labelValue(node.labels, key) : undefined));
     return { id: this.topologies.size, key, domainOf: ({ index }) => domains[index], leavesOutCordoned };
   }
+}
+
+/** " by topology.kubernetes.io/zone", to follow the name of a constraint. Empty if there are no terms. */
+export function byTopologyKeys(terms: readonly PodTerm[]): string {
+  return terms.length > 0 ? ` by ${listOf(unique(terms.map(({ topologyKey }) => topologyKey)))}` : "";
 }

@@ -1,0 +1,170 @@
+// Which pod is on which node at one moment of a rehearsal, with the counts that the filters ask for.
+import type { Volume } from "@/lib/core/evidence/kinds/volumes";
+import { adjust, memo } from "./memo";
+import type { ClusterModel, ModelPod } from "./model";
+import type { ModelNode } from "./nodes";
+import { isCordoned } from "./nodes";
+import type { PodClass } from "./pod-classes";
+import type { PodGroup, Topology } from "./pod-groups";
+
+export type NodeState = "schedulable" | "cordoned" | "not-ready" | "absent";
+
+/** How many there are in each domain. A domain with none is left out. */
+export type DomainCounts = ReadonlyMap<string, number>;
+
+const NONE: DomainCounts = new Map();
+
+export class ClusterState {
+  /** Nodes in the order in which they gained room. In a full cluster, only these need another look. */
+  readonly gainedRoom: ModelNode[] = [];
+  /** The node that last joined or came back. */
+  newest: ModelNode | null = null;
+  readonly #free: Float64Array;
+  readonly #states: NodeState[];
+  readonly #pods: ModelPod[][];
+  readonly #members = new Map<PodGroup, Map<string, number>>();
+  readonly #avoiders = new Map<PodGroup, Map<string, number>>();
+  readonly #domains = new Map<Topology, Map<string, number>>();
+  readonly #attachments = new Map<Volume, Map<ModelNode, number>>();
+
+  /** Today's cluster. It only ever starts with the pods for which `includes` holds, and so does a node that joins. */
+  constructor(
+    readonly model: ClusterModel,
+    private readonly includes: (pod: ModelPod) => boolean = () => true,
+  ) {
+    this.#free = model.allocatable.slice();
+    this.#states = model.nodes.map(() => "absent");
+    this.#pods = model.nodes.map(() => []);
+    for (const node of model.nodes) if (!node.isNew) this.#setState(node, stateToday(node));
+    for (const pod of model.pods) if (pod.home && includes(pod)) this.add(pod, pod.home);
+  }
+
+  stateOf({ index }: ModelNode): NodeState {
+    return this.#states[index] ?? "absent";
+  }
+
+  podsOn({ index }: ModelNode): readonly ModelPod[] {
+    return this.#pods[index] ?? [];
+  }
+
+  freeOn({ index }: ModelNode, resource: number): number {
+    return this.#free[index * this.model.resources.length + resource] ?? 0;
+  }
+
+  membersOf(group: PodGroup): DomainCounts {
+    return this.#members.get(group) ?? NONE;
+  }
+
+  /** The pods that have an anti-affinity to the group, and so keep its members away. */
+  avoidersOf(group: PodGroup): DomainCounts {
+    return this.#avoiders.get(group) ?? NONE;
+  }
+
+  /** The nodes in each domain. */
+  domainsOf(topology: Topology): DomainCounts {
+    return this.#domains.get(topology) ?? NONE;
+  }
+
+  /** The node whose pods hold a shared disk. */
+  attachmentOf(disk: Volume): ModelNode | undefined {
+    return this.#attachments.get(disk)?.keys().next().value;
+  }
+
+  add(pod: ModelPod, node: ModelNode): void {
+    this.#pods[node.index]?.push(pod);
+    this.#countPod(pod.podClass, node, 1);
+  }
+
+  remove(pod: ModelPod, node: ModelNode): void {
+    this.#takeOff(pod, node);
+    if (this.gainedRoom.at(-1) !== node) this.gainedRoom.push(node);
+  }
+
+  /** Tries something with more pods in the cluster, and takes them out again. */
+  trial<Result>(work: (add: (pod: ModelPod, node: ModelNode) => void) => Result): Result {
+    const added: [ModelPod, ModelNode][] = [];
+    const result = work((pod, node) => {
+      this.add(pod, node);
+      added.push([pod, node]);
+    });
+    for (const [pod, node] of added) this.#takeOff(pod, node);
+    return result;
+  }
+
+  cordon(node: ModelNode): void {
+    if (this.stateOf(node) === "schedulable") this.#setState(node, "cordoned");
+  }
+
+  /** A node that was upgraded in place is as it was before. */
+  bringBack(node: ModelNode): void {
+    this.#setState(node, stateToday(node));
+    this.#offer(node);
+  }
+
+  join(node: ModelNode): void {
+    this.#setState(node, "schedulable");
+    for (const pod of this.model.perNodePods.get(node.original) ?? []) if (this.includes(pod)) this.add(pod, node);
+    this.#offer(node);
+  }
+
+  /** Gives the pods that go down with the node. */
+  leave(node: ModelNode): ModelPod[] {
+    const pods = [...this.podsOn(node)];
+    for (const pod of pods) this.#takeOff(pod, node);
+    this.#setState(node, "absent");
+    return pods;
+  }
+
+  #takeOff(pod: ModelPod, node: ModelNode): void {
+    const pods = this.#pods[node.index] ?? [];
+    pods.splice(pods.indexOf(pod), 1);
+    this.#countPod(pod.podClass, node, -1);
+  }
+
+  #offer(node: ModelNode): void {
+    this.newest = node;
+    this.gainedRoom.push(node);
+  }
+
+  /** Some topologies count a node, and the pods on it, only while it is schedulable. So all is counted out and in. */
+  #setState(node: ModelNode, state: NodeState): void {
+    this.#countNode(node, -1);
+    this.#states[node.index] = state;
+    this.#countNode(node, 1);
+  }
+
+  #countNode(node: ModelNode, by: number): void {
+    for (const topology of this.model.topologies) this.#tally(this.#domains, topology, topology, node, by);
+    for (const { podClass } of this.podsOn(node)) this.#countPod(podClass, node, by);
+  }
+
+  #countPod({ requests, memberOf, avoids, sharedDisks }: PodClass, node: ModelNode, by: number): void {
+    const row = node.index * this.model.resources.length;
+    for (const { resource, amount } of requests) this.#free[row + resource] = this.freeOn(node, resource) - by * amount;
+    for (const group of memberOf) this.#tally(this.#members, group, group.topology, node, by);
+    for (const group of avoids) this.#tally(this.#avoiders, group, group.topology, node, by);
+    for (const disk of sharedDisks) adjust(countsIn(this.#attachments, disk), node, by);
+  }
+
+  #tally<Key>(tallies: Map<Key, Map<string, number>>, key: Key, topology: Topology, node: ModelNode, by: number): void {
+    const domain = topology.domainOf(node);
+    const state = this.stateOf(node);
+    if (domain === undefined || state === "absent" || (state !== "schedulable" && topology.leavesOutCordoned)) return;
+    adjust(countsIn(tallies, key), domain, by);
+  }
+}
+
+/** How many there are in the node's domain. */
+export function countAt(counts: DomainCounts, { topology }: PodGroup, node: ModelNode): number {
+  const domain = topology.domainOf(node);
+  return domain === undefined ? 0 : (counts.get(domain) ?? 0);
+}
+
+function countsIn<Key, Counted>(tallies: Map<Key, Map<Counted, number>>, key: Key): Map<Counted, number> {
+  return memo(tallies, key, () => new Map());
+}
+
+function stateToday({ original }: ModelNode): NodeState {
+  if (!original.ready) return "not-ready";
+  return isCordoned(original) ? "cordoned" : "schedulable";
+}

@@ -1,0 +1,75 @@
+// Rehearses the upgrade again with something changed, within a limit on the effort.
+import type { RehearsalInput } from "../input";
+import { memo } from "../memo";
+import { modelOf } from "../model";
+import type { Incident } from "../simulation";
+import { isLasting, Simulations } from "../simulations";
+
+/** A change to the cluster that a person can make. */
+export interface Fix {
+  /** What to do, as the start of a sentence in lower case. Two fixes with the same `advice` and `scope` are the same. */
+  readonly advice: string;
+  /** The workload that "it" means in the advice. */
+  readonly scope?: string;
+  /** The changed cluster, in each form that the change could take. */
+  apply(input: RehearsalInput): RehearsalInput[];
+}
+
+/** "cleared" if the fix works, else what still goes wrong, or "untried" if the effort is spent. */
+export type TrialResult = "cleared" | "untried" | Incident;
+
+/** Fixes are tried until about this many pods have been simulated, but at least this many times in any cluster. */
+const MOST_PODS_SIMULATED = 300_000;
+const FEWEST_TRIALS = 2;
+
+export class Trials {
+  /** The fixes that have worked for some workload, and that are not about one alone. */
+  readonly shared = new Set<Fix>();
+  readonly #tried = new Map<string, Simulations[]>();
+  /** The workloads that already have lasting trouble, and the worst that any other may get from a fix is none. */
+  readonly #troubled: ReadonlySet<string>;
+  #podsSimulated = 0;
+
+  constructor(
+    readonly input: RehearsalInput,
+    private readonly unchanged: Simulations,
+  ) {
+    this.#troubled = new Set([...unchanged.incidents()].filter(isLasting).map(workloadIn));
+  }
+
+  /** A fix works if the incident's workload is rid of it and of anything worse, and no other workload is harmed. */
+  run(fix: Fix, incident: Incident): TrialResult {
+    const key = `${fix.scope} ${fix.advice}`;
+    const isSpent = this.#tried.size >= FEWEST_TRIALS && this.#podsSimulated > MOST_PODS_SIMULATED;
+    if (isSpent && !this.#tried.has(key)) return "untried";
+    const variants = memo(this.#tried, key, () =>
+      fix.apply(this.input).map((changed) => new Simulations(modelOf(changed), this.unchanged.unexplained)),
+    );
+    const countsAgainst = (other: Incident): boolean =>
+      workloadIn(other) === workloadIn(incident)
+        ? isLasting(other) || other.kind === incident.kind
+        : isLasting(other) && !this.#troubled.has(workloadIn(other));
+    for (const simulations of variants) {
+      const left = this.#find(simulations, countsAgainst);
+      if (left) return left;
+    }
+    if (fix.scope === undefined) this.shared.add(fix);
+    return "cleared";
+  }
+
+  #find(simulations: Simulations, wanted: (incident: Incident) => boolean): Incident | undefined {
+    const before = simulations.results.length;
+    let found: Incident | undefined;
+    for (const incident of simulations.incidents()) {
+      if (!wanted(incident)) continue;
+      found = incident;
+      break;
+    }
+    this.#podsSimulated += (simulations.results.length - before) * simulations.model.pods.length;
+    return found;
+  }
+}
+
+export function workloadIn({ pod }: Incident): string {
+  return pod.podClass.workload;
+}

@@ -1,0 +1,80 @@
+// Which pods are ready at one moment of a simulation, and what their budgets and StatefulSets make of that.
+import { least } from "@/lib/core/common/collections";
+import type { Budget } from "@/lib/core/evidence/kinds/budgets";
+import { evictionRefusal } from "./eviction";
+import { adjust, memo } from "./memo";
+import type { ClusterModel, ModelPod } from "./model";
+import { ordinalOf } from "./pods";
+
+export class Health {
+  readonly #ready = new Map<string, number>();
+  readonly #readyAtStart: ReadonlyMap<string, number>;
+  readonly #healthy: Map<Budget, number>;
+  /** The pods under each budget that have no node, and would be ready with one. */
+  readonly #missing = new Map<Budget, Set<ModelPod>>();
+  /** The pods of each ordered StatefulSet that are not ready. */
+  readonly #unready = new Map<string, Set<ModelPod>>();
+
+  constructor({ pods, healthyAtStart }: ClusterModel) {
+    for (const pod of pods) {
+      if (pod.home && pod.getsReady) adjust(this.#ready, pod.podClass.workload, 1);
+      else this.#markUnready(pod);
+    }
+    this.#readyAtStart = new Map(this.#ready);
+    this.#healthy = new Map(healthyAtStart);
+  }
+
+  started(pod: ModelPod): void {
+    const { workload, budget, isOrdered } = pod.podClass;
+    if (!pod.getsReady) return;
+    adjust(this.#ready, workload, 1);
+    if (isOrdered) this.#unready.get(workload)?.delete(pod);
+    if (!budget) return;
+    adjust(this.#healthy, budget, 1);
+    this.#missing.get(budget)?.delete(pod);
+  }
+
+  stopped(pod: ModelPod): void {
+    const { workload, budget } = pod.podClass;
+    if (!pod.getsReady) return;
+    adjust(this.#ready, workload, -1);
+    if (budget) adjust(this.#healthy, budget, -1);
+    this.#markUnready(pod);
+  }
+
+  hasReadyPod(workload: string): boolean {
+    return this.#ready.has(workload);
+  }
+
+  /** It has fewer ready pods than it had before the first drain. */
+  isShort(workload: string): boolean {
+    return (this.#ready.get(workload) ?? 0) < (this.#readyAtStart.get(workload) ?? 0);
+  }
+
+  mayEvict({ pod, podClass: { budget }, getsReady }: ModelPod): boolean {
+    if (!budget) return true;
+    const currentHealthy = this.#healthy.get(budget) ?? 0;
+    const disruptionsAllowed = currentHealthy - budget.desiredHealthy;
+    if (getsReady) return disruptionsAllowed > 0;
+    return evictionRefusal(pod, [{ ...budget, currentHealthy, disruptionsAllowed }]) === null;
+  }
+
+  /** The pods for want of which a budget refuses. None if it would refuse with them too, wherever pods can go. */
+  podsAwaitedBy(budget: Budget): ModelPod[] {
+    const missing = [...(this.#missing.get(budget) ?? [])];
+    return (this.#healthy.get(budget) ?? 0) + missing.length > budget.desiredHealthy ? missing : [];
+  }
+
+  /** The unready pod that keeps an ordered StatefulSet from making this one. */
+  unreadyPredecessorOf({ pod, podClass }: ModelPod): ModelPod | undefined {
+    if (!podClass.isOrdered) return undefined;
+    const first = least(this.#unready.get(podClass.workload) ?? [], (a, b) => ordinalOf(a.pod) - ordinalOf(b.pod));
+    return first && ordinalOf(first.pod) < ordinalOf(pod) ? first : undefined;
+  }
+
+  #markUnready(pod: ModelPod): void {
+    const { workload, budget, isOrdered } = pod.podClass;
+    if (isOrdered) memo(this.#unready, workload, () => new Set<ModelPod>()).add(pod);
+    if (budget && pod.getsReady && pod.pod.controller) memo(this.#missing, budget, () => new Set<ModelPod>()).add(pod);
+  }
+}

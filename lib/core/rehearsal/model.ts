@@ -1,0 +1,116 @@
+// The evidence in the form that a simulation needs. Nothing here changes while one runs.
+import { groupBy, unique } from "@/lib/core/common/collections";
+import type { Budget } from "@/lib/core/evidence/kinds/budgets";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { ClusterNode } from "@/lib/core/model/node";
+import { runningAutoscalers } from "./autoscalers";
+import type { RehearsalInput } from "./input";
+import type { Drain, ModelNode } from "./nodes";
+import { modelNodesOf } from "./nodes";
+import type { PodClass } from "./pod-classes";
+import { classifier } from "./pod-classes";
+import type { Topology } from "./pod-groups";
+import { PodGroups } from "./pod-groups";
+import { isLive } from "./pods";
+import { amountsOf, requestsOf } from "./resources";
+
+/** A pod, and each pod that replaces it in turn. */
+export interface ModelPod {
+  readonly pod: Pod;
+  readonly podClass: PodClass;
+  /** Where it runs today. Null if it is waiting for a node. */
+  readonly home: ModelNode | null;
+  /** Whether it is ready while it has a node. */
+  readonly getsReady: boolean;
+}
+
+export interface ClusterModel {
+  readonly nodes: readonly ModelNode[];
+  readonly drains: readonly Drain[];
+  readonly pods: readonly ModelPod[];
+  /** The per-node pods that a copy of each node runs. */
+  readonly perNodePods: ReadonlyMap<ClusterNode | undefined, readonly ModelPod[]>;
+  /** How many healthy pods each budget counts when the first drain begins. */
+  readonly healthyAtStart: ReadonlyMap<Budget, number>;
+  /** The names of the resources that some pod requests. */
+  readonly resources: readonly string[];
+  /** For each node in turn, its amount of each resource. */
+  readonly allocatable: Float64Array;
+  readonly topologies: readonly Topology[];
+  readonly lowestPriority: number;
+  readonly hasAutoscaler: boolean;
+}
+
+export function modelOf(input: RehearsalInput): ClusterModel {
+  const autoscalers = runningAutoscalers(input.cluster, input.pods);
+  const { nodes, drains } = modelNodesOf(input, autoscalers);
+  const nodeNamed = new Map(nodes.map((node) => [node.name, node]));
+  const live = input.pods.filter((pod) => isLive(pod) && (pod.nodeName === null || nodeNamed.has(pod.nodeName)));
+  const placements = unique(live.map(({ placement }) => placement));
+  const resources = unique(placements.flatMap((placement) => [...requestsOf(placement).keys()]));
+  const groups = new PodGroups(nodes);
+  const classOf = classifier({ ...input, pods: live }, nodes, resources, groups);
+
+  const recovering = recoveringBudgets(live, classOf);
+  const pods = live.map((pod): ModelPod => {
+    const podClass = classOf(pod);
+    const home = nodeNamed.get(pod.nodeName ?? "") ?? null;
+    return { pod, podClass, home, getsReady: pod.ready || !home || recovering.has(podClass.budget) };
+  });
+  const healthyAtStart = (budget: Budget): number => recovering.get(budget) ?? budget.currentHealthy;
+  return {
+    nodes,
+    drains,
+    pods,
+    perNodePods: groupBy(
+      pods.filter(({ podClass }) => podClass.isPerNode),
+      ({ home }) => home?.original,
+    ),
+    healthyAtStart: new Map(input.budgets.map((budget) => [budget, healthyAtStart(budget)])),
+    resources,
+    allocatable: allocatableOf(nodes, resources, pods),
+    topologies: [...groups.topologies.values()],
+    lowestPriority: placements.reduce((lowest, { priority }) => Math.min(lowest, priority), Number.POSITIVE_INFINITY),
+    hasAutoscaler: autoscalers.length > 0,
+  };
+}
+
+/**
+ * A pod that has a node and is not ready is taken to stay so. But where such pods use up a budget, no drain gets past
+ * it until they recover, so the rehearsal starts from then. Gives those budgets, each with its healthy pods by then.
+ */
+function recoveringBudgets(pods: readonly Pod[], classOf: (pod: Pod) => PodClass): Map<Budget | null, number> {
+  const recovering = new Map<Budget | null, number>();
+  const unready = pods.filter(({ ready }) => !ready);
+  for (const [budget, members] of groupBy(unready, (pod) => classOf(pod).budget)) {
+    const pending = members.filter(({ nodeName }) => nodeName === null).length;
+    if (!budget || budget.currentHealthy + pending > budget.desiredHealthy) continue;
+    recovering.set(budget, Math.min(budget.expectedPods, budget.currentHealthy + members.length - pending));
+  }
+  return recovering;
+}
+
+/**
+ * A node that does not say what it has is never found to be full. Nor does a node lack a resource that pods are seen
+ * to get without their node listing it, as they do through dynamic resource allocation.
+ */
+function allocatableOf(
+  nodes: readonly ModelNode[],
+  resources: readonly string[],
+  pods: readonly ModelPod[],
+): Float64Array {
+  const listed = nodes.map(({ original }) => original.allocatable && amountsOf(original.allocatable));
+  const comesFromElsewhere = (name: string): boolean =>
+    listed.some((amounts) => amounts && !amounts.has(name)) &&
+    pods.some(
+      ({ pod, home }) => home && listed[home.index]?.has(name) === false && requestsOf(pod.placement).has(name),
+    );
+  const unlisted = resources.map((name) => (comesFromElsewhere(name) ? Number.POSITIVE_INFINITY : 0));
+  return Float64Array.from(
+    listed.flatMap((amounts) =>
+      resources.map((name, index) =>
+        amounts ? (amounts.get(name) ?? unlisted[index] ?? 0) : Number.POSITIVE_INFINITY,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,101 @@
+// The nodes of a rehearsal: today's, those that will replace them, and those that an autoscaler could add.
+
+import type { Labels } from "@/lib/core/model/labels";
+import type { ClusterNode, Taint } from "@/lib/core/model/node";
+import { upgradeOf } from "@/lib/core/model/node-upgrade";
+import { CORDON, HOSTNAME_LABEL } from "@/lib/core/model/placement";
+import type { Autoscaler } from "./autoscalers";
+import type { RehearsalInput } from "./input";
+
+export interface ModelNode {
+  readonly index: number;
+  /** The cluster's node that this one is, or is a copy of. */
+  readonly original: ClusterNode;
+  readonly name: string;
+  readonly labels: Labels;
+  /** Without those that only say that the node is cordoned or down. */
+  readonly taints: readonly Taint[];
+  /** It joins during the upgrade, if at all. */
+  readonly isNew: boolean;
+  /** It leaves during the upgrade. */
+  readonly isReplaced: boolean;
+  /** Set if it joins only when this autoscaler adds it for a pod. */
+  readonly autoscaler: Autoscaler | null;
+}
+
+export interface Drain {
+  readonly node: ModelNode;
+  /** The node that takes its place, which is itself if it is upgraded in place. */
+  readonly successor: ModelNode;
+  readonly addsFirst: boolean;
+}
+
+/** The taints by which Kubernetes or an autoscaler takes a node out of service. */
+const OUT_OF_SERVICE: ReadonlySet<string> = new Set([
+  CORDON.key,
+  "node.kubernetes.io/not-ready",
+  "node.kubernetes.io/unreachable",
+  "ToBeDeletedByClusterAutoscaler",
+  "karpenter.sh/disrupted",
+  "karpenter.sh/disruption",
+]);
+
+/** One node is drained at a time, so an upgrade seldom needs more than one extra node of a kind. */
+const MOST_SCALE_UPS = 3;
+
+export function isCordoned({ cordoned, taints }: ClusterNode): boolean {
+  return cordoned || taints.some(({ key }) => OUT_OF_SERVICE.has(key));
+}
+
+export function modelNodesOf(
+  { cluster, order }: RehearsalInput,
+  autoscalers: readonly Autoscaler[],
+): { nodes: ModelNode[]; drains: Drain[] } {
+  const nodes: ModelNode[] = [];
+  const add = (original: ClusterNode, name: string, role: Partial<ModelNode>): ModelNode => {
+    const labels = name === original.name ? original.labels : labelsOfCopy(original, name);
+    const taints = lastingTaints(original);
+    const index = nodes.length;
+    const node = { index, original, name, labels, taints, isNew: false, isReplaced: false, autoscaler: null, ...role };
+    nodes.push(node);
+    return node;
+  };
+
+  const drained = new Set(order.map(({ name }) => name));
+  const drainOf = new Map<string, Drain>();
+  // A node that is made for one pod takes no other, and that pod gets a new node of its own.
+  for (const original of cluster.nodes.filter(({ manager }) => !manager?.onePodPerNode)) {
+    const { replaces, addsFirst } = upgradeOf(original, cluster);
+    const isReplaced = replaces && drained.has(original.name);
+    const node = add(original, original.name, { isReplaced });
+    const successor = isReplaced ? add(original, `${original.name} (new)`, { isNew: true }) : node;
+    drainOf.set(original.name, { node, successor, addsFirst: isReplaced && addsFirst });
+  }
+  for (const autoscaler of autoscalers) {
+    for (const template of autoscaler.templates) {
+      for (let count = 1; count <= MOST_SCALE_UPS; count++) {
+        add(template, `${template.name} (scale-up ${count})`, { isNew: true, autoscaler });
+      }
+    }
+  }
+  return { nodes, drains: order.flatMap(({ name }) => drainOf.get(name) ?? []) };
+}
+
+/** An equal node that is in service. */
+export function copyOf(original: ClusterNode, name: string): ClusterNode {
+  const labels = labelsOfCopy(original, name);
+  return { ...original, name, labels, taints: lastingTaints(original), ready: true, cordoned: false };
+}
+
+function lastingTaints({ taints }: ClusterNode): Taint[] {
+  return taints.filter(({ key }) => !OUT_OF_SERVICE.has(key));
+}
+
+/** Storage drivers repeat a node's name in labels of their own. */
+function labelsOfCopy(original: ClusterNode, name: string): Labels {
+  const labels = { ...original.labels };
+  for (const [key, value] of Object.entries(labels)) {
+    if (value === original.name || key === HOSTNAME_LABEL) labels[key] = name;
+  }
+  return labels;
+}

@@ -1,0 +1,157 @@
+// Sorts pods into classes, so that what is alike in a workload's replicas is worked out once.
+import { append, oncePer, unique } from "@/lib/core/common/collections";
+import type { Budget } from "@/lib/core/evidence/kinds/budgets";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { Volume } from "@/lib/core/evidence/kinds/volumes";
+import { workloadLookup } from "@/lib/core/evidence/kinds/workloads";
+import { workloadOf } from "@/lib/core/evidence/workload-of";
+import type { Placement } from "@/lib/core/model/placement";
+import { CORDON, toleratesTaint } from "@/lib/core/model/placement";
+import { budgetLookup } from "./eviction";
+import type { Demands } from "./filters/filter";
+import type { RehearsalInput } from "./input";
+import { memo } from "./memo";
+import type { ModelNode } from "./nodes";
+import type { PodGroup, PodGroups, Relations } from "./pod-groups";
+import { belongsToNode } from "./pods";
+import { requestsOf } from "./resources";
+import type { SuitableNodes } from "./suitable-nodes";
+import { suitableNodesAmong } from "./suitable-nodes";
+
+/** The pods of one workload that the scheduler cannot tell apart. */
+export interface PodClass extends Demands, Relations {
+  readonly workload: string;
+  /** One of the pods. */
+  readonly pod: Pod;
+  /** Each node has its own, which never moves. */
+  readonly isPerNode: boolean;
+  /** Its StatefulSet makes a pod only once those with lower ordinals are ready. */
+  readonly isOrdered: boolean;
+  /** By index in `ClusterModel.resources`. */
+  readonly requests: readonly { readonly resource: number; readonly amount: number }[];
+  /** Those of its volumes that other pods mount too, and that attach to one node at a time. */
+  readonly sharedDisks: readonly Volume[];
+  readonly suitable: SuitableNodes;
+  readonly toleratesCordon: boolean;
+  readonly memberOf: readonly PodGroup[];
+  /** Null too under several budgets, which no eviction passes. */
+  readonly budget: Budget | null;
+}
+
+/** Types of volume that are mounted without being attached, so that nothing enforces ReadWriteOnce. */
+const NEVER_ATTACHED: ReadonlySet<string | null> = new Set([
+  "nfs",
+  "cephfs",
+  "glusterfs",
+  "azureFile",
+  "hostPath",
+  "local",
+]);
+
+/** `input.pods` must all be live. */
+export function classifier(
+  input: RehearsalInput,
+  nodes: readonly ModelNode[],
+  resources: readonly string[],
+  groups: PodGroups,
+): (pod: Pod) => PodClass {
+  const relationsOf = oncePer((placement: Placement) => groups.relationsOf(placement));
+  // Every group must be known before any pod is asked which ones it is in.
+  for (const { placement } of input.pods) relationsOf(placement);
+  const namespaceLabels = new Map(input.namespaces.map(({ name, labels }) => [name, labels]));
+  const groupsOf = groups.membership((name) => namespaceLabels.get(name));
+  const budgetsOf = budgetLookup(input.budgets);
+  const controllerOf = workloadLookup(input.workloads);
+  const volumesOf = volumeLookup(input.volumes);
+  const allSharedDisks = sharedDisksOf(input.pods, volumesOf);
+  const suitableFor = suitableNodesAmong(nodes);
+  const ids = new Map<string, number>();
+  const idOf = oncePer((value: object) => memo(ids, JSON.stringify(value), () => ids.size));
+  const classes = new Map<string, PodClass>();
+
+  const classOf = (pod: Pod): PodClass => {
+    const workload = workloadOf(pod);
+    const memberOf = groupsOf(pod);
+    const [budget = null, secondBudget] = budgetsOf(pod);
+    const volumes = volumesOf(pod);
+    const sharedDisks = volumes.filter((volume) => allSharedDisks.has(volume));
+    const key = [
+      [workload, pod.controller?.kind, idOf(pod.placement), budget?.name],
+      memberOf.map(({ id }) => id),
+      volumes.map(({ affinityTerms, zones }) => `${affinityTerms && idOf(affinityTerms)}/${zones}`),
+      sharedDisks.map(({ claim }) => claim),
+    ];
+    return memo(classes, key.join(" "), () => {
+      const controller = controllerOf(pod);
+      const nodeName = controller?.template.nodeName ?? null;
+      const placement = nodeName === null ? pod.placement : withoutScheduler(pod.placement);
+      const { seeks, avoids, spreads } = relationsOf(pod.placement);
+      return {
+        placement,
+        volumes,
+        nodeName,
+        seeks: nodeName === null ? seeks : [],
+        spreads: nodeName === null ? spreads : [],
+        avoids,
+        workload,
+        pod,
+        isPerNode: belongsToNode(pod),
+        isOrdered: pod.controller?.kind === "StatefulSet" && (controller?.ordered ?? true),
+        requests: [...requestsOf(pod.placement)].map(([name, amount]) => ({
+          resource: resources.indexOf(name),
+          amount,
+        })),
+        sharedDisks,
+        suitable: suitableFor({ placement, volumes, nodeName }),
+        toleratesCordon: toleratesTaint(placement, CORDON),
+        memberOf,
+        budget: secondBudget ? null : budget,
+      };
+    });
+  };
+
+  // Replicas are listed side by side and share their parts, so most pods have the class of the one before.
+  let last: { pod: Pod; podClass: PodClass } | undefined;
+  return (pod) => {
+    if (!last || !areTwins(pod, last.pod)) last = { pod, podClass: classOf(pod) };
+    return last.podClass;
+  };
+}
+
+/** Gives the bound volumes that a pod mounts. */
+export function volumeLookup(volumes: readonly Volume[]): (pod: Pod) => Volume[] {
+  const byClaim = new Map(volumes.map((volume) => [volume.claim, volume]));
+  return ({ namespace, claims }) => claims.flatMap((claim) => byClaim.get(`${namespace}/${claim}`) ?? []);
+}
+
+/** A volume that is in use on two nodes today is evidently not held to one. A Job will let go of its volume. */
+function sharedDisksOf(pods: readonly Pod[], volumesOf: (pod: Pod) => Volume[]): Set<Volume> {
+  const users = new Map<Volume, Pod[]>();
+  for (const pod of pods) {
+    if (pod.claims.length === 0 || pod.phase !== "Running" || pod.controller?.kind === "Job") continue;
+    for (const volume of unique(volumesOf(pod))) append(users, volume, pod);
+  }
+  const attachesOnce = ({ accessModes, type }: Volume): boolean =>
+    accessModes.length > 0 && accessModes.every((mode) => mode === "ReadWriteOnce") && !NEVER_ATTACHED.has(type);
+  const isSharedOnOneNode = (sharers: readonly Pod[]): boolean =>
+    sharers.length > 1 && unique(sharers.map(({ nodeName }) => nodeName)).length === 1;
+  return new Set(
+    [...users].flatMap(([volume, sharers]) => (isSharedOnOneNode(sharers) && attachesOnce(volume) ? volume : [])),
+  );
+}
+
+/** A pod that is made with a nodeName never meets the scheduler, so no taint or cordon keeps it away. */
+function withoutScheduler(placement: Placement): Placement {
+  return { ...placement, tolerations: [{ operator: "Exists" }], preempts: false };
+}
+
+function areTwins(a: Pod, b: Pod): boolean {
+  return (
+    a.controller !== null &&
+    a.controller === b.controller &&
+    a.namespace === b.namespace &&
+    a.labels === b.labels &&
+    a.placement === b.placement &&
+    a.claims === b.claims
+  );
+}

@@ -1,0 +1,168 @@
+// Gives nodes to the pods that wait for one: by the filters, by preemption, or through an autoscaler.
+import { append } from "@/lib/core/common/collections";
+import type { Chance } from "./chance";
+import { fits } from "./filters";
+import { nodeUnschedulable } from "./filters/node-unschedulable";
+import type { Moment } from "./holds";
+import { holdOn } from "./holds";
+import type { ModelPod } from "./model";
+import { NodeSearch } from "./node-search";
+import type { ModelNode } from "./nodes";
+import type { PodClass } from "./pod-classes";
+
+export class Scheduler {
+  /** The pods that have no node, each with the node that it lost, if it has had one. */
+  readonly waiting = new Map<ModelPod, ModelNode | null>();
+  /** The evicted pods for which an autoscaler added a node, each with the node that it lost. */
+  readonly scaledUpFor = new Map<ModelPod, ModelNode>();
+  /** The highest priority of a pod that has had cause to preempt. */
+  preemptingPriority: number = Number.NEGATIVE_INFINITY;
+  /** Those of the waiting pods that may yet get a node. */
+  readonly #queue = new Map<PodClass, ModelPod[]>();
+  /** Per-node pods that were preempted, each of which waits for room on its own node. */
+  #preemptedOn: [ModelPod, ModelNode][] = [];
+  readonly #search: NodeSearch;
+
+  /** Without `chance`, a pod goes to the newest node that takes it. */
+  constructor(
+    private readonly moment: Moment,
+    private readonly chance: Chance | null,
+  ) {
+    this.#search = new NodeSearch(moment.state);
+    for (const pod of moment.state.model.pods) if (!pod.home && !pod.podClass.isPerNode) this.#enqueue(pod, null);
+  }
+
+  get isIdle(): boolean {
+    return this.#queue.size === 0;
+  }
+
+  /** The pod has been taken off its node, and its controller makes another. */
+  replace(pod: ModelPod, node: ModelNode): void {
+    if (pod.podClass.isPerNode) return;
+    this.moment.health.stopped(pod);
+    if (pod.pod.controller) this.#enqueue(pod, node);
+  }
+
+  /** Places waiting pods until none can be. One pod's arrival can let in another, by an affinity or a spread. */
+  run(): void {
+    const { state } = this.moment;
+    do while (this.#placeEachClass());
+    while (this.#scaleUp());
+    this.#preemptedOn = this.#preemptedOn.filter(([pod, node]) => {
+      const returns = fits(pod.podClass, node, state);
+      if (returns) state.add(pod, node);
+      return !returns;
+    });
+    // With thousands of local volumes left behind, trying their pods again at every drain would be too slow.
+    for (const podClass of this.#queue.keys()) {
+      const { areAllReplaced, nodes } = podClass.suitable;
+      if (areAllReplaced && nodes.every((node) => state.stateOf(node) === "absent")) this.#queue.delete(podClass);
+    }
+  }
+
+  #enqueue(pod: ModelPod, lost: ModelNode | null): void {
+    this.waiting.set(pod, lost);
+    append(this.#queue, pod.podClass, pod);
+  }
+
+  /** Gives whether any pod was placed. */
+  #placeEachClass(): boolean {
+    const classes = this.#shuffled([...this.#queue.keys()]);
+    if (!this.chance?.interleaves) classes.sort((a, b) => b.placement.priority - a.placement.priority);
+    let placed = false;
+    for (const podClass of classes) {
+      while (this.#placeOne(podClass)) {
+        placed = true;
+        if (this.chance?.interrupts()) break;
+      }
+    }
+    return placed;
+  }
+
+  #placeOne(podClass: PodClass): boolean {
+    const pods = this.#queue.get(podClass) ?? [];
+    const pod = pods.findLast((each) => !holdOn(each, this.moment));
+    const node = pod && (this.#choose(podClass) ?? this.#preemptFor(podClass));
+    if (!node) return false;
+    pods.splice(pods.lastIndexOf(pod), 1);
+    if (pods.length === 0) this.#queue.delete(podClass);
+    this.waiting.delete(pod);
+    this.moment.state.add(pod, node);
+    this.moment.health.started(pod);
+    return true;
+  }
+
+  #choose(podClass: PodClass): ModelNode | undefined {
+    const { chance } = this;
+    if (!chance) return this.#search.find(podClass) ?? undefined;
+    const fitting = podClass.suitable.nodes.filter((node) => fits(podClass, node, this.moment.state));
+    if (!chance.prefersEmptiest) return chance.oneOf(fitting);
+    const shares = fitting.map((node) => this.#shareLeft(podClass, node));
+    const largest = shares.reduce((a, b) => Math.max(a, b), 0);
+    return chance.oneOf(fitting.filter((_, index) => shares[index] === largest));
+  }
+
+  /** What would be left of the node, summed over the pod's requests. One that does not say what it has is empty. */
+  #shareLeft({ requests }: PodClass, node: ModelNode): number {
+    const { state } = this.moment;
+    let sum = 0;
+    for (const { resource, amount } of requests) {
+      const whole = state.model.allocatable[node.index * state.model.resources.length + resource] ?? 0;
+      sum += Number.isFinite(whole) ? (state.freeOn(node, resource) - amount) / whole : 1;
+    }
+    return sum;
+  }
+
+  /** As the scheduler does: takes every pod of a lower priority off a node, and puts back those that can stay. */
+  #preemptFor(podClass: PodClass): ModelNode | undefined {
+    const { state } = this.moment;
+    const { priority, preempts } = podClass.placement;
+    if (!preempts || priority <= state.model.lowestPriority) return undefined;
+    const schedulable = podClass.suitable.nodes.filter((node) => nodeUnschedulable.passes(podClass, node, state));
+    for (const node of this.#shuffled(schedulable)) {
+      this.preemptingPriority = Math.max(this.preemptingPriority, priority);
+      const lower = this.#shuffled(state.podsOn(node).filter((other) => priorityOf(other) < priority));
+      for (const other of lower) state.remove(other, node);
+      const helps = fits(podClass, node, state);
+      for (const other of lower.sort((a, b) => priorityOf(b) - priorityOf(a))) {
+        state.add(other, node);
+        if (!helps || fits(podClass, node, state)) continue;
+        state.remove(other, node);
+        if (other.podClass.isPerNode) this.#preemptedOn.push([other, node]);
+        this.replace(other, node);
+      }
+      if (helps) return node;
+    }
+    return undefined;
+  }
+
+  /** Adds one node, if an evicted pod fits on it. An autoscaler has already declined the pods that are Pending today. */
+  #scaleUp(): boolean {
+    const { state, health } = this.moment;
+    if (!state.model.hasAutoscaler) return false;
+    for (const [podClass, pods] of this.#queue) {
+      const pod = pods.find((each) => this.waiting.get(each) && !holdOn(each, this.moment));
+      const lost = pod && this.waiting.get(pod);
+      if (!lost) continue;
+      for (const node of podClass.suitable.scaleUps) {
+        const own = node.autoscaler?.workload;
+        if (state.stateOf(node) !== "absent" || (own && !health.hasReadyPod(own))) continue;
+        state.join(node);
+        if (fits(podClass, node, state)) {
+          this.scaledUpFor.set(pod, lost);
+          return true;
+        }
+        state.leave(node);
+      }
+    }
+    return false;
+  }
+
+  #shuffled<Item>(items: Item[]): Item[] {
+    return this.chance?.shuffled(items) ?? items;
+  }
+}
+
+function priorityOf({ podClass }: ModelPod): number {
+  return podClass.placement.priority;
+}

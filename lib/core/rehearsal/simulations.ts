@@ -1,0 +1,37 @@
+// All the simulations of one model. Each is run when it is first needed.
+import { Chance } from "./chance";
+import type { ClusterModel } from "./model";
+import type { Incident, SimulationResult } from "./simulation";
+import { INCIDENT_KINDS, simulate } from "./simulation";
+
+const MOST_RANDOM_RUNS = 200;
+/** The random simulations of one model try at most about this many pairs of a pod and a node. */
+const RANDOM_EFFORT = 400_000;
+
+export class Simulations {
+  /** Those that have run. The first leaves nothing to chance. */
+  readonly results: SimulationResult[] = [];
+  /** The smaller a cluster, the more the scheduler's choices matter, and the more of them can be tried. */
+  readonly randomRuns: number;
+
+  constructor(
+    readonly model: ClusterModel,
+    readonly unexplained: ReadonlySet<string>,
+  ) {
+    this.randomRuns = Math.min(MOST_RANDOM_RUNS, Math.floor(RANDOM_EFFORT / (model.pods.length * model.nodes.length)));
+  }
+
+  /** A pod that only waits after an unlucky choice is not worth a word. A drain that then stalls is. */
+  *incidents(): Generator<Incident> {
+    for (let run = 0; run <= this.randomRuns; run++) {
+      const result = this.results[run] ?? simulate(this.model, this.unexplained, run === 0 ? null : new Chance(run));
+      this.results[run] = result;
+      yield* run === 0 ? result.incidents : result.incidents.filter(isLasting);
+    }
+  }
+}
+
+/** It stops the upgrade, or outlasts it. */
+export function isLasting({ kind }: Pick<Incident, "kind">): boolean {
+  return INCIDENT_KINDS.indexOf(kind) <= INCIDENT_KINDS.indexOf("stranded");
+}

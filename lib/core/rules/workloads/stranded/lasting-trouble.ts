@@ -1,0 +1,79 @@
+// Drains that stall and pods that never run again. Each is a blocker if it is certain, and otherwise a confirm.
+import type { NewFinding } from "@/lib/core/model/finding";
+import { upgradeOf } from "@/lib/core/model/node-upgrade";
+import { isReplicated } from "@/lib/core/rehearsal/pods";
+import type { Prediction, Rehearsal } from "@/lib/core/rehearsal/rehearse";
+import { isLasting } from "@/lib/core/rehearsal/simulations";
+import type { RuleContext } from "../../rule";
+import { qualifiedName } from "../drains";
+import { causeOf, fixesOf } from "./wording";
+
+const NO_FIX =
+  "No single change that Skewboard rehearsed clears this. Remove each obstacle that is named here, and check again.";
+
+export function lastingTrouble({ predictions, hasAutoscaler }: Rehearsal, context: RuleContext<"pods">): NewFinding[] {
+  return predictions
+    .filter((prediction) => isLasting(prediction) && (prediction.kind === "stall" || !mayNotNeedNode(prediction)))
+    .map((prediction) => findingOf(prediction, doubtAbout(prediction, hasAutoscaler, context)));
+}
+
+/** A Job's pod may be meant for that one node and time, and another scheduler's filters are not known. */
+export function mayNotNeedNode({ pod }: Prediction): boolean {
+  return pod.controller?.kind === "Job" || pod.placement.scheduler !== null;
+}
+
+/** Why it may not come true, as a sentence. Null if it is certain. */
+function doubtAbout(
+  prediction: Prediction,
+  hasAutoscaler: boolean,
+  { cluster, read }: RuleContext<"pods">,
+): string | null {
+  const { pod, nodes, pinned, proved, obstacles } = prediction;
+  const [obstacle] = obstacles;
+  if (obstacle?.doubt) return obstacle.doubt;
+  if (!pinned && hasAutoscaler)
+    return "The autoscaler could not help in the rehearsal, but may have other nodes to offer.";
+  if (!pinned && cluster.platform.hosted && nodes.some(({ manager }) => manager)) {
+    return "If the provider scales this pool, it may add a node for it.";
+  }
+  if (pod.placement.scheduler) return `Its scheduler, ${pod.placement.scheduler}, may decide otherwise.`;
+  if (!isReplicated(pod)) return `Its ${pod.controller?.kind} may replace it with a different pod.`;
+  if (read("pods").state !== "complete") return "Only some of the pods were read.";
+  const isReplaced = nodes.some((node) => upgradeOf(node, cluster).replaces);
+  if (obstacle?.doubtOnNewNode && isReplaced) return obstacle.doubtOnNewNode;
+  return proved ? null : "It depends on where the scheduler puts other pods.";
+}
+
+function findingOf(prediction: Prediction, doubt: string | null): NewFinding {
+  const { kind, workload, budget, pod, nodes, obstacles } = prediction;
+  const cause = causeOf(prediction);
+  const common = {
+    severity: doubt ? "confirm" : "blocker",
+    subject: workload,
+    nodes,
+    blocks: "nodes",
+    action: obstacles[0]?.action ?? `let ${workload} run on another node`,
+    fix: fixesOf(prediction) || NO_FIX,
+  } as const;
+  const withDoubt = (...sentences: string[]): string => [...sentences, doubt ?? []].flat().join(" ");
+
+  if (kind === "stall" && budget) {
+    const replica =
+      pod.nodeName === null
+        ? `A replica of ${workload} is already Pending, and ${doubt ? "may stay" : "stays"} so`
+        : `An evicted replica of ${workload} ${doubt ? "may not" : "cannot"} be replaced`;
+    return {
+      ...common,
+      title: doubt ? "Drain may stall" : "Drain will stall",
+      message: withDoubt(
+        `${replica}: ${cause}.`,
+        `Meanwhile the PodDisruptionBudget ${qualifiedName(budget)} refuses the next eviction.`,
+      ),
+    };
+  }
+  return {
+    ...common,
+    title: doubt ? "Pod may not run again" : "Pod cannot run again",
+    message: withDoubt(`Once evicted, a pod of ${workload} ${doubt ? "may never run" : "never runs"} again: ${cause}.`),
+  };
+}

@@ -1,0 +1,146 @@
+// What passes by the end of the upgrade: outages, replicas that wait, and nodes that an autoscaler adds.
+// A cluster can have hundreds of these, so those of one kind share a finding.
+import { unique } from "@/lib/core/common/collections";
+import { compareText, listOf, plural } from "@/lib/core/common/text";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { workloadOf } from "@/lib/core/evidence/workload-of";
+import type { NewFinding } from "@/lib/core/model/finding";
+import { workloadsStoppedBy } from "@/lib/core/rehearsal/effect";
+import type { RehearsalInput } from "@/lib/core/rehearsal/input";
+import { isKeptUpByOperator } from "@/lib/core/rehearsal/pods";
+import type { Prediction, Rehearsal } from "@/lib/core/rehearsal/rehearse";
+import { mayNotNeedNode } from "./lasting-trouble";
+import { causeOf, fixesOf } from "./wording";
+
+/** Up to this many workloads each get a finding of their own, with its cause. */
+const MOST_APART = 3;
+const MOST_NAMED = 8;
+/** Ingress controllers, gateways and the cluster's DNS. Other workloads are unreachable while these are down. */
+const CARRIES_TRAFFIC =
+  /ingress|(^|\/)(traefik|coredns|kong|emissary|gateway|mirrored-library-traefik)[:@]|envoyproxy\/envoy[:@]/;
+const PLAN_FOR_IT = "Choose a time at which that is acceptable.";
+const NOTHING_TO_DO = "Nothing needs doing, since the other replicas keep running.";
+
+/** Leaves out the workloads that already have a finding. */
+export function passingTrouble(
+  { predictions }: Rehearsal,
+  input: RehearsalInput,
+  isReported: (workload: string) => boolean,
+): NewFinding[] {
+  const left = predictions.filter((each) => !isReported(each.workload) && !mayNotNeedNode(each));
+  const ofKind = (kind: Prediction["kind"]): Prediction[] =>
+    left.filter((each) => each.kind === kind && !isKeptUpByOperator(each.pod));
+  const outages = ofKind("outage");
+  const down = new Set(outages.map(({ workload }) => workload));
+  const restarting = workloadsStoppedBy(input.order, input.pods, input.budgets).filter(
+    (pod) => pod.controller && !isReported(workloadOf(pod)) && !down.has(workloadOf(pod)),
+  );
+  return [
+    ...(outages.length > MOST_APART ? [manyOutages(outages)] : outages.map(outage)),
+    ...restarts(restarting.filter(carriesTraffic), input, {
+      variant: "traffic",
+      title: "Ingress or DNS loses every replica",
+      effect: "Traffic that passes through it fails until a new pod is ready.",
+    }),
+    ...restarts(
+      restarting.filter((pod) => !carriesTraffic(pod)),
+      input,
+      { variant: "restart", title: "Workload loses every replica", effect: "It is down until a new pod is ready." },
+    ),
+    ...waits(ofKind("wait")),
+    ...scaleUps(left.filter(({ kind }) => kind === "scale-up")),
+  ];
+}
+
+function carriesTraffic(pod: Pod): boolean {
+  return /ingress/.test(pod.controller?.name ?? "") || pod.images.some((image) => CARRIES_TRAFFIC.test(image));
+}
+
+function outage(prediction: Prediction): NewFinding {
+  const { workload, nodes } = prediction;
+  return {
+    severity: "warning",
+    subject: workload,
+    title: "Workload down during a drain",
+    nodes,
+    blocks: "nodes",
+    message: `No replica of ${workload} runs until the drained node is back: ${causeOf(prediction)}.`,
+    fix: fixesOf(prediction) || PLAN_FOR_IT,
+  };
+}
+
+function manyOutages(outages: readonly Prediction[]): NewFinding {
+  const commonFixes = outages[0]?.fixes.filter((fix) => outages.every(({ fixes }) => fixes.includes(fix))) ?? [];
+  return {
+    ...together(outages, "outage"),
+    severity: "warning",
+    title: "Workloads down during a drain",
+    message: `${plural(outages.length, "workload")} run no replica until the drained node is back: ${namesOf(outages)}. ${exampleOf(outages)}`,
+    fix: fixesOf({ fixes: commonFixes }) || PLAN_FOR_IT,
+  };
+}
+
+function restarts(
+  pods: readonly Pod[],
+  { order }: RehearsalInput,
+  { variant, title, effect }: { variant: string; title: string; effect: string },
+): NewFinding[] {
+  if (pods.length === 0) return [];
+  const nodeNames = new Set(pods.map(({ nodeName }) => nodeName));
+  const names = namesOf(pods.map((pod) => ({ workload: workloadOf(pod) })));
+  return [
+    {
+      severity: "warning",
+      subject: null,
+      variant,
+      title,
+      nodes: order.filter(({ name }) => nodeNames.has(name)),
+      blocks: "nodes",
+      message: `A drain stops all the replicas of ${pods.length > 1 ? "each of " : ""}${names} at once. ${effect}`,
+      fix: `${PLAN_FOR_IT} Only a workload with two or more replicas and a PodDisruptionBudget is sure to stay up.`,
+    },
+  ];
+}
+
+function waits(waiting: readonly Prediction[]): NewFinding[] {
+  const common = { severity: "info", title: "Replica waits for its node", fix: NOTHING_TO_DO } as const;
+  if (waiting.length > MOST_APART) {
+    const message = `${plural(waiting.length, "workload")} have a replica that is Pending until the drained node is back: ${namesOf(waiting)}. ${exampleOf(waiting)}`;
+    return [{ ...common, ...together(waiting, "wait"), message }];
+  }
+  return waiting.map((each) => ({
+    ...common,
+    subject: each.workload,
+    nodes: each.nodes,
+    blocks: "nodes",
+    message: `A replica of ${each.workload} is Pending until the drained node is back: ${causeOf(each)}.`,
+  }));
+}
+
+function scaleUps(helped: readonly Prediction[]): NewFinding[] {
+  if (helped.length === 0) return [];
+  return [
+    {
+      ...together(helped, "scale-up"),
+      severity: "info",
+      title: "Drain relies on the autoscaler",
+      message: `Evicted pods of ${namesOf(helped)} find room only on a node that the autoscaler adds.`,
+      fix: "Make sure that the pool is below its maximum size.",
+    },
+  ];
+}
+
+function together(
+  all: readonly Prediction[],
+  variant: string,
+): Pick<NewFinding, "subject" | "variant" | "nodes" | "blocks"> {
+  return { subject: null, variant, nodes: unique(all.flatMap(({ nodes }) => nodes)), blocks: "nodes" };
+}
+
+function namesOf(all: readonly { readonly workload: string }[]): string {
+  return listOf(all.map(({ workload }) => workload).sort(compareText), MOST_NAMED);
+}
+
+function exampleOf([first]: readonly Prediction[]): string {
+  return first ? `For ${first.workload}, ${causeOf(first)}.` : "";
+}

@@ -1,0 +1,84 @@
+// Volumes that cannot follow their pods onto the nodes that replace today's.
+import { groupBy, unique } from "@/lib/core/common/collections";
+import { listOf } from "@/lib/core/common/text";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { Volume } from "@/lib/core/evidence/kinds/volumes";
+import { workloadOf } from "@/lib/core/evidence/workload-of";
+import type { NewFinding } from "@/lib/core/model/finding";
+import type { ClusterNode } from "@/lib/core/model/node";
+import { upgradeOf } from "@/lib/core/model/node-upgrade";
+import { isLocal } from "@/lib/core/rehearsal/filters/volume-binding";
+import type { RehearsalInput } from "@/lib/core/rehearsal/input";
+import { volumeLookup } from "@/lib/core/rehearsal/pod-classes";
+import type { RuleContext } from "../../rule";
+import { isEvictedByDrain, isKarpenters, nodesOf } from "../drains";
+
+/** Volumes on the disks of nodes that are thrown away. */
+export function dataLosses(input: RehearsalInput, context: RuleContext): NewFinding[] {
+  const isLost = (volume: Volume, node: ClusterNode): boolean => volume.type === "hostPath" || isLocal(volume, node);
+  return [...onReplacedNodes(input, context, isLost)].map(([workload, pods]) => ({
+    severity: "confirm",
+    subject: workload,
+    variant: "local-data",
+    title: "Data on a replaced node",
+    action: `move the data of ${workload} off its nodes`,
+    nodes: nodesOf(pods, context.drained),
+    blocks: "nodes",
+    message: `${workload} keeps a volume on its node's own disk, and the upgrade replaces the node. The data is lost, and a pod whose volume is pinned there stays Pending until its claim is deleted.`,
+    fix: "Move the data to network storage. If the application rebuilds a replica from the others, delete each claim after its drain, and waive this.",
+  }));
+}
+
+/** A pool that spans zones does not promise a new node in the zone of the one that it replaces. */
+export function volumesInLoneZones(input: RehearsalInput, context: RuleContext): NewFinding[] {
+  const { cluster, drained } = context;
+  const byZone = groupBy(cluster.realNodes, ({ zone }) => zone);
+  const zoneCounts = new Map(
+    [...groupBy(cluster.realNodes, ({ pool }) => pool)].map(([pool, nodes]) => [
+      pool,
+      unique(nodes.map(({ zone }) => zone)).length,
+    ]),
+  );
+  const mayLoseZone = (node: ClusterNode): boolean =>
+    node.zone !== null &&
+    node.pool !== null &&
+    !isKarpenters(node) &&
+    (zoneCounts.get(node.pool) ?? 0) > 1 &&
+    (byZone.get(node.zone)?.length ?? 0) === 1;
+  const isAtRisk = (volume: Volume, node: ClusterNode): boolean => mayLoseZone(node) && isHeldToZone(volume, node);
+  return [...onReplacedNodes(input, context, isAtRisk)].map(([workload, pods]) => {
+    const nodes = nodesOf(pods, drained);
+    const zones = listOf(unique(nodes.flatMap(({ zone }) => zone ?? [])).sort());
+    return {
+      severity: "warning",
+      subject: workload,
+      variant: "lone-zone",
+      title: "Volume's zone may lose its only node",
+      nodes,
+      blocks: "nodes",
+      message: `${workload} has a volume that only the one node in its zone can mount (${zones}). The pool spans zones, so the new node may come up in another, and the pod is then Pending until that zone has a node again.`,
+      fix: `Watch that each new node is in the zone of the old one. A pool that is confined to one zone (${zones}) makes sure of it.`,
+    };
+  });
+}
+
+function isHeldToZone({ zones, affinityTerms }: Volume, { zone }: ClusterNode): boolean {
+  const isOnlyOwn = (values: readonly string[]): boolean => values.length === 1 && values[0] === zone;
+  const inEachTerm = affinityTerms?.every(({ labels }) => labels.some(({ values }) => isOnlyOwn(values)));
+  return isOnlyOwn(zones) || inEachTerm === true;
+}
+
+/** By workload, the pods on nodes that the plan replaces which mount a volume for which `chosen` holds. */
+function onReplacedNodes(
+  { pods, volumes }: RehearsalInput,
+  { cluster, drained }: RuleContext,
+  chosen: (volume: Volume, node: ClusterNode) => boolean,
+): Map<string, Pod[]> {
+  const volumesOf = volumeLookup(volumes);
+  const mountsOne = (pod: Pod): boolean => {
+    const node = pod.claims.length > 0 ? drained.get(pod.nodeName ?? "") : undefined;
+    if (!node || !isEvictedByDrain(pod, drained) || !upgradeOf(node, cluster).replaces) return false;
+    return volumesOf(pod).some((volume) => chosen(volume, node));
+  };
+  return groupBy(pods.filter(mountsOne), workloadOf);
+}

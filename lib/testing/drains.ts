@@ -1,0 +1,86 @@
+// Small clusters for the tests of drain-stranded. Their nodes are named by one letter each.
+import { BUDGETS } from "@/lib/core/evidence/kinds/budgets";
+import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { VOLUMES } from "@/lib/core/evidence/kinds/volumes";
+import type { RawBudget, RawNode, RawPod } from "@/lib/core/evidence/wire";
+import { outcomeOf } from "@/lib/core/rules/outcome-of";
+import type { Outcome } from "@/lib/core/rules/rule";
+import { drainStranded } from "@/lib/core/rules/workloads/drain-stranded";
+import { listed, situationOf } from "./clusters";
+import { type NodeOptions, rawNode } from "./objects";
+import { type PodOptions, rawBudget, rawPod } from "./pods";
+
+export const HOSTNAME = "kubernetes.io/hostname";
+export const ZONE = "topology.kubernetes.io/zone";
+/** EKS's self-managed nodes, and its managed node groups, which add a node before they drain one. */
+export const REPLACED: NodeOptions = { kubelet: "v1.34.3-eks-113cf36" };
+export const SURGING: NodeOptions = { labels: { "eks.amazonaws.com/nodegroup": "main" } };
+
+/** Each has 2 CPUs. */
+export function nodesOf(names: string, options: NodeOptions = {}): RawNode[] {
+  return [...names].map((name) =>
+    rawNode(name, {
+      allocatable: { cpu: "2", pods: "110" },
+      ...options,
+      labels: { [HOSTNAME]: name, ...options.labels },
+    }),
+  );
+}
+
+/** A pod of the workload on each of the nodes. */
+export function replicas(
+  on: string,
+  options: PodOptions | ((node: string, index: number) => PodOptions) = {},
+  app: string = "web",
+): RawPod[] {
+  return [...on].map((node, index) =>
+    rawPod(`${app}-${index}`, {
+      node,
+      labels: { app },
+      owner: `ReplicaSet/${app}`,
+      ...(typeof options === "function" ? options(node, index) : options),
+    }),
+  );
+}
+
+/** A budget over web that lets one of its replicas be down. */
+export function allButOne(count: number): RawBudget[] {
+  return [rawBudget("web", { counts: [count, count - 1, count] })];
+}
+
+export function mounting(claimName: string): PodOptions {
+  return { spec: { volumes: [{ name: "v", persistentVolumeClaim: { claimName } }] } };
+}
+
+export function volume(claim: string, spec: object, phase: string = "Bound"): object {
+  return {
+    metadata: { name: claim },
+    spec: { claimRef: { namespace: "shop", name: claim }, ...spec },
+    status: { phase },
+  };
+}
+
+/** A volume that only the nodes with this value of the label can mount. Its claim is named after the value. */
+export function pinnedVolume(key: string, value: string, phase?: string): object {
+  const matchExpressions = [{ key, operator: "In", values: [value] }];
+  return volume(value, { csi: {}, nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions }] } } }, phase);
+}
+
+/** Two nodes that four replicas fill. */
+export const FULL = { pods: replicas("aabb", { cpu: "1" }), budgets: allButOne(4) };
+
+export interface DrainScene {
+  nodes?: RawNode[];
+  pods?: RawPod[];
+  budgets?: RawBudget[];
+  volumes?: object[];
+  evidence?: object;
+  target?: number;
+}
+
+export function checkDrains(scene: DrainScene): Outcome {
+  const { nodes = nodesOf("ab"), pods = [], budgets = [], volumes = [], evidence = {}, target = 35 } = scene;
+  const all = { pods: listed(PODS, pods), budgets: listed(BUDGETS, budgets), volumes: listed(VOLUMES, volumes) };
+  const server = nodes[0].status.nodeInfo.kubeletVersion;
+  return outcomeOf(drainStranded, situationOf({ server, target, nodes, evidence: { ...all, ...evidence } }));
+}
