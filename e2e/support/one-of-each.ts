@@ -6,13 +6,14 @@ import type { TestCluster } from "./cluster";
 import { createCustomResources } from "./custom-resources";
 import { definition, deployment, job, pinnedDatabase, podTerms, spread, webhookConfiguration } from "./workloads";
 
-/** Gives every kind of evidence something to read, with fields that are kept and fields that are dropped. */
+/** Gives every kind of evidence something to read, with fields that are dropped too, and a sign that it matters. */
 export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
   const annotations = { "cluster.x-k8s.io/owner-name": "web", "example.com/note": "dropped" };
   const taints = [{ key: "dedicated", value: "1.30", effect: "NoSchedule" }];
   const agent = { labels: { app: "agent" } };
   await cluster.create(
     rawNode("a", {
+      pool: "general",
       labels: { tier: "1.30", empty: "" },
       annotations,
       taints,
@@ -28,6 +29,7 @@ export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
       annotations: { "karpenter.sh/do-not-disrupt": "true" },
       startedAt: "2026-01-05T08:00:00Z",
     }),
+    rawPod("db-0", { spec: { volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data-db-0" } }] } }),
     rawBudget("web", { spec: { minAvailable: "50%" }, counts: [1, 1, 1], blockedSince: "2026-01-05T08:00:00Z" }),
     {
       apiVersion: "apps/v1",
@@ -45,7 +47,7 @@ export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
       },
     },
   );
-  await createOptionalKinds(cluster);
+  await createWebhooksAndPools(cluster);
   await createWorkloads(cluster);
   await createOperators(cluster);
   // Endpoints are deprecated, so this leaves a mark in /metrics.
@@ -53,7 +55,7 @@ export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
 }
 
 /** The webhooks are for a resource that nothing writes, and the conversion has one version, so neither is called. */
-async function createOptionalKinds(cluster: TestCluster): Promise<void> {
+async function createWebhooksAndPools(cluster: TestCluster): Promise<void> {
   const rules = [{ operations: ["CREATE"], apiGroups: ["example.com"], apiVersions: ["*"], resources: ["*"] }];
   const validating = webhookConfiguration("hook", { rules, objectSelector: { matchLabels: { tier: "1.30" } } });
   const metadata = { namespace: "shop", name: "hook", labels: { "kubernetes.io/service-name": "hook" } };

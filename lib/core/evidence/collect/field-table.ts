@@ -32,8 +32,9 @@ export class FieldTable {
   }
 
   private freeName(path: readonly string[]): string {
-    const words = path.map((key) => key.replace("*", "each"));
-    const shorter = [`${words.at(-1)}`, `${words[0]}.${words.at(-1)}`];
-    return shorter.find((name) => !this.taken.has(name)) ?? words.join(".");
+    const [kind, ...keys] = path.map((key) => key.replace("*", "each"));
+    const qualified = keys.map((_, index) => [kind, ...keys.slice(-index - 1)].join("."));
+    const name = [keys.at(-1) ?? `${kind}`, ...qualified].find((each) => !this.taken.has(each));
+    return name ?? `${qualified.at(-1) ?? kind}${this.taken.size}`;
   }
 }

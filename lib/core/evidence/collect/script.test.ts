@@ -51,6 +51,12 @@ test("no kind saves the whole of a field that often holds secrets", () => {
   expect(paths.filter((path) => risky.test(path))).toEqual([]);
 });
 
+test("no two templates share a name", () => {
+  const names = collectScript("1.0.0").match(/^ {2}keep \S+/gm) ?? [];
+  expect(names).toContain("  keep Pod");
+  expect(names).toEqual([...new Set(names)]);
+});
+
 test("a context's name stays one word, whatever it holds", () => {
   const flag = "--context=it's $(echo odd); `x`";
   const wrapper = /^kubectl\(\).*$/m.exec(collectScript("1.0.0", [flag]))?.[0];
