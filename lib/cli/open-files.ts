@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { lstat, readdir, stat } from "node:fs/promises";
+import { basename, resolve, sep } from "node:path";
 import { unique } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
-import { compareText, formatNumber, listOf } from "@/lib/core/common/text";
+import { formatNumber, listOf } from "@/lib/core/common/text";
 import { type FileInput, readFiles } from "@/lib/sources/file";
 import { importedSource } from "@/lib/sources/file/imported-source";
 import { MOST_FILES } from "@/lib/sources/file/limits";
@@ -40,8 +40,8 @@ async function inputsAt(path: string): Promise<FileInput[]> {
   // In a sentence, a folder called "." or ".." would read as punctuation.
   const folder = /^[.\\/]+$/.test(path) ? basename(resolve(path)) : path.replace(/[\\/]+$/, "");
   const inputs: FileInput[] = [];
-  for await (const inner of filesUnder(path, "")) {
-    inputs.push({ name: `${folder}/${inner}`, folder, stream: bytesOfFile(join(path, inner)) });
+  for await (const inner of filesUnder(Buffer.from(path), "")) {
+    inputs.push({ name: `${folder}/${inner.name}`, folder, stream: bytesOfFile(inner.path) });
     if (inputs.length > MOST_FILES)
       throw badPath(path, `holds more files than the limit of ${formatNumber(MOST_FILES)}`);
   }
@@ -49,28 +49,29 @@ async function inputsAt(path: string): Promise<FileInput[]> {
   return inputs;
 }
 
-/** A hidden folder, or a link to one, is not entered. It is listed like a file, so that it is reported as skipped. */
-async function* filesUnder(root: string, prefix: string): AsyncIterable<string> {
-  const path = join(root, prefix);
-  const entries = await readdir(path, { withFileTypes: true }).catch(refuserOf(path));
-  for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
-    if (entry.isDirectory() && !entry.name.startsWith(".")) yield* filesUnder(root, `${prefix}${entry.name}/`);
-    else yield prefix + entry.name;
+/**
+ * A hidden folder, or a link to one, is not entered. It is listed like a file, so that it is reported as skipped.
+ * Paths are bytes, because a name that is not UTF-8 cannot be opened once it has been decoded.
+ */
+async function* filesUnder(folder: Buffer, prefix: string): AsyncIterable<{ name: string; path: Buffer }> {
+  const refuse = refuserOf(folder.toString());
+  for (const bytes of (await readdir(folder, "buffer").catch(refuse)).sort(Buffer.compare)) {
+    const name = bytes.toString();
+    const path = Buffer.concat([folder, Buffer.from(sep), bytes]);
+    const isEntered = !name.startsWith(".") && (await lstat(path).catch(refuse)).isDirectory();
+    if (isEntered) yield* filesUnder(path, `${prefix}${name}/`);
+    else yield { name: prefix + name, path };
   }
 }
 
 /** It is opened only when it is read, since a folder can hold more files than a process may have open. */
-async function* bytesOf(path: string): AsyncIterable<Uint8Array> {
+async function* bytesOf(path: string | Buffer): AsyncIterable<Uint8Array> {
   yield* createReadStream(path);
 }
 
-/** Pipes, sockets and broken links count as empty: reading a pipe could wait for ever. */
-async function* bytesOfFile(path: string): AsyncIterable<Uint8Array> {
-  const isFile = await stat(path).then(
-    (found) => found.isFile(),
-    (error: NodeJS.ErrnoException) => error.code !== "ENOENT",
-  );
-  if (isFile) yield* bytesOf(path);
+/** Pipes and sockets count as empty: reading a pipe could wait for ever. A broken link cannot be read, and says so. */
+async function* bytesOfFile(path: Buffer): AsyncIterable<Uint8Array> {
+  if ((await stat(path)).isFile()) yield* bytesOf(path);
 }
 
 function refuserOf(path: string): (error: NodeJS.ErrnoException) => never {
