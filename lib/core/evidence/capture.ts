@@ -1,5 +1,6 @@
 import type { Evidence } from "@/lib/core/model/evidence";
 import { missing } from "@/lib/core/model/evidence";
+import type { Manifest } from "./manifest";
 import type { ItemOf, KindName } from "./registry";
 import { KINDS } from "./registry";
 
@@ -16,6 +17,8 @@ export interface Capture {
   readonly clusterUid?: string;
   /** A kind that is absent was not asked for. */
   readonly evidence: EvidenceByKind;
+  /** What the user is going to apply. It is no part of the cluster, so snapshots and history leave it out. */
+  readonly manifests?: readonly Manifest[];
   /** What the user should know about the read, such as a node that a file holds twice. */
   readonly notices: readonly string[];
 }
@@ -45,4 +48,8 @@ export function onlyKinds(capture: Capture, names: readonly KindName[]): Capture
 /** Adds kinds that were read apart. Rules tell ages from `capturedAt`, so it is the time of that read. */
 export function withKinds(capture: Capture, { capturedAt, evidence }: Capture): Capture {
   return { ...capture, capturedAt, evidence: { ...capture.evidence, ...evidence } };
+}
+
+export function withManifests(manifests: readonly Manifest[], capture: Capture): Capture {
+  return manifests.length === 0 ? capture : { ...capture, manifests: [...(capture.manifests ?? []), ...manifests] };
 }

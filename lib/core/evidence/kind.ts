@@ -6,7 +6,7 @@ import type { ObjectFields } from "./fields";
  * One kind of evidence. The live read, the file reader, the collect script, the permission named in a gap and the
  * chart's roles all follow from its definition.
  */
-export type EvidenceKind<Item = unknown> = ResourceKind<Item> | EndpointKind<Item>;
+export type EvidenceKind<Item = unknown> = ResourceKind<Item> | EndpointKind<Item> | MetadataKind<Item>;
 
 interface CommonToKinds<Item> {
   /** All of it, as a sentence names it: "the pods of every namespace". */
@@ -69,6 +69,24 @@ export interface EndpointKind<Item = unknown> extends CommonToKinds<Item> {
   parse(lines: AsyncIterable<string>): Promise<Item[] | null>;
 }
 
+/** The metadata of the objects of several resources. Each is listed only while two of its versions are served. */
+export interface MetadataKind<Item = unknown> extends CommonToKinds<Item> {
+  /** Its name in the collect script's markers. */
+  readonly marker: string;
+  readonly lists: readonly MetadataList[];
+  /** The annotations that `keep` reads, besides the last-applied configuration. */
+  readonly annotations: readonly string[];
+  keep(kind: string, object: unknown): { item: Item | null; key: string } | { badField: string };
+}
+
+export interface MetadataList {
+  readonly kind: string;
+  readonly resource: string;
+  readonly group: string;
+  /** Oldest first. The last one that is served is listed, since a request to an older one would count as a use of it. */
+  readonly versions: readonly string[];
+}
+
 /** Infers the type of `keep`'s argument from `fields`, so that it cannot read a field that is dropped. */
 export function resourceKind<Item, Fields extends ObjectFields>(kind: ResourceKind<Item, Fields>): ResourceKind<Item> {
   return kind;
@@ -76,6 +94,10 @@ export function resourceKind<Item, Fields extends ObjectFields>(kind: ResourceKi
 
 export function isResourceKind<Item>(kind: EvidenceKind<Item>): kind is ResourceKind<Item> {
   return "resource" in kind;
+}
+
+export function isMetadataKind<Item>(kind: EvidenceKind<Item>): kind is MetadataKind<Item> {
+  return "lists" in kind;
 }
 
 /** "policy" of "policy/v1", and "" of "v1". */
@@ -91,6 +113,7 @@ export function grantedResource({ resource, apiVersions, scope }: ResourceKind):
 
 /** The permission that reading it takes: "list nodes", "get /metrics". */
 export function permissionFor(kind: EvidenceKind): string {
+  if (isMetadataKind(kind)) return "list the resources that have a version to be removed, as skewboard rbac grants";
   return isResourceKind(kind) ? `list ${grantedResource(kind)}` : `get ${kind.path}`;
 }
 

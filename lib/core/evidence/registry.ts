@@ -1,5 +1,6 @@
 import type { EvidenceKind } from "./kind";
 import { API_SERVICES } from "./kinds/api-services";
+import { API_WRITERS } from "./kinds/api-writers";
 import { BUDGETS } from "./kinds/budgets";
 import { COMPONENT_PODS } from "./kinds/component-pods";
 import { CONVERSIONS } from "./kinds/conversions";
@@ -11,8 +12,10 @@ import { KUBEVIRTS, VIRTUAL_MACHINE_INSTANCES } from "./kinds/kubevirt";
 import { LONGHORN_ATTACHMENTS, LONGHORN_REPLICAS, LONGHORN_SETTINGS, LONGHORN_VOLUMES } from "./kinds/longhorn";
 import { NAMESPACES } from "./kinds/namespaces";
 import { NODES } from "./kinds/nodes";
+import { API_REQUEST_COUNTS, CLUSTER_VERSIONS } from "./kinds/openshift";
 import { PODS } from "./kinds/pods";
 import { LIMIT_RANGES, RESOURCE_QUOTAS } from "./kinds/quotas";
+import { SERVED_APIS } from "./kinds/served-apis";
 import { SERVER } from "./kinds/server";
 import { ENDPOINT_SLICES, SERVICES } from "./kinds/services";
 import { VOLUMES } from "./kinds/volumes";
@@ -27,6 +30,10 @@ const DEFINITIONS = {
   budgets: BUDGETS,
   daemonSets: DAEMON_SETS,
   apiServices: API_SERVICES,
+  servedApis: SERVED_APIS,
+  apiWriters: API_WRITERS,
+  apiRequestCounts: API_REQUEST_COUNTS,
+  clusterVersions: CLUSTER_VERSIONS,
   deprecatedApis: DEPRECATED_APIS,
   volumes: VOLUMES,
   namespaces: NAMESPACES,

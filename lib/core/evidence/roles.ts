@@ -1,7 +1,7 @@
 // The RBAC rules that reading the evidence takes. The chart and `skewboard rbac` both grant these.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import type { EvidenceKind } from "./kind";
-import { groupOf, isResourceKind } from "./kind";
+import { groupOf, isMetadataKind, isResourceKind } from "./kind";
 import type { KindName } from "./registry";
 import { INVENTORY_KINDS, KIND_NAMES, KINDS } from "./registry";
 
@@ -29,11 +29,14 @@ function rulesFor(kinds: readonly EvidenceKind[]): PolicyRule[] {
     resource,
     verbs: inInventory ? ["list", "watch"] : ["list"],
   }));
+  for (const { lists } of kinds.filter(isMetadataKind)) {
+    grants.push(...lists.map(({ group, resource }) => ({ group, resource, verbs: ["list"] })));
+  }
   const rules = [...groupBy(grants, ({ group, verbs }) => `${group} ${verbs}`).values()].map((alike) => ({
     apiGroups: unique(alike.map(({ group }) => group)),
     resources: unique(alike.map(({ resource }) => resource)),
     verbs: unique(alike.flatMap(({ verbs }) => verbs)),
   }));
-  const paths = kinds.flatMap((kind) => (isResourceKind(kind) ? [] : kind.path));
+  const paths = kinds.flatMap((kind) => ("path" in kind ? kind.path : []));
   return paths.length > 0 ? [...rules, { nonResourceURLs: paths, verbs: ["get"] }] : rules;
 }

@@ -28,6 +28,8 @@ export interface NewFinding {
   /** What to do, as the verdict's sentence says it: "replace the Amazon Linux 2 pool". Give it to all that block. */
   readonly action?: string;
   readonly nodes: readonly ClusterNode[];
+  /** The Kubernetes objects that it is about. */
+  readonly objects?: readonly ObjectReference[];
   readonly message: string;
   readonly fix: string;
   readonly blocks?: "control-plane" | "nodes";
@@ -45,6 +47,12 @@ export interface NewFinding {
   readonly addonUpgrades?: readonly AddonUpgrade[];
   /** A URL more to the point than the rule's. */
   readonly source?: string;
+}
+
+export interface ObjectReference {
+  readonly kind: string;
+  readonly namespace: string | null;
+  readonly name: string;
 }
 
 export interface AddonUpgrade {

@@ -3,7 +3,7 @@ import type { Capture } from "@/lib/core/evidence/capture";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { kindsLacking, relevantEvidence } from "@/lib/core/evidence/relevance";
-import { isWithheld, lackOf } from "@/lib/core/model/evidence";
+import { lackOf } from "@/lib/core/model/evidence";
 import type { Gap, Outcome, Rule, Situation } from "./rule";
 
 /** Runs a rule, and gives it a gap if it read evidence that is not complete. */
@@ -17,11 +17,8 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
       if (evidence.state !== "complete") lacking.add(name);
       return evidence;
     },
-    readIfGranted(name) {
-      const evidence = relevantEvidence(capture, name);
-      if (evidence.state !== "complete" && !isWithheld(evidence)) lacking.add(name);
-      return evidence;
-    },
+    has: (name) => relevantEvidence(capture, name).state === "complete",
+    manifests: capture.manifests ?? [],
   });
   const undeclared = outcome.findings.find(({ severity }) => !rule.severities.includes(severity));
   if (undeclared) throw new Error(`The rule ${rule.id} does not declare the severity ${undeclared.severity}.`);

@@ -1,5 +1,6 @@
 import type { DeclaredAdvisory, Standard } from "@/lib/core/conditions/declared";
 import type { Capture } from "@/lib/core/evidence/capture";
+import type { Manifest } from "@/lib/core/evidence/manifest";
 import type { ItemOf, KindName } from "@/lib/core/evidence/registry";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { Evidence } from "@/lib/core/model/evidence";
@@ -42,11 +43,9 @@ export interface RuleContext<Needs extends KindName = never> extends Omit<Situat
   readonly now: string;
   /** Reading a kind that is not complete gives the rule a gap. What it finds in the items still counts. */
   read<Name extends Needs>(name: Name): Evidence<ItemOf<Name>>;
-  /**
-   * For a kind of which no other evidence shows a sign, such as ResourceQuotas. A role or a file that leaves it out
-   * gives no gap, since every cluster would have one. A read that went wrong still does.
-   */
-  readIfGranted<Name extends Needs>(name: Name): Evidence<ItemOf<Name>>;
+  /** Whether all of a kind was read. It lets a rule heed evidence that other evidence has shown it can do without. */
+  has(name: Needs): boolean;
+  readonly manifests: readonly Manifest[];
 }
 
 /** What a rule could not check, why, and what would settle it. */

@@ -2,7 +2,7 @@ import { isPresent, least } from "@/lib/core/common/collections";
 import { Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import { compareText, listOf, plural, printable } from "@/lib/core/common/text";
 import type { Capture } from "@/lib/core/evidence/capture";
-import { captureOf, evidenceOf } from "@/lib/core/evidence/capture";
+import { captureOf, evidenceOf, withManifests } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import { complete } from "@/lib/core/model/evidence";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
@@ -10,7 +10,7 @@ import { type ClusterContents, Contents } from "./contents";
 import { absentNodes, doubtsOf } from "./doubts";
 import { evidenceInFiles } from "./evidence";
 import { listNotices } from "./notices";
-import { WHAT_TO_BRING } from "./refusals";
+import { USE_MANIFESTS, WHAT_TO_BRING } from "./refusals";
 import { chooseServer } from "./server";
 
 /** Plain data, so that it can leave the process that read it. */
@@ -103,20 +103,23 @@ function describe(
   );
   return {
     state: cluster.stale ? "stale" : "ready",
-    capture: captureOf(
-      readAt.toISOString(),
-      {
-        server,
-        nodes: complete(nodes, doubtsOf(cluster, objects, files.signs)),
-        ...evidenceInFiles(sightings, objects),
-      },
-      [
-        ...files.folderNotices,
-        ...listNotices(files.notices),
-        ...listNotices(cluster.notices),
-        ...notices,
-        absentNodes(cluster, objects),
-      ].filter(isPresent),
+    capture: withManifests(
+      objects.manifests,
+      captureOf(
+        readAt.toISOString(),
+        {
+          server,
+          nodes: complete(nodes, doubtsOf(cluster, objects, files.signs)),
+          ...evidenceInFiles(sightings, objects),
+        },
+        [
+          ...files.folderNotices,
+          ...listNotices(files.notices),
+          ...listNotices(cluster.notices),
+          ...notices,
+          absentNodes(cluster, objects),
+        ].filter(isPresent),
+      ),
     ),
     servers: { stated, notices },
     observedAt,
@@ -130,12 +133,12 @@ function observedAtOf({ observedAt }: ClusterContents, now: Date): string | null
   return least(observedAt, (a, b) => compareText(a ?? "", b ?? "")) ?? null;
 }
 
-function noNodes({ notices, folderNotices }: Contents, files: readonly string[]): Problem {
+function noNodes({ notices, folderNotices, manifestCount }: Contents, files: readonly string[]): Problem {
   const message = `There are no nodes in ${listOf(files.map(printable)) || "the input"}.`;
   return new Problem(
     "no-nodes",
     [message, ...[...listNotices(notices), ...folderNotices].slice(0, 1)].join(" "),
-    WHAT_TO_BRING,
+    manifestCount > 0 ? `${USE_MANIFESTS} ${WHAT_TO_BRING}` : WHAT_TO_BRING,
   );
 }
 

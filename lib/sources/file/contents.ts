@@ -1,4 +1,5 @@
 import { formatNumber } from "@/lib/core/common/text";
+import type { Manifest } from "@/lib/core/evidence/manifest";
 import type { ItemOf, KindName } from "@/lib/core/evidence/registry";
 import type { SnapshotCluster } from "@/lib/core/evidence/snapshot";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
@@ -38,6 +39,10 @@ export class Contents {
   readonly vouched = new Set<KindName>();
   /** The kinds that the collect script or a support bundle failed to read. */
   readonly failed = new Set<KindName>();
+  /** Those at an API version that some release removes. */
+  readonly manifests: Manifest[] = [];
+  /** Grows with each object that no API server has stored. */
+  manifestCount = 0;
   readonly notices: Notices = new Map();
   readonly folderNotices: string[] = [];
   readonly signs: Signs = new Map();

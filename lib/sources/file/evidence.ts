@@ -4,7 +4,7 @@ import type { EvidenceByKind } from "@/lib/core/evidence/capture";
 import { byKind } from "@/lib/core/evidence/capture";
 import { markerOf } from "@/lib/core/evidence/collect/markers";
 import type { EvidenceKind } from "@/lib/core/evidence/kind";
-import { isResourceKind, permissionFor } from "@/lib/core/evidence/kind";
+import { isMetadataKind, isResourceKind, permissionFor } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
 import type { Evidence } from "@/lib/core/model/evidence";
@@ -40,6 +40,7 @@ export function evidenceInFiles(nodes: readonly NodeSighting[], contents: Conten
 }
 
 function howToAdd(kind: EvidenceKind): string {
+  if (isMetadataKind(kind)) return "Run the script from skewboard collect.";
   const command = isResourceKind(kind)
     ? `kubectl get ${markerOf(kind)}${kind.scope === "cluster" ? "" : " -A"} -o json`
     : `kubectl get --raw ${kind.path}`;

@@ -8,7 +8,7 @@ import type { Contents } from "./contents";
 import { rolesIn } from "./folder-layout";
 import type { FileInput } from "./input";
 import type { Line } from "./lines";
-import { quoted } from "./refusals";
+import { quoted, USE_MANIFESTS } from "./refusals";
 import { SERVER_ERROR } from "./scanner";
 
 /** Reads one file into the contents, and shows each line to `onLine` first. */
@@ -17,6 +17,7 @@ export type ReadFile = (input: FileInput, onLine: (line: Line) => void) => Promi
 const WHY_SKIPPED = {
   log: (count: number): string => plural(count, "log"),
   credentials: (count: number): string => `${plural(count, "file")} of credentials`,
+  manifests: (count: number): string => `${plural(count, "file")} of manifests`,
   other: (count: number): string => `${plural(count, "file")} with nothing that Skewboard uses`,
 };
 type Outcome = "read" | keyof typeof WHY_SKIPPED;
@@ -61,7 +62,7 @@ async function readIfOfUse(
   contents: Contents,
   readFile: ReadFile,
 ): Promise<Outcome> {
-  const { used, credentials } = contents;
+  const { used, credentials, manifestCount } = contents;
   const takeBackRemarks = contents.checkpointRemarks();
   let seemsEvidence = expected;
   let isKubectlError = false;
@@ -79,7 +80,8 @@ async function readIfOfUse(
   }
   if (contents.used > used) return "read";
   takeBackRemarks();
-  return contents.credentials > credentials ? "credentials" : "other";
+  if (contents.credentials > credentials) return "credentials";
+  return contents.manifestCount > manifestCount ? "manifests" : "other";
 }
 
 async function sizeOf({ stream }: FileInput): Promise<number> {
@@ -95,5 +97,5 @@ function summaryOf(outcomes: ReadonlyMap<Outcome, readonly string[]>, total: num
     return why === "log" ? describe(paths.length) : `${describe(paths.length)} (${listOf(paths.map(quoted), 2)})`;
   });
   const read = formatNumber(outcomes.get("read")?.length ?? 0);
-  return `read ${read} of ${plural(total, "file")}. Skipped ${listOf(skipped)}, and kept nothing of them.`;
+  return `read ${read} of ${plural(total, "file")}. Skipped ${listOf(skipped)}, and kept nothing of them.${outcomes.has("manifests") ? ` ${USE_MANIFESTS}` : ""}`;
 }

@@ -13,6 +13,8 @@ export const WHAT_TO_BRING =
   "Bring the output of kubectl get nodes (as a table, -o wide, -o json or -o yaml) or kubectl describe nodes, " +
   "or a CSV that Skewboard exported.";
 
+export const USE_MANIFESTS = "To judge manifests, give them to skewboard check with --manifests.";
+
 export function describePlace({ file, number }: Place): string {
   return number === undefined ? printable(file) : `${printable(file)}, line ${number}`;
 }

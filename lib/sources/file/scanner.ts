@@ -13,7 +13,7 @@ import { openVersion } from "./formats/version";
 import { openYaml } from "./formats/yaml";
 import { MOST_STRAY_LINES } from "./limits";
 import { isBlank, type Line } from "./lines";
-import { cutOff, overLimit, type Place, refusal, WHAT_TO_BRING } from "./refusals";
+import { cutOff, overLimit, type Place, refusal, USE_MANIFESTS, WHAT_TO_BRING } from "./refusals";
 
 const OPENERS: readonly Opener[] = [openPodLogs, openJson, openYaml, openCsv, openDescription, openVersion, openTable];
 
@@ -29,6 +29,7 @@ const NOT_A_ROW = "skipped, because it is not a row in a known layout. It may be
 export class Scanner {
   private readonly markers: CollectionMarkers;
   private readonly recognisedBefore: number;
+  private readonly manifestsBefore: number;
   private section: Section | null = null;
   private firstText: Place | null = null;
   private firstFailure: Place | null = null;
@@ -42,6 +43,7 @@ export class Scanner {
   ) {
     this.markers = new CollectionMarkers(contents);
     this.recognisedBefore = contents.recognised;
+    this.manifestsBefore = contents.manifestCount;
     contents.forgetNames();
   }
 
@@ -67,6 +69,9 @@ export class Scanner {
     if (this.firstFailure) {
       const hint = "Run the command again once it works, and bring its output.";
       throw refusal("not-node-data", this.firstFailure, "this is an error from kubectl, not node data.", hint);
+    }
+    if (this.firstText && this.contents.manifestCount > this.manifestsBefore) {
+      throw refusal("not-node-data", this.firstText, "this is a manifest, not node data.", USE_MANIFESTS);
     }
     const cause = this.firstText ? "this is not node data in a format that Skewboard reads." : "it is empty.";
     throw refusal("not-node-data", this.firstText ?? { file: this.file }, cause, WHAT_TO_BRING);

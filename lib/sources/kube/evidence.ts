@@ -2,8 +2,16 @@
 
 import { detailOf } from "@/lib/core/common/problem";
 import { formatNumber } from "@/lib/core/common/text";
-import type { EndpointKind, EvidenceKind, ResourceKind } from "@/lib/core/evidence/kind";
-import { grantedResource, groupOf, isResourceKind, permissionFor, recordOf } from "@/lib/core/evidence/kind";
+import type { EndpointKind, EvidenceKind, MetadataKind, ResourceKind } from "@/lib/core/evidence/kind";
+import {
+  grantedResource,
+  groupOf,
+  isMetadataKind,
+  isResourceKind,
+  permissionFor,
+  recordOf,
+} from "@/lib/core/evidence/kind";
+import { SERVED_APIS } from "@/lib/core/evidence/kinds/served-apis";
 import type { Evidence } from "@/lib/core/model/evidence";
 import { forbidden, missing } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
@@ -48,6 +56,7 @@ export interface ReadOptions extends Pick<Request, "signal" | "timeoutMs"> {
 
 /** All of a kind, or a failure. */
 export function readKind<Item>(client: Client, kind: EvidenceKind<Item>, options: ReadOptions): Promise<Item[]> {
+  if (isMetadataKind(kind)) return listMetadata(client, kind, options);
   return isResourceKind(kind) ? listKind(client, kind, kind.apiVersions, options) : getKind(client, kind, options);
 }
 
@@ -67,6 +76,31 @@ async function listKind<Item>(
     if (kind.custom) return [];
     throw error;
   }
+}
+
+const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+
+async function listMetadata<Item>(client: Client, kind: MetadataKind<Item>, options: ReadOptions): Promise<Item[]> {
+  const served = await getKind(client, SERVED_APIS, options);
+  const items: Item[] = [];
+  for (const { kind: objectKind, resource, group, versions } of kind.lists) {
+    const [newest, ...older] = versions.filter((version) => served.includes(version)).reverse();
+    if (older.length === 0) continue;
+    const title = `${resource}.${group}`;
+    const keep: Collection<Item>["keep"] = (object) => {
+      const record = kind.keep(objectKind, object);
+      if ("badField" in record) throw badResponse(`list ${title}`, `holds an object with bad ${record.badField}`);
+      return record;
+    };
+    try {
+      const collection = { path: `/apis/${newest}/${resource}`, accept: METADATA_ONLY, title, bulk: [], keep };
+      for (const item of (await list(client, collection, { signal: options.signal })).items.values()) items.push(item);
+    } catch (error) {
+      // A group can be served without this one of its resources.
+      if (!hasCode(error, "not-served")) throw error;
+    }
+  }
+  return items;
 }
 
 function getKind<Item>(client: Client, kind: EndpointKind<Item>, { signal, timeoutMs }: ReadOptions): Promise<Item[]> {

@@ -1,11 +1,12 @@
 // The script that `skewboard collect` prints. It follows from the definitions of the kinds of evidence.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
-import type { EndpointKind, ResourceKind } from "../kind";
-import { isResourceKind } from "../kind";
+import type { EvidenceKind, ResourceKind } from "../kind";
+import { isMetadataKind, isResourceKind } from "../kind";
 import { KINDS } from "../registry";
 import { FieldTable } from "./field-table";
 import { IN_KUBE_SYSTEM, MARKER_PREFIX, markerOf } from "./markers";
+import { metadataFunction, metadataLines } from "./metadata";
 import type { Shape } from "./shape";
 import { merged, shapeOf } from "./shape";
 import { TEMPLATE_FUNCTIONS } from "./templates";
@@ -51,7 +52,7 @@ export function collectScript(release: string, kubectlFlags: readonly string[] =
   const kinds = Object.values(KINDS);
   const reads = [
     ...[...groupBy(kinds.filter(isResourceKind), markerOf).values()].flatMap((alike) => listLines(alike, table)),
-    ...kinds.flatMap((kind) => (isResourceKind(kind) ? [] : endpointLines(kind))),
+    ...kinds.flatMap(otherLines),
   ];
   const wrapper = `kubectl() { command kubectl ${kubectlFlags.map(shellQuote).join(" ")} "$@"; }\n\n`;
   return `#!/bin/sh
@@ -70,6 +71,8 @@ ${table.lines.map((words) => wrapped(["  keep", ...words.map(quotedIfGlob)])).jo
 }
 
 ${READ_FUNCTIONS}
+
+${kinds.filter(isMetadataKind).map(metadataFunction).join("\n\n")}
 
 ${TEMPLATE_FUNCTIONS}
 
@@ -120,8 +123,9 @@ function filtersOf({ labelSelector, onlyNamed }: ResourceKind): string[] {
   ].flat();
 }
 
-function endpointLines(kind: EndpointKind): string[] {
-  return [kind.collect, `mark ${markerOf(kind)}`];
+function otherLines(kind: EvidenceKind): string[] {
+  if (isResourceKind(kind)) return [];
+  return isMetadataKind(kind) ? metadataLines(kind) : [kind.collect, `mark ${markerOf(kind)}`];
 }
 
 function quotedIfGlob(word: string): string {

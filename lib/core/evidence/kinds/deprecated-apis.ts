@@ -10,6 +10,8 @@ export interface DeprecatedApi {
   readonly resource: string;
   /** "1.32", or null when no removal is planned. */
   readonly removedRelease: string | null;
+  /** When the API server started, and so began to count. */
+  readonly since?: string;
 }
 
 /** The deprecated APIs that were requested from the answering server since it started. */
@@ -20,20 +22,30 @@ export const DEPRECATED_APIS: EndpointKind<DeprecatedApi> = {
   accept: "text/plain",
   // The second metric is always there, so grep succeeds exactly when /metrics could be read.
   collect: "kubectl get --raw /metrics | grep -E '^(apiserver_requested_deprecated_apis|process_start_time_seconds)'",
-  record: z.object({ group: text, version: text, resource: text, removedRelease: textOrNull }),
+  record: z.object({ group: text, version: text, resource: text, removedRelease: textOrNull, since: text.optional() }),
   async parse(lines) {
     // Each subresource has its own series, hence a set. Copying to JSON also frees the text that the line was cut from.
     const found = new Set<string>();
     let isApiServer = false;
+    let since: string | undefined;
     for await (const line of lines) {
       isApiServer ||= line.startsWith("apiserver_");
+      since ??= parseStartTime(line);
       const api = parseDeprecatedApi(line);
       if (api) found.add(JSON.stringify(api));
     }
     // The series is absent when nothing was requested, so a gateway's own metrics would pass for a clean record.
-    return isApiServer ? [...found].map((text): DeprecatedApi => JSON.parse(text)) : null;
+    return isApiServer
+      ? [...found].map((text): DeprecatedApi => ({ ...JSON.parse(text), ...(since && { since }) }))
+      : null;
   },
 };
+
+/** Undefined for any other line of /metrics. */
+export function parseStartTime(line: string): string | undefined {
+  const start = new Date(1000 * Number(/^process_start_time_seconds (\S+)/.exec(line)?.[1]));
+  return Number.isNaN(start.getTime()) ? undefined : start.toISOString();
+}
 
 /** Reads one line of /metrics. Null for any other metric, and for a series that is not set. */
 export function parseDeprecatedApi(line: string): DeprecatedApi | null {

@@ -1,14 +1,22 @@
+import type { ReportedNode } from "@/lib/core/model/node";
 import { IN_PLACE } from "@/lib/core/model/node-upgrade";
 import type { NodeManager, Platform } from "@/lib/core/model/platform";
 import { generic } from "../generic";
 import { OPENSHIFT_RELEASES } from "./dates";
-import { adminAcks, packagedRhelWorkers } from "./limits";
+import { adminAcks, degradedNodes, MACHINE_CONFIG_STATE, packagedRhelWorkers } from "./limits";
 import { openshiftPlaybook } from "./playbook";
 import { OPENSHIFT_POLICY, releasesOf } from "./releases";
 
 const MACHINE = "machine.openshift.io/machine";
 
 const MACHINE_CONFIG = "machineconfiguration.openshift.io/currentConfig";
+
+const OS_ID = "node.openshift.io/os_id";
+
+/** It runs under the machine config operator, so OpenShift's own resources exist. */
+export function isOpenShiftNode({ labels, annotations }: ReportedNode): boolean {
+  return OS_ID in labels || MACHINE_CONFIG in annotations;
+}
 
 const machineSets: NodeManager = {
   title: "OpenShift",
@@ -22,14 +30,13 @@ export const openshift: Platform = {
   ...generic,
   id: "openshift",
   title: "OpenShift",
-  recognises: ({ os, labels, manager }) =>
-    os.name === "RHEL CoreOS" || "node.openshift.io/os_id" in labels || manager === machineSets,
-  annotations: [MACHINE, MACHINE_CONFIG],
+  recognises: ({ os, labels, manager }) => os.name === "RHEL CoreOS" || OS_ID in labels || manager === machineSets,
+  annotations: [MACHINE, MACHINE_CONFIG, MACHINE_CONFIG_STATE],
   imageOf: ({ annotations }) => annotations[MACHINE_CONFIG],
   managers: [machineSets],
   skewPolicy: OPENSHIFT_POLICY,
   calendar: { product: "red-hat-openshift", title: "OpenShift", releases: OPENSHIFT_RELEASES, cyclesOf: releasesOf },
-  limits: [adminAcks, packagedRhelWorkers],
+  limits: [adminAcks, degradedNodes, packagedRhelWorkers],
   controlPlane: "operators",
   shipsRuntime: true,
   // Its operators run guard pods with no owner.

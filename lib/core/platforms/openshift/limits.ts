@@ -58,3 +58,27 @@ export const packagedRhelWorkers: PlatformLimit = ({ cluster, current, target })
     },
   ];
 };
+
+export const MACHINE_CONFIG_STATE = "machineconfiguration.openshift.io/state";
+
+export const degradedNodes: PlatformLimit = ({ cluster }) => {
+  const nodes = cluster.realNodes.filter(({ annotations }) =>
+    /^(Degraded|Unreconcilable)$/.test(annotations[MACHINE_CONFIG_STATE] ?? ""),
+  );
+  if (nodes.length === 0) return [];
+  return [
+    {
+      severity: "blocker",
+      subject: "degraded nodes",
+      title: "Machine config degraded",
+      action: "repair the nodes whose machine config is degraded",
+      nodes,
+      blocks: "control-plane",
+      message:
+        "The machine config daemon cannot apply its configuration, so the MachineConfigPool is degraded and does not finish an update.",
+      fix: "Read the node's annotation machineconfiguration.openshift.io/reason, and repair or replace the node.",
+      commands: ["kubectl get machineconfigpools"],
+      source: "https://github.com/openshift/machine-config-operator",
+    },
+  ];
+};

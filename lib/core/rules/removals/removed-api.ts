@@ -1,39 +1,48 @@
-import type { NewFinding } from "@/lib/core/model/finding";
-import { formatMinor, parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
+import { REMOVED_APIS } from "@/lib/core/reference/removed-apis";
+import type { Minor } from "@/lib/core/versions/kubernetes";
 import { NO_TARGET } from "../nodes/node-limits";
-import { notApplicable, type Rule, unchecked } from "../rule";
+import { notApplicable, type Rule, type RuleContext, unchecked } from "../rule";
+import { type ApiUse, apiUses } from "./api-use";
+import { findingOf } from "./api-use-finding";
+import { refusedManifests } from "./manifests";
 
-export const removedApi: Rule<"deprecatedApis"> = {
+const NEEDS = ["servedApis", "apiWriters", "deprecatedApis", "apiRequestCounts"] as const;
+type Context = RuleContext<(typeof NEEDS)[number]>;
+
+export const removedApi: Rule<(typeof NEEDS)[number]> = {
   id: "removed-api",
   title: "Removed API in use",
-  summary: "An API that is gone by the target, and was requested from the answering API server since it started.",
+  summary: "An API that is gone by the target, and that a caller, an object, a Helm release or a manifest still uses.",
   source: "https://kubernetes.io/docs/reference/using-api/deprecation-guide/",
-  needs: ["deprecatedApis"],
-  severities: ["confirm"],
+  needs: NEEDS,
+  severities: ["blocker", "confirm"],
   flagsNodes: false,
-  check({ cluster, target, read }) {
+  check(context) {
+    const { cluster, target, manifests } = context;
     if (target === null) return unchecked(NO_TARGET);
-    const next = (cluster.controlPlane?.oldest ?? 0) + 1;
-    if (target < next) return notApplicable("The control plane stays at its minor, so no API goes away.");
-
-    // The metric has a series for each subresource.
-    const findings = new Map<string, NewFinding>();
-    for (const { group, version, resource, removedRelease } of read("deprecatedApis").items) {
-      const removed = parseKubernetesVersion(removedRelease ?? "").minor;
-      if (removed === null || removed > target) continue;
-      const api = [group, version, resource].filter(Boolean).join("/");
-      findings.set(api, {
-        severity: "confirm",
-        subject: api,
-        action: `move the callers of ${api} to a current version`,
-        nodes: [],
-        blocks: "control-plane",
-        at: Math.max(removed, next),
-        message: `${api} is removed in ${formatMinor(removed)}, and was requested since the API server started. This mark outlives a fix, until the server restarts, and the absence of one proves little: other API servers and unapplied manifests leave none.`,
-        fix: "Find the callers in the audit log, by the annotation k8s.io/deprecated, and move them to the current version. Then waive this.",
-        commands: ["kubectl get --raw /metrics | grep apiserver_requested_deprecated_apis"],
-      });
+    const current = cluster.controlPlane?.oldest ?? 0;
+    const ofManifests = refusedManifests(manifests, current, target);
+    if (target > current) {
+      return {
+        findings: [...ofManifests, ...usesOnTheWay(context, current, target).map((use) => findingOf(use, current))],
+      };
     }
-    return { findings: [...findings.values()] };
+    return ofManifests.length > 0
+      ? { findings: ofManifests }
+      : notApplicable("The control plane stays at its minor, so no API goes away.");
   },
 };
+
+/** What is not served cannot be used, so discovery decides which other evidence is needed. */
+function usesOnTheWay({ read, has }: Context, current: Minor, target: Minor): ApiUse[] {
+  const ahead = REMOVED_APIS.filter(({ removed }) => current < removed && removed <= target);
+  const served = ahead.length > 0 ? read("servedApis") : null;
+  const isAtRisk = ahead.some(({ apiVersion }) => served?.items.includes(apiVersion));
+  // The server's own counts also know the removals that the table lacks, so they are heeded wherever they were read.
+  return apiUses(target, {
+    objects: isAtRisk || has("apiWriters") ? read("apiWriters").items : [],
+    requested: isAtRisk || has("deprecatedApis") ? read("deprecatedApis").items : [],
+    counts: isAtRisk || has("apiRequestCounts") ? read("apiRequestCounts").items : [],
+    current,
+  });
+}

@@ -2,7 +2,8 @@ import type { Problem } from "@/lib/core/common/problem";
 import type { ResourceKind } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { Contents } from "../contents";
-import { cutOff, malformed, type Place, refusal, WHAT_TO_BRING } from "../refusals";
+import { cutOff, malformed, type Place, refusal, USE_MANIFESTS, WHAT_TO_BRING } from "../refusals";
+import { readApiUse } from "./api-use";
 import type { Excerpt } from "./excerpt";
 import { keepObject, kindsOfObject } from "./objects";
 import { SnapshotReader } from "./snapshot";
@@ -77,7 +78,7 @@ export class DocumentReader {
     }
 
     const kind = typeof value.kind === "string" && value.kind ? value.kind : (type.kind ?? kindByShape(value));
-    if (kind?.endsWith("List")) this.readList(value, place);
+    if (kind?.endsWith("List") && kind !== "APIGroupList") this.readList(value, place);
     else if (kind) this.readObject({ apiVersion: type.apiVersion, ...value }, kind, place);
     else if ("metadata" in value) throw malformed(place, "the object that starts here has no kind.");
     else this.contents.notice(place, "skipped, because it is neither a Kubernetes object nor kubectl's version.");
@@ -113,7 +114,8 @@ export class DocumentReader {
   }
 
   private readObject(object: Fields, kind: string, place: Place): void {
-    if (readClusterVersion(object, kind, this.contents)) return;
+    readClusterVersion(object, kind, this.contents);
+    if (readApiUse(object, kind, place, this.contents)) return;
     const kinds = kindsOfObject(kind, object.apiVersion);
     if (kinds.length === 0) {
       // Skipping it would drop a node. Cluster API's Machine has a nodeInfo too, but is of another group.
@@ -144,7 +146,12 @@ function isSecret({ kind }: Fields): boolean {
 
 function credentialRefusal(value: Fields, place: Place): Problem {
   const cause = `this is ${isSecret(value) ? "a Secret" : "a kubeconfig"}, not node data. Nothing of it was kept.`;
-  return refusal("credentials-refused", place, cause, WHAT_TO_BRING);
+  return refusal(
+    "credentials-refused",
+    place,
+    cause,
+    isSecret(value) ? `${WHAT_TO_BRING} ${USE_MANIFESTS}` : WHAT_TO_BRING,
+  );
 }
 
 function itemTypeOf({ kind, apiVersion }: Fields): ItemType {

@@ -1,4 +1,4 @@
-import { parseDeprecatedApi } from "@/lib/core/evidence/kinds/deprecated-apis";
+import { parseDeprecatedApi, parseStartTime } from "@/lib/core/evidence/kinds/deprecated-apis";
 import type { Contents } from "../contents";
 import type { Line } from "../lines";
 import { cutOff } from "../refusals";
@@ -10,6 +10,12 @@ const VALUE = /\} \d/;
 /** Gives false unless this is a line of the API server's /metrics. */
 export function readMetric(line: Line, contents: Contents): boolean {
   const text = line.text.trim();
+  const since = parseStartTime(text);
+  if (since) {
+    // It follows the series that it dates.
+    const apis = contents.itemsOf("deprecatedApis");
+    for (const [key, api] of apis) apis.set(key, { since, ...api });
+  }
   if (text.startsWith("apiserver_")) contents.present.add("deprecatedApis");
   if (!text.startsWith(DEPRECATED_APIS)) return ANY_SERIES.test(text);
   if (!VALUE.test(text)) throw cutOff(line, "this line of metrics is cut off or wrapped.");

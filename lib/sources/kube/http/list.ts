@@ -11,6 +11,7 @@ import { badResponse, hasCode } from "./problems";
 export interface Collection<Kept> {
   readonly path: string;
   readonly labelSelector?: string;
+  readonly accept?: string;
   /** As a permission names it: "pods in kube-system". */
   readonly title: string;
   readonly bulk: readonly BulkField[];
@@ -96,7 +97,7 @@ async function listOnce<Kept>(
 
 function requestPage<Kept>(
   client: Client,
-  { path, labelSelector, title, bulk, keep }: Collection<Kept>,
+  { path, labelSelector, accept, title, bulk, keep }: Collection<Kept>,
   token: string | undefined,
   signal: AbortSignal | undefined,
 ): PendingPage<Kept> {
@@ -106,7 +107,7 @@ function requestPage<Kept>(
   const nextToken = new Promise<string | undefined>((resolve) => {
     announce = resolve;
   });
-  const page = client.get({ path, query, action, signal }, async (body) => {
+  const page = client.get({ path, query, accept, action, signal }, async (body) => {
     const kept: Page<Kept>["kept"] = [];
     let size = 0;
     const metadata = await parsePage(limited(body, LIMITS.page, tooLarge(action, LIMITS.page)), bulk, {

@@ -1,0 +1,44 @@
+// The part of the collect script that saves a MetadataKind.
+import type { MetadataKind } from "../kind";
+import { LAST_APPLIED } from "../kinds/api-writers";
+
+/** What a collected file calls an object's metadata. Its own kind would pass it off as the whole object. */
+export const METADATA_KIND = "PartialObjectMetadata";
+
+/** kubectl starts the last-applied annotation with the apiVersion. This many characters reach no value of the user's. */
+const APPLIED_CHARACTERS = 56;
+
+export function metadataLines({ lists, marker }: MetadataKind): string[] {
+  const calls = lists.map(({ resource, versions }) => `save_metadata ${resource} ${versions.join(" ")}`);
+  return [calls.join(" &&\n    "), `mark ${marker}`];
+}
+
+/** A Go template for `"KEY":VALUE,` if the object has that key. */
+function member(key: string, format: string = "%q"): string {
+  return `{{if exists . "${key}"}},"${key}":{{printf "${format}" (index . "${key}")}}{{end}}`;
+}
+
+export function metadataFunction({ annotations }: MetadataKind): string {
+  const saved = [...annotations.map((key) => member(key)), member(LAST_APPLIED, `%.${APPLIED_CHARACTERS}q`)];
+  const entry = ["manager", "apiVersion", "time", "subresource"].map((key) => member(key));
+  return `# save_metadata RESOURCE GROUP/VERSION... prints who wrote each object, and at which version. It lists the resource
+# at the last of these versions that is served, and only if an earlier one is served too.
+save_metadata() {
+  resource=$1 served=
+  shift
+  discovery=\${discovery:-$(kubectl get --raw /apis)} || return
+  newest=
+  for version; do
+    case $discovery in *"\\"$version\\""*) served=$newest newest=$version ;; esac
+  done
+  if [ -z "$served" ] || is_absent "$resource" "$newest"; then return 0; fi
+  kubectl get "$resource.\${newest#*/}.\${newest%/*}" -A -o go-template='{{range .items -}}
+{"kind":"${METADATA_KIND}","objectKind":"{{.kind}}","metadata":{{with .metadata}}{"name":{{printf "%q" .name}}
+  {{- ""}}${member("namespace")},"annotations":{"":""{{with .annotations}}
+${saved.map((each) => `  {{- ""}}${each}`).join("\n")}
+  {{- end}}},"managedFields":[{{range $at, $entry := .managedFields}}{{if $at}},{{end}}{"operation":"{{.operation}}"
+${entry.map((each) => `  {{- ""}}${each}`).join("\n")}}
+  {{- end}}]}{{end}}}
+{{end}}'
+}`;
+}

@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { parseJson } from "@/lib/core/common/json";
+import { text } from "../fields";
+import type { EndpointKind } from "../kind";
+
+const groupList = z.object({ groups: z.array(z.object({ versions: z.array(z.object({ groupVersion: text })) })) });
+
+/** Discovery, which every user may read. Each item is a version of a group, such as "batch/v1". */
+export const SERVED_APIS: EndpointKind<string> = {
+  title: "the list of the APIs that are served",
+  path: "/apis",
+  accept: "application/json",
+  mostBytes: 16 * 2 ** 20,
+  collect: "kubectl get --raw /apis",
+  record: text,
+  async parse(lines) {
+    let json = "";
+    for await (const line of lines) json += line;
+    return servedApisIn(parseJson(json));
+  },
+};
+
+/** Null if this is no APIGroupList. */
+export function servedApisIn(value: unknown): string[] | null {
+  const groups = groupList.safeParse(value).data?.groups;
+  return groups?.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion)) ?? null;
+}

@@ -1,0 +1,96 @@
+import { groupBy, unique } from "@/lib/core/common/collections";
+import { shellQuote } from "@/lib/core/common/shell";
+import { listOf } from "@/lib/core/common/text";
+import { LAST_APPLIED } from "@/lib/core/evidence/kinds/api-writers";
+import type { NewFinding, ObjectReference } from "@/lib/core/model/finding";
+import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+import type { ApiUse } from "./api-use";
+
+type Written = ApiUse["written"][number];
+
+export function findingOf(use: ApiUse, current: Minor): NewFinding {
+  const { api, removed, written, requested, callers } = use;
+  const releases = unique(written.flatMap(({ object }) => object.helmRelease ?? []));
+  const objects = unique(written.map(({ object }) => object)).map(({ kind, namespace, name }) => ({
+    kind,
+    namespace,
+    name,
+  }));
+  const start = requested?.since ? `, on ${requested.since.slice(0, 10)} at ${requested.since.slice(11, 16)} UTC` : "";
+  const message = [
+    `${api} is removed in ${formatMinor(removed)}.`,
+    written.length > 0 &&
+      `It was last used to write ${listOf([...groupBy(written, writerOf)].map(describeWrites), 5)}.`,
+    releases.length > 0 &&
+      "After the removal, Helm cannot upgrade or uninstall such a release, even with a corrected chart.",
+    callers && `In the last 24 hours it was requested by ${listOf(callers, 5)}.`,
+    requested && `It was requested since the answering API server started${start}.`,
+  ];
+  return {
+    severity: "confirm",
+    subject: api,
+    action:
+      releases.length > 0
+        ? `move the Helm release ${listOf(releases)} off ${api}`
+        : `move the callers of ${api} to a current version`,
+    nodes: [],
+    objects,
+    blocks: "control-plane",
+    at: Math.max(removed, current + 1),
+    message: message.filter(Boolean).join(" "),
+    fix: fixFor(use, releases),
+    commands: [
+      ...releases.map(storedManifestCommand),
+      ...(requested ? ["kubectl get --raw /metrics | grep apiserver_requested_deprecated_apis"] : []),
+    ],
+  };
+}
+
+export function describeObject({ kind, namespace, name }: ObjectReference): string {
+  return `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
+}
+
+function writerOf({ object, write }: Written): string {
+  return `by ${write.manager}${object.helmRelease ? `, for the Helm release ${object.helmRelease}` : ""}`;
+}
+
+function describeWrites([writer, writes]: [string, Written[]]): string {
+  return `${listOf(writes.map(({ object }) => describeObject(object)))} (${writer})`;
+}
+
+function storedManifestCommand(release: string): string {
+  const [namespace = "", name = ""] = release.split("/");
+  return `helm get manifest --namespace ${shellQuote(namespace)} ${shellQuote(name)} | grep '^apiVersion:'`;
+}
+
+function fixFor(use: ApiUse, releases: readonly string[]): string {
+  const { replacement, written, requested, callers } = use;
+  const version = replacement ?? "a version that stays";
+  const [first] = written;
+  const sentences = [
+    releases.length > 0 && `Upgrade each release to a chart that uses ${version}, before the control plane.`,
+    written.some(({ object }) => !object.helmRelease) && `Change each object's source to ${version}, and apply it.`,
+    callers && `Upgrade those callers to ${version}. The counts forget a request after 24 hours.`,
+    requested &&
+      written.length === 0 &&
+      `Find the callers in the audit log, by the annotation k8s.io/deprecated, and move them to ${version}.`,
+    requested && "The mark of a request outlives a fix, until the API server restarts: waive it then.",
+    first &&
+      `An object's record stays if nothing else in it changes, or its tool is gone. Once its source is corrected, clear it, as with: ${clearCommand(first, use)}`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** Rewrites the one entry, so that its manager keeps its fields. */
+function clearCommand({ object, write }: Written, { api, replacement }: ApiUse): string {
+  const [group, , resource] = api.split("/");
+  const where = object.namespace ? ` --namespace ${shellQuote(object.namespace)}` : "";
+  const target = `${resource}.${group} ${shellQuote(object.name)}${where}`;
+  if (write.entry === null) return `kubectl annotate ${target} ${LAST_APPLIED}-`;
+  const path = `/metadata/managedFields/${write.entry}/apiVersion`;
+  const patch = [
+    { op: "test", path, value: write.apiVersion },
+    { op: "replace", path, value: replacement },
+  ];
+  return `kubectl patch ${target} --type=json --patch ${shellQuote(JSON.stringify(patch))}`;
+}

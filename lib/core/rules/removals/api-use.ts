@@ -1,0 +1,67 @@
+// Gathers all that shows the use of one removed API, so that it has one finding.
+import type { Write, WrittenObject } from "@/lib/core/evidence/kinds/api-writers";
+import type { DeprecatedApi } from "@/lib/core/evidence/kinds/deprecated-apis";
+import type { ApiRequestCount } from "@/lib/core/evidence/kinds/openshift";
+import type { RemovedApi } from "@/lib/core/reference/removed-apis";
+import { REMOVED_APIS, removalOf, resourceOf } from "@/lib/core/reference/removed-apis";
+import { type Minor, parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
+
+export interface ApiUse {
+  /** "group/version/resource". */
+  readonly api: string;
+  readonly removed: Minor;
+  readonly replacement: string | null;
+  readonly written: { readonly object: WrittenObject; readonly write: Write }[];
+  /** Set if the API server's metric shows a request. */
+  requested?: { readonly since: string | null };
+  /** From OpenShift's request counts. */
+  callers?: readonly string[];
+}
+
+interface Signs {
+  readonly current: Minor;
+  readonly objects: readonly WrittenObject[];
+  readonly requested: readonly DeprecatedApi[];
+  readonly counts: readonly ApiRequestCount[];
+}
+
+export function apiOf(removal: RemovedApi): string {
+  return `${removal.apiVersion}/${resourceOf(removal)}`;
+}
+
+export function apiUses(target: Minor, { current, objects, requested, counts }: Signs): ApiUse[] {
+  const uses = new Map<string, ApiUse>();
+  const note = (api: string, removed: Minor | null, add: (use: ApiUse) => void): void => {
+    if (removed === null || removed > target) return;
+    const replacement = REMOVED_APIS.find((each) => apiOf(each) === api)?.replacement ?? null;
+    const use = uses.get(api) ?? { api, removed, replacement, written: [] };
+    uses.set(api, use);
+    add(use);
+  };
+
+  for (const object of objects) {
+    for (const write of object.writes) {
+      const removal = removalOf(write.apiVersion, object.kind);
+      // An entry outlives its version's removal, and then shows nothing that the upgrade changes.
+      if (removal && removal.removed > current)
+        note(apiOf(removal), removal.removed, (use) => use.written.push({ object, write }));
+    }
+  }
+  const counted = new Set<string>();
+  for (const { name, removedRelease, callers } of counts) {
+    const [resource, version, ...group] = name.split(".");
+    const api = `${group.join(".")}/${version}/${resource}`;
+    const removed = parseKubernetesVersion(removedRelease).minor ?? 0;
+    counted.add(api);
+    if (callers.length > 0 && removed > current) note(api, removed, (use) => Object.assign(use, { callers }));
+  }
+  for (const { group, version, resource, removedRelease, since } of requested) {
+    const api = [group, version, resource].filter(Boolean).join("/");
+    // The counts cover every API server, and tell the control plane's own requests from others'.
+    if (counted.has(api)) continue;
+    note(api, parseKubernetesVersion(removedRelease ?? "").minor, (use) =>
+      Object.assign(use, { requested: { since: since ?? null } }),
+    );
+  }
+  return [...uses.values()];
+}
