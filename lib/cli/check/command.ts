@@ -53,6 +53,11 @@ export const addCheck: AddCommand = (program, finish) => {
           `by default lockstep on ${LOCKSTEP_PLATFORMS.join(", ")} and self-hosted clusters that are not recognised, else fewest-drains`,
         ).choices(STRATEGIES),
       )
+      .option(
+        "--manifests <path>",
+        "also judge rendered manifests: a file, a folder or - (repeats)",
+        (path, earlier: string[] = []) => [...earlier, path],
+      )
       .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
       .option("--require-all", "make the verdict unknown if any rule lacks evidence, even one that only warns")
       .option("--strict", "exit 1 on a warning too"),

@@ -6,6 +6,7 @@ import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { refuseDowngrade, type TargetChoice } from "@/lib/core/assess/target";
 import { Problem } from "@/lib/core/common/problem";
+import { withManifests } from "@/lib/core/evidence/capture";
 import type { Strategy } from "@/lib/core/model/move";
 import { type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { filledIn } from "@/lib/core/report/filled-in";
@@ -23,6 +24,7 @@ export interface CheckOptions extends SharedOptions {
   target: TargetChoice;
   roll?: Roll;
   output: "text" | "json" | "markdown" | "junit" | "script";
+  manifests?: string[];
   scripts?: boolean;
   fill?: Map<string, string>;
   strategy?: Strategy;
@@ -33,6 +35,8 @@ export interface CheckOptions extends SharedOptions {
 
 export async function check(options: CheckOptions): Promise<number> {
   const { target, roll = [], strategy, nodesOnly = false, requireAll, strict = false } = options;
+  const readings = options.manifests ? await (await import("./manifests")).openManifests(options) : [];
+  const manifests = readings.flatMap((reading) => reading.manifests);
   const { clusters, criteria } = await readClusters(options);
   if (options.output === "script" && clusters.length > 1) {
     throw new Problem(
@@ -48,9 +52,13 @@ export async function check(options: CheckOptions): Promise<number> {
   );
 
   const question = { target, roll, strategy, nodesOnly, requireAll };
-  const results: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) =>
-    readinessOf(assessment, question, criteria),
-  );
+  const results: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) => {
+    const judged = assessment.capture
+      ? { ...assessment, capture: withManifests(manifests, assessment.capture) }
+      : assessment;
+    const result = readinessOf(judged, question, criteria);
+    return { ...result, notices: [...result.notices, ...readings.map(({ summary }) => summary)] };
+  });
   const { fill = new Map<string, string>() } = options;
   for (const name of fill.keys()) {
     const isAsked = results.some(({ placeholders }) => placeholders.some((each) => each.name === name));

@@ -143,6 +143,7 @@ function toFindingRecord(finding: Finding): FindingRecord {
     pools: unique(finding.nodes.map(({ pool }) => pool))
       .filter(isPresent)
       .sort(),
+    objects: [...(finding.objects ?? [])],
     message: finding.message,
     fix: finding.fix,
     source: finding.source,

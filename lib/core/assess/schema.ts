@@ -18,6 +18,9 @@ export const findingSchema = z.object({
   at: minor.nullable().describe("The first minor at which it bites"),
   nodes: strings,
   pools: strings,
+  objects: z
+    .array(z.object({ kind: z.string(), namespace: z.string().nullable(), name: z.string() }))
+    .describe("The Kubernetes objects that it is about. A manifest's place has the kind Manifest"),
   message: z.string(),
   fix: z.string(),
   source: z.string().describe("A URL"),

@@ -18,8 +18,14 @@ function member(key: string, format: string = "%q"): string {
   return `{{if exists . "${key}"}},"${key}":{{printf "${format}" (index . "${key}")}}{{end}}`;
 }
 
+function appliedVersion(): string {
+  const startsRight = `eq (printf "%.13s" (index . "${LAST_APPLIED}")) "{\\"apiVersion\\""`;
+  const start = member(LAST_APPLIED, `%.${APPLIED_CHARACTERS}q`);
+  return `{{if exists . "${LAST_APPLIED}"}}{{if ${startsRight}}}${start}{{end}}{{end}}`;
+}
+
 export function metadataFunction({ annotations }: MetadataKind): string {
-  const saved = [...annotations.map((key) => member(key)), member(LAST_APPLIED, `%.${APPLIED_CHARACTERS}q`)];
+  const saved = [...annotations.map((key) => member(key)), appliedVersion()];
   const entry = ["manager", "apiVersion", "time", "subresource"].map((key) => member(key));
   return `# save_metadata RESOURCE GROUP/VERSION... prints who wrote each object, and at which version. It lists the resource
 # at the last of these versions that is served, and only if an earlier one is served too.

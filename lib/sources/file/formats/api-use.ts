@@ -36,14 +36,14 @@ export function readApiUse(object: Fields, kind: string, place: Place, contents:
 }
 
 /** No API server has stored it. */
-function isManifest({ metadata, status }: Fields): boolean {
-  const { uid, resourceVersion, creationTimestamp, ownerReferences } = Object(metadata);
-  return !status && !uid && !resourceVersion && !creationTimestamp && !ownerReferences;
+function isManifest({ kind, metadata, status }: Fields): boolean {
+  const { name, uid, resourceVersion, creationTimestamp, ownerReferences } = Object(metadata);
+  return Boolean(name) && kind !== "Event" && !status && !uid && !resourceVersion && !creationTimestamp && !ownerReferences;
 }
 
 /** A manifest among the cluster's files is not skipped if some release removes its API version. */
 function readManifest(object: Fields, kind: string, place: Place, contents: Contents): boolean {
-  if (!isManifest(object)) return false;
+  if (!isManifest({ ...object, kind })) return false;
   contents.manifestCount++;
   const manifest =
     removalOf(String(object.apiVersion), kind) && manifestOf({ ...object, kind }, `${place.file}:${place.number}`);

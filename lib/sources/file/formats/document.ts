@@ -114,7 +114,8 @@ export class DocumentReader {
   }
 
   private readObject(object: Fields, kind: string, place: Place): void {
-    readClusterVersion(object, kind, this.contents);
+    // One that jq has cut down still gives the version.
+    if (readClusterVersion(object, kind, this.contents) && !object.metadata) return;
     if (readApiUse(object, kind, place, this.contents)) return;
     const kinds = kindsOfObject(kind, object.apiVersion);
     if (kinds.length === 0) {

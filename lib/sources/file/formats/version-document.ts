@@ -37,9 +37,9 @@ export function readVersionDocument(document: Fields, place: Place, contents: Co
 const CLUSTER_VERSION = some({ status: some({ history: z.array(some({ state: text, version: text })) }) });
 const MINORS = Array.from({ length: 100 }, (_, minor) => minor);
 
-/** OpenShift's ClusterVersion, which is where a must-gather has the version. */
-export function readClusterVersion(object: Fields, kind: string, contents: Contents): void {
-  if (kind !== "ClusterVersion" || !String(object.apiVersion).startsWith("config.openshift.io/")) return;
+/** OpenShift's ClusterVersion, which is where a must-gather has the version. Gives false for any other object. */
+export function readClusterVersion(object: Fields, kind: string, contents: Contents): boolean {
+  if (kind !== "ClusterVersion" || !String(object.apiVersion).startsWith("config.openshift.io/")) return false;
   const history = CLUSTER_VERSION.safeParse(object).data?.status?.history ?? [];
   // It is newest first. During an upgrade, the control plane may be at any release since the last completed one.
   const completed = history.findIndex(({ state }) => state === "Completed");
@@ -47,4 +47,6 @@ export function readClusterVersion(object: Fields, kind: string, contents: Conte
     const minor = MINORS.find((each) => releasesOf(each).some((release) => version.startsWith(`${release}.`)));
     if (minor !== undefined) contents.addServer({ gitVersion: `v1.${minor}` });
   }
+  contents.recognised++;
+  return true;
 }

@@ -1,0 +1,25 @@
+import { unique } from "@/lib/core/common/collections";
+import { Problem } from "@/lib/core/common/problem";
+import { type ManifestReading, readManifests } from "@/lib/sources/manifests";
+import { inputsAt } from "../open-files";
+import type { CheckOptions } from "./run";
+
+/** Reads what each --manifests names. */
+export async function openManifests({
+  manifests: paths = [],
+  filename,
+  nodesOnly,
+}: CheckOptions): Promise<ManifestReading[]> {
+  if (nodesOnly)
+    throw new Problem("bad-usage", "--nodes-only would leave the manifests unjudged.", "Drop one of the two flags.");
+  if (paths.includes("-") && filename?.includes("-")) {
+    throw new Problem("bad-usage", "-f and --manifests cannot both read standard input.", "Give one of them a file.");
+  }
+  const readings: ManifestReading[] = [];
+  for (const path of unique(paths)) {
+    // A place is written as PATH:LINE, so standard input needs a name of one word.
+    const inputs = path === "-" ? [{ name: "stdin", stream: process.stdin }] : await inputsAt(path);
+    readings.push(await readManifests(path === "-" ? "stdin" : path, inputs));
+  }
+  return readings;
+}
