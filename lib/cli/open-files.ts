@@ -33,7 +33,7 @@ export function nameOfUnnamed([first = "-"]: readonly string[]): string {
   return first === "-" ? "stdin" : basename(resolve(first));
 }
 
-async function inputsAt(path: string): Promise<FileInput[]> {
+export async function inputsAt(path: string): Promise<FileInput[]> {
   if (path === "-") return [{ name: "standard input", stream: process.stdin }];
   if (!(await stat(path).catch(refuserOf(path))).isDirectory()) return [{ name: path, stream: bytesOf(path) }];
 

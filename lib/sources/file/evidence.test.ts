@@ -131,7 +131,13 @@ describe("the collect command's output", () => {
     const workloads = (await read(output.replace("process_", `${series("")}${series("status")}process_`))).capture
       .evidence;
     expect(workloads.deprecatedApis.items).toEqual([
-      { group: "batch", version: "v1beta1", resource: "cronjobs", removedRelease: "1.25" },
+      {
+        group: "batch",
+        version: "v1beta1",
+        resource: "cronjobs",
+        removedRelease: "1.25",
+        since: "2026-09-21T14:13:20.000Z",
+      },
     ]);
   });
 

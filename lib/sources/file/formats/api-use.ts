@@ -38,7 +38,9 @@ export function readApiUse(object: Fields, kind: string, place: Place, contents:
 /** No API server has stored it. */
 function isManifest({ kind, metadata, status }: Fields): boolean {
   const { name, uid, resourceVersion, creationTimestamp, ownerReferences } = Object(metadata);
-  return Boolean(name) && kind !== "Event" && !status && !uid && !resourceVersion && !creationTimestamp && !ownerReferences;
+  return (
+    Boolean(name) && kind !== "Event" && !status && !uid && !resourceVersion && !creationTimestamp && !ownerReferences
+  );
 }
 
 /** A manifest among the cluster's files is not skipped if some release removes its API version. */

@@ -72,7 +72,10 @@ test("a stored snapshot of version 1 opens whole, and keeps its findings", async
     const records = items.filter(({ evidence }) => evidence === kind).map(({ record }) => record);
     expect(capture.evidence[kind], kind).toMatchObject({ state: "complete", items: records });
   }
-  const { verdict, findings } = await judge(stored);
-  expect(verdict).toBe("ready");
+  const { verdict, findings, notChecked } = await judge(stored);
+  // Nothing in it blocks, but it lacks evidence that later releases read, such as the ResourceQuotas.
+  expect(verdict).toBe("unknown");
+  expect(findings.filter(({ severity }) => severity === "blocker" || severity === "confirm")).toEqual([]);
+  expect(notChecked.find(({ rule }) => rule === "pod-refused").reason).toContain("ResourceQuotas");
   expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(["kubelet-skew", "webhook-unavailable"]));
 });
