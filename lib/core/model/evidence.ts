@@ -57,6 +57,11 @@ export function forbidden(permission: string): Evidence<never> {
   return missing("failed", `${NEEDS_PERMISSION}${permission}.`, "grant");
 }
 
+/** The user's role or files leave it out. Any other lack is a read that went wrong. */
+export function isWithheld({ cause, reason }: Lack): boolean {
+  return cause === "no-input" || reason.startsWith(NEEDS_PERMISSION);
+}
+
 /** Null for complete evidence. */
 export function lackOf(evidence: Evidence<unknown>): Lack | null {
   return evidence.state === "complete" ? null : { cause: evidence.cause, reason: evidence.reason };

@@ -73,9 +73,9 @@ test("a stored snapshot of version 1 opens whole, and keeps its findings", async
     expect(capture.evidence[kind], kind).toMatchObject({ state: "complete", items: records });
   }
   const { verdict, findings, notChecked } = await judge(stored);
-  // Nothing in it blocks, but it lacks evidence that later releases read, such as the ResourceQuotas.
+  // Nothing in it blocks, but it lacks evidence that later releases read, such as discovery.
   expect(verdict).toBe("unknown");
   expect(findings.filter(({ severity }) => severity === "blocker" || severity === "confirm")).toEqual([]);
-  expect(notChecked.find(({ rule }) => rule === "pod-refused").reason).toContain("ResourceQuotas");
+  expect(notChecked.find(({ rule }) => rule === "removed-api").reason).toContain("APIs that are served");
   expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(["kubelet-skew", "webhook-unavailable"]));
 });
