@@ -5,8 +5,11 @@ import { Scroller } from "@/components/ui/panel";
 import { StackedBar, Swatch } from "@/components/ui/stacked-bar";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/core/common/text";
+import { paceSentence, roughDuration } from "@/lib/core/report/roll-pace";
 import { countColumns } from "@/lib/core/report/verification";
 import { PHASE_TITLES } from "@/lib/core/rollout/keys";
+import type { PoolProgress as Pool } from "@/lib/core/rollout/progress";
+import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 
 const TONES: Record<keyof typeof PHASE_TITLES, Tone> = {
@@ -19,7 +22,7 @@ const TONES: Record<keyof typeof PHASE_TITLES, Tone> = {
 };
 
 export function PoolProgress({
-  screen: { progress, links },
+  screen: { progress, links, paces },
   cluster,
 }: {
   screen: RolloutScreen;
@@ -57,6 +60,7 @@ export function PoolProgress({
                 >
                   {pool.pool}
                 </Link>
+                <ExpectedTime pace={paces.find((pace) => pace.pool === pool.pool)} pool={pool} />
               </th>
               <td className="max-w-1/2 font-mono text-xs wrap-anywhere max-md:text-right">{pool.goal}</td>
               <td className="basis-full md:w-1/3">
@@ -102,5 +106,17 @@ export function PoolProgress({
         </tbody>
       </table>
     </Scroller>
+  );
+}
+
+/** For the nodes that are left or, once none is, for the pool's next roll. */
+function ExpectedTime({ pace, pool: { done, total } }: { pace: RollPace | undefined; pool: Pool }): ReactNode {
+  if (!pace) return null;
+  const nodes = total - done || total;
+  return (
+    <div title={paceSentence(pace, nodes)} className="text-xs font-normal text-muted">
+      About {roughDuration(pace.secondsPerNode * nodes)} {done < total ? "to go" : "for a roll"}, as on{" "}
+      {pace.seenAt.slice(0, 10)}
+    </div>
   );
 }

@@ -155,6 +155,11 @@ export class Past {
     };
   }
 
+  /** How many nodes it has had from a time on. */
+  countNodes(since: number): number {
+    return this.store.read((database) => nodeIdsIn(database, this.id, { ...ALL_TIME, since })).length;
+  }
+
   /** What each node has run from a time on, in the order that the nodes joined. They are read as they are needed. */
   *versionSpans(since: number): Generator<VersionSpan> {
     const period = { ...ALL_TIME, since };

@@ -47,7 +47,7 @@ export function clusterOf(
 }
 
 /** Applies the user's pool labels. A node that has not changed stays the same object, so what was cached for it holds. */
-const nodeReaderFor = oncePer((poolLabels: readonly string[]) =>
+export const nodeReaderFor = oncePer((poolLabels: readonly string[]) =>
   oncePer((reported: ReportedNode): ClusterNode => {
     const node = nodeOf(reported);
     const pool = poolLabels.map((label) => labelValue(node.labels, label)).find(Boolean);

@@ -8,13 +8,12 @@ import type { PoolProgress } from "@/lib/core/rollout/progress";
 import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
 import { junitXml, type TestCase } from "./junit-xml";
 import { bullets, section, table, text } from "./markdown-blocks";
+import { roughDuration } from "./roll-pace";
 
 export function estimateSentence({ secondsLeft, nodesPerHour, lastArrivalAt }: Estimate, now: number): string {
   if (secondsLeft === null) return `No node has arrived for ${formatDuration(now - Date.parse(lastArrivalAt))}.`;
   const pace = nodesPerHour < 1 ? "under 1 node" : plural(Math.round(nodesPerHour), "node");
-  const minutes = Math.round(secondsLeft / 60);
-  const left = minutes < 90 ? `${minutes} min` : `${formatNumber(Math.round(minutes / 30) / 2)} h`;
-  return `${minutes === 0 ? "Under a minute" : `About ${left}`} left, at ${pace} an hour.`;
+  return `${secondsLeft < 30 ? "Under a minute" : `About ${roughDuration(secondsLeft)}`} left, at ${pace} an hour.`;
 }
 
 /** "cordoned for 3 h". */

@@ -1,5 +1,6 @@
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
+import { MINUTE_MS } from "@/lib/core/common/durations";
 import { isProblem } from "@/lib/core/common/problem";
 import { sideFrom } from "@/lib/core/diff/side";
 import { heldInstant, type Period, unprovenStartsBetween } from "@/lib/core/history/coverage";
@@ -9,14 +10,18 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { serviceOf } from "@/lib/core/model/service";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/log";
+import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import type { Tally } from "@/lib/history/database/tallies";
 import type { History } from "@/lib/history/history";
 import { type Past, unprovenStartNote } from "@/lib/history/past";
+import { rollPacesIn } from "@/lib/history/roll-paces";
 import type { ClusterStore } from "../cluster-store";
 import { NO_ROLLOUT, type SavedRollout, savedRolloutSchema } from "./saved-rollout";
 
 const KEY = "rollout";
 const NOTHING_SAVED: SavedRollout = { ...NO_ROLLOUT, earlier: [] };
+/** Working them out reads months of nodes, and they change only when a roll ends. */
+const PACES_FRESH_MS = 10 * MINUTE_MS;
 /** Each takes a query, and a cluster can have thousands out of service. */
 const MOST_NODES_RECALLED = 200;
 
@@ -26,6 +31,7 @@ export class RolloutMemory {
   isKept = true;
   private held: SavedRollout | null = null;
   private hasRecalled = false;
+  private paces: { value: Promise<RollPace[]>; at: number } | null = null;
 
   constructor(
     private readonly store: ClusterStore,
@@ -68,6 +74,14 @@ export class RolloutMemory {
       );
       this.hasRecalled = true;
     });
+  }
+
+  async rollPaces(criteria: Criteria): Promise<RollPace[]> {
+    const at = Date.now();
+    if (!this.paces || at - this.paces.at > PACES_FRESH_MS) {
+      this.paces = this.ask((past) => ({ value: rollPacesIn(past, criteria, at), at }));
+    }
+    return (this.paces?.value ?? Promise.resolve([])).catch((error) => (isProblem(error) ? [] : Promise.reject(error)));
   }
 
   /** When the cluster has been followed. This run still follows it, and without history that is all. */

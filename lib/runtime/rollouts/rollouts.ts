@@ -12,6 +12,7 @@ import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { newestGoals } from "@/lib/core/rollout/goal";
 import type { RolledKey } from "@/lib/core/rollout/keys";
 import { progressOfNodes } from "@/lib/core/rollout/progress";
+import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import { type AskedVersion, targetOf, wasAtTarget } from "@/lib/core/rollout/target";
 import { type Expectation, type Verification, verificationOf } from "@/lib/core/rollout/verification";
 import { formatTargetVersion, standingOf, type TargetVersion } from "@/lib/core/versions/target-version";
@@ -50,6 +51,12 @@ export class Rollouts {
     const lastChange = store.log.changes.at(-1)?.at ?? 0;
     // The last node's drain may be what takes a workload down, so "done" must rest on pods that were read after it.
     return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(store, follow, lastChange) : judged;
+  }
+
+  /** Of the pools that history has seen roll. */
+  async rollPaces(store: ClusterStore): Promise<RollPace[]> {
+    await store.loaded();
+    return this.memoryOf(store).rollPaces(this.criteria());
   }
 
   /** It takes a baseline if there is none. One that there is, is replaced only if `retake` says so. */

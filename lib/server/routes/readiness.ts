@@ -8,6 +8,8 @@ import { STRATEGIES } from "@/lib/core/model/move";
 import { parseRoll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { shortName } from "@/lib/core/platforms/cluster-name";
 import { toMarkdown } from "@/lib/core/report/markdown";
+import { withRollPaces } from "@/lib/core/report/roll-pace";
+import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import type { Answer } from "@/lib/runtime/cluster-results";
 import type { Fleet } from "@/lib/runtime/fleet";
 import type { Job } from "@/lib/runtime/workers/judge";
@@ -36,12 +38,14 @@ async function answerOf<Result>(
   fleet: Fleet,
   job: Job<Question, Result>,
   { cluster, refresh, target, roll, strategy, nodesOnly, requireAll }: z.output<typeof readinessParameters>,
-): Promise<Answer<Result>> {
+): Promise<Answer<Result> & { paces: RollPace[] }> {
   const asked = { target, roll: parseRoll(roll), strategy, nodesOnly, requireAll };
   const kinds = kindsNeeded(asked, fleet.criteria());
-  const answer = await fleet.selectOne(cluster).results.of({ job, asked, kinds, again: refresh });
+  const store = fleet.selectOne(cluster);
+  const answering = store.results.of({ job, asked, kinds, again: refresh });
+  const [answer, paces] = await Promise.all([answering, fleet.rollouts.rollPaces(store)]);
   refuseUnknownPools(asked.roll, [answer.assessment.cluster]);
-  return answer;
+  return { ...answer, paces };
 }
 
 export const readinessRoute: Route<Readiness | Reply> = {
@@ -53,10 +57,10 @@ export const readinessRoute: Route<Readiness | Reply> = {
   },
   async answer({ fleet, parameters }) {
     const asked = readParameters(readinessParameters, parameters);
-    const { result, assessment } = await answerOf(fleet, readinessOf, asked);
+    const { result, assessment, paces } = await answerOf(fleet, readinessOf, asked);
     refuseDowngrade(asked.target, assessment.cluster?.controlPlane);
     // The cluster may have confirmed the same data since the result was worked out.
-    const readiness = { ...result, observedAt: assessment.observedAt };
+    const readiness = withRollPaces({ ...result, observedAt: assessment.observedAt }, paces);
     if (asked.format === "json") return readiness;
     const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}.md`;
     return download(toMarkdown(readiness), "text/markdown", filename);
@@ -66,7 +70,7 @@ export const readinessRoute: Route<Readiness | Reply> = {
 export const readinessScreenRoute: Route<ReadinessScreen> = {
   async answer({ fleet, parameters }) {
     const asked = readParameters(readinessParameters, parameters);
-    const { result, assessment } = await answerOf(fleet, readinessScreen, asked);
-    return { ...result, readiness: { ...result.readiness, observedAt: assessment.observedAt } };
+    const { result, assessment, paces } = await answerOf(fleet, readinessScreen, asked);
+    return { ...result, readiness: withRollPaces({ ...result.readiness, observedAt: assessment.observedAt }, paces) };
   },
 };

@@ -12,8 +12,9 @@ export const rolloutScreenRoute: Route<RolloutScreen | null> = {
   async answer({ fleet, parameters }) {
     const { cluster, follow } = readParameters(ofCluster.extend({ follow: z.enum(ROLLED_KEYS) }), parameters);
     const store = fleet.selectOne(cluster);
+    const paces = store.assessment().cluster ? await fleet.rollouts.rollPaces(store) : [];
     const judged = await fleet.rollouts.judge(store, follow);
-    return judged && rolloutScreen(judged, store.log, follow, Date.now());
+    return judged && rolloutScreen(judged, store.log, paces, follow, Date.now());
   },
 };
 

@@ -11,6 +11,7 @@ import type { Phase, RolledKey } from "@/lib/core/rollout/keys";
 import type { NodeEvent, RolloutLog, Sample } from "@/lib/core/rollout/log";
 import { type NodeProgress, type Progress, progressOf, progressOfNodes } from "@/lib/core/rollout/progress";
 import { rollStandingsOf } from "@/lib/core/rollout/roll";
+import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import { targetOf } from "@/lib/core/rollout/target";
 import type { Verification } from "@/lib/core/rollout/verification";
 import { formatTargetVersion } from "@/lib/core/versions/target-version";
@@ -27,6 +28,8 @@ export interface RolloutScreen extends Pick<JudgedRollout, "isReadingPods" | "is
   /** For each of `progress.pools`. */
   links: Partial<Record<Phase, CountLink>>[];
   series: VersionSeries;
+  /** Of the pools that history has seen roll. */
+  paces: RollPace[];
   /** What a person has set. With no target and no roll, it follows the control plane. */
   set: { target: string | null; roll: string[]; baselineAt: string | null };
   /** The baselines that can be restored, newest first. */
@@ -40,6 +43,7 @@ export interface RolloutScreen extends Pick<JudgedRollout, "isReadingPods" | "is
 export function rolloutScreen(
   { verification, expectation, saved, cluster, recorded, ...state }: JudgedRollout,
   { samples, changes }: RolloutLog,
+  paces: RollPace[],
   follow: RolledKey,
   now: number,
 ): RolloutScreen {
@@ -71,6 +75,7 @@ export function rolloutScreen(
         .filter(Boolean)
         .join(" and "),
     })),
+    paces,
     poolNames: poolNamesOf(cluster),
     ...state,
     changes: changes.toReversed(),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { clusterFor } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
-import { rollPacesOf } from "./roll-duration";
+import { rollPacesOf } from "./roll-pace";
 
 const MINUTE = 60_000;
 const ALWAYS = [{ since: 0, until: 1e9 }];

@@ -1,11 +1,9 @@
 // How long a pool takes to roll, told from the last time that history saw it. Where it saw none, there is no guess.
 import { groupBy } from "@/lib/core/common/collections";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
+import { HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { gapsBetween, type Period } from "@/lib/core/history/coverage";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 
-/** Long enough to hold a quarterly upgrade. */
-export const ROLLS_LOOK_BACK_MS = 120 * DAY_MS;
 /** Nodes that leave further apart than this are of two sittings, such as a canary and the rest. */
 const LONGEST_PAUSE_MS = 2 * HOUR_MS;
 
