@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { timesOfRequests } from "./bystander";
 import { type FakeFleet, startFakeFleet } from "./fake-fleet";
-import { command, cpuSecondsOf, get, insist, memoryOf } from "./measure";
+import { command, cpuSecondsOf, get, insist, memoryOf, ON_NEW_CONNECTION } from "./measure";
 import { ms, type Report } from "./report";
 import { withServer } from "./rig";
 
@@ -56,7 +56,10 @@ async function judgingAll(fake: FakeFleet, report: Report): Promise<void> {
     JSON.parse(json).clusters.filter(({ judgedAt }: FleetRow) => judgedAt !== null).length;
   await withServer(args, contexts * nodesEach, async ({ url, pid }) => {
     const loaded = memoryOf(pid, "peak");
-    insist(judgedIn(await get(`${url}/api/v1/fleet`)) === contexts, "the server judges every cluster");
+    insist(
+      judgedIn(await get(`${url}/api/v1/fleet`, ON_NEW_CONNECTION)) === contexts,
+      "the server judges every cluster",
+    );
     const note = `${Math.round(loaded)} MiB before`;
     report.add(`${work} on a server: peak memory`, memoryOf(pid, "peak"), 800, "MiB", note);
   });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { get as httpGet, type IncomingMessage } from "node:http";
+import { get as httpGet, type IncomingMessage, type RequestOptions } from "node:http";
 import { text } from "node:stream/consumers";
 import { runSkewboard } from "@/e2e/support/skewboard";
 
@@ -47,9 +47,14 @@ export async function command(args: string[]): Promise<{ ms: number; cpuMs: numb
   return { ms: performance.now() - start, cpuMs, mib: usage.maxRSS / 1024, stdout };
 }
 
+/** A busy server may close an idle connection just as it is used again. */
+export const ON_NEW_CONNECTION: RequestOptions = { agent: false };
+
 /** Not `fetch`, whose garbage makes this process pause for longer than the requests that it times. */
-export async function get(url: string): Promise<string> {
-  const response = await new Promise<IncomingMessage>((resolve, reject) => httpGet(url, resolve).on("error", reject));
+export async function get(url: string, options: RequestOptions = {}): Promise<string> {
+  const response = await new Promise<IncomingMessage>((resolve, reject) =>
+    httpGet(url, options, resolve).on("error", reject),
+  );
   const body = await text(response);
   if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode}: ${body}`);
   return body;

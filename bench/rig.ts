@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestCluster } from "@/e2e/support/cluster";
 import { type RunningSkewboard, startSkewboard } from "@/e2e/support/skewboard";
-import { get, insist } from "./measure";
+import { get, insist, ON_NEW_CONNECTION } from "./measure";
 import type { Report } from "./report";
 
 export interface Rig {
@@ -20,7 +20,11 @@ export async function withServer<T>(
 ): Promise<T> {
   const server = await startSkewboard(args, { env });
   try {
-    for (let waited = 0; JSON.parse(await get(`${server.url}/api/v1/nodes?limit=0`)).total !== nodes; waited++) {
+    for (
+      let waited = 0;
+      JSON.parse(await get(`${server.url}/api/v1/nodes?limit=0`, ON_NEW_CONNECTION)).total !== nodes;
+      waited++
+    ) {
       insist(waited < 600, `the server reads ${nodes} nodes`);
       await sleep(500);
     }
