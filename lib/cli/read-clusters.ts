@@ -6,7 +6,7 @@ import { listOf } from "@/lib/core/common/text";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { asOfThen, type Moment } from "@/lib/core/history/time";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
-import { inTurn } from "@/lib/sources/scheduler";
+import { inTurn } from "@/lib/runtime/limits";
 import type { ClusterSource } from "@/lib/sources/source";
 import { loadCriteria } from "./load-criteria";
 import { noKubeconfig, openSources } from "./open-sources";

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KindName } from "@/lib/core/evidence/registry";
-import { inTurn } from "@/lib/sources/scheduler";
 import { MAX_AGE_MS } from "./ages";
 import type { ClusterStore } from "./cluster-store";
 import { idOf } from "./identity";
+import { inTurn } from "./limits";
 import { SharedCache } from "./shared-cache";
 
 /** The Fleet screen asks every few seconds. Once it has stopped for this long, what it queued is called off. */

@@ -1,9 +1,9 @@
 // Decides when each upload is read, and with how much memory, so that together they fit the chart's limit of 1 GiB.
 import { Readable } from "node:stream";
 import { Problem } from "@/lib/core/common/problem";
+import { inTurn, isAwaited } from "@/lib/runtime/limits";
 import { MIB } from "@/lib/sources/file/limits";
 import { peek } from "@/lib/sources/peek";
-import { inTurn, isAwaited } from "@/lib/sources/scheduler";
 import { USE_THE_COMMAND_LINE } from "./import-limits";
 import type { ReadUpload } from "./imports";
 import type { UploadDetails, UploadResult } from "./read-upload";

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { criteriaNotices } from "@/lib/core/assess/notices";
 import { Problem } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
@@ -30,6 +31,8 @@ export interface NodesOptions extends SharedOptions {
 }
 
 export async function nodes(options: NodesOptions): Promise<number> {
+  // A live read is over before inlining repays the time to compile it. Scanning a large file is not.
+  if (!options.filename) setFlagsFromString("--no-turbo-inlining");
   const asked: Query = {
     filters: parseFilters((options.filter ?? []).map(splitFilter)),
     search: options.search ?? "",

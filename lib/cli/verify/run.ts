@@ -7,7 +7,7 @@ import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { RolloutLog } from "@/lib/core/rollout/log";
 import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
 import type { TargetVersion } from "@/lib/core/versions/target-version";
-import { inTurn } from "@/lib/sources/scheduler";
+import { inTurn } from "@/lib/runtime/limits";
 import type { ClusterSource } from "@/lib/sources/source";
 import { EXIT } from "../exit-code";
 import type { SharedOptions } from "../options";

@@ -1,6 +1,6 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import { IMPORT_PREFIX } from "@/lib/core/platforms/cluster-name";
-import { inTurn } from "@/lib/sources/scheduler";
+import { inTurn } from "../limits";
 import { type Judge, judgeHere } from "./judge";
 import { JudgingThread } from "./thread";
 import { kindsIn } from "./with-items";

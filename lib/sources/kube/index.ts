@@ -1,4 +1,4 @@
-import { inTurn } from "@/lib/sources/scheduler";
+import { inTurn } from "@/lib/runtime/limits";
 import type { ClusterSource } from "@/lib/sources/source";
 import { type ConfigSearch, findConfig } from "./config/find";
 import { Login } from "./config/login";

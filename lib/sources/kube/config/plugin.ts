@@ -6,7 +6,7 @@ import * as z from "zod";
 import { parseJson } from "@/lib/core/common/json";
 import { Problem } from "@/lib/core/common/problem";
 import { formatDuration } from "@/lib/core/common/text";
-import { inTurn } from "@/lib/sources/scheduler";
+import { inTurn } from "@/lib/runtime/limits";
 import { scoped, unlessAborted } from "../abort";
 import { errorCodeOf } from "../http/problems";
 import { authorityOf, type Credentials } from "./credentials";

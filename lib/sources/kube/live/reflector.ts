@@ -1,4 +1,4 @@
-import { inTurn } from "@/lib/sources/scheduler";
+import { inTurn } from "@/lib/runtime/limits";
 import { pause } from "../abort";
 import type { Client } from "../http/client";
 import { type Collection, type ListOptions, list } from "../http/list";

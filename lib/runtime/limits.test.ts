@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { inTurn } from "./scheduler";
+import { inTurn } from "./limits";
 
 /** Fills a lane, and gives the function that empties it. */
 function occupy(lane, count) {

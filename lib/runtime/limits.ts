@@ -1,6 +1,6 @@
 // Bounds the reads, logins and judging of the whole process, for the server and the command line alike.
 import pLimit, { type LimitFunction } from "p-limit";
-import { unlessAborted } from "./kube/abort";
+import { unlessAborted } from "@/lib/sources/kube/abort";
 
 /** Work may wait for a lane below its own, and never for one above, so the lanes cannot deadlock. */
 const LANES = {
