@@ -7,6 +7,9 @@ import { chromium } from "@playwright/test";
 
 export const TESTED_MINORS = [29, 32, 33, 34] as const;
 
+/** Only `npm run test:providers` needs these. */
+export const PROVIDER_TOOLS = ["aws", "gcloud", "shellcheck"] as const;
+
 export type Tool =
   | `kube-apiserver-1.${number}`
   | `kube-scheduler-1.${number}`
@@ -17,7 +20,8 @@ export type Tool =
   | "openssl"
   | "prometheus"
   | "promtool"
-  | "chromium";
+  | "chromium"
+  | (typeof PROVIDER_TOOLS)[number];
 
 export const ALL_TOOLS: readonly Tool[] = [
   ...TESTED_MINORS.flatMap((minor) => [`kube-apiserver-1.${minor}`, `kubectl-1.${minor}`] as const),
@@ -34,6 +38,8 @@ interface Recipe {
 
 const TOOLS_DIR = fileURLToPath(new URL("../../.tools", import.meta.url));
 const CONDA_CLIENTS = ["micromamba", "mamba", "conda"];
+/** Their launchers hold the path at which they were installed, so they cannot be moved. */
+const WRITTEN_IN_PYTHON = ["awscli", "google-cloud-sdk"];
 
 function recipeOf(tool: Tool): Recipe {
   const [, program, minor] = /^(kube.+)-(1\.\d+)$/.exec(tool) ?? [];
@@ -46,6 +52,9 @@ function recipeOf(tool: Tool): Recipe {
     };
   }
   if (tool === "etcd") return { programs: [tool], conda: "etcd" };
+  if (tool === "aws") return { programs: [tool], conda: "awscli" };
+  if (tool === "gcloud") return { programs: [tool], conda: "google-cloud-sdk" };
+  if (tool === "shellcheck") return { programs: [tool], conda: "shellcheck", system: "shellcheck" };
   if (tool === "helm") return { programs: [tool], conda: "kubernetes-helm" };
   if (tool === "openssl") return { programs: [tool], conda: "openssl", system: "openssl" };
   if (tool === "chromium") return { programs: [tool, "chromium-browser", "google-chrome"], system: "chromium" };
@@ -96,8 +105,20 @@ function installFromCondaForge(spec: string): void {
   const prefix = prefixOf(spec);
   const draft = `${prefix}.${process.pid}`;
   mkdirSync(TOOLS_DIR, { recursive: true });
-  const flags = ["--yes", "--quiet", "--prefix", draft, "--override-channels", "--channel", "conda-forge"];
-  if (run(client, ["create", ...flags, spec]) && !existsSync(prefix)) renameSync(draft, prefix);
+  const create = (folder: string): boolean =>
+    run(client, [
+      "create",
+      "--yes",
+      "--quiet",
+      "--prefix",
+      folder,
+      "--override-channels",
+      "--channel",
+      "conda-forge",
+      spec,
+    ]);
+  if (WRITTEN_IN_PYTHON.includes(spec)) create(prefix);
+  else if (create(draft) && !existsSync(prefix)) renameSync(draft, prefix);
   rmSync(draft, { recursive: true, force: true });
 }
 
