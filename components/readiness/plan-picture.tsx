@@ -6,25 +6,29 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { unique } from "@/lib/core/common/collections";
 import { plural } from "@/lib/core/common/text";
 import type { Step } from "@/lib/core/plan/schema";
+import { readTargetVersion } from "@/lib/core/versions/target-version";
 import type { ReadinessScreen } from "@/lib/server/screens/readiness-screen";
 
 type Upgrade = Extract<Step, { to: string }>;
 
 const STAYS_IN_VIEW = "sticky left-0 bg-surface print:static";
 
-interface Stage {
-  /** The control plane's minor while its steps are taken. */
-  minor: string;
+interface Column {
+  /** It names the control plane's version while its steps are taken. */
+  title: string;
   steps: { step: Upgrade; number: number }[];
 }
 
-function stagesOf({ plan, current }: Readiness): Stage[] {
-  const stages: Stage[] = [{ minor: current ?? "", steps: [] }];
+function columnsOf({ plan, current, pointOfNoReturn }: Readiness): Column[] {
+  const columns: Column[] = [{ title: `${pointOfNoReturn ? "First, at" : "At"} ${current}`, steps: [] }];
   for (const [index, step] of plan.entries()) {
-    if (step.action === "control-plane") stages.push({ minor: step.to, steps: [] });
-    if ("to" in step) stages.at(-1)?.steps.push({ step, number: index + 1 });
+    if (step.action === "control-plane") {
+      const isHop = readTargetVersion(step.to)?.minor !== readTargetVersion(current ?? "")?.minor;
+      columns.push({ title: isHop ? `Hop to ${step.to}` : `Patch ${current}`, steps: [] });
+    }
+    if ("to" in step) columns.at(-1)?.steps.push({ step, number: index + 1 });
   }
-  return stages.filter(({ steps }) => steps.length > 0);
+  return columns.filter(({ steps }) => steps.length > 0);
 }
 
 /** Pools against hops. Each mark links to its step. */
@@ -35,8 +39,8 @@ export function PlanPicture({
   readiness: Readiness;
   pools: ReadinessScreen["pools"];
 }): ReactNode {
-  const stages = stagesOf(readiness);
-  if (stages.length === 0) return null;
+  const columns = columnsOf(readiness);
+  if (columns.length === 0) return null;
   // A provider rolls its own pools, which the user's pool labels may call otherwise.
   const minorsOf = new Map(pools.map(({ pool, minors }) => [pool, minors]));
   const groups = unique([
@@ -55,8 +59,8 @@ export function PlanPicture({
       <td className="pr-3 max-sm:hidden print:table-cell print:pr-1 print:**:text-[10px] print:**:whitespace-normal">
         {today}
       </td>
-      {stages.map(({ minor, steps }) => (
-        <td key={minor} className="border-l px-1.5 print:px-0.5">
+      {columns.map(({ title, steps }) => (
+        <td key={title} className="border-l px-1.5 print:px-0.5">
           {steps
             .filter(({ step }) => belongs(step))
             .map(({ step, number }) => (
@@ -74,9 +78,9 @@ export function PlanPicture({
           <tr className="caption text-left *:pb-1 *:font-medium">
             <th className={STAYS_IN_VIEW}>What moves</th>
             <th className="max-sm:hidden print:table-cell">Today</th>
-            {stages.map(({ minor }) => (
-              <th key={minor} className="px-1.5">
-                {minor === readiness.current ? `First, at ${minor}` : `Hop to ${minor}`}
+            {columns.map(({ title }) => (
+              <th key={title} className="px-1.5">
+                {title}
               </th>
             ))}
           </tr>
@@ -113,7 +117,7 @@ function Mark({ step, number }: { step: Upgrade; number: number }): ReactNode {
     >
       <span className="font-medium">
         {step.action === "nodes" && `${step.replacesPool ? "replace " : ""}${plural(step.nodeCount, "node")} `}→{" "}
-        {step.to}
+        {step.action === "nodes" && step.keepsVersion ? "new image" : step.to}
       </span>
       <span className="ml-auto text-[11px] print:ml-0 print:text-[9px]">step {number}</span>
     </a>

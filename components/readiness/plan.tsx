@@ -5,7 +5,6 @@ import { Commands } from "@/components/ui/commands";
 import { Panel } from "@/components/ui/panel";
 import { Segmented } from "@/components/ui/segmented";
 import type { Readiness } from "@/lib/core/assess/schema";
-import { plural } from "@/lib/core/common/text";
 import { drainsSentence } from "@/lib/core/report/wording";
 import type { ReadinessScreen } from "@/lib/server/screens/readiness-screen";
 import { PlanPicture } from "./plan-picture";
@@ -27,7 +26,7 @@ export function Plan({ readiness, pools, fillIn, onDownload }: PlanProps): React
         <p className="text-muted">
           {current === null
             ? "A plan needs the control plane's version."
-            : `Nothing to do: the control plane and every node are at ${target}.`}
+            : `Nothing to do: every node has reached ${target}.`}
         </p>
       </Panel>
     );
@@ -83,7 +82,7 @@ function Notes({ title, notes }: { title: string; notes: Readiness["planNotes"] 
       </ul>
       {commands.length > 0 && (
         <details className="space-y-1.5 print:details-content:[content-visibility:visible]">
-          <summary className="link w-fit text-xs leading-6 print:hidden">{plural(commands.length, "command")}</summary>
+          <summary className="link w-fit text-xs leading-6 print:hidden">Commands</summary>
           <Commands lines={commands} label={`the commands of "${title}"`} />
         </details>
       )}

@@ -12,12 +12,14 @@ import { formatClock, formatInstant } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { saveFile } from "@/components/ui/save-file";
 import type { Readiness } from "@/lib/core/assess/schema";
+import { faultInValue } from "@/lib/core/plan/placeholders";
 import { filledIn } from "@/lib/core/report/filled-in";
 import { toMarkdown } from "@/lib/core/report/markdown";
 import { toPlanScript } from "@/lib/core/report/plan-script";
 import { Coverage, LowestVersions } from "./coverage";
 import { FillIn } from "./fill-in";
 import { Findings } from "./findings";
+import { PatchField, RollMenu } from "./goal-controls";
 import { VerdictLimits } from "./limits";
 import { usePlaceholderValues } from "./placeholder-values";
 import { Plan } from "./plan";
@@ -34,6 +36,7 @@ export function ReadinessScreen(): ReactNode {
   const question = queryOf({
     cluster: name ?? null,
     target: url.get("target"),
+    roll: url.getAll("roll"),
     strategy: url.get("strategy"),
     nodesOnly: url.get("nodesOnly"),
     requireAll: url.get("requireAll"),
@@ -58,8 +61,10 @@ export function ReadinessScreen(): ReactNode {
   const outdated = !isCurrent(cluster) || error !== null;
   // Files are made from what the screen shows, so there are none while it shows no verdict that stands.
   const stands = !waiting && !(outdated && readiness.verdict === "ready");
+  // A value with a fault is left out of the commands, so a file would not hold what its user typed.
+  const hasFault = readiness.placeholders.some(({ name }) => values.get(name) && faultInValue(name, values.get(name) ?? ""));
   const download = (extension: string, type: string, write: (readiness: Readiness) => string): (() => void) | null =>
-    stands
+    stands && !hasFault
       ? () =>
           saveFile(`skewboard-${cluster.label}-${readiness.target ?? "readiness"}.${extension}`, type, write(readiness))
       : null;
@@ -91,6 +96,8 @@ export function ReadinessScreen(): ReactNode {
         </Notice>
       ))}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 text-[13px] text-muted">
+        {readiness.current && <PatchField current={readiness.current} />}
+        <RollMenu pools={data.rollable} />
         <Switch name="nodesOnly">Nodes only</Switch>
         <Switch name="requireAll">Require every check</Switch>
         {!url.has("nodesOnly", "1") && cluster.source !== "file" && (

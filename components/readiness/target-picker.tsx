@@ -31,7 +31,7 @@ export function TargetPicker({
             className="absolute inset-0 size-full cursor-pointer opacity-0"
           />
           <span className="flex items-center gap-1.5">
-            <span className="font-mono text-base font-semibold">{target}</span>{" "}
+            <span className="font-mono text-base font-semibold wrap-anywhere">{target}</span>{" "}
             <span className="flex-1 text-xs text-muted">{index === 0 && "now"}</span>{" "}
             <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge>
           </span>

@@ -12,7 +12,7 @@ import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import { StateBadge } from "./cluster-state";
 
 /** These name something in the clusters that were on screen, so they do not follow to others. */
-const LEFT_BEHIND = "target node nodeCluster name pool poolOrRole inCluster finding open closed".split(" ");
+const LEFT_BEHIND = "target roll node nodeCluster name pool poolOrRole inCluster finding open closed".split(" ");
 
 function choose(clusters: readonly ClusterStatus[]): void {
   // The page tells if this fails, since the cluster then stays disconnected.

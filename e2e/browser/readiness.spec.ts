@@ -30,6 +30,27 @@ test("a budget blocks, links to its node, and clears when read again", async ({ 
   await expect(headline(page)).toHaveText("Ready for 1.35.");
 });
 
+test("a roll and a patch are judged and planned like a minor", async ({ page, serve }) => {
+  await page.goto(`${(await serve([])).url}/readiness?cluster=sample-eks-shop`);
+  const steps = page.getByRole("list", { name: "Steps" });
+  await page.getByRole("button", { name: "Roll pools" }).click();
+  await page.getByRole("checkbox", { name: "system", exact: true }).click();
+  await expect(page).toHaveURL(/roll=system&target=current/);
+  await expect(headline(page)).toContainText("a roll of system");
+  await expect(steps).toContainText(/Roll \d+ nodes of system onto a new image/);
+  await page.getByRole("checkbox", { name: "system", exact: true }).click();
+  await page.keyboard.press("Escape");
+
+  const patch = page.getByLabel("Patch release", { exact: true });
+  await patch.fill("1.30.2");
+  await patch.press("Enter");
+  await expect(patch).toHaveAccessibleDescription("Choose 1.35 or later.");
+  await patch.fill("1.35.99");
+  await patch.press("Enter");
+  await expect(page.getByRole("radio", { name: /^1\.35\.99/ })).toBeChecked();
+  await expect(steps).toContainText(/nodes of system to 1\.35\.99/);
+});
+
 test("the plan shows what a strategy saves, and the files are made of what it shows", async ({ page, serve }) => {
   await page.goto(`${(await serve([])).url}/readiness?cluster=sample-eks-shop&target=1.37`);
   await expect(page.getByText(/^138 drains instead of \d+ in lockstep/)).toBeVisible();
@@ -60,7 +81,9 @@ test("a step shows one command, and what is filled in reaches it, Copy and the s
     .filter({ hasText: "the control plane to" });
   await page.getByLabel("Cluster name").fill("shop; reboot");
   await expect(page.getByLabel("Cluster name")).toHaveAccessibleDescription(/Use only letters/);
+  await expect(page.getByRole("button", { name: "Download script" })).toBeDisabled();
   await page.getByLabel("Cluster name").fill("shop");
+  await page.getByLabel("kubectl context").fill("shop");
   await page.getByLabel("AWS region").fill("eu-west-1");
   const command = "aws eks update-cluster-version --name shop --region eu-west-1 --kubernetes-version 1.36";
   await expect(step.locator("pre")).toHaveText(command);

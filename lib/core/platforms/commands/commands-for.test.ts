@@ -20,6 +20,7 @@ const ARRIVED = {
   "*architecture*": "echo arm64",
   "*InternalIP*": "echo 192.0.2.7 2001:db8::7",
   "*get daemonset/kube-proxy*": "echo mirror.example:5000/kube-proxy@sha256:ab12",
+  "*disruption.budgets*": "echo 00%; echo 10%",
   "*describe-update*": "echo Successful",
   "*availableUpdates*": "echo ' 4.22.9 '",
   "*history*": "echo 4.22.9 Completed",
@@ -192,6 +193,11 @@ describe("a step stops", () => {
     );
   });
 
+  test.each(["*kubectl*patch*", "*disruption.budgets*"])("when Karpenter's hold cannot be released, at %s", (call) => {
+    const step = stepOf("worker", planContextOf(CLUSTERS.Karpenter));
+    expect(errorsOf(step, { [call]: "return 1" })).toContain("Step stopped");
+  });
+
   test("when an EKS update stays unreadable", () => {
     const answers = { "*update.id*": "echo u-1", "*describe-update*": "return 1" };
     expect(errorsOf(stepOf("worker", planContextOf(CLUSTERS["EKS node group"])), answers)).toContain(
@@ -292,6 +298,15 @@ describe("notes", () => {
   ] as const)("%s upgrades itself, and is held by %s", (cluster, hold) => {
     const commands = planNotes(planContextOf(CLUSTERS[cluster])).flatMap((note) => note.commands);
     expect(commands.join("\n")).toContain(hold);
+  });
+
+  test.each([
+    ["0", 1, 0],
+    ["00%", 0, 1],
+  ])("a NodePool whose first budget is %s gets %i holds and %i releases", (nodes, holds, releases) => {
+    const context = planContextOf(CLUSTERS.Karpenter);
+    const patchesBy = (lines: string[]) => callsOf(lines, { "*disruption.budgets*": `echo ${nodes}` }).text.split(" patch ").length - 1;
+    expect([patchesBy(planNotes(context)[0].commands), patchesBy(stepOf("worker", context))]).toEqual([holds, releases]);
   });
 
   test("Auto Mode's built-in pools cannot be held", () => {

@@ -1,7 +1,7 @@
 // Holds a NodePool's drift until its step of the plan, and releases it there.
 
 import { shellQuote } from "@/lib/core/common/shell";
-import type { NodeMove } from "@/lib/core/model/move";
+import { keepsMinor, type NodeMove } from "@/lib/core/model/move";
 import type { PlanContext, Script } from "@/lib/core/model/playbook";
 import { kubectl } from "../commands/script";
 import { checkNodes } from "../generic/playbook";
@@ -17,8 +17,12 @@ const RELEASE = [
   { op: "remove", path: FIRST_BUDGET },
 ];
 
+/** A second hold would outlast the release of the first. */
 export function holdDrift(pools: readonly string[], context: PlanContext): string[] {
-  return patchPools(pools, HOLD, context);
+  return pools.flatMap((pool) => [
+    readFirstBudget(pool, context),
+    `if [[ $first_budget != ${HOLD_NODES} ]]; then ${patchPool(pool, HOLD, context)}; fi`,
+  ]);
 }
 
 export function releaseDrift(
@@ -27,18 +31,34 @@ export function releaseDrift(
   context: PlanContext,
   comments: readonly string[],
 ): Script {
-  const [command, ...others] = patchPools(heldPools, RELEASE, context);
-  if (!command) return checkNodes(move, context, ...comments);
+  const [first] = heldPools;
+  if (first === undefined) return checkNodes(move, context, ...comments);
   const release = [
-    "# This releases the hold on the pool. With no hold, it is refused and changes nothing.",
-    ...[command, ...others].map((patch) => `${patch} || echo 'There was no hold to release.'`),
-    "# Afterwards, hold the pool again if another control-plane step follows.",
+    "# This releases the hold on the pool, if it has one. Hold it again if another control-plane step follows.",
+    ...heldPools.flatMap((pool) => [
+      readFirstBudget(pool, context),
+      `if [[ $first_budget == ${HOLD_NODES} ]]; then ${patchPool(pool, RELEASE, context)}; else echo 'There was no hold to release.'; fi`,
+    ]),
   ];
+  // Within a minor the plan has held nothing, and what starts the roll is the change to the node class.
+  const command = keepsMinor(move) ? editNodeClass(first, context) : patchPool(first, RELEASE, context);
   return { ...checkNodes(move, context, ...comments, ...release), command };
 }
 
-function patchPools(pools: readonly string[], patch: readonly object[], context: PlanContext): string[] {
-  return pools
-    .map((pool) => shellQuote(`nodepools.karpenter.sh/${pool}`))
-    .map((pool) => `${kubectl(context)} patch ${pool} --type json --patch ${shellQuote(JSON.stringify(patch))}`);
+function editNodeClass(pool: string, context: PlanContext): string {
+  const nodeClass = "'jsonpath={.spec.template.spec.nodeClassRef.kind}/{.spec.template.spec.nodeClassRef.name}'";
+  return `${kubectl(context)} edit "$(${kubectl(context)} get ${nodePool(pool)} --output ${nodeClass})"`;
+}
+
+function readFirstBudget(pool: string, context: PlanContext): string {
+  const budgets = `'jsonpath={range .spec.disruption.budgets[*]}{.nodes}{"\\n"}{end}'`;
+  return `first_budget=$(${kubectl(context)} get ${nodePool(pool)} --output ${budgets} | sed -n 1p)`;
+}
+
+function patchPool(pool: string, patch: readonly object[], context: PlanContext): string {
+  return `${kubectl(context)} patch ${nodePool(pool)} --type json --patch ${shellQuote(JSON.stringify(patch))}`;
+}
+
+function nodePool(name: string): string {
+  return shellQuote(`nodepools.karpenter.sh/${name}`);
 }
