@@ -33,3 +33,8 @@ export type Move = NodeMove | ComponentMove;
 export function formatDestination({ to, release }: Destination): string {
   return release ? formatTargetVersion(release) : formatMinor(to);
 }
+
+/** It takes its nodes to another patch release or image of the minor that they have. */
+export function isWithinMinor({ nodes, to }: NodeMove): boolean {
+  return nodes.every(({ kubelet }) => kubelet.minor === to);
+}

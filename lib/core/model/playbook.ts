@@ -9,6 +9,8 @@ export interface PlanContext {
   readonly live: boolean;
   /** The files in which that context was found. Absent where the plan's reader may not know them, or have them. */
   readonly kubeconfig?: readonly string[];
+  /** The findings' `passingDenial`s. */
+  readonly passingDenials?: readonly string[];
 }
 
 export interface PlanNote {

@@ -1,7 +1,7 @@
 // What a patch target or a roll adds to a plan, besides the moves of nodes.
 
 import type { Cluster } from "@/lib/core/model/cluster";
-import type { Move } from "@/lib/core/model/move";
+import { isWithinMinor, type Move } from "@/lib/core/model/move";
 import { ALL_POOLS, isRolled } from "@/lib/core/model/roll";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import {
@@ -47,9 +47,9 @@ export function withRelease(moves: readonly Move[], cluster: Cluster, { minor, r
   return all.map((move) => (move.to === minor && canChoose(move) ? { ...move, release } : move));
 }
 
-/** It takes nodes to another patch release or image of the minor that they have. */
+/** Nothing upgrades itself while only nodes move within their minor, so there is then nothing to hold. */
 export function keepsMinor(move: Move): boolean {
-  return move.action === "nodes" && move.nodes.every(({ kubelet }) => kubelet.minor === move.to);
+  return move.action === "nodes" && isWithinMinor(move);
 }
 
 /** Tells of a patch that the plan cannot give the control plane. */

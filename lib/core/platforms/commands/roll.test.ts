@@ -86,6 +86,20 @@ describe("rolling nodes", () => {
     expect([ok, calls.some((words) => words.includes("uncordon"))]).toEqual([next !== "stopped", next !== "stopped"]);
   });
 
+  test.each([
+    ["It will be rolled.", 2, true],
+    ["No controller.", 1, false],
+  ])("a drain that fails once with %j is run %i times", (failure, times, finishes) => {
+    const context = { ...planContextOf({ nodes: workers(2) }), passingDenials: ["will be rolled"] };
+    const lines = guarded(roll(nodesMove(context, 35, /worker-1/), context, { upgrade: [] }), context);
+    const { ok, calls, errors } = runWithStandIns(["sleep() { waited=yes; }", ...lines], {
+      "*drain*": `[[ $waited ]] || { echo '${failure}' >&2; return 1; }`,
+      [STATE]: "echo n Ready none 9d v1.35.2",
+    });
+    expect([calls.filter((words) => words.includes("drain")).length, ok]).toEqual([times, finishes]);
+    expect(errors).toContain(failure);
+  });
+
   test("a single node is not drained", () => {
     expect(actionsOf(linesFor(workers(1)))).toBe("upgrade worker-1, done");
   });

@@ -34,7 +34,7 @@ export function roll(move: NodeMove, context: PlanContext, recipe: Recipe): stri
   ];
   const drained = [
     ...(keepsCordons ? [`cordoned=$(${readNode(".spec.unschedulable", context)})`] : []),
-    drainNode(context),
+    ...drainNode(context),
     ...upgrade,
     uncordonIf.length > 0 ? `if [[ ${uncordonIf.join(" && ")} ]]; then ${uncordon}; fi` : uncordon,
   ];
@@ -71,8 +71,14 @@ export function drainCommand(nodes: string, context: PlanContext): string {
   return `${kubectl(context)} drain ${nodes} --ignore-daemonsets --delete-emptydir-data --timeout 15m`;
 }
 
-export function drainNode(context: PlanContext): string {
-  return `${drainCommand('"node/$node"', context)} || stop "The drain of $node failed, and it may still be cordoned. kubectl names the cause above."`;
+export function drainNode(context: PlanContext): string[] {
+  const { passingDenials = [] } = context;
+  const drain = drainCommand('"node/$node"', context);
+  const stop = 'stop "The drain of $node failed, and it may still be cordoned. kubectl names the cause above."';
+  if (passingDenials.length === 0) return [`${drain} || ${stop}`];
+  // kubectl waits for a PodDisruptionBudget, but gives up at once on a webhook's denial.
+  const passes = passingDenials.map((text) => `$log == *${shellQuote(text)}*`).join(" || ");
+  return waitUntil(`log=$(${drain} 2>&1 | tee >(cat >&2))`, "the drain of $node", NODE_MINUTES, [`[[ ${passes} ]] || ${stop}`]);
 }
 
 export function forEachNode(body: readonly string[]): string[] {

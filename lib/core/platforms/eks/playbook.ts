@@ -1,7 +1,7 @@
 import { unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
-import { formatDestination, type NodeMove } from "@/lib/core/model/move";
+import { formatDestination, isWithinMinor, type NodeMove } from "@/lib/core/model/move";
 import { poolOrRole } from "@/lib/core/model/node";
 import type { PlanContext, Playbook, Script } from "@/lib/core/model/playbook";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
@@ -112,7 +112,7 @@ function managedNodeGroups(move: NodeMove, context: PlanContext): Script {
   const { name, region } = identify(context);
   const minor = formatMinor(move.to);
   // With no version, a group takes the newest AMI of the minor that it has. No flag names a kubelet's patch release.
-  const keepsMinor = move.nodes.every(({ kubelet }) => kubelet.minor === move.to);
+  const keepsMinor = isWithinMinor(move);
   const updates = providerPoolsOrPlaceholder(move).map((pool) => {
     const group = `--nodegroup-name ${shellQuote(pool)}`;
     const command = `aws eks update-nodegroup-version --cluster-name ${name} ${region} ${group}${keepsMinor ? "" : ` --kubernetes-version ${minor}`}`;

@@ -1,7 +1,7 @@
 // Holds a NodePool's drift until its step of the plan, and releases it there.
 
 import { shellQuote } from "@/lib/core/common/shell";
-import { keepsMinor, type NodeMove } from "@/lib/core/model/move";
+import { isWithinMinor, type NodeMove } from "@/lib/core/model/move";
 import type { PlanContext, Script } from "@/lib/core/model/playbook";
 import { kubectl } from "../commands/script";
 import { checkNodes } from "../generic/playbook";
@@ -41,7 +41,7 @@ export function releaseDrift(
     ]),
   ];
   // Within a minor the plan has held nothing, and what starts the roll is the change to the node class.
-  const command = keepsMinor(move) ? editNodeClass(first, context) : patchPool(first, RELEASE, context);
+  const command = isWithinMinor(move) ? editNodeClass(first, context) : patchPool(first, RELEASE, context);
   return { ...checkNodes(move, context, ...comments, ...release), command };
 }
 

@@ -1,6 +1,6 @@
 // Karpenter is no platform: it manages nodes on several of them.
 
-import { formatDestination, type NodeMove } from "@/lib/core/model/move";
+import { formatDestination, isWithinMinor, type NodeMove } from "@/lib/core/model/move";
 import { SURGE } from "@/lib/core/model/node-upgrade";
 import type { NodeManager } from "@/lib/core/model/platform";
 import type { PlanContext } from "@/lib/core/model/playbook";
@@ -35,7 +35,7 @@ function aboutNodeClass(move: NodeMove, context: PlanContext): string {
   if (isStage(move.to, context)) {
     return `# First pin the node class to an image for ${version}: kube-proxy is too old for a newer one.`;
   }
-  return move.nodes.every(({ kubelet }) => kubelet.minor === move.to)
+  return isWithinMinor(move)
     ? `# First point the node class at a newer image of ${version}. On AWS, that is the alias in amiSelectorTerms.`
     : `# If the node class pins an image, first point it at one for ${version}.`;
 }
