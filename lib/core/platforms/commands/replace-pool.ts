@@ -21,7 +21,7 @@ export function replacePool(move: NodeMove, arrived: NodeMove, context: PlanCont
     `${showNodes(context, newLabel ? `${newLabel}=${newPool}` : null)} --no-headers | grep ' Ready .* v${minor}[.]' || stop 'No new node is Ready at ${minor} yet.'`,
     ...(byLabel ? lookUpNodes(selector, context) : nameNodes(move.nodes)),
     ...forEachNode([`${kubectl(context)} cordon "node/$node"`]),
-    ...forEachNode([drainNode(context)]),
+    ...forEachNode(drainNode(context)),
   ];
   return {
     command: drainCommand(byLabel ? `--selector ${shellQuote(selector)}` : "NODE", context),
