@@ -62,7 +62,9 @@ export function ReadinessScreen(): ReactNode {
   // Files are made from what the screen shows, so there are none while it shows no verdict that stands.
   const stands = !waiting && !(outdated && readiness.verdict === "ready");
   // A value with a fault is left out of the commands, so a file would not hold what its user typed.
-  const hasFault = readiness.placeholders.some(({ name }) => values.get(name) && faultInValue(name, values.get(name) ?? ""));
+  const hasFault = readiness.placeholders.some(
+    ({ name }) => values.get(name) && faultInValue(name, values.get(name) ?? ""),
+  );
   const download = (extension: string, type: string, write: (readiness: Readiness) => string): (() => void) | null =>
     stands && !hasFault
       ? () =>

@@ -28,7 +28,8 @@ test("a plan changes only the cluster that was judged", async ({ startCluster, s
   }
   const kubeconfig = judged.kubeconfigFor({ name: "lab" });
   const inOthersShell = { env: { KUBECONFIG: other.kubeconfigFor({ name: "lab" }) } };
-  const check = async (...args: string[]) => (await runSkewboard(["check", "--target", "current", ...AS_OF, ...args])).stdout;
+  const check = async (...args: string[]) =>
+    (await runSkewboard(["check", "--target", "current", ...AS_OF, ...args])).stdout;
   const script = await check("--kubeconfig", kubeconfig, "-o", "script");
   const markdown = await check("--kubeconfig", kubeconfig, "-o", "markdown");
   const untouched = await revisionsOf(other);
@@ -64,7 +65,8 @@ test("a plan changes only the cluster that was judged", async ({ startCluster, s
   await test.step("in a shell that points elsewhere, the script rolls the judged cluster", async () => {
     const run = runScript(script, inOthersShell);
     for (const name of NODES) {
-      const cordoned = async () => (await nodesOf(judged)).flatMap(({ metadata, spec }) => (spec.unschedulable ? metadata.name : []));
+      const cordoned = async () =>
+        (await nodesOf(judged)).flatMap(({ metadata, spec }) => (spec.unschedulable ? metadata.name : []));
       await expect.poll(cordoned, { timeout: 60_000 }).toEqual([name]);
       await judged.patchNode(name, { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
     }

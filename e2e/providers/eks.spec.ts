@@ -27,8 +27,8 @@ test("the whole EKS script, with the real aws", async ({ startCluster, standIn }
   /** What the next polls answer. Once they are used up, the update takes effect and is successful. */
   let polls: Reply[] = [];
   let started: string[] = [];
-  let takeEffect = async (): Promise<void> => {};
-  const start = (what: string, effect = async (): Promise<void> => {}): Reply => {
+  let takeEffect = (): Promise<void> => Promise.resolve();
+  const start = (what: string, effect = (): Promise<void> => Promise.resolve()): Reply => {
     takeEffect = effect;
     return [200, { update: { id: `update-${started.push(what)}`, status: "InProgress" } }];
   };

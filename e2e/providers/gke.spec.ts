@@ -22,7 +22,7 @@ test("the whole GKE script, with the real gcloud", async ({ startCluster, standI
   /** What the next polls answer. Once they are used up, the operation takes effect and is done. */
   let polls: Reply[] = [];
   let started: string[] = [];
-  let takeEffect = async (): Promise<void> => {};
+  let takeEffect = (): Promise<void> => Promise.resolve();
   const operation = (more: object): Reply => [
     200,
     { name: `operation-${started.length}`, zone: "europe-west4", selfLink: `${LOCATION}/operations/x`, ...more },

@@ -18,10 +18,15 @@ for (const [platform, cluster] of Object.entries(clustersWithPool("web"))) {
     for (const { target, roll } of GOALS) {
       const readiness = readinessFor({ ...cluster, target: parseTarget(target), roll });
       // A step with a placeholder is only printed, so shellcheck would not see it.
-      const values = readiness.placeholders.map(({ name }) => [name, name.replace("PATCH", "9").toLowerCase()] as const);
+      const values = readiness.placeholders.map(
+        ({ name }) => [name, name.replace("PATCH", "9").toLowerCase()] as const,
+      );
       const input = toPlanScript(filledIn(readiness, new Map(values)));
       expect(input).not.toContain("It cannot run until");
-      const { status, stdout } = spawnSync(ensureTool("shellcheck"), ["--severity=warning", "-"], { input, encoding: "utf8" });
+      const { status, stdout } = spawnSync(ensureTool("shellcheck"), ["--severity=warning", "-"], {
+        input,
+        encoding: "utf8",
+      });
       expect({ target, status, stdout }).toEqual({ target, status: 0, stdout: "" });
     }
   });

@@ -39,6 +39,8 @@ export interface NewFinding {
   readonly resolvedByPlan?: boolean;
   /** Shell lines for the plan's fix step. */
   readonly commands?: readonly string[];
+  /** Words of an eviction's denial that passes by itself, after which the plan's drain tries again. */
+  readonly passingDenial?: string;
   /** Its nodes cannot reach `at` as they are, and the plan replaces their pool with one that runs this. */
   readonly replaceWith?: string;
   /** A waiver that was written for a milder case must not hide it, so only one that names its subject covers it. */

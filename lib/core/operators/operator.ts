@@ -69,7 +69,8 @@ export interface AddonPod {
   readonly version: Triple | null;
 }
 
-export interface Report extends Pick<NewFinding, "severity" | "title" | "action" | "message" | "fix"> {
+export interface Report
+  extends Pick<NewFinding, "severity" | "title" | "action" | "message" | "fix" | "passingDenial"> {
   /** The pods at whose nodes it happens. By default, those that are held. */
   readonly pods?: readonly Pod[];
 }

@@ -51,7 +51,8 @@ export const strimzi: Operator = {
         ? {
             severity: "warning",
             message: `${rolls} Meanwhile it denies the eviction, which kubectl drain takes for a failure.`,
-            fix: "If a drain fails on a Kafka pod, wait until Strimzi has moved the pod, and run the drain again.",
+            fix: "The plan's own drains try again. If another tool's drain fails on a Kafka pod, wait until Strimzi has moved the pod, and run the drain again.",
+            passingDenial: "will be rolled by the Strimzi",
           }
         : { severity: "info", message: rolls, fix: "Nothing needs to be done." }),
     };

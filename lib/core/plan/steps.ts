@@ -1,3 +1,4 @@
+import { unique } from "@/lib/core/common/collections";
 import { capitalised, plural } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { AddonUpgrade, Finding } from "@/lib/core/model/finding";
@@ -23,9 +24,10 @@ import { groupOfNode } from "./units";
 export function stepsOf(
   moves: readonly Move[],
   findings: readonly Finding[],
-  context: PlanContext,
+  given: PlanContext,
   effectOf: (move: NodeMove) => DrainEffect | null = () => null,
 ): Step[] {
+  const context = { ...given, passingDenials: unique(findings.flatMap(({ passingDenial }) => passingDenial ?? [])) };
   const fixes = findings
     .filter(({ severity, resolvedByPlan }) => isDecisive(severity) && !resolvedByPlan)
     .map((finding) => fixStep(finding, context));

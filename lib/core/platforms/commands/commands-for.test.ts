@@ -305,8 +305,12 @@ describe("notes", () => {
     ["00%", 0, 1],
   ])("a NodePool whose first budget is %s gets %i holds and %i releases", (nodes, holds, releases) => {
     const context = planContextOf(CLUSTERS.Karpenter);
-    const patchesBy = (lines: string[]) => callsOf(lines, { "*disruption.budgets*": `echo ${nodes}` }).text.split(" patch ").length - 1;
-    expect([patchesBy(planNotes(context)[0].commands), patchesBy(stepOf("worker", context))]).toEqual([holds, releases]);
+    const patchesBy = (lines: string[]) =>
+      callsOf(lines, { "*disruption.budgets*": `echo ${nodes}` }).text.split(" patch ").length - 1;
+    expect([patchesBy(planNotes(context)[0].commands), patchesBy(stepOf("worker", context))]).toEqual([
+      holds,
+      releases,
+    ]);
   });
 
   test("Auto Mode's built-in pools cannot be held", () => {

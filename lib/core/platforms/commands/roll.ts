@@ -78,7 +78,9 @@ export function drainNode(context: PlanContext): string[] {
   if (passingDenials.length === 0) return [`${drain} || ${stop}`];
   // kubectl waits for a PodDisruptionBudget, but gives up at once on a webhook's denial.
   const passes = passingDenials.map((text) => `$log == *${shellQuote(text)}*`).join(" || ");
-  return waitUntil(`log=$(${drain} 2>&1 | tee >(cat >&2))`, "the drain of $node", NODE_MINUTES, [`[[ ${passes} ]] || ${stop}`]);
+  return waitUntil(`log=$(${drain} 2>&1 | tee >(cat >&2))`, "the drain of $node", NODE_MINUTES, [
+    `[[ ${passes} ]] || ${stop}`,
+  ]);
 }
 
 export function forEachNode(body: readonly string[]): string[] {
