@@ -130,6 +130,8 @@ test("history is off until an upgrade gives it a volume, which is marked to outl
   helm(command, { history: { enabled: true } }, cluster.kubeconfig);
   const { get } = await runPod("history");
   expect((await get("/api/v1/nodes?at=0s")).total).toBe(2);
+  const deployment = await cluster.must("GET", `/apis/apps/v1/namespaces/history/deployments/${RELEASE}`);
+  expect(deployment.spec.strategy).toEqual({ type: "Recreate" });
   const { spec } = await podTemplateOf(cluster, "history");
   expect(spec?.securityContext).toMatchObject({ runAsNonRoot: true, fsGroup: 1000 });
   const { claimName } = spec.volumes.find(({ name }) => name === "history").persistentVolumeClaim;

@@ -19,11 +19,15 @@ metadata:
 spec:
   # Imports are held in one process's memory, and history has one writer.
   replicas: 1
-  {{- if $history.enabled }}
-  # The old pod must let go of the volume before a new one on another node can start.
   strategy:
-    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
-  {{- end }}
+    {{- if $history.enabled }}
+    # The old pod must have closed the database and let go of the volume before the new one starts.
+    type: Recreate
+    {{- else }}
+    # These are the defaults. Server-side apply can change to Recreate later only if it has set them itself.
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "skewboard.selectorLabels" . | nindent 6 }}
