@@ -63,8 +63,10 @@ function splitWords(text: string, layout: Layout): Cells | null {
 function lengthOf(heading: string, words: readonly string[], { own, extra }: Layout): number {
   if (heading === "KERNEL-VERSION") return ARCHITECTURE.test(words[1] ?? "") ? 2 : 1;
   if (heading === "OS-IMAGE") {
-    if (!own.includes("CONTAINER-RUNTIME")) return words.findLastIndex((word) => KERNEL.test(word));
     const runtime = words.findLastIndex((word) => RUNTIME.test(word));
+    if (!own.includes("KERNEL-VERSION"))
+      return own.includes("CONTAINER-RUNTIME") ? runtime : words.length - extra.length;
+    if (!own.includes("CONTAINER-RUNTIME")) return words.findLastIndex((word) => KERNEL.test(word));
     const kernel = runtime - (ARCHITECTURE.test(words[runtime - 1] ?? "") ? 2 : 1);
     return KERNEL.test(words[kernel] ?? "") ? kernel : -1;
   }

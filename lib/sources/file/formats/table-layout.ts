@@ -17,7 +17,10 @@ export interface Layout {
 const WIDE = ["INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"];
 const OWN = ["NAME", "STATUS", "ROLES", "AGE", "VERSION", ...WIDE];
 
-export const HEADER = /^NAME\s+STATUS\s+(?:ROLES\b|(?:AGE\s+)?VERSION\b)/;
+/** kubectl's first columns, or any of them up to VERSION. With neither STATUS nor ROLES, other kinds' tables look alike. */
+export const HEADER = new RegExp(
+  String.raw`^NAME\s+(?:STATUS\s+ROLES\b|(?:STATUS|ROLES)\s+(?:AGE\s+)?VERSION\b|(?:AGE\s+)?VERSION(?:\s*$|\s+(?:${WIDE.join("|")}|LABELS)\b))`,
+);
 export const KUBELET_VERSION = /^v\d+\.\d+\.\d/;
 const ROLES = /^(?:<none>|[a-zA-Z][\w.,-]*)$/;
 
@@ -65,19 +68,17 @@ function layoutWithoutAge([, status = "", roles = "", ...rest]: readonly string[
   return { headings: own, offsets: null, own, extra: [], inferred: true };
 }
 
-/** Whether the header stops where kubectl's never does, so that each row's last cell may be cut short too. */
-export function isCutAtEdge({ headings, own }: Layout): boolean {
-  const last = headings.at(-1) ?? "";
-  if (!own.includes("VERSION")) return ["ROLES", "AGE", "VERSION"].some((heading) => heading.startsWith(last));
-  if (own.includes("CONTAINER-RUNTIME")) return false;
-  // Releases that print no runtime print no internal address either.
-  if (own.includes("KERNEL-VERSION")) return own.includes("INTERNAL-IP") || "CONTAINER-RUNTIME".startsWith(last);
-  return own.includes("OS-IMAGE") || (headings.at(-2) === "EXTERNAL-IP" && "OS-IMAGE".startsWith(last));
+/** Whether the header stops short of VERSION, or in the middle of one of kubectl's headings. */
+export function isCutInHeader({ headings, own }: Layout): boolean {
+  const [before = "", last = ""] = headings.slice(-2);
+  const next = OWN.includes(before) ? OWN[OWN.indexOf(before) + 1] : undefined;
+  return !own.includes("VERSION") || (next !== last && next?.startsWith(last) === true);
 }
 
 /** Releases before 1.11 print one address, and those before 1.8 no runtime. */
 function wideColumnsOf(rest: readonly string[]): string[] {
   const start = ADDRESS.test(rest[0] ?? "") ? 0 : 1;
+  if (!ADDRESS.test(rest[start] ?? "") && rest.some((word) => word.includes("://"))) return WIDE.slice(2);
   // A lone "<none>" is the labels.
   if (!ADDRESS.test(rest[start] ?? "") || (rest.length === start + 1 && rest[start] === "<none>")) return [];
   if (ADDRESS.test(rest[start + 1] ?? "")) return WIDE;

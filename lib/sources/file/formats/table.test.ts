@@ -29,6 +29,7 @@ describe.each([
     ["plain", without(...WIDE_CELLS[0].slice(5)), columns(2)],
     ["without the age", without("AGE"), ROWS],
     ["plain, without the age", without("AGE", ...WIDE_CELLS[0].slice(5)), columns(2)],
+    ["without addresses", without("INTERNAL-IP", "EXTERNAL-IP"), ROWS],
     ["with one address", without("INTERNAL-IP"), ROWS],
     ["without roles or runtime", without("ROLES", "INTERNAL-IP", "CONTAINER-RUNTIME"), columns(4)],
     ["with labels", withColumn("LABELS", "a=b,c="), ROWS],
@@ -128,16 +129,45 @@ describe("wrapped rows", () => {
   });
 });
 
-test("reads a table of names, statuses and versions alone", async () => {
-  expect((await read("NAME   STATUS   VERSION\na      Ready    v1.33.5\n")).rows).toEqual([["a", "v1.33.5"]]);
+describe("a table with a header", () => {
+  const OPTIONAL = WIDE_CELLS[0].filter((heading) => heading !== "NAME" && heading !== "VERSION");
+  const SHOWN = ["NAME", "VERSION", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"];
+
+  test.each([
+    ["aligned", (text) => text],
+    ["with single spaces", collapsed],
+    ["with tabs", (text) => text.replace(/ {2,}/g, "\t")],
+  ])("is read whichever columns remain beside names and versions, %s", async (_, paste) => {
+    for (let subset = 0; subset < 2 ** OPTIONAL.length; subset++) {
+      const removed = OPTIONAL.filter((_, index) => subset & (1 << index));
+      const { rows, nodes } = await read(paste(without(...removed)));
+      const expected = ROWS.map((row) => row.filter((_, index) => !removed.includes(SHOWN[index])));
+      expect([rows, nodes[0].status], `without ${removed}`).toEqual([
+        expected,
+        removed.includes("STATUS") ? "Unknown" : "Ready",
+      ]);
+    }
+  });
+
+  test.each(["new-1", "odd unknown"])("and no statuses doubts its nodes over the line %j", async (line) => {
+    const { capture } = await read(`NAME VERSION\na v1.33.5\n${line}\n`);
+    expect(capture.evidence.nodes.doubts).toMatchObject([{ sign: "skipped row" }]);
+  });
+
+  test("is of another kind if its names and versions stand beside columns that nodes lack", async () => {
+    expect((await read(`${WIDE}\n$ oc get co\nNAME   VERSION   AVAILABLE\ndns    v1.2.3    True\n`)).rows).toEqual(
+      ROWS,
+    );
+  });
 });
 
-test("a table cut at a terminal's edge is refused, or has only whole cells", async () => {
+test("a table cut at a terminal's edge is refused, says so, or has only whole cells", async () => {
   const text = WIDE.replace("Ubuntu 24.04.3 LTS", "Amazon Linux 2023 ");
   const whole = (await read(text)).rows;
   for (let width = 20; width < text.indexOf("\n"); width++) {
     const cut = text.replace(new RegExp(`^(.{${width}}).*`, "gm"), "$1");
-    const { rows = [] } = await read(cut).catch((error) => (isProblem(error) ? {} : Promise.reject(error)));
+    const { rows = [], notices } = await read(cut).catch((error) => (isProblem(error) ? {} : Promise.reject(error)));
+    if (notices?.some((notice) => notice.includes("may be cut off"))) continue;
     for (const [index, row] of rows.entries()) {
       // A patch that lost its last digit leaves no trace.
       const cells = (each) => each.map((cell) => cell.replace(/^(v1\.\d+)\.\d+$/, "$1"));

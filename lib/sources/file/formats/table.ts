@@ -3,8 +3,8 @@ import type { Line } from "../lines";
 import { cutOff, malformed, quoted } from "../refusals";
 import type { Opener, Section } from "./section";
 import { isStatus } from "./summary";
-import { AGE, wordsOf } from "./table-cells";
-import { HEADER, isCutAtEdge, KUBELET_VERSION, layoutOfHeader, layoutOfRow } from "./table-layout";
+import { AGE, splitAligned, splitRow, wordsOf } from "./table-cells";
+import { HEADER, isCutInHeader, KUBELET_VERSION, layoutOfHeader, layoutOfRow } from "./table-layout";
 import { nodeOfRow } from "./table-node";
 import {
   continuesRow,
@@ -82,8 +82,14 @@ class TableSection implements Section {
   }
 
   private startsRow(line: Line, text: string): boolean {
-    const [, status = "", third] = wordsOf(text);
+    const words = wordsOf(text);
+    const [, status = "", third] = words;
     if (isStatus(status) || layoutOfRow(text)) return true;
+    const layout = this.header?.layout;
+    if (layout && !layout.own.includes("STATUS")) {
+      const version = words[layout.own.indexOf("VERSION")] ?? "";
+      return KUBELET_VERSION.test(version) || (words.length > 1 && splitAligned(text, layout) !== null);
+    }
     const isCutInStatus = status !== "" && third === undefined && STATUS_WORDS.some((word) => word.startsWith(status));
     if (isCutInStatus && line.unterminated) throw cutOff(line, "the table is cut off in this row.");
     return false;
@@ -101,10 +107,7 @@ class TableSection implements Section {
   private endRow(): void {
     const { row, contents } = this;
     if (!row) return;
-    if (this.header && isCutAtEdge(this.header.layout)) {
-      const cause = "the table is cut off at its right edge, so the last cell of a row may have lost its end.";
-      throw cutOff(this.header.first, cause);
-    }
+    if (this.header) this.checkRightEdge(this.header, row);
     const cells = readRow(row, this.header);
     if (!cells || (row.last.unterminated && !cells.own.VERSION && cells.own.STATUS?.startsWith("Ready"))) {
       throw this.unreadable(row);
@@ -113,10 +116,26 @@ class TableSection implements Section {
       contents.notice(row.first, "the columns from -L were left out: it cannot be told which value is whose.");
     }
     if (cells.doubtful) contents.notice(row.first, "the row is wrapped within its OS image, which may be a space off.");
-    if (!isStatus(cells.own.STATUS ?? "")) {
+    if (cells.own.STATUS === undefined) {
+      contents.notice(row.first, "the table has no STATUS column, so the status shows as Unknown.");
+    } else if (!isStatus(cells.own.STATUS)) {
       contents.notice(row.first, "the status is not one of kubectl's, so it shows as Unknown.");
     }
     contents.addNode({ node: nodeOfRow(cells, cells.layout), form: "table" }, row.first);
+  }
+
+  /** A table may lack its last columns. If it was cut at a fixed width, its header and its rows end together. */
+  private checkRightEdge(header: Header, row: Wrapped): void {
+    const [headings, cells] = [header.parts.join(""), row.parts.join("")];
+    const endsInFreeText = /(?:OS-IMAGE|KERNEL-VERSION) *$/.test(headings);
+    const reachesEdge = endsInFreeText && cells.length === headings.length && !cells.endsWith("  ");
+    if (isCutInHeader(header.layout) || (reachesEdge && headings.endsWith(" "))) {
+      throw cutOff(
+        header.first,
+        "the table is cut off at its right edge, so the last cell of a row may have lost its end.",
+      );
+    }
+    if (reachesEdge) this.contents.notice(row.first, "the row ends where the header does, and may be cut off there.");
   }
 
   /** Right under a row, a lone word may be a row that was cut off, the end of a wrapped one, or dots for many. */
@@ -124,7 +143,9 @@ class TableSection implements Section {
     if ((this.row ?? this.header)?.last.number !== line.number - 1 || text.startsWith("---")) return;
     // The scanner tells of a line that is nearly a whole row, wherever it stands.
     if (looksLikeRow(text)) return;
-    if (!PIECE_OF_CELL.test(text.trim()) && !/\.{3}|…/.test(text) && !NAME_AND_VERSION.test(text)) return;
+    const fitsColumns = this.header !== null && !/^[$%]/.test(text) && splitRow(text, this.header.layout) !== null;
+    if (!fitsColumns && !PIECE_OF_CELL.test(text.trim()) && !/\.{3}|…/.test(text) && !NAME_AND_VERSION.test(text))
+      return;
     const notice = "skipped, though it comes right after a row. Nodes or a part of one may be missing.";
     this.contents.doubt("skipped row", line, notice);
   }
