@@ -64,9 +64,9 @@ export function ImportForm({ target }: { target: string | null }): ReactNode {
           className="mt-0.5 shrink-0"
         />
         <span>
-          The files hold every object of each kind that is in them
+          These are full lists, from all namespaces and with no filter
           <span className="block text-muted">
-            Otherwise, pods and budgets that were saved a namespace at a time count as only a part.
+            Otherwise a list counts as only a part, unless the collect script saved it.
           </span>
         </span>
       </label>

@@ -8,7 +8,7 @@ import { detailOf, Problem, type ProblemDetail } from "@/lib/core/common/problem
 import type { Imported } from "@/lib/core/inventory/schema";
 import { type ChosenFile, droppedFiles, uploadOf } from "./chosen-files";
 
-/** What has been typed on the import page. It is held in memory, above the pages, so that Back finds it again. */
+/** What has been typed on the import page. It is held in memory, above the pages, so that it outlasts a look at another screen. */
 export interface Draft {
   readonly paste: string;
   readonly controlPlane: string;
@@ -84,6 +84,8 @@ export function UploadProvider({ children }: { children: ReactNode }): ReactNode
     setProgress(0);
     try {
       const { cluster } = await importFiles(target, await files, draft, setProgress);
+      // The next files may be of another cluster, and must not be merged with this paste.
+      if (draft !== EMPTY_DRAFT) edit(target, EMPTY_DRAFT);
       // An import that was added to keeps its name, so the answers held for it are out of date.
       if (target !== null) client.removeQueries({ type: "inactive" });
       router.push(hrefOf("/", { cluster }));

@@ -124,13 +124,13 @@ test("a chosen folder is read, and what it skips by name stays in the browser", 
 
   expect(await uncheckedRules(page)).toContain("drain-blocked");
   await page.getByRole("link", { name: "Add files to this import" }).click();
-  await page.getByLabel("The files hold every object").check();
+  await page.getByLabel("These are full lists").check();
   await page.getByRole("button", { name: "Add to the import" }).click();
   await expect(rowOf(page, "node-a")).toBeVisible();
   expect(await uncheckedRules(page)).not.toContain("drain-blocked");
 });
 
-test("a dropped folder joins the paste and the typed control plane, which Back finds again", async ({
+test("a dropped folder joins the paste and the typed control plane, which the next import does not", async ({
   page,
   serve,
 }) => {
@@ -153,8 +153,8 @@ test("a dropped folder joins the paste and the typed control plane, which Back f
   await expect(page.getByRole("main")).not.toContainText("as given");
 
   await page.goBack();
-  await expect(page.getByRole("textbox", { name: "Paste" })).toHaveValue(TABLE);
-  await expect(page.getByLabel("Control plane, if")).toHaveValue("1.33");
+  await expect(page.getByRole("textbox", { name: "Paste" })).toHaveValue("");
+  await expect(page.getByLabel("Control plane, if")).toHaveValue("");
 });
 
 test("a second file is added to an import under the same link", async ({ page, serve }) => {
