@@ -15,7 +15,7 @@ import { helm } from "../support/chart";
 import { TestCluster } from "../support/cluster";
 import { runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
-import { createOneOfEachKind } from "../support/one-of-each";
+import { createOneOfEachKind, createRareKinds } from "../support/one-of-each";
 import { plantSecrets, SECRET } from "../support/secrets";
 import { ownDataFolder, runSkewboard } from "../support/skewboard";
 import { ignoreProgress, sourceOf } from "../support/sources";
@@ -24,8 +24,9 @@ needs(...clusterTools(34), "kubectl-1.34", "helm");
 
 let cluster: TestCluster;
 test.beforeAll(async () => {
-  cluster = await TestCluster.start();
+  cluster = await TestCluster.start({ flags: ["--runtime-config=storage.k8s.io/v1beta1=true"] });
   await createOneOfEachKind(cluster);
+  await createRareKinds(cluster);
   await plantSecrets(cluster);
 });
 test.afterAll(() => cluster?.stop());
@@ -47,7 +48,9 @@ for (const name of KIND_NAMES) {
         ? ["get", markerOf(kind), "-A", "-o", format]
         : name === "server"
           ? ["version", "-o", format]
-          : ["get", "--raw", kind.path];
+          : name === "apiWriters"
+            ? ["get", "volumeattributesclasses", "--show-managed-fields", "-o", format]
+            : ["get", "--raw", kind.path];
       const texts = await Promise.all([cluster.kubectl("get", "nodes", "-o", format), cluster.kubectl(...command)]);
       const inputs = texts
         .slice(name === "nodes" ? 1 : 0)

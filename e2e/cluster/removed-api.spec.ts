@@ -1,29 +1,80 @@
-import { expect, test } from "@playwright/test";
-import { TestCluster } from "@/e2e/support/cluster";
-import { clusterTools, needs } from "@/e2e/support/needs";
-import { readSituation } from "@/e2e/support/situation";
+// removed-api on real API servers, with real Helm.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { outcomeOf } from "@/lib/core/rules/outcome-of";
 import { removedApi } from "@/lib/core/rules/removals/removed-api";
+import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
+import { expect, test } from "../support/fixtures";
+import { clusterTools, needs } from "../support/needs";
+import { readSituation } from "../support/situation";
+import { runSkewboard } from "../support/skewboard";
+import { ensureTool, TESTED_MINORS } from "../support/tools";
 
-needs(...clusterTools(29));
+const GROUP = "flowcontrol.apiserver.k8s.io";
+const API = `${GROUP}/v1beta3/flowschemas`;
 
-let cluster: TestCluster;
-test.beforeAll(async () => {
-  cluster = await TestCluster.start({ minor: 29 });
-});
-test.afterAll(() => cluster?.stop());
+for (const minor of TESTED_MINORS) {
+  test(`a default server of 1.${minor} raises nothing, also once Skewboard has read it`, async ({ startCluster }) => {
+    needs(`kube-apiserver-1.${minor}`, "etcd", "openssl");
+    const cluster = await startCluster({ minor });
+    const check = async () => digest(outcomeOf(removedApi, await readSituation(cluster, 40)));
+    expect([await check(), await check()]).toEqual([[], []]);
+    if (minor >= 32) return;
+    await cluster.must("GET", `/apis/${API}`);
+    await expect.poll(check).toEqual([`confirm ${API} at 32`]);
+  });
+}
 
-const API = "flowcontrol.apiserver.k8s.io/v1beta3/flowschemas";
-const check = async (target: number) => digest(outcomeOf(removedApi, await readSituation(cluster, target)));
+test("a Helm release is named after a restart, and the finding's own fix clears it", async ({ startCluster }) => {
+  needs(...clusterTools(31), "kubectl-1.31", "kube-apiserver-1.32", "helm");
+  const cluster = await startCluster({ minor: 31 });
+  await cluster.create(rawNode("a", { kubelet: "v1.31.4" }));
+  const chart = path.join(cluster.dir, "chart");
+  const tools = [ensureTool("helm"), ensureTool("kubectl-1.31")].map((tool) => path.dirname(tool));
+  const env = {
+    PATH: [...tools, process.env.PATH].join(path.delimiter),
+    KUBECONFIG: cluster.kubeconfig,
+    HOME: cluster.dir,
+  };
+  const sh = (command: string) =>
+    execFileSync("sh", ["-c", command], { cwd: cluster.dir, env, encoding: "utf8", stdio: "pipe" });
+  const deploy = (version: string) => {
+    const spec = { priorityLevelConfiguration: { name: "workload-low" } };
+    const object = { apiVersion: `${GROUP}/${version}`, kind: "FlowSchema", metadata: { name: "batch" }, spec };
+    mkdirSync(path.join(chart, "templates"), { recursive: true });
+    writeFileSync(path.join(chart, "Chart.yaml"), "apiVersion: v2\nname: limits\nversion: 1.0.0\n");
+    writeFileSync(path.join(chart, "templates/schema.yaml"), JSON.stringify(object));
+    sh("helm upgrade --install limits chart --namespace default");
+  };
+  const check = async (...flags: string[]) => {
+    const input = flags.length > 0 ? sh("helm get manifest limits") : undefined;
+    const { stdout } = await runSkewboard(["check", "--kubeconfig", cluster.kubeconfig, "-o", "json", ...flags], {
+      input,
+    });
+    const [{ findings, passed }] = JSON.parse(stdout).results;
+    return passed.includes("removed-api") ? "passed" : findings.filter(({ rule }) => rule === "removed-api");
+  };
 
-test("one request to an API that 1.32 removes is found, until the server restarts", async () => {
-  expect(await check(32)).toEqual([]);
-
-  await cluster.must("GET", `/apis/${API}`);
-  await expect.poll(() => check(32)).toEqual([`confirm ${API} at 32`]);
-  expect(await check(31)).toEqual([]);
-
+  deploy("v1beta3");
+  expect((await check())[0].message).toMatch(/Helm release default\/limits.*API server started, on \d{4}-/);
   await cluster.restart();
-  expect(await check(32)).toEqual([]);
+  const [stored, written] = await check("--manifests", "-");
+  expect(stored).toMatchObject({ severity: "blocker", message: expect.stringContaining("stdin:3 (FlowSchema batch)") });
+  expect(written).toMatchObject({
+    severity: "confirm",
+    subject: API,
+    objects: [{ kind: "FlowSchema", name: "batch" }],
+  });
+  expect(written.message).toMatch(/\(by helm, for the Helm release default\/limits\)(?!.*requested)/);
+
+  expect(written.fix).toContain(`a chart that uses ${GROUP}/v1,`);
+  deploy("v1");
+  sh(/kubectl patch .*$/.exec(written.fix)[0]);
+  expect(await check("--manifests", "-")).toBe("passed");
+
+  await cluster.restart({ minor: 32 });
+  deploy("v1");
+  expect(sh("helm status limits")).toContain("STATUS: deployed");
 });

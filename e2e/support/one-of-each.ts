@@ -116,3 +116,29 @@ async function createOperators(cluster: TestCluster): Promise<void> {
   );
   await createCustomResources(cluster, [...longhorn({ attachedBy: "longhorn-api" }), ...kubeVirt(), ...eck()]);
 }
+
+/** The kinds that change what a cluster is: OpenShift's, and a write at a beta version, which must be turned on. */
+export async function createRareKinds(cluster: TestCluster): Promise<void> {
+  await cluster.patchNode("a", { metadata: { labels: { "node.openshift.io/os_id": "rhel" } } });
+  const type = { apiVersion: "storage.k8s.io/v1beta1", kind: "VolumeAttributesClass" };
+  const annotations = {
+    "meta.helm.sh/release-name": "disks",
+    "kubectl.kubernetes.io/last-applied-configuration": JSON.stringify(type),
+  };
+  const fast = { ...type, metadata: { name: "fast", annotations }, driverName: "disks", parameters: { iops: "1" } };
+  await cluster.create(
+    fast,
+    definition("config.openshift.io", "ClusterVersion"),
+    definition("apiserver.openshift.io", "APIRequestCount"),
+  );
+
+  const last24h = [{ byNode: [{ byUser: [{ username: "deployer", requestCount: 2 }] }] }];
+  for (const [group, kind, name, status] of [
+    ["config", "ClusterVersion", "version", { conditions: [{ type: "Upgradeable", status: "True" }] }],
+    ["apiserver", "APIRequestCount", "servicecidrs.v1beta1.networking.k8s.io", { removedInRelease: "1.37", last24h }],
+  ] as const) {
+    const apiVersion = `${group}.openshift.io/v1`;
+    const object = { apiVersion, kind, metadata: { name }, status };
+    await expect(() => cluster.must("POST", `/apis/${apiVersion}/${kind.toLowerCase()}s`, object)).toPass();
+  }
+}

@@ -5,7 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 
-export const TESTED_MINORS = [29, 32, 33, 34] as const;
+export const TESTED_MINORS = [29, 31, 32, 33, 34] as const;
 
 /** Only `npm run test:providers` needs these. */
 export const PROVIDER_TOOLS = ["aws", "gcloud", "shellcheck"] as const;

@@ -65,9 +65,9 @@ describe("the verdict", () => {
       "Versions allow 1.35, but 1 rule could not be checked.",
     ],
     [
-      "no metrics in a file",
-      { evidence: { deprecatedApis: missing("no-input", "Add it.") } },
-      "Versions allow 1.35, but",
+      "no APIs in a file, where the target removes some",
+      { server: "v1.33.1", nodes: nodesAt(33), evidence: { servedApis: missing("no-input", "Add it.") } },
+      "Versions allow 1.34, but",
     ],
     [
       "an unreadable kubelet",
@@ -201,7 +201,11 @@ test("the lowest versions compare as numbers, and runtimes by kind", () => {
 
 test.each([
   [{ nodesOnly: true }, [], []],
-  [{ nodesOnly: false }, RULES.map(({ id }) => id).filter((id) => id !== "removed-api"), ["deprecatedApis"]],
+  [
+    { nodesOnly: false },
+    RULES.map(({ id }) => id).filter((id) => id !== "removed-api"),
+    ["servedApis", "apiWriters", "deprecatedApis", "apiRequestCounts"],
+  ],
   [{ nodesOnly: false }, RULES.map(({ id }) => id).filter((id) => id !== "drain-blocked"), ["budgets", "pods"]],
 ])("only what the rules in use need is read (%#)", (question, skip, kinds) => {
   expect(kindsNeeded(question, criteriaOf({ skip }))).toEqual(kinds);

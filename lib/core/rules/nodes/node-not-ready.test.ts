@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { NodeOptions } from "@/lib/testing/objects";
+import { type NodeOptions, rawNode } from "@/lib/testing/objects";
 import { checkNode, digest } from "@/lib/testing/outcomes";
 import { nodeNotReady } from "./node-not-ready";
 
@@ -11,4 +11,13 @@ test.each<[NodeOptions, string[]]>([
   [{ ready: false, labels: { type: "virtual-kubelet" } }, []],
 ])("%j: %j", (node, expected) => {
   expect(digest(checkNode(nodeNotReady, node))).toEqual(expected);
+});
+
+test.each([
+  ["upgraded in place", {}, ["a"], "confirm"],
+  ["replaced", { "eks.amazonaws.com/nodegroup": "main" }, ["a"], "warning"],
+  ["left alone", {}, ["b"], "warning"],
+])("a node that is not Ready and is %s", (_, labels, drained, severity) => {
+  const nodes = [rawNode("a", { ready: false, labels }), rawNode("b", { labels })];
+  expect(digest(checkNode(nodeNotReady, {}, { nodes, target: 35, drained }))).toEqual([`${severity} NotReady on a`]);
 });

@@ -1,5 +1,7 @@
 import type { NewFinding } from "@/lib/core/model/finding";
+import { upgradeOf } from "@/lib/core/model/node-upgrade";
 import type { Rule } from "../rule";
+import { isJoining } from "../workloads/drains";
 
 export const nodeNotReady: Rule<never> = {
   id: "node-not-ready",
@@ -7,14 +9,20 @@ export const nodeNotReady: Rule<never> = {
   summary: "Nodes that are not Ready, or are cordoned.",
   source: "https://kubernetes.io/docs/reference/node/node-status/",
   needs: [],
-  severities: ["warning"],
+  severities: ["confirm", "warning"],
   flagsNodes: true,
-  check({ cluster }) {
+  check({ cluster, drained, now }) {
+    const notReady = cluster.realNodes.filter((node) => !node.ready);
+    // A provider discards such a node after a time-out. An upgrade in place waits for it.
+    const holdsUpThePlan = notReady.some(
+      (node) => drained.has(node.name) && !upgradeOf(node, cluster).replaces && !isJoining(node, now),
+    );
     const findings: NewFinding[] = [
       {
-        severity: "warning",
+        severity: holdsUpThePlan ? "confirm" : "warning",
         subject: "NotReady",
-        nodes: cluster.realNodes.filter((node) => !node.ready),
+        action: "repair or remove the nodes that are not Ready",
+        nodes: notReady,
         message: "Not Ready: the versions shown may be out of date, and a drain may wait for pods that never stop.",
         fix: "Read the conditions with kubectl describe node, then repair or remove the node before upgrading.",
       },

@@ -37,6 +37,8 @@ test.each([
 
 test.each([
   ["its pod is there", { pods: [{}] }, 0],
+  ["its pod keeps crashing", { pods: [{ ready: false }] }, 1],
+  ["its node is down", { pods: [{ ready: false }], node: { ready: false } }, 0],
   ["its pod has failed", { pods: [{ phase: "Failed" }] }, 1],
   ["the pod is a namesake's", { pods: [{ namespace: "other" }] }, 1],
   ["its selector leaves the node out", { spec: { nodeSelector: { gpu: "true" } } }, 0],

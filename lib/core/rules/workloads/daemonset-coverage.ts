@@ -2,6 +2,7 @@ import { groupBy, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
 import type { DaemonSet } from "@/lib/core/evidence/kinds/daemon-sets";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { ClusterNode, Taint } from "@/lib/core/model/node";
 import { formatTaint, selectsNode, toleratesTaint } from "@/lib/core/model/placement";
@@ -39,12 +40,20 @@ export const daemonsetCoverage: Rule<"daemonSets" | "pods"> = {
     if (pods.state !== "complete") return { findings: [] };
 
     const hosts = cluster.realNodes.filter((node) => !node.manager?.onePodPerNode && !isJoining(node, now));
+    const down = new Set<string | null>(hosts.filter(({ ready }) => !ready).map(({ name }) => name));
     const podsByOwner = groupBy(
       pods.items.filter((pod) => pod.controller?.kind === "DaemonSet" && !isFinished(pod)),
       (pod) => `${pod.namespace}/${pod.controller?.name}`,
     );
     const findings = daemonSets.flatMap((daemonSet) => {
-      const covered = new Set(podsByOwner.get(qualifiedName(daemonSet))?.map((pod) => pod.nodeName));
+      // A network agent that keeps crashing serves its node no better than none. On a node that is down, none is ready.
+      const counts = (pod: Pod): boolean => pod.ready || !NETWORK_AGENT.test(daemonSet.name) || down.has(pod.nodeName);
+      const covered = new Set(
+        podsByOwner
+          .get(qualifiedName(daemonSet))
+          ?.filter(counts)
+          .map((pod) => pod.nodeName),
+      );
       const bare = hosts.filter((node) => !covered.has(node.name) && selectsNode(daemonSet, node));
       return bare.length === 0 ? [] : [uncovered(daemonSet, bare)];
     });
@@ -68,10 +77,10 @@ function uncovered(daemonSet: DaemonSet, nodes: readonly ClusterNode[]): NewFind
     severity: NETWORK_AGENT.test(daemonSet.name) ? "warning" : "info",
     subject: name,
     nodes,
-    message: `The DaemonSet ${name} has no pod on nodes that it selects.${tainted ? ` It does not tolerate ${listOf(taints)}.` : ""}`,
+    message: `The DaemonSet ${name} has no ${NETWORK_AGENT.test(daemonSet.name) ? "ready " : ""}pod on nodes that it selects.${tainted ? ` It does not tolerate ${listOf(taints)}.` : ""}`,
     fix: tainted
       ? "Add the toleration or, if the nodes need no such pod, leave them out of its node selector."
-      : "No taint explains it. Look for pending pods and for the DaemonSet's events.",
+      : "No taint explains it. Look for pending or crashing pods, and for the DaemonSet's events.",
     commands: [`kubectl describe daemonset -n ${shellQuote(daemonSet.namespace)} ${shellQuote(daemonSet.name)}`],
   };
 }

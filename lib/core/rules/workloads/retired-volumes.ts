@@ -1,71 +1,111 @@
-// Volume types that the API server still accepts, but that a newer kubelet no longer mounts.
-import { append } from "@/lib/core/common/collections";
+// Volumes that an upgraded kubelet cannot mount: their type is gone, or is handed to a CSI driver that does not run.
+import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
+import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { Volume } from "@/lib/core/evidence/kinds/volumes";
+import { WORKLOAD_KINDS } from "@/lib/core/evidence/kinds/workloads";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
+import type { ClusterNode } from "@/lib/core/model/node";
+import type { RetiredVolumeType } from "@/lib/core/reference/volume-types";
+import { MIGRATED_VOLUME_TYPES, RETIRED_VOLUME_TYPES } from "@/lib/core/reference/volume-types";
 import { isLive } from "@/lib/core/rehearsal/pods";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import type { RuleContext } from "../rule";
-import { nodesOf } from "./drains";
+import { nodesOf, qualifiedName } from "./drains";
 
-interface Retirement {
-  readonly type: string;
-  /** The first kubelet that does not mount it. */
-  readonly goneAt: Minor;
-  readonly fix: string;
+export type VolumeEvidence = "pods" | "volumes" | (typeof WORKLOAD_KINDS)[number];
+type Context = RuleContext<VolumeEvidence>;
+
+const SOURCE = "https://kubernetes.io/docs/concepts/storage/volumes/";
+
+export function unmountableVolumes(context: Context): NewFinding[] {
+  const ahead = RETIRED_VOLUME_TYPES.filter(({ goneAt }) => nodesCrossing(goneAt, context).length > 0);
+  const findings = ahead.flatMap((retired) => [...inPods(retired, context), ...inTemplates(retired, context)]);
+  // A workload is reported once, for the first minor that stops it.
+  const bySubject = new Map(findings.toReversed().map((finding) => [finding.subject, finding]));
+  return [...[...bySubject.values()].reverse(), ...withoutDrivers(context)];
 }
 
-const USE_CSI = "Move the volumes to a CSI driver.";
-const CLONE = "Clone the repository into an emptyDir from an init container.";
+function nodesCrossing(minor: Minor, { drained, target }: Context): ClusterNode[] {
+  if (minor > (target ?? 0)) return [];
+  return [...drained.values()].filter(({ kubelet }) => (kubelet.minor ?? minor) < minor);
+}
 
-/** In the order of their releases. */
-const RETIREMENTS: readonly Retirement[] = [
-  { type: "scaleIO", goneAt: 22, fix: USE_CSI },
-  { type: "flocker", goneAt: 25, fix: USE_CSI },
-  { type: "quobyte", goneAt: 25, fix: USE_CSI },
-  { type: "storageos", goneAt: 25, fix: USE_CSI },
-  { type: "glusterfs", goneAt: 26, fix: USE_CSI },
-  { type: "cephfs", goneAt: 31, fix: "Move the volumes to Ceph's CSI driver." },
-  { type: "rbd", goneAt: 31, fix: "Move the volumes to Ceph's CSI driver." },
-  { type: "gitRepo", goneAt: 33, fix: `${CLONE} Up to 1.35, the kubelet's GitRepoVolumeDriver gate turns it back on.` },
-  // A kubelet from 1.33 to 1.35 that runs such a pod has the gate on, which 1.36 no longer allows.
-  { type: "gitRepo", goneAt: 36, fix: CLONE },
-];
+const typesByClaim = oncePer((volumes: readonly Volume[]) => new Map(volumes.map(({ claim, type }) => [claim, type])));
 
-export function retiredVolumes(
-  { drained, target }: RuleContext,
-  pods: readonly Pod[],
-  volumes: readonly Volume[],
-): NewFinding[] {
-  const ahead = RETIREMENTS.filter(({ goneAt }) => goneAt <= (target ?? 0));
-  const typeOf = new Map(volumes.map(({ claim, type }) => [claim, type]));
-  const mounts = (pod: Pod, type: string): boolean =>
-    pod.volumeTypes.includes(type) || pod.claims.some((claim) => typeOf.get(`${pod.namespace}/${claim}`) === type);
+/** The pods that mount the type, on nodes whose kubelet crosses the minor. */
+function podsMounting(type: string, minor: Minor, context: Context): Pod[] {
+  const crossing = new Set(nodesCrossing(minor, context).map(({ name }) => name));
+  if (crossing.size === 0) return [];
+  const typeOf = typesByClaim(context.read("volumes").items);
+  const mounts = ({ namespace, volumeTypes, claims }: Pod): boolean =>
+    volumeTypes.includes(type) || claims.some((claim) => typeOf.get(`${namespace}/${claim}`) === type);
+  return context.read("pods").items.filter((pod) => mounts(pod) && isLive(pod) && crossing.has(pod.nodeName ?? ""));
+}
 
-  const hit = new Map<string, Pod[]>();
-  const causes = new Map<string, Retirement>();
-  for (const pod of pods) {
-    const kubelet = drained.get(pod.nodeName ?? "")?.kubelet.minor ?? Number.POSITIVE_INFINITY;
-    const retirement = ahead.find(({ type, goneAt }) => kubelet < goneAt && mounts(pod, type));
-    if (!retirement || !isLive(pod)) continue;
-    const workload = workloadOf(pod);
-    append(hit, workload, pod);
-    if (retirement.goneAt < (causes.get(workload)?.goneAt ?? Number.POSITIVE_INFINITY))
-      causes.set(workload, retirement);
-  }
-
-  return [...causes].map(([workload, { type, goneAt, fix }]) => ({
+function typeRemoved(
+  workload: string,
+  { type, goneAt, fix }: RetiredVolumeType,
+  nodes: readonly ClusterNode[],
+): NewFinding {
+  return {
     severity: "blocker",
     subject: workload,
     variant: "volume-type",
     title: "Volume type removed",
     action: `move ${workload} off ${type} volumes`,
-    nodes: nodesOf(hit.get(workload) ?? [], drained),
+    nodes,
     blocks: "nodes",
     at: goneAt,
     message: `${workload} mounts a volume of the type ${type}, which the kubelet no longer does from ${formatMinor(goneAt)}. Its pods cannot start on an upgraded node.`,
     fix,
-    source: "https://kubernetes.io/docs/concepts/storage/volumes/",
-  }));
+    source: SOURCE,
+  };
+}
+
+function inPods(retired: RetiredVolumeType, context: Context): NewFinding[] {
+  const byWorkload = groupBy(podsMounting(retired.type, retired.goneAt, context), workloadOf);
+  return [...byWorkload].map(([workload, pods]) => typeRemoved(workload, retired, nodesOf(pods, context.drained)));
+}
+
+/** A CronJob between its runs has no pod that would show the volume. */
+function inTemplates(retired: RetiredVolumeType, { read }: Context): NewFinding[] {
+  const workloads = WORKLOAD_KINDS.flatMap((name) => read(name).items);
+  return workloads
+    .filter(({ template }) => template.volumeTypes.includes(retired.type))
+    .map((workload) => ({
+      ...typeRemoved(qualifiedName(workload), retired, []),
+      objects: [{ kind: workload.kind, namespace: workload.namespace, name: workload.name }],
+      // The upgrade takes nothing from a workload that is scaled to zero.
+      severity: workload.replicas === 0 ? "warning" : "blocker",
+    }));
+}
+
+function withoutDrivers(context: Context): NewFinding[] {
+  return MIGRATED_VOLUME_TYPES.flatMap(({ type, driver, nodePlugin, handedOverAt }): NewFinding[] => {
+    // A kubelet that is past the first minor and still mounts them has the migration turned off.
+    const at = handedOverAt.find((minor) => podsMounting(type, minor, context).length > 0);
+    if (at === undefined) return [];
+    const all = context.read("pods");
+    const isPlugin = (pod: Pod): boolean =>
+      [pod.controller?.name ?? pod.name, ...pod.images].some((each) => nodePlugin.test(each));
+    if (all.state !== "complete" || all.items.some((pod) => isLive(pod) && isPlugin(pod))) return [];
+    const pods = podsMounting(type, at, context);
+    return [
+      {
+        severity: "blocker",
+        subject: driver,
+        variant: "csi-driver",
+        title: "CSI driver missing",
+        action: `install the CSI driver ${driver}`,
+        nodes: nodesOf(pods, context.drained),
+        blocks: "control-plane",
+        at,
+        message: `From ${formatMinor(at)}, volumes of the type ${type} are handed to the CSI driver ${driver}, and no pod of that driver runs. The pods of ${listOf(unique(pods.map(workloadOf)))} cannot start on an upgraded node.`,
+        fix: `Install ${driver}, with its cloud permissions, before the upgrade. The volumes themselves need no change.`,
+        source: SOURCE,
+      },
+    ];
+  });
 }
