@@ -206,7 +206,7 @@ test.each([
     RULES.map(({ id }) => id).filter((id) => id !== "removed-api"),
     ["servedApis", "apiWriters", "deprecatedApis", "apiRequestCounts"],
   ],
-  [{ nodesOnly: false }, RULES.map(({ id }) => id).filter((id) => id !== "drain-blocked"), ["budgets", "pods"]],
+  [{ nodesOnly: false }, RULES.map(({ id }) => id).filter((id) => id !== "daemonset-coverage"), ["daemonSets", "pods"]],
 ])("only what the rules in use need is read (%#)", (question, skip, kinds) => {
   expect(kindsNeeded(question, criteriaOf({ skip }))).toEqual(kinds);
 });
