@@ -23,11 +23,11 @@ function withClockAhead(env: Env, error: number) {
   const preload = path.join(env.SKEWBOARD_DATA_DIR, `clock${error}.cjs`);
   writeFileSync(
     preload,
-    `const Real = Date;
-    globalThis.Date = class extends Real {
-      constructor(...given) { super(...(given.length > 0 ? given : [Date.now()])); }
-      static now() { return Real.now() + ${error}; }
-    };`,
+    `const realNow = Date.now;
+    Date.now = () => realNow() + ${error};
+    globalThis.Date = new Proxy(Date, {
+      construct: (real, given, target) => Reflect.construct(real, given.length > 0 ? given : [Date.now()], target),
+    });`,
   );
   return { ...env, NODE_OPTIONS: `--require ${preload}` };
 }

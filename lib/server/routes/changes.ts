@@ -3,7 +3,8 @@ import { Problem } from "@/lib/core/common/problem";
 import { changesOf, compare } from "@/lib/core/diff/compare";
 import { type Changes, type Comparison, changesSchema } from "@/lib/core/diff/schema";
 import { type Side, sideWith } from "@/lib/core/diff/side";
-import { atItsStart, exactly, type Moment } from "@/lib/core/history/time";
+import { atItsStart, exactly, formatTime, type Moment } from "@/lib/core/history/time";
+import { publicName } from "@/lib/core/platforms/cluster-name";
 import { toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
@@ -56,7 +57,9 @@ async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Prom
   for (const cluster of fleet.select(clusterNames(fleet, asked.cluster))) {
     if (other && other !== cluster) {
       const [before, after] = await Promise.all([sideAt(fleet, cluster, from), sideAt(fleet, other, to)]);
-      comparisons.push(compare(before, after, false));
+      const comparison = compare(before, after, false);
+      const stale = [...(from ? [] : staleNote(cluster)), ...(to ? [] : staleNote(other))];
+      comparisons.push({ ...comparison, notes: [...stale, ...comparison.notes] });
     } else {
       comparisons.push(await overTime(fleet, cluster, from, to));
     }
@@ -64,12 +67,18 @@ async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Prom
   return comparisons;
 }
 
+function staleNote(cluster: ClusterStore): string[] {
+  const { name, state, observedAt } = cluster.assessment();
+  if (state !== "stale" || !observedAt) return [];
+  return [`${publicName(name)} is not answering, so it is compared as it was at ${formatTime(observedAt)}.`];
+}
+
 async function overTime(fleet: Fleet, cluster: ClusterStore, from?: Moment, to?: Moment): Promise<Comparison> {
   const past = await fleet.history.loadedPastOf(cluster);
   const start = past.periods()[0]?.since;
   const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
   // Otherwise the present would have the add-ons and findings of the last read of pods, however old.
-  if (!to && (before.addons || before.upgrade)) await fleet.background.judge([cluster]);
+  if (!to && past.hasReadOfPods()) await fleet.background.judge([cluster]);
   fleet.history.catchUp(cluster);
   return past.compare(before, await past.sideAt(to, fleet.criteria()));
 }
