@@ -60,3 +60,14 @@ test("version spans begin no earlier than was asked, and end when a node changes
     ["d", "6.8", hour(4), null],
   ]);
 });
+
+test("add-ons are compared from their first read, where that came after the period began", async () => {
+  const store = await emptyHistory();
+  const recording = store.begin({ name: "prod", capture: captureFor(), at: hour(0) });
+  for (const count of [1, 2]) recording.recordFact("addons", [{ name: "x", title: "X", version: `${count}` }], hour(count));
+  const past = prodIn(store);
+  const sideAt = (count: number) => past.sideAt(exactly(hour(count)), criteriaOf());
+  const { changes, notes } = past.compare(await sideAt(0), await sideAt(2));
+  expect(changes).toMatchObject([{ kind: "addon", from: "1", to: "2" }]);
+  expect(notes).toContain("Add-ons are compared from 2026-06-01T01:00:00Z, when they were first read.");
+});

@@ -27,12 +27,13 @@ async function setUp() {
     notices,
     show,
     grow: (count) => show(["a", ...Array(count).keys()].map((name) => rawNode(`${name}`))),
-    start(days?: number) {
+    start(days?: number, ...moreNames: string[]) {
+ const clusters = [cluster, ...moreNames.map((name) => ({ ...cluster, source: { name } }))];
       const recorder = new Recorder({ store, days, onFailure, onNotice: (text) => notices.push(text) });
       return async (...times) => {
         for (const seconds of times) {
           vi.setSystemTime(START + seconds * 1000);
-          await recorder.round([cluster]);
+          await recorder.round(clusters);
         }
       };
     },
@@ -63,6 +64,13 @@ test("a clock that is set back while the server runs keeps what was recorded, an
     [7, 11],
   ]);
   expect(notices).toEqual([expect.stringContaining("clock is 60 min behind the cluster's")]);
+});
+
+test("two contexts of one cluster share one unbroken period", async () => {
+  const { store, start, periods } = await setUp();
+  await start(undefined, "prod-admin")(0, 4, 8, 12);
+  expect(store.clusters()).toMatchObject([{ names: ["prod-admin", "prod"] }]);
+  expect(periods()).toEqual([[0, 12]]);
 });
 
 test("a context that is pointed at another cluster begins that cluster's history", async () => {

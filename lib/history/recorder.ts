@@ -1,4 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { groupBy } from "@/lib/core/common/collections";
+import { listOf } from "@/lib/core/common/text";
+import { samenessOf } from "@/lib/core/model/cluster-identity";
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { isProblem, type Problem } from "@/lib/core/common/problem";
 import { addonsOf, upgradeOf } from "@/lib/core/diff/side";
@@ -6,7 +9,7 @@ import type { Capture } from "@/lib/core/evidence/capture";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import { EXTEND_EVERY_MS, isBeingRecorded } from "./database/periods";
 import { mayPass } from "./database/problems";
-import type { Recording } from "./database/recording";
+import { identityIn, type Recording } from "./database/recording";
 import type { HistoryStore } from "./database/store";
 import { CLOCK_STEP_MS } from "./database/wrong-clock";
 import { tidy } from "./tidy";
@@ -45,7 +48,7 @@ export interface RecorderOptions {
 export class Recorder {
   private readonly followed = new Map<ClusterStore, Followed>();
   /** Those that another process or context has taken over, with their ids. They are recorded again once it stops. */
-  private readonly yielded = new Map<ClusterStore, number>();
+  private readonly yielded = new Map<ClusterStore, { id: number; capture: Capture }>();
   private activeAt = Date.now();
   private extendedAt = 0;
   private resumesAt = 0;
@@ -84,12 +87,15 @@ export class Recorder {
 
   /** Its id in history, while it is being recorded. */
   idOf(cluster: ClusterStore): number | undefined {
-    return this.followed.get(cluster)?.recording.cluster ?? this.yielded.get(cluster);
+    return this.followed.get(cluster)?.recording.cluster ?? this.yielded.get(cluster)?.id;
   }
 
-  /** What a person should know of the dates that are being recorded. */
+  /** What a person should know of the dates. Each is shown for a day. */
   get notices(): string[] {
-    return [...new Set([...this.followed.values()].flatMap(({ recording }) => recording.notices))];
+    const all = [...this.followed].flatMap(([{ source }, { recording }]) =>
+      Date.now() - recording.since < DAY_MS ? recording.notices.map((text) => ({ name: source.name, text })) : [],
+    );
+    return [...groupBy(all, ({ text }) => text)].map(([text, each]) => `${listOf(each.map(({ name }) => name))}: ${text}`);
   }
 
   stop(): void {
@@ -148,15 +154,29 @@ export class Recorder {
     const { store, onFailure, onNotice } = this.options;
     const { source } = cluster;
     const at = Date.now();
-    const taken = this.yielded.get(cluster);
-    if (taken !== undefined && store.read((database) => isBeingRecorded(database, taken, at))) return false;
+    if (this.isStillTaken(cluster, capture)) return false;
     this.yielded.delete(cluster);
-    const told = this.notices;
-    const recording = store.begin({ name: source.name, capture, at, clockAhead: source.clockAhead?.() });
+    const others = [...this.followed.values()].map(({ recording }) => recording);
+    const sighting = { name: source.name, capture, at, clockAhead: source.clockAhead?.() };
+    const recording = store.beginUnlessAmong(others.map(({ cluster: id }) => id), sighting);
+    if (typeof recording === "number") {
+      this.yielded.set(cluster, { id: recording, capture });
+      return true;
+    }
     this.followed.set(cluster, { recording, capture, addons: null, verdict: null, observedAt: at, tidiedAt: 0 });
     onFailure(null);
-    for (const notice of recording.notices) if (!told.includes(notice)) onNotice(notice);
+    // A wrong clock is wrong for the whole fleet, and once is enough to say so.
+    const news = recording.notices.filter((notice) => !others.some(({ notices }) => notices.includes(notice)));
+    for (const notice of news) onNotice(`${source.name}: ${notice}`);
     return true;
+  }
+
+  private isStillTaken(cluster: ClusterStore, capture: Capture): boolean {
+    const taken = this.yielded.get(cluster);
+    if (!taken) return false;
+    if (capture !== taken.capture && samenessOf(identityIn(taken.capture), identityIn(capture)) !== "same") return false;
+    taken.capture = capture;
+    return this.options.store.read((database) => isBeingRecorded(database, taken.id, Date.now()));
   }
 
   private recordChanges(cluster: ClusterStore, followed: Followed, capture: Capture): boolean {
@@ -172,7 +192,7 @@ export class Recorder {
       return recording.isOpen();
     });
     Object.assign(followed, { capture, addons, verdict });
-    if (!isOurs) this.yield(cluster, recording);
+    if (!isOurs) this.yield(cluster, followed);
     return true;
   }
 
@@ -181,8 +201,8 @@ export class Recorder {
     if (clusters.length === 0) return;
     this.options.store.write(() => {
       for (const cluster of clusters) {
-        const recording = this.followed.get(cluster)?.recording;
-        if (recording && !recording.extend(now)) this.yield(cluster, recording);
+        const followed = this.followed.get(cluster);
+        if (followed && !followed.recording.extend(now)) this.yield(cluster, followed);
       }
     });
   }
@@ -206,9 +226,9 @@ export class Recorder {
     this.followed.delete(cluster);
   }
 
-  private yield(cluster: ClusterStore, recording: Recording): void {
+  private yield(cluster: ClusterStore, { recording, capture }: Followed): void {
     this.followed.delete(cluster);
-    this.yielded.set(cluster, recording.cluster);
+    this.yielded.set(cluster, { id: recording.cluster, capture });
   }
 }
 

@@ -68,3 +68,9 @@ export function writeFact<Kind extends keyof Facts>(
     value,
   });
 }
+
+/** The first time that a kind was stored after `since`. */
+export function firstFactAfter(database: Database, cluster: number, kind: keyof Facts, since: number): number | null {
+  const sql = "SELECT min(at) FROM facts WHERE cluster = :cluster AND kind = :kind AND at > :since";
+  return database.value<number | null>(sql, { cluster, kind, since }) ?? null;
+}

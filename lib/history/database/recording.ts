@@ -5,7 +5,7 @@ import { type Capture, clusterUidOf, evidenceOf } from "@/lib/core/evidence/capt
 import { type ClusterIdentity, samenessOf } from "@/lib/core/model/cluster-identity";
 import { isControlPlanePod } from "@/lib/core/model/component-pod";
 import { nodeOf } from "@/lib/core/platforms/node-of";
-import { addCluster, identify, nameCluster, setUid } from "./clusters";
+import { addCluster, type Match, nameCluster, setUid } from "./clusters";
 import type { Database } from "./database";
 import { type Facts, writeFact } from "./facts";
 import { NodeWriter } from "./node-writer";
@@ -57,8 +57,8 @@ export class Recording {
   constructor(
     private readonly database: Database,
     { name, capture, at, clockAhead = 0 }: Sighting,
+    match: Match | null,
   ) {
-    const match = identify(database, name, identityIn(capture));
     const cluster = match?.id ?? addCluster(database);
     nameCluster(database, cluster, name);
     const { offset, ahead, notices } = prepareDating(database, cluster, at, clockAhead);

@@ -1,5 +1,5 @@
 import type { Capture } from "@/lib/core/evidence/capture";
-import { identify, type StoredCluster, storedClusters } from "./clusters";
+import { identify, nameCluster, type StoredCluster, storedClusters } from "./clusters";
 import type { Database } from "./database";
 import { openForReading, openForWriting } from "./open";
 import { failureOf } from "./problems";
@@ -7,6 +7,9 @@ import { identityIn, Recording, type Sighting } from "./recording";
 
 /** The history database. Whatever fails in it is thrown as a `Problem`. */
 export class HistoryStore {
+  /** Identifying a cluster loads its nodes, and a stale one is asked about again and again. */
+  private readonly ids = new WeakMap<Capture, number>();
+
   private constructor(
     private readonly database: Database,
     readonly file: string,
@@ -28,11 +31,25 @@ export class HistoryStore {
 
   /** The id of the cluster that a capture is of, or null if history does not know it. */
   identify(name: string, capture: Capture): number | null {
-    return this.read((database) => identify(database, name, identityIn(capture))?.id ?? null);
+    const id = this.ids.get(capture) ?? this.read((database) => identify(database, name, identityIn(capture))?.id);
+    if (id !== undefined) this.ids.set(capture, id);
+    return id ?? null;
   }
 
   begin(sighting: Sighting): Recording {
-    return this.write((database) => new Recording(database, sighting));
+    return this.write(
+      (database) => new Recording(database, sighting, identify(database, sighting.name, identityIn(sighting.capture))),
+    );
+  }
+
+  /** As `begin`, but a cluster that is among `recorded` only gains the name, and its id is given. */
+  beginUnlessAmong(recorded: readonly number[], sighting: Sighting): Recording | number {
+    return this.write((database) => {
+      const match = identify(database, sighting.name, identityIn(sighting.capture));
+      if (!match || !recorded.includes(match.id)) return new Recording(database, sighting, match);
+      nameCluster(database, match.id, sighting.name);
+      return match.id;
+    });
   }
 
   /** All of `work` sees the same data. */
