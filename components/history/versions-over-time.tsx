@@ -29,7 +29,12 @@ interface Props {
   onBar?(period: Period): void;
 }
 
-export function VersionsOverTime({ history: { period, versions, bars, gaps }, by, onBy, onBar }: Props): ReactNode {
+export function VersionsOverTime({
+  history: { period, versions, bars, unrecorded },
+  by,
+  onBy,
+  onBar,
+}: Props): ReactNode {
   const series = versions.map(seriesOf);
   const tallest = Math.max(1, ...bars.map(({ counts }) => counts.reduce((sum, count) => sum + count, 0)));
   const data = bars.map((bar, index) => ({ ...bar, index, unrecorded: bar.at === null ? tallest : 0 }));
@@ -107,7 +112,7 @@ export function VersionsOverTime({ history: { period, versions, bars, gaps }, by
         ))}
         {onBar && <li className="ml-auto text-muted print:hidden">Click a bar to see what changed in it.</li>}
       </ul>
-      {gaps.length > 0 && <Unrecorded periods={gaps} />}
+      {unrecorded.length > 0 && <Unrecorded periods={unrecorded} />}
     </Panel>
   );
 }

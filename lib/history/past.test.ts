@@ -64,7 +64,8 @@ test("version spans begin no earlier than was asked, and end when a node changes
 test("add-ons are compared from their first read, where that came after the period began", async () => {
   const store = await emptyHistory();
   const recording = store.begin({ name: "prod", capture: captureFor(), at: hour(0) });
-  for (const count of [1, 2]) recording.recordFact("addons", [{ name: "x", title: "X", version: `${count}` }], hour(count));
+  for (const count of [1, 2])
+    recording.recordFact("addons", [{ name: "x", title: "X", version: `${count}` }], hour(count));
   const past = prodIn(store);
   const sideAt = (count: number) => past.sideAt(exactly(hour(count)), criteriaOf());
   const { changes, notes } = past.compare(await sideAt(0), await sideAt(2));

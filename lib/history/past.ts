@@ -8,11 +8,11 @@ import { type Dated, type Side, sideFrom } from "@/lib/core/diff/side";
 import { type Capture, captureOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import {
-  gapsBetween,
   heldInstant,
   notHeld,
   type RecordedPeriod,
   unprovenStartsBetween,
+  unrecordedBetween,
 } from "@/lib/core/history/coverage";
 import { formatTime, isoOf, type Moment } from "@/lib/core/history/time";
 import { type Timeline, timelineOf, type VersionSpan, versionSpansOf } from "@/lib/core/history/timeline";
@@ -20,7 +20,7 @@ import { isOneCluster } from "@/lib/core/model/cluster-identity";
 import { complete } from "@/lib/core/model/evidence";
 import { withTimes } from "./change-times";
 import { uidOf } from "./database/clusters";
-import { type Facts, factAt } from "./database/facts";
+import { type Facts, factAt, firstFactAfter } from "./database/facts";
 import { keep, kept } from "./database/kept";
 import { livesIn, nodeIdsIn, type StoredLife } from "./database/lives";
 import { nodesAt } from "./database/nodes";
@@ -119,15 +119,24 @@ export class Past {
     const [from, to] = [Math.min(...times), Math.max(...times)];
     const unproven = unprovenStartsBetween(periods, from, to);
     const byNode = unproven.length === 0 || isOneCluster(before, after, []);
-    const { changes, ...comparison } = compare(before, after, byNode);
     const isForward = byNode && before.at < after.at;
+    const start = isForward && unproven.length === 0 ? this.withFirstReads(before, to) : { side: before, notes: [] };
+    const { changes, ...comparison } = compare(start.side, after, byNode);
     const span = { since: from, until: to };
     return {
       ...comparison,
       changes: isForward ? this.store.read((database) => withTimes(database, this.id, changes, span)) : changes,
-      notes: [...this.notes, ...unproven.slice(-1).map(unprovenStartNote), ...comparison.notes],
-      gaps: gapsBetween(periods, from, to).map(({ since, until }) => ({ since: isoOf(since), until: isoOf(until) })),
+      notes: [...this.notes, ...unproven.slice(-1).map(unprovenStartNote), ...start.notes, ...comparison.notes],
+      gaps: unrecordedBetween(periods, from, to).map(({ since, until }) => ({
+        since: isoOf(since),
+        until: isoOf(until),
+      })),
     };
+  }
+
+  /** Whether any add-ons have been recorded, which takes a read of all pods. */
+  hasReadOfPods(): boolean {
+    return this.store.read((database) => firstFactAfter(database, this.id, "addons", 0)) !== null;
   }
 
   countsAt(at: number): Counts | null {
@@ -178,6 +187,19 @@ export class Past {
   keep(key: string, value: unknown): void {
     if (this.id === NOT_RECORDED) throw this.notHeld({ best: 0, earliest: 0, latest: 0 });
     this.store.write((database) => keep(database, this.id, key, value));
+  }
+
+  /** History begins before the pods are first read. What that read found is then the best start that there is. */
+  private withFirstReads(side: Side, until: number): { side: Side; notes: string[] } {
+    const notes: string[] = [];
+    const firstRead = <Kind extends keyof Facts>(kind: Kind, what: string): Dated<Facts[Kind]> | null => {
+      const at = this.store.read((database) => firstFactAfter(database, this.id, kind, Date.parse(side.at)));
+      if (at === null || at > until) return null;
+      notes.push(`${what} are compared from ${formatTime(at)}, when they were first read.`);
+      return this.factAt(kind, at);
+    };
+    const addons = side.addons ?? firstRead("addons", "Add-ons");
+    return { side: { ...side, addons, upgrade: side.upgrade ?? firstRead("upgrade", "Findings") }, notes };
   }
 
   /** What was last read by then. What was read before an unproven start may be of another cluster. */

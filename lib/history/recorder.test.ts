@@ -28,7 +28,7 @@ async function setUp() {
     show,
     grow: (count) => show(["a", ...Array(count).keys()].map((name) => rawNode(`${name}`))),
     start(days?: number, ...moreNames: string[]) {
- const clusters = [cluster, ...moreNames.map((name) => ({ ...cluster, source: { name } }))];
+      const clusters = [cluster, ...moreNames.map((name) => ({ ...cluster, source: { name } }))];
       const recorder = new Recorder({ store, days, onFailure, onNotice: (text) => notices.push(text) });
       return async (...times) => {
         for (const seconds of times) {

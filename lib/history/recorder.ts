@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { groupBy } from "@/lib/core/common/collections";
-import { listOf } from "@/lib/core/common/text";
-import { samenessOf } from "@/lib/core/model/cluster-identity";
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { isProblem, type Problem } from "@/lib/core/common/problem";
+import { listOf } from "@/lib/core/common/text";
 import { addonsOf, upgradeOf } from "@/lib/core/diff/side";
 import type { Capture } from "@/lib/core/evidence/capture";
+import { samenessOf } from "@/lib/core/model/cluster-identity";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import { EXTEND_EVERY_MS, isBeingRecorded } from "./database/periods";
 import { mayPass } from "./database/problems";
@@ -95,7 +95,9 @@ export class Recorder {
     const all = [...this.followed].flatMap(([{ source }, { recording }]) =>
       Date.now() - recording.since < DAY_MS ? recording.notices.map((text) => ({ name: source.name, text })) : [],
     );
-    return [...groupBy(all, ({ text }) => text)].map(([text, each]) => `${listOf(each.map(({ name }) => name))}: ${text}`);
+    return [...groupBy(all, ({ text }) => text)].map(
+      ([text, each]) => `${listOf(each.map(({ name }) => name))}: ${text}`,
+    );
   }
 
   stop(): void {
@@ -158,7 +160,10 @@ export class Recorder {
     this.yielded.delete(cluster);
     const others = [...this.followed.values()].map(({ recording }) => recording);
     const sighting = { name: source.name, capture, at, clockAhead: source.clockAhead?.() };
-    const recording = store.beginUnlessAmong(others.map(({ cluster: id }) => id), sighting);
+    const recording = store.beginUnlessAmong(
+      others.map(({ cluster: id }) => id),
+      sighting,
+    );
     if (typeof recording === "number") {
       this.yielded.set(cluster, { id: recording, capture });
       return true;
@@ -174,7 +179,8 @@ export class Recorder {
   private isStillTaken(cluster: ClusterStore, capture: Capture): boolean {
     const taken = this.yielded.get(cluster);
     if (!taken) return false;
-    if (capture !== taken.capture && samenessOf(identityIn(taken.capture), identityIn(capture)) !== "same") return false;
+    if (capture !== taken.capture && samenessOf(identityIn(taken.capture), identityIn(capture)) !== "same")
+      return false;
     taken.capture = capture;
     return this.options.store.read((database) => isBeingRecorded(database, taken.id, Date.now()));
   }

@@ -25,16 +25,16 @@ export function heldInstant(periods: readonly Period[], { best, earliest, latest
 }
 
 /** The periods between two instants in which the cluster was not recorded. `periods` is oldest first. */
-export function gapsBetween(periods: readonly Period[], from: number, to: number): Period[] {
-  const gaps: Period[] = [];
+export function unrecordedBetween(periods: readonly Period[], from: number, to: number): Period[] {
+  const unrecorded: Period[] = [];
   let since = from;
   for (const period of periods) {
     if (period.until < from || period.since > to) continue;
     // A period that begins in the very next millisecond carries on from the one before.
-    if (period.since > since + 1) gaps.push({ since, until: period.since });
+    if (period.since > since + 1) unrecorded.push({ since, until: period.since });
     since = period.until;
   }
-  return since < to ? [...gaps, { since, until: to }] : gaps;
+  return since < to ? [...unrecorded, { since, until: to }] : unrecorded;
 }
 
 /** When, between two instants, the name may have passed to another cluster. */
@@ -58,7 +58,7 @@ export function notHeld(cluster: string, periods: readonly Period[], moment: Mom
   const isDay = moment.latest - moment.earliest === DAY_MS - 1;
   const asked = isDay ? `on ${dayOf(moment.best)}` : `at ${formatTime(moment.best)}`;
   const whole = formatPeriod({ since: first.since, until: last.until });
-  const { length } = gapsBetween(periods, first.since, last.until);
+  const { length } = unrecordedBetween(periods, first.since, last.until);
   const breaks = length > 0 ? `, with ${plural(length, "break")}` : "";
   const nearest = [
     periods.findLast(({ until }) => until < moment.best),

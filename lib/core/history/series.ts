@@ -1,13 +1,13 @@
 import { unique } from "@/lib/core/common/collections";
 import { compareNatural } from "@/lib/core/versions/version";
-import { gapsBetween, heldInstant, type Period } from "./coverage";
+import { heldInstant, type Period, unrecordedBetween } from "./coverage";
 
 const BARS = 60;
 /** More colours than this cannot be told apart, so the oldest versions share one. */
 const MOST_VERSIONS = 8;
 
 export interface Bar extends Period {
-  /** The last instant in it that was recorded, which its counts are of. Null if it is wholly in a gap. */
+  /** The last instant in it that was recorded, which its counts are of. Null if it has none. */
   readonly at: number | null;
   /** In the order of `versions`. */
   readonly counts: readonly number[];
@@ -19,7 +19,7 @@ export interface VersionSeries {
   /** Newest first. Null stands for all the older ones. */
   versions: (string | null)[];
   bars: Bar[];
-  gaps: Period[];
+  unrecorded: Period[];
 }
 
 /** `countsAt` gives the nodes of each version, and is asked only about instants within `recorded`. */
@@ -45,6 +45,6 @@ export function versionSeries(
       ...bar,
       counts: groups.map((group) => group.reduce((sum, version) => sum + (counts.get(version) ?? 0), 0)),
     })),
-    gaps: gapsBetween(recorded, period.since, period.until),
+    unrecorded: unrecordedBetween(recorded, period.since, period.until),
   };
 }

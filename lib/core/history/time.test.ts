@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { gapsBetween, heldInstant, notHeld } from "./coverage";
+import { heldInstant, notHeld, unrecordedBetween } from "./coverage";
 import { isoOf, momentOf, parseMoment } from "./time";
 
 const NOW = Date.parse("2026-12-26T12:00:00Z");
 const period = (since, until) => ({ since: Date.parse(since), until: Date.parse(until) });
-const WATCHES = [
+const RECORDED = [
   period("2026-11-01T09:00:00.400Z", "2026-11-01T17:00:00Z"),
   period("2026-11-05T03:00:07.250Z", "2026-11-05T03:00:07.250Z"),
   period("2026-12-01T00:00:00Z", "2026-12-26T11:00:00Z"),
@@ -43,7 +43,7 @@ test.each([
   ["2026-10-31", null],
   ["30m", null],
 ])("%s is answered from %s", (text, iso) => {
-  const instant = heldInstant(WATCHES, momentOf(text, NOW));
+  const instant = heldInstant(RECORDED, momentOf(text, NOW));
   expect(instant && isoOf(instant)).toBe(iso);
 });
 
@@ -53,19 +53,19 @@ test("an age is met by a watch that begins within its second, and by no later on
 });
 
 test("a time that was not recorded is an error that gives the periods on both sides", () => {
-  const { message, hint } = notHeld("prod", WATCHES, momentOf("2026-11-03", NOW));
+  const { message, hint } = notHeld("prod", RECORDED, momentOf("2026-11-03", NOW));
   expect(message).toBe(
     "History holds nothing of prod on 2026-11-03. It holds 2026-11-01T09:00:00Z to 2026-12-26T11:00:00Z, with 2 breaks.",
   );
   expect(hint).toContain("2026-11-01T09:00:00Z to 2026-11-01T17:00:00Z, and 2026-11-05T03:00:07Z.");
 });
 
-test("gaps are all of a period that no watch covers", () => {
-  const watches = [10, 21, 50].map((since) => ({ since, until: since + 10 }));
-  expect(gapsBetween(watches, 0, 70).map(Object.values)).toEqual([
+test("what no recorded period covers is unrecorded", () => {
+  const recorded = [10, 21, 50].map((since) => ({ since, until: since + 10 }));
+  expect(unrecordedBetween(recorded, 0, 70).map(Object.values)).toEqual([
     [0, 10],
     [31, 50],
     [60, 70],
   ]);
-  expect(gapsBetween(watches, 12, 30)).toEqual([]);
+  expect(unrecordedBetween(recorded, 12, 30)).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { complete } from "@/lib/core/model/evidence";
 import { kubeProxyLookup } from "@/lib/core/model/kube-proxy";
 import { type ClusterNode, poolOrRole, type ReportedNode } from "@/lib/core/model/node";
 import { nodeOf } from "@/lib/core/platforms/node-of";
-import { gapsBetween, type Period } from "./coverage";
+import { type Period, unrecordedBetween } from "./coverage";
 import { changedFields, NO_KUBE_PROXY, NODE_FIELD_KEYS, versionsOf } from "./node-fields";
 
 /** All that history keeps of a node at one time. */
@@ -21,7 +21,7 @@ export interface NodeLife {
 
 export interface TimelineEntry {
   readonly at: number;
-  /** It happened in a gap that began then, and was only seen at `at`. */
+  /** Nothing was recorded from then until `at`, so it happened at some time between. */
   readonly unseenSince: number | null;
   readonly event: "first-seen" | "joined" | "changed" | "left";
   readonly fields: readonly { readonly field: string; readonly from: string | null; readonly to: string }[];
@@ -50,10 +50,11 @@ type Values = Record<(typeof FIELDS)[number], string | null>;
 /** What happened under one node name, newest first. */
 export function timelineOf(lives: readonly NodeLife[], periods: readonly Period[]): TimelineEntry[] {
   const start = periods[0]?.since ?? 0;
-  const gaps = new Map(gapsBetween(periods, start, periods.at(-1)?.until ?? 0).map((gap) => [gap.until, gap.since]));
+  const unrecorded = unrecordedBetween(periods, start, periods.at(-1)?.until ?? 0);
+  const unseenSince = new Map(unrecorded.map(({ since, until }) => [until, since]));
   const entry = (at: number, event: TimelineEntry["event"], fields: TimelineEntry["fields"]): TimelineEntry => ({
     at: Math.max(at, start),
-    unseenSince: gaps.get(at) ?? null,
+    unseenSince: unseenSince.get(at) ?? null,
     event,
     fields,
   });

@@ -1,7 +1,7 @@
 // How long a pool takes to roll, told from the last time that history saw it. Where it saw none, there is no guess.
 import { groupBy } from "@/lib/core/common/collections";
 import { HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
-import { gapsBetween, type Period } from "@/lib/core/history/coverage";
+import { type Period, unrecordedBetween } from "@/lib/core/history/coverage";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 
 /** Nodes that leave further apart than this are of two sittings, such as a canary and the rest. */
@@ -29,7 +29,7 @@ export function rollPacesOf(spans: Iterable<NodeSpan>, recorded: readonly Period
     const later = times.filter((time) => time > first + MINUTE_MS).length;
     const isRoll = present.length > 0 && later > 0 && times.length >= present.length / 2;
     // What happened in a gap is recorded at its end, so its time says nothing.
-    if (!isRoll || gapsBetween(recorded, first - 2, last).length > 0) return [];
+    if (!isRoll || unrecordedBetween(recorded, first - 2, last).length > 0) return [];
     return { pool, secondsPerNode: (last - first) / 1000 / later, seenAt: new Date(last).toISOString() };
   });
 }
