@@ -1,8 +1,11 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { BUDGETS } from "@/lib/core/evidence/kinds/budgets";
+import { PODS } from "@/lib/core/evidence/kinds/pods";
 import { fileSource } from "@/lib/sources/source";
 import { withAddons } from "@/lib/testing/addons";
-import { assessmentOf, criteriaOf, nodesAt } from "@/lib/testing/clusters";
+import { assessmentOf, criteriaOf, listed, nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
+import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { Fleet } from "./fleet";
 
 const readingOf = (options) => {
@@ -69,6 +72,34 @@ test("a few clusters are read at a time, and the rest are called off once the pa
   release();
   await vi.waitFor(() => expect(fleet.listed.filter((cluster) => cluster.results.verdict())).toHaveLength(4));
   expect(reads()).toBe(4);
+});
+
+test("a bug in one cluster's read leaves that verdict unknown, and the others are judged", async () => {
+  const { fleet } = fleetOf(2);
+  fleet.listed[0].source.readKinds.mockRejectedValue(new TypeError("A bug."));
+  await fleet.background.judge(fleet.listed);
+  expect(fleet.listed.map(({ results }) => results.verdict().verdict)).toEqual(["unknown", "ready"]);
+});
+
+test("a blocker among the pods stands when the nodes change, but does not come back after an outage", async () => {
+  const budget = rawBudget("web", { spec: { maxUnavailable: 0 }, counts: [1, 1, 1] });
+  const evidence = { pods: listed(PODS, [rawPod("web-1")]), budgets: listed(BUDGETS, [budget]) };
+  const { fleet, become } = fleetOf(1, { options: { evidence } });
+  const verdictOnce = async (change, hasShown) => {
+    become(change);
+    await vi.waitFor(() => expect(hasShown(fleet.listed[0].assessment())).toBe(true), 10_000);
+    return fleet.listed[0].results.verdict();
+  };
+  await fleet.background.judge(fleet.listed);
+  const nodes = ["a", "b", "c"].map((name) => rawNode(name));
+  expect(await verdictOnce({ nodes }, ({ rows }) => rows.length === 3)).toMatchObject({
+    verdict: "blocked",
+    summary: expect.stringContaining("before the nodes last changed"),
+  });
+  for (const state of ["stale", "ready"]) {
+    const verdict = await verdictOnce({ nodes, state }, (assessment) => assessment.state === state);
+    expect(verdict).toMatchObject({ verdict: "unknown", judgedAt: null });
+  }
 });
 
 test("a pass over the fleet keeps no pods, except those that a viewer had read", async () => {

@@ -8,9 +8,10 @@ import { unique } from "@/lib/core/common/collections";
 import { detailOf } from "@/lib/core/common/problem";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { isResting, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
-import type { ClusterStore, Read, StampedEvidence } from "./cluster-store";
+import type { ClusterStore } from "./cluster-store";
 import { idOf } from "./identity";
 import { type Derived, resultNow, sharedResult } from "./results";
+import type { Read, StampedEvidence } from "./stamps";
 import { type Job, type Judge, verdictJob } from "./workers/judge";
 
 export interface Inquiry<Asked, Result> {
@@ -62,8 +63,13 @@ export class ClusterResults {
     return { result: value, assessment: evidence.assessment };
   }
 
+  /** A bug in reading or in a rule makes this cluster's verdict unknown, and does not end the server. */
   async judgeVerdict({ again }: { again: boolean }): Promise<void> {
-    await this.keep(await this.store.evidenceWith(this.verdictKinds, { again }));
+    try {
+      await this.keep(await this.store.evidenceWith(this.verdictKinds, { again }));
+    } catch (error) {
+      this.keptVerdict = failedWith(error, await this.store.evidenceWith([], { again: false }));
+    }
   }
 
   /**
@@ -127,14 +133,8 @@ export class ClusterResults {
     return this.store.source.kind === "file" || isYoungerThan(kept.stamp.read, maxAgeMs) ? kept : null;
   }
 
-  /** A bug in a rule makes this cluster's verdict unknown, and does not end the server. */
   private async keep(evidence: StampedEvidence): Promise<void> {
-    const { revision, stamp } = evidence;
-    const judged = await this.run(verdictJob, null, evidence).catch((error: unknown) => ({
-      value: unknownVerdict(detailOf(error).message),
-      revision,
-      stamp,
-    }));
+    const judged = await this.run(verdictJob, null, evidence).catch((error: unknown) => failedWith(error, evidence));
     if (judged.stamp.serial >= (this.keptVerdict?.stamp.serial ?? 0)) this.keptVerdict = judged;
   }
 
@@ -165,6 +165,10 @@ export class ClusterResults {
     this.lastJudged = await this.store.evidenceWith(kinds, { again: false });
     return this.lastJudged;
   }
+}
+
+function failedWith(error: unknown, { revision, stamp }: StampedEvidence): Judged<BriefVerdict> {
+  return { value: unknownVerdict(detailOf(error).message), revision, stamp };
 }
 
 function orUnknown(judge: () => BriefVerdict): BriefVerdict {

@@ -10,11 +10,12 @@ import { missing } from "@/lib/core/model/evidence";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import { RolloutLog } from "@/lib/core/rollout/log";
 import type { ClusterSource } from "@/lib/sources/source";
-import { isResting, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
+import { isResting, isYoungerThan, MAX_AGE_MS } from "./ages";
 import { ClusterResults } from "./cluster-results";
 import { idOf, nextSerial } from "./identity";
 import { brieflyAwait } from "./patience";
 import { SharedCache } from "./shared-cache";
+import type { Read, Stamp, StampedEvidence } from "./stamps";
 import { betweenRequests, type Judge, judgeHere } from "./workers/judge";
 
 const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: null };
@@ -23,34 +24,6 @@ const BATCH_MS = 300;
 /** However long a batch took to judge, viewers get this long to read it before the next. */
 const LEAST_REST_MS = 150;
 const CALLED_OFF = missing("failed", "The cluster stopped answering during the read. Ask again once it is back.");
-
-/** One read of kinds that are not followed, such as the pods. */
-export interface Read {
-  readonly capture: Capture;
-  readonly times: ReadTimes;
-  /** From when it began. */
-  readonly serial: number;
-}
-
-/** Tells later whether some evidence still stands, without keeping it in memory. */
-export interface Stamp {
-  /** From when it was taken. */
-  readonly serial: number;
-  /** Stands for the nodes, the control plane and the day. */
-  readonly inventory: number | null;
-  readonly read: ReadTimes;
-  readonly state: Reading["state"];
-  readonly outages: number;
-}
-
-export interface StampedEvidence {
-  readonly assessment: Assessment;
-  /** Those that were asked for beyond the inventory's. */
-  readonly kinds: readonly KindName[];
-  /** Differs whenever anything but `observedAt` does. */
-  readonly revision: string;
-  readonly stamp: Stamp;
-}
 
 /**
  * The only owner of one cluster's reads, and of their age. Its nodes are followed, and judged once for each change, for

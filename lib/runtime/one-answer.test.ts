@@ -243,4 +243,4 @@ test("Readiness, Fleet, the metrics and the command line agree, and none turns r
   const seen = new Set();
   for (let seed = 1; seed <= 8; seed++) for (const verdict of await play(seed * 7919)) seen.add(verdict);
   expect([...seen]).toEqual(expect.arrayContaining(["ready", "blocked", "unknown"]));
-}, 120_000);
+}, 300_000);

@@ -1,0 +1,34 @@
+// What a cluster's store hands out, with what tells later how old it is.
+import type { Assessment } from "@/lib/core/assess/assessment";
+import type { Capture } from "@/lib/core/evidence/capture";
+import type { Reading } from "@/lib/core/evidence/reading";
+import type { KindName } from "@/lib/core/evidence/registry";
+import type { ReadTimes } from "./ages";
+
+/** One read of kinds that are not followed, such as the pods. */
+export interface Read {
+  readonly capture: Capture;
+  readonly times: ReadTimes;
+  /** From when it began. */
+  readonly serial: number;
+}
+
+/** Tells later whether some evidence still stands, without keeping it in memory. */
+export interface Stamp {
+  /** From when it was taken. */
+  readonly serial: number;
+  /** Stands for the nodes, the control plane and the day. */
+  readonly inventory: number | null;
+  readonly read: ReadTimes;
+  readonly state: Reading["state"];
+  readonly outages: number;
+}
+
+export interface StampedEvidence {
+  readonly assessment: Assessment;
+  /** Those that were asked for beyond the inventory's. */
+  readonly kinds: readonly KindName[];
+  /** Differs whenever anything but `observedAt` does. */
+  readonly revision: string;
+  readonly stamp: Stamp;
+}
