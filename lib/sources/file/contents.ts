@@ -88,12 +88,15 @@ export class Contents {
     const { nodes, notices, signs } = this.cluster(clusterName);
     const earlier = nodes.get(sighting.node.name);
     const key = `${clusterName}/${sighting.node.name}`;
-    if (this.namesInList.has(key)) tally(signs, "repeated name", place);
+    const isRepeated = this.namesInList.has(key);
+    if (isRepeated) tally(signs, "repeated name", place);
     this.namesInList.add(key);
     if (!earlier) this.countNode(place);
     const { kept, notice } = earlier ? reconcile(earlier, sighting) : { kept: sighting, notice: null };
     nodes.set(kept.node.name, kept);
     if (notice) addNotice(notices, place, notice);
+    else if (isRepeated)
+      addNotice(notices, place, "a node has the name of an earlier one, so only one of them is shown.");
     this.noteUse();
   }
 

@@ -31,6 +31,11 @@ const SHORT_NAMES = new Map([
   ["pvcs", "persistentvolumeclaims"],
 ]);
 
+/** "nodes.json", "prod-nodes.txt". Such a file that cannot be read is a loss, whatever it holds. */
+export function isNamedForNodes(path: string): boolean {
+  return /(?:^|[^a-z])nodes(?:[^a-z/][^/]*)?$/i.test(path);
+}
+
 /** Gives the role of each file of one folder. A path starts with the folder's own name, and uses "/". */
 export function rolesIn(folder: string, paths: readonly string[]): (path: string) => Role {
   const isBundle = paths.some((path) => resourceAt(path) === "nodes");

@@ -173,6 +173,21 @@ describe("any folder", () => {
     expect(readFolder({ "a.txt": WIDE, [path]: text })).rejects.toThrow(`dump/${path}, line`),
   );
 
+  test.each([
+    ["more/nodes.json", ""],
+    ["more/nodes.txt", "\n"],
+    ["nodes/b.yaml", ""],
+    ["pods.json", ""],
+    ["prod-nodes.json", "<html>Please log in</html>"],
+  ])("is refused if %s holds nothing of what it is named for", (path, text) =>
+    expect(readFolder({ "a.txt": WIDE, [path]: text })).rejects.toThrow(`dump/${path}`),
+  );
+
+  test("skips what only lies near nodes, or starts like them", async () => {
+    const others = { "nodes/dmesg": "Linux version 6.8\n", "nodeport.txt": "30080\n", "notes.txt": "" };
+    expect((await readFolder({ "a.txt": WIDE, ...others })).notices).toEqual([expect.stringContaining("1 of 4")]);
+  });
+
   test("is refused without nodes", () =>
     expect(readFolder({ "a.log": unread })).rejects.toThrow("There are no nodes in dump. dump: read 0 of 1 file."));
 });

@@ -5,9 +5,9 @@ import { isResourceKind } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { KINDS } from "@/lib/core/evidence/registry";
 import type { Contents } from "./contents";
-import { rolesIn } from "./folder-layout";
+import { isNamedForNodes, rolesIn } from "./folder-layout";
 import type { FileInput } from "./input";
-import type { Line } from "./lines";
+import { isBlank, type Line } from "./lines";
 import { quoted, USE_MANIFESTS } from "./refusals";
 import { SERVER_ERROR } from "./scanner";
 
@@ -66,8 +66,10 @@ async function readIfOfUse(
   const takeBackRemarks = contents.checkpointRemarks();
   let seemsEvidence = expected;
   let isKubectlError = false;
+  let isEmpty = true;
   try {
     await readFile(input, ({ text }) => {
+      isEmpty &&= isBlank(text);
       seemsEvidence ||= EVIDENCE.test(text);
       isKubectlError ||= SERVER_ERROR.test(text);
     });
@@ -75,8 +77,9 @@ async function readIfOfUse(
     if (!isProblem(error)) throw error;
     // The file of a command that failed stays, with its doubt, in place of the nodes that it may have held.
     if (error.code === "not-node-data" && isKubectlError) return "read";
-    const isLoss = error.code === "unreadable-file" || seemsEvidence || contents.used > used;
-    if (isLoss && error.code !== "not-node-data") throw error;
+    const isDamaged = error.code === "unreadable-file" || seemsEvidence || contents.used > used;
+    const isLoss = isNamedForNodes(input.name) || (error.code === "not-node-data" ? expected && isEmpty : isDamaged);
+    if (isLoss) throw error;
   }
   if (contents.used > used) return "read";
   takeBackRemarks();
