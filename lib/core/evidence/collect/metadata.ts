@@ -38,7 +38,7 @@ save_metadata() {
     case $discovery in *"\\"$version\\""*) served=$newest newest=$version ;; esac
   done
   if [ -z "$served" ] || is_absent "$resource" "$newest"; then return 0; fi
-  kubectl get "$resource.\${newest#*/}.\${newest%/*}" -A -o go-template='{{range .items -}}
+  get "$resource.\${newest#*/}.\${newest%/*}" -A -o go-template='{{range .items -}}
 {"kind":"${METADATA_KIND}","objectKind":"{{.kind}}","metadata":{{with .metadata}}{"name":{{printf "%q" .name}}
   {{- ""}}${member("namespace")},"annotations":{"":""{{with .annotations}}
 ${saved.map((each) => `  {{- ""}}${each}`).join("\n")}

@@ -1,4 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { annotations, commandLine, flag, labels, some, text, texts } from "../fields";
@@ -55,6 +58,17 @@ test("no two templates share a name", () => {
   const names = collectScript("1.0.0").match(/^ {2}keep \S+/gm) ?? [];
   expect(names).toContain("  keep Pod");
   expect(names).toEqual([...new Set(names)]);
+});
+
+test("what a failing kubectl prints stays out of the file, which says that the read failed", () => {
+  const cwd = mkdtempSync(join(tmpdir(), "skewboard-collect-"));
+  const kubectl = 'kubectl() { case $* in *template*) echo "raw data was: hunter2"; return 1 ;; esac; }';
+  execFileSync("sh", { cwd, input: `${kubectl}\n${collectScript("1.0.0")}`, stdio: "pipe" });
+  const [files, text] = [readdirSync(cwd), readFileSync(join(cwd, "cluster.txt"), "utf8")];
+  rmSync(cwd, { recursive: true });
+  expect(files).toEqual(["cluster.txt"]);
+  expect(text).toContain("# skewboard: failed pods\n");
+  expect(text).not.toContain("hunter2");
 });
 
 test("a context's name stays one word, whatever it holds", () => {

@@ -22,6 +22,11 @@ mark() {
   return 1
 }
 
+# get ARGUMENT... prints nothing unless kubectl succeeds. When a template fails, kubectl prints whole objects.
+get() {
+  output=$(kubectl get "$@") && printf '%s\\n' "$output"
+}
+
 # save TEMPLATE RESOURCE FLAG... prints a list as JSON, with one object on each line.
 save() {
   template=$1
@@ -30,7 +35,7 @@ save() {
 $templates{"kind":"List","items":[{{range \\$at, \\$item := .items}}{{if \\$at}},{{end}}
 {{template "$template" \\$item}}{{end}}]}
 END
-  kubectl get "$@" -o go-template-file="$template_file"
+  get "$@" -o go-template-file="$template_file"
 }
 
 # is_absent RESOURCE GROUP/VERSION... succeeds if the API server says that it does not serve an add-on's resource.
