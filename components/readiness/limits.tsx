@@ -1,14 +1,35 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { reasonsWithoutRemedy, requestsFor } from "@/lib/core/assess/missing-evidence";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { findingTitle, groupedGaps, reachOfFinding, waiverSentence } from "@/lib/core/report/wording";
 
 /** What the verdict does not rest on: the checks that could not run or were skipped, and the findings that were waived. */
 export function VerdictLimits({ readiness }: { readiness: Readiness }): ReactNode {
   const gaps = groupedGaps(readiness).filter(({ cause }) => cause !== "not-applicable");
-  const { waived, neverChecked } = readiness;
+  const { waived, neverChecked, missingEvidence } = readiness;
   return (
     <section aria-label="Limits of the verdict" className="card divide-y px-3.5 text-xs wrap-anywhere *:py-2">
+      {missingEvidence.length > 0 && (
+        <Part title="To settle it">
+          {requestsFor(missingEvidence).map(({ action, items, how }) => (
+            <li key={action}>
+              <span className="font-medium">{action}:</span>
+              <ul className="list-disc gap-x-6 pl-4 marker:text-muted lg:columns-2 xl:columns-3">
+                {items.map((item) => (
+                  <li key={item} className="break-inside-avoid">
+                    {item}
+                  </li>
+                ))}
+              </ul>
+              <span className="text-muted">{how}</span>
+            </li>
+          ))}
+          {reasonsWithoutRemedy(missingEvidence).map((reason) => (
+            <li key={reason}>{reason}</li>
+          ))}
+        </Part>
+      )}
       {gaps.length > 0 && (
         <Part title="Not checked">
           {gaps.map(({ rules, cause, reason, decisive }) => (

@@ -172,6 +172,7 @@ function unread({ name, error, observedAt }: Assessment, question: Question, cri
       decisive: isDecisiveRule(rule),
     })),
     toSettle: [error?.hint ?? reason],
+    missingEvidence: [],
     neverChecked: NEVER_CHECKED,
     strategy: question.strategy ?? "fewest-drains",
     plan: [],

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { problemSchema } from "@/lib/core/common/problem-schema";
+import { REMEDIES } from "@/lib/core/model/evidence";
 import { SEVERITIES } from "@/lib/core/model/finding";
 import { STRATEGIES } from "@/lib/core/model/move";
 import { noteSchema, placeholderSchema, pointOfNoReturnSchema, stepSchema } from "@/lib/core/plan/schema";
@@ -38,6 +39,15 @@ const supportSchema = z.object({
 
 const lowestSchema = z.object({ component: z.string(), raw: z.string(), nodes: z.int() });
 
+const missingEvidenceSchema = z.object({
+  kind: z.string().describe("Its name in a snapshot"),
+  title: z.string(),
+  permission: z.string().describe("What reading it from a cluster takes"),
+  remedy: z.enum(REMEDIES).nullable().describe("Null if only the reason says what to do"),
+  reason: z.string(),
+  rules: strings.describe("The rules that need it"),
+});
+
 export const readinessSchema = z.object({
   cluster: z.string(),
   current: minor.nullable(),
@@ -61,6 +71,7 @@ export const readinessSchema = z.object({
     }),
   ),
   toSettle: strings.describe("What would settle an unknown verdict"),
+  missingEvidence: z.array(missingEvidenceSchema).describe("The evidence without which the verdict cannot be ready"),
   neverChecked: z.string().describe("What no verdict covers"),
   strategy: z.enum(STRATEGIES),
   plan: z.array(stepSchema),
@@ -87,6 +98,7 @@ export const readinessSchema = z.object({
 
 export type FindingRecord = z.infer<typeof findingSchema>;
 export type SupportEntry = z.infer<typeof supportSchema>;
+export type MissingEvidence = z.infer<typeof missingEvidenceSchema>;
 export type Lowest = z.infer<typeof lowestSchema>;
 export type Readiness = z.infer<typeof readinessSchema>;
 export type Verdict = Readiness["verdict"];

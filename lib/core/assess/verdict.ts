@@ -7,13 +7,15 @@ import { poolOrRole } from "@/lib/core/model/node";
 import { isDecisiveRule } from "@/lib/core/rules/rule";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
+import { missingEvidenceOf, sentencesFor } from "./missing-evidence";
 import type { RuleResult } from "./run-rules";
-import type { Verdict } from "./schema";
+import type { MissingEvidence, Verdict } from "./schema";
 
 export interface Judgement {
   readonly verdict: Verdict;
   readonly summary: string;
   readonly toSettle: string[];
+  readonly missingEvidence: MissingEvidence[];
 }
 
 interface Case {
@@ -42,8 +44,10 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
   const blockers = counted.filter(({ severity }) => severity === "blocker");
   const confirms = counted.filter(({ severity }) => severity === "confirm");
   const unrun = results.filter((result) => leavesUnknown(result, requireAll));
+  const missingEvidence = missingEvidenceOf(unrun);
   const toSettle = unique([
-    ...unrun.flatMap(({ gap }) => gap?.reason ?? []),
+    ...sentencesFor(missingEvidence),
+    ...unrun.flatMap(({ gap }) => (gap && !gap.missing ? gap.reason : [])),
     ...confirms.map((finding) => `${capitalised(actionOf(finding))}. ${finding.fix}`),
   ]);
 
@@ -55,6 +59,7 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
     verdict,
     summary: `${sentence}${assumption}.`,
     toSettle,
+    missingEvidence,
   });
 
   if (blockers.length > 0) return answer("blocked", `Blocked ${forGoal}: ${inOneSentence(actionsFor(blockers))} first`);

@@ -42,9 +42,16 @@ export interface GroupedGap extends Omit<Readiness["notChecked"][number], "rule"
   readonly rules: string[];
 }
 
-/** Rules that went unchecked for one reason are told of once. */
-export function groupedGaps({ notChecked }: Pick<Readiness, "notChecked">): GroupedGap[] {
-  return [...groupBy(notChecked, ({ cause, reason }) => `${cause} ${reason}`).values()].flatMap((alike) => {
+const LACKS_LISTED_EVIDENCE = "The evidence that is asked for above is missing.";
+
+/** Rules that went unchecked for one reason are told of once. What they lack is in `toSettle`, and is not repeated. */
+export function groupedGaps({
+  notChecked,
+  missingEvidence,
+}: Pick<Readiness, "notChecked" | "missingEvidence">): GroupedGap[] {
+  const listed = new Set(missingEvidence.flatMap(({ rules }) => rules));
+  const gaps = notChecked.map((gap) => (listed.has(gap.rule) ? { ...gap, reason: LACKS_LISTED_EVIDENCE } : gap));
+  return [...groupBy(gaps, ({ cause, reason }) => `${cause} ${reason}`).values()].flatMap((alike) => {
     const [first] = alike;
     if (!first) return [];
     const decisive = alike.some((gap) => gap.decisive);

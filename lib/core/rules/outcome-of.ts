@@ -1,9 +1,10 @@
 import { unique } from "@/lib/core/common/collections";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { evidenceOf } from "@/lib/core/evidence/capture";
+import { permissionFor } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { KINDS } from "@/lib/core/evidence/registry";
 import { kindsLacking, relevantEvidence } from "@/lib/core/evidence/relevance";
-import { lackOf } from "@/lib/core/model/evidence";
 import type { Gap, Outcome, Rule, Situation } from "./rule";
 
 /** Runs a rule, and gives it a gap if it read evidence that is not complete. */
@@ -30,11 +31,19 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
 
 /** It names all that the rule lacks, so that nobody grants one permission only to be asked for the next. */
 function gapOf({ needs }: Rule, capture: Capture): Gap {
-  const lacks = needs
-    .flatMap((name) => kindsLacking(capture, name))
-    .flatMap((name) => lackOf(evidenceOf(capture, name)) ?? []);
+  const lacks = unique(needs.flatMap((name) => kindsLacking(capture, name))).flatMap((kind) => {
+    const evidence = evidenceOf(capture, kind);
+    return evidence.state === "complete" ? [] : { kind, ...evidence };
+  });
   return {
     cause: lacks.some(({ cause }) => cause === "failed") ? "failed" : "no-input",
     reason: unique(lacks.map(({ reason }) => reason)).join(" "),
+    missing: lacks.map(({ kind, reason, remedy = null }) => ({
+      kind,
+      title: KINDS[kind].title,
+      permission: permissionFor(KINDS[kind]),
+      remedy,
+      reason,
+    })),
   };
 }

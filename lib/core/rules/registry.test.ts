@@ -39,8 +39,12 @@ test("a rule that reads incomplete evidence gets a gap, which names all that it 
   const rule = { needs: ["budgets", "pods"], severities: [], check: ({ read }) => read("budgets") && { findings: [] } };
   const gapWith = (evidence) => outcomeOf(rule, situationOf({ evidence })).gap;
   expect(gapWith({ pods: FORBIDDEN })).toBeUndefined();
-  expect(gapWith({ budgets: partial([{}], "Some budgets.") })).toEqual({ cause: "no-input", reason: "Some budgets." });
-  expect(gapWith({ budgets: undefined, pods: FORBIDDEN })).toEqual({
+  expect(gapWith({ budgets: partial([{}], "Some budgets.") })).toMatchObject({
+    cause: "no-input",
+    reason: "Some budgets.",
+  });
+  expect(gapWith({ budgets: undefined, pods: FORBIDDEN })).toMatchObject({
+    missing: [{ kind: "budgets" }, { kind: "pods" }],
     cause: "failed",
     reason: `Skewboard has not read the disruption budgets of every namespace. ${FORBIDDEN.reason}`,
   });

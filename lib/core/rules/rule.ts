@@ -3,7 +3,7 @@ import type { Capture } from "@/lib/core/evidence/capture";
 import type { Manifest } from "@/lib/core/evidence/manifest";
 import type { ItemOf, KindName } from "@/lib/core/evidence/registry";
 import type { Cluster } from "@/lib/core/model/cluster";
-import type { Evidence } from "@/lib/core/model/evidence";
+import type { Evidence, Remedy } from "@/lib/core/model/evidence";
 import type { NewFinding, Severity } from "@/lib/core/model/finding";
 import { isDecisive } from "@/lib/core/model/finding";
 import type { Move } from "@/lib/core/model/move";
@@ -52,10 +52,20 @@ export interface RuleContext<Needs extends KindName = never> extends Omit<Situat
 export interface Gap {
   readonly cause: "failed" | "no-input" | "skipped" | "not-applicable";
   readonly reason: string;
+  /** The evidence whose lack is the reason, if that is the reason. */
+  readonly missing?: readonly MissingKind[];
   /** Set when only these nodes could not be judged, so that a waiver on them settles it. */
   readonly nodes?: readonly ClusterNode[];
   /** The rule can block, but the part of it that did not run could only have warned. */
   readonly couldOnlyWarn?: boolean;
+}
+
+export interface MissingKind {
+  readonly kind: KindName;
+  readonly title: string;
+  readonly permission: string;
+  readonly remedy: Remedy | null;
+  readonly reason: string;
 }
 
 /** A rule may find something on some nodes and be unable to judge others. With neither, it passed. */
