@@ -62,15 +62,19 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
       });
     });
 
-    test("the chart's role is still enough for a verdict of ready", async ({ startCluster }) => {
+    test("the chart's role lacks only the quotas for a verdict of ready", async ({ startCluster }) => {
       needs(...controllerTools(34));
       const cluster = await startCluster();
       await setUpReady(cluster, cluster.startControllers());
       await cluster.grant("alice", read("role.json"));
       const source = ["--kubeconfig", cluster.kubeconfigFor({ user: "alice" }), "--context", "test"];
-      const { code, stdout } = await runSkewboard(["check", ...source, "-o", "json", ...AS_OF]);
-      expect(JSON.parse(stdout).results).toMatchObject([{ verdict: "ready", target: "1.35" }]);
-      expect(code).toBe(0);
+      const check = async (...flags: string[]) => {
+        const { code, stdout } = await runSkewboard(["check", ...source, "-o", "json", ...AS_OF, ...flags]);
+        return { code, ...JSON.parse(stdout).results[0] };
+      };
+      const toSettle = [expect.stringContaining("resourcequotas")];
+      expect(await check()).toMatchObject({ code: 3, verdict: "unknown", toSettle });
+      expect(await check("--skip", "pod-refused")).toMatchObject({ code: 0, verdict: "ready", target: "1.35" });
     });
   });
 }
