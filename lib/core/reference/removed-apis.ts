@@ -1,6 +1,6 @@
 // The API versions that each minor stops serving. scripts/refresh-removed-apis.ts writes the table.
 import type { Minor } from "@/lib/core/versions/kubernetes";
-import table from "./removed-apis.json";
+import table from "./removed-apis.json" with { type: "json" };
 
 export interface RemovedApi {
   readonly apiVersion: string;
