@@ -13,6 +13,7 @@ import { filledIn } from "@/lib/core/report/filled-in";
 import { toJunit } from "@/lib/core/report/junit";
 import { toMarkdown } from "@/lib/core/report/markdown";
 import { toPlanScript } from "@/lib/core/report/plan-script";
+import { withRollPaces } from "@/lib/core/report/roll-pace";
 import { exitCodeOf } from "../exit-code";
 import { fleetTable } from "../fleet/table";
 import type { SharedOptions } from "../options";
@@ -64,7 +65,9 @@ export async function check(options: CheckOptions): Promise<number> {
     const isAsked = results.some(({ placeholders }) => placeholders.some((each) => each.name === name));
     if (!isAsked) tell(`note: the plan has no ${name} to fill in.`);
   }
-  const filled = results.map((result) => filledIn(result, fill));
+  const isLive = clusters.some(({ source }) => source.kind === "live");
+  const paces = isLive ? await (await import("./roll-paces")).rollPacesOfEach(clusters, criteria) : [];
+  const filled = results.map((result, index) => filledIn(withRollPaces(result, paces[index] ?? []), fill));
 
   const paint = painterFor(process.stdout);
   const printers = {
