@@ -1,7 +1,7 @@
 import type { Capture } from "@/lib/core/evidence/capture";
 import { identify, nameCluster, type StoredCluster, storedClusters } from "./clusters";
 import type { Database } from "./database";
-import { openForReading, openForWriting } from "./open";
+import { openForReading, openForWriting, openIfCurrent } from "./open";
 import { failureOf } from "./problems";
 import { identityIn, Recording, type Sighting } from "./recording";
 
@@ -22,6 +22,12 @@ export class HistoryStore {
   /** Null if nothing has been recorded there. */
   static async forReading(file: string): Promise<HistoryStore | null> {
     const database = await openForReading(file);
+    return database && new HistoryStore(database, file);
+  }
+
+  /** For a command that was not asked about the past, and so must not migrate the file. */
+  static async ifCurrent(file: string): Promise<HistoryStore | null> {
+    const database = await openIfCurrent(file);
     return database && new HistoryStore(database, file);
   }
 
