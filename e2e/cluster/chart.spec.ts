@@ -151,22 +151,10 @@ test("the readiness tier completes every rule, and can only list", async () => {
 
   expect((await fetch(new URL("/healthz", url))).status, "the probes carry no token").toBe(200);
   expect((await fetch(new URL("/api/v1/nodes", url))).status).toBe(401);
-  expect(await rightsOf("readiness", "default")).toEqual([
-    "[/metrics] [get]",
-    "apiservices.apiregistration.k8s.io [list]",
-    "customresourcedefinitions.apiextensions.k8s.io [list]",
-    "endpointslices.discovery.k8s.io [list]",
-    "mutatingwebhookconfigurations.admissionregistration.k8s.io [list]",
-    "namespaces [list]",
-    "nodeclaims.karpenter.sh [list]",
-    "nodepools.karpenter.sh [list]",
-    "nodes [list watch]",
-    "persistentvolumes [list]",
-    "poddisruptionbudgets.policy [list]",
-    "pods [list]",
-    "services [list]",
-    "validatingwebhookconfigurations.admissionregistration.k8s.io [list]",
-  ]);
+  // Which resources it may list follows from the kinds of evidence, and the chart's files/roles.yaml records that.
+  const rights = await rightsOf("readiness", "default");
+  expect(rights.filter((right) => !right.endsWith(" [list]"))).toEqual(["[/metrics] [get]", "nodes [list watch]"]);
+  expect(rights.join()).not.toMatch(/secrets|configmaps|proxy|\*/);
 });
 
 test("the inventory tier does the inventory, and no more", async () => {

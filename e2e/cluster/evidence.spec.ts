@@ -13,7 +13,7 @@ import { TIERS } from "@/lib/core/evidence/roles";
 import { readFiles } from "@/lib/sources/file";
 import { helm } from "../support/chart";
 import { TestCluster } from "../support/cluster";
-import { runCollectScript } from "../support/collect";
+import { evidenceForRules, runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
 import { createOneOfEachKind, createRareKinds } from "../support/one-of-each";
 import { plantSecrets, SECRET } from "../support/secrets";
@@ -84,7 +84,7 @@ test("the collect script's file gives the evidence of a live read", async () => 
   const { file, stderr } = await runCollectScript(cluster);
   const { capture } = await readText(file);
   const live = await sourceOf(cluster.kubeconfig).readKinds(KIND_NAMES, ignoreProgress);
-  expect(capture.evidence).toStrictEqual(live.evidence);
+  expect(evidenceForRules(capture)).toStrictEqual(evidenceForRules(live));
   expect([capture.notices, stderr.split("\n").at(-2)]).toEqual([[], "Saved cluster.txt."]);
 });
 
@@ -118,7 +118,8 @@ test("the roles of skewboard rbac are enough for a live read and for the script"
     await cluster.kubectl(...command.replace("NAME", "alice").split(" "));
   }
   const kubeconfig = cluster.kubeconfigFor({ user: "alice" });
-  const lacking = ({ evidence }) => KIND_NAMES.filter((name) => evidence[name].state !== "complete");
+  const lacking = (capture) =>
+    Object.entries(evidenceForRules(capture)).filter(([, { state }]) => state !== "complete");
   await expect.poll(async () => lacking(await sourceOf(kubeconfig).readKinds(KIND_NAMES, ignoreProgress))).toEqual([]);
   expect(lacking((await readText((await runCollectScript(cluster, kubeconfig)).file)).capture)).toEqual([]);
 });

@@ -10,7 +10,7 @@ import { criteriaOf } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { TestCluster } from "../support/cluster";
-import { runCollectScript } from "../support/collect";
+import { evidenceForRules, runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
 import { runSkewboard } from "../support/skewboard";
 import { ignoreProgress, sourceOf } from "../support/sources";
@@ -109,7 +109,8 @@ test.describe("a fleet of every kind", () => {
 
   test("the collect command gives the evidence and the verdict of the live read", async () => {
     const imported = await collect(cluster);
-    expect(imported.capture).toEqual({ ...expected.capture, capturedAt: expect.any(String) });
+    expect(evidenceForRules(imported.capture)).toEqual(evidenceForRules(expected.capture));
+    expect(imported.capture.notices).toEqual([]);
     expect(verdictOf(imported)).toEqual(verdictOf(expected));
     expect(verdictOf(imported).findings.map(({ rule }) => rule)).toContain("drain-blocked");
   });

@@ -15,6 +15,7 @@ const lacks = (permission) => ({
   items: [],
   cause: "failed",
   reason: `Needs permission to ${permission}.`,
+  remedy: "grant",
 });
 
 function pod(namespace, name, labels, container = "app") {

@@ -2,6 +2,9 @@ import { execFile } from "node:child_process";
 import { mkdtemp, readFile, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
+import { byKind, type Capture, type EvidenceByKind } from "@/lib/core/evidence/capture";
+import { KIND_NAMES } from "@/lib/core/evidence/registry";
+import { relevantEvidence } from "@/lib/core/evidence/relevance";
 import type { TestCluster } from "./cluster";
 import { runSkewboard } from "./skewboard";
 import { ensureTool } from "./tools";
@@ -17,4 +20,9 @@ export async function runCollectScript(
   const env = { PATH: `${cwd}${path.delimiter}${process.env.PATH}`, KUBECONFIG: path.join(cwd, "none"), HOME: cwd };
   const { stderr } = await promisify(execFile)("sh", ["collect.sh"], { cwd, env });
   return { file: await readFile(path.join(cwd, "cluster.txt"), "utf8"), stderr };
+}
+
+/** The evidence as the rules see it. The script saves every kind, where a live read passes over what cannot matter. */
+export function evidenceForRules(capture: Capture): EvidenceByKind {
+  return byKind(KIND_NAMES.map((name) => [name, relevantEvidence(capture, name)]));
 }

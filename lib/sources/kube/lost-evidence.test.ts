@@ -21,6 +21,8 @@ const MOUNTING = rawPod("db", { spec: { volumes: [{ name: "data", persistentVolu
 
 async function judge(lists: Record<string, object[] | number>) {
   const fake = await startFakeApiServer();
+  fake.always["list apis"] = answer({ kind: "APIGroupList", groups: [] });
+  fake.always.metrics = answer("apiserver_request_total 1\n");
   for (const [resource, given] of Object.entries({ pods: [rawPod("web")], ...lists })) {
     fake.always[`list ${resource}`] = typeof given === "number" ? answer({}, given) : answer(listOf(given));
   }
