@@ -147,7 +147,7 @@ function judge(budgets: object[], pods: object[], options: { pool?: string; grac
   return outcomeOf(drainBlocked, situationOf({ target: 35, nodes, evidence }));
 }
 
-test.todo("a replica that is Unschedulable is no passing rollout", () => {
+test("a replica that is Unschedulable is no passing rollout", () => {
   const conditions = [{ type: "PodScheduled", status: "False", message: "0/2 nodes: 2 Insufficient cpu." }];
   const pending = { ...rawPod("web-2", { node: "", cpu: "3" }), status: { phase: "Pending", conditions } };
   const evidence = {

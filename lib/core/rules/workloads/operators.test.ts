@@ -53,9 +53,7 @@ function judge(objects: Installed, { on = "kubeadm", cordoned = [], evidence }: 
     return own.length > 0 ? [[name, listed(kind, own)] as const] : [];
   });
   const readiness = readinessFor({ server: platform.kubelet, nodes, evidence: { ...byKind(present), ...evidence } });
-  const decisive = readiness.findings
-    .filter(({ rule }) => rule !== "drain-stranded")
-    .filter(({ severity }) => severity === "blocker" || severity === "confirm");
+  const decisive = readiness.findings.filter(({ severity }) => severity === "blocker" || severity === "confirm");
   const own = readiness.findings.filter(({ rule }) => rule === "drain-blocked");
   return { ...readiness, decisive, said: own.map(({ severity, message, fix }) => `${severity} ${message} ${fix}`) };
 }
@@ -101,7 +99,7 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
   test("a healthy cluster with all seven operators and the common add-ons is ready", () => {
     const { verdict, decisive, said } = judge(HEALTHY, { on });
     expect(decisive).toEqual([]);
-    if (on === "kubeadm") expect(verdict).toBe("ready");
+    expect(verdict).toBe("ready");
     expect(said).toEqual([
       expect.stringMatching(/^info Zalando/),
       expect.stringMatching(/^info CloudNativePG.*switchover/),
