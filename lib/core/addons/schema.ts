@@ -18,7 +18,10 @@ const addonSchema = z.object({
   fit: z.enum(FITS).nullable().describe("The status in detail; null without a minor to judge it at"),
   knownThrough: minor.describe("The newest minor that the data reaches; null if the range is final or declared"),
   explanation: z.string(),
-  upgradeTo: z.string().nullable().describe("For one that is above its range, the oldest later release that is not"),
+  upgradeTo: z
+    .string()
+    .nullable()
+    .describe("If it is above its range or has ended, the oldest later release that is in range and supported"),
   provider: z.string().nullable().describe("The provider or distribution whose own policy covers it"),
   supportEnds: day.describe("When support for the release ends, or when the add-on was retired"),
   ended: z.boolean(),
