@@ -128,12 +128,15 @@ interface FrameProps {
 function Frame({ cluster, changes, error, detail, exported, controls, children }: FrameProps): ReactNode {
   return (
     <>
-      <Headline
-        tone={error ? "neutral" : !changes ? "loading" : changes.total > 0 ? "info" : "neutral"}
-        detail={detail ?? cluster.label}
-      >
-        {error ? (FAILURES[error.code] ?? "History cannot be shown") : (changes?.headline ?? "Comparing…")}
-      </Headline>
+      <div className="flex flex-wrap items-start justify-between gap-3">
+        <Headline
+          tone={error ? "neutral" : !changes ? "loading" : changes.total > 0 ? "info" : "neutral"}
+          detail={detail ?? cluster.label}
+        >
+          {error ? (FAILURES[error.code] ?? "History cannot be shown") : (changes?.headline ?? "Comparing…")}
+        </Headline>
+        {exported && <Exports sides={exported} />}
+      </div>
       {cluster.error?.code === "retired" ? (
         <Notice tone="neutral">{cluster.error.message}</Notice>
       ) : (
@@ -143,26 +146,6 @@ function Frame({ cluster, changes, error, detail, exported, controls, children }
         <AgainstPicker cluster={cluster} />
         {controls}
         <RetiredClusters />
-        {exported && (
-          <div className="flex gap-2 sm:ml-auto">
-            <a
-              href={hrefOf("/api/v1/changes", { ...exported, format: "markdown" })}
-              download
-              className="control button"
-            >
-              <Download size={14} aria-hidden />
-              Markdown
-            </a>
-            <a
-              href={hrefOf("/api/v1/changes", { ...exported, format: "csv", bom: "1" })}
-              download
-              className="control primary"
-            >
-              <Download size={14} aria-hidden />
-              Export CSV
-            </a>
-          </div>
-        )}
       </div>
       {error && (
         <Notice tone="warning" title={error.message}>
@@ -178,6 +161,21 @@ function Frame({ cluster, changes, error, detail, exported, controls, children }
       )}
       {children}
     </>
+  );
+}
+
+function Exports({ sides }: { sides: UrlChanges }): ReactNode {
+  return (
+    <div className="flex gap-2">
+      <a href={hrefOf("/api/v1/changes", { ...sides, format: "markdown" })} download className="control button">
+        <Download size={14} aria-hidden />
+        Markdown
+      </a>
+      <a href={hrefOf("/api/v1/changes", { ...sides, format: "csv", bom: "1" })} download className="control primary">
+        <Download size={14} aria-hidden />
+        Export CSV
+      </a>
+    </div>
   );
 }
 

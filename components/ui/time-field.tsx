@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { type InputHTMLAttributes, type ReactNode, useState } from "react";
 import { dayAndTimeIn, timeText } from "./time-text";
 
@@ -53,7 +54,7 @@ function ValidInput({ value, onValid, ...attributes }: ValidInputProps): ReactNo
         if (target.validity.valid) onValid(target.value);
       }}
       onBlur={() => setTyped(null)}
-      className="bg-surface font-medium tabular-nums outline-none"
+      className={clsx("bg-surface tabular-nums outline-none", value ? "font-medium" : "text-muted")}
     />
   );
 }
