@@ -8,6 +8,8 @@ export interface NodeUpgrade {
   readonly replaces: boolean;
   /** A new node joins before an old one is drained. */
   readonly addsFirst: boolean;
+  /** A new node is always in the zone of the one that it replaces, even if the pool spans zones. */
+  readonly keepsZone?: boolean;
   /** One command moves every node of a pool, so part of a pool cannot stay behind. */
   readonly wholePool: boolean;
   /** Whether a node may go up several minors at once. Where that is unsettled, only fewest-drains does so, and says it. */

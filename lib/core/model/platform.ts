@@ -22,6 +22,8 @@ export interface Platform {
   readonly title: string;
   /** The provider runs the control plane, so none of its pods or nodes show. */
   readonly hosted: boolean;
+  /** It can scale a pool with an autoscaler of its own, of which no pod shows. */
+  readonly hidesAutoscaler: boolean;
 
   /** What it adds to Kubernetes' version, such as "-eks-". This outranks every other sign. */
   readonly versionStamp?: RegExp;

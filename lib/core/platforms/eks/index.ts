@@ -33,6 +33,8 @@ export const eks: Platform = {
       ? !("kubernetes.io/hostname" in labels) && os.name === "Amazon Linux"
       : manager !== eksctlGroups && manager !== hybrid,
   // A self-managed node is drained and terminated, and its Auto Scaling group then starts another.
+  // A node group grows only if the user runs an autoscaler.
+  hidesAutoscaler: false,
   nodeUpgrade: { ...SURGE, addsFirst: false, wholePool: false },
   playbook: eksPlaybook,
 };

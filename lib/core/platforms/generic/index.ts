@@ -10,6 +10,7 @@ export const generic: Platform = {
   id: "generic",
   title: "Kubernetes",
   hosted: false,
+  hidesAutoscaler: false,
   annotations: [],
   contextNames: [],
   managers: [],
@@ -32,7 +33,13 @@ export const generic: Platform = {
 export const REPLACED_POOL: NodeUpgrade = { ...SURGE, addsFirst: false };
 
 /** The defaults of a provider that runs the control plane. */
-export const hosted: Platform = { ...generic, hosted: true, serverRoles: [], nodeUpgrade: REPLACED_POOL };
+export const hosted: Platform = {
+  ...generic,
+  hosted: true,
+  hidesAutoscaler: true,
+  serverRoles: [],
+  nodeUpgrade: REPLACED_POOL,
+};
 
 /** A provider of which only the labels of its pools are known. */
 export function hostedWithPools(id: string, title: string, ...poolLabels: string[]): Platform {

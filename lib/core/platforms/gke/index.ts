@@ -32,7 +32,7 @@ export const gke: Platform = {
   ],
   // Its own namespaces come with that quota.
   needsQuotaForCriticalPodsIn: (namespace) => !/^(kube-system$|gke-|gmp-system$)/.test(namespace),
-  nodeUpgrade: SURGE,
+  nodeUpgrade: { ...SURGE, keepsZone: true },
   kubeProxy: "static-pod",
   playbook: gkePlaybook,
 };

@@ -34,6 +34,7 @@ test("full nodes under a budget stall, and the finding gives the cause", () => {
   expect(digest(outcome)).toEqual(["blocker shop/web on a,b"]);
   expect(outcome.findings[0]).toMatchObject({
     action: "make room for shop/web",
+    objects: [{ kind: "ReplicaSet", namespace: "shop", name: "web" }],
     message: expect.stringMatching(/short of CPU.*the PodDisruptionBudget shop\/web refuses/),
   });
 });
@@ -76,12 +77,14 @@ test.each([
   expect(digest(check({ ...FULL, ...change }))).toEqual(expected);
 });
 
-test("a pool that the provider may scale unseen leaves a stall to be confirmed", () => {
-  const pool = { kubelet: "v1.34.3-gke.100", labels: { "cloud.google.com/gke-nodepool": "main" } };
-  const nodes = nodesOf("ab", pool);
-  const elsewhere = { affinity: { podAffinity: required({ app: "gone" }, HOSTNAME) } };
-  const [finding] = check({ nodes, pods: replicas("aabb", { spec: elsewhere }), budgets: allButOne(4) }).findings;
-  expect(finding).toMatchObject({ severity: "confirm", message: expect.stringContaining("If the provider scales") });
+test.each([
+  ["GKE, which may scale it unseen", "v1.34.3-gke.100", "cloud.google.com/gke-nodepool", "confirm"],
+  ["EKS, which does not", "v1.34.3-eks-113cf36", "eks.amazonaws.com/nodegroup", "blocker"],
+])("a proved stall in a managed pool of %s", (_, kubelet, label, severity) => {
+  const nodes = nodesOf("ab", { kubelet, labels: { [label]: "main" } });
+  const pods = [...replicas("ab", { cpu: "2" }), ...[2, 3].map((n) => unschedulable(rawPod(`web-${n}`, { cpu: "2" })))];
+  const budgets = [rawBudget("web", { counts: [2, 3, 4] })];
+  expect(check({ nodes, pods, budgets }).findings).toMatchObject([{ severity, subject: "shop/web" }]);
 });
 
 function required(matchLabels: object, topologyKey: string): object {
@@ -139,6 +142,13 @@ describe("a replica that is Pending today", () => {
     const waiting = unschedulable(rawPod("web-2"), "pod has unbound immediate PersistentVolumeClaims");
     const [finding] = check({ pods: [...replicas("ab"), waiting], budgets, nodes: nodesOf("ab", SURGING) }).findings;
     expect(finding).toMatchObject({ severity: "confirm", message: expect.stringContaining("unbound immediate") });
+  });
+
+  test("takes no room on a node that cannot mount its volume", () => {
+    const database = unschedulable(rawPod("db-0", { cpu: "2", labels: {}, owner: "StatefulSet/db", ...mounting("a") }));
+    const scene = { ...FULL, nodes: nodesOf("ab", SURGING), pods: [...FULL.pods, database] };
+    expect(aboutWeb({ ...scene, volumes: [pinnedVolume(HOSTNAME, "a")] })).toEqual([]);
+    expect(aboutWeb(scene)).toEqual([expect.stringMatching(/^confirm/)]);
   });
 
   test("may start on a new node, and so free its peers to take another's room", () => {
@@ -255,16 +265,18 @@ test.each([
   expect(digest(check({ ...DATABASE, ...change }))).toEqual(expected);
 });
 
+const GKE = { kubelet: "v1.34.3-gke.100", labels: { "cloud.google.com/gke-nodepool": "main" } };
+
 test.each([
-  ["one node, in a pool that spans zones", { a: "east", b: "west", c: "west" }, ["warning shop/web on a"]],
-  ["two nodes", { a: "east", b: "east", c: "west" }, []],
-])("a volume whose zone has %s", (_, zones, expected) => {
-  const nodes = Object.entries(zones).flatMap(([name, zone]) =>
-    nodesOf(name, { labels: { ...SURGING.labels, [ZONE]: zone } }),
+  ["one node, in a pool that spans zones", SURGING, "west", ["warning shop/web on a"]],
+  ["two nodes", SURGING, "east", []],
+  ["one node, which is replaced in its own zone", GKE, "west", []],
+])("a volume whose zone has %s", (_, pool, zoneOfB, expected) => {
+  const nodes = Object.entries({ a: "east", b: zoneOfB, c: "west" }).flatMap(([name, zone]) =>
+    nodesOf(name, { ...pool, labels: { ...pool.labels, [ZONE]: zone } }),
   );
-  expect(aboutWeb({ nodes, pods: replicas("a", mounting("east")), volumes: [pinnedVolume(ZONE, "east")] })).toEqual(
-    expected,
-  );
+  const scene = { nodes, pods: replicas("a", mounting("east")), volumes: [pinnedVolume(ZONE, "east")] };
+  expect(aboutWeb(scene)).toEqual(expected);
 });
 
 describe("workloads that lose every replica", () => {

@@ -10,9 +10,15 @@ type TemplateKind = "deployments" | "replicaSets" | "statefulSets";
 export type RehearsalKind = "pods" | "budgets" | "volumes" | "namespaces" | TemplateKind;
 
 export function readForRehearsal(context: RuleContext<RehearsalKind>): RehearsalInput {
-  const { cluster, drained, read } = context;
+  const { cluster, drained, read, has } = context;
   const pods = read("pods").items;
-  const mountsVolume = (pod: Pod): boolean => pod.claims.length > 0 && isEvictedByDrain(pod, drained);
+  const mountsVolume = (pod: Pod): boolean =>
+    pod.claims.length > 0 && (pod.nodeName === null || isEvictedByDrain(pod, drained));
+  // Without its StatefulSet a pod is taken to be OrderedReady, which is the default.
+  const templates = unique([
+    ...templatesThatMatter(pods, drained),
+    ...(has("statefulSets") ? ["statefulSets" as const] : []),
+  ]);
   return {
     cluster,
     order: drainOrder(context),
@@ -20,7 +26,7 @@ export function readForRehearsal(context: RuleContext<RehearsalKind>): Rehearsal
     budgets: read("budgets").items,
     volumes: pods.some(mountsVolume) ? read("volumes").items : [],
     namespaces: pods.some(choosesNamespacesByLabel) ? read("namespaces").items : [],
-    workloads: templatesThatMatter(pods, drained).flatMap((kind) => read(kind).items),
+    workloads: templates.flatMap((kind) => read(kind).items),
   };
 }
 

@@ -1,4 +1,5 @@
 // Drains that stall and pods that never run again. Each is a blocker if it is certain, and otherwise a confirm.
+import { workloadObjectOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { upgradeOf } from "@/lib/core/model/node-upgrade";
 import { isReplicated } from "@/lib/core/rehearsal/pods";
@@ -33,7 +34,7 @@ function doubtAbout(
   if (obstacle?.doubt) return obstacle.doubt;
   if (!pinned && hasAutoscaler)
     return "The autoscaler could not help in the rehearsal, but may have other nodes to offer.";
-  if (!pinned && cluster.platform.hosted && nodes.some(({ manager }) => manager)) {
+  if (!pinned && cluster.platform.hidesAutoscaler && nodes.some(({ manager }) => manager)) {
     return "If the provider scales this pool, it may add a node for it.";
   }
   if (pod.placement.scheduler) return `Its scheduler, ${pod.placement.scheduler}, may decide otherwise.`;
@@ -50,6 +51,7 @@ function findingOf(prediction: Prediction, doubt: string | null): NewFinding {
   const common = {
     severity: doubt ? "confirm" : "blocker",
     subject: workload,
+    objects: [workloadObjectOf(pod)],
     nodes,
     blocks: "nodes",
     action: obstacles[0]?.action ?? `let ${workload} run on another node`,

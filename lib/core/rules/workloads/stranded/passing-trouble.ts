@@ -3,7 +3,7 @@
 import { unique } from "@/lib/core/common/collections";
 import { compareText, listOf, plural } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { workloadObjectOf, workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { workloadsStoppedBy } from "@/lib/core/rehearsal/effect";
 import type { RehearsalInput } from "@/lib/core/rehearsal/input";
@@ -61,6 +61,7 @@ function outage(prediction: Prediction): NewFinding {
   return {
     severity: "warning",
     subject: workload,
+    objects: [workloadObjectOf(prediction.pod)],
     title: "Workload down during a drain",
     nodes,
     blocks: "nodes",
@@ -92,6 +93,7 @@ function restarts(
     {
       severity: "warning",
       subject: null,
+      objects: pods.map(workloadObjectOf),
       variant,
       title,
       nodes: order.filter(({ name }) => nodeNames.has(name)),
@@ -111,6 +113,7 @@ function waits(waiting: readonly Prediction[]): NewFinding[] {
   return waiting.map((each) => ({
     ...common,
     subject: each.workload,
+    objects: [workloadObjectOf(each.pod)],
     nodes: each.nodes,
     blocks: "nodes",
     message: `A replica of ${each.workload} is Pending until the drained node is back: ${causeOf(each)}.`,
@@ -133,8 +136,14 @@ function scaleUps(helped: readonly Prediction[]): NewFinding[] {
 function together(
   all: readonly Prediction[],
   variant: string,
-): Pick<NewFinding, "subject" | "variant" | "nodes" | "blocks"> {
-  return { subject: null, variant, nodes: unique(all.flatMap(({ nodes }) => nodes)), blocks: "nodes" };
+): Pick<NewFinding, "subject" | "objects" | "variant" | "nodes" | "blocks"> {
+  return {
+    subject: null,
+    objects: all.map(({ pod }) => workloadObjectOf(pod)),
+    variant,
+    nodes: unique(all.flatMap(({ nodes }) => nodes)),
+    blocks: "nodes",
+  };
 }
 
 function namesOf(all: readonly { readonly workload: string }[]): string {

@@ -3,7 +3,7 @@ import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { Volume } from "@/lib/core/evidence/kinds/volumes";
-import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { workloadObjectOf, workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { upgradeOf } from "@/lib/core/model/node-upgrade";
@@ -19,6 +19,7 @@ export function dataLosses(input: RehearsalInput, context: RuleContext): NewFind
   return [...onReplacedNodes(input, context, isLost)].map(([workload, pods]) => ({
     severity: "confirm",
     subject: workload,
+    objects: pods.slice(0, 1).map(workloadObjectOf),
     variant: "local-data",
     title: "Data on a replaced node",
     action: `move the data of ${workload} off its nodes`,
@@ -43,6 +44,7 @@ export function volumesInLoneZones(input: RehearsalInput, context: RuleContext):
     node.zone !== null &&
     node.pool !== null &&
     !isKarpenters(node) &&
+    !upgradeOf(node, cluster).keepsZone &&
     (zoneCounts.get(node.pool) ?? 0) > 1 &&
     (byZone.get(node.zone)?.length ?? 0) === 1;
   const isAtRisk = (volume: Volume, node: ClusterNode): boolean => mayLoseZone(node) && isHeldToZone(volume, node);
@@ -52,6 +54,7 @@ export function volumesInLoneZones(input: RehearsalInput, context: RuleContext):
     return {
       severity: "warning",
       subject: workload,
+      objects: pods.slice(0, 1).map(workloadObjectOf),
       variant: "lone-zone",
       title: "Volume's zone may lose its only node",
       nodes,
