@@ -50,7 +50,7 @@ export async function history({ cluster, w, report }: Rig): Promise<void> {
     const diffs = await repeated(11, async (round) => {
       let answer = "";
       const time = await timed(async () => {
-        answer = await get(`${url}/api/v1/changes?from=${dayIn(round, 1)}&to=${dayIn(round, 8)}`);
+        answer = await get(`${url}/api/v1/changes?from=${dayIn(round, 2)}&to=${dayIn(round, 8)}`);
       });
       const { changes }: Changes = JSON.parse(answer);
       insist(changes.filter(({ kind }) => kind === "node").length === 2 * NODES, "a week replaces every node");
