@@ -65,6 +65,7 @@ export async function accessFor(context: Context, credentials: Credentials, logi
   };
   await config.applyToHTTPSOptions(options);
   // The library has no setting for keep-alive, and would otherwise open a new connection for every page.
-  if (options.agent) Object.assign(options.agent, { keepAlive: true });
+  // A read of many kinds opens a connection for each. In a fleet, thousands of those would then lie idle in memory.
+  if (options.agent) Object.assign(options.agent, { keepAlive: true, maxFreeSockets: 2 });
   return { server, proxy, options, secrets: [credentials.token ?? "", credentials.password ?? ""].filter(Boolean) };
 }
