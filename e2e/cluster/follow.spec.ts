@@ -71,7 +71,8 @@ test("follows nodes and kube-proxy as they come, change and go", async () => {
 });
 
 test("a quiet cluster is not listed again, but one behind a proxy that swallows events is", async () => {
-  const proxy = await startSwallowingProxy(Number(new URL(cluster.url).port), readFileSync(cluster.caFile));
+  const { token } = JSON.parse(readFileSync(cluster.kubeconfig, "utf8")).users[0].user;
+  const proxy = await startSwallowingProxy(Number(new URL(cluster.url).port), readFileSync(cluster.caFile), token);
   try {
     const server = `http://${proxy.host}`;
     const { until } = follow("admin", { ...QUICK, pollEveryMs: 60_000, eventVouchesMs: 0 }, { server });

@@ -49,12 +49,13 @@ export async function startDroppingNetwork(port) {
   return { ...(await listen(server, [])), drop, mend };
 }
 
-/** Plain HTTP in front of an API server. While it `swallows`, watches begin and end as usual, but hold no events. */
-export async function startSwallowingProxy(port, ca) {
+/** Like `kubectl proxy`. While it `swallows`, watches begin and end as usual, but hold no events. */
+export async function startSwallowingProxy(port, ca, token) {
   const asked = [];
   const switches = { swallows: false };
-  const server = http.createServer(({ url: path, headers }, response) => {
+  const server = http.createServer(({ url: path, headers: given }, response) => {
     asked.push(path);
+    const headers = { ...given, authorization: `Bearer ${token}` };
     const upstream = https.get({ host: "127.0.0.1", port, path, headers, ca }, (answer) => {
       response.writeHead(answer.statusCode, answer.headers).flushHeaders();
       answer.on("data", (chunk) => (switches.swallows && path.includes("watch=true")) || response.write(chunk));
