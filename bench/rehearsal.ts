@@ -20,7 +20,9 @@ export async function rehearsal(report: Report): Promise<void> {
   );
   for (const { stdout } of rounds.flatMap(({ whole, tenth }) => [whole, tenth])) {
     const { findings, passed }: Readiness = JSON.parse(stdout).results[0];
-    const inFullPool = findings.filter(({ subject }) => Number(subject?.split("app-")[1]) % POOLS === 0);
+    const inFullPool = findings
+      .flatMap(({ rule, objects }) => (rule === "drain-stranded" ? objects : []))
+      .filter(({ name }) => Number(name.split("app-")[1]) % POOLS === 0);
     insist(inFullPool.length > 0, "pods of the full pool have nowhere to go");
     insist(passed.includes("webhook-unavailable"), "the webhooks were judged");
   }

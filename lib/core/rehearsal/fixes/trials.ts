@@ -18,15 +18,17 @@ export interface Fix {
 /** "cleared" if the fix works, else what still goes wrong, or "untried" if the effort is spent. */
 export type TrialResult = "cleared" | "untried" | Incident;
 
-/** Fixes are tried until about this many pods have been simulated, but at least this many times in any cluster. */
-const MOST_PODS_SIMULATED = 300_000;
-const FEWEST_TRIALS = 2;
+/** Fixes are tried until about this many pods have been simulated, or half as many once an incident has a fix. */
+const MOST_PODS_SIMULATED = 200_000;
+/** However large the cluster, this is enough to find that each of three zones needs a node. */
+const FEWEST_TRIALS = 3;
 
 export class Trials {
   /** The fixes that have worked for some workload, and that are not about one alone. */
   readonly shared = new Set<Fix>();
   readonly #tried = new Map<string, Simulations[]>();
-  /** The workloads that already have lasting trouble, and the worst that any other may get from a fix is none. */
+  readonly #cleared = new Set<Incident>();
+  /** The workloads that have lasting trouble without any fix. */
   readonly #troubled: ReadonlySet<string>;
   #podsSimulated = 0;
 
@@ -40,8 +42,7 @@ export class Trials {
   /** A fix works if the incident's workload is rid of it and of anything worse, and no other workload is harmed. */
   run(fix: Fix, incident: Incident): TrialResult {
     const key = `${fix.scope} ${fix.advice}`;
-    const isSpent = this.#tried.size >= FEWEST_TRIALS && this.#podsSimulated > MOST_PODS_SIMULATED;
-    if (isSpent && !this.#tried.has(key)) return "untried";
+    if (!this.#tried.has(key) && this.#isSpentFor(incident)) return "untried";
     const variants = memo(this.#tried, key, () =>
       fix.apply(this.input).map((changed) => new Simulations(modelOf(changed), this.unchanged.unexplained)),
     );
@@ -54,7 +55,13 @@ export class Trials {
       if (left) return left;
     }
     if (fix.scope === undefined) this.shared.add(fix);
+    this.#cleared.add(incident);
     return "cleared";
+  }
+
+  #isSpentFor(incident: Incident): boolean {
+    if (this.#cleared.has(incident)) return this.#podsSimulated > MOST_PODS_SIMULATED / 2;
+    return this.#podsSimulated > MOST_PODS_SIMULATED && this.#tried.size >= FEWEST_TRIALS;
   }
 
   #find(simulations: Simulations, wanted: (incident: Incident) => boolean): Incident | undefined {
