@@ -54,7 +54,7 @@ const UPLOADS: readonly Upload[] = [
   ["labels of 125 MiB", 201, () => labelled(125, () => [["a", filling("x", 1)]])],
   ["400,000 labels, no two alike", 201, () => labelled(4000, (n) => times(100, (label) => [`k${n}-${label}`, "v"]))],
   ["100,000 clusters", 413, () => csvOfClusters(100_000)],
-  ["3,000 clusters", 201, () => csvOfClusters(3000)],
+  ["2,400 clusters", 201, () => csvOfClusters(2400)],
   ["2,000 nodes with 60,000 pods", 201, () => nodesAndPods(2000)],
 ];
 

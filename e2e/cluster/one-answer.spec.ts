@@ -17,8 +17,8 @@ test("Fleet and the metrics follow a node that fails, and a budget that Readines
   expect([await fleet(), await metrics()]).toEqual(["ready", "ready"]);
 
   await setReady("False");
-  await expect.poll(metrics).toBe("blocked");
-  expect(await fleet()).toBe("blocked");
+  await expect.poll(metrics).toBe("unknown");
+  expect([await fleet(), (await json("/api/v1/readiness")).verdict]).toEqual(["unknown", "unknown"]);
   await setReady("True");
   await expect.poll(fleet).toBe("ready");
 

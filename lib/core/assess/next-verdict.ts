@@ -64,6 +64,7 @@ export function interimVerdictOf(
     const summary = `Blocked for ${now.target}, as found before the nodes last changed: ${blockers.join("; ")}.`;
     return { ...combined, verdict: "blocked", summary };
   }
+  if (now.findings.some(({ severity }) => severity === "confirm")) return combined;
   const cause = earlier ? "the cluster has changed since its pods were read" : "its pods must be read again";
   return { ...combined, summary: `Unknown: ${cause}.` };
 }
