@@ -46,6 +46,7 @@ test("the budgets of two namespaces prove nothing of a third, until the user vou
   const doubted = await judge(files, { controlPlane: "1.34" });
   expect(doubted.verdict).toBe("unknown");
   expect(doubted.toSettle).toContainEqual(expect.stringMatching(/^Vouch for .*disruption budgets.*--complete/));
+  expect(doubted.toSettle.filter((sentence) => sentence.includes("--complete"))).toHaveLength(1);
   expect(doubted.passed).not.toContain("drain-blocked");
   expect((await judge(files, { controlPlane: "1.34", complete: true })).passed).toContain("drain-blocked");
 });

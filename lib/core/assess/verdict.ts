@@ -47,7 +47,9 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
   const missingEvidence = missingEvidenceOf(unrun);
   const toSettle = unique([
     ...sentencesFor(missingEvidence),
-    ...unrun.flatMap(({ gap }) => (gap && !gap.missing ? gap.reason : [])),
+    ...unrun
+      .flatMap(({ gap }) => (gap && !gap.missing ? gap.reason : []))
+      .filter((own) => !missingEvidence.some(({ reason }) => reason === own)),
     ...confirms.map((finding) => `${capitalised(actionOf(finding))}. ${finding.fix}`),
   ]);
 

@@ -50,7 +50,10 @@ export function groupedGaps({
   missingEvidence,
 }: Pick<Readiness, "notChecked" | "missingEvidence">): GroupedGap[] {
   const listed = new Set(missingEvidence.flatMap(({ rules }) => rules));
-  const gaps = notChecked.map((gap) => (listed.has(gap.rule) ? { ...gap, reason: LACKS_LISTED_EVIDENCE } : gap));
+  const reasons = new Set(missingEvidence.map(({ reason }) => reason));
+  const gaps = notChecked.map((gap) =>
+    listed.has(gap.rule) || reasons.has(gap.reason) ? { ...gap, reason: LACKS_LISTED_EVIDENCE } : gap,
+  );
   return [...groupBy(gaps, ({ cause, reason }) => `${cause} ${reason}`).values()].flatMap((alike) => {
     const [first] = alike;
     if (!first) return [];
