@@ -112,15 +112,12 @@ export class SceneCluster {
     return { ran: [...before.keys()], stalls, stranded, waited: unique(waited), log: this.#log };
   }
 
-  /** It joins cordoned, so that its DaemonSet pods come first, as they do on a real node that is not yet ready. */
   async addNodeLike(original: string, name: string): Promise<void> {
     const sketch = { ...this.#sketches.get(original), name };
     this.#sketches.set(name, sketch);
-    const node = nodeOf({ ...sketch, taints: [...(sketch.taints ?? []), CORDON_TAINT] }, this.#upgrade);
-    const cordoned = { ...node, spec: { ...node.spec, unschedulable: true } };
-    await this.api.create(cordoned);
+    await this.api.create(nodeOf(sketch, this.#upgrade));
+    await this.#settling.schedulerCaughtUp();
     await this.settle(`added ${name}`);
-    await this.setCordoned(name, false);
   }
 
   async setCordoned(name: string, cordoned: boolean): Promise<void> {

@@ -27,10 +27,10 @@ export class ClusterState {
   readonly #domains = new Map<Topology, Map<string, number>>();
   readonly #attachments = new Map<Volume, Map<ModelNode, number>>();
 
-  /** Today's cluster. It only ever starts with the pods for which `includes` holds, and so does a node that joins. */
+  /** Today's cluster, with the pods for which `includes` holds. */
   constructor(
     readonly model: ClusterModel,
-    private readonly includes: (pod: ModelPod) => boolean = () => true,
+    includes: (pod: ModelPod) => boolean = () => true,
   ) {
     this.#free = model.allocatable.slice();
     this.#states = model.nodes.map(() => "absent");
@@ -101,9 +101,10 @@ export class ClusterState {
     this.#offer(node);
   }
 
-  join(node: ModelNode): void {
+  /** It runs those of its original's per-node pods for which `includes` holds. */
+  join(node: ModelNode, includes: (pod: ModelPod) => boolean = () => true): void {
     this.#setState(node, "schedulable");
-    for (const pod of this.model.perNodePods.get(node.original) ?? []) if (this.includes(pod)) this.add(pod, node);
+    for (const pod of this.model.perNodePods.get(node.original) ?? []) if (includes(pod)) this.add(pod, node);
     this.#offer(node);
   }
 

@@ -1,6 +1,10 @@
 // What a drain makes of a pod.
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import type { Taint } from "@/lib/core/model/node";
+import { toleratesTaint } from "@/lib/core/model/placement";
 import { isReplacedByOperator, perNodeWorkloadOf } from "@/lib/core/operators/registry";
+
+const NOT_READY: Taint = { key: "node.kubernetes.io/not-ready", effect: "NoSchedule" };
 
 export function isFinished({ phase }: Pod): boolean {
   return phase === "Succeeded" || phase === "Failed";
@@ -24,6 +28,14 @@ export function belongsToNode(pod: Pod): boolean {
 /** Its workload has one pod, whose stopping is no outage: a virtual machine that may migrate, or one of Ceph's OSDs. */
 export function isKeptUpByOperator(pod: Pod): boolean {
   return pod.labels["kubevirt.io"] === "virt-launcher" || perNodeWorkloadOf(pod) !== null;
+}
+
+/**
+ * Whether Pending pods can fill a new node before this per-node pod gets there. One that tolerates a node that is not
+ * yet ready comes first, and one with a priority makes room for itself.
+ */
+export function mayStartLate({ mirror, placement }: Pod): boolean {
+  return !mirror && placement.priority <= 0 && !toleratesTaint(placement, NOT_READY);
 }
 
 /** Of a StatefulSet's pod, which is named after it. */

@@ -14,7 +14,7 @@ import { NodeSearch } from "./node-search";
 import type { Drain, ModelNode } from "./nodes";
 import type { PodClass } from "./pod-classes";
 import type { PodGroup } from "./pod-groups";
-import { isReplicated } from "./pods";
+import { isReplicated, mayStartLate } from "./pods";
 import type { SimulationResult } from "./simulation";
 
 /** A proof costs a look at every node. One that has failed at this many drains will hardly succeed at the next. */
@@ -57,8 +57,7 @@ class Proof {
 
   constructor(private readonly model: ClusterModel) {
     // A Job may have finished by then.
-    const lasts = ({ pod, home }: ModelPod): boolean =>
-      home !== null && pod.controller?.kind !== "Job" && pod.placement.priority >= this.#preemptingPriority;
+    const lasts = ({ pod, home }: ModelPod): boolean => home !== null && pod.controller?.kind !== "Job";
     this.#state = new ClusterState(model, lasts);
     this.#search = new NodeSearch(this.#state);
     this.#certain = countBy(model.pods.filter(lasts), ({ podClass }) => podClass);
@@ -74,7 +73,7 @@ class Proof {
   }
 
   beginDrain({ node, successor, addsFirst }: Drain): CertainState {
-    if (addsFirst) this.#state.join(successor);
+    if (addsFirst) this.#join(successor);
     this.#state.cordon(node);
     const evicted = this.#forget(node, ({ podClass }) => !podClass.isPerNode);
     return { state: this.#state, drained: node, evicted, sizeOf: (group) => this.#groupSizes.get(group) ?? 0 };
@@ -86,7 +85,7 @@ class Proof {
     const returning = evicted.filter(({ podClass }) => isPredictable(podClass) && !this.#search.find(podClass));
     if (successor === node) state.bringBack(node);
     else state.leave(node);
-    if (successor !== node && !addsFirst) state.join(successor);
+    if (successor !== node && !addsFirst) this.#join(successor);
     for (const pod of returning) {
       const { podClass } = pod;
       if (!podClass.suitable.includes(successor) || !hasRoom(podClass, successor, state)) continue;
@@ -136,6 +135,10 @@ class Proof {
       }
       return placed;
     });
+  }
+
+  #join(node: ModelNode): void {
+    this.#state.join(node, ({ pod }) => pod.placement.priority >= this.#preemptingPriority && !mayStartLate(pod));
   }
 
   #forget(node: ModelNode, chosen: (pod: ModelPod) => boolean): ModelPod[] {

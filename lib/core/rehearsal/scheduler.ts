@@ -9,6 +9,7 @@ import type { ModelPod } from "./model";
 import { NodeSearch } from "./node-search";
 import type { ModelNode } from "./nodes";
 import type { PodClass } from "./pod-classes";
+import { mayStartLate } from "./pods";
 
 export class Scheduler {
   /** The pods that have no node, each with the node that it lost, if it has had one. */
@@ -19,8 +20,8 @@ export class Scheduler {
   preemptingPriority: number = Number.NEGATIVE_INFINITY;
   /** Those of the waiting pods that may yet get a node. */
   readonly #queue = new Map<PodClass, ModelPod[]>();
-  /** Per-node pods that were preempted, each of which waits for room on its own node. */
-  #preemptedOn: [ModelPod, ModelNode][] = [];
+  /** Per-node pods that were preempted or came late, each with the only node that it can run on. */
+  #waitingForOwnNode: [ModelPod, ModelNode][] = [];
   readonly #search: NodeSearch;
 
   /** Without `chance`, a pod goes to the newest node that takes it. */
@@ -43,12 +44,22 @@ export class Scheduler {
     if (pod.pod.controller) this.#enqueue(pod, node);
   }
 
+  /** A new node joins. Its per-node pods usually start first, but waiting pods can win the race. */
+  join(node: ModelNode): void {
+    const { state } = this.moment;
+    const own = state.model.perNodePods.get(node.original) ?? [];
+    const late = this.chance?.interrupts() ? own.filter(({ pod }) => mayStartLate(pod)) : [];
+    state.join(node, (pod) => !late.includes(pod));
+    for (const pod of late) this.#waitingForOwnNode.push([pod, node]);
+    this.run();
+  }
+
   /** Places waiting pods until none can be. One pod's arrival can let in another, by an affinity or a spread. */
   run(): void {
     const { state } = this.moment;
     do while (this.#placeEachClass());
     while (this.#scaleUp());
-    this.#preemptedOn = this.#preemptedOn.filter(([pod, node]) => {
+    this.#waitingForOwnNode = this.#waitingForOwnNode.filter(([pod, node]) => {
       const returns = fits(pod.podClass, node, state);
       if (returns) state.add(pod, node);
       return !returns;
@@ -128,7 +139,7 @@ export class Scheduler {
         state.add(other, node);
         if (!helps || fits(podClass, node, state)) continue;
         state.remove(other, node);
-        if (other.podClass.isPerNode) this.#preemptedOn.push([other, node]);
+        if (other.podClass.isPerNode) this.#waitingForOwnNode.push([other, node]);
         this.replace(other, node);
       }
       if (helps) return node;

@@ -91,20 +91,14 @@ class Simulation {
   #upgrade({ node, successor, addsFirst }: Drain): void {
     const { state } = this.moment;
     const scheduler = this.#scheduler;
-    if (addsFirst) {
-      state.join(successor);
-      scheduler.run();
-    }
+    if (addsFirst) scheduler.join(successor);
     state.cordon(node);
     scheduler.run();
     this.#drain(node);
     if (successor === node) state.bringBack(node);
     else for (const pod of state.leave(node)) scheduler.replace(pod, node);
     scheduler.run();
-    if (successor !== node && !addsFirst) {
-      state.join(successor);
-      scheduler.run();
-    }
+    if (successor !== node && !addsFirst) scheduler.join(successor);
   }
 
   #drain(node: ModelNode): void {

@@ -168,6 +168,19 @@ describe("a replica that is Pending today", () => {
   });
 });
 
+test("Pending pods can fill a new node before its DaemonSet pod, and so take the room that was left for another", () => {
+  const beside = (spec: object) => [
+    ...replicas("ab", { cpu: "250m", owner: "DaemonSet/agent", spec }, "agent"),
+    ...replicas("ab", { cpu: "1" }, "large"),
+    unschedulable(replicas("aaa", { cpu: "1" }, "large")[2]),
+    ...replicas("ab", { cpu: "750m" }),
+  ];
+  const lasting = (spec: object) =>
+    aboutWeb({ nodes: nodesOf("ab", REPLACED), pods: beside(spec) }).filter((line) => !line.startsWith("info"));
+  expect(lasting({})).toEqual([expect.stringMatching(/^confirm/)]);
+  expect(lasting({ tolerations: [{ operator: "Exists" }] })).toEqual([]);
+});
+
 test("pods of a lower priority are no obstacle", () => {
   const filler = replicas("c", { cpu: "2" }, "filler");
   const atPriority = (priority: number) =>
