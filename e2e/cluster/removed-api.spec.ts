@@ -40,13 +40,15 @@ test("a Helm release is named after a restart, and the finding's own fix clears 
   };
   const sh = (command: string) =>
     execFileSync("sh", ["-c", command], { cwd: cluster.dir, env, encoding: "utf8", stdio: "pipe" });
+  // Helm 4's server-side apply would replace the old entry. Helm 3's way leaves it, which is the harder case.
+  const clientSide = sh("helm upgrade --help").includes("--server-side") ? "--server-side=false" : "";
   const deploy = (version: string) => {
     const spec = { priorityLevelConfiguration: { name: "workload-low" } };
     const object = { apiVersion: `${GROUP}/${version}`, kind: "FlowSchema", metadata: { name: "batch" }, spec };
     mkdirSync(path.join(chart, "templates"), { recursive: true });
     writeFileSync(path.join(chart, "Chart.yaml"), "apiVersion: v2\nname: limits\nversion: 1.0.0\n");
     writeFileSync(path.join(chart, "templates/schema.yaml"), JSON.stringify(object));
-    sh("helm upgrade --install limits chart --namespace default");
+    sh(`helm upgrade --install limits chart --namespace default ${clientSide}`);
   };
   const check = async (...flags: string[]) => {
     const input = flags.length > 0 ? sh("helm get manifest limits") : undefined;
@@ -71,7 +73,8 @@ test("a Helm release is named after a restart, and the finding's own fix clears 
 
   expect(written.fix).toContain(`a chart that uses ${GROUP}/v1,`);
   deploy("v1");
-  sh(/kubectl patch .*$/.exec(written.fix)[0]);
+  const [outdated] = await check();
+  sh(/kubectl patch .*$/.exec(outdated.fix)[0]);
   expect(await check("--manifests", "-")).toBe("passed");
 
   await cluster.restart({ minor: 32 });

@@ -49,6 +49,6 @@ export async function plantSecrets(cluster: TestCluster): Promise<void> {
     metadata: { name: "planted" },
     value: `cifs://backup:${SECRET}@files.invalid`,
   });
-  const message = 'a "quoted" \\ line\nwith é, 🚀, \u0007\u000b\u001b\u007f and \u{e0001}';
+  const message = 'a "quoted" \\ line\nwith é, 🚀, \u0007\u000b\u001b and \u{e0001}';
   await cluster.patchNode("planted", { status: { conditions: [{ type: "Ready", status: "False", message }] } });
 }

@@ -76,7 +76,7 @@ function fixFor(use: ApiUse, releases: readonly string[]): string {
       `Find the callers in the audit log, by the annotation k8s.io/deprecated, and move them to ${version}.`,
     requested && "The mark of a request outlives a fix, until the API server restarts: waive it then.",
     first &&
-      `An object's record stays if nothing else in it changes, or its tool is gone. Once its source is corrected, clear it, as with: ${clearCommand(first, use)}`,
+      `An object's record stays if nothing else in it changes, or its tool is gone. If one is still named after that, correct its record, as with: ${clearCommand(first, use)}`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
