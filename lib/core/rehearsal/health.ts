@@ -4,7 +4,6 @@ import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import { evictionRefusal } from "./eviction";
 import { adjust, memo } from "./memo";
 import type { ClusterModel, ModelPod } from "./model";
-import { ordinalOf } from "./pods";
 
 export class Health {
   readonly #ready = new Map<string, number>();
@@ -14,6 +13,8 @@ export class Health {
   readonly #missing = new Map<Budget, Set<ModelPod>>();
   /** The pods of each ordered StatefulSet that are not ready. */
   readonly #unready = new Map<string, Set<ModelPod>>();
+  /** The one of those with the lowest ordinal, where that has been worked out since they last changed. */
+  readonly #firstUnready = new Map<string, ModelPod | null>();
 
   constructor({ pods, healthyAtStart }: ClusterModel) {
     for (const pod of pods) {
@@ -28,7 +29,7 @@ export class Health {
     const { workload, budget, isOrdered } = pod.podClass;
     if (!pod.getsReady) return;
     adjust(this.#ready, workload, 1);
-    if (isOrdered) this.#unready.get(workload)?.delete(pod);
+    if (isOrdered) this.#changeUnready(workload).delete(pod);
     if (!budget) return;
     adjust(this.#healthy, budget, 1);
     this.#missing.get(budget)?.delete(pod);
@@ -66,15 +67,25 @@ export class Health {
   }
 
   /** The unready pod that keeps an ordered StatefulSet from making this one. */
-  unreadyPredecessorOf({ pod, podClass }: ModelPod): ModelPod | undefined {
+  unreadyPredecessorOf({ ordinal, podClass }: ModelPod): ModelPod | undefined {
     if (!podClass.isOrdered) return undefined;
-    const first = least(this.#unready.get(podClass.workload) ?? [], (a, b) => ordinalOf(a.pod) - ordinalOf(b.pod));
-    return first && ordinalOf(first.pod) < ordinalOf(pod) ? first : undefined;
+    const { workload } = podClass;
+    const first = memo(this.#firstUnready, workload, () => least(this.#unready.get(workload) ?? [], byOrdinal) ?? null);
+    return first && first.ordinal < ordinal ? first : undefined;
+  }
+
+  #changeUnready(workload: string): Set<ModelPod> {
+    this.#firstUnready.delete(workload);
+    return memo(this.#unready, workload, () => new Set());
   }
 
   #markUnready(pod: ModelPod): void {
     const { workload, budget, isOrdered } = pod.podClass;
-    if (isOrdered) memo(this.#unready, workload, () => new Set<ModelPod>()).add(pod);
+    if (isOrdered) this.#changeUnready(workload).add(pod);
     if (budget && pod.getsReady && pod.pod.controller) memo(this.#missing, budget, () => new Set<ModelPod>()).add(pod);
   }
+}
+
+function byOrdinal(a: ModelPod, b: ModelPod): number {
+  return a.ordinal - b.ordinal;
 }

@@ -11,7 +11,7 @@ import type { PodClass } from "./pod-classes";
 import { classifier } from "./pod-classes";
 import type { Topology } from "./pod-groups";
 import { PodGroups } from "./pod-groups";
-import { isLive } from "./pods";
+import { isLive, ordinalOf } from "./pods";
 import { amountsOf, requestsOf } from "./resources";
 
 /** A pod, and each pod that replaces it in turn. */
@@ -22,6 +22,8 @@ export interface ModelPod {
   readonly home: ModelNode | null;
   /** Whether it is ready while it has a node. */
   readonly getsReady: boolean;
+  /** Its place in an ordered StatefulSet, and otherwise zero. */
+  readonly ordinal: number;
 }
 
 export interface ClusterModel {
@@ -55,7 +57,8 @@ export function modelOf(input: RehearsalInput): ClusterModel {
   const pods = live.map((pod): ModelPod => {
     const podClass = classOf(pod);
     const home = nodeNamed.get(pod.nodeName ?? "") ?? null;
-    return { pod, podClass, home, getsReady: pod.ready || !home || recovering.has(podClass.budget) };
+    const ordinal = podClass.isOrdered ? ordinalOf(pod) : 0;
+    return { pod, podClass, home, ordinal, getsReady: pod.ready || !home || recovering.has(podClass.budget) };
   });
   const healthyAtStart = (budget: Budget): number => recovering.get(budget) ?? budget.currentHealthy;
   return {

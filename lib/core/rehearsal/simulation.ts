@@ -158,9 +158,14 @@ class Simulation {
   }
 
   #explain(kind: IncidentKind, pod: ModelPod, lost: ModelNode): Obstacle[] {
-    const { state } = this.moment;
+    const { state, health } = this.moment;
     if (kind === "scale-up") return [];
     if (kind === "no-node-left") return [whyNoneSuits(pod.podClass, lost, ({ isReplaced }) => !isReplaced, state)];
+    // A pod that waits for another which has no node is held up by whatever keeps that one from a node.
+    const predecessor = health.unreadyPredecessorOf(pod);
+    const { waiting } = this.#scheduler;
+    if (predecessor && waiting.has(predecessor))
+      return this.#explain(kind, predecessor, waiting.get(predecessor) ?? lost);
     const hold = holdOn(pod, this.moment);
     return hold ? [hold] : obstaclesTo(pod.podClass, lost, state);
   }

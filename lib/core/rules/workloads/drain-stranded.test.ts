@@ -210,7 +210,10 @@ test("a resource that pods get without their node listing it is no obstacle", ()
 test("a workload that only one node suits is down until that is back, or for good if it is replaced", () => {
   const pods = replicas("a", { spec: { nodeSelector: { [HOSTNAME]: "a" } } });
   expect(digest(check({ pods }))).toEqual(["warning shop/web on a"]);
-  expect(digest(check({ pods, nodes: nodesOf("ab", { pool: "general" }) }))).toEqual(["blocker shop/web on a"]);
+  const nodes = nodesOf("ab", { pool: "general" });
+  expect(digest(check({ pods, nodes }))).toEqual(["blocker shop/web on a"]);
+  const underVolcano = pods.map((pod) => ({ ...pod, spec: { ...pod.spec, schedulerName: "volcano" } }));
+  expect(digest(check({ pods: underVolcano, nodes }))).toEqual(["confirm shop/web on a"]);
 });
 
 describe("a template that sets nodeName", () => {
@@ -276,6 +279,14 @@ test.each([
   ],
 ])("local volumes on nodes %s", (_, change, expected) => {
   expect(digest(check({ ...DATABASE, ...change }))).toEqual(expected);
+});
+
+test("a pod that waits for an earlier one of its StatefulSet is explained by what holds that one", () => {
+  const pods = replicas("bac", (node) => ({ ...mounting(node), owner: "StatefulSet/web" }));
+  const budgets = [rawBudget("web", { counts: [3, 1, 3], spec: { maxUnavailable: 2 } })];
+  expect(check({ ...DATABASE, pods, budgets }).findings).toMatchObject([
+    { severity: "blocker", message: expect.stringContaining("own disk") },
+  ]);
 });
 
 const GKE = { kubelet: "v1.34.3-gke.100", labels: { "cloud.google.com/gke-nodepool": "main" } };

@@ -1,12 +1,11 @@
 import { isHandedOver } from "@/lib/core/operators/registry";
-import type { RehearsalInput } from "@/lib/core/rehearsal/input";
 import { rehearseOnce } from "@/lib/core/rehearsal/rehearse";
 import type { Rule } from "../rule";
 import { NO_DRAINS } from "./drains";
 import { unmountableVolumes, type VolumeEvidence } from "./retired-volumes";
 import type { RehearsalKind } from "./stranded/evidence";
 import { readForRehearsal } from "./stranded/evidence";
-import { lastingTrouble } from "./stranded/lasting-trouble";
+import { isLastingTrouble, lastingTrouble } from "./stranded/lasting-trouble";
 import { passingTrouble } from "./stranded/passing-trouble";
 import { dataLosses, volumesInLoneZones } from "./stranded/volumes";
 
@@ -21,23 +20,21 @@ export const drainStranded: Rule<RehearsalKind | VolumeEvidence> = {
   check(context) {
     if (context.drained.size === 0) return NO_DRAINS;
     if (context.read("pods").items.length === 0) return { findings: unmountableVolumes(context) };
-    const input: RehearsalInput = readForRehearsal(context);
+    const input = readForRehearsal(context);
     const rehearsal = rehearseOnce({ ...input, budgets: input.budgets.filter((budget) => !isHandedOver(budget)) });
 
-    // A workload gets one finding, which is the first in this order. Only a proved stall outranks the loss of data.
-    const lasting = lastingTrouble(rehearsal, context);
-    const serious = [
-      ...lasting.filter(({ title }) => title === "Drain will stall"),
-      ...dataLosses(input, context),
-      ...lasting,
-    ];
-    const bySubject = new Map(serious.toReversed().map((finding) => [finding.subject, finding]));
-    const isReported = (workload: string): boolean => bySubject.has(workload);
+    // A workload gets one finding. The loss of its data outranks all but a drain that is certain to stall.
+    const byWorkload = new Map(dataLosses(input, context).map((finding) => [finding.subject, finding]));
+    for (const prediction of rehearsal.predictions.filter(isLastingTrouble)) {
+      const finding = lastingTrouble(prediction, rehearsal, context);
+      const isCertainStall = prediction.kind === "stall" && finding.severity === "blocker";
+      if (isCertainStall || !byWorkload.has(finding.subject)) byWorkload.set(finding.subject, finding);
+    }
     return {
       findings: [
-        ...new Set(serious.flatMap(({ subject }) => bySubject.get(subject) ?? [])),
-        ...volumesInLoneZones(input, context).filter(({ subject }) => !bySubject.has(subject)),
-        ...passingTrouble(rehearsal, input, isReported),
+        ...byWorkload.values(),
+        ...volumesInLoneZones(input, context).filter(({ subject }) => !byWorkload.has(subject)),
+        ...passingTrouble(rehearsal, input, (workload) => byWorkload.has(workload)),
         ...unmountableVolumes(context),
       ],
     };

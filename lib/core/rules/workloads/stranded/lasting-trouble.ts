@@ -12,15 +12,21 @@ import { causeOf, fixesOf } from "./wording";
 const NO_FIX =
   "No single change that Skewboard rehearsed clears this. Remove each obstacle that is named here, and check again.";
 
-export function lastingTrouble({ predictions, hasAutoscaler }: Rehearsal, context: RuleContext<"pods">): NewFinding[] {
-  return predictions
-    .filter((prediction) => isLasting(prediction) && (prediction.kind === "stall" || !mayNotNeedNode(prediction)))
-    .map((prediction) => findingOf(prediction, doubtAbout(prediction, hasAutoscaler, context)));
+export function isLastingTrouble(prediction: Prediction): boolean {
+  return prediction.kind === "stall" || (isLasting(prediction) && !mayNotNeedNode(prediction));
 }
 
-/** A Job's pod may be meant for that one node and time, and another scheduler's filters are not known. */
+export function lastingTrouble(
+  prediction: Prediction,
+  { hasAutoscaler }: Rehearsal,
+  context: RuleContext<"pods">,
+): NewFinding {
+  return findingOf(prediction, doubtAbout(prediction, hasAutoscaler, context));
+}
+
+/** A Job's pod may be meant for that one node and time. */
 export function mayNotNeedNode({ pod }: Prediction): boolean {
-  return pod.controller?.kind === "Job" || pod.placement.scheduler !== null;
+  return pod.controller?.kind === "Job";
 }
 
 /** Why it may not come true, as a sentence. Null if it is certain. */
