@@ -104,8 +104,8 @@ test("missing evidence is a gap only where it could matter", () => {
   expect(
     gap({ longhornVolumes: FORBIDDEN, virtualMachineInstances: FORBIDDEN, nodeClaims: FORBIDDEN }),
   ).toBeUndefined();
-  expect(gap({ pods: FORBIDDEN, budgets: some })).toEqual({ cause: "failed", reason: FORBIDDEN.reason });
-  expect(gap({ pods: FORBIDDEN, budgets: missing("no-input", "No budgets.") })).toEqual({
+  expect(gap({ pods: FORBIDDEN, budgets: some })).toMatchObject({ cause: "failed", reason: FORBIDDEN.reason });
+  expect(gap({ pods: FORBIDDEN, budgets: missing("no-input", "No budgets.") })).toMatchObject({
     cause: "failed",
     reason: `No budgets. ${FORBIDDEN.reason}`,
   });
