@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "@/package.json";
 import { addAddons } from "./addons/command";
+import { addAdvisories } from "./advisories/command";
 import { addCheck } from "./check/command";
 import { addCollect } from "./collect/command";
 import type { AddCommand } from "./command";
@@ -18,6 +19,7 @@ const COMMANDS: readonly AddCommand[] = [
   addServe,
   addNodes,
   addAddons,
+  addAdvisories,
   addCheck,
   addFleet,
   addSnapshot,
@@ -41,6 +43,7 @@ export function createProgram(finish: (exitCode: number) => void): Command {
         "skewboard --demo                 the dashboard, on sample clusters",
         "skewboard nodes -o csv           the inventory",
         "skewboard addons                 the add-ons, and whether each is in its range",
+        "skewboard advisories             which nodes are exposed, and by when they must be fixed",
         "skewboard check --target next    is the next minor safe, and in which order?",
         "skewboard verify --target 1.34   is the upgrade finished?",
         "skewboard serve --help           the dashboard's flags",

@@ -18,6 +18,9 @@ import { formatTime, isoOf, type Moment } from "@/lib/core/history/time";
 import { type Timeline, timelineOf, type VersionSpan, versionSpansOf } from "@/lib/core/history/timeline";
 import { isOneCluster } from "@/lib/core/model/cluster-identity";
 import { complete } from "@/lib/core/model/evidence";
+import type { NodeInfo } from "@/lib/core/model/node";
+import type { SoftwareHistory } from "@/lib/core/history/exposure/episodes";
+import { nodeIdsThatMatter, type SoftwareReader } from "./database/software";
 import { withTimes } from "./change-times";
 import { uidOf } from "./database/clusters";
 import { type Facts, factAt, firstFactAfter } from "./database/facts";
@@ -176,6 +179,18 @@ export class Past {
     for (let first = 0; first < ids.length; first += NODES_AT_ONCE) {
       const lives = this.store.read((database) => livesIn(database, ids.slice(first, first + NODES_AT_ONCE), period));
       yield* lives.flatMap(versionSpansOf);
+    }
+  }
+
+  /** In batches, what these nodes ran: the present ones, and those that left after a time with a nodeInfo that matters. */
+  *softwareHistories(
+    reader: SoftwareReader,
+    leftAfter: number,
+    matters: (nodeInfo: NodeInfo) => boolean,
+  ): Generator<SoftwareHistory[]> {
+    const ids = this.store.read((database) => nodeIdsThatMatter(database, this.id, leftAfter, matters));
+    for (let first = 0; first < ids.length; first += NODES_AT_ONCE) {
+      yield this.store.read((database) => reader.read(database, ids.slice(first, first + NODES_AT_ONCE)));
     }
   }
 

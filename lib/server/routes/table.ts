@@ -1,5 +1,6 @@
 import { Problem } from "@/lib/core/common/problem";
 import { addonsCsvRoute, addonsRoute, addonsScreenRoute } from "./addons";
+import { advisoriesRoute, advisoriesScreenRoute } from "./advisories";
 import { changesRoute, changesScreenRoute } from "./changes";
 import { clustersRoute, fleetScreenRoute } from "./clusters";
 import { eventsRoute } from "./event-stream";
@@ -19,6 +20,7 @@ export const ROUTES = {
   "GET /api/v1/readiness": readinessRoute,
   "GET /api/v1/addons": addonsRoute,
   "GET /api/v1/addons.csv": addonsCsvRoute,
+  "GET /api/v1/advisories": advisoriesRoute,
   "GET /api/v1/fleet": fleetPlanRoute,
   "GET /api/v1/fleet.csv": fleetPlanCsvRoute,
   "GET /api/v1/changes": changesRoute,
@@ -36,6 +38,7 @@ export const ROUTES = {
   "GET /api/ui/node": nodeDetailRoute,
   "GET /api/ui/readiness": readinessScreenRoute,
   "GET /api/ui/addons": addonsScreenRoute,
+  "GET /api/ui/advisories": advisoriesScreenRoute,
   "GET /api/ui/rollout": rolloutScreenRoute,
   "POST /api/ui/rollout-target": rolloutTargetRoute,
   "POST /api/ui/rollout-baseline": rolloutBaselineRoute,
