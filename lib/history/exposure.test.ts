@@ -42,7 +42,9 @@ async function answer(periods, { present = periods.at(-1).at(-1), criteria = set
     for (const sighting of later) recording.record(capture(sighting), day(sighting[0]));
     recording.end(day((later.at(-1) ?? first)[0]));
   }
-  const clusters = [{ assessment: assessmentOf({ nodes: present[1], pods: present[2], criteria }), past: prodIn(store) }];
+  const clusters = [
+    { assessment: assessmentOf({ nodes: present[1], pods: present[2], criteria }), past: prodIn(store) },
+  ];
   const terms = termsOf(id, criteriaOf(criteria));
   const found = await episodesOfEach(clusters, terms, criteriaOf(criteria));
   return {
@@ -138,7 +140,9 @@ test("the chart shows a gap as unsure, even for a node that is exposed on both s
 });
 
 test("nodes that have left are found by their image and their kube-proxy too", async () => {
-  const image = (ami) => ({ labels: { "eks.amazonaws.com/nodegroup": "web", "eks.amazonaws.com/nodegroup-image": ami } });
+  const image = (ami) => ({
+    labels: { "eks.amazonaws.com/nodegroup": "web", "eks.amazonaws.com/nodegroup-image": ami },
+  });
   const nodes = [node("a", OLD, -100, image("ami-1")), node("b", OLD, -100, image("ami-2"))];
   const proxies = [rawComponentPod("kube-proxy", "a", "v1.34.3"), rawComponentPod("kube-proxy", "b", "v1.33.1")];
   const period = [
@@ -160,7 +164,11 @@ test("a bundled advisory has a deadline only with a day of publication, and may 
   expect(() => termsOf("CVE-0", criteria)).toThrow('No advisory has the id "CVE-0".');
 
   const terms = termsOf("CVE-2025-5187", criteria);
-  const found = await episodesOfEach([{ assessment: assessmentOf({ server: "v1.33.1" }), past: null }], terms, criteria);
+  const found = await episodesOfEach(
+    [{ assessment: assessmentOf({ server: "v1.33.1" }), past: null }],
+    terms,
+    criteria,
+  );
   expect(reportHeadline(exposureReportOf(terms, found, 0))).toBe(
     "The API server of prod is below the fix of CVE-2025-5187",
   );

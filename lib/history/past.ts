@@ -14,13 +14,12 @@ import {
   unprovenStartsBetween,
   unrecordedBetween,
 } from "@/lib/core/history/coverage";
+import type { SoftwareHistory } from "@/lib/core/history/exposure/episodes";
 import { formatTime, isoOf, type Moment } from "@/lib/core/history/time";
 import { type Timeline, timelineOf, type VersionSpan, versionSpansOf } from "@/lib/core/history/timeline";
 import { isOneCluster } from "@/lib/core/model/cluster-identity";
 import { complete } from "@/lib/core/model/evidence";
 import type { NodeInfo } from "@/lib/core/model/node";
-import type { SoftwareHistory } from "@/lib/core/history/exposure/episodes";
-import { nodeIdsThatMatter, type SoftwareReader } from "./database/software";
 import { withTimes } from "./change-times";
 import { uidOf } from "./database/clusters";
 import { type Facts, factAt, firstFactAfter } from "./database/facts";
@@ -29,6 +28,7 @@ import { livesIn, nodeIdsIn, type StoredLife } from "./database/lives";
 import { nodesAt } from "./database/nodes";
 import { isBeingRecorded, periodsOf } from "./database/periods";
 import { NEVER } from "./database/schema";
+import { nodeIdsThatMatter, type SoftwareReader } from "./database/software";
 import type { HistoryStore } from "./database/store";
 import { type Counts, countsAt, type Tally, talliesBetween } from "./database/tallies";
 import { namesakesHint } from "./names";
