@@ -1,11 +1,12 @@
 import { Download, Printer, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { changeUrl, toggled, useUrl } from "@/components/data/url-state";
+import { ReportButtons } from "@/components/ui/report-buttons";
 import { saveFile } from "@/components/ui/save-file";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
 import { formatNumber, plural } from "@/lib/core/common/text";
-import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
+import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
 import { chosenConcern } from "./arrange";
 import { HEADINGS } from "./cluster-row";
 import { ConnectButton } from "./connect";
@@ -23,10 +24,6 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
   const concern = chosenConcern(url);
   const tagNames = unique(rows.flatMap(({ tags }) => Object.keys(tags))).sort();
   const idle = rows.filter(({ state }) => state === "idle").length;
-  const files = [
-    ["CSV", () => saveFile("skewboard-fleet.csv", "text/csv", `\ufeff${toFleetCsv(shown)}`)],
-    ["Markdown", () => saveFile("skewboard-fleet.md", "text/markdown", toFleetMarkdown(shown, today))],
-  ] as const;
   return (
     <div className="flex flex-wrap items-center gap-2 text-[13px] print:hidden">
       <SearchBox text={url.get("q") ?? ""} />
@@ -71,19 +68,17 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
         <Printer size={14} aria-hidden />
         Print
       </button>
-      {files.map(([format, save]) => (
-        <button
-          key={format}
-          type="button"
-          aria-label={`Export ${format}`}
-          disabled={outdated}
-          onClick={save}
-          className="control button"
-        >
-          <Download size={14} aria-hidden />
-          {format}
-        </button>
-      ))}
+      <button
+        type="button"
+        aria-label="Export CSV"
+        disabled={outdated}
+        onClick={() => saveFile("skewboard-fleet.csv", "text/csv", `\ufeff${toFleetCsv(shown)}`)}
+        className="control button"
+      >
+        <Download size={14} aria-hidden />
+        CSV
+      </button>
+      <ReportButtons name="skewboard-fleet" report={outdated ? null : () => fleetReport(shown, today)} />
     </div>
   );
 }

@@ -1,23 +1,20 @@
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Panel, Scroller } from "@/components/ui/panel";
-import { saveFile } from "@/components/ui/save-file";
+import { ReportButtons } from "@/components/ui/report-buttons";
 import { capitalised } from "@/lib/core/common/text";
 import { NOT_KNOWN_BEFORE } from "@/lib/core/diff/before-and-after";
-import { comparedTitle, formatMoment, verificationMarkdown } from "@/lib/core/report/verification";
+import { comparedTitle, formatMoment, verificationReport } from "@/lib/core/report/verification";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 import { ChangeError, useRolloutChange } from "./use-rollout-change";
 
 export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label: string }): ReactNode {
   const { verification, set, earlier } = screen;
-  const { cluster, comparison, baselineAt, verdict } = verification;
+  const { cluster, comparison, baselineAt } = verification;
   const { mutate, error, isPending } = useRolloutChange(cluster);
   const retake = (): void => {
     const question = "Replace the baseline with the cluster as it is now? The present one can be restored.";
     if (!set.baselineAt || confirm(question)) mutate(["baseline", {}]);
   };
-  const download = (): void =>
-    saveFile(`skewboard-${label}-upgrade.md`, "text/markdown", verificationMarkdown(verification));
   return (
     <Panel
       title="Before and after"
@@ -26,10 +23,7 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
           <button type="button" disabled={isPending} onClick={retake} className="control button">
             {set.baselineAt ? "Take a new baseline" : "Take a baseline"}
           </button>
-          <button type="button" onClick={download} className={`control ${verdict === "done" ? "primary" : "button"}`}>
-            <Download size={14} aria-hidden />
-            Report for the ticket
-          </button>
+          <ReportButtons name={`skewboard-${label}-upgrade`} report={() => verificationReport(verification, label)} />
         </div>
       }
     >

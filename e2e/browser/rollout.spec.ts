@@ -138,7 +138,7 @@ test("with a target set, it is green only once the database is back, and ends in
 
   await setReady("True");
   await expect(toneOf(page)).toHaveAttribute("data-tone", "good", { timeout: 30_000 });
-  const report = await downloadFrom(page, "Report for the ticket");
+  const report = await downloadFrom(page, "Download Markdown");
   expect(report).toContain("**Finished: the cluster is at 1.34 and healthy.**");
   expect(report).toContain("| Pool db | 1 node on v1.33.5 | 1 node on v1.34.99 |");
 });

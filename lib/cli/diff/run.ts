@@ -3,7 +3,8 @@ import { listOf } from "@/lib/core/common/text";
 import { changesOf, compare } from "@/lib/core/diff/compare";
 import type { Comparison } from "@/lib/core/diff/schema";
 import { isOneCluster, samenessOf } from "@/lib/core/model/cluster-identity";
-import { comparisonCaveats, toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
+import { changesReport, comparisonCaveats, toChangesCsv } from "@/lib/core/report/changes";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
 import { EXIT } from "../exit-code";
 import type { SharedOptions } from "../options";
 import { painterFor, print, printCsv, printJson, tell } from "../terminal";
@@ -35,7 +36,7 @@ export async function diff(first: string, second: string | undefined, options: D
     text: () => print(diffText(comparisons, painterFor(process.stdout))),
     csv: () => printCsv(toChangesCsv(comparisons)),
     json: () => printJson(changesOf(comparisons)),
-    markdown: () => print(toChangesMarkdown(comparisons)),
+    markdown: () => print(toMarkdown(comparisons.map(changesReport))),
   };
   await printers[options.output]();
   return comparisons.some(({ changes }) => changes.length > 0) ? EXIT.different : EXIT.success;

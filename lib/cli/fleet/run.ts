@@ -1,7 +1,9 @@
 import { kindsNeeded } from "@/lib/core/assess/examine";
 import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
 import { NEXT_MINOR, nextVerdictOf } from "@/lib/core/assess/next-verdict";
-import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
+import { toHtml } from "@/lib/core/report/document/html";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
+import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
 import { EXIT } from "../exit-code";
 import type { SharedOptions } from "../options";
 import { judgeEach, readClusters } from "../read-clusters";
@@ -9,7 +11,7 @@ import { painterFor, print, printCsv, printJson } from "../terminal";
 import { fleetTable } from "./table";
 
 export interface FleetOptions extends SharedOptions {
-  output: "table" | "csv" | "json" | "markdown";
+  output: "table" | "csv" | "json" | "markdown" | "html";
 }
 
 export async function fleet(options: FleetOptions): Promise<number> {
@@ -25,7 +27,8 @@ export async function fleet(options: FleetOptions): Promise<number> {
     table: () => print(fleetTable(rows, painterFor(process.stdout))),
     csv: () => printCsv(toFleetCsv(rows)),
     json: () => printJson({ clusters: rows }),
-    markdown: () => print(toFleetMarkdown(rows, criteria.today)),
+    markdown: () => print(toMarkdown([fleetReport(rows, criteria.today)])),
+    html: () => print(toHtml([fleetReport(rows, criteria.today)])),
   };
   await printers[options.output]();
   return clusters.every(({ assessment }) => assessment.capture) ? EXIT.success : EXIT.failure;

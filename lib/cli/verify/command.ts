@@ -31,7 +31,7 @@ export const addVerify: AddCommand = (program, finish) => {
         "a pool or NAMESPACE/WORKLOAD that is as it is on purpose; NAME=2 holds only while it has 2 nodes or ready pods (repeats)",
         collect,
       )
-      .addOption(outputOption("text", "json", "markdown", "junit")),
+      .addOption(outputOption("text", "json", "markdown", "html", "junit")),
   )
     .addHelpText("after", "\nExit codes: 0 finished, 1 not finished, 2 bad usage or an unreadable cluster, 3 unknown.")
     .addHelpText(

@@ -2,7 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Assessment, assess, withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { formatDuration } from "@/lib/core/common/text";
-import { verificationJunit, verificationMarkdown } from "@/lib/core/report/verification";
+import { displayNames } from "@/lib/core/platforms/cluster-name";
+import { toHtml } from "@/lib/core/report/document/html";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
+import type { Report } from "@/lib/core/report/document/model";
+import { verificationJunit, verificationReport } from "@/lib/core/report/verification";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { RolloutLog } from "@/lib/core/rollout/log";
 import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
@@ -23,7 +27,7 @@ export interface VerifyOptions extends SharedOptions {
   baseline?: string;
   wait?: number;
   accept?: string[];
-  output: "text" | "json" | "markdown" | "junit";
+  output: "text" | "json" | "markdown" | "html" | "junit";
 }
 
 const LEAST_PAUSE_MS = 3000;
@@ -62,10 +66,17 @@ export async function verify(options: VerifyOptions): Promise<number> {
   }
 
   const paint = painterFor(process.stdout);
+  const labels = displayNames(
+    results.map(({ cluster }) => cluster),
+    criteria.clusters,
+  );
+  const reports = (): Report[] =>
+    results.map((result) => verificationReport(result, labels.get(result.cluster) ?? result.cluster));
   const printers = {
     text: () => print(results.map((result) => verifyText(result, paint)).join("\n")),
     json: () => printJson({ results }),
-    markdown: () => print(results.map(verificationMarkdown).join("\n")),
+    markdown: () => print(toMarkdown(reports())),
+    html: () => print(toHtml(reports())),
     junit: () => print(verificationJunit(results)),
   };
   await printers[options.output]();

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
+import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
 import { fleetHeadline, surchargeSentence } from "@/lib/core/report/fleet-wording";
 import { assessmentOf, criteriaOf, nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
@@ -71,5 +72,5 @@ test("a name or a tag stays text in the exports", () => {
   const name = "=cmd|<b>x</b>";
   const rows = planOf([eks(name, 35)], [{ context: name, tags: { owner: "a,b" } }]);
   expect(toFleetCsv(rows)).toContain(`\r\n'${name},,"owner=a,b",eks,`);
-  expect(toFleetMarkdown(rows, "2026-12-25")).toContain("| =cmd\\|\\<b\\>x\\</b\\> | eks |");
+  expect(toMarkdown([fleetReport(rows, "2026-12-25")])).toContain("| =cmd\\|\\<b\\>x\\</b\\> | eks |");
 });

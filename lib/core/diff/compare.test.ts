@@ -2,7 +2,8 @@ import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { BUDGETS } from "@/lib/core/evidence/kinds/budgets";
 import { PODS } from "@/lib/core/evidence/kinds/pods";
-import { changeInWords, comparisonHeadline, toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
+import { changeInWords, changesReport, comparisonHeadline, toChangesCsv } from "@/lib/core/report/changes";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
 import { withAddons } from "@/lib/testing/addons";
 import { assessmentOf, beyondInventory, criteriaOf, FORBIDDEN, listed } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
@@ -120,5 +121,5 @@ test("a cluster's text stays text in CSV and Markdown", () => {
   const comparison = diff({}, { nodes: [rawNode("a", { os: "=cmd|<b>*x*" }), rawNode("b")] });
   const rows = parse(toChangesCsv([comparison]), { columns: true });
   expect(rows.find(({ kind }) => kind === "node")).toMatchObject({ field: "os", to: "'=cmd|<b>*x*" });
-  expect(toChangesMarkdown([comparison])).toContain("to =cmd\\|\\<b\\>\\*x\\* |");
+  expect(toMarkdown([changesReport(comparison)])).toContain("to =cmd\\|\\<b\\>\\*x\\* |");
 });

@@ -1,4 +1,4 @@
-// What a comparison says in words, in CSV and in Markdown.
+// What a comparison says in words, in CSV and as a report.
 import { groupBy } from "@/lib/core/common/collections";
 import { formatDuration, listOf, plural } from "@/lib/core/common/text";
 import { VERDICT } from "@/lib/core/diff/compare";
@@ -7,7 +7,7 @@ import { fieldInWords } from "@/lib/core/history/node-fields";
 import { formatTime } from "@/lib/core/history/time";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { csvText } from "./csv-text";
-import { bullets, section, table, text } from "./markdown-blocks";
+import { headline, list, type Report, section, table } from "./document/model";
 
 const NOUNS: Record<Change["kind"], string> = {
   "control-plane": "control plane",
@@ -118,15 +118,15 @@ export function toChangesCsv(comparisons: readonly Comparison[]): string {
   ]);
 }
 
-export function toChangesMarkdown(comparisons: readonly Comparison[]): string {
-  const blocks = comparisons.flatMap((comparison) => {
-    const { changes, byNode } = comparison;
-    const sums = changes.filter(({ kind }) => kind !== "node");
-    const nodes = changes.filter(({ kind }) => kind === "node");
-    return [
-      `# ${text(comparisonTitle(comparison))}`,
-      `**${comparisonHeadline(comparison)}.**`,
-      ...bullets(comparisonCaveats(comparison).map(text)),
+export function changesReport(comparison: Comparison): Report {
+  const { changes, byNode } = comparison;
+  const sums = changes.filter(({ kind }) => kind !== "node");
+  const nodes = changes.filter(({ kind }) => kind === "node");
+  return {
+    title: comparisonTitle(comparison),
+    blocks: [
+      ...headline(`${comparisonHeadline(comparison)}.`, "neutral"),
+      ...list(comparisonCaveats(comparison)),
       ...table(
         ["Kind", "Name", byNode ? "Change" : "Difference"],
         sums.map((change) => [kindInWords(change), subjectOf(change), changeInWords(change, byNode)]),
@@ -138,7 +138,6 @@ export function toChangesMarkdown(comparisons: readonly Comparison[]): string {
           nodes.map((change) => [change.pool ?? "", change.name, changeInWords(change, byNode)]),
         ),
       ),
-    ];
-  });
-  return `${blocks.join("\n\n")}\n`;
+    ],
+  };
 }

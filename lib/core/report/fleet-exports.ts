@@ -1,8 +1,8 @@
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { type CsvCell, csvText } from "./csv-text";
+import { headline, paragraph, type Report, table } from "./document/model";
 import { FLEET_COLUMNS, fleetHeadline, surchargeSentence, tagsOf } from "./fleet-wording";
-import { table, text } from "./markdown-blocks";
 
 /** Scripts read these by position: new columns go at the end. */
 const CSV_COLUMNS: Record<string, (row: FleetRow) => CsvCell> = {
@@ -31,15 +31,18 @@ export function toFleetCsv(rows: readonly FleetRow[]): string {
   return csvText(Object.keys(CSV_COLUMNS), rows, (row) => readers.map((read) => read(row)));
 }
 
-export function toFleetMarkdown(rows: readonly FleetRow[], today: string): string {
+export function fleetReport(rows: readonly FleetRow[], today: string): Report {
   const readers = Object.values(FLEET_COLUMNS);
-  const blocks = [
-    `# Fleet upgrade plan, ${today}`,
-    `**${fleetHeadline(rows).text}.** ${text(surchargeSentence(rows) ?? "")}`.trim(),
-    ...table(
-      Object.keys(FLEET_COLUMNS),
-      rows.map((row) => readers.map((read) => read(row) ?? "")),
-    ),
-  ];
-  return `${blocks.join("\n\n")}\n`;
+  const { text, tone } = fleetHeadline(rows);
+  return {
+    title: `Fleet upgrade plan, ${today}`,
+    blocks: [
+      ...headline(`${text}.`, tone),
+      ...paragraph(surchargeSentence(rows)),
+      ...table(
+        Object.keys(FLEET_COLUMNS),
+        rows.map((row) => readers.map((read) => read(row) ?? "")),
+      ),
+    ],
+  };
 }

@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { FORBIDDEN } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { fixedNode, replicas, verificationFor } from "@/lib/testing/rollouts";
-import { estimateSentence, verificationJunit, verificationMarkdown } from "./verification";
+import { toMarkdown } from "./document/markdown";
+import { estimateSentence, verificationJunit, verificationReport } from "./verification";
+
+const verificationMarkdown = (result) => toMarkdown([verificationReport(result, result.cluster)]);
 
 test("the ticket has each pool and workload before and after", () => {
   const before = {

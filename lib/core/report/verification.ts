@@ -6,8 +6,19 @@ import { PHASE_TITLES, PHASES } from "@/lib/core/rollout/keys";
 import type { OutOfService } from "@/lib/core/rollout/out-of-service";
 import type { PoolProgress } from "@/lib/core/rollout/progress";
 import type { CheckResult, Verification } from "@/lib/core/rollout/verification";
+import {
+  badge,
+  bar,
+  headline,
+  type Inline,
+  list,
+  paragraph,
+  type Report,
+  section,
+  type Tone,
+  table,
+} from "./document/model";
 import { junitXml, type TestCase } from "./junit-xml";
-import { bullets, section, table, text } from "./markdown-blocks";
 import { roughDuration } from "./roll-pace";
 
 export function estimateSentence({ secondsLeft, nodesPerHour, lastArrivalAt }: Estimate, now: number): string {
@@ -51,32 +62,47 @@ function nodeLine(node: OutOfService, checkedAt: string): string {
   return `${node.name} (${node.pool}), ${statePhrase(node, Date.parse(checkedAt))}. ${node.reasons.join(" ")}`.trim();
 }
 
-export function verificationMarkdown(result: Verification): string {
-  const { cluster, target, summary, checkedAt, baselineAt, checks, pools, estimate, error } = result;
+const VERDICT_TONES: Record<Verification["verdict"], Tone> = { done: "good", "not-done": "bad", unknown: "confirm" };
+const CHECK_TONES: Record<CheckResult["state"], Tone> = {
+  passed: "good",
+  failed: "bad",
+  unknown: "confirm",
+  skipped: "neutral",
+};
+
+function progressBar({ done, total }: PoolProgress): Inline {
+  return bar(`${formatNumber(done)} of ${formatNumber(total)}`, [
+    { size: done, tone: "good" },
+    { size: total - done, tone: "neutral" },
+  ]);
+}
+
+/** The before-and-after report. `label` is what people call the cluster. */
+export function verificationReport(result: Verification, label: string): Report {
+  const { target, summary, checkedAt, baselineAt, checks, pools, estimate, error } = result;
   const columns = countColumns(pools);
   const against = baselineAt ? `against a baseline of ${formatMoment(baselineAt)}` : "without a baseline";
   const blocks = [
-    `# ${target || result.roll.length === 0 ? "Upgrade" : "Roll"} of ${text(cluster)}${target ? ` to ${text(target)}` : ""}`,
-    `**${text(summary)}**`,
-    [
+    ...headline(summary, VERDICT_TONES[result.verdict]),
+    ...paragraph(
       `Checked at ${formatMoment(checkedAt)}, ${against}.`,
       estimate && estimateSentence(estimate, Date.parse(checkedAt)),
-      error && text(error.message),
-    ]
-      .filter(Boolean)
-      .join(" "),
+      error?.message ?? null,
+    ),
     ...section(
       "Checks",
       table(
         ["Check", "Result", "Detail"],
         checks.flatMap((check) =>
           checkLines(check).map((line, index) =>
-            index === 0 ? [check.title, capitalised(check.state), line] : ["", "", line],
+            index === 0
+              ? [check.title, badge(capitalised(check.state), CHECK_TONES[check.state]), line]
+              : ["", "", line],
           ),
         ),
       ),
     ),
-    ...section("Nodes out of service", bullets(result.outOfService.map((node) => text(nodeLine(node, checkedAt))))),
+    ...section("Nodes out of service", list(result.outOfService.map((node) => nodeLine(node, checkedAt)))),
     ...section(
       baselineAt ? "Before and after" : "What runs now",
       table(
@@ -91,13 +117,14 @@ export function verificationMarkdown(result: Verification): string {
     ...section(
       "Pools",
       table(
-        ["Pool", ...columns.map((column) => PHASE_TITLES[column])],
-        pools.map((pool) => [pool.pool, ...columns.map((column) => formatNumber(pool[column]))]),
+        ["Pool", ...columns.map((column) => PHASE_TITLES[column]), "Progress"],
+        pools.map((pool) => [pool.pool, ...columns.map((column) => formatNumber(pool[column])), progressBar(pool)]),
       ),
     ),
-    ...section("Notes", bullets(result.notices.map(text))),
+    ...section("Notes", list(result.notices)),
   ];
-  return `${blocks.join("\n\n")}\n`;
+  const what = target || result.roll.length === 0 ? "Upgrade" : "Roll";
+  return { title: `${what} of ${label}${target ? ` to ${target}` : ""}`, blocks };
 }
 
 const RESULTS: Record<CheckResult["state"], TestCase["result"]> = {

@@ -5,12 +5,12 @@ import { type Changes, type Comparison, changesSchema } from "@/lib/core/diff/sc
 import { type Side, sideWith } from "@/lib/core/diff/side";
 import { atItsStart, exactly, formatTime, type Moment } from "@/lib/core/history/time";
 import { publicName } from "@/lib/core/platforms/cluster-name";
-import { toChangesCsv, toChangesMarkdown } from "@/lib/core/report/changes";
+import { changesReport, toChangesCsv } from "@/lib/core/report/changes";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { type ChangesScreen, changesScreen } from "../screens/changes-screen";
 import { readParameters, time, toggle } from "./parameters";
-import { download, type Reply, type Route } from "./route";
+import { download, downloadReports, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const common = z.strictObject({
@@ -38,7 +38,7 @@ export const changesRoute: Route<Changes | Reply> = {
     const { format, bom, ...asked } = readParameters(changesParameters, parameters);
     const comparisons = await comparisonsOf(fleet, asked);
     if (format === "json") return changesOf(comparisons);
-    if (format === "markdown") return download(toChangesMarkdown(comparisons), "text/markdown", "skewboard-changes.md");
+    if (format === "markdown") return downloadReports(comparisons.map(changesReport), format, "skewboard-changes");
     return download((bom ? "\ufeff" : "") + toChangesCsv(comparisons), "text/csv", "skewboard-changes.csv");
   },
 };

@@ -2,20 +2,21 @@ import * as z from "zod";
 import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
 import { type FleetRow, fleetPlanSchema } from "@/lib/core/assess/fleet-schema";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
-import { toFleetCsv, toFleetMarkdown } from "@/lib/core/report/fleet-exports";
+import { REPORT_FORMATS } from "@/lib/core/report/document/model";
+import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { nextSerial } from "@/lib/runtime/identity";
 import { brieflyAwait } from "@/lib/runtime/patience";
 import { readParameters, toggle } from "./parameters";
-import { download, type Reply, type Route } from "./route";
+import { download, downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const common = z.strictObject({
   cluster: z.array(z.string()).default([]).describe("Repeats; by default, all that are connected"),
   refresh: toggle.describe("1 judges each cluster again, instead of a verdict up to five minutes old"),
 });
-const jsonParameters = common.extend({ format: z.enum(["json", "markdown"]).default("json") });
+const jsonParameters = common.extend({ format: z.enum(["json", ...REPORT_FORMATS]).default("json") });
 const csvParameters = common.extend({ bom: toggle.describe("1 adds a byte-order mark, for Excel") });
 
 function rowsOf(fleet: Fleet, clusters: readonly ClusterStore[], since?: number): FleetRow[] {
@@ -35,13 +36,13 @@ export const fleetPlanRoute: Route<{ clusters: FleetRow[] } | Reply> = {
     summary: "The upgrade plan of the fleet",
     parameters: jsonParameters,
     json: ["FleetPlan", fleetPlanSchema],
-    text: "text/markdown",
+    text: REPORT_TYPES,
   },
   async answer({ fleet, parameters }) {
     const asked = readParameters(jsonParameters, parameters);
     const clusters = await judgedRows(fleet, asked);
     if (asked.format === "json") return { clusters };
-    return download(toFleetMarkdown(clusters, fleet.criteria().today), "text/markdown", "skewboard-fleet.md");
+    return downloadReports([fleetReport(clusters, fleet.criteria().today)], asked.format, "skewboard-fleet");
   },
 };
 

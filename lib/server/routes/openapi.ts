@@ -32,7 +32,8 @@ function jsonContent(name: string): object {
 }
 
 function operationOf({ summary, parameters, filters, json, text, status = 200, takesFile, open }: RouteDocs): object {
-  const content = { ...(json && jsonContent(json[0])), ...(text && { [text]: { schema: { type: "string" } } }) };
+  const texts = [text ?? []].flat().map((type) => [type, { schema: { type: "string" } }]);
+  const content = { ...(json && jsonContent(json[0])), ...Object.fromEntries(texts) };
   return {
     summary,
     parameters: [...(parameters ? parametersOf(parameters) : []), ...(filters ? FILTERS : [])],

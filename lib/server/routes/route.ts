@@ -1,5 +1,7 @@
 import type * as z from "zod";
 import { detailOf, isProblem } from "@/lib/core/common/problem";
+import type { Report, ReportFormat } from "@/lib/core/report/document/model";
+import { RENDERERS } from "@/lib/core/report/document/render";
 import type { Fleet } from "@/lib/runtime/fleet";
 
 export interface RouteInput {
@@ -31,8 +33,8 @@ export interface RouteDocs {
   readonly filters?: boolean;
   /** The schema of its JSON, by the name that the document gives it. */
   readonly json?: readonly [name: string, schema: z.ZodType];
-  /** The media type of its text. */
-  readonly text?: string;
+  /** The media types of its text. */
+  readonly text?: string | readonly string[];
   readonly status?: number;
   readonly takesFile?: boolean;
   /** It needs no token. */
@@ -49,6 +51,14 @@ export function download(body: string, type: string, filename: string): Reply {
     "Content-Type": `${type}; charset=utf-8`,
     "Content-Disposition": `attachment; filename="${safeName}"`,
   });
+}
+
+export const REPORT_TYPES = Object.values(RENDERERS).map(({ mediaType }) => mediaType);
+
+/** `name` is the file's, without its extension. */
+export function downloadReports(reports: readonly Report[], format: ReportFormat, name: string): Reply {
+  const { render, mediaType, extension } = RENDERERS[format];
+  return download(render(reports), mediaType, `${name}.${extension}`);
 }
 
 /** The one place where an answer or a failure becomes a reply, which no cache may keep. */

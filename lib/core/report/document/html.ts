@@ -1,0 +1,98 @@
+import { printable } from "@/lib/core/common/text";
+import { STYLE } from "./html-style";
+import { type Block, type Inline, inlinesOf, type Report, type Text } from "./model";
+
+/** Should a fault ever let markup through, a browser still runs and loads nothing. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+/** One file for someone who has no access to the cluster. Each report starts a new page on paper. */
+export function toHtml(reports: readonly Report[]): string {
+  const articles = reports.map(({ title, blocks }) =>
+    element("article", element("h1", escapedHtml(title)) + blocksIn(blocks, 2)),
+  );
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>${escapedHtml(reports[0]?.title ?? "Skewboard")}</title>
+<style>${STYLE}</style>
+</head>
+<body><main>
+${articles.join("\n")}
+</main></body>
+</html>
+`;
+}
+
+export function escapedHtml(text: string): string {
+  return printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}
+
+/** `content` is markup already. */
+function element(name: string, content: string, attributes: Readonly<Record<string, string>> = {}): string {
+  const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapedHtml(value)}"`);
+  return `<${name}${written.join("")}>${content}</${name}>`;
+}
+
+function inlineIn(inline: Inline): string {
+  if (typeof inline === "string") return escapedHtml(inline);
+  const text = escapedHtml(inline.text);
+  switch (inline.kind) {
+    case "strong":
+      return element("strong", text);
+    case "muted":
+      return element("span", text, { class: "muted" });
+    case "badge":
+      return element("span", text, { class: `badge ${inline.tone}` });
+    case "link":
+      return element("a", text, { href: inline.url });
+    case "bar": {
+      const parts = inline.parts.map(({ size, tone }) =>
+        element("span", "", { class: tone ?? "empty", style: `flex-grow:${size}` }),
+      );
+      return text + element("span", parts.join(""), { class: "bar", "aria-hidden": "true" });
+    }
+  }
+}
+
+function textIn(text: Text): string {
+  return inlinesOf(text).map(inlineIn).join(" ");
+}
+
+/** A browser would break a date or a version at its hyphen, to give a longer cell more room. */
+function cellIn(cell: Text): string {
+  const isShort = typeof cell === "string" && /^\S{1,24}$/.test(cell) && cell.includes("-");
+  return element("td", textIn(cell), isShort ? { class: "whole" } : {});
+}
+
+function blocksIn(blocks: readonly Block[], depth: number): string {
+  return blocks.map((block) => blockIn(block, depth)).join("\n");
+}
+
+function blockIn(block: Block, depth: number): string {
+  switch (block.kind) {
+    case "headline":
+      return element("p", escapedHtml(block.text), { class: `headline ${block.tone}` });
+    case "paragraph":
+      return element("p", textIn(block.text));
+    case "list":
+      return element("ul", block.items.map((item) => element("li", textIn(item))).join(""));
+    case "table": {
+      const head = element("tr", block.head.map((title) => element("th", escapedHtml(title))).join(""));
+      const rows = block.rows.map((cells) => element("tr", cells.map(cellIn).join("")));
+      const whole = element("table", element("thead", head) + element("tbody", rows.join("\n")));
+      return element("div", whole, { class: block.head.length > 6 ? "table wide" : "table" });
+    }
+    case "shell":
+      return element("pre", block.lines.map(escapedHtml).join("\n"));
+    case "folded":
+      return element("details", element("summary", escapedHtml(block.title)) + blocksIn(block.blocks, depth));
+    default: {
+      const heading = element(`h${depth}`, escapedHtml(block.title));
+      return element("section", heading + blocksIn(block.blocks, depth + 1), { class: block.kind });
+    }
+  }
+}
