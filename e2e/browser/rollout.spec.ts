@@ -180,7 +180,7 @@ test("after a restart it still knows the pools' sizes and the gap, with no targe
   const second = await start();
   await page.goto(`${second.url}/rollout`);
   await expect(countsOf(page, "web")).toHaveText(["1", "1", "0", "0", "1"]);
-  await expect(page.getByRole("region", { name: "Versions over time" })).toContainText("1 gap");
+  await expect(page.getByRole("region", { name: "Versions over time" })).toContainText("Not recorded: 1 period");
   expect(Date.parse((await rolloutOn(second)).verification.outOfService[0].since)).toBeLessThan(stoppedAt);
 });
 

@@ -48,6 +48,9 @@ test("a roll is not done while it lacks a node, has lost a workload or is short 
   expect(roll([db]).summary).toBe("Not finished: 0 of 2 nodes are rolled and in service; a pool has shrunk.");
   expect(roll(rolled, { before: { ...before, workloads: replicas("StatefulSet/pg", 1) } }).verdict).toBe("not-done");
   expect(roll(rolled, { target: "1.34" }).verdict).toBe("not-done");
+  expect(roll([web("a", PATCHED), web("b"), fixedNode("db-1", "db")], { target: "1.34" }).summary).toBe(
+    "Not finished: 2 of 3 nodes are in service at 1.34, and rolled where that is asked.",
+  );
   expect(roll(rolled, { roll: ["all"] })).toMatchObject({ verdict: "not-done", roll: ["db", "web"] });
 });
 

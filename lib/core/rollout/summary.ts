@@ -22,13 +22,14 @@ interface Asked {
 
 /** The verdict of the checks, with its sentence. */
 export function outcomeOf(checks: readonly Checked[], { done, total }: Progress, asked: Asked): Outcome {
-  const { target } = asked;
-  const state = target ? `in service at ${target}` : "rolled and in service";
+  const { target, rolledPools } = asked;
+  const rolled = rolledPools.length > 0 ? ", and rolled where that is asked" : "";
+  const state = target ? `in service at ${target}${rolled}` : "rolled and in service";
   const count = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} ${state}`;
   const failures = checks.filter(({ state }) => state === "failed");
   if (failures.length > 0) {
-    const isCounted = (id: string): boolean =>
-      target ? id === "nodes" : id === "roll" || (id === "nodes" && done < total);
+    // The count says these already, unless the node is outside a roll that is all that is counted.
+    const isCounted = (id: string): boolean => id === "roll" || (id === "nodes" && (target !== null || done < total));
     const others = failures.filter(({ id }) => !isCounted(id)).map(({ failure }) => failure);
     const rest = others.length > 0 ? `${done === total ? ", but" : ";"} ${listOf(others, others.length)}` : "";
     return { verdict: "not-done", summary: `Not finished: ${count}${rest}.` };
