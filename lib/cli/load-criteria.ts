@@ -9,6 +9,7 @@ const DEFAULT_SETTINGS_FILE = "skewboard.yaml";
 const NO_SETTINGS: Settings = {
   poolLabels: [],
   poolOrder: [],
+  ownerLabels: [],
   skip: [],
   waivers: [],
   addons: [],

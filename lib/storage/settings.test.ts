@@ -21,6 +21,7 @@ test("version 1 opens whole", async () => {
     version: 1,
     poolLabels: ["example.com/pool"],
     poolOrder: [],
+    ownerLabels: [],
     skip: ["removed-api"],
     addons: [],
     standards: [],

@@ -17,6 +17,7 @@ import { advisories, patchWithinDays, standards } from "./settings-patching";
 export interface Settings {
   readonly poolLabels: readonly string[];
   readonly poolOrder: readonly string[];
+  readonly ownerLabels: readonly string[];
   readonly skip: readonly string[];
   readonly waivers: readonly Waiver[];
   readonly addons: readonly DeclaredAddon[];
@@ -50,12 +51,14 @@ const settingsSchema = z.strictObject({
   }),
   poolLabels: listOf(text),
   poolOrder: listOf(text),
+  ownerLabels: listOf(text),
   skip: listOf(ruleId),
   waivers: listOf(
     z.strictObject({
       rule: ruleId,
       cluster: text.optional(),
       subject: text.optional(),
+      namespace: text.optional(),
       selector: selector.optional(),
       reason: text,
       until: day.optional(),

@@ -106,6 +106,7 @@ export function criteriaOf(overrides: Partial<Criteria> = {}): Criteria {
   return {
     poolLabels: [],
     poolOrder: [],
+    ownerLabels: [],
     policy: "auto",
     skip: [],
     waivers: [],

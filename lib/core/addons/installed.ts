@@ -1,6 +1,8 @@
 import { oncePer } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { workloadObjectOf } from "@/lib/core/evidence/workload-of";
+import { distinctObjects, type ObjectReference, objectKey } from "@/lib/core/model/finding";
 import type { Platform } from "@/lib/core/model/platform";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import { type AddonImage, recogniserOf } from "@/lib/core/reference/addons/recognise";
@@ -10,6 +12,8 @@ import { compareNatural } from "@/lib/core/versions/version";
 export interface InstalledAddon extends AddonImage {
   readonly namespace: string;
   readonly image: string;
+  /** The workloads that run it. */
+  readonly objects: readonly ObjectReference[];
   /** The provider or the distribution upgrades it. */
   readonly managed: boolean;
   /** The provider or distribution whose policy it follows, in place of its makers'. */
@@ -22,10 +26,14 @@ const MESH_PROXY = /\/(proxyv2|linkerd\/proxy)[:@]/;
 /** The add-ons that these pods run, by name and then version. */
 export function installedAddons(pods: readonly Pod[], platform: Platform, catalogue: Catalogue): InstalledAddon[] {
   const installed = new Map<string, InstalledAddon>();
-  for (const { found, image, namespace } of sightingsIn(pods)(catalogue)) {
+  for (const { found, image, namespace, workloads } of sightingsIn(pods)(catalogue)) {
     const addon = { ...found, namespace, image, ...upkeepOf(found, namespace, platform) };
     const key = [found.definition.name, found.version, namespace, addon.provider].join(" ");
-    if (!installed.has(key)) installed.set(key, addon);
+    const known = installed.get(key);
+    installed.set(key, {
+      ...(known ?? addon),
+      objects: distinctObjects([...(known?.objects ?? []), ...workloads.values()]),
+    });
   }
   return [...installed.values()].sort(
     (a, b) =>
@@ -39,6 +47,7 @@ interface Sighting {
   readonly found: AddonImage;
   readonly image: string;
   readonly namespace: string;
+  readonly workloads: Map<string, ObjectReference>;
 }
 
 /** Two rules and several targets ask about the same pods, which are gone through only once. */
@@ -46,12 +55,17 @@ const sightingsIn = oncePer((pods: readonly Pod[]) =>
   oncePer((catalogue: Catalogue): Sighting[] => {
     const recognise = recogniserOf(catalogue);
     const sightings = new Map<string, Sighting>();
-    for (const { images, namespace } of pods.filter(isServing)) {
+    for (const pod of pods.filter(isServing)) {
+      const { images, namespace } = pod;
       for (const image of images) {
         const found = recognise(image);
         if (!found || (found.definition.alsoSidecar && image !== images.find((each) => !MESH_PROXY.test(each))))
           continue;
-        sightings.set(`${namespace} ${image}`, { found, image, namespace });
+        const key = `${namespace} ${image}`;
+        const sighting = sightings.get(key) ?? { found, image, namespace, workloads: new Map() };
+        const workload = workloadObjectOf(pod);
+        sighting.workloads.set(objectKey(workload), workload);
+        sightings.set(key, sighting);
       }
     }
     return [...sightings.values()].sort((a, b) => compareText(a.image, b.image));

@@ -11,6 +11,8 @@ export interface Criteria {
   readonly poolLabels: readonly string[];
   /** The pools to drain first, in this order. */
   readonly poolOrder: readonly string[];
+  /** The labels whose value names an owner. The first that an object has counts. */
+  readonly ownerLabels: readonly string[];
   readonly policy: PolicyChoice;
   readonly skip: readonly string[];
   readonly waivers: readonly Waiver[];

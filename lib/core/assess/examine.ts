@@ -14,6 +14,7 @@ import { needsOnlyNodes } from "@/lib/core/rules/rule";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Assessment } from "./assessment";
 import { type Criteria, criteriaFor } from "./criteria";
+import { OWNER_KINDS } from "./owners";
 import type { RuleResult } from "./run-rules";
 import { runRule } from "./run-rules";
 import type { TargetChoice } from "./target";
@@ -50,7 +51,8 @@ const STALE: Gap = {
 /** The evidence beyond the inventory's that the rules in use need. Nothing else is read. */
 export function kindsNeeded(question: Pick<Question, "nodesOnly">, criteria: Criteria): KindName[] {
   const needs = RULES.filter((rule) => !whySkipped(rule, question, criteria)).flatMap((rule) => rule.needs);
-  return withDecidingKinds(needs).filter((name) => !INVENTORY_KINDS.includes(name));
+  const forOwners = criteria.ownerLabels.length > 0 && !question.nodesOnly ? OWNER_KINDS : [];
+  return withDecidingKinds([...needs, ...forOwners]).filter((name) => !INVENTORY_KINDS.includes(name));
 }
 
 /** Plans the upgrade, runs every rule on it and gives the verdict, without the report around it. */

@@ -1,13 +1,13 @@
 import { unique } from "@/lib/core/common/collections";
 import { onlyKinds } from "@/lib/core/evidence/capture";
 import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
-import type { Finding } from "@/lib/core/model/finding";
 import { RULES } from "@/lib/core/rules/registry";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
 import { examine, type Question } from "./examine";
-import type { Verdict } from "./schema";
+import { ownerLookup } from "./owners";
+import type { FindingRecord, Verdict } from "./schema";
 
 export const NEXT_MINOR: Question = { target: "next", nodesOnly: false };
 
@@ -17,7 +17,7 @@ export interface BriefVerdict {
   readonly verdict: Verdict;
   readonly summary: string;
   /** Those that are not waived. */
-  readonly findings: readonly Pick<Finding, "id" | "rule" | "severity" | "title">[];
+  readonly findings: readonly Pick<FindingRecord, "id" | "rule" | "severity" | "title" | "owners">[];
   /** The ids of the rules that could not run in full. */
   readonly unchecked: readonly string[];
   /** When its pods and budgets were read. */
@@ -30,11 +30,15 @@ export function nextVerdictOf(assessment: Assessment, criteria: Criteria): Brief
   if (!cluster || !capture) return null;
   const { target, judgement, results } = examine({ ...assessment, cluster, capture }, NEXT_MINOR, criteria);
   const counted = results.flatMap(({ findings }) => findings).filter(({ waiver }) => !waiver);
+  const ownersOf = ownerLookup(capture, criteria.ownerLabels);
   return {
     target: formatMinorOrNull(target),
     verdict: judgement.verdict,
     summary: judgement.summary,
-    findings: counted.map(({ id, rule, severity, title }) => ({ id, rule, severity, title })),
+    findings: counted.map((finding) => {
+      const { id, rule, severity, title } = finding;
+      return { id, rule, severity, title, owners: ownersOf(finding) };
+    }),
     unchecked: results.filter(({ gap }) => gap).map(({ rule }) => rule.id),
     judgedAt: capture.capturedAt,
   };

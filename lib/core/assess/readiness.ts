@@ -3,6 +3,7 @@ import type { Capture } from "@/lib/core/evidence/capture";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { Finding, Waiver } from "@/lib/core/model/finding";
+import { distinctObjects, isDecisive } from "@/lib/core/model/finding";
 import type { Strategy } from "@/lib/core/model/move";
 import type { PlanContext } from "@/lib/core/model/playbook";
 import { lifecycleNotices } from "@/lib/core/model/support";
@@ -22,6 +23,7 @@ import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
 import type { Examination, Question } from "./examine";
 import { examine, kindsNeeded } from "./examine";
+import { hasOwnerEvidence, ownerLookup } from "./owners";
 import { findingsOf, type RuleResult } from "./run-rules";
 import type { FindingRecord, Readiness } from "./schema";
 import { lowestOf, supportOf } from "./support";
@@ -31,6 +33,8 @@ import { waiverNotices, waiversOf } from "./waivers";
 
 const NEVER_CHECKED =
   "No verdict covers what applications do, add-ons that Skewboard does not know, or settings that no API shows, such as a kubelet's flags.";
+
+const OWNERS_UNREAD = "Some findings may lack an owner, because not all pods and namespaces were read.";
 
 /** Whether the control plane, and then every node, can go to the target from the cluster as it stands. */
 export function readinessOf(assessment: Assessment, question: Question, criteria: Criteria): Readiness {
@@ -48,6 +52,15 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     ...criteria.waivers.filter(({ misaddressed }) => misaddressed),
   ];
   const goal = { target: formatTarget(question.target, cluster.controlPlane), roll: blank.roll };
+  const ownersOf = ownerLookup(capture, criteria.ownerLabels);
+  const recordOf = (finding: Finding): FindingRecord => toFindingRecord(finding, ownersOf(finding));
+  const mayLackOwners =
+    criteria.ownerLabels.length > 0 &&
+    !hasOwnerEvidence(capture) &&
+    counted.some(
+      ({ severity, objects = [] }) =>
+        isDecisive(severity) && objects.some((object) => ownersOf({ objects: [object], nodes: [] }).length === 0),
+    );
   const context: PlanContext = { cluster, name, live: assessment.kind === "live", kubeconfig: criteria.kubeconfig };
   const asked = kindsNeeded(question, criteria);
   const wasRead = (kind: KindName): boolean => asked.includes(kind) && evidenceOf(capture, kind).state !== "missing";
@@ -55,13 +68,15 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
   return {
     ...blank,
     ...judgement,
+    clusterUid: cluster.uid,
+    ownersComplete: !mayLackOwners,
     current: formatMinorOrNull(current),
     ...goal,
     maxTarget: formatMinorOrNull(maxTargetOf(cluster)),
-    findings: counted.map(toFindingRecord),
+    findings: counted.map(recordOf),
     waived: findings.flatMap((finding) => {
       const { waiver } = finding;
-      return waiver ? { ...toFindingRecord(finding), reason: waiver.reason, until: waiver.until ?? null } : [];
+      return waiver ? { ...recordOf(finding), reason: waiver.reason, until: waiver.until ?? null } : [];
     }),
     passed: results.filter(({ findings, gap }) => findings.length === 0 && !gap).map(({ rule }) => rule.id),
     notChecked: results.flatMap((result) => {
@@ -75,6 +90,7 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     lowest: lowestOf(cluster),
     notices: [
       ...capture.notices,
+      ...(mayLackOwners ? [OWNERS_UNREAD] : []),
       ...patchNotices(cluster, resolveRelease(question.target, cluster.controlPlane)),
       ...waiverNotices(waiversToTellOf, unusedWaivers(results, criteria), criteria.today),
       ...lifecycleNotices(criteria.lifecycle, criteria.today, [current, target].filter(isPresent)),
@@ -129,7 +145,7 @@ function unusedWaivers(results: readonly RuleResult[], { waivers }: Criteria): S
   return new Set(waivers.filter((waiver) => ran.has(waiver.rule) && !used.has(waiver)));
 }
 
-function toFindingRecord(finding: Finding): FindingRecord {
+function toFindingRecord(finding: Finding, owners: string[]): FindingRecord {
   return {
     id: finding.id,
     title: finding.title,
@@ -143,7 +159,8 @@ function toFindingRecord(finding: Finding): FindingRecord {
     pools: unique(finding.nodes.map(({ pool }) => pool))
       .filter(isPresent)
       .sort(),
-    objects: [...(finding.objects ?? [])],
+    objects: distinctObjects(finding.objects ?? []),
+    owners,
     message: finding.message,
     fix: finding.fix,
     source: finding.source,
@@ -155,6 +172,9 @@ function unread({ name, error, observedAt }: Assessment, question: Question, cri
   const reason = error?.message ?? "The cluster has not been read yet.";
   return {
     cluster: name,
+    clusterUid: null,
+    owner: null,
+    ownersComplete: true,
     current: null,
     target: formatTarget(question.target, null),
     roll: [...(question.roll ?? [])],

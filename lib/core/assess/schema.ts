@@ -22,6 +22,11 @@ export const findingSchema = z.object({
   objects: z
     .array(z.object({ kind: z.string(), namespace: z.string().nullable(), name: z.string() }))
     .describe("The Kubernetes objects that it is about. A manifest's place has the kind Manifest"),
+  owners: strings.describe("By the ownerLabels of the settings"),
+  new: z
+    .boolean()
+    .optional()
+    .describe("With a baseline: it was not there, or has grown more severe or gained a workload"),
   message: z.string(),
   fix: z.string(),
   source: z.string().describe("A URL"),
@@ -48,8 +53,22 @@ const missingEvidenceSchema = z.object({
   rules: strings.describe("The rules that need it"),
 });
 
+const baselineSchema = z.object({
+  asOf: z.string().describe("The day on which the baseline was judged"),
+  fixed: z
+    .array(findingSchema.pick({ id: true, rule: true, title: true, severity: true, subject: true, owners: true }))
+    .describe("The baseline's findings that are gone, of the rules that ran in full"),
+  newlyUnchecked: strings.describe("The rules that could run then, and cannot now"),
+});
+
 export const readinessSchema = z.object({
   cluster: z.string(),
+  clusterUid: z.string().nullable().describe("The UID of its kube-system Namespace, if that was read"),
+  owner: z.string().nullable().describe("Only this owner's findings are listed"),
+  ownersComplete: z
+    .boolean()
+    .describe("False if a finding that decides the verdict may have an owner who could not be read"),
+  baseline: baselineSchema.optional().describe("With check --baseline"),
   current: minor.nullable(),
   target: z.string().nullable().describe("A minor such as 1.35, or a patch release such as 1.35.2"),
   roll: strings.describe("The pools whose every node also gets a new image or OS, or all"),

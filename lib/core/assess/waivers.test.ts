@@ -98,3 +98,61 @@ describe("the cluster that a waiver names", () => {
     });
   });
 });
+
+describe("by pattern and by namespace", () => {
+  const stuck = (namespace, name, app) => ({
+    pods: [toPod(rawPod(`${app}-1`, { namespace, labels: { app }, owner: `ReplicaSet/${app}`, emptyDir: true }))],
+    budget: toBudget(
+      rawBudget(name, {
+        namespace,
+        spec: { maxUnavailable: 0, selector: { matchLabels: { app } } },
+        counts: [1, 1, 1],
+      }),
+    ),
+  });
+  const judged = (waivers, workloads = [stuck("search", "index-x7k2p", "index"), stuck("shop", "cart", "cart")]) =>
+    readinessFor({
+      evidence: {
+        pods: complete(workloads.flatMap(({ pods }) => pods)),
+        budgets: complete(workloads.map(({ budget }) => budget)),
+      },
+      criteria: { waivers: waivers.map((waiver) => ({ rule: "drain-blocked", reason: "By hand", ...waiver })) },
+    });
+  const blocked = ({ findings }) =>
+    findings.filter(({ rule }) => rule === "drain-blocked").map(({ subject }) => subject);
+
+  test.each([
+    [{ subject: "search/*" }, ["shop/cart"]],
+    [{ subject: "*/index-*" }, ["shop/cart"]],
+    [{ namespace: "search" }, ["shop/cart"]],
+    [{ namespace: "s*" }, []],
+    [{ subject: "search/" }, ["search/index-x7k2p", "shop/cart"]],
+    [{ subject: "search/index.*" }, ["search/index-x7k2p", "shop/cart"]],
+    [{ namespace: "shop", subject: "search/*" }, ["search/index-x7k2p", "shop/cart"]],
+  ])("%j leaves %j", (waiver, left) => {
+    expect(blocked(judged([waiver]))).toEqual(left);
+  });
+
+  test("a pattern covers overlapping budgets only if it matches them all", () => {
+    const overlapping = [stuck("shop", "a", "cart"), { ...stuck("shop", "b", "cart"), pods: [] }];
+    expect(blocked(judged([{ subject: "shop/a*" }], overlapping))).toEqual(["shop/a+shop/b"]);
+    expect(blocked(judged([{ subject: "shop/*" }], overlapping))).toEqual([]);
+  });
+
+  test("a finding that spans namespaces stands for the objects that are not waived", () => {
+    const namespacesIn = (findings) =>
+      findings
+        .filter(({ subject }) => subject === "emptyDir")
+        .flatMap(({ objects }) => objects.map((each) => each.namespace));
+    const search = { rule: "drain-caution", namespace: "search" };
+    expect(namespacesIn(judged([search]).findings)).toEqual(["shop"]);
+    expect(namespacesIn(judged([search]).waived)).toEqual(["search"]);
+    expect(namespacesIn(judged([search, { ...search, namespace: "shop" }]).findings)).toEqual([]);
+  });
+
+  test("a namespace covers no finding about nodes", () => {
+    const { verdict, notices } = withWaiver({ namespace: "*" });
+    expect(verdict).toBe("blocked");
+    expect(notices).toEqual([expect.stringMatching(/in the namespace \* .* is unused/)]);
+  });
+});

@@ -1,11 +1,13 @@
-import type { Waiver } from "@/lib/core/model/finding";
+import { matchesPattern } from "@/lib/core/conditions/truth";
+import { MANIFEST_KIND, type ObjectReference, type Waiver } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { matchesSelector } from "@/lib/core/model/selector";
+import { matchesSelector, type Selector } from "@/lib/core/model/selector";
 import type { Day } from "@/lib/core/reference/types";
 
 interface Waivable {
   readonly subject: string | null;
   readonly nodes: readonly ClusterNode[];
+  readonly objects?: readonly ObjectReference[];
   readonly waivedOnlyBySubject?: boolean;
 }
 
@@ -23,26 +25,73 @@ export function applyWaivers<T extends Waivable>(
   waivers: readonly Waiver[],
 ): (T & { waiver: Waiver | null })[] {
   const parts: (T & { waiver: Waiver | null })[] = [];
-  let { nodes } = finding;
+  let rest: T | null = finding;
   for (const waiver of waivers) {
-    const { subject, selector } = waiver;
-    if (subject === undefined ? finding.waivedOnlyBySubject : subject !== finding.subject) continue;
-    if (!selector) return [...parts, { ...finding, nodes, waiver }];
-    // Where labels are unknown, "env!=prod" would hold for every node.
-    const covers = (node: ClusterNode): boolean => node.hasAllLabels && matchesSelector(selector, node.labels);
-    const covered = nodes.filter(covers);
-    if (covered.length === 0) continue;
-    parts.push({ ...finding, nodes: covered, waiver });
-    nodes = nodes.filter((node) => !covers(node));
-    if (nodes.length === 0) return parts;
+    const split: Split<T> | null = rest && splitBy(waiver, rest);
+    if (!split) continue;
+    parts.push({ ...split.covered, waiver });
+    rest = split.rest;
   }
-  return [...parts, { ...finding, nodes, waiver: null }];
+  return rest ? [...parts, { ...rest, waiver: null }] : parts;
+}
+
+interface Split<T> {
+  readonly covered: T;
+  readonly rest: T | null;
+}
+
+/** Null if the waiver covers none of the finding. */
+function splitBy<T extends Waivable>(waiver: Waiver, finding: T): Split<T> | null {
+  const { subject, namespace, selector } = waiver;
+  if (finding.waivedOnlyBySubject && subject !== finding.subject) return null;
+  if (subject !== undefined && finding.subject !== null && !matchesSubject(finding.subject, subject)) return null;
+  // Workloads that share a finding have no subject, and are waived one by one under their own names.
+  const workload = finding.subject === null ? subject : undefined;
+  const byObjects =
+    namespace === undefined && workload === undefined
+      ? { covered: finding, rest: null }
+      : splitByObjects(finding, namespace ?? "*", workload ?? "*");
+  if (!byObjects || !selector) return byObjects;
+  // It is not known which object is on which node, so a finding is split in one way only.
+  return byObjects.rest ? null : splitByNodes(finding, selector);
+}
+
+function splitByObjects<T extends Waivable>(finding: T, namespace: string, workload: string): Split<T> | null {
+  const objects = finding.objects?.filter(({ kind }) => kind !== MANIFEST_KIND) ?? [];
+  // What is cluster-wide, such as a webhook, affects more than the namespace that it is served from.
+  if (objects.some((object) => object.namespace === null)) return null;
+  const covers = (object: ObjectReference): boolean =>
+    matches(object.namespace ?? "", namespace) && matches(`${object.namespace}/${object.name}`, workload);
+  const covered = objects.filter(covers);
+  if (covered.length === 0) return null;
+  if (covered.length === objects.length) return { covered: finding, rest: null };
+  const rest = finding.objects?.filter((object) => object.kind === MANIFEST_KIND || !covers(object));
+  return { covered: { ...finding, objects: covered }, rest: { ...finding, objects: rest } };
+}
+
+function splitByNodes<T extends Waivable>(finding: T, selector: Selector): Split<T> | null {
+  // Where labels are unknown, "env!=prod" would hold for every node.
+  const covers = (node: ClusterNode): boolean => node.hasAllLabels && matchesSelector(selector, node.labels);
+  const covered = finding.nodes.filter(covers);
+  if (covered.length === 0) return null;
+  const nodes = finding.nodes.filter((node) => !covers(node));
+  return { covered: { ...finding, nodes: covered }, rest: nodes.length > 0 ? { ...finding, nodes } : null };
+}
+
+/** Overlapping budgets have the subject "shop/a+shop/b", and a pattern must match each of them. */
+function matchesSubject(subject: string, pattern: string): boolean {
+  return subject === pattern || subject.split(/\+(?=[\w-]+\/)/).every((part) => matches(part, pattern));
+}
+
+function matches(text: string, pattern: string): boolean {
+  return pattern.includes("*") ? matchesPattern(text, pattern) === true : text === pattern;
 }
 
 /** Tells of the waivers that do nothing: those that have expired, name no known cluster, or are `unused`. */
 export function waiverNotices(waivers: readonly Waiver[], unused: ReadonlySet<Waiver>, today: Day): string[] {
   return waivers.flatMap((waiver) => {
-    const named = `The waiver of ${waiver.rule}${waiver.subject ? ` for ${waiver.subject}` : ""} ("${waiver.reason}")`;
+    const scope = `${waiver.subject ? ` for ${waiver.subject}` : ""}${waiver.namespace ? ` in the namespace ${waiver.namespace}` : ""}`;
+    const named = `The waiver of ${waiver.rule}${scope} ("${waiver.reason}")`;
     if (isExpired(waiver, today)) return `${named} expired after ${waiver.until}, and no longer counts.`;
     if (waiver.misaddressed)
       return `${named} does not count: it is for the cluster "${waiver.cluster}", ${waiver.misaddressed}.`;

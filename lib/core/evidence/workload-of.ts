@@ -1,17 +1,31 @@
-import type { ObjectReference } from "@/lib/core/model/finding";
+import { distinctObjects, type ObjectReference } from "@/lib/core/model/finding";
 import type { Pod } from "./kinds/pods";
 
-/** "shop/checkout". A Deployment's pods go by its name, which outlasts each ReplicaSet's. */
-export function workloadOf({ namespace, name, controller, labels }: Pod): string {
-  const owner = controller?.name ?? name;
-  const hash = `-${labels["pod-template-hash"] ?? labels["rollouts-pod-template-hash"]}`;
-  return `${namespace}/${owner.endsWith(hash) ? owner.slice(0, -hash.length) : owner}`;
+/** A CronJob names each Job after the minute, counted from 1970, for which it was scheduled. A date is lower. */
+const SCHEDULED_MINUTE = /-(2[5-9]|3\d)\d{6}$/;
+
+/** What makes the pod. Where each release or run has a controller with a new name, it is the object above that. */
+export function workloadObjectOf({ namespace, name, controller, labels }: Pod): ObjectReference {
+  if (!controller) return { kind: "Pod", namespace, name };
+  const hash = labels["pod-template-hash"] ?? labels["rollouts-pod-template-hash"];
+  if (hash !== undefined && controller.name.endsWith(`-${hash}`)) {
+    const kind = labels["pod-template-hash"] === undefined ? "Rollout" : "Deployment";
+    return { kind, namespace, name: controller.name.slice(0, -hash.length - 1) };
+  }
+  if (controller.kind === "Job" && SCHEDULED_MINUTE.test(controller.name)) {
+    return { kind: "CronJob", namespace, name: controller.name.replace(SCHEDULED_MINUTE, "") };
+  }
+  if (controller.kind === "ReplicationController" && labels.deploymentconfig) {
+    return { kind: "DeploymentConfig", namespace, name: labels.deploymentconfig };
+  }
+  return { kind: controller.kind, namespace, name: controller.name };
 }
 
-/** The object that `workloadOf` names. */
-export function workloadObjectOf(pod: Pod): ObjectReference {
-  const { namespace, controller, labels } = pod;
-  const name = workloadOf(pod).slice(namespace.length + 1);
-  if (!controller || name === controller.name) return { kind: controller?.kind ?? "Pod", namespace, name };
-  return { kind: labels["pod-template-hash"] === undefined ? "Rollout" : "Deployment", namespace, name };
+/** "shop/checkout". */
+export function workloadOf(pod: Pod): string {
+  return `${pod.namespace}/${workloadObjectOf(pod).name}`;
+}
+
+export function workloadObjectsOf(pods: readonly Pod[]): ObjectReference[] {
+  return distinctObjects(pods.map(workloadObjectOf));
 }

@@ -28,7 +28,7 @@ export interface NewFinding {
   /** What to do, as the verdict's sentence says it: "replace the Amazon Linux 2 pool". Give it to all that block. */
   readonly action?: string;
   readonly nodes: readonly ClusterNode[];
-  /** The Kubernetes objects that it is about. */
+  /** The objects that it is about, besides its nodes. A pod is named by its workload, which outlasts it. */
   readonly objects?: readonly ObjectReference[];
   readonly message: string;
   readonly fix: string;
@@ -57,6 +57,27 @@ export interface ObjectReference {
   readonly name: string;
 }
 
+/** The kind of a reference whose name is a place in a file, such as "app.yaml:12". */
+export const MANIFEST_KIND = "Manifest";
+
+export function objectKey({ kind, namespace, name }: ObjectReference): string {
+  return `${kind}/${namespace ?? ""}/${name}`;
+}
+
+export function distinctObjects(objects: readonly ObjectReference[]): ObjectReference[] {
+  return [...new Map(objects.map((object) => [objectKey(object), object])).values()];
+}
+
+export function referenceTo(kind: string, { namespace, name }: { namespace?: string; name: string }): ObjectReference {
+  return { kind, namespace: namespace ?? null, name };
+}
+
+/** The Service that a webhook or an APIService names as "namespace/name". */
+export function serviceReference(service: string): ObjectReference {
+  const [namespace = "", name = ""] = service.split("/");
+  return { kind: "Service", namespace, name };
+}
+
 export interface AddonUpgrade {
   readonly addon: string;
   /** The release to move to, or null if none is known. */
@@ -82,7 +103,9 @@ export interface Waiver {
   readonly cluster?: string;
   /** Why `cluster` means none of the clusters that are known. */
   readonly misaddressed?: string;
+  /** In these two, `*` stands for any text. */
   readonly subject?: string;
+  readonly namespace?: string;
   readonly selector?: Selector;
   readonly reason: string;
   /** The last day on which it holds. */

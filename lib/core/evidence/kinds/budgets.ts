@@ -4,11 +4,12 @@ import { toSelector } from "@/lib/core/model/selector";
 import { integer, integerOrPercent, labelSelector, objectWith, some, text, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { type Labelled, labelsOf, labelsRecord } from "../labelled";
 import { type Owner, ownerRecord, toOwner } from "../owner";
 import { selectorRecord, textOrNull } from "../records";
 
 /** A PodDisruptionBudget. */
-export interface Budget {
+export interface Budget extends Labelled {
   readonly namespace: string;
   readonly name: string;
   /** Null matches no pod. */
@@ -73,6 +74,7 @@ export const BUDGETS: ResourceKind<Budget> = resourceKind({
     syncFailure: textOrNull,
     owner: ownerRecord.optional(),
     managedBy: text.optional(),
+    labels: labelsRecord,
   }),
   keep({ apiVersion, metadata, spec, status }): Budget {
     const selector = spec?.selector ? toSelector(spec.selector) : null;
@@ -83,6 +85,7 @@ export const BUDGETS: ResourceKind<Budget> = resourceKind({
     return {
       namespace: metadata.namespace ?? "default",
       name: metadata.name,
+      ...labelsOf(metadata),
       // An empty selector matches the whole namespace in policy/v1, and nothing in v1beta1.
       selector: apiVersion === "policy/v1beta1" && selector?.length === 0 ? null : selector,
       minAvailable: spec?.minAvailable ?? null,

@@ -3,10 +3,11 @@ import type { NodeChoice } from "@/lib/core/model/placement";
 import { flag, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { type Labelled, labelsOf, labelsRecord } from "../labelled";
 import { NODE_CHOICE_FIELDS, nodeChoiceOf } from "../placement-fields";
 import { NODE_CHOICE_RECORD } from "../records";
 
-export interface DaemonSet extends NodeChoice {
+export interface DaemonSet extends NodeChoice, Labelled {
   readonly namespace: string;
   readonly name: string;
   readonly hostNetwork: boolean;
@@ -19,12 +20,19 @@ export const DAEMON_SETS: ResourceKind<DaemonSet> = resourceKind({
   resource: "daemonsets",
   scope: "kube-system",
   fields: objectWith({ spec: some({ template: some({ spec: some({ ...NODE_CHOICE_FIELDS, hostNetwork: flag }) }) }) }),
-  record: z.object({ namespace: text, name: text, ...NODE_CHOICE_RECORD, hostNetwork: z.boolean() }),
+  record: z.object({
+    namespace: text,
+    name: text,
+    ...NODE_CHOICE_RECORD,
+    hostNetwork: z.boolean(),
+    labels: labelsRecord,
+  }),
   keep({ metadata, spec }): DaemonSet {
     const pod = spec?.template?.spec ?? {};
     return {
       namespace: metadata.namespace ?? "default",
       name: metadata.name,
+      ...labelsOf(metadata),
       ...nodeChoiceOf(pod),
       hostNetwork: pod.hostNetwork ?? false,
     };

@@ -4,13 +4,14 @@ import { nodeOf } from "@/lib/core/platforms/node-of";
 import { integerOrPercent, objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { anyOf, resourceKind } from "../kind";
+import { type Labelled, labelsOf, labelsRecord } from "../labelled";
 import { amounts } from "../records";
 import { NODES } from "./nodes";
 
 const MANAGES_NODES = [anyOf(NODES, (node) => nodeOf(node).manager?.replacesOnDrift === true)];
 const API_VERSIONS = ["karpenter.sh/v1", "karpenter.sh/v1beta1"] as const;
 
-export interface NodePool {
+export interface NodePool extends Labelled {
   readonly name: string;
   readonly budgets: readonly NodePoolBudget[];
   /** The most that its nodes may add up to, and what they add up to today. Set only if it has limits. */
@@ -44,9 +45,16 @@ export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
     spec: some({ disruption: some({ budgets: z.array(budget) }), limits: amountsAsText }),
     status: some({ resources: amountsAsText }),
   }),
-  record: z.object({ name: text, budgets: z.array(budget), limits: amounts.optional(), resources: amounts.optional() }),
+  record: z.object({
+    name: text,
+    budgets: z.array(budget),
+    limits: amounts.optional(),
+    resources: amounts.optional(),
+    labels: labelsRecord,
+  }),
   keep: ({ metadata, spec, status }): NodePool => ({
     name: metadata.name,
+    ...labelsOf(metadata),
     budgets: spec?.disruption?.budgets ?? [],
     ...(spec?.limits && { limits: spec.limits, resources: status?.resources ?? {} }),
   }),

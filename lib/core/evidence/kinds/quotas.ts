@@ -4,9 +4,10 @@ import type { Selector } from "@/lib/core/model/selector";
 import { objectWith, quantities, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { anyOf, resourceKind } from "../kind";
+import { type Labelled, labelsOf, labelsRecord } from "../labelled";
 import { amounts, selectorRecord } from "../records";
 
-export interface ResourceQuota {
+export interface ResourceQuota extends Labelled {
   readonly namespace: string;
   readonly name: string;
   readonly hard: Quantities;
@@ -30,10 +31,18 @@ export const RESOURCE_QUOTAS: ResourceKind<ResourceQuota> = resourceKind({
     }),
     status: some({ used: quantities }),
   }),
-  record: z.object({ namespace: text, name: text, hard: amounts, used: amounts, scopes: selectorRecord }),
-  keep: ({ metadata: { namespace = "default", name }, spec = {}, status }): ResourceQuota => ({
+  record: z.object({
+    namespace: text,
+    name: text,
+    hard: amounts,
+    used: amounts,
+    scopes: selectorRecord,
+    labels: labelsRecord,
+  }),
+  keep: ({ metadata: { namespace = "default", name, labels }, spec = {}, status }): ResourceQuota => ({
     namespace,
     name,
+    ...labelsOf({ labels }),
     hard: spec.hard ?? {},
     used: status?.used ?? {},
     scopes: [

@@ -4,9 +4,10 @@ import { toSelector } from "@/lib/core/model/selector";
 import { clientConfig, labelSelector, objectWith, serviceOf, servicePortOf, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { type Labelled, labelsOf, labelsRecord } from "../labelled";
 import { selectorRecord } from "../records";
 
-export interface WebhookConfiguration {
+export interface WebhookConfiguration extends Labelled {
   readonly name: string;
   readonly webhooks: readonly Webhook[];
 }
@@ -68,9 +69,10 @@ function configurations(type: "Validating" | "Mutating"): ResourceKind<WebhookCo
     resource: `${type.toLowerCase()}webhookconfigurations`,
     scope: "cluster",
     fields: objectWith({ webhooks: z.array(webhook) }),
-    record: z.object({ name: text, webhooks: z.array(webhookRecord) }),
+    record: z.object({ name: text, webhooks: z.array(webhookRecord), labels: labelsRecord }),
     keep: ({ metadata, webhooks = [] }): WebhookConfiguration => ({
       name: metadata.name,
+      ...labelsOf(metadata),
       webhooks: webhooks.map((each) => ({
         name: each.name ?? "",
         failsClosed: each.failurePolicy !== "Ignore",

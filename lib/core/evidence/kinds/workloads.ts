@@ -1,4 +1,5 @@
 // The controllers that make pods. They show what a pod does not: what its replacement will be, and when it is made.
+
 import * as z from "zod";
 import { unique } from "@/lib/core/common/collections";
 import type { Violation } from "@/lib/core/model/pod-security";
@@ -7,12 +8,13 @@ import type { ObjectFields } from "../fields";
 import { annotations, integer, objectWith, some, text, texts, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
+import { type Labelled, labelsOf, labelsRecord } from "../labelled";
 import { violationsOf, violationsRecord } from "../pod-security";
 import { textOrNull } from "../records";
 import { shared } from "../shared";
 import type { Pod } from "./pods";
 
-export interface Workload {
+export interface Workload extends Labelled {
   readonly kind: string;
   readonly namespace: string;
   readonly name: string;
@@ -42,6 +44,7 @@ const record: z.ZodType<Workload> = z.object({
   replicas: z.number().nullable(),
   ordered: z.boolean(),
   template: templateRecord,
+  labels: labelsRecord,
 });
 
 export const podTemplate = some({
@@ -63,7 +66,15 @@ function workloadOf(
   template?: z.output<typeof podTemplate>,
 ): Workload {
   const { namespace = "default", name } = metadata;
-  return { kind, namespace, name, replicas: null, ordered: false, template: templateOf(template) };
+  return {
+    kind,
+    namespace,
+    name,
+    ...labelsOf(metadata),
+    replicas: null,
+    ordered: false,
+    template: templateOf(template),
+  };
 }
 
 function listOf(kind: string, apiVersion: string): Omit<ResourceKind<Workload>, "fields" | "keep"> {

@@ -6,7 +6,7 @@ import type { NewFinding } from "@/lib/core/model/finding";
 import { ADDONS_AS_OF } from "@/lib/core/reference/addons/catalogue";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { type Gap, type Rule, unchecked } from "../rule";
-import { onePerCause, subjectOf, variantOf } from "./cohorts";
+import { objectsOf, onePerCause, subjectOf, variantOf } from "./cohorts";
 import { type Course, courseOf } from "./course";
 import { kernelFindings, withoutKernel } from "./kernels";
 import { outOfRange } from "./out-of-range";
@@ -52,6 +52,7 @@ function unknownRelease({ addon, to, fitToday }: Course): NewFinding | null {
   return {
     severity: isOutdated ? "warning" : "info",
     subject: subjectOf(addon),
+    objects: addon.objects,
     variant: variantOf(addon),
     title: "Add-on's range unknown",
     nodes: [],
@@ -86,6 +87,7 @@ function beyondTheData(courses: readonly Course[]): NewFinding | null {
   return {
     severity: "info",
     subject: `Kubernetes ${target}`,
+    objects: objectsOf(beyond.map(({ addon }) => addon)),
     title: "Add-on ranges not known this far",
     nodes: [],
     message: `The ranges known on ${ADDONS_AS_OF} do not reach ${target} for ${listOf(titles, titles.length)}.`,
@@ -101,6 +103,7 @@ function leftBehind(installed: readonly InstalledAddon[]): NewFinding[] {
     return {
       severity: "info",
       subject: `${provider} builds`,
+      objects: objectsOf(addons),
       title: "Add-ons that stay behind",
       nodes: [],
       message: `${provider} does not upgrade its builds of ${listOf(titles, titles.length)} with the control plane.`,

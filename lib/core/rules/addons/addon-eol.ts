@@ -1,6 +1,6 @@
 import { type InstalledAddon, installedAddons } from "@/lib/core/addons/installed";
 import { dated, noSupportedRelease } from "@/lib/core/addons/wording";
-import { isPresent } from "@/lib/core/common/collections";
+import { groupBy, isPresent } from "@/lib/core/common/collections";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { AddonRelease } from "@/lib/core/reference/addons/definition";
 import { endOfSupport } from "@/lib/core/reference/addons/fit";
@@ -9,7 +9,7 @@ import { seriesOf } from "@/lib/core/reference/triple";
 import type { Day } from "@/lib/core/reference/types";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import type { Rule } from "../rule";
-import { subjectOf } from "./cohorts";
+import { objectsOf, subjectOf } from "./cohorts";
 
 export const addonEol: Rule<"pods"> = {
   id: "addon-eol",
@@ -25,16 +25,18 @@ export const addonEol: Rule<"pods"> = {
       .map((addon) => retirement(addon, today) ?? endedRelease(addon, minor, today))
       .filter(isPresent);
     // Several patches and namespaces can give the same finding.
-    return { findings: [...new Map(found.map((each) => [`${each.subject} ${each.variant}`, each])).values()] };
+    const alike = [...groupBy(found, ({ subject, variant }) => `${subject} ${variant}`).values()];
+    return { findings: alike.flatMap((all) => all.slice(-1).map((last) => ({ ...last, objects: objectsOf(all) }))) };
   },
 };
 
-function retirement({ definition, provider }: InstalledAddon, today: Day): NewFinding | null {
+function retirement({ definition, provider, objects }: InstalledAddon, today: Day): NewFinding | null {
   const { name, title, retired, source } = definition;
   if (!retired || retired.on >= today) return null;
   return {
     severity: provider === null ? "warning" : "info",
     subject: name,
+    objects,
     variant: provider ?? undefined,
     title: "Add-on retired",
     nodes: [],
@@ -51,6 +53,7 @@ function endedRelease(addon: InstalledAddon, minor: Minor | null, today: Day): N
   return {
     severity: "warning",
     subject: subjectOf(addon),
+    objects: addon.objects,
     nodes: [],
     message: dated(
       `Support for ${definition.title} ${seriesOf(parts)} ended ${end.exact ? "on" : "by"} ${end.day}.`,

@@ -1,5 +1,6 @@
 import type { InstalledAddon } from "@/lib/core/addons/installed";
 import { groupBy } from "@/lib/core/common/collections";
+import { distinctObjects, type ObjectReference } from "@/lib/core/model/finding";
 import { releaseOf } from "@/lib/core/reference/addons/fit";
 import { seriesOf } from "@/lib/core/reference/triple";
 
@@ -15,8 +16,17 @@ export function variantOf({ definition, parts, provider }: InstalledAddon): stri
   return [fromPatch, provider].filter(Boolean).join(":") || undefined;
 }
 
-/** The first of each group that would get the same finding. In the order of `installedAddons`, that is the oldest. */
+/**
+ * The first of each group that would get the same finding. In the order of `installedAddons`, that is the oldest.
+ * It stands for the workloads of them all.
+ */
 export function onePerCause(addons: readonly InstalledAddon[]): InstalledAddon[] {
   const groups = groupBy(addons, (addon) => `${subjectOf(addon)} ${variantOf(addon)}`);
-  return [...groups.values()].flatMap((group) => group.slice(0, 1));
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map((first) => ({ ...first, objects: objectsOf(group) })),
+  );
+}
+
+export function objectsOf(all: readonly { readonly objects?: readonly ObjectReference[] }[]): ObjectReference[] {
+  return distinctObjects(all.flatMap(({ objects = [] }) => objects));
 }

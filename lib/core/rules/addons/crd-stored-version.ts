@@ -2,6 +2,7 @@ import { installedAddons } from "@/lib/core/addons/installed";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo } from "@/lib/core/model/finding";
 import { tripleOf } from "@/lib/core/reference/triple";
 import { compareTriples } from "@/lib/core/versions/version";
 import type { Rule, RuleContext } from "../rule";
@@ -40,6 +41,7 @@ function storedInTheWay({ addon, upgrades }: Course, { read }: RuleContext<"conv
   return {
     severity: "warning",
     subject: name,
+    objects: [...storing.map((crd) => referenceTo("CustomResourceDefinition", crd)), ...addon.objects],
     nodes: [],
     at: upgrade.hop,
     message: `The plan upgrades ${title} to ${upgrade.release?.since}, and ${release} drops the version ${version}. The API server refuses that upgrade while ${version} is in status.storedVersions of ${listOf(names)}.`,

@@ -50,6 +50,7 @@ function tooOld({ addon }: Course, { release, kernel, hop }: Demand, nodes: read
   return {
     severity: addon.provider === null ? "warning" : "info",
     subject: subjectOf(addon),
+    objects: addon.objects,
     variant: [variantOf(addon), `kernel for ${release.since}`].filter(Boolean).join(":"),
     title: "Kernel too old for an add-on",
     nodes,

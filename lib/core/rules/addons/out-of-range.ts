@@ -28,6 +28,7 @@ export function outOfRange(course: Course, drainsItsNodes: boolean): NewFinding 
   return {
     severity: fails ? "blocker" : mayNotRoll ? "confirm" : warns ? "warning" : "info",
     subject: subjectOf(addon),
+    objects: addon.objects,
     variant: variantOf(addon),
     nodes: [],
     at: outAt,

@@ -1,7 +1,7 @@
 import { oncePer, unique } from "@/lib/core/common/collections";
 import { compareText, listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { workloadObjectsOf, workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import { recogniserOf } from "@/lib/core/reference/addons/recognise";
@@ -23,6 +23,7 @@ export function unjudgedOperators(pods: readonly Pod[], catalogue: Catalogue): N
   return {
     severity: "info",
     subject: "operators",
+    objects: workloadObjectsOf(unknown),
     title: "Operators that were not judged",
     nodes: [],
     message: `No range of Kubernetes versions is known for ${listOf(unique(unknown.map(workloadOf)).sort(compareText), MOST_NAMED)}.`,

@@ -1,4 +1,5 @@
 import { shellQuote } from "@/lib/core/common/shell";
+import { referenceTo, serviceReference } from "@/lib/core/model/finding";
 import type { Rule } from "../rule";
 
 export const apiserviceUnavailable: Rule<"apiServices"> = {
@@ -15,6 +16,7 @@ export const apiserviceUnavailable: Rule<"apiServices"> = {
       findings: down.map(({ name, service, reason }) => ({
         severity: "warning",
         subject: name,
+        objects: [referenceTo("APIService", { name }), ...(service ? [serviceReference(service)] : [])],
         nodes: [],
         message: `The aggregated API ${name} is unavailable${reason ? ` (${reason})` : ""}, which stalls discovery, garbage collection and namespace deletion.`,
         fix: `Repair what serves ${service}, or delete the APIService if its add-on is gone.`,

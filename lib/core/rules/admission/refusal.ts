@@ -1,4 +1,5 @@
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { workloadObjectsOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { isReplicated, staysOnNode } from "@/lib/core/rehearsal/pods";
 import type { RuleContext } from "../rule";
@@ -20,6 +21,7 @@ export function refusalOf(
 ): NewFinding {
   const doubt = given ?? doubtAboutController(pods);
   return {
+    objects: workloadObjectsOf(pods),
     ...finding,
     severity: doubt ? "confirm" : "blocker",
     nodes: nodesOf(pods, drained),

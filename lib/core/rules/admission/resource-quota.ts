@@ -1,4 +1,5 @@
 // A quota is applied only to new pods, so one that was added or lowered since takes effect at the next eviction.
+
 import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
@@ -7,6 +8,7 @@ import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { LimitRange, ResourceQuota } from "@/lib/core/evidence/kinds/quotas";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo } from "@/lib/core/model/finding";
 import type { Placement } from "@/lib/core/model/placement";
 import { isFinished } from "@/lib/core/rehearsal/pods";
 import { amountsOf } from "@/lib/core/rehearsal/resources";
@@ -106,6 +108,7 @@ function exceeded(quota: ResourceQuota, pods: readonly Pod[], chargeOf: ChargeOf
   );
   const finding = {
     subject: qualifiedName(quota),
+    objects: [referenceTo("ResourceQuota", quota)],
     variant: "quota-exceeded",
     title: "Quota exceeded",
     action: `raise the ResourceQuota ${qualifiedName(quota)}`,

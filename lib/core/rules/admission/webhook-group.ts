@@ -1,8 +1,9 @@
 import { groupBy } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
-import { listOf } from "@/lib/core/common/text";
+import { capitalised, listOf } from "@/lib/core/common/text";
 import type { Webhook } from "@/lib/core/evidence/kinds/webhooks";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo, serviceReference } from "@/lib/core/model/finding";
 import type { RuleContext } from "../rule";
 
 /** The fail-closed webhooks of one configuration that one Service serves. They share a finding. */
@@ -32,9 +33,13 @@ export function about({
   type,
   configuration,
   service,
-}: WebhookGroup): Pick<NewFinding, "subject" | "variant" | "commands"> {
+}: WebhookGroup): Pick<NewFinding, "subject" | "objects" | "variant" | "commands"> {
   return {
     subject: configuration,
+    objects: [
+      referenceTo(`${capitalised(type)}WebhookConfiguration`, { name: configuration }),
+      serviceReference(service),
+    ],
     variant: `${type}:${service}`,
     commands: [`kubectl describe ${type}webhookconfiguration ${shellQuote(configuration)}`],
   };

@@ -4,6 +4,7 @@ import type { Conversion } from "@/lib/core/evidence/kinds/conversions";
 import type { EndpointSlice, Service } from "@/lib/core/evidence/kinds/services";
 import type { Webhook } from "@/lib/core/evidence/kinds/webhooks";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo, serviceReference } from "@/lib/core/model/finding";
 import type { Rule, RuleContext } from "../rule";
 import { qualifiedName } from "../workloads/drains";
 import { UPGRADE_REQUESTS, type UpgradeRequest } from "./upgrade-requests";
@@ -128,6 +129,7 @@ function conversionDown(service: string, converted: readonly Conversion[], conte
   return {
     severity: "warning",
     subject: service,
+    objects: [serviceReference(service), ...converted.map((crd) => referenceTo("CustomResourceDefinition", crd))],
     variant: "conversion",
     title: "Conversion webhook down",
     nodes: [],

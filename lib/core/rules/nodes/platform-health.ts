@@ -1,4 +1,5 @@
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo } from "@/lib/core/model/finding";
 import { notApplicable, type Rule, unchecked } from "../rule";
 import { NO_TARGET } from "./node-limits";
 
@@ -58,6 +59,7 @@ export const platformHealth: Rule<"clusterVersions"> = {
         {
           ...common,
           subject,
+          objects: [referenceTo("ClusterVersion", { name: "version" })],
           nodes: [],
           blocks: "control-plane",
           message: `OpenShift ${says}. Its ClusterVersion has ${subject}${reason && ` (${reason})`}${message ? `: ${message}` : "."}`,

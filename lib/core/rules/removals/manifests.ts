@@ -1,8 +1,10 @@
 // A manifest says exactly what will be applied, so what the target refuses of it is a blocker.
+
 import { groupBy } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Manifest } from "@/lib/core/evidence/manifest";
 import type { NewFinding, ObjectReference } from "@/lib/core/model/finding";
+import { MANIFEST_KIND } from "@/lib/core/model/finding";
 import { removalOf } from "@/lib/core/reference/removed-apis";
 import { RETIRED_VOLUME_TYPES } from "@/lib/core/reference/volume-types";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
@@ -61,7 +63,10 @@ function common(
   gone: Minor,
   current: Minor,
 ): Pick<NewFinding, "severity" | "variant" | "nodes" | "objects" | "at"> {
-  const objects = members.flatMap((each) => [objectOf(each), { kind: "Manifest", namespace: null, name: each.place }]);
+  const objects = members.flatMap((each) => [
+    objectOf(each),
+    { kind: MANIFEST_KIND, namespace: null, name: each.place },
+  ]);
   return { severity: "blocker", variant: "manifest", nodes: [], objects, at: gone > current ? gone : undefined };
 }
 

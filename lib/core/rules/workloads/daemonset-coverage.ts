@@ -4,6 +4,7 @@ import { listOf } from "@/lib/core/common/text";
 import type { DaemonSet } from "@/lib/core/evidence/kinds/daemon-sets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo } from "@/lib/core/model/finding";
 import type { ClusterNode, Taint } from "@/lib/core/model/node";
 import { formatTaint, selectsNode, toleratesTaint } from "@/lib/core/model/placement";
 import { isFinished } from "@/lib/core/rehearsal/pods";
@@ -76,6 +77,7 @@ function uncovered(daemonSet: DaemonSet, nodes: readonly ClusterNode[]): NewFind
   return {
     severity: NETWORK_AGENT.test(daemonSet.name) ? "warning" : "info",
     subject: name,
+    objects: [referenceTo("DaemonSet", daemonSet)],
     nodes,
     message: `The DaemonSet ${name} has no ${NETWORK_AGENT.test(daemonSet.name) ? "ready " : ""}pod on nodes that it selects.${tainted ? ` It does not tolerate ${listOf(taints)}.` : ""}`,
     fix: tainted

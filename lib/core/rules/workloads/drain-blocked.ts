@@ -3,7 +3,7 @@ import { shellQuote } from "@/lib/core/common/shell";
 import { compareText, listOf } from "@/lib/core/common/text";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import { isDecisive, type NewFinding } from "@/lib/core/model/finding";
+import { isDecisive, type NewFinding, referenceTo } from "@/lib/core/model/finding";
 import { OPERATOR_KINDS, type OperatorKind } from "@/lib/core/operators/operator";
 import { evictionRefusal } from "@/lib/core/rehearsal/eviction";
 import { staysOnNode } from "@/lib/core/rehearsal/pods";
@@ -55,6 +55,7 @@ function findingOf(
   const common = {
     ...diagnosis,
     subject: subjectOf(causes),
+    objects: causes.map((budget) => referenceTo("PodDisruptionBudget", budget)),
     nodes: nodesOf(refused, context.drained),
     blocks: "nodes",
     commands: causes.map(

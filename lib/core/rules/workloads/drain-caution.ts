@@ -1,7 +1,7 @@
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { workloadObjectsOf, workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { CORDON, toleratesTaint } from "@/lib/core/model/placement";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
@@ -64,7 +64,12 @@ function pinnedPods(pods: readonly Pod[], context: RuleContext<"nodeClaims">): N
   const pinned = pods.filter((pod) => isPinned(pod, now) && isKarpenters(drained.get(pod.nodeName ?? "")));
   return [...groupBy(pinned, workloadOf)].map(([workload, members]): NewFinding => {
     const annotated = `Pods of ${workload} are annotated ${DO_NOT_DISRUPT}`;
-    const common = { subject: workload, blocks: "nodes", source: KARPENTER_DOCS } as const;
+    const common = {
+      subject: workload,
+      objects: workloadObjectsOf(members),
+      blocks: "nodes",
+      source: KARPENTER_DOCS,
+    } as const;
     const graceOf = (pod: Pod): string | null => gracePeriodOf(pod, context);
     const holding = members.filter((pod) => graceOf(pod) === null);
     if (holding.length === 0) {
@@ -92,6 +97,7 @@ function cordonTolerators(pods: readonly Pod[], { drained }: RuleContext): NewFi
   return [...groupBy(tolerant, workloadOf)].map(([workload, members]) => ({
     severity: "warning",
     subject: workload,
+    objects: workloadObjectsOf(members),
     variant: "tolerates-cordon",
     title: "Pod tolerates the cordon",
     nodes: nodesOf(members, drained),
@@ -111,6 +117,7 @@ function barePods(pods: readonly Pod[], context: RuleContext): NewFinding[] {
     return {
       severity: stopsDrain ? "blocker" : "confirm",
       subject: namespace,
+      objects: workloadObjectsOf(members),
       variant: "no-controller",
       title: "Pod has no controller",
       action: `remove the pods in ${namespace} that have no controller`,
@@ -129,6 +136,7 @@ function localData(pods: readonly Pod[], { drained }: RuleContext): NewFinding[]
     {
       severity: "info",
       subject: "emptyDir",
+      objects: workloadObjectsOf(holders),
       nodes: nodesOf(holders, drained),
       message: `A drain deletes the emptyDir data of ${listOf(unique(holders.map(workloadOf)))}.`,
       fix: "Make sure that it is only scratch data. kubectl drain needs --delete-emptydir-data.",

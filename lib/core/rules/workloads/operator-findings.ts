@@ -1,10 +1,12 @@
 // One finding for each install of a known operator, in place of one for each of its budgets.
+
 import { unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { workloadObjectsOf } from "@/lib/core/evidence/workload-of";
 import type { Evidence } from "@/lib/core/model/evidence";
-import { isDecisive, type NewFinding } from "@/lib/core/model/finding";
+import { isDecisive, type NewFinding, referenceTo } from "@/lib/core/model/finding";
 import { installsAmong, podsByAddon } from "@/lib/core/operators/installs";
 import type { DrainContext, Install, Operator, OperatorKind, Report } from "@/lib/core/operators/operator";
 import { isHandedOver } from "@/lib/core/operators/registry";
@@ -52,6 +54,7 @@ export function operatorFindings(pods: Evidence<Pod>, refusals: Refusals, contex
       // What an operator's pods seem to lack may be among those that were not read.
       severity: severity === "blocker" && pods.state !== "complete" ? "confirm" : severity,
       subject: `${install.namespace}/${operator.subjectOf?.(install.name) ?? install.name}`,
+      objects: [...budgets.map((budget) => referenceTo("PodDisruptionBudget", budget)), ...workloadObjectsOf(drained)],
       nodes: nodesOf(affected, context.drained),
       blocks: "nodes",
       source: operator.source,

@@ -3,6 +3,7 @@ import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
 import type { NodePool, NodePoolBudget } from "@/lib/core/evidence/kinds/karpenter";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { HOLD_NODES } from "@/lib/core/platforms/karpenter/drift";
 import { scaled } from "@/lib/core/rehearsal/eviction";
@@ -34,6 +35,7 @@ export const poolHeld: Rule<"nodePools" | "pods"> = {
           ...hold,
           severity: "confirm",
           subject: pool.name,
+          objects: [referenceTo("NodePool", pool)],
           action: `let the pool ${pool.name} roll`,
           nodes,
           blocks: "nodes",

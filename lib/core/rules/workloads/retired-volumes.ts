@@ -1,11 +1,13 @@
 // Volumes that an upgraded kubelet cannot mount: their type is gone, or is handed to a CSI driver that does not run.
+
 import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { Volume } from "@/lib/core/evidence/kinds/volumes";
 import { WORKLOAD_KINDS } from "@/lib/core/evidence/kinds/workloads";
-import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { workloadObjectsOf, workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
+import { referenceTo } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
 import type { RetiredVolumeType } from "@/lib/core/reference/volume-types";
 import { MIGRATED_VOLUME_TYPES, RETIRED_VOLUME_TYPES } from "@/lib/core/reference/volume-types";
@@ -66,7 +68,10 @@ function typeRemoved(
 
 function inPods(retired: RetiredVolumeType, context: Context): NewFinding[] {
   const byWorkload = groupBy(podsMounting(retired.type, retired.goneAt, context), workloadOf);
-  return [...byWorkload].map(([workload, pods]) => typeRemoved(workload, retired, nodesOf(pods, context.drained)));
+  return [...byWorkload].map(([workload, pods]) => ({
+    ...typeRemoved(workload, retired, nodesOf(pods, context.drained)),
+    objects: workloadObjectsOf(pods),
+  }));
 }
 
 /** A CronJob between its runs has no pod that would show the volume. */
@@ -76,7 +81,7 @@ function inTemplates(retired: RetiredVolumeType, { read }: Context): NewFinding[
     .filter(({ template }) => template.volumeTypes.includes(retired.type))
     .map((workload) => ({
       ...typeRemoved(qualifiedName(workload), retired, []),
-      objects: [{ kind: workload.kind, namespace: workload.namespace, name: workload.name }],
+      objects: [referenceTo(workload.kind, workload)],
       // The upgrade takes nothing from a workload that is scaled to zero.
       severity: workload.replicas === 0 ? "warning" : "blocker",
     }));
@@ -96,6 +101,7 @@ function withoutDrivers(context: Context): NewFinding[] {
       {
         severity: "blocker",
         subject: driver,
+        objects: workloadObjectsOf(pods),
         variant: "csi-driver",
         title: "CSI driver missing",
         action: `install the CSI driver ${driver}`,

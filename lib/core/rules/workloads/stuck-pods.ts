@@ -3,7 +3,7 @@ import { MINUTE_MS } from "@/lib/core/common/durations";
 import { shellQuote } from "@/lib/core/common/shell";
 import { formatDuration, listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import { workloadOf } from "@/lib/core/evidence/workload-of";
+import { workloadObjectsOf, workloadOf } from "@/lib/core/evidence/workload-of";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { STUCK_AFTER_MS } from "@/lib/core/operators/reports";
 import { staysOnNode } from "@/lib/core/rehearsal/pods";
@@ -32,6 +32,7 @@ export function stuckPods(pods: readonly Pod[], context: RuleContext): NewFindin
     return {
       severity: overdue >= STUCK_AFTER_MS ? "blocker" : "confirm",
       subject: workload,
+      objects: workloadObjectsOf(members),
       variant: "terminating",
       title: "Pod is stuck terminating",
       action: `clear the terminating pods of ${workload}`,

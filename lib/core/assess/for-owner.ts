@@ -1,0 +1,27 @@
+// One owner's part of a cluster's readiness. The page loads this file, so it takes no more than the records.
+import { unique } from "@/lib/core/common/collections";
+import { compareText, listOf } from "@/lib/core/common/text";
+import type { FindingRecord, Readiness } from "./schema";
+
+const MOST_NAMED = 10;
+
+export function ownersIn(findings: readonly Pick<FindingRecord, "owners">[]): string[] {
+  return unique(findings.flatMap(({ owners }) => owners)).sort(compareText);
+}
+
+/** Only the findings are narrowed. The verdict and the plan stay the cluster's. */
+export function forOwner(readiness: Readiness, owner: string | null | undefined): Readiness {
+  if (!owner) return readiness;
+  const isOwn = ({ owners }: Pick<FindingRecord, "owners">): boolean => owners.includes(owner);
+  const { findings, waived, baseline, notices } = readiness;
+  const known = ownersIn([...findings, ...waived]);
+  const others = known.length > 0 ? ` The owners of its findings are ${listOf(known, MOST_NAMED)}.` : "";
+  return {
+    ...readiness,
+    owner,
+    findings: findings.filter(isOwn),
+    waived: waived.filter(isOwn),
+    ...(baseline && { baseline: { ...baseline, fixed: baseline.fixed.filter(isOwn) } }),
+    notices: known.includes(owner) ? notices : [...notices, `No finding in this cluster belongs to ${owner}.${others}`],
+  };
+}

@@ -1,0 +1,96 @@
+// Who owns a finding: by the labels of its objects or their pods, then of their namespace, then of its nodes.
+
+import { groupBy, isPresent, unique } from "@/lib/core/common/collections";
+import { compareText } from "@/lib/core/common/text";
+import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { WORKLOAD_KINDS } from "@/lib/core/evidence/kinds/workloads";
+import type { Labelled } from "@/lib/core/evidence/labelled";
+import { KINDS, type KindName } from "@/lib/core/evidence/registry";
+import { workloadObjectOf } from "@/lib/core/evidence/workload-of";
+import { type NewFinding, type ObjectReference, objectKey, referenceTo } from "@/lib/core/model/finding";
+import { labelValue } from "@/lib/core/model/labels";
+import { matchesSelector } from "@/lib/core/model/selector";
+import { budgetLookup } from "@/lib/core/rehearsal/eviction";
+import { memo } from "@/lib/core/rehearsal/memo";
+
+/** Read for their labels, even if no rule in use needs them. */
+export const OWNER_KINDS: readonly KindName[] = ["pods", "namespaces"];
+
+const LABELLED_KINDS = [
+  ...WORKLOAD_KINDS,
+  "budgets",
+  "daemonSets",
+  "resourceQuotas",
+  "validatingWebhooks",
+  "mutatingWebhooks",
+  "apiServices",
+  "nodePools",
+  "namespaces",
+] as const;
+
+type OwnerOf = (labelled: Labelled) => string | undefined;
+export type OwnersOf = (finding: Pick<NewFinding, "objects" | "nodes">) => string[];
+
+export function ownerLookup(capture: Capture, ownerLabels: readonly string[]): OwnersOf {
+  if (ownerLabels.length === 0) return () => [];
+  const ownerOf: OwnerOf = ({ labels = {} }) => ownerLabels.map((key) => labelValue(labels, key)).find(Boolean);
+  const byOwnLabel = ownersByOwnLabel(capture, ownerOf);
+  const byPods = ownersByPods(capture, ownerOf);
+
+  const ownersOfObject = (object: ObjectReference): string[] => {
+    const own = byOwnLabel.get(objectKey(object));
+    if (own) return [own];
+    const ofPods = byPods(object);
+    if (ofPods.length > 0 || object.namespace === null) return ofPods;
+    return [byOwnLabel.get(objectKey(referenceTo("Namespace", { name: object.namespace })))].filter(isPresent);
+  };
+  return ({ objects = [], nodes }) => {
+    const ofObjects = objects.flatMap(ownersOfObject);
+    return unique(ofObjects.length > 0 ? ofObjects : nodes.map(ownerOf).filter(isPresent)).sort(compareText);
+  };
+}
+
+/** Whether every label that could name the owner of an object in a namespace was read. */
+export function hasOwnerEvidence(capture: Capture): boolean {
+  return OWNER_KINDS.every((name) => evidenceOf(capture, name).state === "complete");
+}
+
+function ownersByOwnLabel(capture: Capture, ownerOf: OwnerOf): Map<string, string> {
+  const owners = new Map<string, string>();
+  for (const name of LABELLED_KINDS) {
+    const definition = KINDS[name];
+    if (!("kind" in definition)) continue;
+    for (const item of evidenceOf(capture, name).items) {
+      const owner = ownerOf(item);
+      if (owner) owners.set(objectKey(referenceTo(definition.kind, item)), owner);
+    }
+  }
+  return owners;
+}
+
+/** The pods of a workload, of a PodDisruptionBudget or of a Service. A namespace is indexed when it is first asked about. */
+function ownersByPods(capture: Capture, ownerOf: OwnerOf): (object: ObjectReference) => string[] {
+  const podsIn = groupBy<Pod, string | null>(evidenceOf(capture, "pods").items, ({ namespace }) => namespace);
+  const budgetsOf = budgetLookup(evidenceOf(capture, "budgets").items);
+  const indexes = new Map<string | null, Map<string, Set<string>>>();
+  const indexOf = (pods: readonly Pod[]): Map<string, Set<string>> => {
+    const owners = new Map<string, Set<string>>();
+    for (const pod of pods) {
+      const owner = ownerOf(pod);
+      if (!owner) continue;
+      const budgets = budgetsOf(pod).map((budget) => referenceTo("PodDisruptionBudget", budget));
+      for (const object of [workloadObjectOf(pod), ...budgets])
+        memo(owners, objectKey(object), () => new Set<string>()).add(owner);
+    }
+    return owners;
+  };
+  return (object) => {
+    const { kind, namespace, name } = object;
+    const pods = podsIn.get(namespace) ?? [];
+    if (kind !== "Service") return [...(memo(indexes, namespace, () => indexOf(pods)).get(objectKey(object)) ?? [])];
+    const services = evidenceOf(capture, "services").items;
+    const selector = services.find((each) => each.namespace === namespace && each.name === name)?.selector;
+    return selector ? pods.flatMap((pod) => (matchesSelector(selector, pod.labels) && ownerOf(pod)) || []) : [];
+  };
+}
