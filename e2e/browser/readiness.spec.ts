@@ -21,13 +21,14 @@ test("a budget blocks, links to its node, and clears when read again", async ({ 
     "control plane",
     "2 nodes of web",
   ]);
-  await page.getByRole("link", { name: "1 node in web" }).click();
+  const blocker = page.getByRole("listitem").filter({ hasText: "drain-blocked" });
+  await blocker.getByRole("link", { name: "1 node in web" }).click();
   await expect(rowNames(page)).toHaveText(["web 1", "b"]);
 
   await cluster.must("DELETE", "/apis/policy/v1/namespaces/shop/poddisruptionbudgets/web");
   await page.goBack();
   await page.getByRole("button", { name: "Read again" }).click();
-  await expect(headline(page)).toHaveText("Ready for 1.35.");
+  await expect(headline(page)).toHaveText("Ready for 1.35, with 1 warning.");
 });
 
 test("a roll and a patch are judged and planned like a minor", async ({ page, serve }) => {
