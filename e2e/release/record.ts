@@ -82,16 +82,14 @@ function roleOf(checkout: string, folder: string): PolicyRule[] {
   return objects.flatMap((object) => (object?.kind === "ClusterRole" ? object.rules : []));
 }
 
-/** Runs the collect command that the release's manual gives. */
+/** Runs the release's collect script. */
 async function collect(checkout: string, cluster: TestCluster, user: string): Promise<Buffer> {
-  const manual = readFileSync(path.join(checkout, "docs/collect.md"), "utf8");
-  const command = /^\{\n.*?^\} > cluster\.txt$/ms.exec(manual)?.[0];
-  if (!command) throw new Error("docs/collect.md has no collect command.");
+  const { stdout: script } = await runSkewboard(["collect"], { entry: entryOf(checkout) });
   const cwd = mkdtempSync(path.join(cluster.dir, "collect-"));
   symlinkSync(ensureTool("kubectl-1.34"), path.join(cwd, "kubectl"));
   const PATH = `${cwd}${path.delimiter}${process.env.PATH}`;
   const env = { ...process.env, PATH, HOME: cwd, KUBECONFIG: cluster.kubeconfigFor({ user }) };
-  await promisify(execFile)("sh", ["-c", command], { cwd, env });
+  await promisify(execFile)("sh", ["-c", script], { cwd, env });
   return readFileSync(path.join(cwd, "cluster.txt"));
 }
 

@@ -62,19 +62,26 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
       });
     });
 
-    test("the chart's role lacks only the quotas for a verdict of ready", async ({ startCluster }) => {
+    test("with the chart's role the verdict is unknown, and ready once what it lists is granted", async ({
+      startCluster,
+    }) => {
       needs(...controllerTools(34));
       const cluster = await startCluster();
       await setUpReady(cluster, cluster.startControllers());
       await cluster.grant("alice", read("role.json"));
       const source = ["--kubeconfig", cluster.kubeconfigFor({ user: "alice" }), "--context", "test"];
-      const check = async (...flags: string[]) => {
-        const { code, stdout } = await runSkewboard(["check", ...source, "-o", "json", ...AS_OF, ...flags]);
+      const check = async () => {
+        const { code, stdout } = await runSkewboard(["check", ...source, "-o", "json", ...AS_OF]);
         return { code, ...JSON.parse(stdout).results[0] };
       };
-      const toSettle = [expect.stringContaining("resourcequotas")];
-      expect(await check()).toMatchObject({ code: 3, verdict: "unknown", toSettle });
-      expect(await check("--skip", "pod-refused")).toMatchObject({ code: 0, verdict: "ready", target: "1.35" });
+      const before = await check();
+      expect(before).toMatchObject({ code: 3, verdict: "unknown" });
+      const listed = before.missingEvidence.map(({ permission }) => {
+        const [, resource, group = ""] = /^list ([a-z]+)(?:\.(\S+))?/.exec(permission) ?? [];
+        return { verbs: ["list"], apiGroups: [group], resources: [resource] };
+      });
+      await cluster.grant("alice", [...read("role.json"), ...listed]);
+      expect(await check()).toMatchObject({ code: 0, verdict: "ready", target: "1.35" });
     });
   });
 }
