@@ -16,12 +16,15 @@ import type { ReportedNode } from "@/lib/core/model/node";
 import { HistoryStore } from "@/lib/history/database/store";
 import { get, insist, median, repeated, timed } from "./measure";
 import { kubeProxyPods, NODES, nodes } from "./objects";
+import { patchingFlags } from "./patching";
 import { ms } from "./report";
 import { type Rig, withServer } from "./rig";
 
 const WEEKS = 52;
 /** A seventh of the nodes are replaced each day. */
 const BATCHES = 7;
+/** The advisory is as old as the history, and this many weekly images came out before the one with its fix. */
+const EXPOSED_WEEKS = 6;
 const NOT_READY = [{ key: "node.kubernetes.io/not-ready", effect: "NoSchedule" }];
 const CORDONED = [{ key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" }];
 
@@ -36,6 +39,8 @@ export async function history({ cluster, w, report }: Rig): Promise<void> {
   await recordYear(file, start, await clusterUidOf(cluster));
   report.add("History: a year of 5,000 nodes, each replaced weekly", statSync(file).size / 1e6, 150, "MB");
 
+  const affects = `kernel<6.12.${41 + EXPOSED_WEEKS}-63.114.amzn2023`;
+  const advisory = { id: "A-YEAR-OLD", rating: "high", published: dayOf(start), affects };
   const measure = async ({ url }: { url: string }): Promise<void> => {
     // Each round asks about another day, so that no answer comes from memory.
     const dayIn = (round: number, later: number = 0): string => dayOf(start + (10 + round * 31 + later) * DAY_MS);
@@ -57,8 +62,18 @@ export async function history({ cluster, w, report }: Rig): Promise<void> {
       return time;
     });
     report.add("History: a week's diff", median(diffs) / w, 1 / 4, "W", ms(median(diffs)));
+
+    const reports = await repeated(5, async () => {
+      let csv = "";
+      const time = await timed(async () => {
+        csv = await get(`${url}/api/v1/advisories?id=${advisory.id}&format=csv`);
+      });
+      insist(csv.split(",left,").length > EXPOSED_WEEKS * NODES, "every node of those weeks is in the report");
+      return time;
+    });
+    report.add("History: a year's exposure report", median(reports) / w, 1, "W", ms(median(reports)));
   };
-  await withServer(["--kubeconfig", cluster.kubeconfig], NODES, measure, env);
+  await withServer(["--kubeconfig", cluster.kubeconfig, ...patchingFlags(advisory)], NODES, measure, env);
 }
 
 /** The made-up nodes are not the cluster's, so only its UID makes the year its own. */

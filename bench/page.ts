@@ -4,6 +4,7 @@ import { launchOptions } from "@/e2e/support/browser";
 import type { TestCluster } from "@/e2e/support/cluster";
 import { insist, median, memoryOf, repeated } from "./measure";
 import { NODES, nodeName } from "./objects";
+import { patchingFlags } from "./patching";
 import { ms } from "./report";
 import { changeKernel, type Rig, withServer } from "./rig";
 import { churn, viewer } from "./viewers";
@@ -24,7 +25,7 @@ async function withPage(
 ): Promise<void> {
   const browser = await chromium.launch(launchOptions());
   try {
-    await withServer(["--kubeconfig", rig.cluster.kubeconfig], NODES, async (server) => {
+    await withServer(["--kubeconfig", rig.cluster.kubeconfig, ...patchingFlags()], NODES, async (server) => {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
       await page.goto(server.url + url);
       await page.locator(ROW).first().waitFor();

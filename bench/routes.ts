@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { mergeKubeconfigs } from "@/e2e/support/fixtures";
 import { get, insist, median, memoryOf, repeated, timed } from "./measure";
 import { NODES, nodeName } from "./objects";
+import { patchingFlags } from "./patching";
 import { ms } from "./report";
 import { changeKernel, type Rig, withServer } from "./rig";
 
@@ -15,7 +16,7 @@ async function queryTime(url: string, query: string = QUERY): Promise<number> {
 }
 
 export async function routes({ cluster, w, report }: Rig): Promise<void> {
-  const single = await withServer(["--kubeconfig", cluster.kubeconfig], NODES, async ({ url }) => {
+  const single = await withServer(["--kubeconfig", cluster.kubeconfig, ...patchingFlags()], NODES, async ({ url }) => {
     const query = await queryTime(url);
     report.add("A grouped, filtered `/api/v1/nodes` page", query / w, 1 / 50, "W", ms(query));
 

@@ -1,5 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import Link from "next/link";
+import { useFleet } from "@/components/data/fleet";
+import { hrefOf } from "@/components/data/url-state";
+import { ADVISORIES_PATH } from "@/components/history/history-views";
 import { Badge } from "@/components/ui/badge";
 import type { AdvisoryDetail } from "@/lib/core/addons/node-advisories";
 
@@ -11,6 +15,7 @@ export function Advisories({
   advisories: readonly AdvisoryDetail[];
   caveat: string;
 }): ReactNode {
+  const { named } = useFleet();
   return (
     <div className="space-y-2 text-[13px]">
       {advisories.length === 0 ? (
@@ -42,7 +47,13 @@ export function Advisories({
           ))}
         </ul>
       )}
-      <p className="text-xs text-muted">{caveat}</p>
+      <p className="text-xs text-muted">
+        {caveat}{" "}
+        <Link prefetch={false} href={hrefOf(ADVISORIES_PATH, { cluster: named })} className="link">
+          See the deadlines
+        </Link>
+        .
+      </p>
     </div>
   );
 }

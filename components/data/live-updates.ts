@@ -15,6 +15,7 @@ const REST_MS: Partial<Record<Screen, number>> = {
   timeline: 500,
   rollout: 0,
   readiness: 2000,
+  advisories: 5000,
 };
 
 /** When `behind`, the server answers, but the page has yet to read what it missed. */

@@ -16,6 +16,7 @@ import type { TalliedKey } from "@/lib/history/database/tallies";
 import type { ChangesScreen } from "@/lib/server/screens/changes-screen";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import { ChangeList } from "./change-list";
+import { HistoryViews } from "./history-views";
 import { PeriodPicker } from "./period-picker";
 import { RetiredClusters } from "./retired-clusters";
 import { CHARTED, VersionsOverTime } from "./versions-over-time";
@@ -143,6 +144,7 @@ function Frame({ cluster, changes, error, detail, exported, controls, children }
         <ClusterNotices clusters={[cluster]} notes={!error} />
       )}
       <div className="flex flex-wrap items-center gap-2">
+        <HistoryViews />
         <AgainstPicker cluster={cluster} />
         {controls}
         <RetiredClusters />

@@ -4,6 +4,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { hrefOf } from "@/components/data/url-state";
+import { ADVISORIES_PATH } from "@/components/history/history-views";
 import { Logo } from "@/components/ui/logo";
 import { ClusterPicker } from "./cluster-picker";
 
@@ -21,7 +22,9 @@ const SCREENS = [
 export function Header({ signedIn }: { signedIn: boolean }): ReactNode {
   const pathname = usePathname();
   const { named } = useFleet();
-  const about = SCREENS.find(({ path }) => path === pathname)?.about ?? "all";
+  const screen = SCREENS.find(({ path }) => path === pathname || pathname.startsWith(`${path}/`));
+  // Unlike the rest of History, advisories are asked about across the fleet.
+  const about = pathname === ADVISORIES_PATH ? "any" : (screen?.about ?? "all");
   return (
     <header className="border-b bg-surface print:hidden">
       <div className="mx-auto flex max-w-[1800px] flex-wrap items-center gap-x-3 px-3 sm:px-5 md:gap-x-6">
@@ -42,7 +45,7 @@ export function Header({ signedIn }: { signedIn: boolean }): ReactNode {
               key={path}
               href={hrefOf(path, { cluster: named })}
               prefetch={false}
-              aria-current={path === pathname ? "page" : undefined}
+              aria-current={path === screen?.path ? "page" : undefined}
               className="-mb-px flex h-10 items-center border-b-2 border-transparent font-medium text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink md:h-12"
             >
               {title}

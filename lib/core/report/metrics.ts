@@ -14,6 +14,8 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import { VERSION_KEYS } from "@/lib/core/model/components";
 import { ADDONS_AS_OF } from "@/lib/core/reference/addons/catalogue";
 import { ADVISORIES_AS_OF } from "@/lib/core/reference/advisories/table";
+import { allTerms } from "@/lib/core/history/exposure/terms";
+import { advisorySamples } from "./advisory-metrics";
 
 /** Dashboards and alerts depend on these names and labels. None has a series per node. */
 const GAUGES = {
@@ -22,9 +24,11 @@ const GAUGES = {
   findings: ["Unwaived findings of the inventory's rules.", ["rule", "severity"]],
   flagged_nodes: ["Nodes with an unwaived finding.", ["rule", "severity"]],
   vulnerable_nodes: ["Nodes that an advisory affects, by the rating of their worst advisory.", ["severity"]],
+  advisory_nodes: ["Nodes by how they stand against an advisory and its deadline.", ["advisory", "severity", "state"]],
   addon_info: ["An add-on that was found when the pods were last read.", ["name", "version", "status"]],
   upgrade_verdict: ["1 for the latest verdict on the next minor, 0 for the others.", ["target", "verdict"]],
   upgrade_findings: ["Unwaived findings on the way to the next minor.", ["rule", "severity"]],
+  upgrade_blocker_info: ["An unwaived blocker on the way to the next minor.", ["target", "rule", "finding"]],
   upgrade_verdict_age_seconds: ["Time since the pods and budgets behind that verdict were read.", []],
   control_plane_info: ["The oldest API server's version.", ["version", "platform"]],
   support_end_timestamp_seconds: ["When support ends for a release in use.", ["component", "release", "tier"]],
@@ -52,6 +56,7 @@ export function toMetrics(clusters: readonly Monitored[], criteria: Criteria, no
       new Gauge<string>({ name: `skewboard_${name}`, help, labelNames: ["cluster", ...labels], registers }),
     ]),
   );
+  const advisories = allTerms(criteria);
   const secondsSince = (time: string): number => Math.max(0, (now.getTime() - Date.parse(time)) / 1000);
 
   for (const { assessment, survey = null, verdict } of clusters) {
@@ -60,6 +65,7 @@ export function toMetrics(clusters: readonly Monitored[], criteria: Criteria, no
     for (const state of CLUSTER_STATES) add("cluster_state", { state }, Number(state === assessment.state));
     if (observedAt) add("cluster_data_age_seconds", {}, secondsSince(observedAt));
     if (assessment.cluster) addAssessment(assessment.cluster, assessment, criteria, add);
+    for (const { labels, nodes } of advisorySamples(assessment, advisories)) add("advisory_nodes", labels, nodes);
     if (verdict) addVerdict(verdict, add);
     if (verdict?.judgedAt) add("upgrade_verdict_age_seconds", {}, secondsSince(verdict.judgedAt));
     for (const { name, version, status } of addonRecordsOf({ assessment, survey }, "current", criteria.today)) {
@@ -81,6 +87,8 @@ function addVerdict({ target, verdict: given, findings }: BriefVerdict, add: Add
     add("upgrade_verdict", { target: target ?? "", verdict }, Number(verdict === given));
   }
   for (const { rule, severity } of findings) add("upgrade_findings", { rule, severity }, 1);
+  const blockers = new Map(findings.filter(({ severity }) => severity === "blocker").map(({ id, rule }) => [id, rule]));
+  for (const [finding, rule] of blockers) add("upgrade_blocker_info", { target: target ?? "", rule, finding }, 1);
 }
 
 function addAssessment(cluster: Cluster, { rows, findings }: Assessment, criteria: Criteria, add: Add): void {

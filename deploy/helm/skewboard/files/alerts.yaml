@@ -45,6 +45,32 @@ groups:
           summary: "{{ $labels.cluster }} cannot go to {{ $labels.target }}, and is near or past its end of support."
           description: Skewboard's readiness screen says what blocks it.
 
+      # New means that it was not there in the week up to a day ago, while that target was already being judged.
+      - alert: SkewboardNewBlocker
+        expr: |
+          count by (cluster, target, rule) (
+            max by (cluster, target, rule, finding) (skewboard_upgrade_blocker_info)
+              unless on (cluster, finding)
+            max_over_time(skewboard_upgrade_blocker_info[7d] offset 1d)
+          )
+            and on (cluster, target)
+          max_over_time(skewboard_upgrade_verdict[7d] offset 1d)
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Something new blocks the upgrade of {{ $labels.cluster }} to {{ $labels.target }}."
+          description: "New findings of {{ $labels.rule }}: {{ $value }}. Skewboard's readiness screen says what to fix."
+
+      - alert: SkewboardAdvisoryOverdue
+        expr: max by (cluster, advisory) (skewboard_advisory_nodes{state="overdue"}) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }} has nodes that are past the deadline of {{ $labels.advisory }}."
+          description: "Nodes still exposed: {{ $value }}. Run skewboard advisories {{ $labels.advisory }} to list them."
+
       # The wait outlasts a control-plane upgrade.
       - alert: SkewboardClusterUnreadable
         expr: max by (cluster) (skewboard_cluster_state{state=~"loading|stale|error"}) == 1

@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { Scroller } from "@/components/ui/panel";
+
+interface TableProps<Row> {
+  label: string;
+  /** By their headings. */
+  columns: Readonly<Record<string, (row: Row) => ReactNode>>;
+  rows: readonly Row[];
+  keyOf(row: Row): string;
+}
+
+export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): ReactNode {
+  return (
+    <Scroller label={`${label}, as a table`}>
+      <table aria-label={label} className="w-full text-left text-[13px] whitespace-nowrap print:whitespace-normal">
+        <thead>
+          <tr>
+            {Object.keys(columns).map((heading) => (
+              <th key={heading} className="caption py-1.5 pr-4 last:pr-0">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="tabular-nums">
+          {rows.map((row) => (
+            <tr key={keyOf(row)} className="border-t">
+              {Object.entries(columns).map(([heading, cell]) => (
+                <td key={heading} className="py-1.5 pr-4 last:pr-0">
+                  {cell(row) || <span className="text-muted">–</span>}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
