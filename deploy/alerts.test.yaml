@@ -119,8 +119,14 @@ tests:
   - name: an advisory fires once its deadline has passed, and not for nodes that still have time
     interval: 1m
     input_series:
-      - { series: 'skewboard_advisory_nodes{cluster="prod",advisory="A-1",severity="high",state="overdue"}', values: 4x30 }
-      - { series: 'skewboard_advisory_nodes{cluster="prod",advisory="A-2",severity="high",state="exposed"}', values: 9x30 }
+      - {
+          series: 'skewboard_advisory_nodes{cluster="prod",advisory="A-1",severity="high",state="overdue"}',
+          values: 4x30,
+        }
+      - {
+          series: 'skewboard_advisory_nodes{cluster="prod",advisory="A-2",severity="high",state="exposed"}',
+          values: 9x30,
+        }
       - series: 'skewboard_advisory_nodes{cluster="prod",advisory="A-1",severity="high",state="not-compared"}'
         values: 7x30
     alert_rule_test:
@@ -137,13 +143,28 @@ tests:
     interval: 5m
     input_series:
       - { series: 'skewboard_upgrade_verdict{cluster="prod",target="1.35",verdict="blocked"}', values: 1x864 }
-      - { series: 'skewboard_upgrade_blocker_info{cluster="prod",target="1.35",rule="drain-blocked",finding="fixed"}', values: 1x348 }
-      - { series: 'skewboard_upgrade_blocker_info{cluster="prod",target="1.35",rule="drain-blocked",finding="new"}', values: _x360 1x504 }
-      - { series: 'skewboard_upgrade_blocker_info{instance="a",cluster="prod",target="1.35",rule="removed-api",finding="old"}', values: 1x240 }
-      - { series: 'skewboard_upgrade_blocker_info{instance="b",cluster="prod",target="1.35",rule="removed-api",finding="old"}', values: _x360 1x504 }
+      - {
+          series: 'skewboard_upgrade_blocker_info{cluster="prod",target="1.35",rule="drain-blocked",finding="fixed"}',
+          values: 1x348,
+        }
+      - {
+          series: 'skewboard_upgrade_blocker_info{cluster="prod",target="1.35",rule="drain-blocked",finding="new"}',
+          values: _x360 1x504,
+        }
+      - {
+          series: 'skewboard_upgrade_blocker_info{instance="a",cluster="prod",target="1.35",rule="removed-api",finding="old"}',
+          values: 1x240,
+        }
+      - {
+          series: 'skewboard_upgrade_blocker_info{instance="b",cluster="prod",target="1.35",rule="removed-api",finding="old"}',
+          values: _x360 1x504,
+        }
       - { series: 'skewboard_upgrade_verdict{cluster="upgraded",target="1.35",verdict="ready"}', values: 1x348 }
       - { series: 'skewboard_upgrade_verdict{cluster="upgraded",target="1.36",verdict="blocked"}', values: _x360 1x504 }
-      - { series: 'skewboard_upgrade_blocker_info{cluster="upgraded",target="1.36",rule="removed-api",finding="next"}', values: _x360 1x504 }
+      - {
+          series: 'skewboard_upgrade_blocker_info{cluster="upgraded",target="1.36",rule="removed-api",finding="next"}',
+          values: _x360 1x504,
+        }
     promql_expr_test:
       - { expr: 'ALERTS{alertname="SkewboardNewBlocker"}', eval_time: 29h, exp_samples: [] }
       - { expr: 'ALERTS{alertname="SkewboardNewBlocker"}', eval_time: 55h, exp_samples: [] }

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
 import Link from "next/link";
+import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { hrefOf } from "@/components/data/url-state";
 import { ADVISORIES_PATH } from "@/components/history/history-views";

@@ -119,12 +119,7 @@ function deadlineWords(advisories: readonly { deadline: string | null }[]): stri
 
 function OtherAdvisories({ ids }: { ids: readonly string[] }): ReactNode {
   return (
-    <select
-      aria-label="Another advisory"
-      value=""
-      onChange={({ target }) => choose(target.value)}
-      className="control"
-    >
+    <select aria-label="Another advisory" value="" onChange={({ target }) => choose(target.value)} className="control">
       <option value="">Look up another…</option>
       {ids.map((id) => (
         <option key={id}>{id}</option>

@@ -47,7 +47,14 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
           tick={TICK}
           stroke="var(--edge)"
         />
-        <YAxis width={42} allowDecimals={false} tickFormatter={formatNumber} tick={TICK} tickLine={false} axisLine={false} />
+        <YAxis
+          width={42}
+          allowDecimals={false}
+          tickFormatter={formatNumber}
+          tick={TICK}
+          tickLine={false}
+          axisLine={false}
+        />
         <Tooltip {...TOOLTIP} labelFormatter={(at) => formatInstant(Number(at))} />
         <Area {...STACKED} dataKey="exposed" name={EXPOSED.name} fill={EXPOSED.colour} fillOpacity={0.8} />
         <Area {...STACKED} dataKey="unsure" name={UNSURE.name} fill="url(#unsure)" fillOpacity={1} />

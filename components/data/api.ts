@@ -36,7 +36,9 @@ export function readAnswer<T>(status: number, text: string): T {
 
 function limitOf(url: string): number {
   const { pathname, searchParams } = new URL(url, location.href);
-  return /\/(readiness|rollout|changes|advisories)$/.test(pathname) || searchParams.has("finding") ? PODS_LIMIT_MS : LIMIT_MS;
+  return /\/(readiness|rollout|changes|advisories)$/.test(pathname) || searchParams.has("finding")
+    ? PODS_LIMIT_MS
+    : LIMIT_MS;
 }
 
 /** It has a time limit, since a connection that the network has dropped in silence never fails by itself. */

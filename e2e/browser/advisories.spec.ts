@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
-import { fixedNode } from "@/lib/testing/rollouts";
-import { ownDataFolder, runSkewboard } from "../support/skewboard";
 import { rawNode } from "@/lib/testing/objects";
+import { fixedNode } from "@/lib/testing/rollouts";
 import { expect, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, headline, rowNames, rowOf } from "../support/screen";
+import { ownDataFolder, runSkewboard } from "../support/skewboard";
 
 test("a CVE's id leads to the nodes below its fix, to its advisory, and to their CSV", async ({
   page,
@@ -54,7 +54,8 @@ test("a kernel advisory is found, rolled out of a pool and proved fixed, across 
   startCluster,
 }) => {
   const [OLD, FIXED] = ["6.8.0-90-generic", "6.8.0-117-generic"];
-  const node = (name: string, kernel: string) => fixedNode(name, name.split("-")[0] ?? "", { kernel, kubelet: "v1.34.99" });
+  const node = (name: string, kernel: string) =>
+    fixedNode(name, name.split("-")[0] ?? "", { kernel, kubelet: "v1.34.99" });
   const cluster = await startCluster();
   await cluster.create(node("web-1", OLD), node("web-2", OLD), node("db-1", FIXED), node("edge-1", "6.8.0-1029-aws"));
   const published = new Date(Date.now() - 2 * 86_400_000).toISOString().slice(0, 10);

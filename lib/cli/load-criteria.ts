@@ -26,9 +26,15 @@ export function today(): string {
 /** `criteria` is a function because a server outlives the day on which it started. */
 export async function loadCriteria(options: SharedOptions): Promise<{ criteria: () => Criteria; notices: string[] }> {
   const path = options.config ?? (existsSync(DEFAULT_SETTINGS_FILE) ? DEFAULT_SETTINGS_FILE : null);
-  const settings = path === null ? NO_SETTINGS : await (await import("@/lib/storage/settings")).loadSettings(path);
+  const settings =
+    path === null ? await defaultSettings(options) : await (await import("@/lib/storage/settings")).loadSettings(path);
   const { lifecycle, notices } = await loadLifecycle();
   const fixed = { ...settings, skip: [...settings.skip, ...(options.skip ?? [])], policy: options.policy, lifecycle };
   const addons = catalogueWith(settings.addons);
   return { criteria: () => ({ ...fixed, addons, today: options.asOf ?? today() }), notices };
+}
+
+async function defaultSettings({ demo }: SharedOptions): Promise<Settings> {
+  if (!demo) return NO_SETTINGS;
+  return { ...NO_SETTINGS, ...(await import("@/lib/sources/sample/settings")).samplePatching(Date.now()) };
 }

@@ -14,7 +14,11 @@ const nodes = [
 
 async function statesOf(id, settings) {
   const criteria = { advisories, ...settings };
-  const text = await toMetrics([{ assessment: assessmentOf({ nodes, criteria }) }], criteriaOf(criteria), new Date(NOW));
+  const text = await toMetrics(
+    [{ assessment: assessmentOf({ nodes, criteria }) }],
+    criteriaOf(criteria),
+    new Date(NOW),
+  );
   const lines = text.matchAll(new RegExp(`^skewboard_advisory_nodes{.*advisory="${id}".*state="(.+)"} (\\d+)$`, "gm"));
   return Object.fromEntries([...lines].map(([, state, count]) => [state, Number(count)]));
 }

@@ -9,12 +9,12 @@ import { readinessSchema } from "@/lib/core/assess/schema";
 import { supportOf } from "@/lib/core/assess/support";
 import { countBy, groupBy } from "@/lib/core/common/collections";
 import { CLUSTER_STATES } from "@/lib/core/evidence/reading";
+import { allTerms } from "@/lib/core/history/exposure/terms";
 import { VERSION_READERS } from "@/lib/core/inventory/columns";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { VERSION_KEYS } from "@/lib/core/model/components";
 import { ADDONS_AS_OF } from "@/lib/core/reference/addons/catalogue";
 import { ADVISORIES_AS_OF } from "@/lib/core/reference/advisories/table";
-import { allTerms } from "@/lib/core/history/exposure/terms";
 import { advisorySamples } from "./advisory-metrics";
 
 /** Dashboards and alerts depend on these names and labels. None has a series per node. */
