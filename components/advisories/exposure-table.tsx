@@ -7,7 +7,7 @@ import { Segmented } from "@/components/ui/segmented";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { Exposure } from "@/lib/core/history/exposure/schema";
-import { EXPOSURE_CELLS as CELLS } from "@/lib/core/history/exposure/wording";
+import { EXPOSURE_CELLS } from "@/lib/core/history/exposure/wording";
 import type { ExposureScreen, Shown } from "@/lib/server/screens/advisories-screen";
 import { NodesLink } from "./nodes-link";
 import { Table } from "./table";
@@ -18,13 +18,14 @@ const STATUS_TONES: Partial<Record<Exposure["status"], Tone>> = {
   "not-compared": "confirm",
 };
 
-function Toned({ tone, children }: { tone: Tone | undefined; children: string }): ReactNode {
-  return tone ? (
+function drawCell(heading: string, text: string, exposure: Exposure): ReactNode {
+  if (heading === "Ran") return <span className="font-mono text-xs">{text}</span>;
+  const tone = { Status: STATUS_TONES[exposure.status], Deadline: deadlineTone(exposure) }[heading];
+  if (!tone) return text;
+  return (
     <Badge tone={tone} quiet>
-      {children}
+      {text}
     </Badge>
-  ) : (
-    children
   );
 }
 
@@ -79,13 +80,10 @@ export function ExposureTable({ screen }: { screen: ExposureScreen }): ReactNode
           label="Exposures"
           rows={exposures}
           keyOf={({ cluster, node, until }) => [cluster, node, until].join()}
-          columns={{
-            ...(clusters.length > 1 && { Cluster: ({ cluster }: Exposure) => labelOf(cluster) }),
-            ...CELLS,
-            Status: (each) => <Toned tone={STATUS_TONES[each.status]}>{CELLS.Status(each)}</Toned>,
-            Deadline: (each) => <Toned tone={deadlineTone(each)}>{CELLS.Deadline(each)}</Toned>,
-            Ran: ({ ran }) => <span className="font-mono text-xs">{ran}</span>,
-          }}
+          columns={
+            clusters.length > 1 ? { Cluster: ({ cluster }) => labelOf(cluster), ...EXPOSURE_CELLS } : EXPOSURE_CELLS
+          }
+          draw={drawCell}
         />
       )}
       <Pages screen={screen} total={counts[show]} />

@@ -3,13 +3,15 @@ import { Scroller } from "@/components/ui/panel";
 
 interface TableProps<Row> {
   label: string;
-  /** By their headings. */
-  columns: Readonly<Record<string, (row: Row) => ReactNode>>;
+  /** Each column's text, by its heading. */
+  columns: Readonly<Record<string, (row: Row) => string>>;
+  /** Gives a cell its link or its colour. */
+  draw(heading: string, text: string, row: Row): ReactNode;
   rows: readonly Row[];
   keyOf(row: Row): string;
 }
 
-export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, columns, draw, rows, keyOf }: TableProps<Row>): ReactNode {
   return (
     <Scroller label={`${label}, as a table`}>
       <table aria-label={label} className="w-full text-left text-[13px] whitespace-nowrap print:whitespace-normal">
@@ -27,7 +29,7 @@ export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): Re
             <tr key={keyOf(row)} className="border-t">
               {Object.entries(columns).map(([heading, cell]) => (
                 <td key={heading} className="py-1.5 pr-4 last:pr-0">
-                  {cell(row) || <span className="text-muted">–</span>}
+                  {draw(heading, cell(row), row) || <span className="text-muted">–</span>}
                 </td>
               ))}
             </tr>
