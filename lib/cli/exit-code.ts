@@ -1,3 +1,4 @@
+import { gateOf } from "@/lib/core/assess/gate";
 import type { Readiness } from "@/lib/core/assess/schema";
 
 export const EXIT = { success: 0, blocked: 1, different: 1, failure: 2, unknown: 3 } as const;
@@ -9,8 +10,8 @@ export function isUnread({ error, platform }: Readiness): boolean {
 
 /** The code of the worst outcome among the clusters. From worst to best: unreadable, blocked, unknown, ready. */
 export function exitCodeOf(results: readonly Readiness[], strict: boolean): number {
-  const warned = ({ findings }: Readiness): boolean => findings.some(({ severity }) => severity === "warning");
   if (results.some(isUnread)) return EXIT.failure;
-  if (results.some((result) => result.verdict === "blocked" || (strict && warned(result)))) return EXIT.blocked;
-  return results.some(({ verdict }) => verdict === "unknown") ? EXIT.unknown : EXIT.success;
+  const outcomes = results.map((result) => gateOf(result, strict));
+  if (outcomes.includes("blocked")) return EXIT.blocked;
+  return outcomes.includes("unknown") ? EXIT.unknown : EXIT.success;
 }

@@ -37,6 +37,12 @@ export function flagParser<T>(parse: (text: string) => T): (text: string) => T {
   };
 }
 
+/** An unset shell variable must not pass for every owner. */
+export function ownerName(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("Give the owner's name.");
+  return text.trim();
+}
+
 function collectRule(id: string, earlier?: string[]): string[] {
   if (RULES.some((rule) => rule.id === id)) return collect(id, earlier);
   throw new InvalidArgumentError(`The rules are ${RULES.map((rule) => rule.id).join(", ")}.`);

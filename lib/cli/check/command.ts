@@ -6,7 +6,7 @@ import { faultInValue } from "@/lib/core/plan/placeholders";
 import { PLATFORMS } from "@/lib/core/platforms/registry";
 import type { AddCommand } from "../command";
 import { examples, outputOption } from "../command";
-import { flagParser, withSharedOptions } from "../options";
+import { flagParser, ownerName, withSharedOptions } from "../options";
 import type { CheckOptions } from "./run";
 
 const LOCKSTEP_PLATFORMS = PLATFORMS.filter(({ defaultStrategy }) => defaultStrategy === "lockstep").map(
@@ -58,6 +58,8 @@ export const addCheck: AddCommand = (program, finish) => {
         "also judge rendered manifests: a file, a folder or - (repeats)",
         (path, earlier: string[] = []) => [...earlier, path],
       )
+      .option("--owner <name>", "list only this owner's findings, and exit by them", ownerName)
+      .option("--baseline <file>", "an earlier check -o json: only what is new since then decides the exit code")
       .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
       .option("--require-all", "make the verdict unknown if any rule lacks evidence, even one that only warns")
       .option("--strict", "exit 1 on a warning too"),
@@ -68,6 +70,7 @@ export const addCheck: AddCommand = (program, finish) => {
       examples(
         "skewboard check --target 1.36 -o markdown > ticket.md",
         "skewboard check --target current --roll general",
+        "skewboard check --all-contexts --baseline accepted.json",
         "skewboard check --all-contexts --require-all --strict -o junit",
       ),
     )

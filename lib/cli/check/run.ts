@@ -2,6 +2,8 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { kindsNeeded } from "@/lib/core/assess/examine";
 import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { forOwner } from "@/lib/core/assess/for-owner";
+import { refuseOwnerWithoutLabels } from "@/lib/core/assess/owners";
 import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { refuseDowngrade, type TargetChoice } from "@/lib/core/assess/target";
@@ -9,6 +11,7 @@ import { Problem } from "@/lib/core/common/problem";
 import { withManifests } from "@/lib/core/evidence/capture";
 import type { Strategy } from "@/lib/core/model/move";
 import { type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
+import { baselineSentences } from "@/lib/core/report/baseline-wording";
 import { filledIn } from "@/lib/core/report/filled-in";
 import { toJunit } from "@/lib/core/report/junit";
 import { toMarkdown } from "@/lib/core/report/markdown";
@@ -18,7 +21,8 @@ import { exitCodeOf } from "../exit-code";
 import { fleetTable } from "../fleet/table";
 import type { SharedOptions } from "../options";
 import { judgeEach, type ReadCluster, readClusters } from "../read-clusters";
-import { painterFor, print, printJson, tell } from "../terminal";
+import { type Paint, painterFor, print, printJson, tell } from "../terminal";
+import { eachAgainstBaseline, readBaseline } from "./baseline";
 import { checkText } from "./text";
 
 export interface CheckOptions extends SharedOptions {
@@ -32,13 +36,17 @@ export interface CheckOptions extends SharedOptions {
   nodesOnly?: boolean;
   requireAll?: boolean;
   strict?: boolean;
+  owner?: string;
+  baseline?: string;
 }
 
 export async function check(options: CheckOptions): Promise<number> {
-  const { target, roll = [], strategy, nodesOnly = false, requireAll, strict = false } = options;
+  const { target, roll = [], strategy, nodesOnly = false, requireAll, strict = false, owner } = options;
   const readings = options.manifests ? await (await import("./manifests")).openManifests(options) : [];
   const manifests = readings.flatMap((reading) => reading.manifests);
+  const baseline = options.baseline === undefined ? null : await readBaseline(options.baseline);
   const { clusters, criteria } = await readClusters(options);
+  refuseOwnerWithoutLabels(owner, criteria.ownerLabels);
   if (options.output === "script" && clusters.length > 1) {
     throw new Problem(
       "bad-usage",
@@ -53,13 +61,15 @@ export async function check(options: CheckOptions): Promise<number> {
   );
 
   const question = { target, roll, strategy, nodesOnly, requireAll };
-  const results: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) => {
+  const whole: Readiness[] = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) => {
     const judged = assessment.capture
       ? { ...assessment, capture: withManifests(manifests, assessment.capture) }
       : assessment;
     const result = readinessOf(judged, question, criteria);
     return { ...result, notices: [...result.notices, ...readings.map(({ summary }) => summary)] };
   });
+  const compared = baseline ? eachAgainstBaseline(whole, baseline, owner ?? null) : whole;
+  const results = compared.map((result) => forOwner(result, owner));
   const { fill = new Map<string, string>() } = options;
   for (const name of fill.keys()) {
     const isAsked = results.some(({ placeholders }) => placeholders.some((each) => each.name === name));
@@ -74,7 +84,7 @@ export async function check(options: CheckOptions): Promise<number> {
     text: () => {
       const reports = filled.map((result) => checkText(result, paint, options.scripts ?? false));
       const opening = clusters.length > 1 ? [fleetTable(summaryOf(clusters, results, criteria), paint)] : [];
-      return print([...opening, ...reports].join("\n\n"));
+      return print([...opening, ...reports, ...sinceBaseline(results, paint)].join("\n\n"));
     },
     json: () => printJson({ results: filled }),
     markdown: () => print(filled.map(toMarkdown).join("\n")),
@@ -83,6 +93,16 @@ export async function check(options: CheckOptions): Promise<number> {
   };
   await printers[options.output]();
   return exitCodeOf(results, strict);
+}
+
+/** It comes last, where the reader of a pipeline's log looks. */
+function sinceBaseline(results: readonly Readiness[], paint: Paint): string[] {
+  const lines = results.flatMap((result) =>
+    baselineSentences(result).map((sentence) =>
+      paint(results.length > 1 ? `${result.cluster}: ${sentence}` : sentence),
+    ),
+  );
+  return lines.length > 0 ? [`${lines.join("\n")}\n`] : [];
 }
 
 /** The fleet's plan, with the verdicts for the target that was asked about. */

@@ -1,6 +1,7 @@
 // Who owns a finding: by the labels of its objects or their pods, then of their namespace, then of its nodes.
 
 import { groupBy, isPresent, unique } from "@/lib/core/common/collections";
+import { Problem } from "@/lib/core/common/problem";
 import { compareText } from "@/lib/core/common/text";
 import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
@@ -49,6 +50,15 @@ export function ownerLookup(capture: Capture, ownerLabels: readonly string[]): O
     const ofObjects = objects.flatMap(ownersOfObject);
     return unique(ofObjects.length > 0 ? ofObjects : nodes.map(ownerOf).filter(isPresent)).sort(compareText);
   };
+}
+
+export function refuseOwnerWithoutLabels(owner: string | undefined, ownerLabels: readonly string[]): void {
+  if (owner === undefined || ownerLabels.length > 0) return;
+  throw new Problem(
+    "bad-parameter",
+    "No finding has an owner, because the settings have no ownerLabels.",
+    "Name the label that holds the owner in the settings file, as in ownerLabels: [team].",
+  );
 }
 
 /** Whether every label that could name the owner of an object in a namespace was read. */

@@ -1,48 +1,67 @@
+import { gapCounts, gateOf, gateOfFinding } from "@/lib/core/assess/gate";
 import type { FindingRecord, Readiness } from "@/lib/core/assess/schema";
 import { listOf } from "@/lib/core/common/text";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Rule } from "@/lib/core/rules/rule";
+import { baselineSentences } from "./baseline-wording";
 import { junitXml, type TestCase } from "./junit-xml";
 import { waiverSentence } from "./wording";
 
-function describe({ severity, message, fix, nodes }: FindingRecord): string {
-  return `${severity}: ${message} ${fix}${nodes.length > 0 ? ` Nodes: ${listOf(nodes, 20)}` : ""}`;
+/** A case fails where the exit code would be 1, and errs where it would be 2 or 3. */
+const RESULTS = { blocked: "failure", unknown: "error", ready: null } as const;
+
+function describe({ severity, message, fix, nodes, owners }: FindingRecord): string {
+  const listed = (title: string, names: readonly string[]): string =>
+    names.length > 0 ? ` ${title}: ${listOf(names, 20)}.` : "";
+  return `${severity}: ${message} ${fix}${listed("Owners", owners)}${listed("Nodes", nodes)}`;
 }
 
-/** Fails where the exit code would be 1, and errs where it would be 2 or 3. */
-function caseOf(rule: Rule, readiness: Readiness, strict: boolean): TestCase {
-  const findings = readiness.findings.filter((finding) => finding.rule === rule.id);
-  const waived = readiness.waived.filter((finding) => finding.rule === rule.id);
-  const gap = readiness.notChecked.find((each) => each.rule === rule.id);
-  const base = {
-    name: rule.id,
-    detail: [...findings.map(describe), ...waived.map((each) => `${describe(each)} ${waiverSentence(each)}`)],
+function findingCase(finding: FindingRecord, strict: boolean): TestCase {
+  const { id, rule, message } = finding;
+  return {
+    name: id === rule ? `${rule}:cluster` : id,
+    result: RESULTS[gateOfFinding(finding, strict)],
+    message,
+    detail: [describe(finding), ...(finding.new === false ? ["The baseline has it too, so it does not count."] : [])],
   };
-
-  const failing = findings.find(({ severity }) => severity === "blocker" || (strict && severity === "warning"));
-  if (failing) return { ...base, result: "failure", message: failing.message };
-  const unconfirmed = findings.find(({ severity }) => severity === "confirm");
-  if (unconfirmed) return { ...base, result: "error", message: unconfirmed.message };
-  if (!gap) return { ...base, result: null, message: "" };
-  return { ...base, result: gap.decisive ? "error" : "skipped", message: gap.reason };
 }
 
-/** A verdict can be unknown with no rule to blame, as when the rules that would say why are skipped. */
-function withVerdict(cases: readonly TestCase[], { verdict, summary, toSettle }: Readiness): readonly TestCase[] {
-  const isTold = verdict === "ready" || cases.some(({ result }) => result === "failure" || result === "error");
-  return isTold ? cases : [...cases, { name: "verdict", result: "error", message: summary, detail: toSettle }];
+/** The rule's own case, which is as bad as its worst finding, and then a case for each of those. */
+function casesOf(rule: Rule, readiness: Readiness, strict: boolean): TestCase[] {
+  const cases = readiness.findings.filter((each) => each.rule === rule.id).map((each) => findingCase(each, strict));
+  const waived = readiness.waived.filter((each) => each.rule === rule.id);
+  const gap = readiness.notChecked.find((each) => each.rule === rule.id);
+  const worst = cases.find(({ result }) => result === "failure") ?? cases.find(({ result }) => result === "error");
+  const ofGap = gap ? (gapCounts(gap, readiness) ? "error" : "skipped") : null;
+  const own: TestCase = {
+    name: rule.id,
+    result: worst?.result ?? ofGap,
+    message: worst?.message ?? gap?.reason ?? "",
+    detail: [
+      ...cases.flatMap(({ detail }) => detail),
+      ...waived.map((each) => `${describe(each)} ${waiverSentence(each)}`),
+    ],
+  };
+  return [own, ...cases];
 }
 
-/** A suite for each cluster, and a case for each rule. */
+/** The outcome can be unknown with no rule to blame, as when the rules that would say why are skipped. */
+function verdictCase(cases: readonly TestCase[], readiness: Readiness, strict: boolean): TestCase[] {
+  const isTold = cases.some(({ result }) => result === "failure" || result === "error");
+  if (isTold || (gateOf(readiness, strict) === "ready" && readiness.platform !== null)) return [];
+  return [{ name: "verdict", result: "error", message: readiness.summary, detail: readiness.toSettle }];
+}
+
+/** A suite for each cluster, with a case for each rule and for each finding. */
 export function toJunit(results: readonly Readiness[], strict: boolean): string {
   return junitXml(
-    results.map((readiness) => ({
-      name: readiness.cluster,
-      cases: withVerdict(
-        RULES.map((rule) => caseOf(rule, readiness, strict)),
-        readiness,
-      ),
-      output: [readiness.summary, readiness.neverChecked, ...readiness.notices],
-    })),
+    results.map((readiness) => {
+      const cases = RULES.flatMap((rule) => casesOf(rule, readiness, strict));
+      return {
+        name: readiness.cluster,
+        cases: [...cases, ...verdictCase(cases, readiness, strict)],
+        output: [readiness.summary, ...baselineSentences(readiness), readiness.neverChecked, ...readiness.notices],
+      };
+    }),
   );
 }

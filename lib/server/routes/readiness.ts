@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { kindsNeeded, type Question } from "@/lib/core/assess/examine";
+import { forOwner } from "@/lib/core/assess/for-owner";
+import { refuseOwnerWithoutLabels } from "@/lib/core/assess/owners";
 import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { readinessSchema } from "@/lib/core/assess/schema";
@@ -27,6 +29,7 @@ const readinessParameters = z.strictObject({
     .array(z.string())
     .default([])
     .describe("A pool whose every node also gets a new image or OS, or all; repeats"),
+  owner: z.string().min(1).optional().describe("Lists only this owner's findings. The verdict stays the cluster's"),
   strategy: z.enum(STRATEGIES).optional(),
   nodesOnly: toggle.describe("1 skips the rules that need more than nodes and the control plane's version"),
   requireAll: toggle.describe("1 makes the verdict unknown if any rule lacks evidence, even one that only warns"),
@@ -57,10 +60,11 @@ export const readinessRoute: Route<Readiness | Reply> = {
   },
   async answer({ fleet, parameters }) {
     const asked = readParameters(readinessParameters, parameters);
+    refuseOwnerWithoutLabels(asked.owner, fleet.criteria().ownerLabels);
     const { result, assessment, paces } = await answerOf(fleet, readinessOf, asked);
     refuseDowngrade(asked.target, assessment.cluster?.controlPlane);
     // The cluster may have confirmed the same data since the result was worked out.
-    const readiness = withRollPaces({ ...result, observedAt: assessment.observedAt }, paces);
+    const readiness = withRollPaces({ ...forOwner(result, asked.owner), observedAt: assessment.observedAt }, paces);
     if (asked.format === "json") return readiness;
     const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}.md`;
     return download(toMarkdown(readiness), "text/markdown", filename);

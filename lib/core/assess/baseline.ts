@@ -1,0 +1,129 @@
+// What is new in a cluster's readiness since an earlier one, and what was fixed.
+import { countBy, groupBy, oncePer } from "@/lib/core/common/collections";
+import { Problem } from "@/lib/core/common/problem";
+import { listOf } from "@/lib/core/common/text";
+import { compareSeverity, MANIFEST_KIND, type ObjectReference, objectKey } from "@/lib/core/model/finding";
+import type { EarlierFinding, EarlierReadiness } from "./baseline-schema";
+import type { Readiness } from "./schema";
+
+const MAKE_ANEW = "Write a new baseline with the same clusters and flags, and -o json.";
+
+/** The baseline's entry for this cluster. It refuses one that answered another question. */
+export function earlierOf(
+  now: Readiness,
+  baseline: readonly EarlierReadiness[],
+  owner: string | null,
+): EarlierReadiness {
+  const refuse = (cause: string, hint: string = MAKE_ANEW): Problem =>
+    new Problem("bad-file", `The baseline ${cause}.`, hint);
+  const earlier =
+    baseline.find(({ cluster }) => cluster === now.cluster) ??
+    baseline.find(({ clusterUid }) => clusterUid !== null && clusterUid === now.clusterUid);
+  if (!earlier) {
+    const names = listOf(baseline.map(({ cluster }) => cluster));
+    throw refuse(
+      `is of ${names}, and not of ${now.cluster}`,
+      `${MAKE_ANEW} A cluster from files is named after the first file.`,
+    );
+  }
+  if (earlier.clusterUid !== null && now.clusterUid !== null && earlier.clusterUid !== now.clusterUid) {
+    throw refuse(`is of another cluster that was also called ${now.cluster}`);
+  }
+  if (earlier.owner !== null && earlier.owner !== owner) throw refuse(`lists only the findings of ${earlier.owner}`);
+  // What "next" means is not known of a cluster that could not be read.
+  const wereRead = earlier.platform !== null && now.platform !== null;
+  if (wereRead && goalOf(earlier) !== goalOf(now)) {
+    throw refuse(`judged ${now.cluster} for ${goalOf(earlier)}, and this check is for ${goalOf(now)}`);
+  }
+  return earlier;
+}
+
+function goalOf({ target, roll }: Pick<Readiness, "target" | "roll">): string {
+  return `${target ?? "an unknown version"}${roll.length > 0 ? ` with a roll of ${listOf(roll.toSorted(), roll.length)}` : ""}`;
+}
+
+/** Marks each finding as new or not. The verdict stays. */
+export function againstBaseline(now: Readiness, earlier: EarlierReadiness): Readiness {
+  const before = indexOf(earlier.findings);
+  const after = indexOf([...now.findings, ...now.waived]);
+  const unrun = new Set(now.notChecked.filter(({ cause }) => cause !== "not-applicable").map(({ rule }) => rule));
+  const fixed = earlier.findings
+    .filter((finding) => !unrun.has(finding.rule) && isGone(finding, after))
+    .map(({ id, rule, title, severity, subject, owners }) => ({ id, rule, title, severity, subject, owners }));
+  return {
+    ...now,
+    findings: now.findings.map((finding) => ({ ...finding, new: isNew(finding, before) })),
+    baseline: { asOf: earlier.asOf, fixed, newlyUnchecked: newlyUnchecked(now, earlier) },
+  };
+}
+
+/** Findings by their id, and by each of their `keysOf`. */
+type Index = (key: string) => readonly EarlierFinding[];
+
+function indexOf(findings: readonly EarlierFinding[]): Index {
+  const entries = findings.flatMap((finding) => [finding.id, ...keysOf(finding)].map((key) => ({ key, finding })));
+  const byKey = groupBy(entries, ({ key }) => key);
+  return (key) => byKey.get(key)?.map(({ finding }) => finding) ?? [];
+}
+
+/**
+ * A key for each of a finding's objects. A pod without a controller has no name that lasts, so such pods are counted
+ * in each namespace. A manifest's place moves with every edit, and is left out.
+ */
+const keysOf = oncePer(({ rule, objects = [] }: EarlierFinding): string[] => {
+  const named = objects.filter(({ kind }) => kind !== MANIFEST_KIND && kind !== "Pod");
+  const pods = countBy(objects.filter(isPod), ({ namespace }) => namespace);
+  const numbered = [...pods].flatMap(([namespace, count]) =>
+    Array.from({ length: count }, (_, index) => ({ kind: "Pod", namespace, name: `#${index}` })),
+  );
+  return [...named, ...numbered].map((object) => `${rule} ${objectKey(object)}`);
+});
+
+function isPod({ kind }: ObjectReference): boolean {
+  return kind === "Pod";
+}
+
+/** Its subject is one thing in a namespace, such as a budget or a database, whatever objects that has today. */
+function isAboutOneThing({ subject, objects = [] }: EarlierFinding): boolean {
+  return objects.every(({ namespace }) => subject?.startsWith(`${namespace}/`));
+}
+
+/** Whether two findings that share an object are of one cause. */
+function isSameCause(a: EarlierFinding, b: EarlierFinding): boolean {
+  if (a.id === b.id) return true;
+  // From some number on, workloads share a finding with no subject in place of having one each.
+  if ((a.subject === null) !== (b.subject === null)) return true;
+  return a.title === b.title && [a, b].every((each) => isAboutOneThing(each) && each.objects?.every(isPod));
+}
+
+function isNew(finding: EarlierFinding, before: Index): boolean {
+  const wasAsBad = (earlier: EarlierFinding): boolean => compareSeverity(earlier.severity, finding.severity) <= 0;
+  const namesake = before(finding.id).find(wasAsBad);
+  if (namesake && (!namesake.objects || isAboutOneThing(finding))) return false;
+  const keys = keysOf(finding);
+  if (keys.length === 0) return !namesake;
+  return !keys.every((key) => before(key).some((earlier) => wasAsBad(earlier) && isSameCause(earlier, finding)));
+}
+
+function isGone(earlier: EarlierFinding, after: Index): boolean {
+  const isRegrouped = (finding: EarlierFinding): boolean =>
+    finding.severity === earlier.severity && isSameCause(earlier, finding);
+  return after(earlier.id).length === 0 && !keysOf(earlier).some((key) => after(key).some(isRegrouped));
+}
+
+function newlyUnchecked(now: Readiness, earlier: EarlierReadiness): string[] {
+  const couldNotRun = ({ cause }: { cause: string }): boolean => cause === "failed" || cause === "no-input";
+  const lacksMore = (rule: string): boolean =>
+    now.missingEvidence.some(
+      ({ kind, rules }) =>
+        rules.includes(rule) &&
+        earlier.missingEvidence?.every((each) => each.kind !== kind || !each.rules.includes(rule)),
+    );
+  return now.notChecked
+    .filter(couldNotRun)
+    .filter(({ rule, decisive }) => {
+      const gap = earlier.notChecked.find((each) => each.rule === rule && couldNotRun(each));
+      return !gap || (decisive && gap.decisive === false) || lacksMore(rule);
+    })
+    .map(({ rule }) => rule);
+}
