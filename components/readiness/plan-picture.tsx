@@ -4,32 +4,10 @@ import { Scroller } from "@/components/ui/panel";
 import { Swatch } from "@/components/ui/stacked-bar";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { unique } from "@/lib/core/common/collections";
-import { plural } from "@/lib/core/common/text";
-import type { Step } from "@/lib/core/plan/schema";
-import { readTargetVersion } from "@/lib/core/versions/target-version";
+import { hopsOf, moveInWords, type Upgrade } from "@/lib/core/report/readiness/plan-grid";
 import type { ReadinessScreen } from "@/lib/server/screens/readiness-screen";
 
-type Upgrade = Extract<Step, { to: string }>;
-
 const STAYS_IN_VIEW = "sticky left-0 bg-surface print:static";
-
-interface Column {
-  /** It names the control plane's version while its steps are taken. */
-  title: string;
-  steps: { step: Upgrade; number: number }[];
-}
-
-function columnsOf({ plan, current, pointOfNoReturn }: Readiness): Column[] {
-  const columns: Column[] = [{ title: `${pointOfNoReturn ? "First, at" : "At"} ${current}`, steps: [] }];
-  for (const [index, step] of plan.entries()) {
-    if (step.action === "control-plane") {
-      const isHop = readTargetVersion(step.to)?.minor !== readTargetVersion(current ?? "")?.minor;
-      columns.push({ title: isHop ? `Hop to ${step.to}` : `Patch ${current}`, steps: [] });
-    }
-    if ("to" in step) columns.at(-1)?.steps.push({ step, number: index + 1 });
-  }
-  return columns.filter(({ steps }) => steps.length > 0);
-}
 
 /** Pools against hops. Each mark links to its step. */
 export function PlanPicture({
@@ -39,7 +17,7 @@ export function PlanPicture({
   readiness: Readiness;
   pools: ReadinessScreen["pools"];
 }): ReactNode {
-  const columns = columnsOf(readiness);
+  const columns = hopsOf(readiness);
   if (columns.length === 0) return null;
   // A provider rolls its own pools, which the user's pool labels may call otherwise.
   const minorsOf = new Map(pools.map(({ pool, minors }) => [pool, minors]));
@@ -115,10 +93,7 @@ function Mark({ step, number }: { step: Upgrade; number: number }): ReactNode {
       title={step.title}
       className={`my-px flex min-h-6 items-center gap-x-2 rounded px-2 print:flex-wrap print:px-1 ${step.action === "nodes" ? "bg-accent/15 hover:bg-accent/25" : "bg-line hover:bg-edge"}`}
     >
-      <span className="font-medium">
-        {step.action === "nodes" && `${step.replacesPool ? "replace " : ""}${plural(step.nodeCount, "node")} `}→{" "}
-        {step.action === "nodes" && step.keepsVersion ? "new image" : step.to}
-      </span>
+      <span className="font-medium">{moveInWords(step)}</span>
       <span className="ml-auto text-[11px] print:ml-0 print:text-[9px]">step {number}</span>
     </a>
   );

@@ -1,69 +1,106 @@
-import { TriangleAlert } from "lucide-react";
+import { ChevronRight, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
 import { Commands } from "@/components/ui/commands";
 import type { Readiness } from "@/lib/core/assess/schema";
 import type { PointOfNoReturn, Step } from "@/lib/core/plan/schema";
-import { nodesOfStep, noReturnSentence } from "@/lib/core/report/wording";
+import { outageSentence } from "@/lib/core/report/drain-effect";
+import { nodesOfStep, noReturnSentence, notesOfStep } from "@/lib/core/report/wording";
 import { DrainEffect } from "./drain-effect";
 
 const MOST_NAMED_NODES = 3;
 
-export function PlanSteps({ readiness: { plan, pointOfNoReturn } }: { readiness: Readiness }): ReactNode {
+export function PlanSteps({ readiness, open }: { readiness: Readiness; open: boolean }): ReactNode {
+  const { plan, pointOfNoReturn } = readiness;
   return (
-    <ol aria-label="Steps" className="space-y-3 border-t pt-3 text-[13px]">
+    <ol aria-label="Steps" className="text-[13px]">
       {plan.map((step, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a step is known by its number
-        <li key={index} id={`step-${index + 1}`} className="scroll-mt-3 break-inside-avoid space-y-3">
-          {pointOfNoReturn?.step === index + 1 && <BackUp point={pointOfNoReturn} />}
-          <PlanStep step={step} number={index + 1} />
+        <li key={index} className="break-inside-avoid">
+          {pointOfNoReturn?.step === index + 1 && <BackUp point={pointOfNoReturn} open={open} />}
+          <PlanStep step={step} number={index + 1} open={open} />
         </li>
       ))}
     </ol>
   );
 }
 
-function BackUp({ point }: { point: PointOfNoReturn }): ReactNode {
+interface FoldProps {
+  mark: ReactNode;
+  title: ReactNode;
+  open: boolean;
+  /** A link to it opens the fold. */
+  id?: string;
+  children: ReactNode;
+}
+
+/** One line until it is opened, and whole on paper. */
+export function Fold({ mark, title, open, id, children }: FoldProps): ReactNode {
   return (
-    <div data-tone="warning" className="grid grid-cols-[1.5rem_minmax(0,1fr)] gap-x-2.5 gap-y-1.5">
-      <TriangleAlert size={16} aria-hidden className="mx-auto mt-0.5 text-tone" />
-      <p className="text-muted">
-        <strong className="font-medium text-tone">{noReturnSentence(point)}</strong> {point.backup.text}
-      </p>
-      {point.backup.commands.length > 0 && (
-        <div className="col-span-full sm:col-start-2">
-          <Commands lines={point.backup.commands} label="the backup's commands" />
-        </div>
-      )}
-    </div>
+    <details open={open} className="group border-t print:details-content:[content-visibility:visible]">
+      <summary className="grid grid-cols-[1.5rem_minmax(0,1fr)_auto] items-start gap-x-2.5 py-1 leading-6 hover:bg-raised">
+        {mark}
+        <span className="font-medium">{title}</span>
+        <ChevronRight size={14} aria-hidden className="mt-1 text-muted group-open:rotate-90 print:hidden" />
+      </summary>
+      <div id={id} className="scroll-mt-12 space-y-1.5 pb-2.5 text-muted sm:pl-8.5 [&_pre]:text-ink">
+        {children}
+      </div>
+    </details>
   );
 }
 
-function PlanStep({ step, number }: { step: Step; number: number }): ReactNode {
-  const { action, title, notes, command, commands } = step;
-  const nodes = nodesOfStep(step, MOST_NAMED_NODES);
+function BackUp({ point, open }: { point: PointOfNoReturn; open: boolean }): ReactNode {
   return (
-    <div className="grid grid-cols-[1.5rem_minmax(0,1fr)] gap-x-2.5 gap-y-1.5">
-      <span
-        data-tone={action === "fix" ? "bad" : "neutral"}
-        className="grid size-6 place-items-center rounded-full bg-tone-fill/15 text-xs font-semibold text-tone"
-      >
-        {number}
-      </span>
-      <div className="space-y-0.5 pt-0.5 wrap-anywhere">
-        <p className="font-medium">{title}</p>
-        {nodes && <p className="text-xs text-muted">{nodes}</p>}
-        {step.action === "nodes" && step.effect && <DrainEffect effect={step.effect} />}
-        {notes.map((note) => (
-          <p key={note} className="text-muted">
-            {note}
-          </p>
-        ))}
-      </div>
-      {commands.length > 0 && (
-        <div className="col-span-full sm:col-start-2">
-          <Commands lines={commands} main={command} label={`the commands of step ${number}`} />
-        </div>
-      )}
-    </div>
+    <Fold
+      open={open}
+      mark={<TriangleAlert size={16} aria-hidden data-tone="warning" className="mx-auto mt-1 text-tone" />}
+      title={
+        <span data-tone="warning" className="text-tone">
+          Back up. {noReturnSentence(point)}
+        </span>
+      }
+    >
+      <p>{point.backup.text}</p>
+      <Commands lines={point.backup.commands} label="the backup's commands" />
+    </Fold>
+  );
+}
+
+function PlanStep({ step, number, open }: { step: Step; number: number; open: boolean }): ReactNode {
+  const { action, title, command, commands } = step;
+  const nodes = nodesOfStep(step, MOST_NAMED_NODES);
+  const effect = step.action === "nodes" ? step.effect : null;
+  return (
+    <Fold
+      id={`step-${number}`}
+      open={open}
+      mark={
+        <span
+          data-tone={action === "fix" ? "bad" : "neutral"}
+          className="grid size-6 place-items-center rounded-full bg-tone-fill/15 text-xs font-semibold text-tone"
+        >
+          {number}
+        </span>
+      }
+      title={
+        <>
+          {title}{" "}
+          {effect && outageSentence(effect) && (
+            <Badge tone="warning" quiet>
+              downtime
+            </Badge>
+          )}
+        </>
+      }
+    >
+      {nodes && <p className="text-xs">{nodes}</p>}
+      {effect && <DrainEffect effect={effect} />}
+      {notesOfStep(step).map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      {action === "addon" && <p>Upgrade it in the way that it was installed.</p>}
+      <Commands lines={commands} main={command} label={`the commands of step ${number}`} />
+    </Fold>
   );
 }

@@ -11,18 +11,19 @@ import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { formatClock, formatInstant } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { saveFile } from "@/components/ui/save-file";
-import type { Readiness } from "@/lib/core/assess/schema";
+import { forOwner } from "@/lib/core/assess/for-owner";
 import { faultInValue } from "@/lib/core/plan/placeholders";
 import { filledIn } from "@/lib/core/report/filled-in";
-import { toMarkdown } from "@/lib/core/report/markdown";
 import { toPlanScript } from "@/lib/core/report/plan-script";
-import { Coverage, LowestVersions } from "./coverage";
+import { dataSentence, outlineOf } from "@/lib/core/report/readiness/outline";
+import { Causes } from "./causes";
+import { LowestVersions, NotChecked, Passed, Waived } from "./caveats";
 import { FillIn } from "./fill-in";
-import { Findings } from "./findings";
 import { PatchField, RollMenu } from "./goal-controls";
-import { VerdictLimits } from "./limits";
+import { MissingEvidence } from "./missing-evidence";
+import { OwnerFilter } from "./owner-filter";
 import { usePlaceholderValues } from "./placeholder-values";
-import { Plan } from "./plan";
+import { Plan, VersionChanges } from "./plan";
 import { SupportTimeline } from "./support-timeline";
 import { TargetPicker } from "./target-picker";
 import { VerdictHeadline } from "./verdict";
@@ -57,7 +58,7 @@ export function ReadinessScreen(): ReactNode {
   if (!data || !cluster?.digest) {
     return <NoData clusters={cluster ? [cluster] : []} error={error} doing={cluster?.workloadsProgress ?? undefined} />;
   }
-  const readiness = filledIn(data.readiness, values);
+  const readiness = filledIn(forOwner(data.readiness, url.get("owner")), values);
   const outdated = !isCurrent(cluster) || error !== null;
   // Files are made from what the screen shows, so there are none while it shows no verdict that stands.
   const stands = !waiting && !(outdated && readiness.verdict === "ready");
@@ -65,11 +66,11 @@ export function ReadinessScreen(): ReactNode {
   const hasFault = readiness.placeholders.some(
     ({ name }) => values.get(name) && faultInValue(name, values.get(name) ?? ""),
   );
-  const download = (extension: string, type: string, write: (readiness: Readiness) => string): (() => void) | null =>
-    stands && !hasFault
-      ? () =>
-          saveFile(`skewboard-${cluster.label}-${readiness.target ?? "readiness"}.${extension}`, type, write(readiness))
-      : null;
+  const fileName = stands && !hasFault ? `skewboard-${cluster.label}-${readiness.target ?? "readiness"}` : null;
+  const saveScript = (): void => saveFile(`${fileName}.sh`, "text/x-shellscript", toPlanScript(readiness));
+  const outline = outlineOf(readiness);
+  const links = new Map(data.readiness.findings.map(({ id }, index) => [id, data.links[index] ?? null]));
+  const context = { cluster: readiness.cluster, isImport: cluster.unlisted, today: readiness.asOf, links };
   return (
     <>
       <VerdictHeadline
@@ -77,9 +78,9 @@ export function ReadinessScreen(): ReactNode {
         cluster={cluster}
         outdated={outdated}
         waiting={waiting}
-        onDownload={download("md", "text/markdown", toMarkdown)}
+        outline={outline}
+        fileName={fileName}
       />
-      <VerdictLimits readiness={readiness} />
       <TargetPicker
         targets={data.targets.map((each) =>
           outdated && each.verdict === "ready" ? { ...each, verdict: "unknown" } : each,
@@ -98,10 +99,12 @@ export function ReadinessScreen(): ReactNode {
         </Notice>
       ))}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 text-[13px] text-muted">
+        <OwnerFilter readiness={data.readiness} owner={readiness.owner} />
         {readiness.current && <PatchField current={readiness.current} />}
         <RollMenu pools={data.rollable} />
         <Switch name="nodesOnly">Nodes only</Switch>
         <Switch name="requireAll">Require every check</Switch>
+        {cluster.source === "file" && <span>{dataSentence(readiness)}</span>}
         {!url.has("nodesOnly", "1") && cluster.source !== "file" && (
           <span className="flex items-center gap-2">
             {cluster.workloadsProgress
@@ -119,26 +122,29 @@ export function ReadinessScreen(): ReactNode {
           </span>
         )}
       </div>
-      <div
-        aria-busy={waiting}
-        className={clsx(
-          "grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] print:block print:space-y-3",
-          waiting && "opacity-60",
-        )}
-      >
-        <div className="min-w-0 space-y-3.5">
-          <Findings readiness={readiness} links={data.links} isImport={cluster.unlisted} />
-          <Plan
-            readiness={readiness}
-            pools={data.pools}
-            fillIn={<FillIn placeholders={data.readiness.placeholders} values={values} onChange={setValue} />}
-            onDownload={download("sh", "text/x-shellscript", toPlanScript)}
-          />
-        </div>
-        <div className="min-w-0 space-y-3.5">
-          <Coverage readiness={readiness} />
-          <SupportTimeline readiness={readiness} />
-          <LowestVersions readiness={readiness} />
+      <div aria-busy={waiting} className={clsx("space-y-3", waiting && "opacity-60")}>
+        <Causes part="forPeople" causes={outline.forPeople} context={context} />
+        <MissingEvidence readiness={readiness} outline={outline} />
+        <Causes part="forPlan" causes={outline.forPlan} context={context} />
+        <Plan
+          readiness={readiness}
+          pools={data.pools}
+          fillIn={<FillIn placeholders={data.readiness.placeholders} values={values} onChange={setValue} />}
+          onDownload={fileName ? saveScript : null}
+        />
+        <Causes part="warnings" causes={outline.warnings} context={context} />
+        <Waived readiness={readiness} />
+        <Causes part="info" causes={outline.info} context={context} />
+        <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-2 print:block print:space-y-3">
+          <div className="space-y-3">
+            <NotChecked readiness={readiness} outline={outline} />
+            <Passed outline={outline} />
+            <LowestVersions readiness={readiness} />
+          </div>
+          <div className="space-y-3">
+            <VersionChanges readiness={readiness} />
+            <SupportTimeline readiness={readiness} />
+          </div>
         </div>
       </div>
     </>

@@ -1,29 +1,46 @@
-import { Download, Printer } from "lucide-react";
+import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
 import { Headline } from "@/components/ui/headline";
+import { ReportButtons } from "@/components/ui/report-buttons";
 import { VERDICT_TONES } from "@/components/ui/tone";
 import type { Readiness } from "@/lib/core/assess/schema";
-import { reachSentence } from "@/lib/core/report/wording";
+import { caveatCounts, headlineOf, type Outline, scopeSentence } from "@/lib/core/report/readiness/outline";
+import { readinessReport } from "@/lib/core/report/readiness/report";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 
 interface VerdictProps {
   readiness: Readiness;
+  outline: Outline;
   cluster: ClusterStatus;
   /** The page may have missed changes. The server says so itself once it can, and until then "ready" must not stand. */
   outdated: boolean;
   waiting: boolean;
-  onDownload: (() => void) | null;
+  /** The name for the report's files, or null while there is nothing to save. */
+  fileName: string | null;
 }
 
-export function VerdictHeadline({ readiness, cluster, outdated, waiting, onDownload }: VerdictProps): ReactNode {
+export function VerdictHeadline({ readiness, outline, cluster, outdated, waiting, fileName }: VerdictProps): ReactNode {
   const withdrawn = outdated && readiness.verdict === "ready";
-  const summary = withdrawn ? "Unknown: what this page knows may be out of date." : readiness.summary;
+  const summary = withdrawn ? "Unknown: what this page knows may be out of date." : headlineOf(readiness, outline);
   return (
     <div className="flex flex-wrap items-start justify-between gap-3">
       <div className="min-w-0 flex-1 basis-96">
         <Headline
           tone={waiting ? "loading" : VERDICT_TONES[withdrawn ? "unknown" : readiness.verdict]}
-          detail={`${cluster.label} · ${cluster.digest?.platform}. ${reachSentence(readiness)}`}
+          detail={
+            <>
+              {cluster.label} · {cluster.digest?.platform}
+              {caveatCounts(readiness, outline).map(([part, words]) => (
+                <span key={part}>
+                  {" · "}
+                  <a href={`#${part}`} className="link underline">
+                    {words}
+                  </a>
+                </span>
+              ))}
+              {readiness.owner && `. ${scopeSentence(readiness)}`}
+            </>
+          }
         >
           {waiting ? "Checking…" : summary}
         </Headline>
@@ -33,10 +50,7 @@ export function VerdictHeadline({ readiness, cluster, outdated, waiting, onDownl
           <Printer size={14} aria-hidden />
           Print
         </button>
-        <button type="button" disabled={!onDownload} onClick={onDownload ?? undefined} className="control primary">
-          <Download size={14} aria-hidden />
-          Download Markdown
-        </button>
+        <ReportButtons name={fileName ?? ""} report={fileName ? () => readinessReport(readiness) : null} />
       </div>
     </div>
   );

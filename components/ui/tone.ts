@@ -1,11 +1,11 @@
 import { CircleCheck, CircleDashed, CircleHelp, Info, type LucideIcon, OctagonX, TriangleAlert } from "lucide-react";
-import type { Verdict } from "@/lib/core/assess/schema";
-import type { Severity } from "@/lib/core/model/finding";
 import type { Skew } from "@/lib/core/model/skew";
+import type { Tone } from "@/lib/core/report/document/model";
 
-/** Set as `data-tone`, it colours `text-tone` and `bg-tone-fill` within. A colour never stands without a word or icon. */
-export type Tone = "good" | "info" | "warning" | "confirm" | "bad" | "neutral";
+export { SEVERITY_TONES, SUPPORT_TONES, VERDICT_TONES } from "@/lib/core/report/tones";
+export type { Tone };
 
+/** Set as `data-tone`, a tone colours `text-tone` and `bg-tone-fill` within. It never stands without a word or its icon. */
 export const TONE_ICONS: Record<Tone, LucideIcon> = {
   good: CircleCheck,
   info: Info,
@@ -14,15 +14,6 @@ export const TONE_ICONS: Record<Tone, LucideIcon> = {
   bad: OctagonX,
   neutral: CircleDashed,
 };
-
-export const SEVERITY_TONES: Record<Severity, Tone> = {
-  blocker: "bad",
-  confirm: "confirm",
-  warning: "warning",
-  info: "info",
-};
-export const VERDICT_TONES: Record<Verdict, Tone> = { ready: "good", blocked: "bad", unknown: "confirm" };
-export const SUPPORT_TONES = { supported: "good", ending: "info", ended: "warning", unknown: "neutral" } as const;
 
 export const SKEW_TONES: Record<Skew, Tone> = {
   current: "good",

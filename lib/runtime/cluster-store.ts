@@ -116,6 +116,7 @@ export class ClusterStore {
 
   async evidenceWith(kinds: readonly KindName[], { again }: { again: boolean }): Promise<StampedEvidence> {
     const asked = nextSerial();
+    if (again && this.lacksComponentPods()) await this.retryComponentPods();
     const read = await this.read(kinds, (held) => held.serial > asked || (!again && this.isFresh(held)));
     // The nodes are taken last, since the cluster may go stale during the read.
     const assessment = this.assessment();
@@ -174,6 +175,16 @@ export class ClusterStore {
   /** Resolves once the first read has ended, well or badly. */
   async loaded(): Promise<void> {
     while (this.latestReading().state === "loading") await new Promise<void>((resolve) => this.waiting.push(resolve));
+  }
+
+  private lacksComponentPods(): boolean {
+    return this.latestReading().capture?.evidence.componentPods?.state === "missing";
+  }
+
+  /** They are followed with the nodes, so reading again would otherwise miss a permission that was just granted. */
+  private async retryComponentPods(): Promise<void> {
+    await this.source.retryFailedLists?.();
+    if (!this.lacksComponentPods()) this.judged = null;
   }
 
   private isFresh({ times }: Read): boolean {

@@ -27,6 +27,8 @@ export interface ClusterSource extends ClusterIdentity {
     signal?: AbortSignal,
     known?: EvidenceByKind,
   ): Promise<Capture>;
+  /** Tries at once what `follow` could not list and would try again later. It resolves when the attempt has ended. */
+  retryFailedLists?(): Promise<void>;
   /** How far this machine's clock is ahead of the cluster's, in milliseconds. Only a live cluster has a clock. */
   clockAhead?(): number;
   /** The reading as it is with this control plane. Only files have it, since a cluster tells its own. */

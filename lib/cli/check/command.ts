@@ -40,7 +40,8 @@ export const addCheck: AddCommand = (program, finish) => {
         "also give every node of this pool a new image or OS (repeats; all for every pool)",
         collectPool,
       )
-      .addOption(outputOption("text", "json", "markdown", "junit", "script"))
+      .addOption(outputOption("text", "json", "markdown", "html", "junit", "script"))
+      .option("--info", "list the findings that need no action, and the rules that do not apply")
       .option("--scripts", "print each step's guarded script, not just its main command")
       .option(
         "--fill <name=value>",

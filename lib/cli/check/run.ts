@@ -12,25 +12,29 @@ import { withManifests } from "@/lib/core/evidence/capture";
 import type { Strategy } from "@/lib/core/model/move";
 import { type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { baselineSentences } from "@/lib/core/report/baseline-wording";
+import { toHtml } from "@/lib/core/report/document/html";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
 import { filledIn } from "@/lib/core/report/filled-in";
 import { toJunit } from "@/lib/core/report/junit";
-import { toMarkdown } from "@/lib/core/report/markdown";
 import { toPlanScript } from "@/lib/core/report/plan-script";
+import { readinessReports } from "@/lib/core/report/readiness/report";
 import { withRollPaces } from "@/lib/core/report/roll-pace";
 import { exitCodeOf } from "../exit-code";
 import { fleetTable } from "../fleet/table";
 import type { SharedOptions } from "../options";
 import { judgeEach, type ReadCluster, readClusters } from "../read-clusters";
 import { type Paint, painterFor, print, printJson, tell } from "../terminal";
+import { widthOf, wrapped } from "../wrap";
 import { eachAgainstBaseline, readBaseline } from "./baseline";
 import { checkText } from "./text";
 
 export interface CheckOptions extends SharedOptions {
   target: TargetChoice;
   roll?: Roll;
-  output: "text" | "json" | "markdown" | "junit" | "script";
+  output: "text" | "json" | "markdown" | "html" | "junit" | "script";
   manifests?: string[];
   scripts?: boolean;
+  info?: boolean;
   fill?: Map<string, string>;
   strategy?: Strategy;
   nodesOnly?: boolean;
@@ -80,14 +84,18 @@ export async function check(options: CheckOptions): Promise<number> {
   const filled = results.map((result, index) => filledIn(withRollPaces(result, paces[index] ?? []), fill));
 
   const paint = painterFor(process.stdout);
+  const width = widthOf(process.stdout);
   const printers = {
     text: () => {
-      const reports = filled.map((result) => checkText(result, paint, options.scripts ?? false));
+      const reports = filled.map((result) =>
+        checkText(result, { paint, width, scripts: options.scripts, info: options.info }),
+      );
       const opening = clusters.length > 1 ? [fleetTable(summaryOf(clusters, results, criteria), paint)] : [];
-      return print([...opening, ...reports, ...sinceBaseline(results, paint)].join("\n\n"));
+      return print([...opening, ...reports, ...sinceBaseline(results, paint, width)].join("\n\n"));
     },
     json: () => printJson({ results: filled }),
-    markdown: () => print(filled.map(toMarkdown).join("\n")),
+    markdown: () => print(toMarkdown(readinessReports(filled))),
+    html: () => print(toHtml(readinessReports(filled))),
     junit: () => print(toJunit(filled, strict)),
     script: () => print(filled.map(toPlanScript).join("")),
   };
@@ -96,10 +104,10 @@ export async function check(options: CheckOptions): Promise<number> {
 }
 
 /** It comes last, where the reader of a pipeline's log looks. */
-function sinceBaseline(results: readonly Readiness[], paint: Paint): string[] {
+function sinceBaseline(results: readonly Readiness[], paint: Paint, width: number): string[] {
   const lines = results.flatMap((result) =>
-    baselineSentences(result).map((sentence) =>
-      paint(results.length > 1 ? `${result.cluster}: ${sentence}` : sentence),
+    baselineSentences(result).flatMap((sentence) =>
+      wrapped(paint(results.length > 1 ? `${result.cluster}: ${sentence}` : sentence), width),
     ),
   );
   return lines.length > 0 ? [`${lines.join("\n")}\n`] : [];

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { BUDGETS } from "@/lib/core/evidence/kinds/budgets";
 import { forbidden, missing } from "@/lib/core/model/evidence";
-import { toMarkdown } from "@/lib/core/report/markdown";
+import { toMarkdown } from "@/lib/core/report/document/markdown";
+import { readinessReport } from "@/lib/core/report/readiness/report";
 import { judge } from "@/lib/sources/file/testing/judge";
 import { readinessFor } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
@@ -22,7 +23,7 @@ test("all that is forbidden is asked for in one sentence, and once in the ticket
     reason: "Needs permission to list budgets.",
     rules: expect.arrayContaining(["drain-blocked", "drain-stranded"]),
   });
-  expect(toMarkdown(readiness).match(/list (?:poddisruption)?budgets/g)).toHaveLength(1);
+  expect(toMarkdown([readinessReport(readiness)]).match(/list (?:poddisruption)?budgets/g)).toHaveLength(1);
 });
 
 test("a read that failed is told of once, and asks for no permission", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { complete, missing } from "@/lib/core/model/evidence";
+import { REVIEWED_UP_TO } from "@/lib/core/reference/release-notes";
 import { RULES } from "@/lib/core/rules/registry";
 import { needsOnlyNodes } from "@/lib/core/rules/rule";
 import { criteriaOf, FORBIDDEN, nodesAt, readinessFor } from "@/lib/testing/clusters";
@@ -35,7 +36,7 @@ describe("the verdict", () => {
     const readiness = readinessFor({ nodes, target: 36 });
     expect(readiness).toMatchObject({
       verdict: "blocked",
-      summary: "Blocked for 1.36: roll 1 node of batch first.",
+      summary: "Blocked for 1.36: 1 thing must be fixed first, which the plan does (Kubelet outside skew).",
       drains: { "fewest-drains": 3, lockstep: 5 },
     });
     expect(readiness.findings[0]).toMatchObject({
@@ -52,32 +53,36 @@ describe("the verdict", () => {
     expect(readiness).toMatchObject({
       verdict: "blocked",
       maxTarget: "1.34",
-      summary: "Blocked for 1.35: upgrade kube-proxy first.",
+      summary: "Blocked for 1.35: 1 thing must be fixed first, which the plan does (kube-proxy outside skew).",
     });
     expect(outline(readiness).slice(0, 2)).toEqual(["kube-proxy 1.34", "control-plane 1.35"]);
   });
 
   test.each([
-    ["forbidden pods in kube-system", { pods: FORBIDDEN }, "Kubelet versions allow 1.35, but"],
+    ["forbidden pods in kube-system", { pods: FORBIDDEN }, "Unknown: kubelet versions allow 1.35, but"],
     [
       "forbidden budgets",
       { evidence: { budgets: FORBIDDEN } },
-      "Versions allow 1.35, but 1 rule could not be checked.",
+      "Unknown: versions allow 1.35, but 1 rule could not be checked.",
     ],
     [
       "no APIs in a file, where the target removes some",
       { server: "v1.33.1", nodes: nodesAt(33), evidence: { servedApis: missing("no-input", "Add it.") } },
-      "Versions allow 1.34, but",
+      "Unknown: versions allow 1.34, but",
     ],
     [
       "an unreadable kubelet",
       { nodes: [rawNode("a", { kubelet: "fake" }), ...nodesAt(34)] },
-      "Nothing is known to block 1.35",
+      "Unknown: nothing is known to block 1.35",
     ],
     ["no control plane", { server: null, target: 35 }, "without the control plane's version"],
     ["stale data", { state: "stale" }, "stopped answering"],
     ["stale data, nodes only", { state: "stale", nodesOnly: true }, "stopped answering"],
-    ["a finding to confirm", { server: "v1.37.0", nodes: nodesAt(37) }, "you must first read the release notes"],
+    [
+      "a finding to confirm",
+      { server: `v1.${REVIEWED_UP_TO}.0`, nodes: nodesAt(REVIEWED_UP_TO) },
+      "1 thing must be confirmed first (Release not known)",
+    ],
   ])("%s makes it unknown, and it says what would settle it", (_, options, summary) => {
     const readiness = readinessFor(options);
     expect(readiness.verdict).toBe("unknown");
@@ -87,9 +92,13 @@ describe("the verdict", () => {
 
   test("the sentence claims no more of the versions than the rules saw", () => {
     const evidence = { budgets: FORBIDDEN };
-    expect(readinessFor({ evidence }).summary).toMatch(/^Versions allow 1\.35, but/);
-    expect(readinessFor({ evidence, criteria: { skip: ["kube-proxy-skew"] } }).summary).toMatch(/^Kubelet versions/);
-    expect(readinessFor({ evidence, criteria: { skip: ["kubelet-skew"] } }).summary).toMatch(/^Nothing is known/);
+    expect(readinessFor({ evidence }).summary).toMatch(/^Unknown: versions allow 1\.35, but/);
+    expect(readinessFor({ evidence, criteria: { skip: ["kube-proxy-skew"] } }).summary).toMatch(
+      /^Unknown: kubelet versions/,
+    );
+    expect(readinessFor({ evidence, criteria: { skip: ["kubelet-skew"] } }).summary).toMatch(
+      /^Unknown: nothing is known/,
+    );
   });
 
   test("a rule with a finding is never also said not to apply", () => {

@@ -1,7 +1,11 @@
+import { installedAddons } from "@/lib/core/addons/installed";
+import { toAddonRecord } from "@/lib/core/addons/record";
 import { isPresent, unique } from "@/lib/core/common/collections";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { evidenceOf } from "@/lib/core/evidence/capture";
 import type { KindName } from "@/lib/core/evidence/registry";
+import type { Cluster } from "@/lib/core/model/cluster";
+import { settingsOf } from "@/lib/core/model/cluster-settings";
 import type { Finding, Waiver } from "@/lib/core/model/finding";
 import { distinctObjects, isDecisive } from "@/lib/core/model/finding";
 import type { Strategy } from "@/lib/core/model/move";
@@ -12,12 +16,13 @@ import { keepsMinor, patchNotices } from "@/lib/core/plan/patching";
 import { placeholdersIn } from "@/lib/core/plan/placeholders";
 import { checksAfter, pointOfNoReturnOf } from "@/lib/core/plan/safeguards";
 import { stepsOf } from "@/lib/core/plan/steps";
+import { shortName } from "@/lib/core/platforms/cluster-name";
 import { placeholderMeanings, planNotes } from "@/lib/core/platforms/commands/commands-for";
 import { rememberCluster } from "@/lib/core/platforms/commands/guard";
 import { drainEffectOf } from "@/lib/core/rehearsal/effect";
 import { RULES } from "@/lib/core/rules/registry";
 import { isDecisiveRule } from "@/lib/core/rules/rule";
-import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
+import { formatMinorOrNull, type Minor } from "@/lib/core/versions/kubernetes";
 import { affectedBy } from "./affected";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
@@ -86,6 +91,9 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     }),
     ...planOf(examination, goal, counted, context, capture),
     affected: affectedBy(drainsOf(cluster, examination.moves), cluster, evidenceOf(capture, "pods")),
+    addons: wasRead("pods") ? addonsOf(cluster, capture, target, criteria) : [],
+    savedAt:
+      assessment.kind === "file" && !assessment.undated ? earlierOf(assessment.observedAt, capture.capturedAt) : null,
     support: supportOf(cluster, criteria, target),
     lowest: lowestOf(cluster),
     notices: [
@@ -138,6 +146,18 @@ function planOf(
   };
 }
 
+function addonsOf(cluster: Cluster, capture: Capture, target: Minor | null, criteria: Criteria): Readiness["addons"] {
+  return installedAddons(evidenceOf(capture, "pods").items, cluster.platform, criteria.addons).map((addon) => {
+    const { name, title, version, status } = toAddonRecord("", addon, target, criteria.today);
+    return { name, title, version, status };
+  });
+}
+
+/** A CSV or a snapshot says when it was observed, and a list of objects has its newest timestamp as its capture's. */
+function earlierOf(observedAt: string | null, capturedAt: string): string {
+  return observedAt !== null && Date.parse(observedAt) < Date.parse(capturedAt) ? observedAt : capturedAt;
+}
+
 /** Only a rule that ran in full can show that a waiver of it matches nothing. */
 function unusedWaivers(results: readonly RuleResult[], { waivers }: Criteria): Set<Waiver> {
   const used = new Set(results.flatMap(({ usedWaivers }) => usedWaivers));
@@ -168,10 +188,12 @@ function toFindingRecord(finding: Finding, owners: string[]): FindingRecord {
 }
 
 /** The answer for a cluster that could not be read. */
-function unread({ name, error, observedAt }: Assessment, question: Question, criteria: Criteria): Readiness {
+function unread({ name, kind, error, observedAt }: Assessment, question: Question, criteria: Criteria): Readiness {
   const reason = error?.message ?? "The cluster has not been read yet.";
   return {
     cluster: name,
+    label: settingsOf(criteria.clusters, name).alias ?? shortName(name),
+    source: kind,
     clusterUid: null,
     owner: null,
     ownersComplete: true,
@@ -202,6 +224,7 @@ function unread({ name, error, observedAt }: Assessment, question: Question, cri
     pointOfNoReturn: null,
     checksAfter: [],
     affected: { pools: [], workloads: [], workloadCount: null },
+    addons: [],
     support: [],
     lowest: [],
     notices: [],
@@ -209,6 +232,7 @@ function unread({ name, error, observedAt }: Assessment, question: Question, cri
     asOf: criteria.today,
     supportDatesAsOf: criteria.lifecycle.asOf,
     observedAt,
+    savedAt: null,
     workloadsReadAt: null,
     error,
   };

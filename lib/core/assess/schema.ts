@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { problemSchema } from "@/lib/core/common/problem-schema";
+import { SOURCE_KINDS } from "@/lib/core/evidence/reading";
 import { REMEDIES } from "@/lib/core/model/evidence";
 import { SEVERITIES } from "@/lib/core/model/finding";
 import { STRATEGIES } from "@/lib/core/model/move";
@@ -61,8 +62,17 @@ const baselineSchema = z.object({
   newlyUnchecked: strings.describe("The rules that could run then, and cannot now"),
 });
 
+const addonSchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  version: z.string().nullable(),
+  status: z.enum(["in-range", "out-of-range", "unknown"]).describe("Of this version, at the target"),
+});
+
 export const readinessSchema = z.object({
   cluster: z.string(),
+  label: z.string().describe("Its alias, or the short form of its name"),
+  source: z.enum(SOURCE_KINDS),
   clusterUid: z.string().nullable().describe("The UID of its kube-system Namespace, if that was read"),
   owner: z.string().nullable().describe("Only this owner's findings are listed"),
   ownersComplete: z
@@ -104,6 +114,7 @@ export const readinessSchema = z.object({
     workloads: z.array(z.object({ name: z.string(), pods: z.int() })).describe("The 50 with the most pods to evict"),
     workloadCount: z.int().nullable().describe("Null unless all pods were read"),
   }),
+  addons: z.array(addonSchema).describe("The add-ons that run today; empty if the pods were not read"),
   support: z.array(supportSchema).describe("Support dates of everything that the cluster runs"),
   lowest: z.array(lowestSchema).describe("The lowest kubelet, kernel and runtime"),
   notices: strings.describe("Expired or unused waivers, old support dates and the like"),
@@ -111,6 +122,7 @@ export const readinessSchema = z.object({
   asOf: z.string().describe("The day against which dates were judged"),
   supportDatesAsOf: z.string(),
   observedAt: z.string().nullable(),
+  savedAt: z.string().nullable().describe("The time of a file's data; null if it shows none, or is no file"),
   workloadsReadAt: z.string().nullable().describe("When pods and budgets were read; null if they were not"),
   error: problemSchema.nullable(),
 });

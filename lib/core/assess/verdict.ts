@@ -3,10 +3,10 @@ import { capitalised, listOf, plural } from "@/lib/core/common/text";
 import type { ControlPlane } from "@/lib/core/model/control-plane";
 import type { Finding } from "@/lib/core/model/finding";
 import { actionOf } from "@/lib/core/model/finding";
-import { poolOrRole } from "@/lib/core/model/node";
 import { isDecisiveRule } from "@/lib/core/rules/rule";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
+import { type Cause, triage } from "./causes";
 import { missingEvidenceOf, sentencesFor } from "./missing-evidence";
 import type { RuleResult } from "./run-rules";
 import type { MissingEvidence, Verdict } from "./schema";
@@ -64,16 +64,16 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
     missingEvidence,
   });
 
-  if (blockers.length > 0) return answer("blocked", `Blocked ${forGoal}: ${inOneSentence(actionsFor(blockers))} first`);
+  if (blockers.length > 0) return answer("blocked", `Blocked ${forGoal}: ${whatStandsInTheWay(counted)}`);
   if (stale)
     return answer("unknown", "Unknown: the cluster has stopped answering, and its last data may be out of date");
   if (!controlPlane) return answer("unknown", "Unknown: skew cannot be judged without the control plane's version");
   if (confirms.length > 0 || unrun.length > 0) {
     const open = [
       unrun.length > 0 ? `${plural(unrun.length, "rule")} could not be checked` : [],
-      confirms.length > 0 ? `you must first ${inOneSentence(unique(confirms.map(actionOf)))}` : [],
+      confirms.length > 0 ? whatStandsInTheWay(confirms) : [],
     ];
-    return answer("unknown", `${whatVersionsAllow(results, goal)}, but ${open.flat().join(", and ")}`);
+    return answer("unknown", `Unknown: ${whatVersionsAllow(results, goal)}, but ${open.flat().join(", and ")}`);
   }
 
   const count = (number: number, noun: string, rest: string = ""): string[] =>
@@ -95,37 +95,30 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
   return answer("ready", `Ready ${readyFor}${caveats.length > 0 ? `, with ${listOf(caveats)}` : ""}${beyond}`);
 }
 
-/** Lagging nodes are named once, by pool, and not at all where another action already moves them. */
-function actionsFor(blockers: readonly Finding[]): string[] {
-  const isRoll = ({ action, resolvedByPlan }: Finding): boolean => action === undefined && resolvedByPlan === true;
-  const replaced = new Set(blockers.flatMap(({ replaceWith, nodes }) => (replaceWith ? nodes : [])));
-  const lagging = new Set(blockers.filter(isRoll).flatMap(({ nodes }) => nodes));
-  const rolled = [...lagging].filter((node) => !replaced.has(node));
-  const goesWithRoll = ({ resolvedByPlan, replaceWith, nodes }: Finding): boolean =>
-    resolvedByPlan === true && !replaceWith && nodes.length > 0 && nodes.every((node) => lagging.has(node));
-  return unique([
-    ...(rolled.length > 0
-      ? [`roll ${plural(rolled.length, "node")} of ${listOf(unique(rolled.map(poolOrRole)), 2)}`]
-      : []),
-    ...blockers.filter((finding) => !isRoll(finding) && !goesWithRoll(finding)).map(actionOf),
-  ]);
-}
+/** It counts causes and names no object, since a pod's or a pool's name can be mostly a hash. A lone cause is named. */
+function whatStandsInTheWay(findings: readonly Finding[]): string {
+  const { forPeople, forPlan } = triage(findings);
+  const isBlocker = ({ severity }: Cause<Finding>): boolean => severity === "blocker";
+  const cleared = forPlan.filter(isBlocker);
+  const toFix = forPeople.filter(isBlocker).length;
+  const toConfirm = forPeople.length - toFix;
+  const [first, ...others] = [...forPeople, ...cleared];
+  const named = first && others.length === 0 ? ` (${first.title})` : "";
+  if (forPeople.length === 0)
+    return `${plural(cleared.length, "thing")} must be fixed first, which the plan does${named}`;
 
-const MOST_ACTIONS = 3;
-
-/** Actions hold commas and "and" of their own, so the last comes after ", and". */
-function inOneSentence(actions: readonly string[]): string {
-  const rest = actions.length - (MOST_ACTIONS - 1);
-  const shown =
-    actions.length > MOST_ACTIONS ? [...actions.slice(0, MOST_ACTIONS - 1), `see to ${rest} more findings`] : actions;
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")}, and ${shown.at(-1)}`;
+  const forThem =
+    toFix === 0
+      ? `${plural(toConfirm, "thing")} must be confirmed`
+      : `${plural(toFix, "thing")} must be fixed${toConfirm > 0 ? ` and ${toConfirm} confirmed` : ""}`;
+  return `${forThem} first${cleared.length > 0 ? `, and the plan clears ${plural(cleared.length, "blocker")}` : named}`;
 }
 
 /** Claims no more than the skew rules saw. */
 function whatVersionsAllow(results: readonly RuleResult[], goal: string | null): string {
   const cleared = (id: string): boolean =>
     results.some(({ rule, gap, findings }) => rule.id === id && !gap && !findings.some(({ waiver }) => waiver));
-  if (!cleared("kubelet-skew")) return `Nothing is known to block ${goal ?? "this cluster"}`;
-  const versions = cleared("kube-proxy-skew") ? "Versions" : "Kubelet versions";
+  if (!cleared("kubelet-skew")) return `nothing is known to block ${goal ?? "this cluster"}`;
+  const versions = cleared("kube-proxy-skew") ? "versions" : "kubelet versions";
   return goal ? `${versions} allow ${goal}` : `${versions} are within the skew policy`;
 }

@@ -11,6 +11,8 @@ export interface Reading {
   readonly capture: Capture | null;
   /** When the capture was last known to be current. */
   readonly observedAt: string | null;
+  /** It is from files that show no time, so `observedAt` is only when they were read. */
+  readonly undated?: boolean;
   readonly error: ProblemDetail | null;
   /** Nodes read so far, while loading. */
   readonly progress?: string;

@@ -96,7 +96,7 @@ describe("a provider's pools", () => {
   test("one on a retired image is replaced once, and later steps and drains are of its successor", () => {
     const nodes = [inGroup("old", 32, "batch", { os: "Amazon Linux 2" }), inGroup("new", 35)];
     const readiness = readinessFor({ server: "v1.35.1-eks-1", nodes });
-    expect(readiness.summary).toBe("Blocked for 1.36: replace the Amazon Linux 2 pool first.");
+    expect(readiness.summary).toBe("Blocked for 1.36: 2 things must be fixed first, which the plan does.");
     expect(readiness.plan.map(({ title }) => title)).toEqual([
       "Replace the 1 node of batch with a new pool at 1.35, on Amazon Linux 2023 or Bottlerocket",
       "Upgrade the control plane to 1.36",

@@ -12,7 +12,8 @@ import {
 import { formatTime } from "@/lib/core/history/time";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { type CsvCell, csvField, csvLines, csvText } from "./csv-text";
-import { bullets, section, table, text } from "./markdown-blocks";
+import { toMarkdown } from "./document/markdown";
+import { list, paragraph, section, table } from "./document/model";
 
 export type AdvisoriesAnswer = AdvisoryList | ExposureReport;
 
@@ -48,13 +49,8 @@ export function toAdvisoriesMarkdown(answer: AdvisoriesAnswer): string {
   const { headline, details, rows } = readableAnswer(answer, publicName);
   const [head = [], ...body] = rows;
   const scope = `Of ${listOf(answer.clusters.map(publicName), Number.POSITIVE_INFINITY)}, at ${formatTime(answer.generatedAt)}.`;
-  const blocks = [
-    `# ${text(headline)}`,
-    text([...details, scope].join(" ")),
-    ...table(head, body),
-    ...section("Notes", bullets(answer.notes.map(text))),
-  ];
-  return `${blocks.join("\n\n")}\n`;
+  const blocks = [...paragraph(...details, scope), ...table(head, body), ...section("Notes", list(answer.notes))];
+  return toMarkdown([{ title: headline, blocks }]);
 }
 
 // Scripts read these by position: new columns go at the end.

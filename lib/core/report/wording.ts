@@ -1,10 +1,9 @@
 import type { FindingRecord, Readiness } from "@/lib/core/assess/schema";
-import { groupBy } from "@/lib/core/common/collections";
 import { DAY_MS } from "@/lib/core/common/durations";
 import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import type { PointOfNoReturn, Step } from "@/lib/core/plan/schema";
 
-// Sentences that the page, the terminal and the Markdown report share.
+// Sentences that the page, the terminal and the report share.
 
 /** "212 drains instead of 636". */
 export function drainsSentence({ strategy, drains }: Pick<Readiness, "strategy" | "drains">): string {
@@ -19,7 +18,7 @@ export function drainsSentence({ strategy, drains }: Pick<Readiness, "strategy" 
 export function reachSentence({ current, maxTarget }: Pick<Readiness, "current" | "maxTarget">): string {
   if (current === null || maxTarget === null) return "How far the control plane can go is unknown.";
   return Number(maxTarget.slice(2)) > Number(current.slice(2))
-    ? `Known skew lets the control plane go from ${current} to ${maxTarget} with nodes and kube-proxy untouched.`
+    ? `The nodes' versions allow a control plane up to ${maxTarget}.`
     : `The control plane cannot leave ${current} until nodes or kube-proxy are upgraded.`;
 }
 
@@ -34,32 +33,13 @@ export function findingTitle({ title, subject }: Pick<FindingRecord, "title" | "
   return subject ? `${title}: ${subject}` : title;
 }
 
+/** Under its cause's title, a finding's subject is added only where its message does not name it. */
+export function messageWithSubject({ message, subject }: FindingRecord): string {
+  return subject === null || message.toLowerCase().includes(subject.toLowerCase()) ? message : `${subject}: ${message}`;
+}
+
 export function waiverSentence({ reason, until }: Readiness["waived"][number]): string {
   return `Waived ${until ? `until ${until}` : "with no end date"}: ${reason}`;
-}
-
-export interface GroupedGap extends Omit<Readiness["notChecked"][number], "rule" | "title"> {
-  readonly rules: string[];
-}
-
-const LACKS_LISTED_EVIDENCE = "The evidence that is asked for above is missing.";
-
-/** Rules that went unchecked for one reason are told of once. What they lack is in `toSettle`, and is not repeated. */
-export function groupedGaps({
-  notChecked,
-  missingEvidence,
-}: Pick<Readiness, "notChecked" | "missingEvidence">): GroupedGap[] {
-  const listed = new Set(missingEvidence.flatMap(({ rules }) => rules));
-  const reasons = new Set(missingEvidence.map(({ reason }) => reason));
-  const gaps = notChecked.map((gap) =>
-    listed.has(gap.rule) || reasons.has(gap.reason) ? { ...gap, reason: LACKS_LISTED_EVIDENCE } : gap,
-  );
-  return [...groupBy(gaps, ({ cause, reason }) => `${cause} ${reason}`).values()].flatMap((alike) => {
-    const [first] = alike;
-    if (!first) return [];
-    const decisive = alike.some((gap) => gap.decisive);
-    return { rules: alike.map(({ rule }) => rule), cause: first.cause, reason: first.reason, decisive };
-  });
 }
 
 export function noReturnSentence({ step }: PointOfNoReturn): string {
@@ -69,6 +49,11 @@ export function noReturnSentence({ step }: PointOfNoReturn): string {
 /** The nodes of a step, or null where they have no names yet. */
 export function nodesOfStep(step: Step, most: number): string | null {
   return step.action === "nodes" && step.nodes.length > 0 ? listOf(step.nodes, most) : null;
+}
+
+/** The notes of a step, with the meaning of the word that stands for a node in its main command. */
+export function notesOfStep({ notes, command }: Step): string[] {
+  return /\bNODE\b/.test(command ?? "") ? [...notes, "NODE stands for each of these nodes in turn."] : notes;
 }
 
 const WAIVER_DAYS = 90;

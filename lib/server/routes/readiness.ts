@@ -9,7 +9,8 @@ import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { STRATEGIES } from "@/lib/core/model/move";
 import { parseRoll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { shortName } from "@/lib/core/platforms/cluster-name";
-import { toMarkdown } from "@/lib/core/report/markdown";
+import { REPORT_FORMATS } from "@/lib/core/report/document/model";
+import { readinessReport } from "@/lib/core/report/readiness/report";
 import { withRollPaces } from "@/lib/core/report/roll-pace";
 import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import type { Answer } from "@/lib/runtime/cluster-results";
@@ -18,7 +19,7 @@ import type { Job } from "@/lib/runtime/workers/judge";
 import type { ReadinessScreen } from "../screens/readiness-screen";
 import { readinessScreen } from "../screens/readiness-screen";
 import { parsedBy, readParameters, toggle } from "./parameters";
-import { download, type Reply, type Route } from "./route";
+import { downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
 
 const readinessParameters = z.strictObject({
   cluster: z.string().optional().describe("Optional when the server was started on one"),
@@ -34,7 +35,7 @@ const readinessParameters = z.strictObject({
   nodesOnly: toggle.describe("1 skips the rules that need more than nodes and the control plane's version"),
   requireAll: toggle.describe("1 makes the verdict unknown if any rule lacks evidence, even one that only warns"),
   refresh: toggle.describe("1 reads pods, budgets and metrics again, instead of a read up to a minute old"),
-  format: z.enum(["json", "markdown"]).default("json"),
+  format: z.enum(["json", ...REPORT_FORMATS]).default("json"),
 });
 
 async function answerOf<Result>(
@@ -56,7 +57,7 @@ export const readinessRoute: Route<Readiness | Reply> = {
     summary: "A verdict and a plan",
     parameters: readinessParameters,
     json: ["Readiness", readinessSchema],
-    text: "text/markdown",
+    text: REPORT_TYPES,
   },
   async answer({ fleet, parameters }) {
     const asked = readParameters(readinessParameters, parameters);
@@ -66,8 +67,8 @@ export const readinessRoute: Route<Readiness | Reply> = {
     // The cluster may have confirmed the same data since the result was worked out.
     const readiness = withRollPaces({ ...forOwner(result, asked.owner), observedAt: assessment.observedAt }, paces);
     if (asked.format === "json") return readiness;
-    const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}.md`;
-    return download(toMarkdown(readiness), "text/markdown", filename);
+    const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}`;
+    return downloadReports([readinessReport(readiness)], asked.format, filename);
   },
 };
 

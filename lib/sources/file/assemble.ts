@@ -123,6 +123,7 @@ function describe(
     ),
     servers: { stated, notices },
     observedAt,
+    ...(objects.newestTimestamp === null && cluster.observedAt.size === 0 && { undated: true }),
     error: cluster.stale ? STALE : null,
   };
 }

@@ -4,6 +4,7 @@ import { type ConfigSearch, findConfig } from "./config/find";
 import { Login } from "./config/login";
 import { Client } from "./http/client";
 import { follow } from "./live/follow";
+import { RetryPause } from "./live/retry-pause";
 import { TIMING, type Timing } from "./live/timing";
 import { readInventory, readKinds } from "./read";
 
@@ -41,12 +42,14 @@ export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
     source(name) {
       const login = new Login(() => config.resolve(name), { env, timeoutMs: requestTimeoutMs });
       const client = new Client(login, requestTimeoutMs);
+      const retry = new RetryPause();
       return {
         name,
         kind: "live",
         read: (onProgress) => inTurn("inventory", () => readInventory(client, onProgress)),
         clockAhead: () => client.clockAhead(),
-        follow: (onChange, signal) => follow(client, timing, onChange, signal),
+        follow: (onChange, signal) => follow(client, timing, onChange, signal, retry),
+        retryFailedLists: () => retry.cutShort(),
         readKinds: (names, onProgress, signal, known) =>
           inTurn("workloads", () => readKinds(client, names, onProgress, signal, known), signal),
       };

@@ -325,3 +325,15 @@ test("an endless line in a watch is refused", async () => {
   const { heard } = follow();
   await eventually(() => expect(heard.map(({ error }) => error?.message).join()).toContain("larger than 16 MiB"));
 });
+
+test("pods that were refused are listed again on request, without the usual wait", async () => {
+  const following = new AbortController();
+  onTestFinished(() => following.abort());
+  fake.next("list pods", (response) => response.writeHead(403).end("{}"));
+  const source = fake.source({ timing: { ...QUICK, pollEveryMs: 600_000 } });
+  const observe = source.follow(() => undefined, following.signal);
+  const podsState = () => observe().capture?.evidence.componentPods.state;
+  await eventually(() => expect(podsState()).toBe("missing"));
+  await source.retryFailedLists();
+  expect(podsState()).toBe("complete");
+});

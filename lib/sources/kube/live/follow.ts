@@ -12,6 +12,7 @@ import { hasCode } from "../http/problems";
 import { Delivery } from "./delivery";
 import { LiveCluster } from "./live-cluster";
 import { Reflector } from "./reflector";
+import type { RetryPause } from "./retry-pause";
 import { onEveryTick, onTheBeat } from "./ticker";
 import { backoff, probeIntervalOf, type Timing } from "./timing";
 
@@ -21,6 +22,7 @@ interface Link {
   readonly delivery: Delivery;
   readonly timing: Timing;
   readonly signal: AbortSignal;
+  readonly retry: RetryPause;
   /** How many clusters were followed before this one. */
   readonly place: number;
 }
@@ -29,13 +31,19 @@ interface Link {
 let followed = 0;
 
 /** Follows a cluster until `signal` aborts, and gives a function that tells its latest state. */
-export function follow(client: Client, timing: Timing, onChange: () => void, signal: AbortSignal): () => Reading {
+export function follow(
+  client: Client,
+  timing: Timing,
+  onChange: () => void,
+  signal: AbortSignal,
+  retry: RetryPause,
+): () => Reading {
   const cluster = new LiveCluster(timing.staleAfterMs, onChange);
   // Time alone can make data stale, and the listener must hear of that too.
   const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
   const place = followed++;
   const delivery = new Delivery(client, cluster.nodes, timing);
-  reconnectForEver({ client, cluster, delivery, timing, signal, place }).catch((error: unknown) => {
+  reconnectForEver({ client, cluster, delivery, timing, signal, retry, place }).catch((error: unknown) => {
     followed--;
     stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
@@ -99,7 +107,7 @@ function followNodes(link: Link): Promise<never> {
 
 /** While the pods cannot be listed they are unknown, and the nodes carry on. */
 async function followPods(link: Link): Promise<never> {
-  const { cluster, timing, signal } = link;
+  const { cluster, timing, signal, retry } = link;
   const reflector = new Reflector({
     ...link,
     collection: collectionOf(COMPONENT_PODS),
@@ -107,16 +115,21 @@ async function followPods(link: Link): Promise<never> {
     onCurrent: (asOf) => {
       cluster.setPodsGap(null);
       cluster.confirm("pods", asOf);
+      retry.attemptEnded();
     },
     onBroken: (error) => cluster.doubt(detailOf(error), ["pods"]),
     checkServer: () => checkServer(link),
   });
   for (;;) {
     const error = await reflector.run().catch((failure: unknown) => failure);
-    // In an outage this rejects, and the last pods are kept with the rest.
-    await checkServer(link);
-    cluster.setPodsGap(whyMissing(error, COMPONENT_PODS));
-    cluster.confirm("pods");
-    await pause(timing.pollEveryMs, signal);
+    try {
+      // In an outage this rejects, and the last pods are kept with the rest.
+      await checkServer(link);
+      cluster.setPodsGap(whyMissing(error, COMPONENT_PODS));
+      cluster.confirm("pods");
+    } finally {
+      retry.attemptEnded();
+    }
+    await retry.wait(timing.pollEveryMs, signal);
   }
 }

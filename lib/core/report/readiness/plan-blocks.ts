@@ -1,0 +1,84 @@
+import type { Readiness } from "@/lib/core/assess/schema";
+import { unique } from "@/lib/core/common/collections";
+import { formatNumber, plural } from "@/lib/core/common/text";
+import type { Step } from "@/lib/core/plan/schema";
+import { type Block, badge, folded, list, muted, paragraph, section, shell, strong, table } from "../document/model";
+import { effectLines } from "../drain-effect";
+import { drainsSentence, nodesOfStep, noReturnSentence, notesOfStep } from "../wording";
+import { hopsOf, moveInWords, type Upgrade } from "./plan-grid";
+
+const MOST_NAMED_NODES = 20;
+
+/** The steps with their main commands. The scripts are left to `scriptBlocks`. */
+export function planBlocks(readiness: Readiness): Block[] {
+  const { plan, planNotes, placeholders, pointOfNoReturn: point, checksAfter } = readiness;
+  if (plan.length === 0) return [];
+  return [
+    ...paragraph(`${drainsSentence(readiness)}. Skewboard runs none of these commands.`),
+    ...picture(readiness),
+    ...table(
+      ["To fill in", "Meaning"],
+      placeholders.map(({ name, meaning }) => [name, meaning]),
+    ),
+    ...section("Before you start", planNotes.flatMap(noteBlocks)),
+    ...plan.flatMap((step, index) => [
+      ...(point?.step === index + 1
+        ? section("Back up first", [...paragraph(strong(noReturnSentence(point))), ...noteBlocks(point.backup)])
+        : []),
+      stepBlock(step, index + 1),
+    ]),
+    ...section("Checks afterwards", checksAfter.flatMap(noteBlocks)),
+    ...section("Evicted workloads", evictedBlocks(readiness)),
+  ];
+}
+
+/** Each script that is more than its step's main command. */
+export function scriptBlocks({ plan }: Readiness): Block[] {
+  return plan.flatMap(({ title, command, commands }, index) =>
+    commands.join("\n") === command ? [] : folded(`Step ${index + 1}: ${title}`, shell(commands)),
+  );
+}
+
+function picture(readiness: Readiness): Block[] {
+  const hops = hopsOf(readiness);
+  const rowOf = (step: Upgrade): string =>
+    step.action === "nodes" ? `Pool ${step.group}` : step.action === "control-plane" ? "Control plane" : step.action;
+  const rows = unique(hops.flatMap(({ steps }) => steps.map(({ step }) => rowOf(step))));
+  return table(
+    ["What moves", ...hops.map(({ title }) => title)],
+    rows.map((row) => [
+      row,
+      ...hops.map(({ steps }) =>
+        steps
+          .filter(({ step }) => rowOf(step) === row)
+          .flatMap(({ step, number }) => [
+            badge(moveInWords(step), step.action === "nodes" ? "info" : "neutral"),
+            muted(`step ${number}`),
+          ]),
+      ),
+    ]),
+  );
+}
+
+function noteBlocks({ text, commands }: Readiness["planNotes"][number]): Block[] {
+  return [...paragraph(text), ...shell(commands)];
+}
+
+function stepBlock(step: Step, number: number): Block {
+  const nodes = nodesOfStep(step, MOST_NAMED_NODES);
+  const notes = [...(nodes ? [`Nodes: ${nodes}`] : []), ...effectLines(step), ...notesOfStep(step)];
+  const blocks = [...list(notes), ...shell(step.command ? [step.command] : [])];
+  // Unlike other sections, a step stands even if its title says it all.
+  return { kind: "section", title: `${number}. ${step.title}`, blocks };
+}
+
+function evictedBlocks({ affected: { pools, workloads, workloadCount } }: Readiness): Block[] {
+  if (pools.length === 0) return [];
+  const evicted =
+    workloadCount === null
+      ? "Not all pods were read, so the workloads that the drains evict are not all known."
+      : `The drains evict the pods of ${plural(workloadCount, "workload")}.`;
+  const rows = workloads.map(({ name, pods }) => [name, formatNumber(pods)]);
+  const title = workloads.length < (workloadCount ?? 0) ? `The ${workloads.length} largest` : "The workloads";
+  return [...paragraph(evicted), ...folded(title, table(["Workload", "Pods evicted"], rows))];
+}
