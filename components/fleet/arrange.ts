@@ -1,7 +1,6 @@
-// Searching, sorting and grouping the fleet's rows. The URL holds each choice.
+// The URL holds the fleet's filters, groups and order.
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
-import { groupBy } from "@/lib/core/common/collections";
-import { CONCERNS, type Concern, tagsOf } from "@/lib/core/report/fleet-wording";
+import { type FleetView, rowsInView } from "@/lib/core/report/fleet-view";
 import { compareNatural } from "@/lib/core/versions/version";
 
 const VERDICT_ORDER: readonly FleetRow["verdict"][] = ["blocked", "unknown", "ready"];
@@ -18,23 +17,19 @@ export const SORT_VALUES = {
 
 export type SortKey = keyof typeof SORT_VALUES;
 
-/** The count in the headline that was clicked. */
-export function chosenConcern(url: URLSearchParams): Concern | undefined {
-  return Object.entries(CONCERNS).find(([id]) => id === url.get("only"))?.[1];
+export function viewOf(url: URLSearchParams): FleetView {
+  return {
+    owner: url.get("owner") || undefined,
+    tag: url.getAll("tag"),
+    groupBy: url.get("groupBy") || undefined,
+    search: url.get("q") ?? "",
+    only: url.getAll("only"),
+  };
 }
 
-/** The rows that have the chosen concern, every word of `q` and every `tag`, by `sort` or else most urgent first. */
+/** The rows in the URL's view, by `sort` or else most urgent first. */
 export function shownRows(rows: readonly FleetRow[], url: URLSearchParams): FleetRow[] {
-  const words = (url.get("q") ?? "").toLowerCase().split(/\s+/);
-  const concern = chosenConcern(url);
-  const matching = rows.filter((row) => {
-    if (concern && !concern.holds(row)) return false;
-    const tags = tagsOf(row);
-    const text = [row.label, row.platform, row.current, row.summary, row.error?.message, ...tags].join(" ");
-    return (
-      words.every((word) => text.toLowerCase().includes(word)) && url.getAll("tag").every((tag) => tags.includes(tag))
-    );
-  });
+  const matching = rowsInView(rows, viewOf(url));
   const sort = url.get("sort") ?? "";
   const [, read] = Object.entries(SORT_VALUES).find(([key]) => key === sort.replace(/^-/, "")) ?? [];
   if (!read) return matching;
@@ -43,11 +38,4 @@ export function shownRows(rows: readonly FleetRow[], url: URLSearchParams): Flee
     if (first === null || second === null) return Number(first === null) - Number(second === null);
     return compareNatural(String(first), String(second)) * (sort.startsWith("-") ? -1 : 1);
   });
-}
-
-/** By the value of one tag, in the order of each group's first row. Without a tag, one group with no title. */
-export function groupedRows(rows: readonly FleetRow[], tag: string | null): [string | null, FleetRow[]][] {
-  const titleOf = (row: FleetRow): string | null =>
-    tag === null ? null : (tagsOf(row).find((each) => each.startsWith(`${tag}=`)) ?? `No ${tag}`);
-  return [...groupBy(rows, titleOf)];
 }

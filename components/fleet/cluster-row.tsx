@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, currentUrl, hrefOf } from "@/components/data/url-state";
 import { StateBadge } from "@/components/shell/cluster-state";
@@ -12,7 +12,7 @@ import { Version } from "@/components/ui/version";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
-import { dollars, tagsOf, wayBack } from "@/lib/core/report/fleet-wording";
+import { surchargeWords, tagsOf, wayBack } from "@/lib/core/report/fleet-wording";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import type { SortKey } from "./arrange";
 import { ConnectButton, DisconnectButton } from "./connect";
@@ -36,7 +36,8 @@ interface RowProps {
 }
 
 export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNode {
-  const { cluster, label, state, error, extendedCostPerMonthUsd: cost } = row;
+  const { cluster, label, state, error } = row;
+  const surcharge = surchargeWords(row);
   const digest = state === "ready" || state === "stale" ? status?.digest : null;
   return (
     <tr className="break-inside-avoid grid-cols-2 gap-x-3 gap-y-2 border-t align-top *:px-3 *:py-2 narrow:grid narrow:p-3 narrow:*:p-0 narrow:first:border-0 print:*:px-1.5 print:*:py-1">
@@ -88,14 +89,13 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
             <SupportBar row={row} today={today} />
           </Cell>
           <Cell of="hops" className={row.hopsToSupport ? undefined : "text-muted"}>
-            {/* A number stays on one line with its word. */}
-            {wayBack(row).replaceAll(/(?<=\d) /g, "\u00a0")}
+            <WithAside words={wayBack(row)} />
           </Cell>
           <Cell of="verdict" className="col-span-full wrap-anywhere narrow:order-last">
             <NextUpgrade row={row} outdated={outdated} />
           </Cell>
-          <Cell of="cost" className={cost === null ? "narrow:hidden" : undefined}>
-            {cost !== null && `${dollars(cost)} a month`}
+          <Cell of="cost" className={surcharge.length === 0 ? "narrow:hidden" : undefined}>
+            <WithAside words={surcharge} />
           </Cell>
         </>
       ) : (
@@ -124,6 +124,22 @@ function Cell({ of, className, children }: { of: SortKey; className?: string; ch
       <div className="caption mb-0.5 hidden narrow:block">{HEADINGS[of]}</div>
       {children}
     </td>
+  );
+}
+
+/** A line, and under it a smaller one that breaks neither in a date nor after a number. */
+function WithAside({ words: [main, aside] }: { words: readonly [string?, string?] }): ReactNode {
+  return (
+    <>
+      {main}{" "}
+      <div className="text-xs text-muted">
+        {aside?.split(/(?<=,) | (?=after)/).map((phrase) => (
+          <Fragment key={phrase}>
+            <span className="whitespace-nowrap">{phrase}</span>{" "}
+          </Fragment>
+        ))}
+      </div>
+    </>
   );
 }
 

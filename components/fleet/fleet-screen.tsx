@@ -7,9 +7,9 @@ import { queryOf, useUrl } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Headline } from "@/components/ui/headline";
 import { WholeDate } from "@/components/ui/whole-date";
-import { formatNumber, plural } from "@/lib/core/common/text";
-import { fleetHeadline, surchargeSentence } from "@/lib/core/report/fleet-wording";
-import { shownRows } from "./arrange";
+import { filterSentence } from "@/lib/core/report/fleet-view";
+import { fleetHeadline, sizeSentence, surchargeSentence } from "@/lib/core/report/fleet-wording";
+import { shownRows, viewOf } from "./arrange";
 import { FleetTable } from "./fleet-table";
 import { FleetToolbar } from "./fleet-toolbar";
 import { LinkedHeadline } from "./linked-headline";
@@ -29,25 +29,24 @@ export function FleetScreen(): ReactNode {
   const { rows, today } = data;
   const outdated = lost || error !== null;
   const shown = shownRows(rows, url);
-  const { tone, text } = fleetHeadline(rows);
-  const nodes = rows.reduce((sum, row) => sum + row.nodes, 0);
+  const { tone, text } = fleetHeadline(shown);
+  const view = viewOf(url);
   return (
     <>
       <Headline
         tone={outdated && tone === "good" ? "neutral" : tone}
         detail={
           <>
-            {surchargeSentence(rows)} {plural(nodes, "node")} in all. Support dates are from{" "}
+            {filterSentence(view)} {surchargeSentence(shown)} {sizeSentence(shown)} Support dates are from{" "}
             <WholeDate day={status.supportDatesAsOf} />.
             <span className="hidden print:inline">
               {" "}
-              This plan is as of <WholeDate day={today} />
-              {shown.length < rows.length && `, and lists ${formatNumber(shown.length)} of the clusters`}.
+              This plan is as of <WholeDate day={today} />.
             </span>
           </>
         }
       >
-        <LinkedHeadline text={text} rows={rows} />
+        <LinkedHeadline text={text} rows={shown} />
       </Headline>
       <ClusterNotices clusters={[]} />
       <FleetToolbar rows={rows} shown={shown} today={today} outdated={outdated} />

@@ -3,18 +3,19 @@ import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, useUrl } from "@/components/data/url-state";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
-import { plural } from "@/lib/core/common/text";
-import { groupedRows, type SortKey } from "./arrange";
+import { groupsOf } from "@/lib/core/report/fleet-view";
+import { groupTotals } from "@/lib/core/report/fleet-wording";
+import { type SortKey, viewOf } from "./arrange";
 import { ClusterRow, HEADINGS } from "./cluster-row";
 import { TodayLabel } from "./support-bar";
 
 const WIDTHS: Record<SortKey, string> = {
-  name: "w-[19%] print:w-[23.5%]",
-  minor: "w-[23%] print:w-[17%]",
-  support: "w-[19.5%] print:w-[15.5%]",
-  hops: "w-[10.5%] print:w-[9%]",
+  name: "w-[18%] print:w-[21%]",
+  minor: "w-[20%] print:w-[16%]",
+  support: "w-[16%] print:w-[15.5%]",
+  hops: "w-[12%] print:w-[11%]",
   verdict: "",
-  cost: "w-28 print:w-[8%]",
+  cost: "w-32 print:w-[10%]",
 };
 
 interface TableProps {
@@ -26,8 +27,8 @@ interface TableProps {
 
 export function FleetTable({ rows, today, outdated }: TableProps): ReactNode {
   const statuses = new Map(useFleet().status?.clusters.map((status) => [status.name, status]));
-  const groups = groupedRows(rows, useUrl().get("groupBy"));
-  if (rows.length === 0) return <p className="card p-3.5 text-muted">No cluster matches.</p>;
+  const groups = groupsOf(rows, viewOf(useUrl()));
+  if (rows.length === 0) return <p className="card p-3.5 text-muted">Remove a filter to see more clusters.</p>;
   return (
     <section aria-label="Clusters" className="card isolate overflow-clip">
       {/* On a narrow screen each row is a small card, in which the cells repeat their headings. */}
@@ -39,12 +40,12 @@ export function FleetTable({ rows, today, outdated }: TableProps): ReactNode {
             ))}
           </tr>
         </thead>
-        {groups.map(([title, members]) => (
+        {groups.map(({ title, rows: members }) => (
           <tbody key={title} className="narrow:block">
             {title !== null && (
               <tr className="border-t bg-raised narrow:block">
                 <th colSpan={Object.keys(HEADINGS).length} className="px-3 py-1.5 font-semibold wrap-anywhere">
-                  {title} <span className="font-normal text-muted">{plural(members.length, "cluster")}</span>
+                  {title} <span className="font-normal text-muted">{groupTotals(members)}</span>
                 </th>
               </tr>
             )}

@@ -4,10 +4,12 @@ import { changeUrl, toggled, useUrl } from "@/components/data/url-state";
 import { ReportButtons } from "@/components/ui/report-buttons";
 import { saveFile } from "@/components/ui/save-file";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { ownersIn } from "@/lib/core/assess/for-owner";
 import { unique } from "@/lib/core/common/collections";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
-import { chosenConcern } from "./arrange";
+import { chosenConcerns, fleetFileName } from "@/lib/core/report/fleet-view";
+import { viewOf } from "./arrange";
 import { HEADINGS } from "./cluster-row";
 import { ConnectButton } from "./connect";
 
@@ -21,7 +23,9 @@ interface ToolbarProps {
 
 export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): ReactNode {
   const url = useUrl();
-  const concern = chosenConcern(url);
+  const view = viewOf(url);
+  const owners = ownersIn([...rows, { owners: view.owner ? [view.owner] : [] }]);
+  const fileName = fleetFileName(view);
   const tagNames = unique(rows.flatMap(({ tags }) => Object.keys(tags))).sort();
   const idle = rows.filter(({ state }) => state === "idle").length;
   return (
@@ -41,6 +45,21 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
           </option>
         ))}
       </select>
+      {owners.length > 0 && (
+        <select
+          aria-label="Owner"
+          value={view.owner ?? ""}
+          onChange={({ target }) => changeUrl({ owner: target.value || null })}
+          className="control max-w-56"
+        >
+          <option value="">All owners</option>
+          {owners.map((owner) => (
+            <option key={owner} value={owner}>
+              {owner}
+            </option>
+          ))}
+        </select>
+      )}
       {tagNames.length > 0 && (
         <select
           aria-label="Group by tag"
@@ -56,7 +75,9 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
           ))}
         </select>
       )}
-      {concern && <Chip text={concern.words} onRemove={() => changeUrl({ only: null })} />}
+      {chosenConcerns(view).map(([id, { words }]) => (
+        <Chip key={id} text={words} onRemove={() => changeUrl({ only: toggled("only", id) })} />
+      ))}
       {url.getAll("tag").map((tag) => (
         <Chip key={tag} text={tag} onRemove={() => changeUrl({ tag: toggled("tag", tag) })} />
       ))}
@@ -72,13 +93,13 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
         type="button"
         aria-label="Export CSV"
         disabled={outdated}
-        onClick={() => saveFile("skewboard-fleet.csv", "text/csv", `\ufeff${toFleetCsv(shown)}`)}
+        onClick={() => saveFile(`${fileName}.csv`, "text/csv", `\ufeff${toFleetCsv(shown, view)}`)}
         className="control button"
       >
         <Download size={14} aria-hidden />
         CSV
       </button>
-      <ReportButtons name="skewboard-fleet" report={outdated ? null : () => fleetReport(shown, today)} />
+      <ReportButtons name={fileName} report={outdated ? null : () => fleetReport(shown, today, view)} />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { MouseEvent, ReactNode } from "react";
 import { changeUrl, useUrl, withChanges } from "@/components/data/url-state";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { unique } from "@/lib/core/common/collections";
 import { concernsOf } from "@/lib/core/report/fleet-wording";
 
 /** The headline's text, in which each count is a link to exactly its clusters. */
@@ -16,8 +17,10 @@ export function LinkedHeadline({ text, rows }: { text: string; rows: readonly Fl
 }
 
 function ConcernLink({ id, phrase }: { id: string; phrase: string }): ReactNode {
-  const changes = { only: id, q: null, tag: null };
-  const href = `?${withChanges(useUrl(), changes)}`;
+  const url = useUrl();
+  // The count is of the rows that are shown, so it narrows the filters that there are.
+  const changes = { only: unique([...url.getAll("only"), id]) };
+  const href = `?${withChanges(url, changes)}`;
   const follow = (event: MouseEvent): void => {
     if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     event.preventDefault();

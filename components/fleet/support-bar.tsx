@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { SUPPORT_TONES } from "@/components/ui/tone";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { YEAR_MS } from "@/lib/core/common/durations";
+import { supportWords } from "@/lib/core/report/fleet-wording";
 
 const YEARS_BACK = 1;
 const YEARS_AHEAD = 2;
@@ -9,9 +10,8 @@ const YEARS_AHEAD = 2;
 /** Standard and extended support, on a scale that is the same in every row, with today marked. */
 export function SupportBar({ row, today }: { row: FleetRow; today: string }): ReactNode {
   const { support, standardEnds, extendedEnds } = row;
-  if (standardEnds === null) {
-    return <span className="text-muted">{support === "ended" ? "ended long ago" : "no date known"}</span>;
-  }
+  const [counted, other] = supportWords(row);
+  if (standardEnds === null) return <span className="text-muted">{counted}</span>;
   const percentOf = (day: string): string => {
     const years = (Date.parse(day) - Date.parse(today)) / YEAR_MS + YEARS_BACK;
     return `${Math.min(100, Math.max(0, (100 * years) / (YEARS_BACK + YEARS_AHEAD)))}%`;
@@ -26,10 +26,8 @@ export function SupportBar({ row, today }: { row: FleetRow; today: string }): Re
         <span title="Today" style={{ left: percentOf(today) }} className="-inset-y-0.5 w-0.5 bg-ink" />
       </div>
       <p className="flex flex-wrap justify-between gap-x-2 whitespace-nowrap">
-        <span className="text-tone">
-          {standardEnds < today ? "ended" : "ends"} {standardEnds}
-        </span>
-        {extendedEnds && <span className="text-muted">extended {extendedEnds}</span>}
+        <span className="text-tone">{counted} </span>
+        {other && <span className="text-muted">{other}</span>}
       </p>
     </div>
   );

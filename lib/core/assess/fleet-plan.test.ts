@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { toMarkdown } from "@/lib/core/report/document/markdown";
 import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
-import { fleetHeadline, surchargeSentence } from "@/lib/core/report/fleet-wording";
+import { rowsInView, toFleetJson } from "@/lib/core/report/fleet-view";
+import { fleetHeadline, sizeSentence, supportWords, surchargeSentence } from "@/lib/core/report/fleet-wording";
 import { assessmentOf, criteriaOf, nodesAt } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { fleetPlanOf } from "./fleet-plan";
@@ -14,8 +15,8 @@ const eks = (name, minor) => {
   return { name, server, nodes: ["a", "b"].map((node) => rawNode(node, { kubelet: server, labels })) };
 };
 
-function planOf(clusters, settings = []) {
-  const criteria = criteriaOf({ clusters: settings });
+function planOf(clusters, settings = [], more = {}) {
+  const criteria = criteriaOf({ clusters: settings, ...more });
   const assessments = clusters.map((options) => assessmentOf({ ...options, criteria }));
   const judged = assessments.map((assessment) => ({ assessment, verdict: nextVerdictOf(assessment, criteria) }));
   return fleetPlanOf(judged, criteria).map((row) => fleetRowSchema.parse(row));
@@ -31,6 +32,7 @@ test("a cluster past standard support has its dates, the way back and the surcha
       // 1.34 has ended, and 1.35 has 92 days left.
       hopsToSupport: 2,
       drainsToSupport: 2,
+      supportedMinor: "1.35",
       target: "1.34",
       verdict: "ready",
       extendedCostPerMonthUsd: 365,
@@ -72,5 +74,81 @@ test("a name or a tag stays text in the exports", () => {
   const name = "=cmd|<b>x</b>";
   const rows = planOf([eks(name, 35)], [{ context: name, tags: { owner: "a,b" } }]);
   expect(toFleetCsv(rows)).toContain(`\r\n'${name},,"owner=a,b",eks,`);
-  expect(toMarkdown([fleetReport(rows, "2026-12-25")])).toContain("| =cmd\\|\\<b\\>x\\</b\\> | eks |");
+  expect(toMarkdown([fleetReport(rows, "2026-12-25")])).toContain("| =cmd\\|\\<b\\>x\\</b\\> ");
+});
+
+test("a surcharge shows before it begins", () => {
+  const rows = planOf([eks("soon", 35), eks("later", 36)], [], { today: "2027-01-15" });
+  expect(rows).toMatchObject(Array(2).fill({ extendedCostPerMonthUsd: null, comingCostPerMonthUsd: 365 }));
+  expect(surchargeSentence(rows)).toMatch(/^Within 90 days, extended support for 1 cluster would add \$365 a month/);
+});
+
+test("a cluster whose extended support is ending is not also called ended", () => {
+  const [row] = planOf([eks("shop", 33)], [{ context: "shop", tags: {}, extendedSupport: true }], {
+    today: "2027-06-01",
+  });
+  expect([row.support, ...supportWords(row)]).toEqual([
+    "ending",
+    "extended ends 2027-07-29",
+    "standard was until 2026-07-29",
+  ]);
+});
+
+test("the headline says when it leaves out contexts that are not connected", () => {
+  const [row] = planOf([eks("shop", 33)]);
+  const idle = { ...row, state: "idle", nodes: 0 };
+  expect(fleetHeadline([row, idle, idle]).text).toMatch(/^Of 1 connected cluster: 1 out of support/);
+  expect(sizeSentence([row, idle, idle])).toBe("2 nodes in all. 2 contexts are not connected.");
+  expect([[idle], []].map((rows) => fleetHeadline(rows).tone)).toEqual(["neutral", "neutral"]);
+});
+
+describe("a view of the fleet", () => {
+  const cordoned = { name: "lab", nodes: [rawNode("a", { cordoned: true, labels: { team: "data" } }), rawNode("b")] };
+  const rows = planOf(
+    [eks("ctx-shop", 33), eks("pay", 32), eks("pay-test", 36), cordoned],
+    [
+      { context: "ctx-shop", alias: "store", tags: { team: "shop", env: "prod" } },
+      { context: "pay", tags: { owner: "payments", env: "prod" } },
+      { context: "pay-test", tags: { owner: "payments", env: "test" } },
+    ],
+    { ownerLabels: ["team"] },
+  );
+
+  test.each([
+    [{ owner: "payments" }, ["pay", "pay-test"]],
+    [{ owner: "shop" }, ["store"]],
+    [{ owner: "data" }, ["lab"]],
+    [{ tag: ["env=prod", "owner=payments"] }, ["pay"]],
+    [{ tag: ["env=prod", "env=test"] }, ["pay", "store", "pay-test"]],
+    [{ search: "CTX-shop" }, ["store"]],
+    [{ owner: "payments", only: ["ended"] }, ["pay"]],
+  ])("%j has %j", (view, labels) => {
+    expect(rowsInView(rows, view).map(({ label }) => label)).toEqual(labels);
+  });
+
+  test("its report names its filter, and has only its own tags and totals", () => {
+    const view = { owner: "payments", groupBy: "env" };
+    const report = toMarkdown([fleetReport(rowsInView(rows, view), "2026-12-25", view)]);
+    for (const text of [
+      "plan for payments",
+      "Of 2 clusters",
+      "belong to payments",
+      "4 nodes in all",
+      "owner=payments, env=test",
+      "to 1.35",
+    ]) {
+      expect(report).toContain(text);
+    }
+    expect(report).toMatch(/## env=prod\s+1 cluster, 2 nodes, 1 out of support, \\?\$365 a month/);
+    expect(report).not.toMatch(/store|730/);
+  });
+
+  test("its groups have totals", () => {
+    expect(toFleetJson(rows, { groupBy: "env" }).groups).toEqual(
+      expect.arrayContaining([
+        { value: "prod", clusters: ["pay", "ctx-shop"], nodes: 4, extendedCostPerMonthUsd: 730 },
+        { value: null, clusters: ["lab"], nodes: 2, extendedCostPerMonthUsd: 0 },
+      ]),
+    );
+  });
 });

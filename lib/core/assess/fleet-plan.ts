@@ -1,15 +1,18 @@
 // What must be upgraded, by when, and what waiting costs.
+
 import { compareText } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { settingsOf } from "@/lib/core/model/cluster-settings";
+import { type Labels, labelValue } from "@/lib/core/model/labels";
 import { kubernetesSupport, newestMinor, stateOfSupport } from "@/lib/core/model/support";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
-import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+import { formatMinor, formatMinorOrNull, type Minor } from "@/lib/core/versions/kubernetes";
 import { compareNatural } from "@/lib/core/versions/version";
 import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
 import type { FleetRow } from "./fleet-schema";
+import { ownersIn } from "./for-owner";
 import type { BriefVerdict } from "./next-verdict";
 import { isFlagged, isOutOfSkew } from "./rows";
 
@@ -17,7 +20,7 @@ const HOURS_A_MONTH = 730;
 
 export interface Judged {
   readonly assessment: Assessment;
-  readonly verdict: Omit<BriefVerdict, "findings" | "unchecked"> | null;
+  readonly verdict: Omit<BriefVerdict, "unchecked"> | null;
 }
 
 /** A row for each cluster, most urgent first. */
@@ -29,11 +32,13 @@ export function fleetPlanOf(clusters: readonly Judged[], criteria: Criteria): Fl
   const rows = clusters.map(({ assessment, verdict }): FleetRow => {
     const { name, state, error, cluster } = assessment;
     const { alias = null, tags } = settingsOf(criteria.clusters, name);
+    const tagOwner = ownerByTag(tags, criteria);
     return {
       cluster: name,
       alias,
       label: labels.get(name) ?? name,
       tags,
+      owners: tagOwner ? [tagOwner] : ownersIn(verdict?.findings ?? []),
       platform: cluster?.platform.id ?? null,
       state,
       error,
@@ -48,6 +53,16 @@ export function fleetPlanOf(clusters: readonly Judged[], criteria: Criteria): Fl
   return rows.sort(byUrgency);
 }
 
+/** A cluster's owner is its tag `owner`, or a tag that is named as one of the `ownerLabels`. */
+function ownerByTag(tags: Labels, { ownerLabels }: Criteria): string | undefined {
+  return ["owner", ...ownerLabels].map((key) => labelValue(tags, key)).find(Boolean);
+}
+
+/** Whether a cluster's tags leave it possible that it belongs to this owner. Others need not be judged. */
+export function mayBelongTo(owner: string | undefined, tags: Labels, criteria: Criteria): boolean {
+  return (ownerByTag(tags, criteria) ?? owner) === owner || owner === undefined;
+}
+
 const NOT_KNOWN = {
   current: null,
   outOfSkew: false,
@@ -59,6 +74,9 @@ const NOT_KNOWN = {
   hopsToSupport: null,
   drainsToSupport: null,
   extendedCostPerMonthUsd: null,
+  comingCostPerMonthUsd: null,
+  standardSupport: "unknown",
+  supportedMinor: null,
 } as const satisfies Partial<FleetRow>;
 
 type Standing = Pick<FleetRow, keyof typeof NOT_KNOWN>;
@@ -77,7 +95,9 @@ function standingOf({ name, cluster, rows }: Assessment, criteria: Criteria): St
   const { end = null, extendedEnd = null } = standard.release ?? {};
   const extended = settingsOf(criteria.clusters, name).extendedSupport;
   const goal = firstWellSupported(cluster, current, criteria);
-  const perHour = stateOfSupport(standard, criteria.today) === "ended" ? platform.extendedSupportPerHour : undefined;
+  const standardSupport = stateOfSupport(standard, criteria.today);
+  const { extendedSupportPerHour: perHour } = platform;
+  const cost = perHour === undefined ? null : perHour * HOURS_A_MONTH;
   const drainsTo = (minor: Minor): number =>
     minor === current ? 0 : drainsOf(cluster, planMoves(cluster, minor, defaultStrategy(cluster))).length;
   const standing: Standing = {
@@ -90,7 +110,10 @@ function standingOf({ name, cluster, rows }: Assessment, criteria: Criteria): St
     support: stateOfSupport({ ...standard, extended }, criteria.today),
     hopsToSupport: goal === null ? null : goal - current,
     drainsToSupport: goal === null ? null : drainsTo(goal),
-    extendedCostPerMonthUsd: perHour === undefined ? null : perHour * HOURS_A_MONTH,
+    extendedCostPerMonthUsd: standardSupport === "ended" ? cost : null,
+    comingCostPerMonthUsd: standardSupport !== "ended" && end !== null ? cost : null,
+    standardSupport,
+    supportedMinor: formatMinorOrNull(goal),
   };
   standings.set(cluster, standing);
   return standing;

@@ -5,6 +5,7 @@ import { CLUSTER_STATES } from "@/lib/core/evidence/reading";
 import { readinessSchema } from "./schema";
 
 const text = z.string().nullable();
+const support = z.enum(["ended", "ending", "supported", "unknown"]);
 const count = z.number().nullable();
 
 export const fleetRowSchema = z.object({
@@ -22,7 +23,7 @@ export const fleetRowSchema = z.object({
   standardEnds: text,
   extendedEnds: text,
   supportEnds: text.describe("The date that counts: the extended one if the settings say so"),
-  support: z.enum(["ended", "ending", "supported", "unknown"]).describe("By that date; ending is within 90 days"),
+  support: support.describe("By that date; ending is within 90 days"),
   hopsToSupport: count.describe("Minors to a release with over 90 days of standard support; null if none is known"),
   drainsToSupport: count.describe("The drains of the default plan to that release"),
   target: text.describe("The minor that the verdict is for"),
@@ -30,8 +31,23 @@ export const fleetRowSchema = z.object({
   summary: text.describe("The verdict's sentence; null while there is no verdict"),
   judgedAt: text,
   extendedCostPerMonthUsd: count.describe("The list surcharge, once standard support has ended"),
+  comingCostPerMonthUsd: count.describe("The list surcharge that will start after standardEnds"),
+  standardSupport: support.describe("As support, but always by standardEnds"),
+  supportedMinor: text.describe("The release that hopsToSupport leads to"),
+  owners: z.array(z.string()).describe("By its tags or, without such a tag, the owners of its findings"),
 });
 
-export const fleetPlanSchema = z.object({ clusters: z.array(fleetRowSchema).describe("Most urgent first") });
+const fleetGroupSchema = z.object({
+  value: text.describe("The tag's value; null for the clusters without it"),
+  clusters: z.array(z.string()),
+  nodes: z.number(),
+  extendedCostPerMonthUsd: z.number(),
+});
 
+export const fleetPlanSchema = z.object({
+  clusters: z.array(fleetRowSchema).describe("Most urgent first"),
+  groups: z.array(fleetGroupSchema).optional().describe("With groupBy"),
+});
+
+export type FleetPlan = z.infer<typeof fleetPlanSchema>;
 export type FleetRow = z.infer<typeof fleetRowSchema>;

@@ -1,8 +1,34 @@
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { formatNumber, listOf } from "@/lib/core/common/text";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { type CsvCell, csvText } from "./csv-text";
-import { headline, paragraph, type Report, table } from "./document/model";
-import { FLEET_COLUMNS, fleetHeadline, surchargeSentence, tagsOf } from "./fleet-wording";
+import {
+  type Block,
+  badge,
+  bar,
+  headline,
+  type Inline,
+  muted,
+  paragraph,
+  type Report,
+  section,
+  type Text,
+  table,
+} from "./document/model";
+import { type FleetView, filterSentence, groupsOf } from "./fleet-view";
+import {
+  fleetHeadline,
+  groupTotals,
+  judgedWords,
+  nodesWords,
+  sizeSentence,
+  supportWords,
+  surchargeSentence,
+  surchargeWords,
+  tagsOf,
+  verdictWords,
+  wayBack,
+} from "./fleet-wording";
 
 /** Scripts read these by position: new columns go at the end. */
 const CSV_COLUMNS: Record<string, (row: FleetRow) => CsvCell> = {
@@ -24,24 +50,87 @@ const CSV_COLUMNS: Record<string, (row: FleetRow) => CsvCell> = {
   verdict: (row) => row.verdict,
   summary: (row) => row.summary ?? row.error?.message,
   judged_at: (row) => row.judgedAt,
+  owners: (row) => row.owners.join(";"),
+  supported_minor: (row) => row.supportedMinor,
+  coming_cost_per_month_usd: (row) => row.comingCostPerMonthUsd,
 };
 
-export function toFleetCsv(rows: readonly FleetRow[]): string {
+/** With `groupBy`, each group's rows stand together. */
+export function toFleetCsv(rows: readonly FleetRow[], view: FleetView = {}): string {
   const readers = Object.values(CSV_COLUMNS);
-  return csvText(Object.keys(CSV_COLUMNS), rows, (row) => readers.map((read) => read(row)));
+  const ordered = groupsOf(rows, view).flatMap((group) => group.rows);
+  return csvText(Object.keys(CSV_COLUMNS), ordered, (row) => readers.map((read) => read(row)));
 }
 
-export function fleetReport(rows: readonly FleetRow[], today: string): Report {
-  const readers = Object.values(FLEET_COLUMNS);
+const VERDICT_TONES = { ready: "good", blocked: "bad", unknown: "confirm" } as const;
+const SUPPORT_TONES = { supported: "good", ending: "warning", ended: "bad", unknown: "neutral" } as const;
+
+function withAside([main, aside]: readonly [string?, string?]): Text {
+  return [main ?? "", aside ? muted(aside) : ""];
+}
+
+const REPORT_COLUMNS: Readonly<Record<string, (row: FleetRow) => Text>> = {
+  Cluster: (row) => withAside([row.label, tagsOf(row).join(", ")]),
+  Platform: ({ platform }) => platform ?? "",
+  Minor: ({ current }) => current ?? "",
+  Nodes: (row) => nodesWords(row) ?? "",
+  Support: (row) => {
+    const [counted, other] = supportWords(row);
+    return [badge(counted, SUPPORT_TONES[row.support]), other ? muted(other) : ""];
+  },
+  "Back to support": (row) => withAside(wayBack(row)),
+  Surcharge: (row) => withAside(surchargeWords(row)),
+  "Next upgrade": (row) => {
+    const judged = judgedWords(row);
+    const sentence = verdictWords(row)?.replace(/^(Blocked|Ready|Unknown:) /, "") ?? "";
+    return [
+      row.summary ? badge(row.verdict, VERDICT_TONES[row.verdict]) : "",
+      sentence,
+      judged ? muted(`As of ${judged}.`) : "",
+    ];
+  },
+};
+
+function supportBar(rows: readonly FleetRow[]): Inline | null {
+  const states = [
+    ["ended", "out of support"],
+    ["ending", "ending within 90 days"],
+    ["supported", "in support"],
+    ["unknown", "not known"],
+  ] as const;
+  const parts = states
+    .map(([state, words]) => ({
+      words,
+      tone: SUPPORT_TONES[state],
+      size: rows.filter(({ support }) => support === state).length,
+    }))
+    .filter(({ size }) => size > 0);
+  const text = listOf(
+    parts.map(({ size, words }) => `${formatNumber(size)} ${words}`),
+    parts.length,
+  );
+  return rows.length > 1 ? bar(`Support: ${text}.`, parts) : null;
+}
+
+/** `rows` are those in the view, and every total is theirs. */
+export function fleetReport(rows: readonly FleetRow[], today: string, view: FleetView = {}): Report {
+  const readers = Object.values(REPORT_COLUMNS);
+  const tableOf = (members: readonly FleetRow[]): Block[] =>
+    table(
+      Object.keys(REPORT_COLUMNS),
+      members.map((row) => readers.map((read) => read(row))),
+    );
   const { text, tone } = fleetHeadline(rows);
   return {
-    title: `Fleet upgrade plan, ${today}`,
+    title: `Fleet upgrade plan${view.owner ? ` for ${view.owner}` : ""}, ${today}`,
     blocks: [
       ...headline(`${text}.`, tone),
-      ...paragraph(surchargeSentence(rows)),
-      ...table(
-        Object.keys(FLEET_COLUMNS),
-        rows.map((row) => readers.map((read) => read(row) ?? "")),
+      ...paragraph(filterSentence(view), surchargeSentence(rows), sizeSentence(rows)),
+      ...paragraph(supportBar(rows)),
+      ...groupsOf(rows, view).flatMap(({ title, rows: members }) =>
+        title === null
+          ? tableOf(members)
+          : section(title, [...paragraph(`${groupTotals(members)}.`), ...tableOf(members)]),
       ),
     ],
   };

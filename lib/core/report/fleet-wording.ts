@@ -47,14 +47,21 @@ export function concernsOf(rows: readonly FleetRow[]): (FleetHeadline & { id: st
   });
 }
 
+/** An idle context has an error if it was asked for and then given up. */
+function isConnected({ state, error }: FleetRow): boolean {
+  return state !== "idle" || error !== null;
+}
+
 /** Counts what needs attention. It is green only if nothing does. */
 export function fleetHeadline(rows: readonly FleetRow[]): FleetHeadline {
-  // An idle context has an error if it was asked for and then given up.
-  const connected = rows.filter(({ state, error }) => state !== "idle" || error !== null);
+  const connected = rows.filter(isConnected);
+  if (connected.length === 0)
+    return { tone: "neutral", text: rows.length > 0 ? "No cluster is connected" : "No cluster matches" };
   const found = concernsOf(connected);
-  const total = plural(connected.length, "cluster");
+  const noun = connected.length < rows.length ? "connected cluster" : "cluster";
+  const total = plural(connected.length, noun);
   if (found.length === 0) {
-    const text = `${connected.length === 1 ? "The cluster is" : `All ${total} are`} in support`;
+    const text = `${connected.length === 1 ? `The ${noun} is` : `All ${total} are`} in support`;
     const flagged = connected.reduce((sum, { flaggedNodes }) => sum + flaggedNodes, 0);
     if (flagged === 0) return { tone: "good", text };
     return { tone: "warning", text: `${text}, but ${plural(flagged, "node is", "nodes are")} flagged` };
@@ -73,35 +80,93 @@ export function dollars(amount: number): string {
   return `$${formatNumber(amount)}`;
 }
 
+function totalOf(rows: readonly FleetRow[], read: (row: FleetRow) => number | null): number {
+  return rows.reduce((sum, row) => sum + (read(row) ?? 0), 0);
+}
+
+export function totalsOf(rows: readonly FleetRow[]): Pick<FleetRow, "nodes"> & { extendedCostPerMonthUsd: number } {
+  return {
+    nodes: totalOf(rows, ({ nodes }) => nodes),
+    extendedCostPerMonthUsd: totalOf(rows, ({ extendedCostPerMonthUsd }) => extendedCostPerMonthUsd),
+  };
+}
+
 /** No API shows a cluster's support plan, so the cost is only what it would be. Null if there is none. */
 export function surchargeSentence(rows: readonly FleetRow[]): string | null {
-  const costs = rows.flatMap(({ extendedCostPerMonthUsd }) => extendedCostPerMonthUsd ?? []);
-  if (costs.length === 0) return null;
-  const total = dollars(costs.reduce((sum, cost) => sum + cost));
-  const which = costs.length === 1 ? "1 cluster is" : `${formatNumber(costs.length)} clusters are`;
-  return `If ${which} on extended support, that adds ${total} a month, at the list prices of ${PRICES_AS_OF}.`;
+  const begun = rows.filter(({ extendedCostPerMonthUsd: cost }) => cost !== null);
+  const soon = rows.filter(
+    ({ standardSupport, comingCostPerMonthUsd: cost }) => standardSupport === "ending" && cost !== null,
+  );
+  const today = `If ${plural(begun.length, "cluster is", "clusters are")} on extended support, that adds ${dollars(totalsOf(begun).extendedCostPerMonthUsd)} a month`;
+  const coming = `Within 90 days, extended support for ${plural(soon.length, begun.length > 0 ? "more cluster" : "cluster")} would add ${dollars(totalOf(soon, (row) => row.comingCostPerMonthUsd))} a month`;
+  const prices = `at the list prices of ${PRICES_AS_OF}.`;
+  if (begun.length === 0) return soon.length > 0 ? `${coming}, ${prices}` : null;
+  return soon.length > 0 ? `${today}, ${prices} ${coming}.` : `${today}, ${prices}`;
 }
 
-export function wayBack({ hopsToSupport: hops, drainsToSupport: drains }: FleetRow): string {
-  if (hops === null) return "not known";
-  return hops === 0 ? "none needed" : `${plural(hops, "hop")}, ${plural(drains ?? 0, "drain")}`;
+/** "124 nodes in all.", and the clusters that no total includes. */
+export function sizeSentence(rows: readonly FleetRow[]): string {
+  const idle = rows.filter((row) => !isConnected(row)).length;
+  const left = idle > 0 ? ` ${plural(idle, "context is", "contexts are")} not connected.` : "";
+  return `${plural(totalsOf(rows).nodes, "node")} in all.${left}`;
 }
 
-export function tagsOf({ tags }: FleetRow): string[] {
+/** "3 clusters, 40 nodes, 1 out of support, $365 a month in surcharges". */
+export function groupTotals(rows: readonly FleetRow[]): string {
+  const { nodes, extendedCostPerMonthUsd: cost } = totalsOf(rows);
+  return [
+    plural(rows.length, "cluster"),
+    plural(nodes, "node"),
+    ...concernsOf(rows).map(({ text }) => text),
+    ...(cost > 0 ? [`${dollars(cost)} a month in surcharges`] : []),
+  ].join(", ");
+}
+
+/** The release to reach, and then what that takes. */
+export function wayBack({ supportedMinor, hopsToSupport, drainsToSupport }: FleetRow): [string, string?] {
+  if (hopsToSupport === null) return ["not known"];
+  if (hopsToSupport === 0) return ["none needed"];
+  return [`to ${supportedMinor}`, `${plural(hopsToSupport, "upgrade")}, ${plural(drainsToSupport ?? 0, "drain")}`];
+}
+
+/** The date that counts, and then the other one. */
+export function supportWords({
+  support,
+  standardSupport,
+  supportEnds,
+  standardEnds,
+  extendedEnds,
+}: FleetRow): [string, string?] {
+  if (supportEnds === null) return [support === "ended" ? "ended long ago" : "no date known"];
+  const counted = `${support === "ended" ? "ended" : "ends"} ${supportEnds}`;
+  if (supportEnds === standardEnds) return extendedEnds ? [counted, `extended until ${extendedEnds}`] : [counted];
+  return [`extended ${counted}`, `standard ${standardSupport === "ended" ? "was " : ""}until ${standardEnds}`];
+}
+
+/** The surcharge and, if it has yet to start, when it will. */
+export function surchargeWords({
+  extendedCostPerMonthUsd,
+  comingCostPerMonthUsd,
+  standardEnds,
+}: FleetRow): [string?, string?] {
+  if (extendedCostPerMonthUsd !== null) return [`${dollars(extendedCostPerMonthUsd)} a month`];
+  return comingCostPerMonthUsd === null
+    ? []
+    : [undefined, `${dollars(comingCostPerMonthUsd)} a month after ${standardEnds}`];
+}
+
+export function tagsOf({ tags }: Pick<FleetRow, "tags">): string[] {
   return Object.entries(tags).map(([key, value]) => `${key}=${value}`);
 }
 
-/** For a table that a person reads. */
-export const FLEET_COLUMNS: Readonly<Record<string, (row: FleetRow) => string | null>> = {
-  Cluster: ({ label }) => label,
-  Platform: ({ platform }) => platform,
-  Minor: ({ current }) => current,
-  Nodes: ({ current, nodes }) => (current === null && nodes === 0 ? null : formatNumber(nodes)),
-  Support: ({ support }) => support,
-  "Standard ends": ({ standardEnds }) => standardEnds,
-  "Extended ends": ({ extendedEnds }) => extendedEnds,
-  "Back to support": wayBack,
-  Surcharge: ({ extendedCostPerMonthUsd: cost }) => (cost === null ? null : `${dollars(cost)} a month`),
-  "As of": ({ judgedAt }) => judgedAt && `${judgedAt.slice(0, 16).replace("T", " ")} UTC`,
-  Verdict: ({ summary, error, state }) => summary ?? error?.message ?? (state === "idle" ? "Not connected." : null),
-};
+export function nodesWords({ current, nodes }: FleetRow): string | null {
+  return current === null && nodes === 0 ? null : formatNumber(nodes);
+}
+
+export function judgedWords({ judgedAt }: FleetRow): string | null {
+  return judgedAt && `${judgedAt.slice(0, 16).replace("T", " ")} UTC`;
+}
+
+export function verdictWords({ summary, error, state }: FleetRow): string | null {
+  return summary ?? error?.message ?? (state === "idle" ? "Not connected." : null);
+}

@@ -1,19 +1,24 @@
 import * as z from "zod";
-import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
-import { type FleetRow, fleetPlanSchema } from "@/lib/core/assess/fleet-schema";
+import { fleetPlanOf, mayBelongTo } from "@/lib/core/assess/fleet-plan";
+import { type FleetPlan, type FleetRow, fleetPlanSchema } from "@/lib/core/assess/fleet-schema";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
+import { settingsOf } from "@/lib/core/model/cluster-settings";
 import { REPORT_FORMATS } from "@/lib/core/report/document/model";
 import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
+import { fleetFileName, hasTags, parseTag, rowsInView, toFleetJson } from "@/lib/core/report/fleet-view";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { nextSerial } from "@/lib/runtime/identity";
 import { brieflyAwait } from "@/lib/runtime/patience";
-import { readParameters, toggle } from "./parameters";
+import { parsedBy, readParameters, toggle } from "./parameters";
 import { download, downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const common = z.strictObject({
   cluster: z.array(z.string()).default([]).describe("Repeats; by default, all that are connected"),
+  owner: z.string().min(1).optional().describe("Only the clusters of this owner"),
+  tag: z.array(parsedBy(parseTag)).default([]).describe("KEY=VALUE; repeats"),
+  groupBy: z.string().min(1).optional().describe("A tag's key"),
   refresh: toggle.describe("1 judges each cluster again, instead of a verdict up to five minutes old"),
 });
 const jsonParameters = common.extend({ format: z.enum(["json", ...REPORT_FORMATS]).default("json") });
@@ -24,14 +29,18 @@ function rowsOf(fleet: Fleet, clusters: readonly ClusterStore[], since?: number)
   return fleetPlanOf(judged, fleet.criteria());
 }
 
-async function judgedRows(fleet: Fleet, { cluster, refresh }: z.output<typeof common>): Promise<FleetRow[]> {
-  const clusters = fleet.select(clusterNames(fleet, cluster));
-  const asked = nextSerial();
-  await fleet.background.judge(clusters, { again: refresh });
-  return rowsOf(fleet, clusters, asked);
+async function judgedRows(fleet: Fleet, asked: z.output<typeof common>): Promise<FleetRow[]> {
+  const criteria = fleet.criteria();
+  const clusters = fleet.select(clusterNames(fleet, asked.cluster)).filter(({ source }) => {
+    const settings = settingsOf(criteria.clusters, source.name);
+    return hasTags(settings, asked.tag) && mayBelongTo(asked.owner, settings.tags, criteria);
+  });
+  const since = nextSerial();
+  await fleet.background.judge(clusters, { again: asked.refresh });
+  return rowsInView(rowsOf(fleet, clusters, since), asked);
 }
 
-export const fleetPlanRoute: Route<{ clusters: FleetRow[] } | Reply> = {
+export const fleetPlanRoute: Route<FleetPlan | Reply> = {
   docs: {
     summary: "The upgrade plan of the fleet",
     parameters: jsonParameters,
@@ -41,8 +50,8 @@ export const fleetPlanRoute: Route<{ clusters: FleetRow[] } | Reply> = {
   async answer({ fleet, parameters }) {
     const asked = readParameters(jsonParameters, parameters);
     const clusters = await judgedRows(fleet, asked);
-    if (asked.format === "json") return { clusters };
-    return downloadReports([fleetReport(clusters, fleet.criteria().today)], asked.format, "skewboard-fleet");
+    if (asked.format === "json") return toFleetJson(clusters, asked);
+    return downloadReports([fleetReport(clusters, fleet.criteria().today, asked)], asked.format, fleetFileName(asked));
   },
 };
 
@@ -50,8 +59,8 @@ export const fleetPlanCsvRoute: Route<Reply> = {
   docs: { summary: "The upgrade plan of the fleet", parameters: csvParameters, text: "text/csv" },
   async answer({ fleet, parameters }) {
     const asked = readParameters(csvParameters, parameters);
-    const csv = toFleetCsv(await judgedRows(fleet, asked));
-    return download((asked.bom ? "\ufeff" : "") + csv, "text/csv", "skewboard-fleet.csv");
+    const csv = toFleetCsv(await judgedRows(fleet, asked), asked);
+    return download((asked.bom ? "\ufeff" : "") + csv, "text/csv", `${fleetFileName(asked)}.csv`);
   },
 };
 
