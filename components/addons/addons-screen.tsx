@@ -49,6 +49,7 @@ export function AddonsScreen(): ReactNode {
   const incomplete = rows.some(({ gap, readAt }) => gap || !readAt);
   // The export names the clusters, since its route would otherwise take all that are connected.
   const shown = named.length > 0 ? named : packClusters(rows.map(({ cluster }) => cluster));
+  const attention = !only && url.has("attention", "1") ? "1" : null;
   // The banner tells of those that cannot be read.
   const unreadable = new Set(scope.filter((cluster) => cluster.error).map(({ name }) => name));
   const withGaps = rows.filter(({ gap, cluster }) => gap && !unreadable.has(cluster)).length;
@@ -81,7 +82,7 @@ export function AddonsScreen(): ReactNode {
         <div className="flex flex-wrap gap-2">
           <TargetSelect rows={rows} target={target} />
           <a
-            href={`/api/v1/addons.csv?${withChanges(question, { cluster: shown, bom: "1", partial: incomplete ? "1" : null })}`}
+            href={`/api/v1/addons.csv?${withChanges(question, { cluster: shown, attention, bom: "1", partial: incomplete ? "1" : null })}`}
             download
             className="control primary"
           >

@@ -30,14 +30,14 @@ export function FleetScreen(): ReactNode {
   const outdated = lost || error !== null;
   const shown = shownRows(rows, url);
   const { tone, text } = fleetHeadline(shown);
-  const view = viewOf(url);
+  const filter = filterSentence(viewOf(url));
   return (
     <>
       <Headline
         tone={outdated && tone === "good" ? "neutral" : tone}
         detail={
           <>
-            {filterSentence(view)} {surchargeSentence(shown)} {sizeSentence(shown)} Support dates are from{" "}
+            {filter} {surchargeSentence(shown)} {sizeSentence(shown)} Support dates are from{" "}
             <WholeDate day={status.supportDatesAsOf} />.
             <span className="hidden print:inline">
               {" "}
@@ -48,7 +48,8 @@ export function FleetScreen(): ReactNode {
       >
         <LinkedHeadline text={text} rows={shown} />
       </Headline>
-      <ClusterNotices clusters={[]} />
+      {/* These count the whole fleet. Each row that is shown tells of its own trouble. */}
+      {filter === null && <ClusterNotices clusters={[]} />}
       <FleetToolbar rows={rows} shown={shown} today={today} outdated={outdated} />
       <FleetTable rows={shown} today={today} outdated={outdated} />
     </>

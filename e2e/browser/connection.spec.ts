@@ -137,7 +137,7 @@ test("a restart keeps the contexts that were connected, and a link clicked meanw
   await serve([...source, "--port", new URL(server.url).port], { env });
   await expect(page).toHaveURL(`${server.url}/import`);
   await page.getByRole("link", { name: "Fleet" }).click();
-  await expect(headline(page)).toContainText(/^Of 3 clusters: .*1 unreadable/);
+  await expect(headline(page)).toContainText(/^Of 3 connected clusters: .*1 unreadable/);
   await expect(row("kept")).toContainText("live");
   for (const name of ["dropped", "never"]) await expect(row(name)).toContainText("not connected");
 });

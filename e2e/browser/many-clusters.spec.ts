@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { type FakeFleet, startFakeFleet } from "@/bench/fake-fleet";
 import { test as base, expect as baseExpect } from "../support/fixtures";
 import { needs } from "../support/needs";
-import { expectAccessible, headline, rowNames } from "../support/screen";
+import { downloadFrom, expectAccessible, headline, rowNames } from "../support/screen";
 
 needs("openssl");
 // Hundreds of connections take a while on a busy machine, and a cluster goes stale on the product's real timers.
@@ -31,10 +31,11 @@ test("20 dead clusters of 200 make one banner on every screen, and hide nothing"
   await page.goto(`${url}/fleet`);
   await expect(headline(page)).toContainText(/^Of 200 clusters: .*20 unreadable/);
   await page.getByRole("searchbox").fill("eks-10");
+  await expect(headline(page)).toContainText(/^Of 11 clusters: .*\b1 unreadable/);
+  await page.getByRole("searchbox").fill("");
   await headline(page).getByRole("link", { name: "20 unreadable" }).click();
   const names = page.getByRole("rowheader").getByRole("link");
   await expect(names).toHaveText([...dead].map((cluster) => `eks-${cluster}`));
-  await expect(page.getByRole("searchbox")).toHaveValue("");
   await page.getByRole("button", { name: "Remove the filter unreadable" }).click();
   await expect(names).toHaveCount(200);
   await names.last().scrollIntoViewIfNeeded();
@@ -70,6 +71,55 @@ test("30 clusters print as a table on two A4 pages", async ({ page, dead, fake, 
   await page.setViewportSize({ width: 700, height: 1000 });
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("columnheader", { name: "Next upgrade" })).toBeVisible();
+});
+
+test("one owner's printed page has the totals of that owner's CSV", async ({ page, dead, fake, serve }, info) => {
+  dead.add(8);
+  const settings = info.outputPath("skewboard.yaml");
+  const clusters = Array.from({ length: 9 }, (_, index) => ({
+    context: `eks-${index}`,
+    tags: { owner: ["payments", "search", "data"][index % 3] },
+  }));
+  await writeFile(settings, JSON.stringify({ version: 1, clusters }));
+  const { url } = await serve([
+    "--kubeconfig",
+    fake.kubeconfig(9),
+    "--all-contexts",
+    "--config",
+    settings,
+    "--as-of",
+    "2026-12-26",
+  ]);
+  await page.goto(`${url}/fleet`);
+  await expect(page.getByText(/\d (s|min) ago/)).toHaveCount(8);
+  await expect(headline(page)).toContainText(/^Of 9 clusters: .*1 unreadable/);
+  await page.getByLabel("Owner").selectOption("payments");
+  await expect(page).toHaveURL(`${url}/fleet?owner=payments`);
+  await page.reload();
+  await expect(page.getByText(/\d (s|min) ago/)).toHaveCount(3);
+
+  // The columns that are read here come before the first that can hold a comma.
+  const cellsOf = (csv: string) =>
+    csv
+      .trim()
+      .split("\r\n")
+      .map((line) => line.split(",").slice(0, 16));
+  const [head = [], ...rows] = cellsOf(await downloadFrom(page, "Export CSV"));
+  const column = (name: string) => rows.map((cells) => cells[head.indexOf(name)]);
+  const sum = (name: string) => column(name).reduce((total, cell) => total + Number(cell), 0);
+  expect(column("cluster").sort()).toEqual(["eks-0", "eks-3", "eks-6"]);
+  expect(sum("extended_cost_per_month_usd")).toBe(730);
+  const fromRoute = await (await page.request.get(`${url}/api/v1/fleet.csv?owner=payments`)).text();
+  expect(cellsOf(fromRoute)).toEqual([head, ...rows]);
+
+  await page.emulateMedia({ media: "print" });
+  const paper = await page.getByRole("main").innerText();
+  const ended = column("support").filter((state) => state === "ended").length;
+  expect(paper).toContain(`Of ${rows.length} clusters: ${ended} out of support`);
+  expect(paper).toContain("only the clusters that belong to payments");
+  expect(paper).toContain(`that adds $${sum("extended_cost_per_month_usd")} a month`);
+  expect(paper).toContain(`${sum("nodes")} nodes in all`);
+  expect(paper).not.toMatch(/search|data|unreadable|cannot be read/);
 });
 
 test("Fleet connects all in place, gives a stale cluster's cause, and offers no unreleased minor", async ({

@@ -1,9 +1,10 @@
 import type { AddonRecord } from "@/lib/core/addons/schema";
+import { publicName } from "@/lib/core/platforms/cluster-name";
 import { csvText } from "./csv-text";
 
 /** Scripts read these by position: new columns go at the end. */
 const COLUMNS: Record<string, (addon: AddonRecord) => string | null | undefined> = {
-  cluster: (addon) => addon.cluster,
+  cluster: (addon) => publicName(addon.cluster),
   name: (addon) => addon.name,
   version: (addon) => addon.version,
   namespace: (addon) => addon.namespace,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type AddonList, addonsSchema } from "@/lib/core/addons/schema";
+import { standingOf } from "@/lib/core/addons/standing";
 import { addonListOf, type Surveyed } from "@/lib/core/assess/addons";
 import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { Problem } from "@/lib/core/common/problem";
@@ -21,6 +22,7 @@ const addonsParameters = z.strictObject({
 });
 
 const csvParameters = addonsParameters.extend({
+  attention: toggle.describe("1 keeps only the clusters that need attention, or whose add-ons are not all known"),
   bom: toggle.describe("1 adds a byte-order mark, for Excel"),
   partial: toggle.describe("1 answers even though a selected cluster's pods were not all read"),
 });
@@ -47,6 +49,12 @@ export const addonsRoute: Route<AddonList> = {
   answer: async ({ fleet, parameters }) => (await listFor(fleet, readParameters(addonsParameters, parameters))).list,
 };
 
+function ofClustersNeedingAttention({ addons, gaps }: AddonList): AddonList["addons"] {
+  const troubled = [...gaps, ...addons.filter((addon) => standingOf(addon) === "attention")];
+  const names = new Set(troubled.map(({ cluster }) => cluster));
+  return addons.filter(({ cluster }) => names.has(cluster));
+}
+
 export const addonsCsvRoute: Route<Reply> = {
   docs: { summary: "Every add-on", parameters: csvParameters, text: "text/csv" },
   async answer({ fleet, parameters }) {
@@ -62,7 +70,7 @@ export const addonsCsvRoute: Route<Reply> = {
     }
     const scope = clusters.length === 1 ? shortName(clusters[0]?.source.name ?? "") : "fleet";
     return download(
-      (asked.bom ? "\ufeff" : "") + toAddonsCsv(list.addons),
+      (asked.bom ? "\ufeff" : "") + toAddonsCsv(asked.attention ? ofClustersNeedingAttention(list) : list.addons),
       "text/csv",
       `skewboard-${scope}-addons.csv`,
     );
