@@ -45,7 +45,7 @@ export function AdvisoriesScreen(): ReactNode {
         <div className="min-w-0 flex-1 basis-96">
           <Headline
             tone={toneOf(data, !error && !isIncomplete && scope.every(isCertain))}
-            detail={`In ${where}. ${isList ? deadlineWords(data.advisories) : clockWords(data.advisory)}`}
+            detail={`In ${where}. ${isList ? deadlineWords(data.advisories) : [clockWords(data.advisory), data.ended].join(" ")}`}
           >
             {isList ? listHeadline(data) : reportHeadline(data)}
           </Headline>

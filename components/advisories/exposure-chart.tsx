@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Area, AreaChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { Area, AreaChart, CartesianGrid, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { formatInstant } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
 import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
@@ -58,6 +58,8 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
         <Tooltip {...TOOLTIP} labelFormatter={(at) => formatInstant(Number(at))} />
         <Area {...STACKED} dataKey="exposed" name={EXPOSED.name} fill={EXPOSED.colour} fillOpacity={0.8} />
         <Area {...STACKED} dataKey="unsure" name={UNSURE.name} fill="url(#unsure)" fillOpacity={1} />
+        {/* The last step has no width, and a roll of today would not show without this. */}
+        <ReferenceDot x={last} y={series.at(-1)?.exposed} r={4} fill={EXPOSED.colour} stroke="var(--ink)" />
         {due !== null && (
           <ReferenceLine
             x={due}
@@ -74,7 +76,9 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
       <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs **:font-sans">
         <SeriesKey series={EXPOSED} />
         {series.some(({ unsure }) => unsure > 0) && (
-          <SeriesKey series={UNSURE}>where history has no record, or a node could not be compared</SeriesKey>
+          <SeriesKey series={UNSURE}>
+            where history has no record, or an exposed node could no longer be compared
+          </SeriesKey>
         )}
       </ul>
     </Panel>

@@ -19,7 +19,7 @@ const STATUS_TONES: Partial<Record<Exposure["status"], Tone>> = {
 };
 
 function drawCell(heading: string, text: string, exposure: Exposure): ReactNode {
-  if (heading === "Ran") return <span className="font-mono text-xs">{text}</span>;
+  if (heading === "Ran") return <span className="block min-w-40 font-mono text-xs whitespace-normal">{text}</span>;
   const tone = { Status: STATUS_TONES[exposure.status], Deadline: deadlineTone(exposure) }[heading];
   if (!tone) return text;
   return (
@@ -35,7 +35,7 @@ function deadlineTone({ met, deadline, status }: Exposure): Tone | undefined {
 }
 
 export function ExposureTable({ screen }: { screen: ExposureScreen }): ReactNode {
-  const { advisory, exposures, counts, clusters, ended } = screen;
+  const { advisory, exposures, counts, clusters } = screen;
   const { labelOf } = useFleet();
   const given = useUrl().get("show");
   const options: Record<Shown, string> = {
@@ -58,7 +58,6 @@ export function ExposureTable({ screen }: { screen: ExposureScreen }): ReactNode
             .{" "}
           </>
         )}
-        {ended}{" "}
         {advisory.openNodes > 0 && (
           <>
             <NodesLink advisory={advisory.id}>{plural(advisory.openNodes, "node")}</NodesLink> to fix.{" "}

@@ -87,11 +87,15 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
         {[...values, ...gone].map(({ value, label, count, filters }, index, all) => (
           <div key={value} className="flex min-h-7 flex-wrap items-center gap-x-2 rounded px-2 hover:bg-raised">
             {facet === "kernel" && streamOf(value) !== streamOf(all[index - 1]?.value) && (
-              <p className="caption w-full pt-2">{streamOf(value)}</p>
+              <p className="caption mt-1 w-full border-t pt-1">
+                {streamOf(value) ? `Stream ${streamOf(value)}` : "No known stream"}
+              </p>
             )}
             <label className="flex min-w-0 flex-1 cursor-pointer items-center gap-2 py-1">
               <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
-              <span className="min-w-0 wrap-anywhere">{label}</span>
+              <span className={comparable ? "min-w-0 font-mono text-xs wrap-anywhere" : "min-w-0 wrap-anywhere"}>
+                {label}
+              </span>
             </label>
             {facet === "kernel" && streamOf(value) && streamOf(value) === streamOf(all[index - 1]?.value) && (
               <ViewLink

@@ -28,6 +28,11 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
       ({ seenAt }) => `(${formatTime(seenAt)})`,
     ),
     about(
+      "Read from a file, which is taken to show the nodes at the time given",
+      read.filter(({ assessment }) => assessment.kind === "file"),
+      ({ seenAt }) => `(${formatTime(seenAt)})`,
+    ),
+    about(
       "Without history, nodes that are already fixed or gone cannot be listed",
       read.filter(({ periods }) => periods.length === 0),
     ),

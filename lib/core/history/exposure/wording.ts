@@ -16,7 +16,7 @@ function withDoubts(sentence: string, notCompared: number, unread: readonly stri
 
 export function listHeadline({ advisories, openNodes, overdueNodes, notCompared, unread }: AdvisoryList): string {
   const open = advisories.filter((each) => each.openNodes > 0).length;
-  const late = overdueNodes > 0 ? `, ${formatNumber(overdueNodes)} of them past a deadline` : "";
+  const late = overdueNodes > 0 ? `, and ${nodesAre(overdueNodes)} past a deadline` : "";
   const servers = advisories.some(({ controlPlanes }) => controlPlanes.length > 0) ? ", but an API server is" : "";
   const sentence =
     openNodes > 0
