@@ -174,9 +174,17 @@ test("a bundled advisory has a deadline only with a day of publication, and may 
   );
 });
 
-test("the CSV names a cluster in which nothing was found", async () => {
-  const { report } = await answer([[[0, [node("a", FIXED)]]]]);
+test("the CSV names a cluster in which nothing was found, and how much of it was recorded", async () => {
+  const { report } = await answer([0, 5, 20].map((at) => [[at, [node("a", FIXED)]]]));
   expect(parse(toAdvisoriesCsv(report), { columns: true })).toMatchObject([
-    { advisory: ID, cluster: "prod", node: "", status: "none-found", deadline: "2026-07-11" },
+    {
+      advisory: ID,
+      cluster: "prod",
+      node: "",
+      status: "none-found",
+      deadline: "2026-07-11",
+      history_since: on(0),
+      history_gaps: "1",
+    },
   ]);
 });

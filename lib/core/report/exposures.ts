@@ -75,7 +75,10 @@ const ADVISORY_COLUMNS: Record<string, (advisory: AdvisoryRecord, list: Advisory
   notes: (_, { notes }) => notes.join(" "),
 };
 
-type Line = Partial<Omit<Exposure, "status">> & { cluster: string; status: Exposure["status"] | "none-found" };
+type Line = Partial<Omit<Exposure, "status">> & {
+  cluster: string;
+  status: Exposure["status"] | "none-found" | "not-read";
+};
 
 const EXPOSURE_COLUMNS: Record<string, (line: Line) => CsvCell> = {
   cluster: ({ cluster }) => publicName(cluster),
@@ -105,9 +108,10 @@ export function toAdvisoriesCsv(answer: AdvisoriesAnswer): string {
 
 /**
  * An auditor has only this file. So it also lists the nodes that were not compared and the clusters in which nothing
- * was found, and its first line holds what the advisory is about and what history cannot tell.
+ * was found or read, and its first line holds what the advisory is about and what history cannot tell.
  */
-function toExposuresCsv({ advisory, exposures, notCompared, clusters, notes, generatedAt }: ExposureReport): string {
+function toExposuresCsv(report: ExposureReport): string {
+  const { advisory, exposures, notCompared, coverage, clusters, unread, notes, generatedAt } = report;
   const { id, deadline, rating, published, summary, url, controlPlanes } = advisory;
   const found: Line[] = [
     ...exposures,
@@ -116,16 +120,27 @@ function toExposuresCsv({ advisory, exposures, notCompared, clusters, notes, gen
   ];
   const named = new Set(found.map(({ cluster }) => cluster));
   const clear = clusters.filter((cluster) => !named.has(cluster));
-  const lines = found.concat(clear.map((cluster): Line => ({ cluster, deadline, status: "none-found" })));
+  const lines = found.concat(
+    clear.map((cluster): Line => ({ cluster, deadline, status: "none-found" })),
+    unread.map((cluster): Line => ({ cluster, deadline, status: "not-read" })),
+  );
 
   const readers = Object.values(EXPOSURE_COLUMNS);
-  const headings = ["advisory", ...Object.keys(EXPOSURE_COLUMNS), "rating", "published", "generated_at", "notes"];
+  const context = ["rating", "published", "generated_at", "observed_at", "history_since", "history_gaps", "notes"];
+  const headings = ["advisory", ...Object.keys(EXPOSURE_COLUMNS), ...context];
+  const covered = new Map(
+    coverage.map(({ cluster, observedAt, recordedSince, gaps }) => [
+      cluster,
+      [observedAt, recordedSince, recordedSince && gaps.length].map(csvField),
+    ]),
+  );
   const [idField, ...shared] = [id, rating, published, generatedAt].map(csvField) as [string, ...string[]];
   const about = csvField([`${summary}.`, clockWords(advisory), ...notes, url ?? []].flat().join(" "));
   return csvLines(headings, lines, (line) => [
     idField,
     ...readers.map((read) => csvField(read(line))),
     ...shared,
+    ...(covered.get(line.cluster) ?? ["", "", ""]),
     line === lines[0] ? about : "",
   ]);
 }

@@ -23,7 +23,7 @@ export interface ListScreen extends AdvisoryList {
 }
 
 /** Its exposures are one page of those that are shown. */
-export interface ExposureScreen extends Omit<ExposureReport, "notCompared"> {
+export interface ExposureScreen extends Omit<ExposureReport, "notCompared" | "coverage"> {
   ended: string | null;
   counts: Record<Shown, number>;
   offset: number;
@@ -47,7 +47,7 @@ export function exposureScreen(
   now: number,
 ): ExposureScreen {
   const report = exposureReportOf(terms, found, now);
-  const { notCompared: _, exposures, ...rest } = report;
+  const { notCompared: _nodes, coverage: _coverage, exposures, ...rest } = report;
   const countOf = (show: Shown): number => exposures.filter(FILTERS[show]).length;
   const shown = exposures.filter(FILTERS[page.show]);
   // Fixing nodes shortens the list under whoever is on its last page.

@@ -3,7 +3,7 @@ import { DAY_MS } from "@/lib/core/common/durations";
 import { compareText, plural } from "@/lib/core/common/text";
 import { isoOf } from "../time";
 import { type ClusterHistory, type Episode, episodesOf } from "./episodes";
-import { notesOf } from "./notes";
+import { gapsOf, notesOf } from "./notes";
 import { EXPOSURE_STATUSES, type Exposure, type ExposureReport } from "./schema";
 import { advisoryRecordOf, contextOf, rangeOf } from "./summary";
 import type { AdvisoryTerms } from "./terms";
@@ -40,7 +40,18 @@ export function exposureReportOf(terms: AdvisoryTerms, found: readonly ClusterEp
     advisory: advisoryRecordOf(terms, clusters),
     exposures: exposures.sort(mostUrgentFirst),
     notCompared,
+    coverage: clusters.filter(({ assessment }) => assessment.capture).map((each) => coverageOf(each, terms)),
     ...contextOf(clusters, [...notesOf([terms], clusters), ...goneUncomparedNote(terms, clusters)], now),
+  };
+}
+
+function coverageOf(cluster: ClusterHistory, { start }: AdvisoryTerms): ExposureReport["coverage"][number] {
+  const [first] = cluster.periods;
+  return {
+    cluster: cluster.assessment.name,
+    observedAt: isoOf(cluster.seenAt),
+    recordedSince: first ? isoOf(first.since) : null,
+    gaps: gapsOf(cluster, start).map(({ since, until }) => rangeOf({ earliest: since, latest: until })),
   };
 }
 

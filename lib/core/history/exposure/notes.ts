@@ -2,7 +2,7 @@
 import { ADVISORY_CAVEAT } from "@/lib/core/addons/exposure";
 import { formatDuration, listOf, plural } from "@/lib/core/common/text";
 import { publicName } from "@/lib/core/platforms/cluster-name";
-import { unrecordedBetween } from "../coverage";
+import { type Period, unrecordedBetween } from "../coverage";
 import { formatTime } from "../time";
 import type { ClusterHistory } from "./episodes";
 import type { AdvisoryTerms } from "./terms";
@@ -15,8 +15,6 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
     const named = members.map((each) => [publicName(each.assessment.name), detail?.(each)].join(" ").trim());
     return members.length > 0 && `${label}: ${listOf(named, 5)}.`;
   };
-  const gapsOf = ({ periods }: ClusterHistory) =>
-    unrecordedBetween(periods, Math.max(start, periods[0]?.since ?? 0), periods.at(-1)?.until ?? 0);
   return [
     about(
       "Not read, and so left out",
@@ -43,9 +41,9 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
     ),
     about(
       "History has gaps, in which a time is a range and a node may have come and gone unseen",
-      recorded.filter((each) => gapsOf(each).length > 0),
+      recorded.filter((each) => gapsOf(each, start).length > 0),
       (each) => {
-        const gaps = gapsOf(each);
+        const gaps = gapsOf(each, start);
         const length = gaps.reduce((sum, { since, until }) => sum + until - since, 0);
         return `(${plural(gaps.length, "gap")}, ${formatDuration(length)})`;
       },
@@ -56,4 +54,9 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
     ),
     (advisories.length !== 1 || !advisories[0]?.about.declared) && ADVISORY_CAVEAT,
   ].filter((note) => note !== false);
+}
+
+/** The breaks within a cluster's history, from a time on. */
+export function gapsOf({ periods }: ClusterHistory, start: number): Period[] {
+  return unrecordedBetween(periods, Math.max(start, periods[0]?.since ?? 0), periods.at(-1)?.until ?? 0);
 }

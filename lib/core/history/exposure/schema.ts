@@ -68,6 +68,16 @@ const exposureReportSchema = z.object({
   notCompared: z
     .array(z.object({ cluster: z.string(), node: z.string(), pool: z.string().nullable(), runs: z.string() }))
     .describe("The nodes that cannot be compared now, unless they are among the exposures"),
+  coverage: z
+    .array(
+      z.object({
+        cluster: z.string(),
+        observedAt: z.string(),
+        recordedSince: z.string().nullable(),
+        gaps: z.array(range).describe("The times since the publication in which history recorded nothing"),
+      }),
+    )
+    .describe("What the answer rests on, for each cluster that was read"),
   ...context,
 });
 
