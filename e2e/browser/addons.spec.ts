@@ -16,6 +16,8 @@ test("the fleet's add-ons lead to one cluster's ranges, and to a CSV", async ({ 
 
   await page.getByLabel("Only clusters that need attention").click();
   await expect(page.getByRole("rowheader")).toHaveText([/sample-eks-shop/, /sample-kubeadm-fra/]);
+  const filtered = parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true });
+  expect(new Set(filtered.map(({ cluster }) => cluster))).toEqual(new Set(["sample-eks-shop", "sample-kubeadm-fra"]));
   await page.getByRole("link", { name: "sample-kubeadm-fra" }).click();
   const cilium = page.getByRole("listitem").filter({ hasText: "Cilium" });
   await expect(cilium).toContainText("Release 1.19 covers Kubernetes 1.34.");

@@ -2,10 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { expect, test } from "../support/fixtures";
-import { needs } from "../support/needs";
 import { runSkewboard } from "../support/skewboard";
-
-needs("kube-apiserver", "etcd");
 
 const APPS = ["web", "cart", "debug"];
 
