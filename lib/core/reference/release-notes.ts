@@ -2,7 +2,7 @@ import type { Minor } from "@/lib/core/versions/kubernetes";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 
 /** The newest minor whose release notes the rules have been checked against. Downloaded dates do not move it. */
-export const REVIEWED_UP_TO: Minor = 37;
+export const REVIEWED_UP_TO: Minor = 38;
 
 /** A change that stops a kubelet, and that no API shows in advance. */
 export interface ReleaseNote {

@@ -14,6 +14,7 @@ const ENTERPRISE_LINUX_REBUILD = releases(["10", "2035-05-31"], ["9", "2032-05-3
 export const DATES_AS_OF: Day = "2026-08-22";
 
 export const KUBERNETES_RELEASES: readonly Release[] = releases(
+  ["1.38", "2028-02-28", null, "2026-12-16"], // kubernetes.io's page of the release
   ["1.37", "2027-10-28", null, "2026-08-26"], // kubernetes.io's release schedule, September 2026
   ["1.36", "2027-06-28", null, "2026-04-22"],
   ["1.35", "2027-02-28", null, "2025-12-17"],

@@ -4,6 +4,7 @@ import { releases } from "@/lib/core/reference/support-dates";
 import type { Release } from "@/lib/core/reference/types";
 
 export const EKS_RELEASES: readonly Release[] = releases(
+  ["1.37", "2027-11-30", "2028-11-30"], // Unverified: the earlier of the two days that third parties report
   ["1.36", "2027-08-02", "2028-08-02"],
   ["1.35", "2027-03-27", "2028-03-27"],
   ["1.34", "2026-12-02", "2027-12-02"],

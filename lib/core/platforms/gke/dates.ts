@@ -5,6 +5,7 @@ import type { Release } from "@/lib/core/reference/types";
 
 /** From Google's release schedule. endoflife.date lacks the extended dates, and has several standard ones wrong. */
 const FROM_GOOGLE = releases(
+  ["1.37", null], // Unverified: reported to be offered, with no end date yet
   ["1.36", "2027-08-09", "2028-06-09"],
   ["1.35", "2027-04-11", "2028-02-11"],
   ["1.34", "2027-01-25", "2027-11-25"],

@@ -204,4 +204,32 @@ export const CONTAINERD: readonly Advisory[] = advisories("containerd", [
     fixed: "2.2.10 2.3.7 2.4.2",
     unverified: true,
   },
+  // The rest have no CVE yet.
+  {
+    id: "GHSA-8647-2jxj-p2rc",
+    rating: "medium",
+    summary: "A registry can crash a runtime that fetches layers in parallel",
+    url: ghsa("8647-2jxj-p2rc"),
+    from: "2.1",
+    fixed: "2.2.10 2.3.7 2.4.2",
+    unverified: true,
+  },
+  {
+    id: "GHSA-hc94-p972-ch66",
+    rating: "medium",
+    summary: "Pulling an image can fill the host's disk",
+    url: ghsa("hc94-p972-ch66"),
+    from: "2.0",
+    fixed: "2.0.14 2.2.10 2.3.7 2.4.2",
+    unverified: true,
+  },
+  {
+    id: "GHSA-5p7c-hggf-c748",
+    rating: "medium",
+    summary: "A failed restore of a checkpoint leaks mounts",
+    url: ghsa("5p7c-hggf-c748"),
+    from: "2.2",
+    fixed: "2.2.10 2.3.7",
+    unverified: true,
+  },
 ]);

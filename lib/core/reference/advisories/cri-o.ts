@@ -83,21 +83,46 @@ export const CRI_O: readonly Advisory[] = advisories("cri-o", [
     url: ghsa("7p9f-6x8j-gxxp"),
     fixed: "1.29.11 1.30.8 1.31.3",
   },
-  // The next two affect older branches too, but their fixes there are not known.
+  // Of the rest, only the first fix of 1.36 is known. Those of 1.34 and 1.35 are patches that came out after it, so
+  // an earlier one may have the fix too. Whether branches before 1.34 are affected is not known.
+  {
+    id: "CVE-2026-17113",
+    rating: "medium",
+    summary: "An image's environment can crash the runtime",
+    from: "1.34",
+    fixed: "1.34.15 1.35.10 1.36.4",
+    unverified: true,
+  },
   {
     id: "CVE-2026-62146",
     rating: "high",
     summary: "A pod's metadata can expose the runtime to its containers",
-    from: "1.36",
-    fixed: "1.36.4",
+    from: "1.34",
+    fixed: "1.34.15 1.35.10 1.36.4",
+    unverified: true,
+  },
+  {
+    id: "CVE-2026-15801",
+    rating: "high",
+    summary: "A checkpoint can change the host's files",
+    from: "1.34",
+    fixed: "1.34.15 1.35.10 1.36.6",
     unverified: true,
   },
   {
     id: "CVE-2026-92574",
     rating: "high",
     summary: "A checkpoint can restore privileges that the pod lacks",
-    from: "1.36",
-    fixed: "1.36.6",
+    from: "1.34",
+    fixed: "1.34.15 1.35.10 1.36.6",
+    unverified: true,
+  },
+  {
+    id: "CVE-2026-76061",
+    rating: "medium",
+    summary: "A link can lead a mount out of bind_mount_prefix",
+    from: "1.34",
+    fixed: "1.34.15 1.35.10 1.36.6",
     unverified: true,
   },
 ]);

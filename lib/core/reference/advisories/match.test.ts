@@ -21,7 +21,7 @@ describe.each(ADVISORIES)("$id", (advisory) => {
   const { id, url, fixed, from, component } = advisory;
 
   it("is well formed, and names only patches that exist", () => {
-    expect(id).toMatch(/^CVE-\d{4}-\d{4,}$/);
+    expect(id).toMatch(/^(CVE-\d{4}-\d{4,}|GHSA(-\w{4}){3})$/);
     expect(url).toMatch(/^https:\/\//);
     expect(fixed).toEqual(fixed.toSorted(compareTriples));
     expect(new Set(fixed.map(seriesOf)).size).toBe(fixed.length);
@@ -62,6 +62,10 @@ it.each([
   ["containerd", "2.1.0", "CVE-2026-46680", true],
   ["containerd", "2.1.8", "CVE-2026-46680", false],
   ["containerd", "2.1.9", "CVE-2026-53493", true],
+  ["containerd", "2.3.6", "GHSA-5p7c-hggf-c748", true],
+  ["containerd", "2.4.1", "GHSA-5p7c-hggf-c748", false],
+  ["cri-o", "1.34.9", "CVE-2026-62146", true],
+  ["cri-o", "1.34.9", "CVE-2026-92574", true],
   ["cri-o", "1.29.3", "CVE-2024-5154", false],
   ["cri-o", "1.30.0", "CVE-2024-5154", true],
 ])("%s %s is below the fix of %s: %s", (component, version, id, below) => {

@@ -7,15 +7,16 @@ import type { Day, Lifecycle } from "../types";
 export type PatchedProduct = "kubernetes" | "containerd" | "cri-o";
 
 /** The day of the newest Kubernetes patches below. */
-const PATCHES_AS_OF = "2026-09-23";
+const PATCHES_AS_OF = "2026-12-16";
 
 const BUNDLED: Record<PatchedProduct, readonly Triple[]> = {
+  // Those of 1.34 to 1.36 were seen only in third parties' reports.
   kubernetes: triples(`
-    1.37.1 1.36.5 1.35.9 1.34.12 1.33.13 1.32.13 1.31.14 1.30.14 1.29.15 1.28.15
+    1.38.0 1.37.4 1.36.7 1.35.11 1.34.13 1.33.13 1.32.13 1.31.14 1.30.14 1.29.15 1.28.15
     1.27.16 1.26.15 1.25.16 1.24.17 1.23.17 1.22.17 1.21.14 1.20.15 1.19.16 1.18.20`),
   containerd: triples("2.4.2 2.3.7 2.2.10 2.1.9 2.0.14 1.7.36 1.6.39 1.5.18 1.4.13"),
-  // 1.36.6 is known from its advisory, and the rest from the tags of August 2026.
-  "cri-o": triples("1.36.6 1.35.6 1.34.11 1.33.13 1.32.13 1.31.13 1.30.14 1.29.13 1.28.11 1.27.8"),
+  // Those from 1.34 on were seen only in third parties' reports, and the rest are the tags of August 2026.
+  "cri-o": triples("1.36.7 1.35.10 1.34.15 1.33.13 1.32.13 1.31.13 1.30.14 1.29.13 1.28.11 1.27.8"),
 };
 
 function triples(versions: string): Triple[] {
