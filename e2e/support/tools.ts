@@ -14,6 +14,8 @@ export type Tool =
   | `kube-apiserver-1.${number}`
   | `kube-scheduler-1.${number}`
   | `kube-controller-manager-1.${number}`
+  | `kube-proxy-1.${number}`
+  | `kubelet-1.${number}`
   | `kubectl-1.${number}`
   | "etcd"
   | "helm"

@@ -2,8 +2,9 @@ import type { Criteria } from "@/lib/core/assess/criteria";
 import { unique } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
-import { newestMinor } from "@/lib/core/model/support";
+import { newestMinorIn } from "@/lib/core/model/support";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
+import { eks } from "@/lib/core/platforms/eks";
 import type { Lifecycle } from "@/lib/core/reference/types";
 import type { ClusterSource } from "@/lib/sources/source";
 import type { SharedOptions } from "./options";
@@ -38,7 +39,11 @@ export async function openSources(options: SharedOptions, { lifecycle, clusters 
 
 export async function openSamples(lifecycle: Lifecycle, play: boolean): Promise<Sources> {
   const { sampleFleet } = await import("@/lib/sources/sample");
-  return { origin: "the sample fleet", chosen: sampleFleet(newestMinor(lifecycle), { play }), others: [] };
+  return {
+    origin: "the sample fleet",
+    chosen: sampleFleet(newestMinorIn(lifecycle, eks.calendar), { play }),
+    others: [],
+  };
 }
 
 export function noKubeconfig(): Problem {

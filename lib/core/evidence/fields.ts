@@ -45,6 +45,15 @@ export const annotations = labels.transform(
 /** A container's command or arguments. A collected file has only the flags that free-text.ts lists. */
 export const commandLine = z.array(text);
 
+/** kubeadm's flags for a component, as a command line. A collected file has only the values that free-text.ts lists. */
+export const extraArgs = z.union([
+  z
+    .array(some({ name: text, value: z.unknown() }))
+    .transform((all) => all.map(({ name, value }) => `--${name}=${value}`)),
+  // Before v1beta4 they were a map.
+  z.record(text, z.unknown()).transform((all) => Object.entries(all).map(([name, value]) => `--${name}=${value}`)),
+]);
+
 /** Every node and container has some, so they are taken as they are. An amount that cannot be read counts as none. */
 export const quantities = z.custom<Quantities>((value) => typeof value === "object" && !Array.isArray(value));
 

@@ -1,6 +1,8 @@
 // Annotations and command lines can hold anything, secrets included. Only what is listed here is read or collected.
+import { unique } from "@/lib/core/common/collections";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import { NODE_ANNOTATIONS } from "@/lib/core/platforms/registry";
+import { FLAG_REMOVALS } from "@/lib/core/reference/removed-flags";
 
 export const APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/";
 
@@ -14,7 +16,16 @@ export const READ_ANNOTATIONS: ReadonlySet<string> = new Set([
 export const READ_ANNOTATION_PREFIXES: readonly string[] = [APPARMOR_ANNOTATION, "kubeadm.kubernetes.io/"];
 
 /** Flags whose value is read. */
-export const READ_FLAGS: readonly string[] = ["--emulated-version"];
+export const READ_FLAGS: readonly string[] = ["--emulated-version", "--feature-gates"];
+
+/** Flags of which only the name is read. No API shows a kubelet's. */
+export const READ_FLAG_NAMES: readonly string[] = unique([
+  "--config",
+  ...FLAG_REMOVALS.flatMap(({ components, flags }) => (components.some((each) => each !== "kubelet") ? flags : [])),
+]);
+
+/** A shell's script follows it, which is never collected. */
+export const SHELL_SCRIPT_FLAG = "-c";
 
 export function isReadAnnotation(key: string): boolean {
   return READ_ANNOTATIONS.has(key) || READ_ANNOTATION_PREFIXES.some((prefix) => key.startsWith(prefix));

@@ -47,12 +47,26 @@ export interface ResourceKind<Item = unknown, Fields extends ObjectFields = Obje
   readonly labelSelector?: string;
   /** `keep` drops all objects but the one of this name. The collect script leaves them out, as they may hold secrets. */
   readonly onlyNamed?: string;
+  /** Set for ConfigMaps. Only these are read, each by its name, and the roles grant no others. */
+  readonly documents?: Documents;
   /** Large lists that are never kept, and can be cut from the server's answer before it is parsed. */
   readonly bulk?: readonly BulkField[];
   /** The fields that `keep` reads, with their types. All others are dropped, a pod's environment among them. */
   readonly fields: z.ZodType<Fields>;
   /** The plain record of one object, or null for one that is of no interest. */
   keep(object: Fields): Item | null;
+}
+
+/** YAML documents, each under one key of one ConfigMap. */
+export interface Documents {
+  readonly locations: readonly { readonly name: string; readonly key: string }[];
+  /** The fields that are read of a document. */
+  readonly fields: z.ZodType;
+}
+
+/** The names of the only objects of a kind that are read, or null if it is listed. */
+export function objectNamesOf({ documents }: ResourceKind): string[] | null {
+  return documents?.locations.map(({ name }) => name) ?? null;
 }
 
 export type BulkField = "images" | "managedFields";
@@ -114,7 +128,9 @@ export function grantedResource({ resource, apiVersions, scope }: ResourceKind):
 /** The permission that reading it takes: "list nodes", "get /metrics". */
 export function permissionFor(kind: EvidenceKind): string {
   if (isMetadataKind(kind)) return "list the resources that have a version to be removed, as skewboard rbac grants";
-  return isResourceKind(kind) ? `list ${grantedResource(kind)}` : `get ${kind.path}`;
+  if (!isResourceKind(kind)) return `get ${kind.path}`;
+  const names = objectNamesOf(kind);
+  return names ? `get ${grantedResource(kind)} (only ${names.join(", ")})` : `list ${grantedResource(kind)}`;
 }
 
 /** A schema is run for each of thousands of objects, which its compiled form does several times as fast. */

@@ -8,6 +8,7 @@ import { DAEMON_SETS } from "./kinds/daemon-sets";
 import { DEPRECATED_APIS } from "./kinds/deprecated-apis";
 import { ELASTICSEARCHES } from "./kinds/elasticsearch";
 import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
+import { KUBEADM_CONFIGS } from "./kinds/kubeadm-config";
 import { KUBEVIRTS, VIRTUAL_MACHINE_INSTANCES } from "./kinds/kubevirt";
 import { LONGHORN_ATTACHMENTS, LONGHORN_REPLICAS, LONGHORN_SETTINGS, LONGHORN_VOLUMES } from "./kinds/longhorn";
 import { NAMESPACES } from "./kinds/namespaces";
@@ -35,6 +36,7 @@ const DEFINITIONS = {
   apiRequestCounts: API_REQUEST_COUNTS,
   clusterVersions: CLUSTER_VERSIONS,
   deprecatedApis: DEPRECATED_APIS,
+  kubeadmConfigs: KUBEADM_CONFIGS,
   volumes: VOLUMES,
   namespaces: NAMESPACES,
   validatingWebhooks: VALIDATING_WEBHOOKS,

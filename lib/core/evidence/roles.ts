@@ -1,12 +1,17 @@
 // The RBAC rules that reading the evidence takes. The chart and `skewboard rbac` both grant these.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import type { EvidenceKind } from "./kind";
-import { groupOf, isMetadataKind, isResourceKind } from "./kind";
+import { groupOf, isMetadataKind, isResourceKind, objectNamesOf } from "./kind";
 import type { KindName } from "./registry";
 import { INVENTORY_KINDS, KIND_NAMES, KINDS } from "./registry";
 
 export type PolicyRule =
-  | { readonly apiGroups: string[]; readonly resources: string[]; readonly verbs: string[] }
+  | {
+      readonly apiGroups: string[];
+      readonly resources: string[];
+      readonly resourceNames?: string[];
+      readonly verbs: string[];
+    }
   | { readonly nonResourceURLs: string[]; readonly verbs: string[] };
 
 /** The Role is in kube-system. */
@@ -24,11 +29,14 @@ export function rolesOf(tier: Tier): Roles {
 
 /** One rule for each API group and set of verbs. */
 function rulesFor(kinds: readonly EvidenceKind[]): PolicyRule[] {
-  const grants = kinds.filter(isResourceKind).map(({ apiVersions, resource, inInventory }) => ({
-    group: groupOf(apiVersions[0]),
-    resource,
-    verbs: inInventory ? ["list", "watch"] : ["list"],
-  }));
+  const resourceKinds = kinds.filter(isResourceKind);
+  const grants = resourceKinds
+    .filter((kind) => !kind.documents)
+    .map(({ apiVersions, resource, inInventory }) => ({
+      group: groupOf(apiVersions[0]),
+      resource,
+      verbs: inInventory ? ["list", "watch"] : ["list"],
+    }));
   for (const { lists } of kinds.filter(isMetadataKind)) {
     grants.push(...lists.map(({ group, resource }) => ({ group, resource, verbs: ["list"] })));
   }
@@ -37,6 +45,11 @@ function rulesFor(kinds: readonly EvidenceKind[]): PolicyRule[] {
     resources: unique(alike.map(({ resource }) => resource)),
     verbs: unique(alike.flatMap(({ verbs }) => verbs)),
   }));
+  const byName = resourceKinds.flatMap((kind): PolicyRule[] => {
+    const resourceNames = objectNamesOf(kind);
+    const apiGroups = [groupOf(kind.apiVersions[0])];
+    return resourceNames ? [{ apiGroups, resources: [kind.resource], resourceNames, verbs: ["get"] }] : [];
+  });
   const paths = kinds.flatMap((kind) => ("path" in kind ? kind.path : []));
-  return paths.length > 0 ? [...rules, { nonResourceURLs: paths, verbs: ["get"] }] : rules;
+  return [...rules, ...byName, ...(paths.length > 0 ? [{ nonResourceURLs: paths, verbs: ["get"] }] : [])];
 }

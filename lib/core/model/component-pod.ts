@@ -1,4 +1,5 @@
 import { type KubernetesVersion, type Minor, parseImageVersion } from "@/lib/core/versions/kubernetes";
+import type { ComponentSettings } from "./component-settings";
 
 export const COMPONENTS = ["kube-proxy", "kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const;
 export type Component = (typeof COMPONENTS)[number];
@@ -10,6 +11,8 @@ export interface ComponentPod {
   readonly image: string;
   /** The minor in its `--emulated-version` flag. */
   readonly emulates: Minor | null;
+  /** Absent from the snapshots of release 0.2.0, and from a collected file if a shell starts the component. */
+  readonly settings?: ComponentSettings;
   /** A static pod is upgraded with its node, and a DaemonSet's pod apart from it. */
   readonly isStatic: boolean;
   /** An API server's annotations show which tool installed it. Empty for the other components. */

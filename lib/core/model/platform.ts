@@ -66,6 +66,8 @@ export interface Platform {
   readonly kubeProxy: "daemon-set" | "static-pod" | "embedded";
   /** How a control plane that is not hosted runs. */
   readonly controlPlane: "static-pods" | "operators" | "embedded";
+  /** Gates and flags that its installer sets by itself, and leaves out for a release that refuses them. */
+  readonly ownSettings?: readonly string[];
   /** Its controllers talk to the API server on their own node, not to a load balancer. */
   readonly controllersUseLocalServer: boolean;
   /** The container runtime comes with the distribution, so upgrading a node replaces it. */

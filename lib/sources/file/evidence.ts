@@ -40,7 +40,7 @@ export function evidenceInFiles(nodes: readonly NodeSighting[], contents: Conten
 }
 
 function howToAdd(kind: EvidenceKind): string {
-  if (isMetadataKind(kind)) return "Run the script from skewboard collect.";
+  if (isMetadataKind(kind) || (isResourceKind(kind) && kind.documents)) return "Run the script from skewboard collect.";
   const command = isResourceKind(kind)
     ? `kubectl get ${markerOf(kind)}${kind.scope === "cluster" ? "" : " -A"} -o json`
     : `kubectl get --raw ${kind.path}`;

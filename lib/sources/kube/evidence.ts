@@ -8,6 +8,7 @@ import {
   groupOf,
   isMetadataKind,
   isResourceKind,
+  objectNamesOf,
   permissionFor,
   recordOf,
 } from "@/lib/core/evidence/kind";
@@ -15,9 +16,9 @@ import { SERVED_APIS } from "@/lib/core/evidence/kinds/served-apis";
 import type { Evidence } from "@/lib/core/model/evidence";
 import { forbidden, missing } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
-import { limited, linesOf } from "./http/body";
+import { jsonOf, limited, linesOf } from "./http/body";
 import type { Client, Request } from "./http/client";
-import { tooLarge } from "./http/limits";
+import { LIMITS, tooLarge } from "./http/limits";
 import type { Collection, ListOptions } from "./http/list";
 import { list } from "./http/list";
 import { badResponse, hasCode } from "./http/problems";
@@ -57,7 +58,33 @@ export interface ReadOptions extends Pick<Request, "signal" | "timeoutMs"> {
 /** All of a kind, or a failure. */
 export function readKind<Item>(client: Client, kind: EvidenceKind<Item>, options: ReadOptions): Promise<Item[]> {
   if (isMetadataKind(kind)) return listMetadata(client, kind, options);
-  return isResourceKind(kind) ? listKind(client, kind, kind.apiVersions, options) : getKind(client, kind, options);
+  if (!isResourceKind(kind)) return getKind(client, kind, options);
+  const names = objectNamesOf(kind);
+  return names ? getByName(client, kind, names, options) : listKind(client, kind, kind.apiVersions, options);
+}
+
+/** An object that does not exist is left out. */
+async function getByName<Item>(
+  client: Client,
+  kind: ResourceKind<Item>,
+  names: readonly string[],
+  { signal, timeoutMs }: ReadOptions,
+): Promise<Item[]> {
+  const { path, keep } = collectionOf(kind);
+  const action = permissionFor(kind);
+  const items: Item[] = [];
+  for (const name of names) {
+    try {
+      const object = await client.get({ path: `${path}/${name}`, action, signal, timeoutMs }, (body) =>
+        jsonOf(limited(body, LIMITS.page, tooLarge(action, LIMITS.page))),
+      );
+      const { item } = keep(object);
+      if (item !== null) items.push(item);
+    } catch (error) {
+      if (!hasCode(error, "not-served")) throw error;
+    }
+  }
+  return items;
 }
 
 async function listKind<Item>(

@@ -17,7 +17,7 @@ const STEP_MS = 4000;
 /** How long the finished rollout rests before it plays again. */
 const RESTING_STEPS = 45;
 
-/** Three clusters whose versions are relative to the newest known release. With `play`, one rolls a pool while followed. */
+/** Three clusters, with versions relative to the newest that EKS offers. With `play`, one rolls a pool while followed. */
 export function sampleFleet(newest: Minor, { play }: { play: boolean }): ClusterSource[] {
   const now = new Date();
   return [

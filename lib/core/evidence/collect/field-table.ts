@@ -6,7 +6,7 @@ import type { Shape } from "./shape";
  */
 export class FieldTable {
   private readonly names = new Map<string, string>();
-  private readonly taken = new Set(["all", "flags", "outline"]);
+  private readonly taken = new Set(["all", "flags", "extraArgs", "outline"]);
   /** The words of each line, without `keep`. What a line refers to comes before it. */
   readonly lines: string[][] = [];
 

@@ -4,6 +4,7 @@ import { shellQuote } from "@/lib/core/common/shell";
 import type { EvidenceKind, ResourceKind } from "../kind";
 import { isMetadataKind, isResourceKind } from "../kind";
 import { KINDS } from "../registry";
+import { DOCUMENT_FUNCTION, documentLines } from "./documents";
 import { FieldTable } from "./field-table";
 import { IN_KUBE_SYSTEM, MARKER_PREFIX, markerOf } from "./markers";
 import { metadataFunction, metadataLines } from "./metadata";
@@ -79,6 +80,8 @@ ${READ_FUNCTIONS}
 
 ${kinds.filter(isMetadataKind).map(metadataFunction).join("\n\n")}
 
+${DOCUMENT_FUNCTION}
+
 ${TEMPLATE_FUNCTIONS}
 
 main() {
@@ -105,6 +108,7 @@ main
 function listLines(kinds: readonly ResourceKind[], table: FieldTable): string[] {
   const [first] = kinds;
   if (!first) return [];
+  if (first.documents) return documentLines(first.documents, markerOf(first), table);
   const shape = kinds.map(({ fields }) => shapeOf(fields)).reduce(merged, KIND_FIELD);
   const marker = markerOf(first);
   const filters = kinds.length === 1 ? filtersOf(first) : [];

@@ -1,8 +1,25 @@
 // The part of the collect script that turns its table of fields into Go templates, which kubectl runs to print JSON.
-import { READ_FLAGS } from "../free-text";
+import { groupBy, unique } from "@/lib/core/common/collections";
+import { READ_FLAG_NAMES, READ_FLAGS, SHELL_SCRIPT_FLAG } from "../free-text";
 
 const isFlag = READ_FLAGS.map((flag) => `(eq (printf "%.${flag.length + 1}s" .) "${flag}=")`).join(" ");
-const isBareFlag = `eq . ${READ_FLAGS.map((flag) => `"${flag}"`).join(" ")}`;
+const isBareFlag = `eq . ${quoted(READ_FLAGS)}`;
+const hasReadValue = (name: string): string => `eq (printf "--%s" ${name}) ${quoted(READ_FLAGS)}`;
+
+function quoted(words: readonly string[]): string {
+  return words.map((word) => `"${word}"`).join(" ");
+}
+
+/** A template cannot split text, so it cuts an argument to each length that a name has. Few get past the first test. */
+function flagNameTests(): string {
+  const names = READ_FLAG_NAMES.map((name) => `${name}=`);
+  const starts = unique(names.map((name) => name.slice(0, 6)));
+  const tests = [...groupBy(names, (name) => name.length)].map(
+    ([length, alike]) => `{{- $name := printf "%.${length}s" (print . "=")}}{{if eq $name ${quoted(alike)}}}
+      {{- $comma}}{{$comma = ","}}"{{$name}}"{{end}}`,
+  );
+  return `{{- else if eq (printf "%.6s" .) ${quoted(starts)}}}\n    ${tests.join("\n    ")}`;
+}
 
 export const TEMPLATE_FUNCTIONS: string = `# Prints the Go templates that the others are built from.
 basics() {
@@ -18,8 +35,14 @@ basics() {
   {{- else}}{{template "all" .}}{{end}}{{end}}
 {{- define "outline[]"}}[{{range $at, $item := .}}{{if $at}},{{end}}{{template "outline" $item}}{{end}}]{{end}}
 {{- define "flags"}}{{$comma := ""}}{{$isValue := false}}[{{range .}}
-  {{- if or $isValue (${isBareFlag}) ${isFlag}}}
-  {{- $comma}}{{$comma = ","}}{{printf "%q" .}}{{end}}{{$isValue = ${isBareFlag}}}{{end}}]{{end}}'
+  {{- if or $isValue (${isBareFlag} "${SHELL_SCRIPT_FLAG}") ${isFlag}}}
+    {{- $comma}}{{$comma = ","}}{{printf "%q" .}}
+  ${flagNameTests()}
+  {{- end}}{{$isValue = ${isBareFlag}}}{{end}}]{{end}}
+{{- define "extraArgs"}}{{$comma := ""}}[{{range $name, $value := .}}{{$comma}}{{$comma = ","}}
+  {{- if eq (printf "%T" $name) "int"}}{{$name = $value.name}}{{$value = $value.value}}{{end -}}
+  {"name":{{printf "%q" $name}}{{if ${hasReadValue("$name")}}},"value":{{printf "%q" (print $value)}}{{end}}}
+  {{- end}}]{{end}}'
 }
 
 # keep NAME FIELD... prints a template that writes those fields of an object, and one for a list of such objects.

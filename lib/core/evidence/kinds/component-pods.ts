@@ -1,7 +1,9 @@
 import * as z from "zod";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
 import { COMPONENTS } from "@/lib/core/model/component-pod";
+import { settingsIn, settingsRecord } from "../component-settings";
 import { commandLine, objectWith, some, text, texts } from "../fields";
+import { SHELL_SCRIPT_FLAG } from "../free-text";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { isMirrorPod } from "./pods";
@@ -45,6 +47,7 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
     nodeName: text,
     image: text,
     emulates: z.number().nullable(),
+    settings: settingsRecord.optional(),
     isStatic: z.boolean(),
     annotationKeys: texts,
     terminating: z.boolean(),
@@ -63,13 +66,14 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
       containers.find(({ name }) => name === component) ??
       containers.find(({ image }) => image?.includes(component)) ??
       containers[0];
-    const flags = [...(container?.command ?? []), ...(container?.args ?? [])].join(" ");
-    const emulated = /--emulated-version[= ](?:kube=)?1\.(\d+)/.exec(flags);
+    const words = [...(container?.command ?? []), ...(container?.args ?? [])];
+    const emulated = /--emulated-version[= ](?:kube=)?1\.(\d+)/.exec(words.join(" "));
     return {
       component,
       nodeName: spec.nodeName,
       image: container?.image ?? "",
       emulates: emulated ? Number(emulated[1]) : null,
+      ...(words.at(-1) !== SHELL_SCRIPT_FLAG && { settings: settingsIn(words) }),
       isStatic: isMirrorPod(metadata) || (metadata.ownerReferences ?? []).some(({ kind }) => kind === "Node"),
       annotationKeys: component === "kube-apiserver" ? Object.keys(metadata.annotations ?? {}).sort() : NO_KEYS,
       terminating: Boolean(metadata.deletionTimestamp),

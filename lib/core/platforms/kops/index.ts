@@ -24,6 +24,14 @@ export const kops: Platform = {
   // It surges only on some clouds.
   nodeUpgrade: REPLACED_POOL,
   kubeProxy: "static-pod",
+  ownSettings: [
+    "--cloud-config",
+    "--cloud-provider",
+    "CSIMigrationAWS",
+    "CSIMigrationGCE",
+    "InTreePluginAWSUnregister",
+    "InTreePluginGCEUnregister",
+  ],
   retiredImages: ["Amazon Linux 2", "Ubuntu 20.04", "Debian 10"].map(droppedIn136),
   playbook: {
     ...genericPlaybook,

@@ -11,6 +11,7 @@ export const rke2: Platform = {
   title: "RKE2",
   versionStamp: /[+-]rke2/,
   kubeProxy: "static-pod",
+  ownSettings: ["CloudDualStackNodeIPs", "JobTrackingWithFinalizers"],
   controllersUseLocalServer: true,
   shipsRuntime: true,
   limits: [etcdNeedsPatchFirst],

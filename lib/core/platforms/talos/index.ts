@@ -14,5 +14,6 @@ export const talos: Platform = {
   controllersUseLocalServer: true,
   shipsRuntime: true,
   nodeUpgrade: { ...IN_PLACE, skipsMinors: "yes" },
+  ownSettings: ["--cloud-provider"],
   playbook: talosPlaybook,
 };

@@ -51,14 +51,13 @@ const LIMITS: readonly Limit[] = [
     source: "https://kubernetes.io/blog/2022/11/18/upcoming-changes-in-kubernetes-1-26/",
   },
   {
-    at: 39,
+    at: 38,
     runtime: "containerd",
     needs: [2, 0, 0],
     severity: "confirm",
     subject: "containerd 1.x",
     action: "upgrade containerd to 2.x",
-    message:
-      "The 1.39 kubelet is expected to need containerd 2.0 or later. That cut-off was announced for 1.38, and has been postponed before.",
+    message: "The 1.38 kubelet was announced to need containerd 2.0 or later. One report postpones that to 1.39.",
     fix: "Upgrade containerd to 2.x before the kubelet, or check the release notes and waive this.",
     source: "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/4033-group-driver-detection-over-cri",
   },

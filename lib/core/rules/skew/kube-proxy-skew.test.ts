@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { FORBIDDEN } from "@/lib/testing/clusters";
+import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { FORBIDDEN, listed } from "@/lib/testing/clusters";
 import { rawComponentPod } from "@/lib/testing/objects";
 import { checkNode, digest } from "@/lib/testing/outcomes";
 import { kubeProxySkew } from "./kube-proxy-skew";
@@ -44,7 +45,23 @@ test("a digest or forbidden pods are a gap, and nodeInfo is never judged", () =>
   expect(digest(checkNode(kubeProxySkew, { kubeProxyField: "v1.7.1" }, { pods: FORBIDDEN }))).toEqual(["failed on a"]);
 });
 
-test("no kube-proxy, or one built into k3s, passes", () => {
-  expect(digest(checkNode(kubeProxySkew, { kubeProxyField: "v1.7.1" }))).toEqual([]);
+test("one outside kube-system is judged, and the plan does not upgrade it", () => {
+  const outcomeWith = (tag) => {
+    const pod = rawComponentPod("kube-proxy", "a", tag);
+    const pods = listed(PODS, [{ ...pod, metadata: { ...pod.metadata, namespace: "network" } }]);
+    return checkNode(kubeProxySkew, { kubelet: "v1.34.0" }, { target: 35, evidence: { pods } });
+  };
+  expect(digest(outcomeWith("v1.34.0"))).toEqual([]);
+  expect(digest(outcomeWith("v1.31.0"))).toEqual(["blocker kube-proxy 1.31 at 35 on a"]);
+  expect(outcomeWith("v1.31.0").findings[0].resolvedByPlan).toBe(false);
+});
+
+test("where no pod shows one, it may run on the host, so the rule does not pass", () => {
+  const node = { kubelet: "v1.34.0", kubeProxyField: "v1.7.1" };
+  expect(digest(checkNode(kubeProxySkew, node, { target: 35 }))).toEqual(["not-applicable on a"]);
+});
+
+test("one that is built into k3s, or left to a provider, passes", () => {
+  expect(digest(checkNode(kubeProxySkew, { kubelet: "v1.34.1-gke.1" }, { target: 35 }))).toEqual([]);
   expect(digest(checkNode(kubeProxySkew, { kubelet: "v1.34.1+k3s1" }, { pods: FORBIDDEN }))).toEqual([]);
 });

@@ -7,14 +7,15 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { reachOf, skewOf, UPSTREAM_POLICY } from "@/lib/core/model/skew";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import type { Gap, Rule, RuleContext } from "../rule";
+import { kubeProxyElsewhere } from "./kube-proxy-elsewhere";
 import { controlPlaneGap, windowFinding } from "./skew-findings";
 
-export const kubeProxySkew: Rule<"componentPods"> = {
+export const kubeProxySkew: Rule<"componentPods" | "pods"> = {
   id: "kube-proxy-skew",
   title: "kube-proxy outside skew",
   summary: "A kube-proxy is too far from the API server or from its node's kubelet, today or on the way to the target.",
   source: UPSTREAM_POLICY.source,
-  needs: ["componentPods"],
+  needs: ["componentPods", "pods"],
   severities: ["blocker", "warning"],
   flagsNodes: true,
 
@@ -22,18 +23,23 @@ export const kubeProxySkew: Rule<"componentPods"> = {
     const { cluster } = context;
     const byMinor = new Map<Minor, ClusterNode[]>();
     const unjudged: ClusterNode[] = [];
+    const without: ClusterNode[] = [];
     for (const node of cluster.realNodes) {
       const proxy = cluster.kubeProxyOf(node);
       const minor = verifiedMinor(proxy);
       if (minor !== null) append(byMinor, minor, node);
-      else if (proxy.source !== "none") unjudged.push(node);
+      else (proxy.source === "none" ? without : unjudged).push(node);
     }
 
     const findings = [...byMinor].flatMap(([minor, nodes]) => [
       windowFinding("kube-proxy", minor, nodes, context) ?? [],
       kubeletFindings(minor, nodes, context),
     ]);
-    return { findings: findings.flat(), gap: gapOf(unjudged, byMinor.size > 0, context) };
+    const elsewhere = kubeProxyElsewhere(without, context);
+    return {
+      findings: [...findings.flat(), ...elsewhere.findings],
+      gap: gapOf(unjudged, byMinor.size > 0, context) ?? elsewhere.gap,
+    };
   },
 };
 

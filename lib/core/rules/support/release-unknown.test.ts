@@ -31,13 +31,13 @@ test("newer dates review no rule", () => {
 });
 
 test("a release that the provider's calendar lacks is not known to be offered, until the calendar has it", () => {
-  const server = "v1.36.1-eks-1";
+  const server = "v1.37.1-eks-1";
   expect(readinessFor({ server, nodes: [rawNode("a", { kubelet: server })] })).toMatchObject({
     verdict: "unknown",
-    summary: expect.stringContaining("EKS 1.37, which is not known to be offered"),
+    summary: expect.stringContaining("EKS 1.38, which is not known to be offered"),
   });
-  expect(check(37, server, listing("amazon-eks", "1.37"))).toEqual([]);
-  expect(check(37, "v1.37.0-eks-1")).toEqual([]);
+  expect(check(38, server, listing("amazon-eks", "1.38"))).toEqual([]);
+  expect(check(38, "v1.38.0-eks-1")).toEqual([]);
 });
 
 test("no target is no pass", () => {

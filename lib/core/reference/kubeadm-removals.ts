@@ -1,0 +1,15 @@
+// What kubeadm no longer takes in its own ClusterConfiguration, as of 2026-12-31. The gates up to 1.34 are from
+// `kubeadm init --help`, and the rest from third parties. No upgrade was run with any of them, so none can block.
+import type { Minor } from "@/lib/core/versions/kubernetes";
+
+export const KUBEADM_API_REMOVALS: ReadonlyMap<string, Minor> = new Map([
+  ["kubeadm.k8s.io/v1beta2", 27],
+  ["kubeadm.k8s.io/v1beta3", 37],
+]);
+
+export const KUBEADM_GATE_REMOVALS: ReadonlyMap<string, Minor> = new Map([
+  ["UpgradeAddonsBeforeControlPlane", 31],
+  ["EtcdLearnerMode", 33],
+  ["NodeLocalCRISocket", 37],
+  ["PublicKeysECDSA", 37],
+]);

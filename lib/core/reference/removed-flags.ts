@@ -1,0 +1,20 @@
+// The flags that each minor's components no longer take. Upstream has no list of them, so the table is kept by hand.
+import type { Minor } from "@/lib/core/versions/kubernetes";
+import table from "./removed-flags.json" with { type: "json" };
+
+export interface FlagRemoval {
+  readonly components: readonly string[];
+  /** The first minor that exits with "unknown flag". */
+  readonly removed: Minor;
+  readonly flags: readonly string[];
+  /** A further sentence for the plan, which tells of a kubelet's flags because no API shows them. */
+  readonly note?: string;
+  /** Neither a real binary nor its source has confirmed it. */
+  readonly unverified?: boolean;
+}
+
+export const FLAG_REMOVALS: readonly FlagRemoval[] = table.removals;
+
+export function removalOfFlag(component: string, flag: string): FlagRemoval | undefined {
+  return FLAG_REMOVALS.find(({ components, flags }) => components.includes(component) && flags.includes(flag));
+}

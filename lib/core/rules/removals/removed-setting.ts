@@ -1,0 +1,58 @@
+import { groupBy } from "@/lib/core/common/collections";
+import type { KubeadmConfig } from "@/lib/core/evidence/kinds/kubeadm-config";
+import { type ComponentPod, isControlPlanePod, versionOfPod } from "@/lib/core/model/component-pod";
+import { NO_TARGET } from "../nodes/node-limits";
+import { type Gap, notApplicable, type Rule, unchecked } from "../rule";
+import { settingFinding } from "./setting-finding";
+import { oldestMinorOf, usesInConfig, usesInPod } from "./setting-uses";
+
+export const removedSetting: Rule<"componentPods" | "kubeadmConfigs"> = {
+  id: "removed-setting",
+  title: "Removed gate or flag in use",
+  summary: "A feature gate, flag or configuration version that a component on the way to the target refuses.",
+  source: "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates-removed/",
+  needs: ["componentPods", "kubeadmConfigs"],
+  severities: ["blocker", "confirm", "info"],
+  flagsNodes: false,
+  check({ cluster, target, read }) {
+    const { platform, controlPlane } = cluster;
+    if (target === null) return unchecked(NO_TARGET);
+    if (platform.hosted) return notApplicable(`${platform.title} sets its components' gates and flags itself.`);
+    if (platform.controlPlane !== "static-pods") return unchecked(NOT_SHOWN);
+
+    const current = controlPlane?.oldest ?? target - 1;
+    const isBehind = (component: string): boolean => oldestMinorOf(component, cluster, current) < target;
+    if (current >= target && !isBehind("kubelet") && !isBehind("kube-proxy")) return unchecked(NO_NEW_MINOR);
+
+    const pods = read("componentPods").items;
+    const configs = read("kubeadmConfigs").items;
+    const uses = [
+      ...pods.flatMap((pod) => usesInPod(pod, current, target)),
+      ...configs.flatMap((config) => usesInConfig(config, (name) => oldestMinorOf(name, cluster, current), target)),
+    ].filter(({ setting }) => !platform.ownSettings?.includes(setting));
+    const moving = pods.filter((pod) => (versionOfPod(pod).minor ?? current) < target);
+    return {
+      findings: [...groupBy(uses, ({ setting }) => setting).values()].flatMap((each) => settingFinding(each, cluster)),
+      gap: unreadGap(moving, configs) ?? (pods.some(isControlPlanePod) ? undefined : NOT_SHOWN),
+    };
+  },
+};
+
+const NO_NEW_MINOR: Gap = { cause: "not-applicable", reason: "No component changes its minor." };
+
+const NOT_SHOWN: Gap = {
+  cause: "not-applicable",
+  reason: "The control plane has no pods in kube-system, so its gates and flags do not show.",
+};
+
+function unreadGap(pods: readonly ComponentPod[], configs: readonly KubeadmConfig[]): Gap | undefined {
+  const unparsed = configs.find(({ settings }) => settings === null);
+  if (unparsed) {
+    const reason = `The ConfigMap ${unparsed.name} in kube-system does not hold a valid configuration. Mend it, since kubeadm reads it too.`;
+    return { cause: "failed", reason };
+  }
+  const unread = pods.find(({ settings }) => !settings);
+  if (!unread) return undefined;
+  const reason = `The command line of ${unread.component} was not saved. Check the live cluster, or take a new snapshot of it.`;
+  return { cause: "no-input", reason };
+}

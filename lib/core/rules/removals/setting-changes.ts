@@ -1,0 +1,63 @@
+// What the tables say about one component's settings.
+import type { ComponentSettings } from "@/lib/core/model/component-settings";
+import { FEATURE_GATES, GATES_CONFIRMED_UP_TO, GATES_KNOWN_FROM } from "@/lib/core/reference/feature-gates";
+import { KUBEADM_GATE_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
+import { removalOfFlag } from "@/lib/core/reference/removed-flags";
+import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
+
+/** What one release does to one setting. */
+export interface SettingChange {
+  /** A gate's name, a flag, or a configuration's apiVersion. */
+  readonly setting: string;
+  readonly at: Minor;
+  readonly effect: "refused" | "may-be-refused" | "warns";
+  /** It follows the setting's name in a sentence: "is removed in 1.32". */
+  readonly description: string;
+}
+
+export function removal(setting: string, at: Minor, isConfirmed: boolean): SettingChange {
+  const description = `is ${isConfirmed ? "" : "reported to be "}removed in ${formatMinor(at)}`;
+  return { setting, at, effect: isConfirmed ? "refused" : "may-be-refused", description };
+}
+
+/** Every change to these settings, past or to come, for a component that is at `from` today. */
+export function changesTo(component: string, { flags, gates }: ComponentSettings, from: Minor): SettingChange[] {
+  const ofFlags = flags.flatMap((flag) => {
+    const row = removalOfFlag(component, flag);
+    return row ? removal(flag, row.removed, !row.unverified) : [];
+  });
+  const ofGates = Object.entries(gates).flatMap(([name, value]) =>
+    component === "kubeadm" ? changesToKubeadmGate(name) : changesToGate(name, value, from),
+  );
+  return [...ofFlags, ...ofGates];
+}
+
+function changesToKubeadmGate(name: string): SettingChange[] {
+  const removed = KUBEADM_GATE_REMOVALS.get(name);
+  return removed ? [removal(name, removed, false)] : [];
+}
+
+function changesToGate(setting: string, value: boolean, from: Minor): SettingChange[] {
+  const gate = FEATURE_GATES.get(setting);
+  if (!gate) {
+    const description = `is gone by ${formatMinor(GATES_KNOWN_FROM)} at the latest`;
+    return from < GATES_KNOWN_FROM ? [{ setting, at: from + 1, effect: "may-be-refused", description }] : [];
+  }
+  const { deprecated, locked, removed } = gate;
+  const changes: SettingChange[] = [];
+  if (locked) {
+    const isConfirmed = locked.since <= GATES_CONFIRMED_UP_TO;
+    changes.push({
+      setting,
+      at: locked.since,
+      effect: value === locked.to ? "warns" : isConfirmed ? "refused" : "may-be-refused",
+      description: `is ${isConfirmed ? "" : "reported to be "}locked to ${locked.to} from ${formatMinor(locked.since)}`,
+    });
+  }
+  if (deprecated) {
+    const description = `is deprecated from ${formatMinor(deprecated)}`;
+    changes.push({ setting, at: deprecated, effect: "warns", description });
+  }
+  if (removed) changes.push(removal(setting, removed, removed <= GATES_CONFIRMED_UP_TO));
+  return changes;
+}

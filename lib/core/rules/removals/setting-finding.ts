@@ -1,0 +1,60 @@
+import { least, unique } from "@/lib/core/common/collections";
+import { listOf } from "@/lib/core/common/text";
+import type { Cluster } from "@/lib/core/model/cluster";
+import { compareSeverity, type NewFinding } from "@/lib/core/model/finding";
+import { KUBEADM_API_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
+import type { SettingUse } from "./setting-uses";
+
+const SEVERITY_OF = { refused: "blocker", "may-be-refused": "confirm", warns: "info" } as const;
+
+const CONSEQUENCE_OF = {
+  refused: "A component that is given it does not start.",
+  "may-be-refused": "A component that is given it may not start.",
+  warns: "Setting it only logs a warning, until a later release removes it.",
+} as const;
+
+/** One finding for all the uses of one setting, about the worst change to it and then the first. */
+export function settingFinding(all: readonly SettingUse[], { realNodes }: Cluster): NewFinding[] {
+  const worst = least(all, (a, b) => compareSeverity(SEVERITY_OF[a.effect], SEVERITY_OF[b.effect]) || a.at - b.at);
+  if (!worst) return [];
+  const { setting, effect, description, at } = worst;
+  const uses = effect === "warns" ? all : all.filter((use) => use.effect !== "warns");
+  const nodeNames = new Set(uses.map(({ nodeName }) => nodeName));
+  const configMaps = unique(uses.flatMap(({ configMap }) => configMap ?? []));
+  const places = unique(uses.map(placeOf));
+  const isApiVersion = KUBEADM_API_REMOVALS.has(setting);
+  const named = `${isApiVersion ? "configuration version" : setting.startsWith("--") ? "flag" : "feature gate"} ${setting}`;
+  return [
+    {
+      severity: SEVERITY_OF[effect],
+      subject: setting,
+      nodes: realNodes.filter(({ name }) => nodeNames.has(name)),
+      objects: configMaps.map((name) => ({ kind: "ConfigMap", namespace: "kube-system", name })),
+      message: `The ${named} ${description}. ${CONSEQUENCE_OF[effect]} It is set ${listOf(places, places.length)}.`,
+      fix: isApiVersion ? MIGRATE : fixOf(uses),
+      at,
+      ...(effect === "warns"
+        ? { title: "Deprecated setting in use" }
+        : { blocks: "control-plane", action: `${isApiVersion ? "migrate from" : "remove"} the ${named}` }),
+    },
+  ];
+}
+
+function placeOf({ component, configMap }: SettingUse): string {
+  return configMap ? `for ${component} in the ConfigMap ${configMap}` : `on the command line of ${component}`;
+}
+
+const MIGRATE =
+  "Convert the ClusterConfiguration with today's kubeadm config migrate, and store it with kubeadm init phase upload-config kubeadm.";
+
+function fixOf(uses: readonly SettingUse[]): string {
+  const edits = uses.map(({ configMap }) =>
+    configMap
+      ? `Take it out with kubectl edit configmap ${configMap} -n kube-system.`
+      : "Take it out of the pod's manifest, and of the installer's configuration from which that is written.",
+  );
+  const ofKubelet = uses.some(({ component }) => component === "kubelet")
+    ? ["Each node gets the new configuration from kubeadm upgrade."]
+    : [];
+  return [...unique(edits), ...ofKubelet].join(" ");
+}

@@ -1,0 +1,60 @@
+// Where a setting that changes on the way to the target is set: in a component's pod, or in a ConfigMap of kubeadm's.
+import { least } from "@/lib/core/common/collections";
+import type { KubeadmConfig } from "@/lib/core/evidence/kinds/kubeadm-config";
+import type { Cluster } from "@/lib/core/model/cluster";
+import { type ComponentPod, versionOfPod } from "@/lib/core/model/component-pod";
+import { KUBEADM_API_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
+import type { Minor } from "@/lib/core/versions/kubernetes";
+import { changesTo, removal, type SettingChange } from "./setting-changes";
+
+export interface SettingUse extends SettingChange {
+  readonly component: string;
+  readonly nodeName?: string;
+  readonly configMap?: string;
+}
+
+export function usesInPod(pod: ComponentPod, current: Minor, target: Minor): SettingUse[] {
+  const { component, nodeName, settings, emulates } = pod;
+  if (!settings || pod.terminating) return [];
+  const from = emulates ?? versionOfPod(pod).minor ?? current;
+  // With a configuration file, kube-proxy ignores the gates of its command line.
+  const ignoresGates = component === "kube-proxy" && settings.flags.includes("--config");
+  return changesTo(component, ignoresGates ? { ...settings, gates: {} } : settings, from)
+    .filter(({ at }) => from < at && at <= target)
+    .map((change) => ({ ...change, component, nodeName }));
+}
+
+/** kubeadm writes a ConfigMap's settings out at each upgrade, so one that is refused already fails at the next. */
+export function usesInConfig(
+  config: KubeadmConfig,
+  oldestOf: (component: string) => Minor,
+  target: Minor,
+): SettingUse[] {
+  const ofSettings = Object.entries(config.settings ?? {}).flatMap(([component, settings]) => {
+    const from = oldestOf(component);
+    return changesTo(component, settings, from)
+      .filter(({ at, effect }) => from < target && at <= target && (from < at || effect !== "warns"))
+      .map((change) => ({ ...change, at: Math.max(change.at, from + 1), component }));
+  });
+  return [...ofSettings, ...apiVersionUse(config, oldestOf("kubeadm"), target)].map((use) => ({
+    ...use,
+    configMap: config.name,
+  }));
+}
+
+/** Each upgrade stores the configuration at kubeadm's newest version, so only the first hop can meet an old one. */
+function apiVersionUse({ apiVersion }: KubeadmConfig, from: Minor, target: Minor): SettingUse[] {
+  const removed = KUBEADM_API_REMOVALS.get(apiVersion ?? "");
+  if (!apiVersion || !removed || from >= target || removed > from + 1) return [];
+  return [{ ...removal(apiVersion, removed, false), at: from + 1, component: "kubeadm" }];
+}
+
+/** The minor of a component's oldest instance. */
+export function oldestMinorOf(component: string, { realNodes, componentPods }: Cluster, current: Minor): Minor {
+  const versions =
+    component === "kubelet"
+      ? realNodes.map(({ kubelet }) => kubelet)
+      : componentPods.items.filter((pod) => pod.component === component).map(versionOfPod);
+  const minors = versions.flatMap(({ minor }) => minor ?? []);
+  return least(minors, (a, b) => a - b) ?? current;
+}
