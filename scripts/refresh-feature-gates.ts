@@ -7,7 +7,12 @@ import { load } from "js-yaml";
 import * as z from "zod";
 import { unique } from "@/lib/core/common/collections";
 import type { FeatureGate } from "@/lib/core/reference/feature-gates";
-import { FEATURE_GATES, GATE_SOURCES, GATES_CONFIRMED_UP_TO, GATES_KNOWN_FROM } from "@/lib/core/reference/feature-gates";
+import {
+  FEATURE_GATES,
+  GATE_SOURCES,
+  GATES_CONFIRMED_UP_TO,
+  GATES_KNOWN_FROM,
+} from "@/lib/core/reference/feature-gates";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 
 const OUTPUT = "lib/core/reference/feature-gates.json";

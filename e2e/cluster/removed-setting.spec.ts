@@ -28,9 +28,14 @@ test("kubeadm's defaults raise nothing, and a removed flag or gate blocks, live 
 
   const cluster = await TestCluster.start({ minor: 32 });
   const resultOf = async (source: string[], input?: string) => {
-    const [{ findings, passed }] = JSON.parse((await runSkewboard(["check", "-o", "json", ...source], { input })).stdout).results;
+    const [{ findings, passed }] = JSON.parse(
+      (await runSkewboard(["check", "-o", "json", ...source], { input })).stdout,
+    ).results;
     const found = findings.filter(({ rule }) => rule === "removed-setting");
-    return [passed.includes("removed-setting"), ...found.map(({ severity, subject }) => `${severity} ${subject}`).sort()];
+    return [
+      passed.includes("removed-setting"),
+      ...found.map(({ severity, subject }) => `${severity} ${subject}`).sort(),
+    ];
   };
   const live = ["--kubeconfig", cluster.kubeconfig];
   try {

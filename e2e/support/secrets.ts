@@ -1,3 +1,4 @@
+import { kubeadmConfigMaps } from "@/lib/testing/kubeadm";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import type { TestCluster } from "./cluster";
 import { deployment, webhookConfiguration } from "./workloads";
@@ -36,6 +37,25 @@ export async function plantSecrets(cluster: TestCluster): Promise<void> {
   const objects = [
     rawNode("planted", { annotations }),
     rawComponentPod("kube-apiserver", "planted", "v1.34.3", ["--emulated-version", "1.33", `--token=${SECRET}`]),
+    rawComponentPod("kube-scheduler", "planted", "v1.34.3", [
+      ...[`--log-file=${SECRET}`, "--config", SECRET, `--${SECRET}`],
+      ...["--feature-gates", "KMSv1=true"],
+    ]),
+    ...kubeadmConfigMaps({
+      cluster: [
+        `apiServer: {extraArgs: [{name: cloud-config, value: ${SECRET}}, {name: feature-gates, value: KMSv1=true}]}`,
+        `scheduler: {extraArgs: {log-file: ${SECRET}}, extraEnvs: [{name: PASSWORD, value: ${SECRET}}]}`,
+        `controllerManager: # ${SECRET}`,
+      ].join("\n"),
+      kubelet: `featureGates: {KMSv1: true}\nstaticPodURLHeader: {Token: [${SECRET}]}`,
+      kubeProxy: `clientConnection: {kubeconfig: ${SECRET}}`,
+    }),
+    {
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { ...metadata, namespace: "kube-system" },
+      data: { kubelet: SECRET },
+    },
     { apiVersion: "v1", kind: "Pod", metadata: { ...metadata, namespace: "kube-system" }, spec: pod },
     { apiVersion: "v1", kind: "PersistentVolume", metadata, spec: volume },
     { apiVersion: "v1", kind: "Namespace", metadata },

@@ -15,6 +15,7 @@ export type Tool =
   | `kube-scheduler-1.${number}`
   | `kube-controller-manager-1.${number}`
   | `kube-proxy-1.${number}`
+  | `kubeadm-1.${number}`
   | `kubelet-1.${number}`
   | `kubectl-1.${number}`
   | "etcd"
@@ -27,7 +28,7 @@ export type Tool =
 
 export const ALL_TOOLS: readonly Tool[] = [
   ...TESTED_MINORS.flatMap((minor) => [`kube-apiserver-1.${minor}`, `kubectl-1.${minor}`] as const),
-  ...(["kube-scheduler-1.34", "kube-controller-manager-1.34"] as const),
+  ...(["kube-scheduler-1.34", "kube-controller-manager-1.34", "kubeadm-1.32"] as const),
   ...(["etcd", "helm", "openssl", "prometheus", "promtool", "chromium"] as const),
 ];
 

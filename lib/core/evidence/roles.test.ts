@@ -23,6 +23,18 @@ test("the inventory takes only nodes, the version and the pods of kube-system", 
   });
 });
 
+test("only kubeadm's ConfigMaps can be read", () => {
+  const rules = Object.values(rolesOf("readiness")).flat();
+  expect(rules.filter(({ resources }) => resources?.includes("configmaps"))).toEqual([
+    {
+      apiGroups: [""],
+      resources: ["configmaps"],
+      resourceNames: ["kubeadm-config", "kubelet-config", "kube-proxy"],
+      verbs: ["get"],
+    },
+  ]);
+});
+
 test("no tier can write, or read Secrets or a kubelet", () => {
   const rules = TIERS.flatMap((tier) => Object.values(rolesOf(tier)).flat());
   expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(["get", "list", "watch"]));

@@ -91,3 +91,7 @@ readiness:
     - apiGroups: [apps]
       resources: [daemonsets]
       verbs: [list]
+    - apiGroups: ['']
+      resources: [configmaps]
+      resourceNames: [kubeadm-config, kubelet-config, kube-proxy]
+      verbs: [get]

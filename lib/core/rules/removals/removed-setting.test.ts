@@ -41,7 +41,10 @@ test("a flag is judged for its own component", () => {
 });
 
 test("kube-proxy is judged from its own minor, and by its gates only without a configuration file", () => {
-  const proxy = (...words) => [pod("kube-apiserver", 33), pod("kube-proxy", 31, "--feature-gates=KMSv2=true", ...words)];
+  const proxy = (...words) => [
+    pod("kube-apiserver", 33),
+    pod("kube-proxy", 31, "--feature-gates=KMSv2=true", ...words),
+  ];
   expect(check(33, 33, { pods: proxy() })).toEqual(["blocker KMSv2 at 32 on a"]);
   expect(check(33, 33, { pods: proxy("--config=/config.conf") })).toEqual([]);
 });
