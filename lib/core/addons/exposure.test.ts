@@ -14,7 +14,10 @@ test.each<[NodeOptions, string[]]>([
   [{ kubelet: "v1.35.8" }, []],
   [{ kubelet: "v1.35.8", os: "Windows Server 2022 Datacenter" }, ["CVE-2026-76654"]],
   [{ kubelet: "v1.30.2-eks-1552ad0" }, ["CVE-2024-10220", "CVE-2025-0426"]],
-  [{ kubelet: "v1.30.9", runtime: "containerd://2.3.6" }, ["CVE-2025-0426", "CVE-2026-95839"]],
+  [
+    { kubelet: "v1.30.9", runtime: "containerd://2.3.6" },
+    ["CVE-2025-0426", "CVE-2026-95839", "GHSA-hc94-p972-ch66", "GHSA-8647-2jxj-p2rc", "GHSA-5p7c-hggf-c748"],
+  ],
   [{ kubelet: "v1.30", runtime: "containerd://1.7" }, []],
   [{ runtime: "docker://1.7.1" }, []],
   [{ kubelet: "v1.19.10-vk-azure-aci-1.4.8" }, []],
@@ -32,15 +35,15 @@ test("an advisory names the nearest fix, which may be on a later branch", () => 
 const release = (cycle: string, latest: string) => ({ cycle, released: null, end: null, extendedEnd: null, latest });
 const REFRESHED = overlay(BUNDLED_LIFECYCLE, {
   asOf: "2026-12-20",
-  products: { kubernetes: [release("1.35", "1.35.11"), release("1.36", "1.36.2"), release("1.38", "1.38.1")] },
+  products: { kubernetes: [release("1.35", "1.35.12"), release("1.36", "1.36.2"), release("1.39", "1.39.1")] },
 });
 
 test.each([
   ["v1.33.5-eks-113cf36", 8, 8],
   ["v1.33.13", 0, 0],
-  ["v1.35.10", 0, 1],
-  ["v1.36.1", 4, 4],
-  ["v1.38.0", undefined, 1],
+  ["v1.35.11", 0, 1],
+  ["v1.36.1", 6, 6],
+  ["v1.39.0", undefined, 1],
   ["v1.33", undefined, undefined],
   ["", undefined, undefined],
 ])("%s is %s patches behind, and %s after an update", (raw, bundled, refreshed) => {
@@ -50,5 +53,5 @@ test.each([
 
 test("the lag is as old as the patches that it was counted from", () => {
   const asOf = [BUNDLED_LIFECYCLE, REFRESHED].map((dates) => patchLagOf(parseKubernetesVersion("1.35.1"), dates)?.asOf);
-  expect(asOf).toEqual(["2026-09-23", "2026-12-20"]);
+  expect(asOf).toEqual(["2026-12-16", "2026-12-20"]);
 });

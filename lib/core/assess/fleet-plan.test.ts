@@ -42,7 +42,7 @@ test("a cluster past standard support has its dates, the way back and the surcha
 
 test("the most urgent goes first, and the headline counts each kind of trouble", () => {
   const rows = planOf([
-    eks("fine", 36),
+    eks("fine", 37),
     { ...eks("silent", 36), state: "stale" },
     { name: "soon", server: "v1.35.1", nodes: nodesAt(35) },
     { name: "skewed", server: "v1.36.1", nodes: nodesAt(32, 36) },

@@ -63,12 +63,12 @@ describe("the verdict", () => {
     [
       "forbidden budgets",
       { evidence: { budgets: FORBIDDEN } },
-      "Unknown: versions allow 1.35, but 1 rule could not be checked.",
+      "Unknown: kubelet versions allow 1.35, but 1 rule could not be checked.",
     ],
     [
       "no APIs in a file, where the target removes some",
       { server: "v1.33.1", nodes: nodesAt(33), evidence: { servedApis: missing("no-input", "Add it.") } },
-      "Unknown: versions allow 1.34, but",
+      "Unknown: kubelet versions allow 1.34, but",
     ],
     [
       "an unreadable kubelet",
@@ -92,8 +92,10 @@ describe("the verdict", () => {
 
   test("the sentence claims no more of the versions than the rules saw", () => {
     const evidence = { budgets: FORBIDDEN };
-    expect(readinessFor({ evidence }).summary).toMatch(/^Unknown: versions allow 1\.35, but/);
-    expect(readinessFor({ evidence, criteria: { skip: ["kube-proxy-skew"] } }).summary).toMatch(
+    const pods = ["a", "b"].map((node) => rawComponentPod("kube-proxy", node, "v1.34.3"));
+    expect(readinessFor({ evidence }).summary).toMatch(/^Unknown: kubelet versions allow 1\.35, but/);
+    expect(readinessFor({ evidence, pods }).summary).toMatch(/^Unknown: versions allow 1\.35, but/);
+    expect(readinessFor({ evidence, pods, criteria: { skip: ["kube-proxy-skew"] } }).summary).toMatch(
       /^Unknown: kubelet versions/,
     );
     expect(readinessFor({ evidence, criteria: { skip: ["kubelet-skew"] } }).summary).toMatch(

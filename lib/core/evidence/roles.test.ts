@@ -29,7 +29,7 @@ test("only kubeadm's ConfigMaps can be read", () => {
     {
       apiGroups: [""],
       resources: ["configmaps"],
-      resourceNames: ["kubeadm-config", "kubelet-config", "kube-proxy"],
+      resourceNames: ["kube-proxy", "kubeadm-config", "kubelet-config"],
       verbs: ["get"],
     },
   ]);
@@ -38,5 +38,5 @@ test("only kubeadm's ConfigMaps can be read", () => {
 test("no tier can write, or read Secrets or a kubelet", () => {
   const rules = TIERS.flatMap((tier) => Object.values(rolesOf(tier)).flat());
   expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(["get", "list", "watch"]));
-  expect(JSON.stringify(rules)).not.toMatch(/secrets|proxy|\*/);
+  expect(JSON.stringify(rules.map(({ resourceNames, ...rest }) => rest))).not.toMatch(/secrets|proxy|\*/);
 });

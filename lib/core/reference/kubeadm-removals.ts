@@ -2,6 +2,9 @@
 // `kubeadm init --help`, and the rest from third parties. No upgrade was run with any of them, so none can block.
 import type { Minor } from "@/lib/core/versions/kubernetes";
 
+/** Its name as a component, beside those that it configures. */
+export const KUBEADM = "kubeadm";
+
 export const KUBEADM_API_REMOVALS: ReadonlyMap<string, Minor> = new Map([
   ["kubeadm.k8s.io/v1beta2", 27],
   ["kubeadm.k8s.io/v1beta3", 37],

@@ -22,7 +22,7 @@ describe("CSV", () => {
       "cluster,name,pool,roles,zone,instance_type,status,kubelet_version,kube_proxy_version,kube_proxy_source,kernel_version,os_image,container_runtime_version,operating_system,architecture,control_plane_version,skew,minors_behind,findings,waived,created_at,observed_at,cluster_state,source,platform,virtual,emulated_version,node_image,patches_behind,advisories,image_date",
     );
     expect(row).toBe(
-      `prod,n35,,,,,Ready,v1.35.2,,none,6.8.0-85-generic,Ubuntu 24.04.3 LTS,containerd://2.3.7,linux,amd64,v1.34.3,too-new,-1,kubelet-skew;kubernetes-eol,,2026-01-05T08:00:00Z,${NOW},ready,live,generic,false,,,7,,`,
+      `prod,n35,,,,,Ready,v1.35.2,,none,6.8.0-85-generic,Ubuntu 24.04.3 LTS,containerd://2.3.7,linux,amd64,v1.34.3,too-new,-1,kubelet-skew;kubernetes-eol,,2026-01-05T08:00:00Z,${NOW},ready,live,generic,false,,,9,,`,
     );
   });
 

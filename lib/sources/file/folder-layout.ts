@@ -69,6 +69,7 @@ function kindsCalled(word: string): KindName[] {
   const resource = SHORT_NAMES.get(word) ?? word.replaceAll("-", "");
   return KIND_NAMES.filter((name) => {
     const kind = KINDS[name];
-    return isResourceKind(kind) && kind.resource === resource;
+    // A bundle's ConfigMaps are those of every application, and may hold secrets.
+    return isResourceKind(kind) && kind.resource === resource && !kind.documents;
   });
 }

@@ -93,5 +93,5 @@ readiness:
       verbs: [list]
     - apiGroups: ['']
       resources: [configmaps]
-      resourceNames: [kubeadm-config, kubelet-config, kube-proxy]
+      resourceNames: [kube-proxy, kubeadm-config, kubelet-config]
       verbs: [get]

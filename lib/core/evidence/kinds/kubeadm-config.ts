@@ -2,6 +2,7 @@ import { load } from "js-yaml";
 import * as z from "zod";
 import type { ComponentSettings } from "@/lib/core/model/component-settings";
 import { kubeadm } from "@/lib/core/platforms/kubeadm";
+import { KUBEADM } from "@/lib/core/reference/kubeadm-removals";
 import { settingsIn, settingsRecord } from "../component-settings";
 import { extraArgs, flag, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
@@ -31,9 +32,9 @@ type Configuration = z.output<typeof configuration>;
 
 /** `component` is the one that the document's own `featureGates` are for. */
 const DOCUMENTS = [
-  { name: "kubeadm-config", key: "ClusterConfiguration", component: "kubeadm" },
-  { name: "kubelet-config", key: "kubelet", component: "kubelet" },
   { name: "kube-proxy", key: "config.conf", component: "kube-proxy" },
+  { name: "kubeadm-config", key: "ClusterConfiguration", component: KUBEADM },
+  { name: "kubelet-config", key: "kubelet", component: "kubelet" },
 ] as const;
 
 export const KUBEADM_CONFIGS: ResourceKind<KubeadmConfig> = resourceKind({

@@ -1,5 +1,5 @@
 // Ranges come from each add-on's `source`, and ends of support from endoflife.date (MIT, see NOTICE).
-// docs/addons.md says how to refresh them.
+// docs/new-minor.md says how to refresh them.
 import type { AddonDefinition } from "./definition";
 import { DELIVERY } from "./delivery";
 import { NETWORKING } from "./networking";

@@ -1,4 +1,4 @@
-// docs/advisories.md says what belongs in this table, and how to refresh it.
+// docs/advisories.md says what belongs in this table, and docs/new-minor.md how to refresh it.
 import type { Triple } from "@/lib/core/versions/version";
 import type { Advisory, Component } from "./advisory";
 import { CONTAINERD } from "./containerd";

@@ -1,7 +1,7 @@
 // What the tables say about one component's settings.
 import type { ComponentSettings } from "@/lib/core/model/component-settings";
 import { FEATURE_GATES, GATES_CONFIRMED_UP_TO, GATES_KNOWN_FROM } from "@/lib/core/reference/feature-gates";
-import { KUBEADM_GATE_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
+import { KUBEADM, KUBEADM_GATE_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
 import { removalOfFlag } from "@/lib/core/reference/removed-flags";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 
@@ -27,7 +27,7 @@ export function changesTo(component: string, { flags, gates }: ComponentSettings
     return row ? removal(flag, row.removed, !row.unverified) : [];
   });
   const ofGates = Object.entries(gates).flatMap(([name, value]) =>
-    component === "kubeadm" ? changesToKubeadmGate(name) : changesToGate(name, value, from),
+    component === KUBEADM ? changesToKubeadmGate(name) : changesToGate(name, value, from),
   );
   return [...ofFlags, ...ofGates];
 }

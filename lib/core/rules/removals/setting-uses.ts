@@ -3,7 +3,7 @@ import { least } from "@/lib/core/common/collections";
 import type { KubeadmConfig } from "@/lib/core/evidence/kinds/kubeadm-config";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { type ComponentPod, versionOfPod } from "@/lib/core/model/component-pod";
-import { KUBEADM_API_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
+import { KUBEADM, KUBEADM_API_REMOVALS } from "@/lib/core/reference/kubeadm-removals";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { changesTo, removal, type SettingChange } from "./setting-changes";
 
@@ -36,7 +36,7 @@ export function usesInConfig(
       .filter(({ at, effect }) => from < target && at <= target && (from < at || effect !== "warns"))
       .map((change) => ({ ...change, at: Math.max(change.at, from + 1), component }));
   });
-  return [...ofSettings, ...apiVersionUse(config, oldestOf("kubeadm"), target)].map((use) => ({
+  return [...ofSettings, ...apiVersionUse(config, oldestOf(KUBEADM), target)].map((use) => ({
     ...use,
     configMap: config.name,
   }));
@@ -46,7 +46,7 @@ export function usesInConfig(
 function apiVersionUse({ apiVersion }: KubeadmConfig, from: Minor, target: Minor): SettingUse[] {
   const removed = KUBEADM_API_REMOVALS.get(apiVersion ?? "");
   if (!apiVersion || !removed || from >= target || removed > from + 1) return [];
-  return [{ ...removal(apiVersion, removed, false), at: from + 1, component: "kubeadm" }];
+  return [{ ...removal(apiVersion, removed, false), at: from + 1, component: KUBEADM }];
 }
 
 /** The minor of a component's oldest instance. */

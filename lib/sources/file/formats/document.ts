@@ -1,5 +1,5 @@
 import type { Problem } from "@/lib/core/common/problem";
-import type { ResourceKind } from "@/lib/core/evidence/kind";
+import { objectNamesOf, type ResourceKind } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { Contents } from "../contents";
 import { cutOff, malformed, type Place, refusal, USE_MANIFESTS, WHAT_TO_BRING } from "../refusals";
@@ -117,7 +117,10 @@ export class DocumentReader {
     // One that jq has cut down still gives the version.
     if (readClusterVersion(object, kind, this.contents) && !object.metadata) return;
     if (readApiUse(object, kind, place, this.contents)) return;
-    const kinds = kindsOfObject(kind, object.apiVersion);
+    const name = isRecord(object.metadata) ? String(object.metadata.name) : "";
+    const kinds = kindsOfObject(kind, object.apiVersion).filter(
+      ([, each]) => objectNamesOf(each)?.includes(name) ?? true,
+    );
     if (kinds.length === 0) {
       // Skipping it would drop a node. Cluster API's Machine has a nodeInfo too, but is of another group.
       if (kindByShape(object) === "Node" && !String(object.apiVersion).includes("/")) {
