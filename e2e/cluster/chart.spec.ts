@@ -173,12 +173,13 @@ test("the inventory tier does the inventory, and no more", async () => {
     "drain-blocked",
     "drain-stranded",
     "drain-caution",
-    "webhook-unavailable",
-    "removed-api",
-    "apiservice-unavailable",
     "daemonset-coverage",
+    "pod-refused",
+    "webhook-unavailable",
+    "apiservice-unavailable",
     "addon-compat",
     "addon-eol",
+    "crd-stored-version",
   ]);
 
   expect(await rightsOf("inventory", "default")).toEqual(["nodes [list watch]"]);
