@@ -12,7 +12,7 @@ import { Version } from "@/components/ui/version";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
-import { surchargeWords, tagsOf, wayBack } from "@/lib/core/report/fleet-wording";
+import { blockersSentence, surchargeWords, tagsOf, wayBack } from "@/lib/core/report/fleet-wording";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import type { SortKey } from "./arrange";
 import { ConnectButton, DisconnectButton } from "./connect";
@@ -176,6 +176,7 @@ function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): Rea
           <span className="hidden print:inline">{formatInstant(judgedAt)}</span>
         </span>
       )}
+      <span className="block text-xs text-muted">{blockersSentence(row)}</span>
     </Link>
   );
 }

@@ -10,12 +10,12 @@ import { ClusterRow, HEADINGS } from "./cluster-row";
 import { TodayLabel } from "./support-bar";
 
 const WIDTHS: Record<SortKey, string> = {
-  name: "w-[18%] print:w-[21%]",
-  minor: "w-[20%] print:w-[16%]",
-  support: "w-[16%] print:w-[15.5%]",
-  hops: "w-[12%] print:w-[11%]",
+  name: "w-[23%] print:w-[21%]",
+  minor: "w-[18%] print:w-[17.5%]",
+  support: "w-[15%] print:w-[17%]",
+  hops: "w-[12%] print:w-[9.5%]",
   verdict: "",
-  cost: "w-32 print:w-[10%]",
+  cost: "w-32 print:w-[12%]",
 };
 
 interface TableProps {

@@ -14,7 +14,7 @@ test("the fleet's plan fills in, sorts, filters by tag and exports what it shows
   const { url } = await serve(["--config", settings]);
   const names = page.getByRole("rowheader").getByRole("link");
   await page.goto(`${url}/fleet`);
-  await expect(page.getByRole("row", { name: /^shop-prod/ })).toContainText("replace the Amazon Linux 2 pool");
+  await expect(page.getByRole("row", { name: /^shop-prod/ })).toContainText(/blocked for 1\.36.*Node image retired/);
   await expect(headline(page)).toContainText(/^Of 3 clusters: .*blocked from the next minor/);
 
   await page.getByRole("button", { name: "Cluster", exact: true }).click();

@@ -87,11 +87,7 @@ test("a cluster whose extended support is ending is not also called ended", () =
   const [row] = planOf([eks("shop", 33)], [{ context: "shop", tags: {}, extendedSupport: true }], {
     today: "2027-06-01",
   });
-  expect([row.support, ...supportWords(row)]).toEqual([
-    "ending",
-    "extended ends 2027-07-29",
-    "standard was until 2026-07-29",
-  ]);
+  expect([row.support, ...supportWords(row)]).toEqual(["ending", "extended ends 2027-07-29", "standard to 2026-07-29"]);
 });
 
 test("the headline says when it leaves out contexts that are not connected", () => {
@@ -151,4 +147,10 @@ describe("a view of the fleet", () => {
       ]),
     );
   });
+});
+
+test("a row names each kind of blocker once", () => {
+  const [row] = planOf([{ nodes: nodesAt(29, 30, 34) }]);
+  expect(row.blockers).toEqual(["Kubelet outside skew"]);
+  expect(toMarkdown([fleetReport([row], "2026-12-25")])).toContain("Kubelet outside skew.");
 });

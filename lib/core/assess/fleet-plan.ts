@@ -1,5 +1,6 @@
 // What must be upgraded, by when, and what waiting costs.
 
+import { unique } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { settingsOf } from "@/lib/core/model/cluster-settings";
@@ -47,6 +48,7 @@ export function fleetPlanOf(clusters: readonly Judged[], criteria: Criteria): Fl
       target: verdict?.target ?? null,
       verdict: verdict?.verdict ?? "unknown",
       summary: verdict?.summary ?? null,
+      blockers: unique(verdict?.findings.flatMap(({ severity, title }) => (severity === "blocker" ? title : [])) ?? []),
       judgedAt: verdict?.judgedAt ?? null,
     };
   });

@@ -29,6 +29,7 @@ export const fleetRowSchema = z.object({
   target: text.describe("The minor that the verdict is for"),
   verdict: readinessSchema.shape.verdict,
   summary: text.describe("The verdict's sentence; null while there is no verdict"),
+  blockers: z.array(z.string()).describe("The titles of the findings that block it, each once"),
   judgedAt: text,
   extendedCostPerMonthUsd: count.describe("The list surcharge, once standard support has ended"),
   comingCostPerMonthUsd: count.describe("The list surcharge that will start after standardEnds"),

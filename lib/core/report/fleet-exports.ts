@@ -17,6 +17,7 @@ import {
 } from "./document/model";
 import { type FleetView, filterSentence, groupsOf } from "./fleet-view";
 import {
+  blockersSentence,
   fleetHeadline,
   groupTotals,
   judgedWords,
@@ -53,6 +54,7 @@ const CSV_COLUMNS: Record<string, (row: FleetRow) => CsvCell> = {
   owners: (row) => row.owners.join(";"),
   supported_minor: (row) => row.supportedMinor,
   coming_cost_per_month_usd: (row) => row.comingCostPerMonthUsd,
+  blockers: (row) => row.blockers.join(";"),
 };
 
 /** With `groupBy`, each group's rows stand together. */
@@ -65,8 +67,22 @@ export function toFleetCsv(rows: readonly FleetRow[], view: FleetView = {}): str
 const VERDICT_TONES = { ready: "good", blocked: "bad", unknown: "confirm" } as const;
 const SUPPORT_TONES = { supported: "good", ending: "warning", ended: "bad", unknown: "neutral" } as const;
 
-function withAside([main, aside]: readonly [string?, string?]): Text {
-  return [main ?? "", aside ? muted(aside) : ""];
+function withAside([main, aside]: readonly [Inline?, string?]): Text {
+  if (!aside) return main ?? "";
+  return main ? [main, muted(`(${aside})`)] : muted(aside);
+}
+
+/** The summary's first word is the verdict. */
+function nextUpgrade(row: FleetRow): Text {
+  if (row.summary === null) return verdictWords(row) ?? "";
+  const [verdict = "", ...rest] = row.summary.split(" ");
+  const judged = judgedWords(row);
+  return [
+    badge(verdict, VERDICT_TONES[row.verdict]),
+    rest.join(" "),
+    blockersSentence(row) ?? "",
+    judged ? muted(`As of ${judged}.`) : "",
+  ];
 }
 
 const REPORT_COLUMNS: Readonly<Record<string, (row: FleetRow) => Text>> = {
@@ -76,19 +92,11 @@ const REPORT_COLUMNS: Readonly<Record<string, (row: FleetRow) => Text>> = {
   Nodes: (row) => nodesWords(row) ?? "",
   Support: (row) => {
     const [counted, other] = supportWords(row);
-    return [badge(counted, SUPPORT_TONES[row.support]), other ? muted(other) : ""];
+    return withAside([badge(counted, SUPPORT_TONES[row.support]), other]);
   },
   "Back to support": (row) => withAside(wayBack(row)),
   Surcharge: (row) => withAside(surchargeWords(row)),
-  "Next upgrade": (row) => {
-    const judged = judgedWords(row);
-    const sentence = verdictWords(row)?.replace(/^(Blocked|Ready|Unknown:) /, "") ?? "";
-    return [
-      row.summary ? badge(row.verdict, VERDICT_TONES[row.verdict]) : "",
-      sentence,
-      judged ? muted(`As of ${judged}.`) : "",
-    ];
-  },
+  "Next upgrade": nextUpgrade,
 };
 
 function supportBar(rows: readonly FleetRow[]): Inline | null {

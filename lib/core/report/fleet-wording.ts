@@ -130,17 +130,11 @@ export function wayBack({ supportedMinor, hopsToSupport, drainsToSupport }: Flee
 }
 
 /** The date that counts, and then the other one. */
-export function supportWords({
-  support,
-  standardSupport,
-  supportEnds,
-  standardEnds,
-  extendedEnds,
-}: FleetRow): [string, string?] {
+export function supportWords({ support, supportEnds, standardEnds, extendedEnds }: FleetRow): [string, string?] {
   if (supportEnds === null) return [support === "ended" ? "ended long ago" : "no date known"];
   const counted = `${support === "ended" ? "ended" : "ends"} ${supportEnds}`;
-  if (supportEnds === standardEnds) return extendedEnds ? [counted, `extended until ${extendedEnds}`] : [counted];
-  return [`extended ${counted}`, `standard ${standardSupport === "ended" ? "was " : ""}until ${standardEnds}`];
+  if (supportEnds === standardEnds) return extendedEnds ? [counted, `extended to ${extendedEnds}`] : [counted];
+  return [`extended ${counted}`, `standard to ${standardEnds}`];
 }
 
 /** The surcharge and, if it has yet to start, when it will. */
@@ -169,4 +163,9 @@ export function judgedWords({ judgedAt }: FleetRow): string | null {
 
 export function verdictWords({ summary, error, state }: FleetRow): string | null {
   return summary ?? error?.message ?? (state === "idle" ? "Not connected." : null);
+}
+
+/** The verdict's sentence only counts them. Null if there are none. */
+export function blockersSentence({ blockers }: FleetRow): string | null {
+  return blockers.length > 0 ? `${blockers.join("; ")}.` : null;
 }
