@@ -30,8 +30,8 @@ test("a CVE's id leads to the nodes below its fix, to its advisory, and to their
   await page.getByRole("searchbox").fill("cve-2026-53488");
   await expect(rowNames(page).filter({ hasText: /below|fixed|older/ })).toHaveText([/below-1/, /below-2/]);
   const rows = parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true });
-  // The nodes are at 1.34.3, and 1.34.12 is the newest patch that is bundled.
-  const expected = { advisories: expect.stringContaining("CVE-2026-53488"), patches_behind: "9" };
+  // The nodes are at 1.34.3, and 1.34.13 is the newest patch that is bundled.
+  const expected = { advisories: expect.stringContaining("CVE-2026-53488"), patches_behind: "10" };
   expect(rows).toMatchObject([
     { name: "below-1", ...expected },
     { name: "below-2", ...expected },
