@@ -12,15 +12,26 @@ export interface ReleaseNote {
   readonly text: string;
 }
 
-export const RELEASE_NOTES: readonly ReleaseNote[] = FLAG_REMOVALS.filter(({ components }) =>
-  components.includes("kubelet"),
-).map(({ removed, flags, note, unverified }) => ({
-  minor: removed,
-  text: [
-    `A ${formatMinor(removed)} kubelet ${unverified ? "is reported to refuse" : "refuses"} ${listOf(flags, flags.length)}.`,
-    note ?? [],
-    "Check the kubelet's flags first, or it may not start.",
-  ]
-    .flat()
-    .join(" "),
-}));
+const OF_FLAGS: readonly ReleaseNote[] = FLAG_REMOVALS.filter(({ components }) => components.includes("kubelet")).map(
+  ({ removed, flags, note, unverified }) => ({
+    minor: removed,
+    text: [
+      `A ${formatMinor(removed)} kubelet ${unverified ? "is reported to refuse" : "refuses"} ${listOf(flags, flags.length)}.`,
+      note ?? [],
+      "Check the kubelet's flags first, or it may not start.",
+    ]
+      .flat()
+      .join(" "),
+  }),
+);
+
+/** From Kubernetes' previews of these releases. */
+const ANNOUNCED: readonly ReleaseNote[] = [
+  { minor: 37, text: "A 1.37 kubelet was announced to refuse static pods that use a Secret or a ConfigMap." },
+  {
+    minor: 38,
+    text: "A 1.38 kubelet was announced to refuse cgroupDriver in its configuration. Check the release notes first.",
+  },
+];
+
+export const RELEASE_NOTES: readonly ReleaseNote[] = [...OF_FLAGS, ...ANNOUNCED];
