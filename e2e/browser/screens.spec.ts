@@ -11,7 +11,7 @@ const SCREENS = {
   "/history?against=sample-gke-data": "on one side only",
   "/?cluster=sample-kubeadm-fra&at=30d&node=fra-cp-01": "There when history begins",
   "/history/advisories": "Oldest exposure",
-  "/history/advisories?id=CVE-2026-53488": "Exposed nodes over time",
+  "/history/advisories?id=CVE-2024-40635": "Exposed nodes over time",
   "/fleet": "sample-gke-data",
   "/import": "Collect everything",
 };
