@@ -63,11 +63,12 @@ test("a mixed fleet, from the API server to the CSV and the verdict", async ({ p
 
   await test.step("without the too-old node, one target is ready and another is blocked", async () => {
     await page.getByRole("link", { name: "Readiness" }).click();
-    await expect(headline(page)).toContainText("Blocked for 1.35: roll 1 node of legacy");
+    await expect(headline(page)).toContainText(/^Blocked for 1\.35: .* which the plan does/);
+    await expect(page.getByRole("region", { name: "The plan handles" })).toContainText("1 node in legacy");
     await cluster.deleteNode("legacy-1");
     await expect(headline(page)).toContainText("Ready for 1.35");
     await page.getByRole("radio", { name: /^1\.36 blocked/ }).click();
-    await expect(headline(page)).toHaveText("Blocked for 1.36: roll 1 node of batch first.");
+    await expect(headline(page)).toHaveText(/^Blocked for 1\.36: .* which the plan does/);
     await page.getByRole("link", { name: "1 node in batch" }).first().click();
     await expect(rowNames(page)).toHaveText(["batch 1", "batch-1"]);
   });
@@ -88,8 +89,8 @@ test("with only the right to list nodes it is useful, and names what would fill 
   await expect(rowOf(page, "batch-1")).toContainText("v1.32.9unverified");
 
   await page.getByRole("link", { name: "Readiness" }).click();
-  await expect(headline(page)).toContainText("Kubelet versions allow 1.35, but");
-  await expect(page.getByRole("region", { name: "Limits of the verdict" })).toContainText("poddisruptionbudgets");
+  await expect(headline(page)).toContainText("Unknown: kubelet versions allow 1.35, but");
+  await expect(page.getByRole("region", { name: "Missing evidence" })).toContainText("poddisruptionbudgets");
   await expectAccessible(page);
   await page.getByRole("switch", { name: "Nodes only" }).click();
   const beyondNodes = RULES.filter((rule) => !needsOnlyNodes(rule)).length;

@@ -15,7 +15,7 @@ test("a budget blocks, links to its node, and clears when read again", async ({ 
   );
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
   await page.goto(`${url}/readiness`);
-  await expect(headline(page)).toHaveText("Blocked for 1.35: loosen the budget shop/web first.");
+  await expect(headline(page)).toHaveText("Blocked for 1.35: 1 thing must be fixed first (Budget blocks a drain).");
   await expect(page.getByRole("list", { name: "Steps" }).getByRole("listitem")).toContainText([
     "Loosen the budget shop/web",
     "control plane",
@@ -29,6 +29,20 @@ test("a budget blocks, links to its node, and clears when read again", async ({ 
   await page.goBack();
   await page.getByRole("button", { name: "Read again" }).click();
   await expect(headline(page)).toHaveText("Ready for 1.35, with 1 warning.");
+});
+
+test("the first screenful has the verdict and every cause that needs a person", async ({ page, serve }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await page.goto(`${(await serve([])).url}/readiness?cluster=sample-kubeadm-fra`);
+  await expect(headline(page)).toContainText("3 things must be fixed and 2 confirmed first");
+  const causes = page.getByRole("region", { name: "Fix first" }).getByRole("heading", { level: 3 });
+  await expect(causes).toHaveCount(5);
+  await expect(causes.last()).toBeInViewport({ ratio: 1 });
+  const parts = ["Fix first", "The plan handles", "Plan", "Warnings", "Not checked", "Passed"];
+  await expect(page.getByRole("heading", { level: 2 })).toContainText(parts);
+  await expect(page.getByRole("region", { name: "Passed" })).toContainText("Aggregated APIs are available");
+  const picture = page.getByRole("region", { name: "The plan as a picture" });
+  expect(await picture.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
 
 test("a roll and a patch are judged and planned like a minor", async ({ page, serve }) => {
@@ -63,13 +77,15 @@ test("the plan shows what a strategy saves, and the files are made of what it sh
   const drains = await page.getByText(/^\d+ drains in lockstep/).textContent();
   const summary = await headline(page).textContent();
   await page.route("**/api/**", (route) => route.abort());
-  const ticket = await downloadFrom(page, "Download Markdown");
-  for (const text of ["# Upgrade readiness: sample-eks-shop, 1.35 to 1.37", summary, drains]) {
-    expect(ticket).toContain(text);
+  for (const format of ["Markdown", "HTML"]) {
+    const report = await downloadFrom(page, `Download ${format}`);
+    for (const text of ["Upgrade readiness: sample-eks-shop, 1.35 to 1.37", summary, drains]) {
+      expect(report).toContain(text);
+    }
   }
 });
 
-test("a step shows one command, and what is filled in reaches it, Copy and the script", async ({
+test("an opened step shows one command, and what is filled in reaches it, Copy and the script", async ({
   page,
   context,
   serve,
@@ -79,6 +95,7 @@ test("a step shows one command, and what is filled in reaches it, Copy and the s
   const step = page
     .getByRole("list", { name: "Steps" })
     .getByRole("listitem")
+    .locator("details")
     .filter({ hasText: "the control plane to" });
   await page.getByLabel("Cluster name").fill("shop; reboot");
   await expect(page.getByLabel("Cluster name")).toHaveAccessibleDescription(/Use only letters/);
@@ -87,7 +104,9 @@ test("a step shows one command, and what is filled in reaches it, Copy and the s
   await page.getByLabel("kubectl context").fill("shop");
   await page.getByLabel("AWS region").fill("eu-west-1");
   const command = "aws eks update-cluster-version --name shop --region eu-west-1 --kubernetes-version 1.36";
-  await expect(step.locator("pre")).toHaveText(command);
+  await expect(step.locator("pre")).toBeHidden();
+  await page.getByRole("link", { name: /^→ 1\.36 step/ }).first().click();
+  await expect(step.locator("pre")).toHaveText(command, { useInnerText: true });
 
   await step.getByRole("button", { name: /^Copy/ }).click();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
@@ -102,7 +121,7 @@ test("a step shows one command, and what is filled in reaches it, Copy and the s
   expect(await downloadFrom(page, "Download script")).toMatch(/^#!.*if ask .*--name shop --region eu-west-1/s);
 });
 
-test("a finding's waiver works as copied, and then stands by the verdict on a phone", async ({ page, serve }, info) => {
+test("a finding's waiver works as copied, and then is counted by the verdict on a phone", async ({ page, serve }, info) => {
   const path = "/readiness?cluster=sample-eks-shop";
   await page.goto((await serve([])).url + path);
   const finding = page.getByRole("listitem").filter({ hasText: "EKS offers no Amazon Linux 2 image" });
@@ -116,6 +135,9 @@ test("a finding's waiver works as copied, and then stands by the verdict on a ph
   await page.goto((await serve(["--config", settings])).url + path);
   const waived = page.getByRole("list", { name: "Waived" });
   await expect(waived).toContainText(/EKS offers no Amazon Linux 2 image.*Waived until \d{4}.*We build it/);
+  const count = page.getByRole("link", { name: "1 waived finding" });
+  await expect(count).toBeInViewport();
+  await count.click();
   await expect(waived).toBeInViewport();
 });
 

@@ -3,7 +3,7 @@ import { clustersSchema, importedSchema, inventorySchema } from "@/lib/core/inve
 import { AS_OF, expect, mixedFleet, test } from "../support/fixtures";
 import { runSkewboard } from "../support/skewboard";
 
-const withoutTimes = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:]+\.\d+Z/g, "TIME");
+const withoutTimes = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "TIME");
 const jsonOf = (text: string) => JSON.parse(withoutTimes(text));
 
 test("the routes and the commands give one answer, in the documented shapes", async ({ startCluster, serve }) => {
@@ -20,7 +20,9 @@ test("the routes and the commands give one answer, in the documented shapes", as
   expect(jsonOf(await run("check", "--target", "1.36", "--strategy", "lockstep", "-o", "json"))).toEqual({
     results: [readiness],
   });
-  expect(withoutTimes(await run("check", "-o", "markdown"))).toBe(withoutTimes(await get("readiness?format=markdown")));
+  for (const format of ["markdown", "html"]) {
+    expect(withoutTimes(await run("check", "-o", format))).toBe(withoutTimes(await get(`readiness?format=${format}`)));
+  }
 
   const inventory = jsonOf(await get("nodes?groupBy=zone&pool=web&pool=batch&selector=team!%3Dbatch&q=1.34"));
   expect(inventorySchema.parse(inventory)).toEqual(inventory);

@@ -49,7 +49,7 @@ test("check's exit code is the first of 2, 1, 3, 0 that applies", async ({ start
   );
   expect(await run("check --strict")).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("Waived until 2026-01-15: Being repaired"),
+    stdout: expect.stringMatching(/Waived\s+until\s+2026-01-15:\s+Being\s+repaired/),
   });
 });
 
@@ -128,6 +128,7 @@ test("a cluster's text cannot drive a terminal", async () => {
     "check",
     "check -o json",
     "check -o markdown",
+    "check -o html",
     "check -o junit",
   ]) {
     const { stdout, stderr } = await runSkewboard([...args.split(" "), "-f", "-", "--control-plane", "1.34"], {
