@@ -63,7 +63,7 @@ function Reasons({ groups }: { groups: readonly UncheckedGroup[] }): ReactNode {
         <li key={reason}>
           {decisive && <Badge tone="confirm">needed</Badge>} {reason}{" "}
           <span title={rules.join(", ")} className="text-muted">
-            ({rules.map(checkTitle).join("; ")})
+            {rules.length === 1 ? "Check" : "Checks"}: {rules.map((rule) => `“${checkTitle(rule)}”`).join(", ")}
           </span>
         </li>
       ))}

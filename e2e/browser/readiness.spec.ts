@@ -105,7 +105,10 @@ test("an opened step shows one command, and what is filled in reaches it, Copy a
   await page.getByLabel("AWS region").fill("eu-west-1");
   const command = "aws eks update-cluster-version --name shop --region eu-west-1 --kubernetes-version 1.36";
   await expect(step.locator("pre")).toBeHidden();
-  await page.getByRole("link", { name: /^→ 1\.36 step/ }).first().click();
+  await page
+    .getByRole("link", { name: /^→ 1\.36 step/ })
+    .first()
+    .click();
   await expect(step.locator("pre")).toHaveText(command, { useInnerText: true });
 
   await step.getByRole("button", { name: /^Copy/ }).click();
@@ -121,7 +124,10 @@ test("an opened step shows one command, and what is filled in reaches it, Copy a
   expect(await downloadFrom(page, "Download script")).toMatch(/^#!.*if ask .*--name shop --region eu-west-1/s);
 });
 
-test("a finding's waiver works as copied, and then is counted by the verdict on a phone", async ({ page, serve }, info) => {
+test("a finding's waiver works as copied, and then is counted by the verdict on a phone", async ({
+  page,
+  serve,
+}, info) => {
   const path = "/readiness?cluster=sample-eks-shop";
   await page.goto((await serve([])).url + path);
   const finding = page.getByRole("listitem").filter({ hasText: "EKS offers no Amazon Linux 2 image" });

@@ -49,7 +49,10 @@ test("for 20 nodes with two blockers, the decision fits on one A4 page", async (
   await page.locator(".appendix").evaluateAll((appendices) => {
     for (const appendix of appendices) appendix.remove();
   });
-  await expect(page.getByRole("row").filter({ hasText: "allows no eviction" })).toContainText(["billing-team", "shop-team"]);
+  await expect(page.getByRole("row").filter({ hasText: "allows no eviction" })).toContainText([
+    "billing-team",
+    "shop-team",
+  ]);
   for (const text of ["Blocked for 1.35", "Downtime:", "point of no return", "cert-manager", "Istio"]) {
     await expect(page.getByRole("main")).toContainText(text);
   }

@@ -33,9 +33,10 @@ export function findingTitle({ title, subject }: Pick<FindingRecord, "title" | "
   return subject ? `${title}: ${subject}` : title;
 }
 
-/** Under its cause's title, a finding's subject is added only where its message does not name it. */
+/** The subject is added only where the message neither names it nor opens with a label of its own, as "Cordoned:". */
 export function messageWithSubject({ message, subject }: FindingRecord): string {
-  return subject === null || message.toLowerCase().includes(subject.toLowerCase()) ? message : `${subject}: ${message}`;
+  if (subject === null || /^[\w ]{1,12}: /.test(message)) return message;
+  return message.toLowerCase().includes(subject.toLowerCase()) ? message : `${subject}: ${message}`;
 }
 
 export function waiverSentence({ reason, until }: Readiness["waived"][number]): string {

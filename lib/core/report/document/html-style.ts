@@ -37,6 +37,7 @@ th, td { padding: .3em .9em .3em 0; border-bottom: 1px solid var(--line); text-a
 th { color: var(--muted); font-size: .88em; font-weight: 500; vertical-align: bottom; }
 tr, li { break-inside: avoid; }
 .wide { font-size: .9em; }
+.wide .muted { display: block; }
 .whole { white-space: nowrap; }
 pre { padding: .5em .7em; background: var(--raised); font: .85em/1.45 ui-monospace, monospace; white-space: pre-wrap; }
 summary { margin-top: .4em; color: var(--muted); cursor: pointer; }
@@ -47,7 +48,7 @@ summary { margin-top: .4em; color: var(--muted); cursor: pointer; }
   article + article, .appendix { margin-top: 0; }
   .table { overflow: visible; }
   .wide { font-size: .8em; }
-  td { max-width: 28em; }
+  td { max-width: 40em; }
   summary { list-style: none; }
   ::details-content { content-visibility: visible; }
 }

@@ -64,7 +64,8 @@ function textIn(text: Text): string {
 
 /** A browser would break a date or a version at its hyphen, to give a longer cell more room. */
 function cellIn(cell: Text): string {
-  const isShort = typeof cell === "string" && /^\S{1,24}$/.test(cell) && cell.includes("-");
+  const [only, ...others] = inlinesOf(cell);
+  const isShort = typeof only === "string" && others.length === 0 && /^\S{1,24}$/.test(only) && only.includes("-");
   return element("td", textIn(cell), isShort ? { class: "whole" } : {});
 }
 

@@ -119,7 +119,7 @@ export function caveatCounts(
 export function dataSentence({ source, savedAt, observedAt, workloadsReadAt, platform }: Readiness): string | null {
   if (platform === null) return null;
   if (source === "file") {
-    return `The data is from files${savedAt ? `, and dates from ${formatTime(savedAt)}` : " that do not say when they were saved"}.`;
+    return `The data is from files${savedAt ? `, and dates from ${formatTime(savedAt)} or later` : " that do not say when they were saved"}.`;
   }
   const pods = workloadsReadAt ? `, and pods at ${formatTime(workloadsReadAt)}` : "";
   return observedAt && `Nodes were read at ${formatTime(observedAt)}${pods}.`;

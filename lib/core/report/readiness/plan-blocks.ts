@@ -7,7 +7,7 @@ import { effectLines } from "../drain-effect";
 import { drainsSentence, nodesOfStep, noReturnSentence, notesOfStep } from "../wording";
 import { hopsOf, moveInWords, type Upgrade } from "./plan-grid";
 
-const MOST_NAMED_NODES = 20;
+const MOST_NAMED_NODES = 4;
 
 /** The steps with their main commands. The scripts are left to `scriptBlocks`. */
 export function planBlocks(readiness: Readiness): Block[] {
@@ -61,7 +61,8 @@ function picture(readiness: Readiness): Block[] {
 }
 
 function noteBlocks({ text, commands }: Readiness["planNotes"][number]): Block[] {
-  return [...paragraph(text), ...shell(commands)];
+  const isScript = commands.join("\n").split("\n").length > 3;
+  return [...paragraph(text), ...(isScript ? folded("Its script", shell(commands)) : shell(commands))];
 }
 
 function stepBlock(step: Step, number: number): Block {

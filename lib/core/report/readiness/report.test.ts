@@ -67,7 +67,9 @@ test("a file's data has the file's time, or none", async () => {
   const node = rawNode("a");
   const conditions = [{ type: "Ready", status: "True", lastHeartbeatTime: "2026-03-04T05:06:07Z" }];
   const dump = JSON.stringify({ ...node, status: { ...node.status, conditions } });
-  expect(ticketOf(await judge(dump))).toContain("The data is from files, and dates from 2026-03-04T05:06:07Z.");
+  expect(ticketOf(await judge(dump))).toContain(
+    "The data is from files, and dates from 2026-03-04T05:06:07Z or later.",
+  );
   const table = "NAME STATUS ROLES AGE VERSION\na Ready <none> 5d v1.34.2\n";
   expect(ticketOf(await judge(table))).toContain("files that do not say when they were saved");
 });

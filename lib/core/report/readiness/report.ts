@@ -9,6 +9,7 @@ import {
   type Block,
   badge,
   bar,
+  folded,
   headline,
   type Inline,
   link,
@@ -39,12 +40,15 @@ import {
 } from "./outline";
 import { planBlocks, scriptBlocks } from "./plan-blocks";
 
-/** Several clusters open with a table of their verdicts. */
+const MOST_NAMED_NODES = 10;
+
+/** Several clusters open with a table of their verdicts, and go without their scripts, which would fill most pages. */
 export function readinessReports(results: readonly Readiness[]): Report[] {
-  return [...(results.length > 1 ? [overview(results)] : []), ...results.map(readinessReport)];
+  if (results.length < 2) return results.map((each) => readinessReport(each));
+  return [overview(results), ...results.map((each) => readinessReport(each, { scripts: false }))];
 }
 
-export function readinessReport(readiness: Readiness): Report {
+export function readinessReport(readiness: Readiness, { scripts = true }: { scripts?: boolean } = {}): Report {
   const { label, current, target } = readiness;
   const outline = outlineOf(readiness);
   return {
@@ -53,7 +57,7 @@ export function readinessReport(readiness: Readiness): Report {
       ...decisionBlocks(readiness, outline),
       ...appendix("Appendix: the plan", planBlocks(readiness)),
       ...appendix("Appendix: findings and checks", detailBlocks(readiness, outline)),
-      ...appendix("Appendix: the scripts", scriptBlocks(readiness)),
+      ...appendix("Appendix: the scripts", scripts ? scriptBlocks(readiness) : []),
     ],
   };
 }
@@ -115,9 +119,16 @@ function findingText(finding: FindingRecord): Inline[] {
   return [
     finding.new ? badge("new", "bad") : "",
     messageWithSubject(finding),
-    reach ? muted(`On ${reach}: ${listOf(finding.nodes)}.`) : "",
+    reach ? muted(`On ${reach}.`) : "",
     link(finding.rule, finding.source),
   ];
+}
+
+function nodesLine(finding: FindingRecord): string[] {
+  const { nodes, severity } = finding;
+  return nodes.length === 0 || severity === "info"
+    ? []
+    : [`${findingTitle(finding)}. On ${listOf(nodes, MOST_NAMED_NODES)}.`];
 }
 
 function detailBlocks(readiness: Readiness, outline: Outline): Block[] {
@@ -136,6 +147,7 @@ function detailBlocks(readiness: Readiness, outline: Outline): Block[] {
       HEADINGS.waived,
       list(waived.map((each) => [strong(`${findingTitle(each)}.`), ...findingText(each), waiverSentence(each)])),
     ),
+    ...folded("The nodes of each finding", list(readiness.findings.flatMap(nodesLine))),
     ...section(HEADINGS.notChecked, reasons(outline.notChecked)),
     ...section(HEADINGS.passed, paragraph(outline.passed.map((title) => `${title}.`).join(" "))),
     ...section(HEADINGS.notApplicable, reasons(outline.notApplicable)),
@@ -198,7 +210,7 @@ function overview(results: readonly Readiness[]): Report {
     title: `Upgrade readiness of ${plural(results.length, "cluster")}`,
     blocks: [
       ...headline(`${counts}.`, VERDICT_TONES[groups[0]?.verdict ?? "unknown"]),
-      ...paragraph(bar("Each cluster's own report follows this table.", shares)),
+      ...paragraph(bar("Each cluster's report follows. For its scripts, check that cluster alone.", shares)),
       ...table(["Cluster", "From", "To", "Verdict", "Why"], rows),
     ],
   };
