@@ -14,7 +14,7 @@ const onHost = (index: number, nodes: number): string => `node-${index % nodes}`
 type Lists = Record<string, string[]>;
 type Size = (whole: number) => number;
 
-export const SHAPES: Record<string, (size: Size) => Lists> = {
+const SHAPES: Record<string, (size: Size) => Lists> = {
   "5,000 pools of one node, upgraded in place": (size) =>
     onePerPool(size(5000), (pool) => ({ [`node-role.kubernetes.io/${pool}`]: "" })),
   "5,000 node groups of one node": (size) =>

@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { Area, AreaChart, CartesianGrid, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { formatInstant } from "@/components/ui/format";
 import { Panel } from "@/components/ui/panel";
-import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { COUNT_AXIS, SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
 import { DAY_MS } from "@/lib/core/common/durations";
-import { formatNumber } from "@/lib/core/common/text";
 import { dayOf, isoOf } from "@/lib/core/history/time";
 import type { ExposureScreen } from "@/lib/server/screens/advisories-screen";
 
@@ -47,14 +46,7 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
           tick={TICK}
           stroke="var(--edge)"
         />
-        <YAxis
-          width={42}
-          allowDecimals={false}
-          tickFormatter={formatNumber}
-          tick={TICK}
-          tickLine={false}
-          axisLine={false}
-        />
+        <YAxis {...COUNT_AXIS} />
         <Tooltip {...TOOLTIP} labelFormatter={(at) => formatInstant(Number(at))} />
         <Area {...STACKED} dataKey="exposed" name={EXPOSED.name} fill={EXPOSED.colour} fillOpacity={0.8} />
         <Area {...STACKED} dataKey="unsure" name={UNSURE.name} fill="url(#unsure)" fillOpacity={1} />

@@ -3,7 +3,7 @@ import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
 import { formatInstant } from "@/components/ui/format";
 import { Panel, Scroller } from "@/components/ui/panel";
 import { Segmented } from "@/components/ui/segmented";
-import { SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { COUNT_AXIS, SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import type { Period } from "@/lib/core/history/coverage";
@@ -76,14 +76,7 @@ export function VersionsOverTime({
         </defs>
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis dataKey="index" ticks={ticks} tickFormatter={tickOf} minTickGap={50} tick={TICK} stroke="var(--edge)" />
-        <YAxis
-          width={42}
-          allowDecimals={false}
-          tickFormatter={formatNumber}
-          tick={TICK}
-          tickLine={false}
-          axisLine={false}
-        />
+        <YAxis {...COUNT_AXIS} />
         <Tooltip {...TOOLTIP} labelFormatter={labelOf} cursor={{ fill: "var(--raised)" }} />
         {series.map(({ name, colour }, index) => (
           <Bar

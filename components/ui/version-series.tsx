@@ -1,10 +1,19 @@
 // What the charts of versions over time have in common.
 import type { ReactNode } from "react";
+import { formatNumber } from "@/lib/core/common/text";
 
 /** From the newest version back. These tell versions apart, and avoid the colours of severities. */
 const COLOURS = ["#3f63e0", "#7fc4d6", "#8a93a6", "#c58bd0", "#2f8f9d", "#b9a48a", "#6d5fa8", "#a9b8e8", "#5b6472"];
 
 export const TICK = { fill: "var(--muted)", fontSize: 11 };
+export const COUNT_AXIS = {
+  width: 42,
+  allowDecimals: false,
+  tickFormatter: formatNumber,
+  tick: TICK,
+  tickLine: false,
+  axisLine: false,
+};
 export const TOOLTIP = {
   isAnimationActive: false,
   contentStyle: { background: "var(--surface)", borderColor: "var(--edge)", borderRadius: 6, fontSize: 12 },

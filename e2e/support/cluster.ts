@@ -11,7 +11,7 @@ import { ensureTool } from "./tools";
 export { tokenOf };
 
 /** Users with a token and, until `grant`, no rights. */
-export const USERS = ["alice", "bob", "carol", "dave"] as const;
+const USERS = ["alice", "bob", "carol", "dave"] as const;
 /** The user whom `clientCertificate` names. */
 export const CERTIFICATE_USER = "erin";
 

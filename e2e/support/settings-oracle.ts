@@ -22,7 +22,7 @@ function outputOf(program: Program, minor: number, args: readonly string[]): str
 }
 
 /** One start tries them all. Releases before 1.31 name only the first that they refuse, so the rest are tried again. */
-export function refusedGates(minor: number, gates: Gates): string[] {
+function refusedGates(minor: number, gates: Gates): string[] {
   if (gates.length === 0) return [];
   const flag = `--feature-gates=${gates.map((gate) => gate.join("=")).join(",")}`;
   const output = outputOf("kube-apiserver", minor, [flag, "--version"]);

@@ -1,4 +1,4 @@
-import { surveyOf } from "@/lib/core/addons/survey";
+import { addonsFoundIn } from "@/lib/core/addons/found";
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { type AddonVersion, addonsOf } from "@/lib/core/diff/side";
@@ -17,7 +17,8 @@ export async function sampleHistory(samples: readonly ClusterSource[], criteria:
   for (const sample of samples) {
     const present = await sample.readKinds(KIND_NAMES, () => null);
     const now = Date.now();
-    const addons = addonsOf(surveyOf(present, clusterOf(present, criteria).platform, criteria.addons))?.value ?? [];
+    const addons =
+      addonsOf(addonsFoundIn(present, clusterOf(present, criteria).platform, criteria.addons))?.value ?? [];
     for (const { captures, until } of samplePast(present, now)) {
       const [first = present, ...later] = until === null ? [...captures, present] : captures;
       const recording = store.begin({ name: sample.name, capture: first, at: Date.parse(first.capturedAt) });

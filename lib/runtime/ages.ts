@@ -10,8 +10,8 @@ export const MAX_AGE_MS = {
   verdict: 25 * HOUR_MS,
 };
 
-const LEAST_REST_MS = 8000;
-const REST_PER_READ = 10;
+const MIN_COOLDOWN_MS = 8000;
+const COOLDOWN_FACTOR = 10;
 
 /** By `Date.now()`. */
 export interface ReadTimes {
@@ -26,6 +26,6 @@ export function isYoungerThan({ endedAt }: ReadTimes, maxAgeMs: number): boolean
 }
 
 /** Work that repeats by itself lets a cluster rest after each read of all its pods, and the longer the larger it is. */
-export function isResting(read: ReadTimes): boolean {
-  return isYoungerThan(read, Math.max(LEAST_REST_MS, (read.endedAt - read.startedAt) * REST_PER_READ));
+export function isInCooldown(read: ReadTimes): boolean {
+  return isYoungerThan(read, Math.max(MIN_COOLDOWN_MS, (read.endedAt - read.startedAt) * COOLDOWN_FACTOR));
 }

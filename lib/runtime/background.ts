@@ -29,7 +29,7 @@ export class Background {
   /** Resolves once each cluster has a fresh verdict, or has turned out not to answer. */
   async judge(clusters: readonly ClusterStore[], { again = false } = {}): Promise<void> {
     const isDue = ({ results }: ClusterStore): boolean =>
-      again || results.isVerdictDue(MAX_AGE_MS.summary, { patient: false });
+      again || results.isVerdictDue(MAX_AGE_MS.summary, { afterCooldown: false });
     await Promise.all(clusters.map((cluster) => this.judgeIf(isDue, cluster, again ? null : "verdict", again)));
   }
 
@@ -37,13 +37,13 @@ export class Background {
   async judgeWhileOnScreen(clusters: readonly ClusterStore[]): Promise<void> {
     this.onScreenUntil = Date.now() + ON_SCREEN_MS;
     const isDue = ({ results }: ClusterStore): boolean =>
-      Date.now() <= this.onScreenUntil && results.isVerdictDue(MAX_AGE_MS.summary, { patient: true });
+      Date.now() <= this.onScreenUntil && results.isVerdictDue(MAX_AGE_MS.summary, { afterCooldown: true });
     await Promise.all(clusters.map((cluster) => this.judgeIf(isDue, cluster, "verdict on screen")));
   }
 
   /** Keeps the verdicts of the clusters that answer younger than `maxAgeMs`, one at a time, until `signal` aborts. */
   async keepJudging(clusters: readonly ClusterStore[], maxAgeMs: number, signal: AbortSignal): Promise<void> {
-    const isDue = ({ results }: ClusterStore): boolean => results.isVerdictDue(maxAgeMs, { patient: true });
+    const isDue = ({ results }: ClusterStore): boolean => results.isVerdictDue(maxAgeMs, { afterCooldown: true });
     while (!signal.aborted) {
       for (const cluster of clusters) await this.judgeIf(isDue, cluster, "verdict on schedule");
       await sleep(Math.min(maxAgeMs, ROUND_MS), undefined, { ref: false });

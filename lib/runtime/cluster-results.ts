@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { type Survey, surveyOf } from "@/lib/core/addons/survey";
+import { addonsFoundIn, type FoundAddons } from "@/lib/core/addons/found";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { kindsNeeded } from "@/lib/core/assess/examine";
@@ -7,14 +7,14 @@ import { type BriefVerdict, interimVerdictOf, NEXT_MINOR, unknownVerdict } from 
 import { unique } from "@/lib/core/common/collections";
 import { detailOf } from "@/lib/core/common/problem";
 import type { KindName } from "@/lib/core/evidence/registry";
-import { isResting, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
+import { isInCooldown, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
 import type { ClusterStore } from "./cluster-store";
 import { idOf } from "./identity";
 import { type Derived, resultNow, sharedResult } from "./results";
 import type { Read, StampedEvidence } from "./stamps";
 import { type Job, type Judge, verdictJob } from "./workers/judge";
 
-export interface Inquiry<Asked, Result> {
+export interface JobRequest<Asked, Result> {
   readonly job: Job<Asked, Result>;
   readonly asked: Asked;
   /** The evidence that the job needs beyond the inventory's. */
@@ -37,7 +37,7 @@ type Judged<Value> = Derived<Value> & Pick<StampedEvidence, "stamp">;
  * of them: the add-ons, and the verdict on the next minor with each rule's outcome.
  */
 export class ClusterResults {
-  private keptAddons: { readonly survey: Survey; readonly read: ReadTimes } | null = null;
+  private keptAddons: { readonly found: FoundAddons; readonly read: ReadTimes } | null = null;
   private keptVerdict: Judged<BriefVerdict> | null = null;
   /** Two jobs at once would take two threads, each with a copy of the pods. */
   private readonly oneAtATime = pLimit(1);
@@ -56,7 +56,7 @@ export class ClusterResults {
   }
 
   /** A job that needs pods or the like brings the verdict up to the same evidence, so that the two cannot disagree. */
-  async of<Asked, Result>({ job, asked, kinds, again = false }: Inquiry<Asked, Result>): Promise<Answer<Result>> {
+  async of<Asked, Result>({ job, asked, kinds, again = false }: JobRequest<Asked, Result>): Promise<Answer<Result>> {
     const wanted = kinds.length === 0 ? [] : unique([...this.verdictKinds, ...kinds]);
     const evidence = await this.store.evidenceWith(wanted, { again });
     const [{ value }] = await Promise.all([this.run(job, asked, evidence), wanted.length > 0 && this.keep(evidence)]);
@@ -96,30 +96,30 @@ export class ClusterResults {
     return this.validVerdict(MAX_AGE_MS.verdict)?.value ?? null;
   }
 
-  /** With `patient`, changed nodes count only once the cluster has rested from the last read. */
-  isVerdictDue(maxAgeMs: number, { patient }: { patient: boolean }): boolean {
+  /** With `afterCooldown`, changed nodes count only once the cluster has rested from the last read. */
+  isVerdictDue(maxAgeMs: number, { afterCooldown }: { afterCooldown: boolean }): boolean {
     const { stamp } = this.validVerdict(maxAgeMs) ?? {};
     const { cluster } = this.store.assessment();
     if (!stamp || !cluster) return true;
-    return stamp.inventory !== idOf(cluster) && !(patient && isResting(stamp.read));
+    return stamp.inventory !== idOf(cluster) && !(afterCooldown && isInCooldown(stamp.read));
   }
 
   /** The add-ons among its pods when those were last read, for whatever question. */
-  get addons(): Survey | null {
-    return this.keptAddons?.survey ?? null;
+  get addons(): FoundAddons | null {
+    return this.keptAddons?.found ?? null;
   }
 
   /** A read that failed is tried again sooner, since its cause may have been mended. */
   get areAddonsDue(): boolean {
     if (!this.keptAddons) return true;
-    const { survey, read } = this.keptAddons;
-    return !(survey.state === "missing" ? isResting(read) : isYoungerThan(read, MAX_AGE_MS.summary));
+    const { found, read } = this.keptAddons;
+    return !(found.state === "missing" ? isInCooldown(read) : isYoungerThan(read, MAX_AGE_MS.summary));
   }
 
   keepAddonsOf({ capture, times }: Read): void {
     const { cluster } = this.store.assessment();
     if (!capture.evidence.pods || !cluster) return;
-    this.keptAddons = { survey: surveyOf(capture, cluster.platform, this.criteria().addons), read: times };
+    this.keptAddons = { found: addonsFoundIn(capture, cluster.platform, this.criteria().addons), read: times };
   }
 
   clear(): void {
@@ -129,7 +129,7 @@ export class ClusterResults {
 
   private validVerdict(maxAgeMs: number): Judged<BriefVerdict> | null {
     const kept = this.keptVerdict;
-    if (!kept || !this.store.isUnbrokenSince(kept.stamp)) return null;
+    if (!kept || !this.store.hasNoOutageSince(kept.stamp)) return null;
     return this.store.source.kind === "file" || isYoungerThan(kept.stamp.read, maxAgeMs) ? kept : null;
   }
 
@@ -154,14 +154,14 @@ export class ClusterResults {
           }),
         ),
       ({ revision, stamp }) =>
-        (revision === wanted.revision || stamp.serial > wanted.stamp.serial) && store.isUnbrokenSince(stamp),
+        (revision === wanted.revision || stamp.serial > wanted.stamp.serial) && store.hasNoOutageSince(stamp),
     );
   }
 
   private async evidenceSince({ kinds, stamp }: StampedEvidence): Promise<StampedEvidence> {
     const last = this.lastJudged;
     const isShared = last?.kinds.join() === kinds.join() && last.stamp.serial > stamp.serial;
-    if (isShared && this.store.isUnbrokenSince(last.stamp)) return last;
+    if (isShared && this.store.hasNoOutageSince(last.stamp)) return last;
     this.lastJudged = await this.store.evidenceWith(kinds, { again: false });
     return this.lastJudged;
   }

@@ -10,7 +10,7 @@ import { missing } from "@/lib/core/model/evidence";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import { RolloutLog } from "@/lib/core/rollout/log";
 import type { ClusterSource } from "@/lib/sources/source";
-import { isResting, isYoungerThan, MAX_AGE_MS } from "./ages";
+import { isInCooldown, isYoungerThan, MAX_AGE_MS } from "./ages";
 import { ClusterResults } from "./cluster-results";
 import { idOf, nextSerial } from "./identity";
 import { brieflyAwait } from "./patience";
@@ -22,8 +22,8 @@ const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: n
 /** A burst of changes reaches viewers as one, and still well within a second. */
 const BATCH_MS = 300;
 /** However long a batch took to judge, viewers get this long to read it before the next. */
-const LEAST_REST_MS = 150;
-const CALLED_OFF = missing("failed", "The cluster stopped answering during the read. Ask again once it is back.");
+const MIN_PAUSE_MS = 150;
+const ABORTED = missing("failed", "The cluster stopped answering during the read. Ask again once it is back.");
 
 /**
  * The only owner of one cluster's reads, and of their age. Its nodes are followed, and judged once for each change, for
@@ -33,13 +33,13 @@ export class ClusterStore {
   readonly log = new RolloutLog();
   readonly results: ClusterResults;
   /** The control plane's version as a person last set it, and the reading that follows from that. */
-  toldVersion: ReportedVersion | null = null;
-  private toldReading: Reading | null = null;
+  givenVersion: ReportedVersion | null = null;
+  private givenReading: Reading | null = null;
   private sourceReading: () => Reading = () => IDLE;
   private judged: { assessment: Assessment; today: string } | null = null;
   private following: AbortController | null = null;
   private batching = false;
-  private hasNews = false;
+  private hasChanged = false;
   private waiting: (() => void)[] = [];
   /** By their kinds. */
   private readonly reads: SharedCache<Read>;
@@ -135,7 +135,7 @@ export class ClusterStore {
   async recentRead(kinds: readonly KindName[], since: number): Promise<Capture | null> {
     const asked = nextSerial();
     await brieflyAwait(
-      this.read(kinds, ({ serial, times }) => serial > asked || (times.startedAt >= since && isResting(times))),
+      this.read(kinds, ({ serial, times }) => serial > asked || (times.startedAt >= since && isInCooldown(times))),
     );
     const read = this.reads.peek(kinds.join());
     return read && read.times.startedAt >= since ? read.capture : null;
@@ -152,7 +152,7 @@ export class ClusterStore {
   }
 
   /** False once the cluster has stopped answering or has come back. */
-  isUnbrokenSince({ state, outages }: Stamp): boolean {
+  hasNoOutageSince({ state, outages }: Stamp): boolean {
     return this.assessment().state === state && this.outages === outages;
   }
 
@@ -166,8 +166,8 @@ export class ClusterStore {
         "A cluster tells its own.",
       );
     }
-    this.toldVersion = version;
-    this.toldReading = told;
+    this.givenVersion = version;
+    this.givenReading = told;
     this.judged = null;
     this.changed();
   }
@@ -192,7 +192,7 @@ export class ClusterStore {
   }
 
   private latestReading(): Reading {
-    const reading = this.toldReading ?? this.sourceReading();
+    const reading = this.givenReading ?? this.sourceReading();
     const wasAnswering = this.isAnswering;
     this.isAnswering = this.source.kind !== "live" || reading.state === "ready";
     if (wasAnswering && !this.isAnswering) this.forgetAllReads();
@@ -207,43 +207,44 @@ export class ClusterStore {
   }
 
   /** Null if there is nothing to read. Asking a cluster that does not answer would only wait for a time-out. */
-  private async read(kinds: readonly KindName[], willDo: (read: Read) => boolean): Promise<Read | null> {
+  private async read(kinds: readonly KindName[], isUsable: (read: Read) => boolean): Promise<Read | null> {
     await this.loaded();
     if (kinds.length === 0 || !this.isAnswering) return null;
-    return this.reads.obtain(kinds.join(), () => this.readNow(kinds), willDo);
+    return this.reads.obtain(kinds.join(), () => this.readNow(kinds), isUsable);
   }
 
   private async readNow(kinds: readonly KindName[]): Promise<Read> {
-    const [serial, startedAt, callOff] = [nextSerial(), Date.now(), new AbortController()];
-    const onProgress = (text: string): void => void (this.progress.has(callOff) && this.progress.set(callOff, text));
+    const [serial, startedAt, controller] = [nextSerial(), Date.now(), new AbortController()];
+    const onProgress = (text: string): void =>
+      void (this.progress.has(controller) && this.progress.set(controller, text));
     const readOf = (capture: Capture): Read => ({ capture, serial, times: { startedAt, endedAt: Date.now() } });
-    this.progress.set(callOff, "pods and budgets");
-    if (!this.isAnswering) callOff.abort();
+    this.progress.set(controller, "pods and budgets");
+    if (!this.isAnswering) controller.abort();
     try {
       const followed = this.latestReading().capture?.evidence;
-      const read = readOf(await this.source.readKinds(kinds, onProgress, callOff.signal, followed));
-      callOff.signal.throwIfAborted();
+      const read = readOf(await this.source.readKinds(kinds, onProgress, controller.signal, followed));
+      controller.signal.throwIfAborted();
       this.results.keepAddonsOf(read);
       return read;
     } catch (error) {
-      if (!callOff.signal.aborted) throw error;
-      return readOf(captureOf(new Date().toISOString(), byKind(kinds.map((name) => [name, CALLED_OFF]))));
+      if (!controller.signal.aborted) throw error;
+      return readOf(captureOf(new Date().toISOString(), byKind(kinds.map((name) => [name, ABORTED]))));
     } finally {
-      this.progress.delete(callOff);
+      this.progress.delete(controller);
     }
   }
 
   private changed(): void {
-    this.hasNews = true;
+    this.hasChanged = true;
     if (!this.batching) void this.publishBatches();
   }
 
   private async publishBatches(): Promise<void> {
     this.batching = true;
-    while (this.hasNews) {
+    while (this.hasChanged) {
       // Waiting a turn lets the rest of what the source has just received join this batch.
       await nextTurn();
-      this.hasNews = false;
+      this.hasChanged = false;
       const nextDue = performance.now() + BATCH_MS;
       // If judging fails here, it fails again in `assessment`, which reports the error.
       await this.judgeBetweenRequests().catch(() => {
@@ -251,7 +252,7 @@ export class ClusterStore {
       });
       await nextTurn();
       this.publish();
-      await sleep(Math.max(LEAST_REST_MS, nextDue - performance.now()), undefined, { ref: false });
+      await sleep(Math.max(MIN_PAUSE_MS, nextDue - performance.now()), undefined, { ref: false });
     }
     this.batching = false;
   }

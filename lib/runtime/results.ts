@@ -49,13 +49,13 @@ export function resultNow<Value>(subject: Subject, revision: string, derive: () 
 export async function sharedResult<Result extends Derived>(
   subject: Subject,
   derive: () => Promise<Result>,
-  willDo: (result: Result) => boolean,
+  isUsable: (result: Result) => boolean,
 ): Promise<Result> {
   const resultIn = ({ byOwner }: Slot): Result => byOwner.get(subject.owner) as Result;
   const slot = await cache.obtain(
     JSON.stringify(subject.key),
     async () => slotOf(subject, await derive()),
-    (each) => each.byOwner.has(subject.owner) && willDo(resultIn(each)),
+    (each) => each.byOwner.has(subject.owner) && isUsable(resultIn(each)),
   );
   return resultIn(slot);
 }

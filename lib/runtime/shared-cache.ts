@@ -24,9 +24,9 @@ export class SharedCache<Value extends object> extends LRUCache<string, Value, M
   }
 
   /** The value that is held or under way if it will do, and otherwise a later one. */
-  async obtain(key: string, make: () => Promise<Value>, willDo: (value: Value) => boolean): Promise<Value> {
+  async obtain(key: string, make: () => Promise<Value>, isUsable: (value: Value) => boolean): Promise<Value> {
     let value = await this.forceFetch(key, { context: make });
-    while (!willDo(value)) {
+    while (!isUsable(value)) {
       value = await this.forceFetch(key, { context: make, forceRefresh: this.peek(key) === value });
     }
     return value;

@@ -70,7 +70,7 @@ export interface Run {
 const PROGRAMS = ["kubectl", "oc", "aws", "gcloud", "az", "talosctl", "ssh"];
 
 /** Every tool leads to the cluster that was judged, whether that is known by its UID or by its nodes' names. */
-export const SAME_CLUSTER: Readonly<Record<string, string>> = {
+const SAME_CLUSTER: Readonly<Record<string, string>> = {
   "*get namespace kube-system*": `echo ${CLUSTER_UID}`,
   "*custom-columns*": `printf '%s\\n' "\${@#node/}"`,
   "*kube-root-ca.crt*": "echo authority",

@@ -81,12 +81,12 @@ export class Imports {
   }
 
   /** A version that a person set still holds after more files come, unless it was an assumption and they state one. */
-  private async carryVersionOver({ source, toldVersion }: ClusterStore): Promise<void> {
+  private async carryVersionOver({ source, givenVersion }: ClusterStore): Promise<void> {
     const successor = this.find(source.name).find((cluster) => cluster.source.name === source.name);
-    if (!toldVersion || !successor) return;
+    if (!givenVersion || !successor) return;
     const { capture } = await successor.source.read(() => undefined);
     const isStated = capture !== null && clusterOf(capture, this.criteria()).controlPlane !== null;
-    if (!isStated || !parseServerVersion(toldVersion).assumed) successor.setServerVersion(toldVersion);
+    if (!isStated || !parseServerVersion(givenVersion).assumed) successor.setServerVersion(givenVersion);
   }
 }
 

@@ -1,5 +1,5 @@
-import { surveyOf } from "@/lib/core/addons/survey";
-import { addonListOf, type Surveyed } from "@/lib/core/assess/addons";
+import { addonsFoundIn } from "@/lib/core/addons/found";
+import { addonListOf, type ClusterWithAddons } from "@/lib/core/assess/addons";
 import { refuseDowngrade, type TargetChoice } from "@/lib/core/assess/target";
 import { displayNames } from "@/lib/core/platforms/cluster-name";
 import { toAddonsCsv } from "@/lib/core/report/addons-csv";
@@ -19,24 +19,26 @@ export async function addons(options: AddonsOptions): Promise<number> {
   const { clusters, criteria } = await readClusters(options);
   if (clusters.length === 1) refuseDowngrade(target, clusters[0]?.assessment.cluster?.controlPlane);
 
-  const surveys = await judgeEach(
+  const foundInEach = await judgeEach(
     clusters,
     ["pods"],
-    ({ capture, cluster }) => capture && cluster && surveyOf(capture, cluster.platform, criteria.addons),
+    ({ capture, cluster }) => capture && cluster && addonsFoundIn(capture, cluster.platform, criteria.addons),
   );
-  const surveyed = clusters.map(({ assessment }, index): Surveyed => ({ assessment, survey: surveys[index] ?? null }));
-  for (const { assessment, survey } of surveyed) {
+  const withAddons = clusters.map(
+    ({ assessment }, index): ClusterWithAddons => ({ assessment, found: foundInEach[index] ?? null }),
+  );
+  for (const { assessment, found } of withAddons) {
     const { name } = assessment;
-    if (survey?.state === "partial") tell(`note: ${name}: other add-ons may run there. ${survey.reason}`);
-    if (survey?.state === "missing") {
+    if (found?.state === "partial") tell(`note: ${name}: other add-ons may run there. ${found.reason}`);
+    if (found?.state === "missing") {
       tellProblem(
-        { code: "no-pods", message: "Add-ons are found from pods, and none were read.", hint: survey.reason },
+        { code: "no-pods", message: "Add-ons are found from pods, and none were read.", hint: found.reason },
         name,
       );
     }
   }
 
-  const list = addonListOf(surveyed, target, criteria.today);
+  const list = addonListOf(withAddons, target, criteria.today);
   const unread = list.gaps.filter(({ state }) => state === "missing").length;
   const labels = displayNames(
     clusters.map(({ source }) => source.name),

@@ -47,7 +47,7 @@ export function requestsFor(missing: readonly MissingEvidence[]): Request[] {
   });
 }
 
-export function reasonsWithoutRemedy(missing: readonly MissingEvidence[]): string[] {
+function reasonsWithoutRemedy(missing: readonly MissingEvidence[]): string[] {
   return unique(missing.filter(({ remedy }) => remedy === null).map(({ reason }) => reason));
 }
 

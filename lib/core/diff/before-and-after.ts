@@ -15,7 +15,7 @@ export interface TableLine {
   after: string | null;
 }
 
-export const NOT_KNOWN = "not known";
+const NOT_KNOWN = "not known";
 export const NOT_KNOWN_BEFORE = "not known from before";
 
 /** What a side shows of one kind, by name, and whether that proves that there was nothing else. */

@@ -67,7 +67,7 @@ function poolDifferences(name: string, before: Nodes, after: Nodes, byNode: bool
 }
 
 /** How many nodes have each version, of those that show one. */
-export function countsOf(nodes: Nodes, field: NodeField): Map<string, number> {
+function countsOf(nodes: Nodes, field: NodeField): Map<string, number> {
   return countBy(
     nodes.flatMap((node) => node[field] ?? []),
     (version) => version,

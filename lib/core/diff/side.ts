@@ -1,7 +1,7 @@
 // One side of a comparison: a cluster at one time, in just enough detail to tell what has changed since. It is plain
 // JSON and is stored as a rollout's baseline, so a new field needs a default.
 import * as z from "zod";
-import { type Survey, surveyOf } from "@/lib/core/addons/survey";
+import { addonsFoundIn, type FoundAddons } from "@/lib/core/addons/found";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { kindsNeeded } from "@/lib/core/assess/examine";
@@ -122,15 +122,15 @@ export function kindsOfSide(criteria: Criteria): KindName[] {
 export function sideOf(assessment: Assessment, criteria: Criteria): Side | null {
   const { cluster, capture } = assessment;
   if (!cluster || !capture) return null;
-  const survey = surveyOf(capture, cluster.platform, criteria.addons);
-  return sideWith(assessment, survey, nextVerdictOf(assessment, criteria));
+  const found = addonsFoundIn(capture, cluster.platform, criteria.addons);
+  return sideWith(assessment, found, nextVerdictOf(assessment, criteria));
 }
 
 /** The same, from add-ons and a verdict that are at hand. */
-export function sideWith(assessment: Assessment, survey: Survey | null, verdict: BriefVerdict | null): Side | null {
+export function sideWith(assessment: Assessment, found: FoundAddons | null, verdict: BriefVerdict | null): Side | null {
   const { name, cluster, capture, observedAt } = assessment;
   if (!cluster || !capture) return null;
-  const more = { addons: addonsOf(survey), upgrade: upgradeOf(verdict), doubts: doubtsOf(capture) };
+  const more = { addons: addonsOf(found), upgrade: upgradeOf(verdict), doubts: doubtsOf(capture) };
   return sideFrom(name, observedAt ?? capture.capturedAt, cluster, more);
 }
 
@@ -140,14 +140,14 @@ export function doubtsOf(capture: Capture): string[] {
   return lack ? [lack.reason] : (nodes.doubts ?? []).map(({ message }) => message);
 }
 
-export function addonsOf(survey: Survey | null): Side["addons"] {
-  if (survey?.state !== "complete") return null;
-  const value = survey.items.map(({ definition: { name, title }, version, image }) => ({
+export function addonsOf(found: FoundAddons | null): Side["addons"] {
+  if (found?.state !== "complete") return null;
+  const value = found.items.map(({ definition: { name, title }, version, image }) => ({
     name,
     title,
     version: version ?? image,
   }));
-  return { value, at: survey.readAt };
+  return { value, at: found.readAt };
 }
 
 export function upgradeOf(judged: BriefVerdict | null): Dated<JudgedUpgrade> | null {

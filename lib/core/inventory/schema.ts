@@ -7,12 +7,12 @@ import { SKEW_STATES } from "@/lib/core/model/skew";
 
 // The public JSON. Types and the OpenAPI document both come from here; fields may be added, never removed.
 
-export const parsedSchema = z.object({
+const parsedSchema = z.object({
   raw: z.string(),
   version: z.string().nullable().describe("Three numbers without a suffix, such as 1.33.5; null when unreadable"),
 });
 
-export const clusterSchema = z.object({
+const clusterSchema = z.object({
   name: z.string(),
   source: z.enum(SOURCE_KINDS),
   state: z.enum(CLUSTER_STATES).describe("idle is a known context that has not been opened"),
@@ -24,7 +24,7 @@ export const clusterSchema = z.object({
   notices: z.array(z.string()).describe("What could not be read, and what would supply it"),
 });
 
-export const nodeRecordSchema = z.object({
+const nodeRecordSchema = z.object({
   cluster: z.string(),
   name: z.string(),
   pool: z.string().nullable(),

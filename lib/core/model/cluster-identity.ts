@@ -14,17 +14,10 @@ export interface ClusterIdentity {
 }
 
 /** "unproven" is what a cluster looks like once all of its nodes have been replaced, but so does a newer cluster. */
-export type Sameness = "same" | "different" | "unproven";
-
-export function identityOf({ uid, nodes }: ClusterIdentity): ClusterIdentity {
-  return {
-    uid,
-    nodes: nodes.map(({ name, uid, createdAt, isControlPlane }) => ({ name, uid, createdAt, isControlPlane })),
-  };
-}
+export type IdentityMatch = "same" | "different" | "unproven";
 
 /** Whether two captures are of one cluster. Their order does not matter. */
-export function samenessOf(a: ClusterIdentity, b: ClusterIdentity): Sameness {
+export function samenessOf(a: ClusterIdentity, b: ClusterIdentity): IdentityMatch {
   if (a.uid !== null && b.uid !== null) return a.uid === b.uid ? "same" : "different";
   const namesakes = namesakesIn(a, b);
   if (namesakes.some(([one, other]) => isSameNode(one, other))) return "same";

@@ -21,7 +21,7 @@ export function parseRoll(given: readonly string[]): Roll {
 }
 
 /** What to call a node's pool in a roll or in `poolOrder`: its name or, lacking one, the node's role. */
-export function poolNameOf(node: ClusterNode): string {
+function poolNameOf(node: ClusterNode): string {
   return node.pool ?? poolOrRole(node).replace(/ \(no pool\)$/, "");
 }
 

@@ -5,7 +5,7 @@ import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { AddonPod, DrainContext, Operator } from "./operator";
 import { controllerDown } from "./reports";
 
-type Fate = "stalls" | "external" | "migrates" | "stops";
+type EvictionOutcome = "stalls" | "external" | "migrates" | "stops";
 
 export const kubeVirt: Operator = {
   title: "KubeVirt",
@@ -16,9 +16,9 @@ export const kubeVirt: Operator = {
   handsOver: () => true,
   onDrain({ namespace, drained }, context) {
     const instances = context.read("virtualMachineInstances").items;
-    const byFate = groupBy(drained, fateFinder(instances, context));
-    const at = (fate: Fate): { pods: Pod[]; names: string } | null => {
-      const pods = byFate.get(fate);
+    const byOutcome = groupBy(drained, outcomeFinder(instances, context));
+    const at = (outcome: EvictionOutcome): { pods: Pod[]; names: string } | null => {
+      const pods = byOutcome.get(outcome);
       return pods ? { pods, names: listOf(unique(pods.map(instanceKeyOf))) } : null;
     };
     const [stalls, external, migrates, stops] = [at("stalls"), at("external"), at("migrates"), at("stops")];
@@ -69,7 +69,10 @@ function instanceKeyOf({ namespace, controller, name }: Pod): string {
 }
 
 /** Null for a pod whose instance was not read. */
-function fateFinder(instances: readonly VirtualMachineInstance[], { read }: DrainContext): (pod: Pod) => Fate | null {
+function outcomeFinder(
+  instances: readonly VirtualMachineInstance[],
+  { read }: DrainContext,
+): (pod: Pod) => EvictionOutcome | null {
   const byKey = instancesByKey(instances);
   return (pod) => {
     const instance = byKey.get(instanceKeyOf(pod));

@@ -11,7 +11,7 @@ import { zalando } from "./zalando";
 
 export const OPERATORS: readonly Operator[] = [cloudNativePg, zalando, strimzi, longhorn, rook, eck, kubeVirt];
 
-export function operatorOf(budget: Budget): Operator | undefined {
+function operatorOf(budget: Budget): Operator | undefined {
   return OPERATORS.find((operator) => operator.owns(budget));
 }
 

@@ -41,7 +41,7 @@ export interface Rehearsal {
   readonly hasAutoscaler: boolean;
 }
 
-export function rehearse(input: RehearsalInput): Rehearsal {
+function rehearse(input: RehearsalInput): Rehearsal {
   const model = modelOf(input);
   const simulations = new Simulations(model, unexplainedPendingPods(model));
   const incidents = [...simulations.incidents()];

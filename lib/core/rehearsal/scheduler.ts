@@ -1,6 +1,5 @@
 // Gives nodes to the pods that wait for one: by the filters, by preemption, or through an autoscaler.
 import { append } from "@/lib/core/common/collections";
-import type { Chance } from "./chance";
 import { fits } from "./filters";
 import { nodeUnschedulable } from "./filters/node-unschedulable";
 import type { Moment } from "./holds";
@@ -10,6 +9,7 @@ import { NodeSearch } from "./node-search";
 import type { ModelNode } from "./nodes";
 import type { PodClass } from "./pod-classes";
 import { mayStartLate } from "./pods";
+import type { RandomChoices } from "./random-choices";
 
 export class Scheduler {
   /** The pods that have no node, each with the node that it lost, if it has had one. */
@@ -24,10 +24,10 @@ export class Scheduler {
   #waitingForOwnNode: [ModelPod, ModelNode][] = [];
   readonly #search: NodeSearch;
 
-  /** Without `chance`, a pod goes to the newest node that takes it. */
+  /** Without `random`, a pod goes to the newest node that takes it. */
   constructor(
     private readonly moment: Moment,
-    private readonly chance: Chance | null,
+    private readonly random: RandomChoices | null,
   ) {
     this.#search = new NodeSearch(moment.state);
     for (const pod of moment.state.model.pods) if (!pod.home && !pod.podClass.isPerNode) this.#enqueue(pod, null);
@@ -48,7 +48,7 @@ export class Scheduler {
   join(node: ModelNode): void {
     const { state } = this.moment;
     const own = state.model.perNodePods.get(node.original) ?? [];
-    const late = this.chance?.interrupts() ? own.filter(({ pod }) => mayStartLate(pod)) : [];
+    const late = this.random?.interrupts() ? own.filter(({ pod }) => mayStartLate(pod)) : [];
     state.join(node, (pod) => !late.includes(pod));
     for (const pod of late) this.#waitingForOwnNode.push([pod, node]);
     this.run();
@@ -79,12 +79,12 @@ export class Scheduler {
   /** Gives whether any pod was placed. */
   #placeEachClass(): boolean {
     const classes = this.#shuffled([...this.#queue.keys()]);
-    if (!this.chance?.interleaves) classes.sort((a, b) => b.placement.priority - a.placement.priority);
+    if (!this.random?.interleaves) classes.sort((a, b) => b.placement.priority - a.placement.priority);
     let placed = false;
     for (const podClass of classes) {
       while (this.#placeOne(podClass)) {
         placed = true;
-        if (this.chance?.interrupts()) break;
+        if (this.random?.interrupts()) break;
       }
     }
     return placed;
@@ -104,13 +104,13 @@ export class Scheduler {
   }
 
   #choose(podClass: PodClass): ModelNode | undefined {
-    const { chance } = this;
-    if (!chance) return this.#search.find(podClass) ?? undefined;
+    const { random } = this;
+    if (!random) return this.#search.find(podClass) ?? undefined;
     const fitting = podClass.suitable.nodes.filter((node) => fits(podClass, node, this.moment.state));
-    if (!chance.prefersEmptiest) return chance.oneOf(fitting);
+    if (!random.prefersEmptiest) return random.oneOf(fitting);
     const shares = fitting.map((node) => this.#shareLeft(podClass, node));
     const largest = shares.reduce((a, b) => Math.max(a, b), 0);
-    return chance.oneOf(fitting.filter((_, index) => shares[index] === largest));
+    return random.oneOf(fitting.filter((_, index) => shares[index] === largest));
   }
 
   /** What would be left of the node, summed over the pod's requests. One that does not say what it has is empty. */
@@ -170,7 +170,7 @@ export class Scheduler {
   }
 
   #shuffled<Item>(items: Item[]): Item[] {
-    return this.chance?.shuffled(items) ?? items;
+    return this.random?.shuffled(items) ?? items;
   }
 }
 

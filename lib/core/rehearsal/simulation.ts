@@ -1,6 +1,5 @@
 // One way in which the drains could go: each node in turn is emptied as far as budgets allow, and its pods are placed.
 import { unique } from "@/lib/core/common/collections";
-import type { Chance } from "./chance";
 import { ClusterState } from "./cluster-state";
 import type { Obstacle } from "./filters/filter";
 import { Health } from "./health";
@@ -10,6 +9,7 @@ import { memo } from "./memo";
 import type { ClusterModel, ModelPod } from "./model";
 import type { Drain, ModelNode } from "./nodes";
 import { obstaclesTo, whyNoneSuits } from "./obstacles";
+import type { RandomChoices } from "./random-choices";
 import { Scheduler } from "./scheduler";
 
 /** What can happen to a pod that needs a node, worst first. */
@@ -50,10 +50,10 @@ export interface SimulationResult {
 export function simulate(
   model: ClusterModel,
   unexplained: ReadonlySet<string>,
-  chance: Chance | null,
+  random: RandomChoices | null,
 ): SimulationResult {
   const moment = { state: new ClusterState(model), health: new Health(model), unexplained };
-  return new Simulation(moment, chance).run();
+  return new Simulation(moment, random).run();
 }
 
 class Simulation {
@@ -62,9 +62,9 @@ class Simulation {
 
   constructor(
     private readonly moment: Moment,
-    private readonly chance: Chance | null,
+    private readonly random: RandomChoices | null,
   ) {
-    this.#scheduler = new Scheduler(moment, chance);
+    this.#scheduler = new Scheduler(moment, random);
   }
 
   run(): SimulationResult {
@@ -104,7 +104,7 @@ class Simulation {
   #drain(node: ModelNode): void {
     const { state, health } = this.moment;
     const movable = state.podsOn(node).filter(({ podClass }) => !podClass.isPerNode);
-    const refused = this.#evictAllowed(this.chance?.shuffled(movable) ?? movable, node);
+    const refused = this.#evictAllowed(this.random?.shuffled(movable) ?? movable, node);
     for (const budget of unique(refused.map(({ podClass }) => podClass.budget))) {
       const [awaited] = budget ? health.podsAwaitedBy(budget) : [];
       if (awaited) this.#note("stall", awaited, node);
@@ -131,7 +131,7 @@ class Simulation {
       left = left.filter((pod) => {
         if (!this.moment.health.mayEvict(pod)) return true;
         this.#evict(pod, node);
-        if (this.chance?.interrupts()) this.#scheduler.run();
+        if (this.random?.interrupts()) this.#scheduler.run();
         return false;
       });
       this.#scheduler.run();

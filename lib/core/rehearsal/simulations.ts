@@ -1,6 +1,7 @@
 // All the simulations of one model. Each is run when it is first needed.
-import { Chance } from "./chance";
+
 import type { ClusterModel } from "./model";
+import { RandomChoices } from "./random-choices";
 import type { Incident, SimulationResult } from "./simulation";
 import { INCIDENT_KINDS, simulate } from "./simulation";
 
@@ -24,7 +25,8 @@ export class Simulations {
   /** A pod that only waits after an unlucky choice is not worth a word. A drain that then stalls is. */
   *incidents(): Generator<Incident> {
     for (let run = 0; run <= this.randomRuns; run++) {
-      const result = this.results[run] ?? simulate(this.model, this.unexplained, run === 0 ? null : new Chance(run));
+      const result =
+        this.results[run] ?? simulate(this.model, this.unexplained, run === 0 ? null : new RandomChoices(run));
       this.results[run] = result;
       yield* run === 0 ? result.incidents : result.incidents.filter(isLasting);
     }

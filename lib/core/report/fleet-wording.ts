@@ -76,7 +76,7 @@ export function fleetHeadline(rows: readonly FleetRow[]): FleetHeadline {
   };
 }
 
-export function dollars(amount: number): string {
+function dollars(amount: number): string {
   return `$${formatNumber(amount)}`;
 }
 

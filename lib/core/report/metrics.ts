@@ -1,5 +1,5 @@
 import { Gauge, Registry } from "prom-client";
-import type { Survey } from "@/lib/core/addons/survey";
+import type { FoundAddons } from "@/lib/core/addons/found";
 import { addonRecordsOf } from "@/lib/core/assess/addons";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
@@ -43,7 +43,7 @@ const DAY_SECONDS = 86_400;
 /** A cluster, with what the last read of its pods found, if there was one. */
 export interface Monitored {
   readonly assessment: Assessment;
-  readonly survey?: Survey | null;
+  readonly found?: FoundAddons | null;
   readonly verdict?: BriefVerdict | null;
 }
 
@@ -59,7 +59,7 @@ export function toMetrics(clusters: readonly Monitored[], criteria: Criteria, no
   const advisories = allTerms(criteria);
   const secondsSince = (time: string): number => Math.max(0, (now.getTime() - Date.parse(time)) / 1000);
 
-  for (const { assessment, survey = null, verdict } of clusters) {
+  for (const { assessment, found = null, verdict } of clusters) {
     const { name: cluster, observedAt } = assessment;
     const add: Add = (gauge, labels, value) => gauges.get(gauge)?.inc({ cluster, ...labels }, value);
     for (const state of CLUSTER_STATES) add("cluster_state", { state }, Number(state === assessment.state));
@@ -68,7 +68,7 @@ export function toMetrics(clusters: readonly Monitored[], criteria: Criteria, no
     for (const { labels, nodes } of advisorySamples(assessment, advisories)) add("advisory_nodes", labels, nodes);
     if (verdict) addVerdict(verdict, add);
     if (verdict?.judgedAt) add("upgrade_verdict_age_seconds", {}, secondsSince(verdict.judgedAt));
-    for (const { name, version, status } of addonRecordsOf({ assessment, survey }, "current", criteria.today)) {
+    for (const { name, version, status } of addonRecordsOf({ assessment, found }, "current", criteria.today)) {
       gauges.get("addon_info")?.set({ cluster, name, version: version ?? "", status }, 1);
     }
   }

@@ -1,5 +1,5 @@
 // A baseline is the side of a comparison from before an upgrade, with its workloads counted.
-import { surveyOf } from "@/lib/core/addons/survey";
+import { addonsFoundIn } from "@/lib/core/addons/found";
 import { countBy } from "@/lib/core/common/collections";
 import { addonsOf, doubtsOf, realNodesOf, type Side, type SideNode, sideFrom } from "@/lib/core/diff/side";
 import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
@@ -13,7 +13,7 @@ export function baselineOf(name: string, cluster: Cluster, capture: Capture, cat
   const items = [...workloadsIn(pods.items).values()].map((each) => ({ ...each, pods: each.pods.length }));
   return sideFrom(name, capture.capturedAt, cluster, {
     doubts: doubtsOf(capture),
-    addons: addonsOf(surveyOf(capture, cluster.platform, catalogue)),
+    addons: addonsOf(addonsFoundIn(capture, cluster.platform, catalogue)),
     workloads: { items, lack: lackOf(pods)?.reason ?? null, countedLate: false },
   });
 }

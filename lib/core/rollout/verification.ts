@@ -55,7 +55,7 @@ export interface Verification extends Progress, Outcome {
   error: ProblemDetail | null;
 }
 
-export interface Circumstances {
+export interface VerificationContext {
   readonly catalogue: Catalogue;
   /** What has been seen of the cluster's nodes so far, for the pace. */
   readonly log: RolloutLog;
@@ -66,7 +66,7 @@ export interface Circumstances {
 export function verificationOf(
   { name, cluster, capture, state, error }: Assessment,
   { version, roll, baseline, accepted }: Expectation,
-  { catalogue, log, now }: Circumstances,
+  { catalogue, log, now }: VerificationContext,
 ): Verification {
   const target = cluster && targetOf(cluster, version, roll);
   const shown = target?.nodes ?? (version === "current" ? null : version);

@@ -4,7 +4,7 @@ import type { NodeLife } from "@/lib/core/history/timeline";
 import type { Database } from "./database";
 import { PARTS, stateOf } from "./node-parts";
 import { NEVER } from "./schema";
-import { type Fields, type Own, Templates } from "./templates";
+import { type Fields, type Overrides, Templates } from "./templates";
 
 /** Of each part of a node, only the latest rows are read. */
 const MOST_ROWS = 200;
@@ -15,7 +15,7 @@ export interface StoredLife extends NodeLife {
   readonly isWhole: boolean;
 }
 
-type PartRow = [at: number, template: number, own: Own];
+type PartRow = [at: number, template: number, own: Overrides];
 type LifeRow = [name: string, created: string | null, joined: number, gone: number, ...parts: PartRow[][]];
 
 const PARTS_IN_PERIOD = PARTS.map((_, part) => {

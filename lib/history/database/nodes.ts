@@ -4,13 +4,13 @@ import type { NodeState } from "@/lib/core/history/timeline";
 import type { Database } from "./database";
 import { PARTS, stateOf } from "./node-parts";
 import { NEVER } from "./schema";
-import { type Own, Templates } from "./templates";
+import { type Overrides, Templates } from "./templates";
 
 export interface StoredNode extends NodeState {
   readonly id: number;
 }
 
-type NodeRow = [id: number, name: string, created: string | null, ...parts: [template: number, own: Own][]];
+type NodeRow = [id: number, name: string, created: string | null, ...parts: [template: number, own: Overrides][]];
 
 const PARTS_AT = PARTS.map(
   (_, part) => `(

@@ -6,7 +6,7 @@ import type { NodeInfo } from "@/lib/core/model/node";
 import type { Database } from "./database";
 import { stateOf } from "./node-parts";
 import { NEVER } from "./schema";
-import { type Fields, type Own, Templates } from "./templates";
+import { type Fields, type Overrides, Templates } from "./templates";
 
 // Positions in PARTS. The labels and the annotations come before them.
 const NODE_INFO = 2;
@@ -96,7 +96,7 @@ export class SoftwareReader {
     for (const [, , template, own] of parts) key += template + own;
     const known = this.known.get(key);
     if (known) return known;
-    const fields = parts.map(([, , template, own]) => templates.unpack(template, JSON.parse(own) as Own, name));
+    const fields = parts.map(([, , template, own]) => templates.unpack(template, JSON.parse(own) as Overrides, name));
     const software = this.softwareOf(stateOf(name, null, [...fields, NO_STATUS]));
     this.known.set(key, software);
     return software;

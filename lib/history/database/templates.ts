@@ -7,7 +7,7 @@ import type { Database } from "./database";
 export type Fields = Readonly<Record<string, unknown>>;
 
 /** The position of each key whose value differs, followed by that value. */
-export type Own = readonly unknown[];
+export type Overrides = readonly unknown[];
 
 // No field holds a bare number, so numbers stand for the values that take the most room: this one for the node's own
 // name, which several labels repeat, and any other for a time in seconds since 1970.
@@ -34,7 +34,12 @@ export class Templates {
    * Fields that have the same keys and the same `likeness` share a template. A row that may soon be replaced adds
    * none, since the template would stay behind.
    */
-  pack(fields: Fields, likeness: unknown, nodeName: string, mayAddTemplate: boolean): [template: number, own: Own] {
+  pack(
+    fields: Fields,
+    likeness: unknown,
+    nodeName: string,
+    mayAddTemplate: boolean,
+  ): [template: number, own: Overrides] {
     const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]), mayAddTemplate);
     if (!template) return [NO_TEMPLATE, [fields]];
     const own: unknown[] = [];
@@ -45,7 +50,7 @@ export class Templates {
     return [template.id, own];
   }
 
-  unpack(id: number, own: Own, nodeName: string): Fields {
+  unpack(id: number, own: Overrides, nodeName: string): Fields {
     if (id === NO_TEMPLATE) return own[0] as Fields;
     const { fields, keys } = this.byId.get(id) ?? this.load(id);
     if (own.length === 0) return fields;

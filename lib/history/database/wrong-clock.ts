@@ -14,7 +14,7 @@ const WRONG_CLOCK_MS = MINUTE_MS;
 /** Rows that are not known to be wrong are moved only if they span less than this, so a wrong guess costs little. */
 const MOST_GUESSED_MS = DAY_MS;
 
-export interface Dating {
+export interface ClockCorrection {
   /** What to add to this machine's time, so that new rows come after the stored ones. */
   readonly offset: number;
   /** How far the new rows will be ahead of the cluster's clock. It is 0 unless they are plainly ahead. */
@@ -23,7 +23,7 @@ export interface Dating {
 }
 
 /** Makes room for rows from `now` on. `clockAhead` is how far this machine's clock is ahead of the cluster's. */
-export function prepareDating(database: Database, cluster: number, now: number, clockAhead: number): Dating {
+export function prepareDating(database: Database, cluster: number, now: number, clockAhead: number): ClockCorrection {
   const notices: string[] = [];
   const latest = recordedUntil(database, cluster);
   const present = now + Math.max(0, -clockAhead);

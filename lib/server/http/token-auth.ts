@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { LRUCache } from "lru-cache";
 
 const SESSION_SECONDS = 12 * 3600;
-export const MOST_FAILURES = 10;
+const MOST_FAILURES = 10;
 export const LOCKOUT_SECONDS = 60;
 
 export type Attempt = "accepted" | "wrong" | "limited";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type AddonList, addonsSchema } from "@/lib/core/addons/schema";
 import { standingOf } from "@/lib/core/addons/standing";
-import { addonListOf, type Surveyed } from "@/lib/core/assess/addons";
+import { addonListOf, type ClusterWithAddons } from "@/lib/core/assess/addons";
 import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
@@ -12,7 +12,7 @@ import type { Fleet } from "@/lib/runtime/fleet";
 import { brieflyAwait } from "@/lib/runtime/patience";
 import { type AddonsScreen, addonsScreen } from "../screens/addons-screen";
 import { parsedBy, readParameters, toggle } from "./parameters";
-import { download, type Reply, type Route } from "./route";
+import { downloadCsv, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const addonsParameters = z.strictObject({
@@ -29,8 +29,8 @@ const csvParameters = addonsParameters.extend({
 
 type Asked = z.output<typeof addonsParameters>;
 
-function lastFound(cluster: ClusterStore): Surveyed {
-  return { assessment: cluster.assessment(), survey: cluster.results.addons };
+function lastFound(cluster: ClusterStore): ClusterWithAddons {
+  return { assessment: cluster.assessment(), found: cluster.results.addons };
 }
 
 function refuseDowngradeOfOne(clusters: readonly ClusterStore[], { target }: Asked): void {
@@ -69,11 +69,8 @@ export const addonsCsvRoute: Route<Reply> = {
       );
     }
     const scope = clusters.length === 1 ? shortName(clusters[0]?.source.name ?? "") : "fleet";
-    return download(
-      (asked.bom ? "\ufeff" : "") + toAddonsCsv(asked.attention ? ofClustersNeedingAttention(list) : list.addons),
-      "text/csv",
-      `skewboard-${scope}-addons.csv`,
-    );
+    const listed = asked.attention ? ofClustersNeedingAttention(list) : list.addons;
+    return downloadCsv(toAddonsCsv(listed), `skewboard-${scope}-addons`, asked);
   },
 };
 
@@ -88,7 +85,7 @@ export const addonsScreenRoute: Route<AddonsScreen> = {
       fleet.background.findAddons([cluster], { again: asked.refresh }).finally(() => reading.delete(cluster));
     await brieflyAwait(Promise.all(clusters.map(find)));
     refuseDowngradeOfOne(clusters, asked);
-    const surveyed = clusters.map((cluster) => ({ ...lastFound(cluster), reading: reading.has(cluster) }));
-    return addonsScreen(surveyed, asked.target, fleet.criteria().today);
+    const withAddons = clusters.map((cluster) => ({ ...lastFound(cluster), reading: reading.has(cluster) }));
+    return addonsScreen(withAddons, asked.target, fleet.criteria().today);
   },
 };

@@ -12,7 +12,7 @@ import type { Fleet } from "@/lib/runtime/fleet";
 import { brieflyAwait } from "@/lib/runtime/patience";
 import { type AdvisoriesScreen, exposureScreen, listScreen, SHOWN } from "../screens/advisories-screen";
 import { readParameters, toggle, wholeNumber } from "./parameters";
-import { download, type Reply, type Route } from "./route";
+import { download, downloadCsv, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const common = z.strictObject({
@@ -56,7 +56,7 @@ export const advisoriesRoute: Route<AdvisoriesAnswer | Reply> = {
       const message = `${listOf(answer.unread)} could not be read, so the export would be incomplete.`;
       throw new Problem("incomplete", message, "Add partial=1 for the rest.", 503);
     }
-    return download((bom ? "\ufeff" : "") + toAdvisoriesCsv(answer), "text/csv", `${name}.csv`);
+    return downloadCsv(toAdvisoriesCsv(answer), name, { bom });
   },
 };
 

@@ -10,7 +10,7 @@ import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { type ChangesScreen, changesScreen } from "../screens/changes-screen";
 import { readParameters, time, toggle } from "./parameters";
-import { download, downloadReports, type Reply, type Route } from "./route";
+import { downloadCsv, downloadReports, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const common = z.strictObject({
@@ -39,7 +39,7 @@ export const changesRoute: Route<Changes | Reply> = {
     const comparisons = await comparisonsOf(fleet, asked);
     if (format === "json") return changesOf(comparisons);
     if (format === "markdown") return downloadReports(comparisons.map(changesReport), format, "skewboard-changes");
-    return download((bom ? "\ufeff" : "") + toChangesCsv(comparisons), "text/csv", "skewboard-changes.csv");
+    return downloadCsv(toChangesCsv(comparisons), "skewboard-changes", { bom });
   },
 };
 

@@ -11,7 +11,7 @@ import type { Fleet } from "@/lib/runtime/fleet";
 import { nextSerial } from "@/lib/runtime/identity";
 import { brieflyAwait } from "@/lib/runtime/patience";
 import { parsedBy, readParameters, toggle } from "./parameters";
-import { download, downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
+import { downloadCsv, downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
 import { clusterNames } from "./scope";
 
 const common = z.strictObject({
@@ -60,7 +60,7 @@ export const fleetPlanCsvRoute: Route<Reply> = {
   async answer({ fleet, parameters }) {
     const asked = readParameters(csvParameters, parameters);
     const csv = toFleetCsv(await judgedRows(fleet, asked), asked);
-    return download((asked.bom ? "\ufeff" : "") + csv, "text/csv", `${fleetFileName(asked)}.csv`);
+    return downloadCsv(csv, fleetFileName(asked), asked);
   },
 };
 

@@ -13,7 +13,7 @@ export const metricsRoute: Route<Reply> = {
     await brieflyAwait(Promise.all(inMemory.map(({ results }) => results.judgeVerdict({ again: false }))));
     const clusters = fleet.listed.map((cluster) => ({
       assessment: cluster.assessment(),
-      survey: cluster.results.addons,
+      found: cluster.results.addons,
       verdict: cluster.results.verdict(asked),
     }));
     const text = await toMetrics(clusters, fleet.criteria(), new Date());

@@ -25,7 +25,7 @@ import {
   readQuery,
   time,
 } from "./parameters";
-import { download, Reply, type Route } from "./route";
+import { downloadCsv, Reply, type Route } from "./route";
 import { pageScopeOf, scopeOf } from "./scope";
 
 export const nodesRoute: Route<Inventory> = {
@@ -58,10 +58,9 @@ export const nodesCsvRoute: Route<Reply> = {
     }
     const scope = selected.length === 1 ? shortName(selected[0]?.name ?? "") : "fleet";
     const day = asked.at ? `-${dayOf(asked.at.best)}` : "";
-    const csv = (bom ? "\ufeff" : "") + toCsv(selected, query);
-    const { headers } = download(csv, "text/csv", `skewboard-${scope}-nodes${day}.csv`);
+    const { body, headers } = downloadCsv(toCsv(selected, query), `skewboard-${scope}-nodes${day}`, { bom });
     // A CSV has no place to say how many nodes a condition could not compare.
-    return new Reply(csv, { ...headers, "Skewboard-Uncompared": String(select(rowsOf(selected), query).uncompared) });
+    return new Reply(body, { ...headers, "Skewboard-Uncompared": String(select(rowsOf(selected), query).uncompared) });
   },
 };
 

@@ -53,6 +53,11 @@ export function download(body: string, type: string, filename: string): Reply {
   });
 }
 
+/** `name` is the file's, without its extension. Excel needs the byte-order mark to read the file as UTF-8. */
+export function downloadCsv(csv: string, name: string, { bom }: { bom: boolean }): Reply {
+  return download(bom ? `\ufeff${csv}` : csv, "text/csv", `${name}.csv`);
+}
+
 export const REPORT_TYPES = Object.values(RENDERERS).map(({ mediaType }) => mediaType);
 
 /** `name` is the file's, without its extension. */

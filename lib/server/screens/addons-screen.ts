@@ -1,6 +1,6 @@
 import type { AddonRecord } from "@/lib/core/addons/schema";
 import { type Standing, standingOf } from "@/lib/core/addons/standing";
-import { addonGapOf, addonRecordsOf, type Surveyed } from "@/lib/core/assess/addons";
+import { addonGapOf, addonRecordsOf, type ClusterWithAddons } from "@/lib/core/assess/addons";
 import { resolveTarget, type TargetChoice } from "@/lib/core/assess/target";
 import { countBy, groupBy, unique } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
@@ -43,7 +43,7 @@ export interface AddonCell {
 }
 
 export function addonsScreen(
-  clusters: readonly (Surveyed & { reading: boolean })[],
+  clusters: readonly (ClusterWithAddons & { reading: boolean })[],
   target: TargetChoice,
   today: Day,
 ): AddonsScreen {
@@ -51,15 +51,15 @@ export function addonsScreen(
   const records = judged.flatMap((each) => each.records);
   return {
     columns: columnsOf(records),
-    rows: judged.map(({ assessment, survey, reading, records: own }): AddonRow => {
+    rows: judged.map(({ assessment, found, reading, records: own }): AddonRow => {
       const controlPlane = assessment.cluster?.controlPlane ?? null;
       return {
         cluster: assessment.name,
         current: controlPlane?.oldest ?? null,
         target: resolveTarget(target, controlPlane),
         reading,
-        readAt: survey?.readAt ?? null,
-        gap: reading && !survey ? null : (addonGapOf({ assessment, survey })?.reason ?? null),
+        readAt: found?.readAt ?? null,
+        gap: reading && !found ? null : (addonGapOf({ assessment, found })?.reason ?? null),
         cells: cellsOf(own),
       };
     }),

@@ -53,7 +53,7 @@ export interface FleetStatus {
   now: number;
 }
 
-export function minorCounts(tally: Tally): MinorCount[] {
+function minorCounts(tally: Tally): MinorCount[] {
   return tally
     .groupBy(({ traits }) => (traits.virtual ? null : traits.kubeletMinor))
     .map(([minor, { profiles, total }]) => ({ minor, skew: profiles[0]?.skew ?? "unknown", count: total }))

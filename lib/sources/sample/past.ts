@@ -9,8 +9,8 @@ import { type NodeInfo, poolOrRole, type ReportedNode } from "@/lib/core/model/n
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { scramble, times } from "./objects";
 
-export interface SampleWatch {
-  /** Oldest first. The first begins the watch. */
+export interface SamplePeriod {
+  /** Oldest first. The first begins the period. */
   readonly captures: readonly Capture[];
   /** Null if it goes on into the present. */
   readonly until: number | null;
@@ -21,19 +21,19 @@ const FIRST_DAY = 120;
 const MINOR_UPGRADE = 74;
 const PATCH_ROUND = 19;
 const ROLLING_DAYS = 6;
-const GAP = { since: 47, until: 43 };
+const UNRECORDED = { since: 47, until: 43 };
 
 const VERSION = /^v1\.(\d+)\.(\d+)/;
 
-/** Four months of a sample cluster: a minor upgrade, some days that nobody watched, and a round of patches. */
-export function samplePast(present: Capture, now: number): SampleWatch[] {
+/** Four months of a sample cluster: a minor upgrade, some days that were not recorded, and a round of patches. */
+export function samplePast(present: Capture, now: number): SamplePeriod[] {
   const timeOf = (daysAgo: number): number => now - (now % DAY_MS) - daysAgo * DAY_MS + 10 * HOUR_MS;
   const settled = beforeToday(present);
   const capturesOn = (first: number, upgrade: number): Capture[] =>
     [first, ...times(ROLLING_DAYS + 1, (day) => upgrade - day)].map((day) => woundBack(settled, day, timeOf));
   return [
-    { captures: capturesOn(FIRST_DAY, MINOR_UPGRADE), until: timeOf(GAP.since) },
-    { captures: capturesOn(GAP.until, PATCH_ROUND), until: null },
+    { captures: capturesOn(FIRST_DAY, MINOR_UPGRADE), until: timeOf(UNRECORDED.since) },
+    { captures: capturesOn(UNRECORDED.until, PATCH_ROUND), until: null },
   ];
 }
 

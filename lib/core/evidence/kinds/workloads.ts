@@ -33,7 +33,7 @@ export interface PodTemplate {
   readonly violations: readonly Violation[];
 }
 
-export const templateRecord: z.ZodType<PodTemplate> = z
+const templateRecord: z.ZodType<PodTemplate> = z
   .object({ nodeName: textOrNull, volumeTypes: texts, violations: violationsRecord })
   .transform(shared);
 
@@ -47,12 +47,12 @@ const record: z.ZodType<Workload> = z.object({
   labels: labelsRecord,
 });
 
-export const podTemplate = some({
+const podTemplate = some({
   metadata: some({ annotations }),
   spec: some({ ...ADMISSION_FIELDS, nodeName: text }),
 });
 
-export function templateOf({ metadata, spec = {} }: z.output<typeof podTemplate> = {}): PodTemplate {
+function templateOf({ metadata, spec = {} }: z.output<typeof podTemplate> = {}): PodTemplate {
   return shared({
     nodeName: spec.nodeName || null,
     volumeTypes: unique(spec.volumes?.flatMap(({ type }) => type ?? []) ?? []),

@@ -3,7 +3,7 @@ import { DAY_MS } from "@/lib/core/common/durations";
 import { compareText, plural } from "@/lib/core/common/text";
 import { isoOf } from "../time";
 import { type ClusterHistory, type Episode, episodesOf } from "./episodes";
-import { gapsOf, notesOf } from "./notes";
+import { notesOf, unrecordedPeriodsOf } from "./notes";
 import { EXPOSURE_STATUSES, type Exposure, type ExposureReport } from "./schema";
 import { advisoryRecordOf, contextOf, rangeOf } from "./summary";
 import type { AdvisoryTerms } from "./terms";
@@ -51,7 +51,7 @@ function coverageOf(cluster: ClusterHistory, { start }: AdvisoryTerms): Exposure
     cluster: cluster.assessment.name,
     observedAt: isoOf(cluster.seenAt),
     recordedSince: first ? isoOf(first.since) : null,
-    gaps: gapsOf(cluster, start).map(({ since, until }) => rangeOf({ earliest: since, latest: until })),
+    gaps: unrecordedPeriodsOf(cluster, start).map(({ since, until }) => rangeOf({ earliest: since, latest: until })),
   };
 }
 

@@ -41,11 +41,11 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
     ),
     about(
       "History has gaps, in which a time is a range and a node may have come and gone unseen",
-      recorded.filter((each) => gapsOf(each, start).length > 0),
+      recorded.filter((each) => unrecordedPeriodsOf(each, start).length > 0),
       (each) => {
-        const gaps = gapsOf(each, start);
-        const length = gaps.reduce((sum, { since, until }) => sum + until - since, 0);
-        return `(${plural(gaps.length, "gap")}, ${formatDuration(length)})`;
+        const unrecorded = unrecordedPeriodsOf(each, start);
+        const length = unrecorded.reduce((sum, { since, until }) => sum + until - since, 0);
+        return `(${plural(unrecorded.length, "gap")}, ${formatDuration(length)})`;
       },
     ),
     about(
@@ -57,6 +57,6 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
 }
 
 /** The breaks within a cluster's history, from a time on. */
-export function gapsOf({ periods }: ClusterHistory, start: number): Period[] {
+export function unrecordedPeriodsOf({ periods }: ClusterHistory, start: number): Period[] {
   return unrecordedBetween(periods, Math.max(start, periods[0]?.since ?? 0), periods.at(-1)?.until ?? 0);
 }

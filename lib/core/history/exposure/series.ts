@@ -33,11 +33,11 @@ export function exposureSeries(terms: AdvisoryTerms, found: readonly ClusterEpis
     unsure: 0,
   }));
   for (const { cluster, episodes } of found.filter((each) => each.episodes.length > 0)) {
-    const gaps = unrecordedBetween(cluster.periods, since, cluster.seenAt);
+    const unrecorded = unrecordedBetween(cluster.periods, since, cluster.seenAt);
     for (const point of points) {
       // Clusters are read moments apart, and each one's last sighting stands for the present.
       const at = cluster.assessment.state === "ready" ? Math.min(point.at, cluster.seenAt) : point.at;
-      const wasSeen = at === cluster.seenAt || !gaps.some((gap) => gap.since <= at && at < gap.until);
+      const wasSeen = at === cluster.seenAt || !unrecorded.some((period) => period.since <= at && at < period.until);
       for (const { began, lastSeen, endedBy } of episodes) {
         if (at < began.earliest || (endedBy !== null && at >= endedBy)) continue;
         if (wasSeen && began.latest <= at && at <= lastSeen) point.exposed++;

@@ -34,7 +34,7 @@ export function reportHeadline({ advisory, unread }: Pick<ExposureReport, "advis
   return withDoubts(sentence, notCompared, unread);
 }
 
-export function ratingWords({ rating, verified }: AdvisoryRecord): string {
+function ratingWords({ rating, verified }: AdvisoryRecord): string {
   return verified ? rating : `${rating}, unverified`;
 }
 

@@ -17,7 +17,7 @@ const STOP_ON_FAILURE = [
 ];
 
 const WRONG_CLUSTER = "This is not the cluster that the plan was made for, so nothing was changed.";
-const MOST_WITNESSES = 6;
+const MOST_IDENTIFYING_NODES = 6;
 
 /**
  * A subshell, so that a failure ends the step and not the terminal into which it was pasted.
@@ -57,7 +57,7 @@ export function stopAtOtherCluster(advice: string): string {
  */
 export function rememberCluster(context: PlanContext): PlanNote[] {
   if (context.cluster.uid !== null) return [];
-  const { columns, rows } = witnessesOf(context.cluster);
+  const { columns, rows } = identifyingNodesOf(context.cluster);
   const limit =
     columns === NAME ? " It has only their names, so a cluster with the same node names would pass too." : "";
   const remember = [...proveByNodes(context), `uid=$(${readUid(context)})`, `echo ${shellQuote(rows[0] ?? "")} "$uid"`];
@@ -76,7 +76,7 @@ function proveCluster(context: PlanContext): string[] {
     return [read, `[[ $uid == ${shellQuote(uid)} ]] || ${stopAtOtherCluster("Check the kubeconfig and the context.")}`];
   }
   // The first node is part of the value, so that what one cluster's plan has proved does not count for another's.
-  const [first = ""] = witnessesOf(context.cluster).rows;
+  const [first = ""] = identifyingNodesOf(context.cluster).rows;
   return [
     read,
     `if [[ \${proved_cluster-} != ${shellQuote(`${first} `)}"$uid" ]]; then`,
@@ -90,7 +90,7 @@ function readUid(context: PlanContext): string {
 }
 
 function proveByNodes(context: PlanContext): string[] {
-  const { nodes, columns, rows } = witnessesOf(context.cluster);
+  const { nodes, columns, rows } = identifyingNodesOf(context.cluster);
   const names = nodes.map(({ name }) => shellQuote(`node/${name}`)).join(" ");
   const advice = "Check the kubeconfig and the context. If its nodes have been replaced, make the plan again.";
   return [
@@ -100,7 +100,7 @@ function proveByNodes(context: PlanContext): string[] {
 }
 
 /** Nodes of which the cluster must still have one. */
-interface Witnesses {
+interface IdentifyingNodes {
   readonly nodes: readonly ClusterNode[];
   /** The best mark that all of them have, as kubectl's custom columns. */
   readonly columns: string;
@@ -111,14 +111,14 @@ interface Witnesses {
 const NAME = ":.metadata.name";
 
 /** Those that are likeliest to last: the oldest node of each pool, then the second oldest, and so on. */
-const witnessesOf = oncePer(({ nodes: all }: Cluster): Witnesses => {
+const identifyingNodesOf = oncePer(({ nodes: all }: Cluster): IdentifyingNodes => {
   const byAge = all.toSorted(
     (a, b) => Number(b.isControlPlane) - Number(a.isControlPlane) || compareText(a.createdAt ?? "", b.createdAt ?? ""),
   );
   const nodes = [...groupBy(byAge, poolOrRole).values()]
-    .flatMap((pool) => pool.slice(0, MOST_WITNESSES).map((node, place) => ({ node, place })))
+    .flatMap((pool) => pool.slice(0, MOST_IDENTIFYING_NODES).map((node, place) => ({ node, place })))
     .sort((a, b) => a.place - b.place)
-    .slice(0, MOST_WITNESSES)
+    .slice(0, MOST_IDENTIFYING_NODES)
     .map(({ node }) => node);
   if (nodes.every(({ uid }) => uid))
     return { nodes, columns: ":.metadata.uid", rows: nodes.map(({ uid }) => uid ?? "") };

@@ -71,7 +71,7 @@ export function oldestSupported(
   return laterCovering(definition, version, low, high).find((release) => !hasEnded(release, today)) ?? null;
 }
 
-export function isRetired({ retired }: AddonDefinition, today: Day): boolean {
+function isRetired({ retired }: AddonDefinition, today: Day): boolean {
   return retired !== undefined && retired.on < today;
 }
 

@@ -7,9 +7,9 @@ import { ADDONS_AS_OF } from "@/lib/core/reference/addons/catalogue";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { type Gap, type Rule, unchecked } from "../rule";
 import { objectsOf, onePerCause, subjectOf, variantOf } from "./cohorts";
-import { type Course, courseOf } from "./course";
 import { kernelFindings, withoutKernel } from "./kernels";
 import { outOfRange } from "./out-of-range";
+import { type AddonPath, addonPathOf } from "./path";
 import { unjudgedOperators } from "./unjudged-operators";
 
 const NO_MINOR: Gap = {
@@ -30,23 +30,23 @@ export const addonCompat: Rule<"pods"> = {
     if (from === null) return unchecked(NO_MINOR);
     const pods = read("pods").items;
     const installed = onePerCause(installedAddons(pods, cluster.platform, addons));
-    const courses = installed.map((addon) => courseOf(addon, from, target ?? from, today));
+    const paths = installed.map((addon) => addonPathOf(addon, from, target ?? from, today));
     const drainsKarpenterNodes = [...drained.values()].some(({ manager }) => manager?.replacesOnDrift);
     const findings = [
-      ...courses.map((course) => outOfRange(course, drainsKarpenterNodes) ?? unknownRelease(course)),
-      ...courses.flatMap((course) => kernelFindings(course, cluster.realNodes)),
-      beyondTheData(courses),
+      ...paths.map((path) => outOfRange(path, drainsKarpenterNodes) ?? unknownRelease(path)),
+      ...paths.flatMap((path) => kernelFindings(path, cluster.realNodes)),
+      beyondTheData(paths),
       ...((target ?? from) > from ? [...leftBehind(installed), unjudgedOperators(pods, addons)] : []),
     ].filter(isPresent);
 
-    const nodes = withoutKernel(courses, cluster.realNodes);
+    const nodes = withoutKernel(paths, cluster.realNodes);
     if (nodes.length === 0) return { findings };
     const reason = "Some nodes' kernel is not known, and an add-on here has a minimum. Give the nodes as JSON.";
     return { findings, gap: { cause: "no-input", reason, nodes } };
   },
 };
 
-function unknownRelease({ addon, to, fitToday }: Course): NewFinding | null {
+function unknownRelease({ addon, to, fitToday }: AddonPath): NewFinding | null {
   if (fitToday !== "no-version" && fitToday !== "release-too-new" && fitToday !== "release-too-old") return null;
   const isOutdated = fitToday === "release-too-old" && addon.provider === null && !addon.managed;
   return {
@@ -73,8 +73,8 @@ function howToLearn({ definition, parts, provider }: InstalledAddon): string {
 }
 
 /** One finding for all that the data does not reach, since the cause is one: the data's age. */
-function beyondTheData(courses: readonly Course[]): NewFinding | null {
-  const beyond = courses.filter(({ fitOnArrival }) => fitOnArrival === "minor-too-new");
+function beyondTheData(paths: readonly AddonPath[]): NewFinding | null {
+  const beyond = paths.filter(({ fitOnArrival }) => fitOnArrival === "minor-too-new");
   const [first] = beyond;
   if (!first) return null;
   const target = formatMinor(first.to);

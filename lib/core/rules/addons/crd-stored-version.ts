@@ -6,7 +6,7 @@ import { referenceTo } from "@/lib/core/model/finding";
 import { tripleOf } from "@/lib/core/reference/triple";
 import { compareTriples } from "@/lib/core/versions/version";
 import type { Rule, RuleContext } from "../rule";
-import { type Course, courseOf } from "./course";
+import { type AddonPath, addonPathOf } from "./path";
 
 export const crdStoredVersion: Rule<"pods" | "conversions"> = {
   id: "crd-stored-version",
@@ -21,14 +21,14 @@ export const crdStoredVersion: Rule<"pods" | "conversions"> = {
     const from = cluster.controlPlane?.oldest ?? null;
     if (from === null || target === null || target <= from) return { findings: [] };
     const findings = installedAddons(read("pods").items, cluster.platform, addons).flatMap(
-      (addon) => storedInTheWay(courseOf(addon, from, target, today), context) ?? [],
+      (addon) => storedInTheWay(addonPathOf(addon, from, target, today), context) ?? [],
     );
     // An add-on can run in several versions and namespaces, and has one set of definitions.
     return { findings: [...new Map(findings.map((finding) => [finding.subject, finding])).values()] };
   },
 };
 
-function storedInTheWay({ addon, upgrades }: Course, { read }: RuleContext<"conversions">): NewFinding | null {
+function storedInTheWay({ addon, upgrades }: AddonPath, { read }: RuleContext<"conversions">): NewFinding | null {
   const { name, title, dropsVersion } = addon.definition;
   if (!dropsVersion || !addon.parts) return null;
   const { release, version, crds, source } = dropsVersion;

@@ -7,7 +7,7 @@ import { releaseOf } from "@/lib/core/reference/addons/fit";
 import { meetsKernelMinimum } from "@/lib/core/reference/addons/kernel";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { subjectOf, variantOf } from "./cohorts";
-import type { Course } from "./course";
+import type { AddonPath } from "./path";
 
 /** The kernel minimum of the installed release, or of one that the plan moves to for `hop`. */
 interface Demand {
@@ -17,18 +17,18 @@ interface Demand {
 }
 
 /** Each node is named once, under the first minimum that it misses. */
-export function kernelFindings(course: Course, nodes: readonly ClusterNode[]): NewFinding[] {
-  const demands = demandsOf(course);
+export function kernelFindings(path: AddonPath, nodes: readonly ClusterNode[]): NewFinding[] {
+  const demands = demandsOf(path);
   if (demands.length === 0) return [];
   const byDemand = groupBy(nodes.filter(runsAgents), (node) =>
     demands.find(({ kernel }) => meetsKernelMinimum(node.kernel, kernel) === false),
   );
-  return [...byDemand].flatMap(([demand, members]) => (demand ? tooOld(course, demand, members) : []));
+  return [...byDemand].flatMap(([demand, members]) => (demand ? tooOld(path, demand, members) : []));
 }
 
 /** The nodes whose kernel would matter, but cannot be read. */
-export function withoutKernel(courses: readonly Course[], nodes: readonly ClusterNode[]): ClusterNode[] {
-  const matters = courses.some((course) => demandsOf(course).length > 0);
+export function withoutKernel(paths: readonly AddonPath[], nodes: readonly ClusterNode[]): ClusterNode[] {
+  const matters = paths.some((path) => demandsOf(path).length > 0);
   return matters ? nodes.filter((node) => runsAgents(node) && !node.kernel.parts) : [];
 }
 
@@ -36,14 +36,14 @@ function runsAgents(node: ClusterNode): boolean {
   return !isWindows(node) && !node.manager?.onePodPerNode;
 }
 
-function demandsOf({ addon: { definition, parts }, upgrades }: Course): Demand[] {
+function demandsOf({ addon: { definition, parts }, upgrades }: AddonPath): Demand[] {
   const today = { release: parts && releaseOf(definition, parts), hop: null };
   return [today, ...upgrades].flatMap(({ release, hop }) =>
     release?.kernel ? { release, kernel: release.kernel, hop } : [],
   );
 }
 
-function tooOld({ addon }: Course, { release, kernel, hop }: Demand, nodes: readonly ClusterNode[]): NewFinding {
+function tooOld({ addon }: AddonPath, { release, kernel, hop }: Demand, nodes: readonly ClusterNode[]): NewFinding {
   const { title } = addon.definition;
   const planned = hop === null ? "" : `, which Kubernetes ${formatMinor(hop)} calls for,`;
   const doubt = release.unverified ? " (unverified)" : "";

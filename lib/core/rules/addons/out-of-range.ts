@@ -6,14 +6,14 @@ import { fitOf, isOutOfRange, releaseOf } from "@/lib/core/reference/addons/fit"
 import { type AddonUpgrade, oldestSupported } from "@/lib/core/reference/addons/upgrades";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { subjectOf, variantOf } from "./cohorts";
-import type { Course } from "./course";
+import type { AddonPath } from "./path";
 
 /** So many minors beyond its range today, an add-on can no longer be assumed to work. */
 const FAR_BEYOND = 3;
 
 /** `drainsItsNodes`: the plan counts on an add-on that replaces nodes. */
-export function outOfRange(course: Course, drainsItsNodes: boolean): NewFinding | null {
-  const { addon, from, to, outAt, upgrades, fitOnArrival } = course;
+export function outOfRange(path: AddonPath, drainsItsNodes: boolean): NewFinding | null {
+  const { addon, from, to, outAt, upgrades, fitOnArrival } = path;
   const { definition, parts, provider } = addon;
   if (outAt === null || !parts) return null;
 
@@ -36,13 +36,13 @@ export function outOfRange(course: Course, drainsItsNodes: boolean): NewFinding 
     ...(mayNotRoll && { blocks: "nodes", action: `upgrade ${definition.title}` }),
     resolvedByPlan: provider === null && !isOutOfRange(fitOnArrival),
     message: dated(`${fitSentence(addon, outAt)} ${when} outside that range.${risk}`, addon),
-    fix: fixOf(course),
+    fix: fixOf(path),
     addonUpgrades: upgrades.map((upgrade) => toPlanned(definition, upgrade)),
     source: definition.source ?? undefined,
   };
 }
 
-function fixOf({ addon, to, today, upgrades, fitToday }: Course): string {
+function fixOf({ addon, to, today, upgrades, fitToday }: AddonPath): string {
   const { definition, parts, provider, managed } = addon;
   if (provider !== null) {
     return managed

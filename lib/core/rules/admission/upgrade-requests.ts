@@ -83,7 +83,7 @@ const evictedPods = oncePer(({ read, drained }: Context): Pod[] =>
   drained.size === 0 ? [] : read("pods").items.filter((pod) => isEvictedByDrain(pod, drained)),
 );
 
-export const replacedNodes = oncePer(({ drained, cluster }: Context): ClusterNode[] =>
+const replacedNodes = oncePer(({ drained, cluster }: Context): ClusterNode[] =>
   [...drained.values()].filter((node) => upgradeOf(node, cluster).replaces),
 );
 

@@ -26,7 +26,7 @@ interface Attempt {
 /** Keeps one context logged in. Requests at the same time share one attempt, and so one run of its plugin. */
 export class Login implements AccessProvider {
   #attempt: Attempt | null = null;
-  #last: { readonly basis: unknown; readonly access: Access } | null = null;
+  #last: { readonly inputs: unknown; readonly access: Access } | null = null;
   #usesPlugin = false;
   #setbacks = 0;
 
@@ -95,9 +95,9 @@ export class Login implements AccessProvider {
 
   /** While nothing has changed, the open connections are kept. Hundreds of handshakes each minute would stall a server. */
   async #accessFor(context: Context, credentials: Credentials): Promise<Access> {
-    const basis = [context, credentials, authorityOf(context.cluster)];
-    if (!this.#last || !isDeepStrictEqual(basis, this.#last.basis)) {
-      this.#last = { basis, access: await accessFor(context, credentials, this.options) };
+    const inputs = [context, credentials, authorityOf(context.cluster)];
+    if (!this.#last || !isDeepStrictEqual(inputs, this.#last.inputs)) {
+      this.#last = { inputs, access: await accessFor(context, credentials, this.options) };
     }
     // A copy, by which `refused` tells this attempt from the one before.
     return { ...this.#last.access };

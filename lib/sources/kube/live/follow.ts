@@ -9,17 +9,17 @@ import { clusterUidDuring } from "../cluster-uid";
 import { collectionOf, progressText, readKind, whyMissing } from "../evidence";
 import type { Client } from "../http/client";
 import { hasCode } from "../http/problems";
-import { Delivery } from "./delivery";
 import { LiveCluster } from "./live-cluster";
 import { Reflector } from "./reflector";
 import type { RetryPause } from "./retry-pause";
 import { onEveryTick, onTheBeat } from "./ticker";
 import { backoff, probeIntervalOf, type Timing } from "./timing";
+import { WatchProbe } from "./watch-probe";
 
 interface Link {
   readonly client: Client;
   readonly cluster: LiveCluster;
-  readonly delivery: Delivery;
+  readonly probe: WatchProbe;
   readonly timing: Timing;
   readonly signal: AbortSignal;
   readonly retry: RetryPause;
@@ -42,8 +42,8 @@ export function follow(
   // Time alone can make data stale, and the listener must hear of that too.
   const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
   const place = followed++;
-  const delivery = new Delivery(client, cluster.nodes, timing);
-  reconnectForEver({ client, cluster, delivery, timing, signal, retry, place }).catch((error: unknown) => {
+  const probe = new WatchProbe(client, cluster.nodes, timing);
+  reconnectForEver({ client, cluster, probe, timing, signal, retry, place }).catch((error: unknown) => {
     followed--;
     stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
@@ -113,7 +113,7 @@ async function followPods(link: Link): Promise<never> {
     collection: collectionOf(COMPONENT_PODS),
     store: cluster.pods,
     onCurrent: (asOf) => {
-      cluster.setPodsGap(null);
+      cluster.setMissingPods(null);
       cluster.confirm("pods", asOf);
       retry.attemptEnded();
     },
@@ -125,7 +125,7 @@ async function followPods(link: Link): Promise<never> {
     try {
       // In an outage this rejects, and the last pods are kept with the rest.
       await checkServer(link);
-      cluster.setPodsGap(whyMissing(error, COMPONENT_PODS));
+      cluster.setMissingPods(whyMissing(error, COMPONENT_PODS));
       cluster.confirm("pods");
     } finally {
       retry.attemptEnded();

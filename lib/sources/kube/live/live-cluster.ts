@@ -31,7 +31,7 @@ export class LiveCluster {
   readonly pods = new Store<ComponentPod>(() => this.#dataChanged());
   #server: Evidence<ReportedVersion> | null = null;
   #uid: string | undefined;
-  #podsGap: Evidence<never> | null = null;
+  #missingPods: Evidence<never> | null = null;
   #progress: string | undefined;
   #capture: Capture | null = null;
   readonly #confirmations = new Map<Part, Confirmation>();
@@ -51,7 +51,7 @@ export class LiveCluster {
       ...captureOf(new Date().toISOString(), {
         server: this.#server,
         nodes: complete(this.nodes.items),
-        componentPods: this.#podsGap ?? complete(this.pods.items),
+        componentPods: this.#missingPods ?? complete(this.pods.items),
       }),
       clusterUid: this.#uid,
     };
@@ -72,9 +72,9 @@ export class LiveCluster {
   }
 
   /** Why the pods cannot be read, or null once they can. */
-  setPodsGap(gap: Evidence<never> | null): void {
-    if (isDeepStrictEqual(gap, this.#podsGap)) return;
-    this.#podsGap = gap;
+  setMissingPods(missingPods: Evidence<never> | null): void {
+    if (isDeepStrictEqual(missingPods, this.#missingPods)) return;
+    this.#missingPods = missingPods;
     this.#dataChanged();
   }
 
@@ -115,7 +115,7 @@ export class LiveCluster {
 
   /** Pods that could not be read are shown as unknown, so they do not make the cluster stale. */
   #oldest(time: keyof Confirmation): number {
-    const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#podsGap);
+    const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#missingPods);
     return Math.min(...shown.map(([, confirmation]) => confirmation[time]));
   }
 

@@ -4,15 +4,15 @@ import type { Client } from "../http/client";
 import { type Collection, type ListOptions, list } from "../http/list";
 import { badResponse, hasCode } from "../http/problems";
 import { watch } from "../http/watch";
-import type { Delivery } from "./delivery";
 import type { Store } from "./store";
 import { backoff, type Timing } from "./timing";
+import type { WatchProbe } from "./watch-probe";
 
 export interface ReflectorOptions<Kept> {
   readonly client: Client;
   readonly collection: Collection<Kept>;
   readonly store: Store<Kept>;
-  readonly delivery: Delivery;
+  readonly probe: WatchProbe;
   readonly timing: Timing;
   readonly signal: AbortSignal;
   readonly onPage?: ListOptions["onPage"];
@@ -95,7 +95,7 @@ export class Reflector<Kept> {
   }
 
   async #watchOnce(): Promise<"ended" | "events-lost"> {
-    const { client, collection, store, delivery, timing, signal } = this.options;
+    const { client, collection, store, probe, timing, signal } = this.options;
     const seconds = this.#isBroken ? CATCH_UP_SECONDS : Math.round(timing.watchSeconds * (1 - Math.random() / 4));
     const earliestEnd = Date.now() + timing.shortestWatchMs;
     const fullEnd = Date.now() + seconds * 1000 * timing.fullWatchShare;
@@ -109,7 +109,7 @@ export class Reflector<Kept> {
         if (type !== "BOOKMARK") {
           const { key, item } = collection.keep(object);
           store.put(key, type === "DELETED" ? null : item);
-          delivery.noteEvent();
+          probe.noteEvent();
         }
         this.#resourceVersion = object.metadata?.resourceVersion ?? this.#resourceVersion;
         hadEvent = true;
@@ -119,7 +119,7 @@ export class Reflector<Kept> {
     signal.throwIfAborted();
     if (!hadEvent && Date.now() < earliestEnd) throw badResponse(`watch ${collection.title}`, "ended at once");
     if (Date.now() >= fullEnd) {
-      const isWorking = await delivery.isWorking(signal);
+      const isWorking = await probe.isWorking(signal);
       signal.throwIfAborted();
       if (!isWorking) return "events-lost";
       this.#confirm();

@@ -1,6 +1,6 @@
 // The choices that are left to chance in a real upgrade.
 
-export class Chance {
+export class RandomChoices {
   /** The scheduler favours the emptiest node, but its other preferences can send a pod to any. Seeds take turns. */
   readonly prefersEmptiest: boolean;
   /** Pods are placed one by one as they are evicted, and not all together in the order of their priority. */

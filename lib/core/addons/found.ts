@@ -5,9 +5,9 @@ import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import { type InstalledAddon, installedAddons } from "./installed";
 
 /** The add-ons in one read of a cluster's pods. It is small enough to keep after the pods are gone. */
-export type Survey = Evidence<InstalledAddon> & { readonly readAt: string };
+export type FoundAddons = Evidence<InstalledAddon> & { readonly readAt: string };
 
-export function surveyOf(capture: Capture, platform: Platform, catalogue: Catalogue): Survey {
+export function addonsFoundIn(capture: Capture, platform: Platform, catalogue: Catalogue): FoundAddons {
   const pods = evidenceOf(capture, "pods");
   return { ...pods, items: installedAddons(pods.items, platform, catalogue), readAt: capture.capturedAt };
 }

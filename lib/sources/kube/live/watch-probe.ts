@@ -7,7 +7,7 @@ import type { Store } from "./store";
 import type { Timing } from "./timing";
 
 /** Tells a quiet cluster from a proxy that swallows watch events. Behind both, a watch stays empty and ends on time. */
-export class Delivery {
+export class WatchProbe {
   #lastEventAt = 0;
 
   constructor(

@@ -5,7 +5,7 @@ import type { Day } from "@/lib/core/reference/types";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 
 /** How one add-on fares while the control plane goes through each minor from `from` to `to`. */
-export interface Course {
+export interface AddonPath {
   readonly addon: InstalledAddon;
   readonly from: Minor;
   readonly to: Minor;
@@ -19,7 +19,7 @@ export interface Course {
   readonly fitOnArrival: Fit;
 }
 
-export function courseOf(addon: InstalledAddon, from: Minor, to: Minor, today: Day): Course {
+export function addonPathOf(addon: InstalledAddon, from: Minor, to: Minor, today: Day): AddonPath {
   const { definition, parts, provider, managed } = addon;
   const minors = Array.from({ length: to - from + 1 }, (_, hops) => from + hops);
   const upgrades = parts && provider === null && !managed ? upgradesOf(definition, parts, from, to, today) : [];
