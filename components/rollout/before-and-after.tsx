@@ -12,7 +12,8 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
   const { cluster, comparison, baselineAt } = verification;
   const { mutate, error, isPending } = useRolloutChange(cluster);
   const retake = (): void => {
-    const question = "Replace the baseline with the cluster as it is now? The present one can be restored.";
+    const question =
+      "Replace the baseline with the cluster as it is now? You can go back to the current baseline later.";
     if (!set.baselineAt || confirm(question)) mutate(["baseline", {}]);
   };
   return (
@@ -65,8 +66,8 @@ export function BeforeAndAfter({ screen, label }: { screen: RolloutScreen; label
       ))}
       {!set.baselineAt && (
         <p className="text-xs text-muted">
-          {baselineAt ? "Only the control plane and the pools are known from before." : "Nothing is known from before."}{" "}
-          A baseline also records add-ons and each workload's ready replicas.
+          {baselineAt ? "The baseline holds only the control plane and the pools." : "Nothing is known from before."} A
+          baseline also records add-ons and each workload's ready replicas.
         </p>
       )}
       {earlier.length > 0 && (

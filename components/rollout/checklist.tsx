@@ -29,7 +29,9 @@ export function Checklist({ verification, isCertain }: { verification: Verificat
         type="button"
         aria-label={undo ? `Undo accepting ${subject}` : `Accept ${subject}`}
         title={
-          undo ? undefined : "It is so on purpose. It is excused unless it gets worse, and the report will say so."
+          undo
+            ? undefined
+            : "Mark this as intended. It stops counting unless it gets worse, and the report lists it as accepted."
         }
         onClick={() => mutate(["accept", { subject, remaining: undo ? null : String(remaining) }])}
         className="link print:hidden"

@@ -52,7 +52,7 @@ export function TargetForm({ cluster, screen }: { cluster: string; screen: Rollo
       </button>
       {(isSet || set.baselineAt) && answer("Clear", () => setQuestion("clear"))}
       <span className="text-xs text-muted">
-        {!isSet && "Set these before you start, which also takes a baseline."}
+        {!isSet && "Set these before you start the upgrade. Doing so also saves a baseline to compare with."}
         {isSet && !screen.isKept && "This cluster has no history on disk, so a restart clears the target."}
       </span>
       {question && set.baselineAt && (

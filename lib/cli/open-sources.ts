@@ -27,7 +27,7 @@ export async function openSources(options: SharedOptions, { lifecycle, clusters 
   if (options.controlPlane !== undefined) {
     throw new Problem(
       "bad-usage",
-      "--control-plane is for files: a cluster tells its own version.",
+      "--control-plane is only for files, since a live cluster reports its own version.",
       "Add -f, or leave it out.",
     );
   }

@@ -93,7 +93,7 @@ export function withSharedOptions(command: Command): Command {
         .conflicts(live),
     )
     .option("--control-plane <version>", "the control plane's version, for files")
-    .option("--complete", "vouch that the files hold every object of each kind that is in them")
+    .option("--complete", "the files are full lists, from all namespaces and with no filter")
     .addOption(new Option("--demo", "use the sample fleet").conflicts([...live, "filename"]))
     .addOption(
       new Option("--request-timeout <time>", "how long to wait for one request")

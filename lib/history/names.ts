@@ -17,5 +17,5 @@ export function storedAs(clusters: readonly StoredCluster[], given: string): Sto
 
 export function namesakesHint(clusters: readonly StoredCluster[]): string {
   const choices = clusters.map((cluster) => `${numberedName(cluster)} (${formatPeriod(cluster)})`);
-  return `Under this name, history holds ${listOf(choices, 5)}. Give such a name in place of the context's.`;
+  return `History holds these clusters under this name: ${listOf(choices, 5)}. Give one of these names instead of the context's name.`;
 }

@@ -5,7 +5,7 @@ import type { ClusterSource } from "@/lib/sources/source";
 export function retiredSource(name: string): ClusterSource {
   const error = {
     code: "retired",
-    message: `${name} is known only to history, since no context leads to it.`,
+    message: `${name} is known only to history, since no context in the kubeconfig points to it.`,
     hint: "Open History, or choose a time in the past.",
   };
   const reading: Reading = { state: "error", capture: null, observedAt: null, error };

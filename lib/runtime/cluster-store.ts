@@ -163,7 +163,7 @@ export class ClusterStore {
       throw new Problem(
         "bad-parameter",
         "cluster: only a file's control plane can be set.",
-        "A cluster tells its own.",
+        "A live cluster reports its own version.",
       );
     }
     this.givenVersion = version;

@@ -19,8 +19,8 @@ export async function diff(first: string, second: string | undefined, options: D
   if (second !== undefined && (options.filename || options.context || options.allContexts || options.controlPlane)) {
     throw new Problem(
       "bad-usage",
-      "With two sides given, the source flags would be a third.",
-      "Leave out one of them.",
+      "diff compares two sides, and both are given, so it has no use for -f, --context, --all-contexts or --control-plane.",
+      "Leave out those flags, or the second side.",
     );
   }
   if (first === "-" && (second === "-" || options.filename?.includes("-"))) {
@@ -69,5 +69,8 @@ function comparisonOf(before: OpenedSide, after: OpenedSide): Comparison {
   const areNamedApart = before.name !== after.name && ![before.origin, after.origin].includes("unnamed file");
   if (areNamedApart || samenessOf(before, after) === "same") return comparison;
   const taken = comparison.byNode ? "one cluster whose nodes were all replaced" : "two different clusters";
-  return { ...comparison, notes: [`The sides share no node, and are taken for ${taken}.`, ...comparison.notes] };
+  return {
+    ...comparison,
+    notes: [`The two sides have no node in common, so they are treated as ${taken}.`, ...comparison.notes],
+  };
 }

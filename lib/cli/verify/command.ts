@@ -28,7 +28,7 @@ export const addVerify: AddCommand = (program, finish) => {
       )
       .option(
         "--accept <name>",
-        "a pool or NAMESPACE/WORKLOAD that is as it is on purpose; NAME=2 holds only while it has 2 nodes or ready pods (repeats)",
+        "accept the state of a pool or NAMESPACE/WORKLOAD as intended; NAME=2 accepts it only while it has at least 2 nodes or ready pods (repeats)",
         collect,
       )
       .addOption(outputOption("text", "json", "markdown", "html", "junit")),

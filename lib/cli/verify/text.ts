@@ -66,7 +66,7 @@ export function verifyText(result: Verification, paint: Paint): string {
       : []),
     ...section("Notes", [
       ...result.notices.map((notice) => paint(notice)),
-      ...(acceptable ? ["If a pool or a workload is as it is on purpose, name it with --accept."] : []),
+      ...(acceptable ? ["If the state of a pool or a workload is intended, name it with --accept."] : []),
     ]),
   ];
   return `${lines.join("\n")}\n`;

@@ -44,7 +44,7 @@ export function controlPlaneDifferences(
   after: ControlPlaneVersions | null,
 ): Found {
   if (!before || !after) {
-    return notCompared("The control plane is not compared, since a side does not show its version.");
+    return notCompared("The control plane is not compared, since one side does not show its version.");
   }
   // An image's tag can differ from what its server answers, so pods are compared only with pods.
   const source = before.pods.length > 0 && after.pods.length > 0 ? "pods" : "answered";
@@ -55,5 +55,8 @@ export function controlPlaneDifferences(
   const differences = paired(byComponent(before), byComponent(after)).flatMap(([name, from, to]) =>
     differenceOf({ kind: "control-plane", name }, "version", textOf(from), textOf(to)),
   );
-  return { differences, notes: byMinor ? ["The control plane is compared by minor, since a side's is assumed."] : [] };
+  return {
+    differences,
+    notes: byMinor ? ["The control plane is compared by minor, since its version is only assumed on one side."] : [],
+  };
 }

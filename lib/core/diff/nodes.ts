@@ -92,5 +92,5 @@ function unsharedFields(before: Nodes, after: Nodes): string[] {
     return field === "nodeImage" ? old !== now : !old || !now;
   });
   if (fields.length === 0) return [];
-  return [`Not compared, since a side does not show it: ${listOf(fields.map(fieldInWords), fields.length)}.`];
+  return [`Not compared, since one side does not show it: ${listOf(fields.map(fieldInWords), fields.length)}.`];
 }

@@ -62,7 +62,10 @@ export async function readWhereRelevant(
       const earlier = names.includes(shownIn) ? await readOnce(shownIn) : known[shownIn];
       if (!earlier || isIn(earlier.items)) return read(name);
     }
-    return missing("no-input", `Skewboard did not read ${KINDS[name].title}, because nothing then called for them.`);
+    return missing(
+      "no-input",
+      `Skewboard did not read ${KINDS[name].title}, because the cluster showed no sign of them at the time.`,
+    );
   };
   return byKind(await Promise.all(names.map(async (name) => [name, await readOnce(name)] as const)));
 }

@@ -21,9 +21,11 @@ const RESOURCES = ["cpu", "memory"] as const;
 
 const headroomSchema = z.object({
   resource: z.enum(RESOURCES).describe("CPU is in thousandths of a core, memory in bytes"),
-  requested: z.number().describe("By the pods of the pool that a drain moves"),
+  requested: z.number().describe("The sum of the requests of the pool's pods that a drain evicts"),
   available: z.number().describe("What the pool's schedulable nodes have, less their DaemonSet and static pods"),
-  availableDuringDrain: z.number().describe("The same with the largest node out, unless a new one is added first"),
+  availableDuringDrain: z
+    .number()
+    .describe("What is available while the largest node is drained. It is not reduced where a new node is added first"),
 });
 
 export const drainEffectSchema = z.object({

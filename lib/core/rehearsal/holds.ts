@@ -34,7 +34,7 @@ function refusedToday(pod: ModelPod, { unexplained }: Moment): Obstacle | null {
   return {
     cause: `the scheduler says "${pod.pod.unschedulable}"`,
     changes: [],
-    doubt: "Skewboard cannot see why, so that may pass.",
+    doubt: "Skewboard cannot see why, so the cause may be temporary.",
   };
 }
 

@@ -122,9 +122,9 @@ function drainExplainer(capture: Capture, now: string): (node: ClusterNode) => s
     const toEvict = (podsByNode(pods.items).get(node.name) ?? []).filter((pod) => !staysOnNode(pod));
     const reasons = unique(toEvict.flatMap((pod) => reasonsOfPod(pod, node)));
     if (reasons.length > 0) return reasons;
-    if (lack) return [`What holds its drain is not known. ${lack.reason}`];
+    if (lack) return [`What blocks its drain is not known. ${lack.reason}`];
     const left = unique(toEvict.filter(isLive).map(workloadOf));
-    if (left.length > 0) return [`It still runs ${listOf(left)}, which no budget holds.`];
+    if (left.length > 0) return [`It still runs ${listOf(left)}, which no PodDisruptionBudget blocks.`];
     return node.deletion ? [] : ["It is drained, and waits to be upgraded, removed or uncordoned."];
   };
 }

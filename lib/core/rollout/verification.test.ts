@@ -341,9 +341,13 @@ describe("nodes out of service", () => {
     expect(named({ nodes, workloads, budgets: [rawBudget("web", { counts: [2, 2, 3] })] })[0].reasons).toEqual([
       "The budget shop/web allows no eviction (2 healthy, and it needs 2). The pod shop/web-new is Pending: 0/2 nodes are available: 2 Insufficient cpu.",
     ]);
-    expect(named({ nodes, workloads })[0].reasons).toEqual(["It still runs shop/web, which no budget holds."]);
+    expect(named({ nodes, workloads })[0].reasons).toEqual([
+      "It still runs shop/web, which no PodDisruptionBudget blocks.",
+    ]);
     expect(named({ nodes })[0].reasons).toEqual(["It is drained, and waits to be upgraded, removed or uncordoned."]);
-    expect(named({ nodes, evidence: { pods: FORBIDDEN } })[0].reasons[0]).toMatch(/^What holds its drain is not known/);
+    expect(named({ nodes, evidence: { pods: FORBIDDEN } })[0].reasons[0]).toMatch(
+      /^What blocks its drain is not known/,
+    );
   });
 
   test("a Ready node that keeps a start-up taint is not in service", () => {

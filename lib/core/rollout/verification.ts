@@ -79,7 +79,7 @@ export function verificationOf(
     error,
   };
   if (!cluster || !capture) return { ...common, ...unchecked("the cluster cannot be read") };
-  if (version && !target) return { ...common, ...unchecked("the cluster shows no version to aim for") };
+  if (version && !target) return { ...common, ...unchecked("the cluster shows no version to use as the target") };
   if (baseline?.uid && cluster.uid && baseline.uid !== cluster.uid) {
     return { ...common, ...unchecked("the baseline was taken of another cluster") };
   }
@@ -139,6 +139,6 @@ function resultOf({ id, title, run }: Check, input: CheckInput, acceptances: rea
   const accepted = outcome.issues.filter(isExcused);
   const open = outcome.issues.filter((issue) => !isExcused(issue));
   const issues = ["failed", "unknown"].flatMap((state) => open.filter((issue) => issue.state === state));
-  const passed = accepted.length > 0 ? "Nothing is wrong but what was accepted." : outcome.passed;
+  const passed = accepted.length > 0 ? "Nothing is wrong, apart from what was accepted." : outcome.passed;
   return { id, title, state: issues[0]?.state ?? "passed", summary: issues.length > 0 ? "" : passed, issues, accepted };
 }

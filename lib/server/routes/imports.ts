@@ -9,7 +9,7 @@ const MOST_MANIFEST_BYTES = 32 * 1024 * 1024;
 
 const importParameters = z.strictObject({
   controlPlane: z.string().optional().describe("The control plane's version, such as 1.34"),
-  complete: toggle.describe("1 vouches that the files hold every object of each kind that is in them"),
+  complete: toggle.describe("1 says that the files are full lists, from all namespaces and with no filter"),
   addTo: z.string().optional().describe("The name of an import to which the files are added"),
   manifest: wholeNumber(MOST_MANIFEST_BYTES)
     .optional()

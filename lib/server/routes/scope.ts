@@ -25,7 +25,12 @@ interface Asked {
 }
 
 export async function scopeOf(fleet: Fleet, { query, finding, at }: Asked): Promise<Scope> {
-  if (finding && at) throw new Problem("bad-parameter", "finding: a check is about the present.", "Leave out at.");
+  if (finding && at)
+    throw new Problem(
+      "bad-parameter",
+      "finding: a finding is about the present, so it cannot be combined with a past time.",
+      "Leave out at.",
+    );
   const names = clusterNames(fleet, query.filters.get("cluster") ?? []);
   if (names.some((name) => isPacked(name) && fleet.find(name).length === 0)) {
     const hint = "Its context may have been renamed or removed. Choose the clusters again.";

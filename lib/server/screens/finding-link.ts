@@ -85,7 +85,7 @@ export function nodesOfFinding(assessment: Assessment, reference: FindingReferen
     throw new Problem(
       "unknown-finding",
       `The check does not find ${id} now.`,
-      "It is mended or waived, or its evidence cannot be read. The Readiness screen tells which.",
+      "It has been fixed or waived, or its evidence cannot be read. The Readiness screen says which.",
       404,
     );
   }

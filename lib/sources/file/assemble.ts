@@ -62,7 +62,7 @@ function snapshotsIn({ snapshots, used, givenServer }: Contents): ImportedCluste
   if (used > snapshots.size) {
     throw new Problem(
       "ambiguous-cluster",
-      "A snapshot is whole, and cannot be mixed with other files.",
+      "A snapshot holds a whole cluster, and cannot be mixed with other files.",
       "Bring it alone.",
     );
   }

@@ -16,7 +16,7 @@ export interface ReadOptions {
   readonly now: Date;
   /** As a person typed it. It outranks what the files say. */
   readonly controlPlane?: string;
-  /** The user vouches that the files hold every object of each kind that is in them. */
+  /** The user says that the files are full lists, from all namespaces and with no filter. */
   readonly complete?: boolean;
   readonly onProgress?: OnProgress;
 }

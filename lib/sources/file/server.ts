@@ -80,5 +80,7 @@ function contradictingPods(given: ReportedVersion, pods: readonly ComponentPod[]
     .filter(({ version, emulates }) => version.minor !== null && (emulates ?? version.minor) !== minorOf(given))
     .map(({ version }) => quoted(version.raw));
   if (others.length === 0) return [];
-  return [`The files hold API server pods at ${listOf(unique(others))}. They count beside ${given.gitVersion}.`];
+  return [
+    `The files hold API server pods at ${listOf(unique(others))}. Skew is judged against those as well as ${given.gitVersion}.`,
+  ];
 }

@@ -105,5 +105,7 @@ function goneUncomparedNote(terms: AdvisoryTerms, clusters: readonly ClusterHist
       return truths.includes(null) && !truths.includes(true);
     }),
   );
-  return length > 0 ? [`Not listed: ${plural(length, "node")} that could not be compared, and left.`] : [];
+  return length > 0
+    ? [`Not listed: ${plural(length, "node")} that could not be compared with the advisory before leaving the cluster.`]
+    : [];
 }

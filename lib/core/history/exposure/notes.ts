@@ -26,7 +26,7 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
       ({ seenAt }) => `(${formatTime(seenAt)})`,
     ),
     about(
-      "Read from a file, which is taken to show the nodes at the time given",
+      "Read from a file, and so shown as of the time in brackets",
       read.filter(({ assessment }) => assessment.kind === "file"),
       ({ seenAt }) => `(${formatTime(seenAt)})`,
     ),
@@ -40,7 +40,7 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
       ({ periods }) => `(from ${formatTime(periods[0]?.since ?? 0)})`,
     ),
     about(
-      "History has gaps, in which a time is a range and a node may have come and gone unseen",
+      "History has gaps. A change during one is dated with a range, and a node that came and went during one is missing",
       recorded.filter((each) => unrecordedPeriodsOf(each, start).length > 0),
       (each) => {
         const unrecorded = unrecordedPeriodsOf(each, start);

@@ -47,7 +47,7 @@ export const talosTooOld: PlatformLimit = ({ cluster, current, target }) => {
           action: `upgrade Talos to 1.${target - KUBERNETES_AHEAD}`,
           at: talos + KUBERNETES_AHEAD + 1,
           message: `Talos 1.${talos} runs Kubernetes up to ${formatMinor(talos + KUBERNETES_AHEAD)}, and refuses a later one.`,
-          fix: `Upgrade each node to ${needed} with talosctl upgrade, one Talos minor at a time. A Talos release also has an oldest Kubernetes that it runs, so on a long way take turns.`,
+          fix: `Upgrade each node to ${needed} with talosctl upgrade, one Talos minor at a time. A Talos release also has an oldest Kubernetes that it runs, so over several minors, upgrade Talos and Kubernetes in turns.`,
         },
       ];
     },

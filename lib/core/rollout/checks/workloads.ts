@@ -43,14 +43,14 @@ export const workloadsCheck: Check = {
       issues: [...worse, ...unexplained, ...lacking(counted?.lack && `The baseline lacks pods. ${counted.lack}`)],
       passed: counted
         ? passedText(counted, before.size)
-        : "None is wholly down. Without a baseline, lost replicas do not show.",
+        : "No workload is completely down. Without a baseline, it is not known whether any has lost replicas.",
     };
   },
 };
 
 function passedText({ countedLate }: { countedLate: boolean }, count: number): string {
   return countedLate
-    ? "None has lost ready replicas since the target was set. What ran before nodes moved is not known."
+    ? "None has lost ready replicas since the target was set. Some nodes had been upgraded by then, so earlier losses would not show."
     : `None has lost ready replicas, of ${plural(count, "workload")} in the baseline.`;
 }
 

@@ -65,7 +65,7 @@ function unknownRelease({ addon, to, fitToday }: AddonPath): NewFinding | null {
 }
 
 function howToLearn({ definition, parts, provider }: InstalledAddon): string {
-  if (provider !== null) return `${provider} answers for this build: follow its guidance.`;
+  if (provider !== null) return `${provider} maintains this build, so follow its guidance.`;
   if (!parts && definition.versionInTag) return "Look up which Kubernetes versions this build supports.";
   return parts
     ? "Look up its range, and declare it under addons in the settings."

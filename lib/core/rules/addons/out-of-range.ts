@@ -24,7 +24,9 @@ export function outOfRange(path: AddonPath, drainsItsNodes: boolean): NewFinding
   const fails = provider === null && failsAbove === true && to > (max ?? to);
   const warns = provider === null && fitOf(definition, parts, outAt) !== "minor-too-new";
   const when = outAt === from ? `${formatMinor(from)} is already` : `${formatMinor(outAt)} is`;
-  const risk = mayNotRoll ? " It is what replaces the nodes, and so far out of range it may fail to." : "";
+  const risk = mayNotRoll
+    ? " This add-on replaces the nodes, and may fail to do so when it is this far out of range."
+    : "";
   return {
     severity: fails ? "blocker" : mayNotRoll ? "confirm" : warns ? "warning" : "info",
     subject: subjectOf(addon),

@@ -65,5 +65,5 @@ export function refusedByPodSecurity(recreated: RecreatedPods, context: Context)
 
 function doubtAboutTemplate(owner: Workload | undefined, enforcement: Enforcement, minor: Minor): string | null {
   if (!owner || refusedFor(owner.template.violations, enforcement, minor).length > 0) return null;
-  return "Its template meets the level, so either that has changed since or a webhook adds what is refused.";
+  return "Its pod template meets the level. Either the template changed after these pods started, or a webhook adds the settings that are refused.";
 }

@@ -94,7 +94,7 @@ function refusalsBy(webhook: Webhook, context: Context): Refusal[] {
     for (const target of request.targets(context)) {
       const reach = reachOf(webhook, request.type, target, context);
       if (reach === "maybe")
-        return { request, doubt: "Its matchConditions could not be evaluated, and may exempt that." };
+        return { request, doubt: "Its matchConditions could not be evaluated, and may exempt those requests." };
       if (reach === "yes") return { request, doubt: request.occasional ? "Not every upgrade needs that." : null };
     }
     return [];
@@ -109,7 +109,7 @@ function unreachable(group: WebhookGroup, down: readonly Webhook[], fault: strin
   const effect =
     refusals.length > 0
       ? [`The API server therefore refuses to ${steps}.`, ...unique(refusals.flatMap(({ doubt }) => doubt ?? []))]
-      : ["The API server refuses the requests that it should see, though the upgrade needs none of them."];
+      : ["The API server refuses every request that this webhook matches, but the upgrade makes no such request."];
   return {
     ...about(group),
     severity: certain.length > 0 ? "blocker" : all.length > 0 ? "confirm" : "warning",

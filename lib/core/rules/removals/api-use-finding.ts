@@ -74,9 +74,10 @@ function fixFor(use: ApiUse, releases: readonly string[]): string {
     requested &&
       written.length === 0 &&
       `Find the callers in the audit log, by the annotation k8s.io/deprecated, and move them to ${version}.`,
-    requested && "The mark of a request outlives a fix, until the API server restarts: waive it then.",
+    requested &&
+      "The API server reports a past request until it restarts, so waive this finding once the callers are fixed.",
     first &&
-      `An object's record stays if nothing else in it changes, or its tool is gone. If one is still named after that, correct its record, as with: ${clearCommand(first, use)}`,
+      `An object keeps the old version in its metadata if the apply changes nothing else, or if the tool that wrote it is no longer used. If one is still listed afterwards, correct its metadata, for example with: ${clearCommand(first, use)}`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -76,7 +76,7 @@ test("a setting in several places is one finding, which blocks and says where it
   });
   expect(verdict).toBe("blocked");
   expect(findings.filter(({ rule }) => rule === "removed-setting").map(({ message }) => message)).toEqual([
-    "The feature gate KMSv2 is removed in 1.32. A component that is given it does not start. It is set on the command line of kube-apiserver and for kubelet in the ConfigMap kubelet-config.",
+    "The feature gate KMSv2 is removed in 1.32. A component does not start while it is set. It is set on the command line of kube-apiserver and for kubelet in the ConfigMap kubelet-config.",
   ]);
 });
 

@@ -48,7 +48,7 @@ const NOT_SHOWN: Gap = {
 function unreadGap(pods: readonly ComponentPod[], configs: readonly KubeadmConfig[]): Gap | undefined {
   const unparsed = configs.find(({ settings }) => settings === null);
   if (unparsed) {
-    const reason = `The ConfigMap ${unparsed.name} in kube-system does not hold a valid configuration. Mend it, since kubeadm reads it too.`;
+    const reason = `The ConfigMap ${unparsed.name} in kube-system does not hold a valid configuration. Correct it, since kubeadm reads it too.`;
     return { cause: "failed", reason };
   }
   const unread = pods.find(({ settings }) => !settings);

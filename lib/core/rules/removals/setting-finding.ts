@@ -8,8 +8,8 @@ import type { SettingUse } from "./setting-uses";
 const SEVERITY_OF = { refused: "blocker", "may-be-refused": "confirm", warns: "info" } as const;
 
 const CONSEQUENCE_OF = {
-  refused: "A component that is given it does not start.",
-  "may-be-refused": "A component that is given it may not start.",
+  refused: "A component does not start while it is set.",
+  "may-be-refused": "A component may fail to start while it is set.",
   warns: "Setting it only logs a warning, until a later release removes it.",
 } as const;
 

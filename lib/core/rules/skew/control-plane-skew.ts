@@ -59,7 +59,7 @@ function embeddedOutcome(cluster: Cluster, target: Minor | null): Outcome {
     action: "bring the servers level",
     nodes: lagging,
     at: oldest,
-    message: `These ${title} servers are more than one minor below ${formatMinor(newest)}, which another has or is about to get.`,
+    message: `These ${title} servers are more than one minor below ${formatMinor(newest)}, which another server runs or is about to run.`,
     fix: "Finish the last upgrade first: bring all servers level, one minor at a time.",
   };
   return { findings: [finding] };

@@ -20,7 +20,7 @@ export const osEol: Rule<never> = {
       const [{ manager }] = nodes;
       const informOnly = manager?.onePodPerNode;
       const fix = informOnly
-        ? `Nothing to choose: the provider picks and patches ${manager?.title}'s OS. Recreated pods get its latest.`
+        ? `There is nothing to do: the provider picks and patches ${manager?.title}'s OS. Recreated pods get its latest.`
         : "Move the nodes to a supported release of the OS, or waive this if you pay for extended support.";
       return { support: osSupport(lifecycle, nodes[0]), nodes, fix, informOnly };
     });

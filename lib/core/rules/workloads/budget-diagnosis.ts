@@ -151,7 +151,7 @@ function lacksHealthyPods(budget: Budget, members: Members, now: string): Diagno
     return {
       severity: "warning",
       message: `The budget ${name} allows no eviction at the moment: ${statusOutdated ? "its status has not caught up with a change to it" : health}.`,
-      fix: "This passes once its new pods are ready, and a drain waits for that. Check again before you start.",
+      fix: "The budget allows evictions again once the new pods are ready, and a drain waits for that. Check again before you start.",
     };
   }
   const lacking = plural(Math.max(1, desiredHealthy + 1 - currentHealthy), "more replica");
@@ -165,7 +165,7 @@ function lacksHealthyPods(budget: Budget, members: Members, now: string): Diagno
     action: `repair the replicas under the budget ${name}`,
     message: isStuck
       ? `The budget ${name} has allowed no eviction for ${formatDuration(blockedFor)}: ${health}.`
-      : `The budget ${name} allows no eviction: ${health}. The unready ones are not merely starting.`,
+      : `The budget ${name} allows no eviction: ${health}. The pods that are not ready are not just starting up, so waiting is unlikely to help.`,
     fix: budgetOwnerOf(budget) === null ? `${repair} ${edit}` : repair,
   };
 }

@@ -114,7 +114,9 @@ describe("wrapped rows", () => {
     for (const width of widths) {
       const { rows, notices } = await read(fold(WIDE, width).replace(/ +$/gm, ""));
       const text = (cells) =>
-        notices.some((each) => each.includes("a space off")) ? cells.join().replaceAll(" ", "") : cells.join();
+        notices.some((each) => each.includes("wrapped within its OS image"))
+          ? cells.join().replaceAll(" ", "")
+          : cells.join();
       expect(text(rows), `width ${width}`).toEqual(text(ROWS));
     }
   });

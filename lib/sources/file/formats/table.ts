@@ -113,9 +113,16 @@ class TableSection implements Section {
       throw this.unreadable(row);
     }
     if (cells.extra === null) {
-      contents.notice(row.first, "the columns from -L were left out: it cannot be told which value is whose.");
+      contents.notice(
+        row.first,
+        "the columns from -L were left out: it is not clear which value belongs to which column.",
+      );
     }
-    if (cells.doubtful) contents.notice(row.first, "the row is wrapped within its OS image, which may be a space off.");
+    if (cells.doubtful)
+      contents.notice(
+        row.first,
+        "the row is wrapped within its OS image, so a space in that name may be missing or extra.",
+      );
     if (cells.own.STATUS === undefined) {
       contents.notice(row.first, "the table has no STATUS column, so the status shows as Unknown.");
     } else if (!isStatus(cells.own.STATUS)) {
@@ -146,7 +153,8 @@ class TableSection implements Section {
     const fitsColumns = this.header !== null && !/^[$%]/.test(text) && splitRow(text, this.header.layout) !== null;
     if (!fitsColumns && !PIECE_OF_CELL.test(text.trim()) && !/\.{3}|…/.test(text) && !NAME_AND_VERSION.test(text))
       return;
-    const notice = "skipped, though it comes right after a row. Nodes or a part of one may be missing.";
+    const notice =
+      "this line was skipped, though it comes right after a node's row. Some nodes, or part of one, may be missing.";
     this.contents.doubt("skipped row", line, notice);
   }
 

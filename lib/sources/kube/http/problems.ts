@@ -100,7 +100,11 @@ export function refusalProblem(
   const said = explanationOf(status, secrets);
   const isAhead = status?.details?.causes?.some(({ reason }) => reason === "ResourceVersionTooLarge");
   if (httpStatus === 410 || isAhead || said.includes("Too large resource version")) {
-    return problem("history-expired", `The server lost its place in a request to ${action}.`, "Try again.");
+    return problem(
+      "history-expired",
+      `The server's resourceVersion expired during a request to ${action}.`,
+      "Try again.",
+    );
   }
   switch (httpStatus) {
     case 401:
