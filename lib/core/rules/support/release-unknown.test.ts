@@ -34,7 +34,7 @@ test("a release that the provider's calendar lacks is not known to be offered, u
   const server = "v1.37.1-eks-1";
   expect(readinessFor({ server, nodes: [rawNode("a", { kubelet: server })] })).toMatchObject({
     verdict: "unknown",
-    summary: expect.stringContaining("EKS 1.38, which is not known to be offered"),
+    summary: expect.stringContaining("1.38, but 1 thing must be confirmed first (Not known to be offered)"),
   });
   expect(check(38, server, listing("amazon-eks", "1.38"))).toEqual([]);
   expect(check(38, "v1.38.0-eks-1")).toEqual([]);
