@@ -35,7 +35,7 @@ function CauseRow({ part, cause, context }: Omit<CausesProps, "causes"> & { caus
   const [all, setAll] = useState(false);
   const shown = all ? findings.length : MOST_SHOWN[part];
   return (
-    <div className="grid gap-x-4 gap-y-1 border-t py-2 text-[13px] last:pb-0 md:grid-cols-[17rem_minmax(0,1fr)] print:grid-cols-[11rem_minmax(0,1fr)]">
+    <div className="grid items-start gap-x-4 gap-y-1 border-t py-2 text-[13px] last:pb-0 md:grid-cols-[17rem_minmax(0,1fr)] print:grid-cols-[11rem_minmax(0,1fr)]">
       <h3 className="flex items-start gap-2 font-semibold print:flex-col print:gap-0">
         {/* What the plan clears needs nobody, so it does not get the colour of an alarm. */}
         <Badge tone={part === "forPlan" ? "neutral" : SEVERITY_TONES[severity]}>{severity}</Badge>{" "}

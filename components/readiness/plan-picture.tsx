@@ -6,6 +6,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { unique } from "@/lib/core/common/collections";
 import { hopsOf, moveInWords, type Upgrade } from "@/lib/core/report/readiness/plan-grid";
 import type { ReadinessScreen } from "@/lib/server/screens/readiness-screen";
+import { JumpLink } from "./jump-link";
 
 const STAYS_IN_VIEW = "sticky left-0 bg-surface print:static";
 
@@ -88,13 +89,13 @@ export function PlanPicture({
 
 function Mark({ step, number }: { step: Upgrade; number: number }): ReactNode {
   return (
-    <a
-      href={`#step-${number}`}
+    <JumpLink
+      to={`step-${number}`}
       title={step.title}
       className={`my-px flex min-h-6 items-center gap-x-2 rounded px-2 print:flex-wrap print:px-1 ${step.action === "nodes" ? "bg-accent/15 hover:bg-accent/25" : "bg-line hover:bg-edge"}`}
     >
       <span className="font-medium">{moveInWords(step)}</span>
       <span className="ml-auto text-[11px] print:ml-0 print:text-[9px]">step {number}</span>
-    </a>
+    </JumpLink>
   );
 }

@@ -16,7 +16,7 @@ export function TargetPicker({
   return (
     <fieldset
       aria-label="Target"
-      className="grid grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))] gap-2 sm:grid-cols-[repeat(auto-fill,13rem)] print:hidden"
+      className="grid grid-cols-[repeat(auto-fill,minmax(10.5rem,1fr))] gap-2 sm:grid-cols-[repeat(auto-fill,12.25rem)] print:hidden"
     >
       {targets.map(({ target, verdict, supportEnd, supportEnded }, index) => (
         <label

@@ -7,6 +7,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { caveatCounts, headlineOf, type Outline, scopeSentence } from "@/lib/core/report/readiness/outline";
 import { readinessReport } from "@/lib/core/report/readiness/report";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
+import { JumpLink } from "./jump-link";
 
 interface VerdictProps {
   readiness: Readiness;
@@ -33,9 +34,9 @@ export function VerdictHeadline({ readiness, outline, cluster, outdated, waiting
               {caveatCounts(readiness, outline).map(([part, words]) => (
                 <span key={part}>
                   {" · "}
-                  <a href={`#${part}`} className="link underline">
+                  <JumpLink to={part} className="link underline">
                     {words}
-                  </a>
+                  </JumpLink>
                 </span>
               ))}
               {readiness.owner && `. ${scopeSentence(readiness)}`}
