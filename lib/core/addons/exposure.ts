@@ -1,4 +1,4 @@
-// Which bundled advisories a build of the kubelet, the API server or a runtime is below the upstream fix of.
+// Finds the bundled advisories whose upstream fix a build of the kubelet, the API server or a runtime lacks.
 import { isPresent, oncePer } from "@/lib/core/common/collections";
 import type { Traits } from "@/lib/core/model/traits";
 import type { Advisory, Component } from "@/lib/core/reference/advisories/advisory";
@@ -13,7 +13,7 @@ import type { Version } from "@/lib/core/versions/version";
 export const ADVISORY_CAVEAT = `The bundled advisories are as of ${ADVISORIES_AS_OF}, and a vendor's build may hold a backport of a fix. Advisories of the kernel and runc show only if your settings declare them.`;
 
 export interface JudgedBuild extends Build {
-  /** The verified first, then the worst. Empty for a version that has every fix. */
+  /** Verified advisories first, and then by rating, worst first. Empty for a version that has every fix. */
   readonly advisories: readonly Advisory[];
 }
 
@@ -34,7 +34,10 @@ export function judgedKubelet(version: Version, windows: boolean): JudgedBuild |
   return ofKubelet(version)[windows ? "windows" : "linux"];
 }
 
-/** Null too for a runtime that the table does not cover. No advisory of a runtime is for Windows alone. */
+/**
+ * Also null for a runtime that the advisories do not cover. No runtime advisory is for Windows alone, so the OS is
+ * ignored.
+ */
 export const judgedRuntime = oncePer((runtime: RuntimeVersion): JudgedBuild | null =>
   isCovered(runtime.name) ? judgedBuild(runtime.name, runtime, false) : null,
 );

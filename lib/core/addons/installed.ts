@@ -72,7 +72,7 @@ const sightingsIn = oncePer((pods: readonly Pod[]) =>
   }),
 );
 
-/** A Job that uses an add-on's image as a tool is no installation of it, and nor is a pod that has ended. */
+/** Pods that have ended do not count as an installation, nor does a Job that only uses an add-on's image as a tool. */
 function isServing({ phase, terminating, controller }: Pod): boolean {
   return phase !== "Succeeded" && phase !== "Failed" && !terminating && controller?.kind !== "Job";
 }

@@ -13,7 +13,10 @@ import { judgedBuildsOf, judgedKubelet, judgedRuntime } from "./exposure";
 
 export type NodeAdvisory = Pick<Advisory, "id" | "rating" | "verified">;
 
-/** The verified first, and then the worst. Where a team declares a bundled id, its own rating counts. */
+/**
+ * Verified advisories first, and then by rating, worst first. If the settings declare a bundled id again, their rating
+ * wins.
+ */
 export function advisoriesOfNode(facts: NodeFacts, declared: readonly DeclaredAdvisory[]): NodeAdvisory[] {
   const bundled = judgedBuildsOf(facts.traits).flatMap(({ advisories }) => advisories);
   const own = declared

@@ -11,7 +11,7 @@ export function toAddonRecord(cluster: string, addon: InstalledAddon, minor: Min
   const { definition, version, parts, namespace, image, managed, provider } = addon;
   const release = parts && releaseOf(definition, parts);
   const fit = minor === null ? null : fitOf(definition, parts, minor);
-  // A provider supports its own builds for as long as it likes.
+  // The makers' end of support does not apply to a provider's build.
   const end = parts && provider === null ? endOfSupport(definition, parts) : null;
   const supportEnds = definition.retired?.on ?? end?.day ?? null;
   const ended = supportEnds !== null && supportEnds < today;

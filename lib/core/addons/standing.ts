@@ -2,7 +2,10 @@
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { AddonRecord } from "./schema";
 
-/** `attention` is out of range or out of support. `provider` is the same in a build that a provider answers for. */
+/**
+ * `attention` means out of range or out of support. `provider` means the same, but in a build that a provider
+ * maintains.
+ */
 export type Standing = "attention" | "fine" | "unjudged" | "provider" | "no-range";
 
 export function standingOf({ status, fit, ended, provider }: AddonRecord): Standing {

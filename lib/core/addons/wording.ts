@@ -42,7 +42,7 @@ export function noSupportedRelease(minor: Minor): string {
   return `No release that is still supported is known to cover ${formatMinor(minor)}.`;
 }
 
-/** Ends a message with the age of what it rests on, unless that is the user's own word. */
+/** Ends a message with the date of the bundled data that it rests on. Ranges from the settings get no date. */
 export function dated(message: string, { definition, parts }: InstalledAddon): string {
   const isDeclared = definition.asOf === null || (parts && releaseOf(definition, parts)?.declared);
   return isDeclared ? message : `${message} This is as of ${definition.asOf}.`;

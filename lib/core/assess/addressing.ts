@@ -25,7 +25,10 @@ function addressWaiver(waiver: Waiver, names: readonly string[], settings: reado
   return { ...waiver, misaddressed: `which could be ${listOf([cluster, ...others])}. Give the whole name` };
 }
 
-/** Tells of the entries under `clusters` that apply to none, once they have been addressed. */
+/**
+ * A notice for the entries under `clusters` in the settings that match no cluster. Aliases must have been resolved
+ * first.
+ */
 export function strayClusterNotices({ clusters }: Addressed, names: readonly string[]): string[] {
   const strays = clusters.map(({ context }) => context).filter((context) => !names.includes(context));
   return strays.length === 0 ? [] : [`The settings name ${listOf(strays)}, but no single cluster here is called that.`];

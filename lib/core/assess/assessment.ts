@@ -21,7 +21,7 @@ export interface Assessment extends ClusterIdentity, Reading {
   readonly rows: readonly Row[];
   /** Of the rules that flag nodes, worst first. */
   readonly findings: readonly Finding[];
-  /** Says which nodes could not be held to a standard, since their rows would pass for compliant. */
+  /** Says which nodes could not be compared with a standard, since their rows would otherwise look compliant. */
   readonly uncompared?: string;
 }
 

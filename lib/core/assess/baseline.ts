@@ -8,7 +8,7 @@ import type { Readiness } from "./schema";
 
 const MAKE_ANEW = "Write a new baseline with the same clusters and flags, and -o json.";
 
-/** The baseline's entry for this cluster. It refuses one that answered another question. */
+/** The baseline's entry for this cluster. It throws if the baseline was made for another target or owner. */
 export function earlierOf(
   now: Readiness,
   baseline: readonly EarlierReadiness[],
@@ -30,7 +30,7 @@ export function earlierOf(
     throw refuse(`is of another cluster that was also called ${now.cluster}`);
   }
   if (earlier.owner !== null && earlier.owner !== owner) throw refuse(`lists only the findings of ${earlier.owner}`);
-  // What "next" means is not known of a cluster that could not be read.
+  // The targets are compared only if both runs read the cluster, since "next" has no value otherwise.
   const wereRead = earlier.platform !== null && now.platform !== null;
   if (wereRead && goalOf(earlier) !== goalOf(now)) {
     throw refuse(`judged ${now.cluster} for ${goalOf(earlier)}, and this check is for ${goalOf(now)}`);
@@ -42,7 +42,7 @@ function goalOf({ target, roll }: Pick<Readiness, "target" | "roll">): string {
   return `${target ?? "an unknown version"}${roll.length > 0 ? ` with a roll of ${listOf(roll.toSorted(), roll.length)}` : ""}`;
 }
 
-/** Marks each finding as new or not. The verdict stays. */
+/** Marks each finding as new or not, and leaves the verdict unchanged. */
 export function againstBaseline(now: Readiness, earlier: EarlierReadiness): Readiness {
   const before = indexOf(earlier.findings);
   const after = indexOf([...now.findings, ...now.waived]);
@@ -83,7 +83,9 @@ function isPod({ kind }: ObjectReference): boolean {
   return kind === "Pod";
 }
 
-/** Its subject is one thing in a namespace, such as a budget or a database, whatever objects that has today. */
+/**
+ * True if the subject is one thing in a namespace, such as a budget or a database, whose objects may change over time.
+ */
 function isAboutOneThing({ subject, objects = [] }: EarlierFinding): boolean {
   return objects.every(({ namespace }) => subject?.startsWith(`${namespace}/`));
 }
@@ -91,7 +93,8 @@ function isAboutOneThing({ subject, objects = [] }: EarlierFinding): boolean {
 /** Whether two findings that share an object are of one cause. */
 function isSameCause(a: EarlierFinding, b: EarlierFinding): boolean {
   if (a.id === b.id) return true;
-  // From some number on, workloads share a finding with no subject in place of having one each.
+  // Above some number of workloads, a rule gives one finding without a subject instead of one for each. That is the
+  // same cause.
   if ((a.subject === null) !== (b.subject === null)) return true;
   return a.title === b.title && [a, b].every((each) => isAboutOneThing(each) && each.objects?.every(isPod));
 }

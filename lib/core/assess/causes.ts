@@ -1,4 +1,4 @@
-// The page loads this file, so it takes no more than the findings' records.
+// The page imports this file, so it must depend only on the findings' records and not on the rules.
 import { groupBy } from "@/lib/core/common/collections";
 import type { FindingRecord } from "./schema";
 

@@ -83,7 +83,10 @@ const NOT_KNOWN = {
 
 type Standing = Pick<FleetRow, keyof typeof NOT_KNOWN>;
 
-/** A cluster is parsed anew at each change and each day, so one cluster's change costs no work for the others. */
+/**
+ * Keyed by the parsed cluster, which is a new object after each change and each day. So a change in one cluster
+ * recomputes only that one.
+ */
 const standings = new WeakMap<Cluster, Standing>();
 
 function standingOf({ name, cluster, rows }: Assessment, criteria: Criteria): Standing {
@@ -129,7 +132,10 @@ function firstWellSupported({ platform }: Cluster, current: Minor, { lifecycle, 
   return null;
 }
 
-/** The first that holds sets a row's place. A cluster that cannot be read may be in any of the states before it. */
+/**
+ * The first test that a row passes sets its rank. A cluster that cannot be read ranks high, since it may be in any of
+ * the states above it.
+ */
 const URGENCIES: readonly ((row: FleetRow) => boolean)[] = [
   ({ support }) => support === "ended",
   ({ outOfSkew }) => outOfSkew,

@@ -1,4 +1,4 @@
-// One owner's part of a cluster's readiness. The page loads this file, so it takes no more than the records.
+// One owner's part of a cluster's readiness. The page imports this file, so it must not import the rules.
 import { unique } from "@/lib/core/common/collections";
 import { compareText, listOf } from "@/lib/core/common/text";
 import type { FindingRecord, Readiness } from "./schema";

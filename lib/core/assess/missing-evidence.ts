@@ -1,4 +1,5 @@
-// The one list of what an unknown verdict lacks. The page loads this file, so it takes no more than the records.
+// The one list of the evidence that an unknown verdict lacks. The page imports this file, so it must not import the
+// rules.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Remedy } from "@/lib/core/model/evidence";

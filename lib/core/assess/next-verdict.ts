@@ -45,8 +45,9 @@ export function nextVerdictOf(assessment: Assessment, criteria: Criteria): Brief
 }
 
 /**
- * The verdict while the pods are not at hand and the nodes have changed. Every rule runs again on the nodes alone.
- * Those that need more keep their `earlier` findings, but not their passes, which also rested on the earlier nodes.
+ * The verdict to show when the nodes have changed and the pods are no longer in memory. Every rule runs again on the
+ * nodes alone. A rule that needs pods keeps its `earlier` findings, but not an earlier pass, since that depended on the
+ * old nodes.
  */
 export function interimVerdictOf(
   inventory: Assessment,

@@ -3,7 +3,10 @@ import type { Assessment } from "./assessment";
 import type { Criteria } from "./criteria";
 import { waiverNotices } from "./waivers";
 
-/** What weakens the inventory's judgement as a whole: old support dates, versions newer than they know, idle waivers. */
+/**
+ * Notices that weaken the whole inventory's judgement: old support dates, versions newer than those dates, and waivers
+ * that do nothing.
+ */
 export function criteriaNotices(assessments: readonly Assessment[], { lifecycle, today, waivers }: Criteria): string[] {
   const minors = assessments.flatMap(({ cluster }) => cluster?.controlPlane?.newest ?? []);
   return [...lifecycleNotices(lifecycle, today, minors), ...waiverNotices(waivers, new Set(), today)];

@@ -125,7 +125,7 @@ function planOf(
   const plan = stepsOf(moves, findings, context, (move) => drainEffectOf(move, cluster, capture));
   const notes = [
     ...(moves.length > 0 ? rememberCluster(context) : []),
-    // Nothing upgrades itself while only nodes move within their minor, so there is nothing to hold.
+    // These notes are about holding back automatic upgrades, which only a change of minor sets off.
     ...(moves.every(keepsMinor) ? [] : planNotes(context)),
   ];
   const pointOfNoReturn = pointOfNoReturnOf(plan, context);
@@ -153,7 +153,10 @@ function addonsOf(cluster: Cluster, capture: Capture, target: Minor | null, crit
   });
 }
 
-/** A CSV or a snapshot says when it was observed, and a list of objects has its newest timestamp as its capture's. */
+/**
+ * The earlier of the two is the data's age. A CSV or a snapshot sets `observedAt`, and a list of objects sets
+ * `capturedAt` to its newest timestamp.
+ */
 function earlierOf(observedAt: string | null, capturedAt: string): string {
   return observedAt !== null && Date.parse(observedAt) < Date.parse(capturedAt) ? observedAt : capturedAt;
 }

@@ -10,7 +10,10 @@ import { type Traits, traitsOf } from "@/lib/core/model/traits";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Criteria } from "./criteria";
 
-/** What nodes run and how they are judged today. Nodes that are alike share one, so thousands have a few hundred. */
+/**
+ * What a node runs and how it is judged today. Identical nodes share one profile, so thousands of nodes have only a few
+ * hundred.
+ */
 export interface Profile {
   readonly cluster: string;
   readonly traits: Traits;
@@ -23,11 +26,11 @@ export interface Profile {
   readonly policy: "within" | "outside" | "unknown" | "virtual";
   readonly minorsBehind: number | null;
   readonly patchLag: PatchLag | null;
-  /** The verified first, and then the worst. */
+  /** Verified advisories first, and then by rating, worst first. */
   readonly advisories: readonly NodeAdvisory[];
   /** Worst first. */
   readonly findings: readonly Finding[];
-  /** Of the findings that are not waived. */
+  /** The worst severity among the findings that are not waived. */
   readonly worst: Severity | null;
   /** What it was judged by, which a query needs for ages and advisories. */
   readonly criteria: Pick<Criteria, "today" | "advisories">;

@@ -29,7 +29,7 @@ export function runRule(rule: Rule, situation: Situation, clusterWaivers: readon
     ),
   );
 
-  // A gap about some nodes is excused once the rule is waived for every one of them.
+  // If a rule could not check some nodes, that no longer counts once the rule is waived for all of those nodes.
   const gapParts = gap?.nodes ? applyWaivers({ subject: null, nodes: gap.nodes }, waivers) : [];
   const excuse = gapParts.every(({ waiver }) => waiver) ? gapParts[0]?.waiver : null;
   return {
@@ -40,7 +40,7 @@ export function runRule(rule: Rule, situation: Situation, clusterWaivers: readon
   };
 }
 
-/** It leaves out the nodes, the severity and the wording, all of which can change while the cause lasts. */
+/** The id leaves out the nodes, the severity and the wording, all of which can change while the cause lasts. */
 function idOf(rule: Rule, { subject, variant }: NewFinding): string {
   return [rule.id, subject, variant].filter(isPresent).join(":");
 }

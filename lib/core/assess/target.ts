@@ -41,7 +41,7 @@ export function formatTarget(choice: TargetChoice, controlPlane: ControlPlane | 
   return release ? formatTargetVersion(release) : formatMinorOrNull(resolveTarget(choice, controlPlane));
 }
 
-/** For a single cluster, a lower target is a slip that its user should hear of. */
+/** When only one cluster is checked, a target below its version is a mistake, so it is refused. */
 export function refuseDowngrade(choice: TargetChoice, controlPlane: ControlPlane | null | undefined): void {
   const named = minorNamedBy(choice);
   if (named === null || !controlPlane || named >= controlPlane.oldest) return;

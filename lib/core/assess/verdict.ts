@@ -31,7 +31,7 @@ interface Case {
   readonly requireAll: boolean;
 }
 
-/** A rule did not run in full, and it could have blocked, or else every rule is required. */
+/** True if the rule did not run in full, and either it could have blocked or every rule is required. */
 export function leavesUnknown({ rule, gap }: RuleResult, requireAll: boolean): boolean {
   return (
     (gap?.cause === "failed" || gap?.cause === "no-input") &&
@@ -82,12 +82,13 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
     ...count(counted.filter(({ severity }) => severity === "warning").length, "warning"),
     ...count(results.filter(({ gap }) => gap?.cause === "skipped").length, "rule", " skipped"),
   ];
-  // A target past the limit is ready only through a skip or a waiver, and neither makes it safe.
+  // A target beyond the skew limit can be "ready" only if a rule was skipped or waived. That does not make it safe, so
+  // the summary says so.
   const beyond =
     maxTarget !== null && target !== null && target > maxTarget
       ? `, although skew allows only ${formatMinor(maxTarget)}`
       : "";
-  // "Ready as it stands" would pass for the end of an upgrade whose nodes have not moved.
+  // If nodes are still behind, say so: "Ready as it stands" would read as if the upgrade were finished.
   const readyFor =
     !goal && behind > 0
       ? `to roll the ${plural(behind, "node")} still behind ${formatMinor(controlPlane.oldest)}`
@@ -114,7 +115,7 @@ function whatStandsInTheWay(findings: readonly Finding[]): string {
   return `${forThem} first${cleared.length > 0 ? `, and the plan clears ${plural(cleared.length, "blocker")}` : named}`;
 }
 
-/** Claims no more than the skew rules saw. */
+/** Says what the versions allow, but only as far as the skew rules ran in full and without waivers. */
 function whatVersionsAllow(results: readonly RuleResult[], goal: string | null): string {
   const cleared = (id: string): boolean =>
     results.some(({ rule, gap, findings }) => rule.id === id && !gap && !findings.some(({ waiver }) => waiver));

@@ -52,13 +52,13 @@ function splitBy<T extends Waivable>(waiver: Waiver, finding: T): Split<T> | nul
       ? { covered: finding, rest: null }
       : splitByObjects(finding, namespace ?? "*", workload ?? "*");
   if (!byObjects || !selector) return byObjects;
-  // It is not known which object is on which node, so a finding is split in one way only.
+  // Nothing says which object is on which node, so a finding is split by objects or by nodes, never by both.
   return byObjects.rest ? null : splitByNodes(finding, selector);
 }
 
 function splitByObjects<T extends Waivable>(finding: T, namespace: string, workload: string): Split<T> | null {
   const objects = finding.objects?.filter(({ kind }) => kind !== MANIFEST_KIND) ?? [];
-  // What is cluster-wide, such as a webhook, affects more than the namespace that it is served from.
+  // A namespace's waiver never covers a cluster-wide object such as a webhook, which affects other namespaces too.
   if (objects.some((object) => object.namespace === null)) return null;
   const covers = (object: ObjectReference): boolean =>
     matches(object.namespace ?? "", namespace) && matches(`${object.namespace}/${object.name}`, workload);
@@ -70,7 +70,7 @@ function splitByObjects<T extends Waivable>(finding: T, namespace: string, workl
 }
 
 function splitByNodes<T extends Waivable>(finding: T, selector: Selector): Split<T> | null {
-  // Where labels are unknown, "env!=prod" would hold for every node.
+  // A node whose labels are unknown is never covered, since a selector such as "env!=prod" would match all such nodes.
   const covers = (node: ClusterNode): boolean => node.hasAllLabels && matchesSelector(selector, node.labels);
   const covered = finding.nodes.filter(covers);
   if (covered.length === 0) return null;
@@ -87,7 +87,7 @@ function matches(text: string, pattern: string): boolean {
   return pattern.includes("*") ? matchesPattern(text, pattern) === true : text === pattern;
 }
 
-/** Tells of the waivers that do nothing: those that have expired, name no known cluster, or are `unused`. */
+/** Notices for the waivers that do nothing: those that have expired, name no known cluster, or are `unused`. */
 export function waiverNotices(waivers: readonly Waiver[], unused: ReadonlySet<Waiver>, today: Day): string[] {
   return waivers.flatMap((waiver) => {
     const scope = `${waiver.subject ? ` for ${waiver.subject}` : ""}${waiver.namespace ? ` in the namespace ${waiver.namespace}` : ""}`;

@@ -6,7 +6,9 @@ import { type OsName, parseOsImage } from "@/lib/core/versions/os";
 import { type Condition, isEquality, isPlainVersion } from "./condition";
 import { matchesPattern, namesStream } from "./truth";
 
-/** These bring fixes into a kernel without taking the upstream number that has them. */
+/**
+ * These systems backport fixes to their kernels, so the upstream version number does not show whether a fix is there.
+ */
 const BACKPORTING: ReadonlySet<OsName | null> = new Set<OsName>([
   "Ubuntu",
   "Ubuntu Core",

@@ -28,7 +28,7 @@ export interface Comparison {
 /** It holds when all the comparisons of any one list hold, since "and" binds tighter than "or". */
 export type Condition = readonly (readonly Comparison[])[];
 
-/** Null for a node that cannot be compared. That is never to be taken for false. */
+/** Null means that the node cannot be compared. Never treat that as false. */
 export type Truth = boolean | null;
 
 export function formatComparison({ subject, operator, value }: Comparison, space: string = ""): string {
@@ -43,7 +43,7 @@ export function mentions(condition: Condition, ...subjects: Subject[]): boolean 
   return condition.some((all) => all.some(({ subject }) => subjects.includes(subject)));
 }
 
-/** "6.1.150", as against a vendor's build. */
+/** True for numbers alone, such as "6.1.150", and false for a vendor's build. */
 export function isPlainVersion(value: string): boolean {
   return /^\d+(\.\d+){0,2}$/.test(value);
 }

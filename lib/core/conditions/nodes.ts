@@ -11,7 +11,7 @@ export interface Matches {
   readonly uncompared: readonly ClusterNode[];
 }
 
-/** Each real node, with the place of the first node that has the same traits. */
+/** For each real node, the index of the first node that has the same traits. */
 const firstAlike = oncePer(({ realNodes }: Cluster): number[] => {
   const places = new Map<object, number>();
   return realNodes.map((node, place) => {

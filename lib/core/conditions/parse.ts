@@ -60,7 +60,7 @@ export function isAdvisoryId(word: string): boolean {
   return /^(CVE-\d{4}-\d{4,}|GHSA(-\w{4}){3})$/i.test(word);
 }
 
-/** It stops before an "and" that `isMore` turns down, so that a search can go on with words. */
+/** It stops before an "and" for which `isMore` is false, so that a search can continue with plain words. */
 export function readCondition(tokens: Tokens, isMore: (ahead: number) => boolean = () => true): Condition {
   const condition = [[readComparison(tokens)]];
   for (;;) {

@@ -8,7 +8,7 @@ export interface Search {
   readonly conditions: readonly Condition[];
 }
 
-/** As plain words these would find the nodes at a version, where those below or above it were meant. */
+/** Searched as plain words, these would find the nodes at a version, when the user meant those below or above it. */
 const COMPARING_WORD = /^(below|under|before|older|lower|less|above|over|after|newer|higher|greater|least|most)$/i;
 
 /** A search may hold conditions among its words: "web kernel<6.1.150". What would be misread is refused. */

@@ -28,7 +28,10 @@ export function truthOf(condition: Condition, facts: NodeFacts): Truth {
   return truth;
 }
 
-/** Every standard and advisory is tried on every node at each change, and most depend on shared traits alone. */
+/**
+ * Caches the answer for each set of traits, since every standard and advisory is tried on every node at each change.
+ * Null for a condition that depends on more than traits.
+ */
 const rememberedFor = oncePer((condition: Condition) =>
   mentions(condition, "kubeProxy", "age", "advisory") ? null : new WeakMap<Traits, { today: string; truth: Truth }>(),
 );
@@ -69,7 +72,8 @@ function compare({ subject, operator, value }: Comparison, facts: NodeFacts, con
       return by(versionAgainst(kubeProxy.source === "node-info" ? null : kubeProxy.version.parts, value));
     case "kernel":
       if (isPlainVersion(value)) return by(versionAgainst(parseKernelVersion(traits.kernel).parts, value));
-      // A comparison with another stream says nothing, so those with the node's own stream decide.
+      // Builds of different kernel streams cannot be compared. If the condition also names the node's own stream, that
+      // comparison decides and this one counts as "not equal".
       return (
         by(compareKernelBuilds(traits.kernel, value)) ??
         (namesStream(condition, traits.kernel) ? operator === "!=" : null)

@@ -18,7 +18,7 @@ export interface TableLine {
 const NOT_KNOWN = "not known";
 export const NOT_KNOWN_BEFORE = "not known from before";
 
-/** What a side shows of one kind, by name, and whether that proves that there was nothing else. */
+/** What a side shows of one kind, by name, and whether that list is known to be complete. */
 type Cells = (side: Side) => { readonly cells: [name: string, text: string][]; readonly isWhole: boolean };
 
 /** The images are shown for the pools that are being rolled. */
@@ -47,7 +47,7 @@ export function beforeAndAfter(before: Side | null, after: Side, rolledPools: re
 
 const controlPlaneCells: Cells = ({ controlPlane }) => {
   const { answered = [], pods = [] } = controlPlane ?? {};
-  // An image's tag repeats the version that its server answers, often without the build.
+  // An API server pod's tag usually repeats the version that the server reported, so only other releases are added.
   const others = pods.filter(
     ({ component, version }) =>
       component === API_SERVER && !answered.some((each) => isSameRelease(each.version, version)),

@@ -2,7 +2,7 @@ import { unique } from "@/lib/core/common/collections";
 import { compareNatural } from "@/lib/core/versions/version";
 import type { Change } from "./schema";
 
-/** A change before it is known whose it is. What does not apply is left out. */
+/** A change without its cluster. Fields that do not apply are left out. */
 export type Difference = Pick<Change, "kind" | "name" | "change"> & Partial<Omit<Change, "cluster">>;
 
 /** What one part of the comparison found, and what it could not look at. */

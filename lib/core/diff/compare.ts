@@ -73,7 +73,7 @@ function findingDifferences(before: Side, after: Side): Found {
     return notCompared(`Findings are not compared, since the next upgrade was not judged ${lacking}.`);
   }
   const [old, now] = [before.upgrade.value, after.upgrade.value];
-  // A finding that is absent because its rule could not run has not been mended.
+  // A finding that is absent because its rule could not run must not count as fixed.
   const unchecked = new Set([...old.unchecked, ...now.unchecked]);
   const byId = ({ findings }: JudgedUpgrade) =>
     new Map(findings.filter(({ rule }) => !unchecked.has(rule)).map((finding) => [finding.id, finding]));

@@ -7,7 +7,7 @@ import { differenceOf, type Found, joined, notCompared, paired } from "./change"
 
 export const API_SERVER = "kube-apiserver";
 
-/** `minor` is the one that it behaves as, and `version` says so if that is emulated. */
+/** `minor` is the minor that the component behaves as. If that is emulated, `version` says so. */
 const instanceSchema = z.object({ component: z.string(), version: z.string(), minor: z.number() });
 
 export const controlPlaneSchema = z.object({
@@ -46,7 +46,7 @@ export function controlPlaneDifferences(
   if (!before || !after) {
     return notCompared("The control plane is not compared, since one side does not show its version.");
   }
-  // An image's tag can differ from what its server answers, so pods are compared only with pods.
+  // An image's tag can differ from the version that its server reports, so pods are compared only with pods.
   const source = before.pods.length > 0 && after.pods.length > 0 ? "pods" : "answered";
   const byMinor = before.assumed || after.assumed;
   const byComponent = (side: ControlPlaneVersions) => groupBy(side[source], ({ component }) => component);

@@ -9,7 +9,8 @@ type Nodes = readonly SideNode[];
 /** Pool by pool. Within one cluster, each pool's sums are followed by the nodes that make them up. */
 export function nodeDifferences(before: Nodes, after: Nodes, byNode: boolean): Found {
   const [earlier, later] = [byName(before), byName(after)];
-  // A table without labels shows no pool, which must not look like a move out of one.
+  // A table without labels shows no pool. Such a node takes its pool from the other side, so that it does not seem to
+  // have moved.
   const poolsOf = (nodes: Nodes, other: ReadonlyMap<string, SideNode>): Map<string, SideNode[]> =>
     groupBy(nodes, (node) => ((byNode && !node.showsPool && other.get(node.name)) || node).pool);
 
@@ -86,7 +87,7 @@ function surplusOf(
 
 function unsharedFields(before: Nodes, after: Nodes): string[] {
   if (before.length === 0 || after.length === 0) return [];
-  // Many platforms report no node image, so it is missed only where one side has it.
+  // Many platforms report no node image, so it is listed as not compared only if exactly one side has it.
   const fields = NODE_FIELD_KEYS.filter((field) => {
     const [old, now] = [before, after].map((nodes) => nodes.some((node) => node[field] !== null));
     return field === "nodeImage" ? old !== now : !old || !now;

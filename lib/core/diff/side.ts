@@ -36,7 +36,7 @@ const nodeSchema = z.object({
   nodeImage: version,
 });
 
-/** The version is its image, where that shows none. */
+/** If the image has no version in its tag, `version` holds the image. */
 const addonSchema = z.object({ name: z.string(), title: z.string(), version: z.string() });
 
 export const workloadCountSchema = z.object({
@@ -48,9 +48,9 @@ export const workloadCountSchema = z.object({
 
 const workloadsSchema = z.object({
   items: z.array(workloadCountSchema),
-  /** Why there may have been more. */
+  /** Why the list may be incomplete. */
   lack: z.string().nullable(),
-  /** They were counted once nodes had moved, so they do not show what ran before the upgrade. */
+  /** The workloads were counted after nodes had been upgraded, so they do not show what ran before the upgrade. */
   countedLate: z.boolean(),
 });
 
@@ -73,10 +73,10 @@ export type AddonVersion = z.infer<typeof addonSchema>;
 export type WorkloadCount = z.infer<typeof workloadCountSchema>;
 export type JudgedUpgrade = Pick<BriefVerdict, "target" | "verdict" | "findings" | "unchecked">;
 
-/** What only a read of all pods shows. That is not made at every change, so it has a time of its own. */
+/** A value that only a read of all pods gives. Pods are not read at every change, so the value has its own time. */
 export interface Dated<Value> {
   readonly value: Value;
-  /** When it was last found to be so. */
+  /** When the value was last confirmed. */
   readonly at: string;
 }
 
@@ -126,7 +126,7 @@ export function sideOf(assessment: Assessment, criteria: Criteria): Side | null 
   return sideWith(assessment, found, nextVerdictOf(assessment, criteria));
 }
 
-/** The same, from add-ons and a verdict that are at hand. */
+/** Like `sideOf`, but from add-ons and a verdict that are already known. */
 export function sideWith(assessment: Assessment, found: FoundAddons | null, verdict: BriefVerdict | null): Side | null {
   const { name, cluster, capture, observedAt } = assessment;
   if (!cluster || !capture) return null;

@@ -37,7 +37,7 @@ const volume = z.looseObject({ persistentVolumeClaim: some({ claimName: text }).
   claim: fields.persistentVolumeClaim?.claimName,
 }));
 
-/** Its containers and resources include all that the placement's have. */
+/** The `containers` and `resources` here include every field that the placement's schema reads of them. */
 export const ADMISSION_FIELDS = {
   containers: z.array(container),
   initContainers: z.array(container),

@@ -28,7 +28,7 @@ function isTextMap(value: unknown): boolean {
   return Object.values(value).every((each) => typeof each === "string");
 }
 
-/** The first form spares the usual case a copy. In the second, YAML has made a label's empty value null. */
+/** The first form avoids a copy in the usual case. The second accepts an empty value, which YAML turns into null. */
 export const labels = z.union([
   z.custom<Labels>(isTextMap),
   z.record(
@@ -54,7 +54,10 @@ export const extraArgs = z.union([
   z.record(text, z.unknown()).transform((all) => Object.entries(all).map(([name, value]) => `--${name}=${value}`)),
 ]);
 
-/** Every node and container has some, so they are taken as they are. An amount that cannot be read counts as none. */
+/**
+ * Every node and container has quantities, so for speed they are not checked here. An amount that cannot be read counts
+ * as none.
+ */
 export const quantities = z.custom<Quantities>((value) => typeof value === "object" && !Array.isArray(value));
 
 /** How the API server reaches a webhook. */

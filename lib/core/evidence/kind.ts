@@ -14,8 +14,8 @@ interface CommonToKinds<Item> {
   /** The inventory is made from it, so it is always read, and watched. The others are read when a rule needs them. */
   readonly inInventory?: boolean;
   /**
-   * It can matter only where one of these signs shows. Elsewhere it is neither read nor asked for, and rules see it
-   * as empty. So a rule that puts it to a new use must add the sign of that use.
+   * The kind can matter only if one of these signs shows. Otherwise it is neither read nor asked for, and rules see it
+   * as empty. So a rule that uses the kind in a new way must add a sign for that use.
    */
   readonly onlyIf?: readonly Sign[];
   /** Checks one record in a snapshot. Snapshots outlive releases, so a field that is added needs a default. */
@@ -137,8 +137,9 @@ export function permissionFor(kind: EvidenceKind): string {
 const compiled = oncePer((fields: z.ZodType<ObjectFields>) => z.compile(fields));
 
 /**
- * The record of one object, from any source, or else the path of the first field that is missing or mistyped.
- * `copy` detaches the fields from a larger text before they are kept. A copy of the record would lose what it shares.
+ * The record of one object from any source, or the path of the first field that is missing or mistyped. `copy` detaches
+ * the fields from a larger text. It runs before `keep`, because copying the record would undo the sharing of equal
+ * values.
  */
 export function recordOf<Item>(
   kind: ResourceKind<Item>,

@@ -13,7 +13,7 @@ export interface Manifest {
   readonly retiredVolumes: readonly string[];
 }
 
-/** Null if no release has anything against the object. It takes any value, since a manifest has met no API server. */
+/** Null if no release refuses the object. It accepts any value, since no API server has validated a manifest. */
 export function manifestOf(object: unknown, place: string): Manifest | null {
   const apiVersion = textAt(object, "apiVersion");
   const kind = textAt(object, "kind");
@@ -24,7 +24,7 @@ export function manifestOf(object: unknown, place: string): Manifest | null {
   );
   if (!removalOf(apiVersion, kind) && retiredVolumes.length === 0) return null;
   const namespace = textAt(object, "metadata", "namespace");
-  // The copy frees the file's text, of which each string is a slice.
+  // The strings are slices of the file's text. Copying them lets that text be freed.
   return structuredClone({
     apiVersion,
     kind,

@@ -125,7 +125,7 @@ function spreadOf(constraint: z.output<typeof spreadConstraint>, namespace: stri
   });
   const selector = constraint.labelSelector ? [...toSelector(constraint.labelSelector), ...sameAsOwn] : [];
   return {
-    // Here the scheduler counts no pod for an empty selector.
+    // In a spread constraint, the scheduler counts no pod for an empty selector.
     selector: selector.length > 0 ? selector : null,
     namespaces: [namespace],
     namespaceSelector: null,

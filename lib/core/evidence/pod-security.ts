@@ -92,7 +92,7 @@ function baselineViolations(spec: AdmittedSpec, annotations: Labels): Violation[
     ])
     .some((handler) => handler?.httpGet?.host || handler?.tcpSocket?.host);
   const seLinux = contexts.flatMap(({ seLinuxOptions }) => seLinuxOptions ?? []);
-  // A user or a role is never allowed, so it counts as a type that is not on the list.
+  // Setting a user or a role is never allowed, so it is treated as a type that is not on the allowed list.
   const seLinuxTypes = seLinux.map(({ type = "", user, role }) => (user || role ? "user or role" : type));
   const sysctls = spec.securityContext?.sysctls?.map(({ name = "" }) => name) ?? [];
 

@@ -1,10 +1,16 @@
 import { distinctObjects, type ObjectReference } from "@/lib/core/model/finding";
 import type { Pod } from "./kinds/pods";
 
-/** A CronJob names each Job after the minute, counted from 1970, for which it was scheduled. A date is lower. */
+/**
+ * A CronJob ends each Job's name with its scheduled time in minutes since 1970. A date such as 20261231 is a lower
+ * number, and does not match.
+ */
 const SCHEDULED_MINUTE = /-(2[5-9]|3\d)\d{6}$/;
 
-/** What makes the pod. Where each release or run has a controller with a new name, it is the object above that. */
+/**
+ * The workload that a pod belongs to. A ReplicaSet or a CronJob's Job gets a new name each time, so its owner is used
+ * instead.
+ */
 export function workloadObjectOf({ namespace, name, controller, labels }: Pod): ObjectReference {
   if (!controller) return { kind: "Pod", namespace, name };
   const hash = labels["pod-template-hash"] ?? labels["rollouts-pod-template-hash"];

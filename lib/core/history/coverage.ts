@@ -1,4 +1,5 @@
-// Which times history can answer for. Between two recorded periods it knows nothing, however alike their ends are.
+// Which times history can answer for. It knows nothing between two recorded periods, even if the cluster looks the same
+// at both ends.
 import { least } from "@/lib/core/common/collections";
 import { DAY_MS } from "@/lib/core/common/durations";
 import { Problem } from "@/lib/core/common/problem";
@@ -12,11 +13,13 @@ export interface Period {
 
 /** A period in which a cluster was followed without a break. A saved snapshot is one of no length. */
 export interface RecordedPeriod extends Period {
-  /** Only its name links it to the period before: it shares no node with that one, and no UID was there to compare. */
+  /**
+   * Only the cluster's name links this period to the one before: they share no node, and there was no UID to compare.
+   */
   readonly isUnproven: boolean;
 }
 
-/** The instant that meets a moment best, or null if none was recorded. */
+/** The recorded instant that is closest to the time asked for, within that time's range. Null if none was recorded. */
 export function heldInstant(periods: readonly Period[], { best, earliest, latest }: Moment): number | null {
   const candidates = periods
     .filter(({ since, until }) => since <= latest && until >= earliest)
@@ -47,7 +50,7 @@ export function formatPeriod({ since, until }: Period): string {
   return first === last ? first : `${first} to ${last}`;
 }
 
-/** Says what is held in place of a moment that is not. */
+/** The error for a time that history does not hold. It says which times history does hold. */
 export function notHeld(cluster: string, periods: readonly Period[], moment: Moment): Problem {
   const [first] = periods;
   const last = periods.at(-1);

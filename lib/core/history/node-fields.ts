@@ -20,7 +20,7 @@ export function versionsOf(node: ClusterNode, cluster: Pick<Cluster, "kubeProxyO
     kernel: node.kernel.raw || null,
     os: node.os.raw || null,
     runtime: node.runtime.raw || null,
-    // Where the OS is the whole image, a change of it is told once.
+    // Where the node image is the same text as the OS, it is dropped, so that one change is not reported twice.
     nodeImage: node.nodeImage === node.os.raw ? null : node.nodeImage,
   };
 }
@@ -45,7 +45,7 @@ export function changedFields<Field extends string>(
 
 const WORDS: Readonly<Record<string, string>> = { kubeProxy: "kube-proxy", os: "OS image", nodeImage: "node image" };
 
-/** A change's field as a sentence names it. */
+/** The name of a changed field, as it is written in a sentence. */
 export function fieldInWords(field: string): string {
   return WORDS[field] ?? field;
 }

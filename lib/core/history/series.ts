@@ -7,7 +7,7 @@ const BARS = 60;
 const MOST_VERSIONS = 8;
 
 export interface Bar extends Period {
-  /** The last instant in it that was recorded, which its counts are of. Null if it has none. */
+  /** The last recorded instant in the bar, which is when its counts were taken. Null if nothing in it was recorded. */
   readonly at: number | null;
   /** In the order of `versions`. */
   readonly counts: readonly number[];

@@ -1,7 +1,10 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { Problem } from "@/lib/core/common/problem";
 
-/** A time as a person gave it, in milliseconds. "10:15" is met by any instant of that minute, and best by its first. */
+/**
+ * A time as a person gave it, in milliseconds. "10:15" matches any instant of that minute, and `best` is the first of
+ * them.
+ */
 export interface Moment {
   readonly best: number;
   readonly earliest: number;
@@ -19,7 +22,7 @@ export function momentOf(given: string, now: number): Moment | null {
   const [, amount, unit] = AGE.exec(text) ?? [];
   if (unit) {
     const time = now - Number(amount) * (UNIT_MS[unit] ?? 0);
-    // An age is good to the second, since the request for "0s" may itself begin the recording, an instant later.
+    // An age matches a whole second, since a request for "0s" may itself start the recording an instant later.
     return { ...exactly(time), latest: time + 999 };
   }
 
@@ -40,7 +43,9 @@ export function parseMoment(text: string, now: number): Moment {
   throw new Problem("bad-time", `"${text}" is not a time.`, hint);
 }
 
-/** The same moment as the start of a period, where a date means the start of its day. */
+/**
+ * The same time for use as the start of a period, where a plain date means the start of that day instead of its end.
+ */
 export function atItsStart(moment: Moment): Moment {
   return { ...moment, best: moment.earliest };
 }
@@ -57,7 +62,7 @@ export function dayOf(time: number): string {
   return isoOf(time).slice(0, 10);
 }
 
-/** The past is judged by how the support dates stood on its own day. */
+/** A past capture is judged as of its own day, so that support dates count as they did then. */
 export function asOfThen<Criteria extends { readonly today: string }>(criteria: Criteria, time: number): Criteria {
   return dayOf(time) < criteria.today ? { ...criteria, today: dayOf(time) } : criteria;
 }

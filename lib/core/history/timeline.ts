@@ -21,7 +21,7 @@ export interface NodeLife {
 
 export interface TimelineEntry {
   readonly at: number;
-  /** Nothing was recorded from then until `at`, so it happened at some time between. */
+  /** Nothing was recorded between this time and `at`, so the change happened somewhere in between. */
   readonly unseenSince: number | null;
   readonly event: "first-seen" | "joined" | "changed" | "left";
   readonly fields: readonly { readonly field: string; readonly from: string | null; readonly to: string }[];
@@ -88,7 +88,8 @@ export function versionSpansOf({ states, gone }: NodeLife): VersionSpan[] {
 function valuesOf({ node: reported, proxies }: NodeState, before: Values | null): Values {
   const node = nodeOf(reported);
   const versions = versionsOf(node, { kubeProxyOf: kubeProxyLookup(complete(proxies)) });
-  // A kube-proxy pod is away for a moment whenever it is replaced, and the news is the version that comes back.
+  // A kube-proxy pod is absent for a moment whenever it is replaced. The earlier version is kept meanwhile, so that
+  // only the new version shows as a change.
   const kubeProxy = versions.kubeProxy === NO_KUBE_PROXY ? (before?.kubeProxy ?? null) : versions.kubeProxy;
   return { ...versions, kubeProxy, pool: poolOrRole(node), status: node.status };
 }

@@ -21,11 +21,11 @@ export function parseSort(text: string): Sort {
 /** The page loads the columns too, so the rules are kept out of their file. */
 const RULE_IDS: readonly string[] = RULES.filter(({ flagsNodes }) => flagsNodes).map(({ id }) => id);
 
-/** A mistyped value is refused. It would match nothing, and "no too-old nodes" is what a script hopes to hear. */
+/** A mistyped value is refused. It would match nothing, and a script would take the empty answer for good news. */
 export function parseFilters(pairs: Iterable<readonly [key: string, value: string]>): Map<Key, string[]> {
   const filters = new Map<Key, string[]>();
   for (const [name, value] of pairs) {
-    // "kernel<=6.1" splits at its equals sign.
+    // A comparison such as "kernel<=6.1" was split at its equals sign, as if it were KEY=VALUE.
     if (!isKey(name) && /[<>!]$/.test(name)) throw comparisonInFilter(`${name}=${value}`);
     const key = parseKey(name);
     const isMinor = key === "kubeletMinor" || key === "controlPlane";

@@ -79,7 +79,10 @@ export function filterRows(rows: readonly Row[], criterion: Criterion): readonly
   return select(rows, criterion).matching;
 }
 
-/** "runtime=<1.7.29" would answer that no node is affected. A node may really report such text, though. */
+/**
+ * Refuses a comparison written as a filter, such as "runtime=<1.7.29", which would silently match nothing. It is
+ * allowed if a node really reports that text.
+ */
 function refuseComparisons(rows: readonly Row[], key: Key, values: readonly string[]): void {
   const attempt = values.find((value) => /^[<>]/.test(value) && !rows.some(filterTest(key, [value])));
   if (attempt !== undefined) throw comparisonInFilter(`${key}=${attempt}`);

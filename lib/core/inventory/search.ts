@@ -10,7 +10,7 @@ const ANYWHERE = SEARCHED.filter(({ isShared, search }) => isShared && search ==
 const AT_START = SEARCHED.filter(({ isShared, search }) => isShared && search === "start");
 const PER_NODE = SEARCHED.filter(({ isShared }) => !isShared);
 
-/** "NotReady" and "not ready" are one word, in which a search for "ready" finds nothing. */
+/** "NotReady" and "not ready" are treated as one word, so that a search for "ready" does not find them. */
 const NOT_READY = /\bnot[ -]?ready/g;
 
 function textOf(columns: readonly Column[], row: Row): string {

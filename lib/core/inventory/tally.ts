@@ -34,7 +34,7 @@ export class Tally {
     return [...groupBy(this.samples, ([row]) => keyOf(row.profile))].map(([key, own]) => [key, new Tally(own)]);
   }
 
-  /** The column's note on these nodes, which says so if it holds for only some. */
+  /** The column's note for these nodes. It ends in "on some" if it does not hold for all of them. */
   noteOf({ note }: Column): string | undefined {
     const notes = note ? this.rows.map(note) : [];
     const first = notes.find(Boolean);

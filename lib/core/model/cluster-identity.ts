@@ -4,7 +4,7 @@ import type { ClusterNode } from "./node";
 
 export type NodeIdentity = Pick<ClusterNode, "name" | "uid" | "createdAt" | "isControlPlane">;
 
-/** A `Cluster` is one of these. `identityOf` makes a copy that is small enough to store. */
+/** What identifies a cluster. A `Cluster` has these fields, and so does a stored baseline. */
 export interface ClusterIdentity {
   /** The UID of the kube-system Namespace, which lasts as long as the cluster. Null where it could not be read. */
   readonly uid: string | null;
@@ -13,7 +13,9 @@ export interface ClusterIdentity {
   readonly seenAt?: number;
 }
 
-/** "unproven" is what a cluster looks like once all of its nodes have been replaced, but so does a newer cluster. */
+/**
+ * "unproven" means that the two could be one cluster whose nodes were all replaced, or an older and a newer cluster.
+ */
 export type IdentityMatch = "same" | "different" | "unproven";
 
 /** Whether two captures are of one cluster. Their order does not matter. */
@@ -21,12 +23,13 @@ export function samenessOf(a: ClusterIdentity, b: ClusterIdentity): IdentityMatc
   if (a.uid !== null && b.uid !== null) return a.uid === b.uid ? "same" : "different";
   const namesakes = namesakesIn(a, b);
   if (namesakes.some(([one, other]) => isSameNode(one, other))) return "same";
-  // Tools that replace control-plane nodes give them new names. The old name on a new node means a new installation.
+  // Tools that replace control-plane nodes give them new names. So a new control-plane node with an old name means a
+  // new cluster.
   if (namesakes.some(([one, other]) => one.isControlPlane && other.isControlPlane)) return "different";
   return couldFollow(a, b) || couldFollow(b, a) ? "unproven" : "different";
 }
 
-/** As `samenessOf`, but where the clusters do not settle it, their names do. A file may have no name. */
+/** Like `samenessOf`, but if the clusters themselves do not settle it, their names do. A file may have no name. */
 export function isOneCluster(a: ClusterIdentity, b: ClusterIdentity, names: readonly (string | null)[]): boolean {
   const sameness = samenessOf(a, b);
   return sameness === "unproven" ? new Set(names.filter((name) => name !== null)).size <= 1 : sameness === "same";

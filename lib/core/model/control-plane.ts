@@ -29,7 +29,8 @@ export function controlPlaneOf(
 ): ControlPlane | null {
   const answered = reported && parseServerVersion(reported);
   const pods = componentPods.filter(isControlPlanePod);
-  // If the server reports an emulation that no pod's flags show, it is configured elsewhere, for all pods of that minor.
+  // The server may report an emulated version that no pod's flags show. It is then set somewhere else, and is assumed
+  // for every pod of that minor.
   const unseenEmulation = pods.some((pod) => pod.emulates !== null) ? null : answered?.emulation;
 
   const instances = pods.flatMap((pod): Instance[] => {

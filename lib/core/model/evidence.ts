@@ -57,7 +57,7 @@ export function forbidden(permission: string): Evidence<never> {
   return missing("failed", `${NEEDS_PERMISSION}${permission}.`, "grant");
 }
 
-/** The user's role or files leave it out. Any other lack is a read that went wrong. */
+/** True if the user's role or files leave the evidence out. False if a read of it failed. */
 export function isWithheld({ cause, reason }: Lack): boolean {
   return cause === "no-input" || reason.startsWith(NEEDS_PERMISSION);
 }

@@ -25,7 +25,7 @@ export interface NewFinding {
   readonly variant?: string;
   /** In place of the rule's title, where it can say more: "OS support ended". */
   readonly title?: string;
-  /** What to do, as the verdict's sentence says it: "replace the Amazon Linux 2 pool". Give it to all that block. */
+  /** What to do, as a phrase: "replace the Amazon Linux 2 pool". Every finding that blocks should have one. */
   readonly action?: string;
   readonly nodes: readonly ClusterNode[];
   /** The objects that it is about, besides its nodes. A pod is named by its workload, which outlasts it. */
@@ -33,17 +33,20 @@ export interface NewFinding {
   readonly message: string;
   readonly fix: string;
   readonly blocks?: "control-plane" | "nodes";
-  /** The first minor at which it bites. */
+  /** The first minor at which the problem occurs. */
   readonly at?: Minor;
   /** The plan's own upgrade steps clear it. */
   readonly resolvedByPlan?: boolean;
   /** Shell lines for the plan's fix step. */
   readonly commands?: readonly string[];
-  /** Words of an eviction's denial that passes by itself, after which the plan's drain tries again. */
+  /**
+   * Text in the denial of an eviction that shows the denial to be temporary. The plan's drain retries when it sees this
+   * text.
+   */
   readonly passingDenial?: string;
-  /** Its nodes cannot reach `at` as they are, and the plan replaces their pool with one that runs this. */
+  /** Its nodes cannot reach `at` as they are, so the plan replaces their pool with one that runs this OS. */
   readonly replaceWith?: string;
-  /** A waiver that was written for a milder case must not hide it, so only one that names its subject covers it. */
+  /** Only a waiver that names its subject covers it, so that a waiver written for a milder case does not hide it. */
   readonly waivedOnlyBySubject?: boolean;
   /** Upgrades of an add-on that clear it, which become steps of the plan. */
   readonly addonUpgrades?: readonly AddonUpgrade[];
@@ -101,7 +104,7 @@ export interface Finding extends NewFinding {
 export interface Waiver {
   readonly rule: string;
   readonly cluster?: string;
-  /** Why `cluster` means none of the clusters that are known. */
+  /** Set if `cluster` matches no known cluster, and says why. */
   readonly misaddressed?: string;
   /** In these two, `*` stands for any text. */
   readonly subject?: string;

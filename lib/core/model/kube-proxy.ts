@@ -21,7 +21,7 @@ const UNKNOWN: KubeProxy = { ...NONE, source: "unknown" };
 const podOf = oncePer((version: KubernetesVersion): KubeProxy => ({ source: "pod", version, comesWithNode: false }));
 const staticPodOf = oncePer((version: KubernetesVersion): KubeProxy => ({ ...podOf(version), comesWithNode: true }));
 
-/** Nodes change far more often than their kube-proxy pods, whose index is kept for as long as they are the same. */
+/** The index is cached by the list of pods, since nodes change far more often than their kube-proxy pods. */
 const indexOf = oncePer((pods: readonly ComponentPod[]): ReadonlyMap<string, KubeProxy> => {
   const byNode = new Map<string, ComponentPod>();
   for (const pod of pods) {

@@ -26,7 +26,7 @@ export interface ComponentMove extends Destination {
   readonly action: "control-plane" | "kube-proxy";
 }
 
-/** One change to the cluster, before any platform's commands are put to it. */
+/** One change to the cluster, without the platform's commands for it. */
 export type Move = NodeMove | ComponentMove;
 
 /** "1.35" or "1.35.2". */

@@ -57,7 +57,7 @@ export interface Platform {
   readonly limits: readonly PlatformLimit[];
   /** Where its tool asks more before a hop than the skew policy does. */
   readonly hopNeeds?: HopNeeds;
-  /** What else it takes to run on cgroup v1 from 1.35, besides the kubelet's setting. */
+  /** What must be done on this platform to stay on cgroup v1 from 1.35, besides the kubelet's setting. */
   readonly cgroupV1Override?: string;
   /** What its installer asks of the kernel. */
   readonly kernelChecks: readonly KernelCheck[];
@@ -123,7 +123,7 @@ export interface Upgrade {
 /** Gives a blocker where the refusal is certain, and otherwise a confirm. */
 export type PlatformLimit = (upgrade: Upgrade) => NewFinding[];
 
-/** The oldest components with which a platform's tool takes the control plane to `hop`. */
+/** The oldest versions of each component with which a platform's tool will upgrade the control plane to `hop`. */
 export interface HopNeeds {
   readonly tool: string;
   readonly source: string;
@@ -133,7 +133,7 @@ export interface HopNeeds {
 
 /** A node OS that a provider stops offering. */
 export interface RetiredImage {
-  /** As `osTitle` gives it, unless `isOn` tells its nodes. */
+  /** The name as `osTitle` gives it. It identifies the nodes, unless `isOn` is given. */
   readonly os: string;
   isOn?(node: ClusterNode): boolean;
   /** Set where changing a setting of the pool is enough. Otherwise a new pool must replace it. */

@@ -39,10 +39,10 @@ export interface Recipe {
   readonly replaces?: boolean;
 }
 
-/** A command line with a login of its own, which need not lead to the cluster that kubectl talks to. */
+/** A provider's command-line tool. It has its own login, which may point to another cluster than kubectl does. */
 export interface PlatformTool {
   readonly program: string;
-  /** Lines that stop the script unless the two lead to the same cluster. */
+  /** Lines that stop the script unless the tool and kubectl point to the same cluster. */
   prove(context: PlanContext): string[];
 }
 
@@ -60,12 +60,13 @@ export interface Playbook {
   readonly successorNotes?: Readonly<Record<string, readonly string[]>>;
   readonly tool?: PlatformTool;
   /**
-   * Who picks a patch release. Without this the user does, for each part. "provider" patches the control plane unasked.
-   * "one-release" holds the control plane, the kubelets and their OS, so none of them can be patched alone.
+   * Who picks the patch release. By default the user does, for each component. With "provider", the provider patches
+   * the control plane by itself. With "one-release", the control plane, the kubelets and the OS come as one release, so
+   * none can be patched alone.
    */
   readonly patching?: "provider" | "one-release";
   /** What each of its own placeholders stands for. */
   readonly placeholders: Readonly<Record<string, string>>;
-  /** kube-proxy is a DaemonSet that the control plane's upgrade itself moves. */
+  /** kube-proxy is a DaemonSet that is upgraded as part of the control plane's upgrade. */
   readonly kubeProxyFollowsControlPlane: boolean;
 }

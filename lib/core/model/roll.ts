@@ -38,7 +38,10 @@ export function poolNamesOf({ realNodes }: Cluster): string[] {
   return unique(realNodes.map(poolNameOf)).sort(compareText);
 }
 
-/** A misspelt pool would drain nothing, and so be ready. Among several clusters, one that has the pool is enough. */
+/**
+ * A misspelt pool would drain nothing, and so give a false "ready". With several clusters, it is enough that one has
+ * the pool.
+ */
 export function refuseUnknownPools(roll: Roll, clusters: readonly (Cluster | null | undefined)[]): void {
   const read = clusters.flatMap((cluster) => cluster ?? []);
   const exists = (name: string): boolean =>

@@ -24,7 +24,7 @@ export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (
   });
 }
 
-/** Each item is filed under the label that the fewest others require too: by its key, and its value if that counts. */
+/** Indexes each item by its rarest required label: by the key, and also by the value if the selector names one. */
 function shortlist<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => Item[] {
   const choicesOf = ({ selector }: Item): Requirement[] => selector?.filter(needsLabel) ?? [];
   const placesOf = ({ key, operator, values }: Requirement): string[] =>
@@ -46,7 +46,10 @@ function shortlist<Item extends Selecting>(items: readonly Item[]): (labels: Lab
   };
 }
 
-/** What the requirements can see of some labels: the keys that they name, and the values that they name or compare. */
+/**
+ * Reduces labels to a key that holds only what these requirements can tell apart, so that equivalent labels share one
+ * result.
+ */
 function essence(requirements: readonly Requirement[]): (labels: Labels) => string {
   const byKey = groupBy(requirements, ({ key }) => key);
   const seenIn = oncePer((onKey: readonly Requirement[]) =>

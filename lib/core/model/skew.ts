@@ -12,7 +12,10 @@ export interface SkewPolicy {
   floor(apiServer: Minor): Minor;
 }
 
-/** How many minors apart a kubelet or kube-proxy of this minor may be from its peers. */
+/**
+ * How many minors a kubelet or kube-proxy of this minor may lag behind the API server, or differ from the other on its
+ * node.
+ */
 export function reachOf(minor: Minor): number {
   return minor < 25 ? 2 : 3;
 }

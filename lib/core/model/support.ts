@@ -63,7 +63,7 @@ export function kubernetesSupport(lifecycle: Lifecycle, platform: Platform, mino
   const { product, title, cyclesOf } = platform.calendar;
   const cycles = cyclesOf(minor);
   const supports = cycles.map((cycle) => lookUp(lifecycle, `${title} ${cycles.join(" or ")}`, product, cycle));
-  // Where two releases run this minor, the dates of the one that ends first are the safe ones.
+  // Two of a provider's releases can run the same minor. To be safe, use the dates of the one that ends first.
   const endOf = ({ release }: Support): string => release?.end ?? "unknown";
   return least(supports, (a, b) => compareText(endOf(a), endOf(b))) ?? { title, release: null, source: null };
 }

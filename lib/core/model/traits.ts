@@ -4,7 +4,7 @@ import { imageDateOf } from "@/lib/core/versions/image-date";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { type ClusterNode, isWindows, poolOrRole } from "./node";
 
-/** What a node shows that others like it show too. Text is "" where the node has none. */
+/** The values that a node shares with others like it. A text is "" where the node has no value. */
 export interface Traits {
   readonly pool: string;
   readonly poolOrRole: string;

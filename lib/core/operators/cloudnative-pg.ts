@@ -5,7 +5,7 @@ import { controllerDown, notReady, selects, severityOfUnready, unreadyAmong } fr
 
 const GROUP = "postgresql.cnpg.io";
 const CLUSTER_LABEL = "cnpg.io/cluster";
-/** The second is that of 1.23.0 and earlier. */
+/** The second label is the one that CloudNativePG 1.23.0 and earlier set. */
 const ROLE_LABELS = ["cnpg.io/instanceRole", "role"];
 
 export const cloudNativePg: Operator = {
@@ -36,7 +36,7 @@ function isPrimary({ labels }: Pod): boolean {
 function missingInstances({ namespace, name, pods, budgets }: Install, { now }: DrainContext): Report | null {
   const cluster = `The CloudNativePG cluster ${namespace}/${name}`;
   const unready = unreadyAmong(pods);
-  // The replicas' budget spares the primary and one replica, which tells the Cluster's spec.instances.
+  // The replicas' budget has a minAvailable of spec.instances minus two, so it tells how many instances are wanted.
   const { minAvailable } = budgets.find((budget) => selectsRole(budget, "replica")) ?? {};
   const wanted = typeof minAvailable === "number" ? minAvailable + 2 : pods.length;
   if (unready.length > 0 || pods.length < wanted) {

@@ -5,7 +5,7 @@ import { notReady, severityOfUnready, unreadyAmong } from "./reports";
 
 const GROUP = "elasticsearch.k8s.elastic.co";
 const DATA_ROLES = ["data", "data_hot", "data_warm", "data_cold", "data_content", "data_frozen"];
-/** ECK allows no eviction from a cluster of several nodes that has only one of any of these. */
+/** ECK allows no eviction from a cluster of several nodes if only one node has one of these roles. */
 const ESSENTIAL_ROLES = { master: ["master"], data: DATA_ROLES, ingest: ["ingest"] };
 
 export const eck: Operator = {

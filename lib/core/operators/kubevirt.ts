@@ -57,7 +57,10 @@ export const kubeVirt: Operator = {
   },
 };
 
-/** It is virt-controller that migrates. virt-operator only stands in for it where its image has another name. */
+/**
+ * The pods that migrate virtual machines are virt-controller's. If no image has that name, all of KubeVirt's pods are
+ * taken instead.
+ */
 function controllersOf({ podsOfAddon }: DrainContext): readonly AddonPod[] {
   const pods = podsOfAddon("kubevirt");
   const controllers = pods.filter(({ pod }) => pod.images.some((image) => image.includes("virt-controller")));

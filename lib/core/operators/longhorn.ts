@@ -44,7 +44,7 @@ function isInstanceManager({ labels }: Pod): boolean {
   return labels[COMPONENT_LABEL] === INSTANCE_MANAGER;
 }
 
-/** What the node-drain-policy makes of a volume when a node with one of its replicas is drained. */
+/** What can happen to a volume, depending on the node-drain-policy, when a node with one of its replicas is drained. */
 const RISKS = {
   lastReplica: {
     severity: "blocker",
@@ -82,7 +82,7 @@ interface Exposure {
   readonly volume: LonghornVolume;
   /** The drained nodes that hold one of its healthy replicas. */
   readonly holders: readonly string[];
-  /** One of those has no healthy copy on another schedulable node. */
+  /** One of the `holders` has no healthy copy on another schedulable node. */
   readonly isLast: boolean;
   /** Every Longhorn node holds one of its replicas. */
   readonly isEverywhere: boolean;
@@ -134,7 +134,10 @@ function riskOf(
   return volume.numberOfReplicas > 1 ? "degraded" : "lastReplica";
 }
 
-/** A drain detaches a volume by evicting its pod, and these have none. */
+/**
+ * A drain detaches a volume by evicting the pod that uses it. A volume that was attached by hand has no such pod, so it
+ * blocks.
+ */
 function attachedByHand({ drained }: Install, { read }: DrainContext): Report | null {
   const managersOn = groupBy(drained, ({ nodeName }) => nodeName);
   const attachments = read("longhornAttachments").items.filter(({ node }) => managersOn.has(node));

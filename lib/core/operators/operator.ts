@@ -18,11 +18,11 @@ export interface Operator {
   subjectOf?(install: string): string;
   /** It made this budget, and would undo a change to it. */
   owns(budget: Budget): boolean;
-  /** When a drain reaches a pod under this budget of its own, it moves the pod or lifts the budget. */
+  /** True if the operator itself moves the pod or lifts this budget when a drain reaches a pod under it. */
   handsOver?(budget: Budget): boolean;
-  /** For pods whose owners are named after a node, or renamed when one goes: the name that they share. */
+  /** A stable name for pods whose owners are named after a node, or are renamed when a node goes. */
   perNodeNameOf?(pod: Pod): string | null;
-  /** When this pod's node goes, it makes a different pod elsewhere or none, so the pod needs no other node. */
+  /** True if the pod needs no other node, because when its node goes the operator makes a different pod or none. */
   replaces?(pod: Pod): boolean;
   /** What happens to an install when its nodes are cordoned and drained. Null if there is nothing to say. */
   onDrain(install: Install, context: DrainContext): Report | null;

@@ -15,21 +15,27 @@ function operatorOf(budget: Budget): Operator | undefined {
   return OPERATORS.find((operator) => operator.owns(budget));
 }
 
-/** What made the budget and would undo a change to it, known operator or not. Null for one that a person may edit. */
+/**
+ * What made the budget and would undo a change to it, whether or not it is a known operator. Null if a person may edit
+ * the budget.
+ */
 export function budgetOwnerOf(budget: Budget): string | null {
   const { owner, managedBy } = budget;
   return owner ? `the ${owner.kind} ${owner.name}` : (operatorOf(budget)?.title ?? managedBy ?? null);
 }
 
-/** Its operator lifts it during a drain. Whether the operator can do so today is for drain-blocked to say. */
+/**
+ * True if the budget's operator lifts it during a drain. The rule drain-blocked checks whether the operator can do so
+ * today.
+ */
 export function isHandedOver(budget: Budget): boolean {
   return operatorOf(budget)?.handsOver?.(budget) ?? false;
 }
 
-/** These own budgets, and are known to take no notice of a drain. */
+/** The API groups of operators that own budgets and are known not to lift them during a drain. */
 const ORDINARY_GROUPS = ["postgres-operator.crunchydata.com", "pxc.percona.com", "psmdb.percona.com"];
 
-/** An operator of which nothing is known owns it, and may lift it during a drain as some of the known ones do. */
+/** True if an unknown operator owns the budget. It may lift the budget during a drain, as some of the known ones do. */
 export function mayBeHandedOver(budget: Budget): boolean {
   const group = budget.owner?.group;
   return group !== undefined && !ORDINARY_GROUPS.includes(group) && operatorOf(budget) === undefined;

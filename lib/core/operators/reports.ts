@@ -40,8 +40,8 @@ export function selects({ selector }: Budget, key: string, value?: string): bool
 }
 
 /**
- * The stall of a drain that waits for `controller` to do `task`, or null if one of its pods is ready.
- * Finding none is no proof, since it may run from an image of another name.
+ * The report for a drain that waits for `controller` to do `task`, or null if one of its pods is ready. Finding no pod
+ * is not proof that it is down, since it may run from an image of another name.
  */
 export function controllerDown(controller: string, found: readonly AddonPod[], task: string): Report | null {
   if (found.some(({ pod }) => pod.ready)) return null;

@@ -55,7 +55,7 @@ function homeOf({ nodeName, placement }: Pod): string | null {
   return nodeName ?? placement.nodeSelector.find(({ key }) => key === HOSTNAME_LABEL)?.values[0] ?? null;
 }
 
-/** Every daemon that has a pod is ready, and Rook still holds them. */
+/** The report for when every Ceph daemon's pod is ready and Rook still allows no eviction. */
 function recovering({ namespace, held }: Install): Report | null {
   if (held.length === 0) return null;
   const cause = held.some((pod) => runs(pod, OSD))
@@ -70,7 +70,7 @@ function recovering({ namespace, held }: Install): Report | null {
   };
 }
 
-/** The usual budget lets one OSD go, so only a node with several depends on the operator. */
+/** The usual budget lets one OSD go, so a drain needs the operator only on a node with several OSDs. */
 function withoutOperator({ namespace, drained, budgets }: Install, context: DrainContext): Report | null {
   const osds = drained.filter((pod) => runs(pod, OSD));
   if (!budgets.some(isOsdBudget) || new Set(osds.map(({ nodeName }) => nodeName)).size === osds.length) return null;

@@ -13,7 +13,7 @@ import {
 import type { PlanOptions } from "./moves";
 import type { Goal } from "./units";
 
-/** Where one release holds the control plane and every node's OS, to patch any part of it is to roll every pool. */
+/** On a platform whose one release holds the control plane and every node's OS, patching any part rolls every pool. */
 export function goalFor(cluster: Cluster, minor: Minor, { release = null, roll = [] }: PlanOptions): Goal {
   const takesRelease =
     cluster.platform.playbook.patching === "one-release" &&
@@ -28,7 +28,10 @@ export function patchesControlPlane(cluster: Cluster, { release, roll }: Goal): 
   return patching !== "provider" && lacksRelease(cluster, release);
 }
 
-/** Names the goal's patch release in each move that can be told one, and patches a kube-proxy that nothing else will. */
+/**
+ * Puts the goal's patch release into each move where the user can choose it, and adds a move for a kube-proxy that
+ * nothing else would patch.
+ */
 export function withRelease(moves: readonly Move[], cluster: Cluster, { minor, release }: Goal): Move[] {
   if (!release) return [...moves];
   const { hosted, playbook } = cluster.platform;
@@ -47,12 +50,14 @@ export function withRelease(moves: readonly Move[], cluster: Cluster, { minor, r
   return all.map((move) => (move.to === minor && canChoose(move) ? { ...move, release } : move));
 }
 
-/** Nothing upgrades itself while only nodes move within their minor, so there is then nothing to hold. */
+/**
+ * True if the move stays within a minor. Such a move sets off no automatic upgrade, so no pool needs to be held back.
+ */
 export function keepsMinor(move: Move): boolean {
   return move.action === "nodes" && isWithinMinor(move);
 }
 
-/** Tells of a patch that the plan cannot give the control plane. */
+/** A notice if the plan cannot take the control plane to the patch that was asked for. */
 export function patchNotices(cluster: Cluster, release: PatchRelease | null): string[] {
   const { title, playbook } = cluster.platform;
   if (!release || playbook.patching !== "provider" || !lacksRelease(cluster, release)) return [];

@@ -1,4 +1,5 @@
-// Commands hold words in capitals for what Skewboard cannot know. These find them, and put the user's values in.
+// Commands have placeholders in capitals for what Skewboard cannot know. This file finds them and fills in the user's
+// values.
 import type { Placeholder } from "./schema";
 
 const NUMBERED: readonly (readonly [pattern: RegExp, meaning: (number: string) => string])[] = [
@@ -28,7 +29,9 @@ export function holdsPlaceholder(text: string, name: string): boolean {
   return patternOf(name).test(text);
 }
 
-/** Why a value cannot be used, or null. Placeholders also stand inside quotes, so a value must need none of its own. */
+/**
+ * Why a value cannot be used, or null. A placeholder may be inside quotes, so a value that needs quoting is refused.
+ */
 export function faultInValue(name: string, value: string): string | null {
   const minor = /^(\d+\.\d+)\.PATCH$/.exec(name)?.[1];
   if (minor) return value.startsWith(`${minor}.`) && /^\d+\.\d+\.\d+$/.test(value) ? null : `Write it like ${minor}.2.`;

@@ -72,7 +72,7 @@ export class Planner {
     );
   }
 
-  /** What has no readable version still has to arrive, so it goes last. */
+  /** Nodes whose version cannot be read must still reach the target, so they are moved last. */
   moveUnreadable(to: Minor): void {
     this.record(
       to,
@@ -88,7 +88,10 @@ export class Planner {
     }
   }
 
-  /** Makes one move towards `to`: a whole stage if any unit is free to make it, else kube-proxy's, else part of one. */
+  /**
+   * Makes one move towards `to`. It prefers units that can make their whole next step, then kube-proxy, and last units
+   * that kube-proxy lets go only part of the way.
+   */
   private advance(units: readonly Unit[], to: Minor): boolean {
     const wanted = (unit: Unit): Minor => (unit.skipsMinors ? to : oldestIn(unit) + 1);
     const free = units.filter((unit) => wanted(unit) <= farthestFor(unit, to));
@@ -100,14 +103,16 @@ export class Planner {
     );
   }
 
-  /** Moves the units that are bound for the lowest minor, so that they can join the others on their next stage. */
+  /**
+   * Moves the units whose next minor is the lowest, so that they catch up and can share later steps with the others.
+   */
   private moveLowest(units: readonly Unit[], stageOf: (unit: Unit) => Minor): boolean {
     const lowest = least(groupBy(units, stageOf), ([a], [b]) => a - b);
     if (lowest) this.record(...lowest);
     return lowest !== undefined;
   }
 
-  /** How far kube-proxy can go towards `to` without outrunning a kubelet beside it. */
+  /** How far kube-proxy can go towards `to` without getting too far ahead of a kubelet on the same node. */
   private farthestProxy(to: Minor): Minor {
     const kubelets = this.positions.flatMap(({ minor, proxy }) => (proxy !== null && proxy < to ? (minor ?? []) : []));
     const oldest = least(kubelets, (a, b) => a - b) ?? to;
@@ -138,7 +143,7 @@ export class Planner {
   }
 }
 
-/** How far a unit can go towards `to` without outrunning the kube-proxy of a member that moves. */
+/** How far a unit can go towards `to` without getting too far ahead of the kube-proxy on any of its nodes that move. */
 function farthestFor({ members }: Unit, to: Minor): Minor {
   return members.reduce(
     (farthest, { minor, proxy }) =>

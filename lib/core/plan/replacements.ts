@@ -15,7 +15,7 @@ export interface Replacement {
   readonly newPool: string;
 }
 
-/** Some nodes of a move, and what a replacement has made of them. */
+/** Some nodes of a move, and how a pool's replacement affects them. */
 export interface MovePart {
   readonly move: NodeMove;
   /** This move is made by creating a new pool. */
@@ -61,7 +61,8 @@ export function inNewPool(move: NodeMove, newPool: string, context: PlanContext)
   const cluster: Cluster = {
     ...context.cluster,
     get nodes() {
-      // Commands look at these to tell the pool from the others. A label with the new name does that by itself.
+      // Commands search these nodes for a selector that matches only the new pool. If a label holds the new pool's
+      // name, the other nodes are not needed.
       const [{ pool, labels }] = arrived.nodes;
       return pool !== null && Object.values(labels).includes(newPool) ? arrived.nodes : swap(context.cluster.nodes);
     },

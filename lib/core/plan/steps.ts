@@ -51,7 +51,7 @@ export function stepsOf(
 }
 
 function fixStep(finding: Finding, context: PlanContext): Step {
-  // Rules know no context, and a command without one would act on whichever cluster is current.
+  // A rule's commands name no context, so it is added here. Without one they would act on whichever cluster is current.
   const commands = (finding.commands ?? []).map((line) => line.replace(/^kubectl /, () => `${kubectl(context)} `));
   return {
     action: "fix",
@@ -110,7 +110,7 @@ function nodesStep(
   }
   if (ofNewPool) {
     const script = scriptFor(...inNewPool(move, ofNewPool.newPool, context));
-    // Neither the pool nor its nodes have names yet.
+    // The new pool and its nodes do not exist yet, so the step names none.
     return { ...step(`Upgrade the pool that replaced ${group} to ${to}`, script), pool: null, nodes: [] };
   }
   const title =

@@ -20,8 +20,9 @@ export interface Goal {
 export interface Position {
   readonly node: ClusterNode;
   /**
-   * Of its kubelet, or of a kube-proxy that comes with it, if that is older. Null when unreadable.
-   * A node that lacks only the goal's patch or a new image counts as one minor short, since it too has one move to make.
+   * The minor of its kubelet or, if that is older, of a kube-proxy that comes with the node. Null if it cannot be read.
+   * A node that lacks only the goal's patch or a new image counts as one minor short, since it too has one move to
+   * make.
    */
   minor: Minor | null;
   /** Of a kube-proxy that a DaemonSet runs on it. */
@@ -76,7 +77,8 @@ export function unitsOf(cluster: Cluster, goal: Goal, strategy: Strategy): Unit[
         keepsVersion,
         isServer: server,
         skipsMinors,
-        // A node that visits every minor anyway does so best while the control plane is at that minor.
+        // A node that cannot skip minors has to visit each anyway, so it does that while the control plane is at the
+        // same minor.
         keepsPace: strategy === "lockstep" || !skipsMinors,
       },
     ];

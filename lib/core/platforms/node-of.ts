@@ -98,7 +98,8 @@ function placeOf(node: ReportedNode, os: OsImage): Membership & { platformHint: 
   if (!row) return { manager, pool, providerPool, platformHint: shown };
 
   const stated = PLATFORMS.find((platform) => platform.id === row.platform && platform !== generic);
-  // A distribution that embeds kube-proxy stamps each of its kubelets, so only the stamp says whether a node runs it.
+  // A distribution that embeds kube-proxy marks its kubelets' versions. For those, that mark is trusted over the CSV's
+  // platform column.
   const byStamp = shown?.kubeProxy === "embedded" || stated?.kubeProxy === "embedded";
   const platformHint = byStamp ? shown : (stated ?? shown);
   // Where a platform has several managers, the CSV does not say whose pool this is.

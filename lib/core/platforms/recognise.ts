@@ -50,7 +50,7 @@ export function recognisePlatform(clues: ClusterClues): Pick<Cluster, "platform"
   const { nodes, apiServerPod } = clues;
   const selfHosted = apiServerPod !== null || nodes.some((node) => node.isControlPlane);
   const platform = platformOfCluster(clues, selfHosted);
-  // An API server's pod shows who installed it, so there is nothing left to suspect.
+  // An API server's pod would show which tool installed it, so with one no other platform is suspected.
   const suspected = platform || apiServerPod ? undefined : PLATFORMS.find((each) => each.mayHaveInstalled?.(nodes));
   return { platform: platform ?? generic, suspectedPlatform: suspected ?? null, selfHosted };
 }

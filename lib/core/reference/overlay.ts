@@ -1,6 +1,9 @@
 import type { Lifecycle, Release } from "./types";
 
-/** The newer dates, and the older ones for each release that was corrected or that the newer data has no date for. */
+/**
+ * Merges two sets of dates. The newer ones win, except for a release that was corrected or for which the newer set has
+ * no date.
+ */
 export function overlay(older: Lifecycle, newer: Lifecycle): Lifecycle {
   const products = { ...older.products };
   for (const [product, releases] of Object.entries(newer.products)) {

@@ -23,7 +23,7 @@ export const RETIRED_VOLUME_TYPES: readonly RetiredVolumeType[] = [
   { type: "cephfs", goneAt: 31, fix: "Move the volumes to Ceph's CSI driver." },
   { type: "rbd", goneAt: 31, fix: "Move the volumes to Ceph's CSI driver." },
   { type: "gitRepo", goneAt: 33, fix: `${CLONE} Up to 1.35, the kubelet's GitRepoVolumeDriver gate turns it back on.` },
-  // A kubelet from 1.33 to 1.35 that runs such a pod has the gate on, which 1.36 no longer allows.
+  // A kubelet from 1.33 to 1.35 that runs such a pod must have GitRepoVolumeDriver on, and 1.36 no longer allows that.
   { type: "gitRepo", goneAt: 36, fix: CLONE },
 ];
 

@@ -9,7 +9,10 @@ import { isLive } from "./pods";
 import { amountsOf } from "./resources";
 
 export interface Autoscaler {
-  /** Its own pods' workload, which must be up for it to act. Null if the provider runs it out of sight. */
+  /**
+   * The workload of the autoscaler's own pods, which must be running for it to act. Null if the provider runs it
+   * outside the cluster.
+   */
   readonly workload: string | null;
   /** It can add more nodes like each of these. */
   readonly templates: readonly ClusterNode[];
@@ -30,7 +33,7 @@ export function runningAutoscalers(cluster: Cluster, pods: readonly Pod[]): Auto
   };
   const workers = cluster.realNodes.filter((node) => !isServer(node, cluster) && !node.manager?.onePodPerNode);
   const karpenters = workers.filter(({ manager }) => manager?.replacesOnDrift);
-  // A node that nothing manages, and that is upgraded in place, may well be in no group that can grow.
+  // A node that nothing manages and that is upgraded in place is probably not in a group that can grow.
   const inGroups = workers.filter(
     (node) => !node.manager?.replacesOnDrift && (node.manager !== null || upgradeOf(node, cluster).replaces),
   );

@@ -101,7 +101,7 @@ export class ClusterState {
     this.#offer(node);
   }
 
-  /** It runs those of its original's per-node pods for which `includes` holds. */
+  /** Adds a node, with those of its original's per-node pods for which `includes` holds. */
   join(node: ModelNode, includes: (pod: ModelPod) => boolean = () => true): void {
     this.#setState(node, "schedulable");
     for (const pod of this.model.perNodePods.get(node.original) ?? []) if (includes(pod)) this.add(pod, node);
@@ -127,7 +127,10 @@ export class ClusterState {
     this.gainedRoom.push(node);
   }
 
-  /** Some topologies count a node, and the pods on it, only while it is schedulable. So all is counted out and in. */
+  /**
+   * Some topologies count a node and its pods only while it is schedulable. So they are subtracted before the change
+   * and added again after it.
+   */
   #setState(node: ModelNode, state: NodeState): void {
     this.#countNode(node, -1);
     this.#states[node.index] = state;

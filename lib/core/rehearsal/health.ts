@@ -60,7 +60,9 @@ export class Health {
     return evictionRefusal(pod, [{ ...budget, currentHealthy, disruptionsAllowed }]) === null;
   }
 
-  /** The pods for want of which a budget refuses. None if it would refuse with them too, wherever pods can go. */
+  /**
+   * The pods without a node that the budget is waiting for. Empty if the budget would refuse even with them running.
+   */
   podsAwaitedBy(budget: Budget): ModelPod[] {
     const missing = [...(this.#missing.get(budget) ?? [])];
     return (this.#healthy.get(budget) ?? 0) + missing.length > budget.desiredHealthy ? missing : [];

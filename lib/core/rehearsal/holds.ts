@@ -1,4 +1,4 @@
-// What keeps a pod from running although the filters find it a node.
+// What keeps a pod from running although the scheduler's filters find it a node.
 import { ClusterState } from "./cluster-state";
 import { fits } from "./filters";
 import type { Obstacle } from "./filters/filter";
@@ -50,7 +50,10 @@ function awaitsPredecessor(pod: ModelPod, { health }: Moment): Obstacle | null {
   };
 }
 
-/** The scheduler does not know where a disk is attached. It is only sure to choose that node if no other fits. */
+/**
+ * The scheduler does not know where a ReadWriteOnce disk is attached, so it may put the pod on another node, unless no
+ * other node fits.
+ */
 function cannotAttach({ podClass }: ModelPod, { state }: Moment): Obstacle | null {
   const held = podClass.sharedDisks.find((disk) => {
     const attachedTo = state.attachmentOf(disk);

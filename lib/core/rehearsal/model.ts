@@ -79,8 +79,9 @@ export function modelOf(input: RehearsalInput): ClusterModel {
 }
 
 /**
- * A pod that has a node and is not ready is taken to stay so. But where such pods use up a budget, no drain gets past
- * it until they recover, so the rehearsal starts from then. Gives those budgets, each with its healthy pods by then.
+ * A pod that has a node and is not ready is assumed to stay that way. But if such pods use up a budget, no drain can
+ * proceed until they recover, so the rehearsal starts after that. Returns those budgets, each with its number of
+ * healthy pods by then.
  */
 function recoveringBudgets(pods: readonly Pod[], classOf: (pod: Pod) => PodClass): Map<Budget | null, number> {
   const recovering = new Map<Budget | null, number>();
@@ -94,8 +95,8 @@ function recoveringBudgets(pods: readonly Pod[], classOf: (pod: Pod) => PodClass
 }
 
 /**
- * A node that does not say what it has is never found to be full. Nor does a node lack a resource that pods are seen
- * to get without their node listing it, as they do through dynamic resource allocation.
+ * A node that does not report its allocatable resources never counts as full. A resource that pods get without their
+ * node listing it, as with dynamic resource allocation, is not counted either.
  */
 function allocatableOf(
   nodes: readonly ModelNode[],

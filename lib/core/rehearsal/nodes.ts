@@ -63,7 +63,8 @@ export function modelNodesOf(
 
   const drained = new Set(order.map(({ name }) => name));
   const drainOf = new Map<string, Drain>();
-  // A node that is made for one pod takes no other, and that pod gets a new node of its own.
+  // Nodes that run a single pod, as on Fargate, are left out. They take no other pod, and their own pod gets a new
+  // node.
   for (const original of cluster.nodes.filter(({ manager }) => !manager?.onePodPerNode)) {
     const { replaces, addsFirst } = upgradeOf(original, cluster);
     const isReplaced = replaces && drained.has(original.name);

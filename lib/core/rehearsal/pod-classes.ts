@@ -34,7 +34,7 @@ export interface PodClass extends Demands, Relations {
   readonly suitable: SuitableNodes;
   readonly toleratesCordon: boolean;
   readonly memberOf: readonly PodGroup[];
-  /** Null too under several budgets, which no eviction passes. */
+  /** Also null for a pod under several budgets, which can never be evicted. */
   readonly budget: Budget | null;
 }
 
@@ -48,7 +48,7 @@ const NEVER_ATTACHED: ReadonlySet<string | null> = new Set([
   "local",
 ]);
 
-/** `input.pods` must all be live. */
+/** Every pod in `input.pods` must pass `isLive`. */
 export function classifier(
   input: RehearsalInput,
   nodes: readonly ModelNode[],
@@ -124,7 +124,10 @@ export function volumeLookup(volumes: readonly Volume[]): (pod: Pod) => Volume[]
   return ({ namespace, claims }) => claims.flatMap((claim) => byClaim.get(`${namespace}/${claim}`) ?? []);
 }
 
-/** A volume that is in use on two nodes today is evidently not held to one. A Job will let go of its volume. */
+/**
+ * A volume that is in use on two nodes today is clearly not limited to one. A Job's use is ignored, since the Job will
+ * end.
+ */
 function sharedDisksOf(pods: readonly Pod[], volumesOf: (pod: Pod) => Volume[]): Set<Volume> {
   const users = new Map<Volume, Pod[]>();
   for (const pod of pods) {

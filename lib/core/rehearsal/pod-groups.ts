@@ -31,7 +31,7 @@ export interface PodGroup {
   readonly terms: readonly PodTerm[];
   /** The terms' selectors as one. */
   readonly selector: Selector | null;
-  /** Whether a pod is taken for a member when the labels of its namespace are not known. */
+  /** Whether a pod counts as a member when the labels of its namespace are not known. */
   readonly memberInDoubt: boolean;
 }
 
@@ -50,7 +50,8 @@ export class PodGroups {
 
   relationsOf(placement: Placement): Relations {
     const { podAffinity, podAntiAffinity, spread } = placement;
-    // Doubt must never keep a pod from a node, so it counts for an affinity and not for an anti-affinity.
+    // Missing evidence must never keep a pod off a node. So a pod whose membership is unknown counts for an affinity,
+    // and not for an anti-affinity.
     return {
       // The scheduler only counts a pod that matches all of the affinity terms.
       seeks: podAffinity.map(({ topologyKey }) => this.#group(podAffinity, this.#byLabel(topologyKey), true)),

@@ -1,4 +1,4 @@
-// What a drain makes of a pod.
+// How a drain treats each kind of pod.
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { Taint } from "@/lib/core/model/node";
 import { toleratesTaint } from "@/lib/core/model/placement";
@@ -31,8 +31,8 @@ export function isKeptUpByOperator(pod: Pod): boolean {
 }
 
 /**
- * Whether Pending pods can fill a new node before this per-node pod gets there. One that tolerates a node that is not
- * yet ready comes first, and one with a priority makes room for itself.
+ * Whether Pending pods can fill a new node before this per-node pod gets there. They cannot if it tolerates a node that
+ * is not ready yet, and so arrives first, or if its priority lets it preempt them.
  */
 export function mayStartLate({ mirror, placement }: Pod): boolean {
   return !mirror && placement.priority <= 0 && !toleratesTaint(placement, NOT_READY);

@@ -1,7 +1,6 @@
-// Proves that a drain stalls whatever the scheduler chooses.
-//
-// A drain only ends if its budget's `desiredHealthy` pods run on other nodes. So it is enough to show that fewer can.
-// The proof's cluster holds only the pods whose node is certain, which makes every node look as empty as it can be.
+// Proves that a drain stalls whatever the scheduler chooses. A drain ends only if the budget's `desiredHealthy` pods
+// run on other nodes, so it is enough to show that fewer can. The proof's cluster holds only the pods whose node is
+// certain, which makes every node look as empty as it could be.
 import { append, countBy, groupBy, unique } from "@/lib/core/common/collections";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import { HOSTNAME_LABEL } from "@/lib/core/model/placement";
@@ -20,7 +19,10 @@ import type { SimulationResult } from "./simulation";
 /** A proof costs a look at every node. One that has failed at this many drains will hardly succeed at the next. */
 const MOST_ATTEMPTS = 20;
 
-/** For each budget that is proved to stall a drain, that drain's node. The first result says where to try. */
+/**
+ * For each budget that is proved to stall a drain, the node of that drain. Only the stalls of the first simulation are
+ * tried.
+ */
 export function proveStalls(model: ClusterModel, results: readonly SimulationResult[]): Map<Budget, ModelNode> {
   const suspects = new Map<ModelNode, Budget[]>();
   for (const { kind, pod, nodes } of results[0]?.incidents ?? []) {
@@ -79,7 +81,7 @@ class Proof {
     return { state: this.#state, drained: node, evicted, sizeOf: (group) => this.#groupSizes.get(group) ?? 0 };
   }
 
-  /** A pod that could go nowhere else is certain to be on the node that comes back. */
+  /** Ends a drain. An evicted pod that fits on no other node is certain to go to the node that comes back. */
   endDrain({ node, successor, addsFirst }: Drain, evicted: readonly ModelPod[]): void {
     const state = this.#state;
     const returning = evicted.filter(({ podClass }) => isPredictable(podClass) && !this.#search.find(podClass));
@@ -107,7 +109,7 @@ class Proof {
     return running < budget.desiredHealthy;
   }
 
-  /** Whether filling one node after the other gives the most places that there can be. */
+  /** Whether the places for these pods can be counted exactly by filling one node after another. */
   #canCount({ pod, placement, isPerNode, toleratesCordon, suitable, avoids, spreads, memberOf }: PodClass): boolean {
     const { scheduler, priority, preempts } = placement;
     if (isPerNode || toleratesCordon || scheduler !== null || !isReplicated(pod)) return false;
@@ -116,7 +118,7 @@ class Proof {
       this.#state.podsOn(node).some((other) => other.pod.placement.priority < priority);
     const mayPreempt = preempts && priority > Math.max(this.#preemptingPriority, this.model.lowestPriority);
     if (mayPreempt && suitable.nodes.some(holdsVictim)) return false;
-    // Limits on two labels that cut across each other would need a search.
+    // With limits on two different topology labels, filling nodes in turn may not find the most places.
     const limits = [...avoids, ...spreads.map(({ group }) => group)].filter((group) => memberOf.includes(group));
     return unique(limits.map(({ topology }) => topology.key)).filter((key) => key !== HOSTNAME_LABEL).length <= 1;
   }
@@ -151,7 +153,7 @@ class Proof {
   }
 }
 
-/** Its replacement is an equal pod, which an empty node that suits it will take. */
+/** True if the pod's replacement is identical, and any suitable node with room will take it. */
 function isPredictable({ pod, placement, toleratesCordon, seeks, spreads }: PodClass): boolean {
   return isReplicated(pod) && placement.scheduler === null && !toleratesCordon && seeks.length + spreads.length === 0;
 }

@@ -1,7 +1,10 @@
 // The choices that are left to chance in a real upgrade.
 
 export class RandomChoices {
-  /** The scheduler favours the emptiest node, but its other preferences can send a pod to any. Seeds take turns. */
+  /**
+   * The scheduler favours the emptiest node, but its other preferences can send a pod to any node. Half of the seeds
+   * try each case.
+   */
   readonly prefersEmptiest: boolean;
   /** Pods are placed one by one as they are evicted, and not all together in the order of their priority. */
   readonly interleaves: boolean;
@@ -19,7 +22,7 @@ export class RandomChoices {
     return this.#state / 2 ** 32;
   }
 
-  /** Whether something else gets its turn now. */
+  /** Whether the current activity is interrupted here, so that another can run first. */
   interrupts(): boolean {
     return this.interleaves && this.#next() < 0.5;
   }

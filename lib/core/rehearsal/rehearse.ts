@@ -76,7 +76,7 @@ function rehearse(input: RehearsalInput): Rehearsal {
   return { predictions, hasAutoscaler: model.hasAutoscaler };
 }
 
-/** By the list of pods, which is the first of a cluster's evidence to be let go. */
+/** Keyed by the list of pods, so that a rehearsal leaves memory as soon as its pods do. */
 const earlierRehearsals = new WeakMap<readonly Pod[], { input: RehearsalInput; byOrder: Map<string, Rehearsal> }>();
 
 /** Most targets drain the same nodes in the same order, so they share one rehearsal while the evidence lasts. */

@@ -25,7 +25,8 @@ const GIB = 2 ** 30;
 function scaledBy(scale: number): (quantity: string) => number {
   return interned((quantity) => {
     const [, digits = "0", exponent, binary, decimal = ""] = QUANTITY.exec(quantity) ?? [];
-    // Written as one number, 1.1 CPUs are exactly 1,100 thousandths. Multiplied, they would be a little more.
+    // Scaling by the exponent keeps 1.1 CPUs at exactly 1,100 thousandths. Floating-point multiplication would give
+    // slightly more.
     const value = Number(`${digits}e${scale + Number(exponent ?? DECIMAL_EXPONENTS[decimal] ?? 0)}`);
     return Math.ceil(binary ? value * 1024 ** ("KMGTPE".indexOf(binary) + 1) : value);
   });

@@ -64,7 +64,8 @@ export class Scheduler {
       if (returns) state.add(pod, node);
       return !returns;
     });
-    // With thousands of local volumes left behind, trying their pods again at every drain would be too slow.
+    // Drop the pods whose only suitable nodes are gone. With thousands of local volumes, retrying them at every drain
+    // would be too slow.
     for (const podClass of this.#queue.keys()) {
       const { areAllReplaced, nodes } = podClass.suitable;
       if (areAllReplaced && nodes.every((node) => state.stateOf(node) === "absent")) this.#queue.delete(podClass);
@@ -113,7 +114,10 @@ export class Scheduler {
     return random.oneOf(fitting.filter((_, index) => shares[index] === largest));
   }
 
-  /** What would be left of the node, summed over the pod's requests. One that does not say what it has is empty. */
+  /**
+   * The share of the node that would be left free, summed over the pod's requests. A node that reports no allocatable
+   * resources counts as empty.
+   */
   #shareLeft({ requests }: PodClass, node: ModelNode): number {
     const { state } = this.moment;
     let sum = 0;

@@ -115,7 +115,7 @@ class Simulation {
     if (refused.length > 0) this.#scheduler.run();
     for (const pod of movable) {
       const { workload, nodeName } = pod.podClass;
-      // A pod that names its node is back on it at once, and goes down with it.
+      // A pod whose template sets nodeName returns to the drained node at once, and goes down with it.
       if (nodeName !== null) this.#note("outage", pod, node);
       else if (this.#scheduler.waiting.has(pod) && health.isShort(workload)) {
         this.#note(health.hasReadyPod(workload) ? "wait" : "outage", pod, node);
@@ -161,7 +161,7 @@ class Simulation {
     const { state, health } = this.moment;
     if (kind === "scale-up") return [];
     if (kind === "no-node-left") return [whyNoneSuits(pod.podClass, lost, ({ isReplaced }) => !isReplaced, state)];
-    // A pod that waits for another which has no node is held up by whatever keeps that one from a node.
+    // If the pod is waiting for an earlier pod of its StatefulSet, the cause is whatever keeps that pod from a node.
     const predecessor = health.unreadyPredecessorOf(pod);
     const { waiting } = this.#scheduler;
     if (predecessor && waiting.has(predecessor))

@@ -10,7 +10,7 @@ const MOST_RANDOM_RUNS = 200;
 const RANDOM_EFFORT = 400_000;
 
 export class Simulations {
-  /** Those that have run. The first leaves nothing to chance. */
+  /** The simulations that have run so far. The first makes no random choices. */
   readonly results: SimulationResult[] = [];
   /** The smaller a cluster, the more the scheduler's choices matter, and the more of them can be tried. */
   readonly randomRuns: number;
@@ -22,7 +22,10 @@ export class Simulations {
     this.randomRuns = Math.min(MOST_RANDOM_RUNS, Math.floor(RANDOM_EFFORT / (model.pods.length * model.nodes.length)));
   }
 
-  /** A pod that only waits after an unlucky choice is not worth a word. A drain that then stalls is. */
+  /**
+   * Random runs report only lasting trouble, such as a stalled drain. A pod that merely waits after an unlucky choice
+   * is ignored.
+   */
   *incidents(): Generator<Incident> {
     for (let run = 0; run <= this.randomRuns; run++) {
       const result =

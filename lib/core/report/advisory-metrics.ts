@@ -9,7 +9,10 @@ interface Sample {
   readonly nodes: number;
 }
 
-/** A cluster's nodes by their state, for each advisory that is declared or that affects some node. None is zero. */
+/**
+ * A cluster's nodes by their state, for each advisory that is declared or that affects some node. Counts of zero are
+ * left out.
+ */
 export function advisorySamples(assessment: Assessment, advisories: readonly AdvisoryTerms[]): Sample[] {
   const open = new Set<string>();
   for (const profile of new Set(assessment.rows.map((row) => row.profile))) {
@@ -33,7 +36,7 @@ function stateOf(profile: Profile, terms: AdvisoryTerms): string | null {
   return terms.isPastDeadline && terms.about.verified && needsFixing(profile, terms.about.id) ? "overdue" : "exposed";
 }
 
-/** Nobody is alerted to a finding that is waived, or to a vendor's build, which may hold a backport of the fix. */
+/** No alert fires for a finding that is waived, or for a vendor's build, which may hold a backport of the fix. */
 function needsFixing({ findings }: Profile, id: string): boolean {
   const components = bundledWithId(id).map(({ component }) => `${component} `);
   return findings.some(

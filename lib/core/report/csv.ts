@@ -83,7 +83,7 @@ export function toCsv(assessments: readonly Assessment[], query: Criterion & { s
   return csvLines(HEADINGS, sortRows(filterRows(rowsOf(assessments), query), query.sort), (row) => {
     const fields = byProfile.get(row.profile) ?? HEADINGS.map((heading) => write(heading, row));
     byProfile.set(row.profile, fields);
-    // Each line is joined before the next is asked for, so the profile's array can be written over.
+    // The profile's array can be reused, because each line is joined into text before the next is made.
     for (const [index, heading] of own) fields[index] = write(heading, row);
     return fields;
   });

@@ -26,7 +26,7 @@ export function headroomCaption({ addsNodeFirst }: DrainEffect): string {
 export function headroomWords({ resource, requested, availableDuringDrain }: Headroom): string {
   const spare = (availableDuringDrain - requested) / (resource === "cpu" ? 1000 : 2 ** 30);
   const size = Math.abs(spare);
-  // It rounds against the pool, so that a small shortage never reads as none.
+  // It rounds spare room down and a shortage up, so that a small shortage never reads as none.
   const round = spare < 0 ? Math.ceil : Math.floor;
   const amount = size < 100 ? (round(size * 10) / 10).toFixed(1) : formatNumber(round(size));
   return `${amount} ${resource === "cpu" ? "cores" : "GiB"} ${spare < 0 ? "too few" : "spare"}`;

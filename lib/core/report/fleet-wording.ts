@@ -91,7 +91,10 @@ export function totalsOf(rows: readonly FleetRow[]): Pick<FleetRow, "nodes"> & {
   };
 }
 
-/** No API shows a cluster's support plan, so the cost is only what it would be. Null if there is none. */
+/**
+ * The surcharge for extended support, as a sentence, or null if there is none. It says "would", since no API shows a
+ * cluster's support plan.
+ */
 export function surchargeSentence(rows: readonly FleetRow[]): string | null {
   const begun = rows.filter(({ extendedCostPerMonthUsd: cost }) => cost !== null);
   const soon = rows.filter(
@@ -165,7 +168,7 @@ export function verdictWords({ summary, error, state }: FleetRow): string | null
   return summary ?? error?.message ?? (state === "idle" ? "Not connected." : null);
 }
 
-/** The verdict's sentence only counts them. Null if there are none. */
+/** Names the blockers, which the verdict's summary only counts. Null if there are none. */
 export function blockersSentence({ blockers }: FleetRow): string | null {
   return blockers.length > 0 ? `${blockers.join("; ")}.` : null;
 }

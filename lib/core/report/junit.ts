@@ -7,7 +7,7 @@ import { baselineSentences } from "./baseline-wording";
 import { junitXml, type TestCase } from "./junit-xml";
 import { waiverSentence } from "./wording";
 
-/** A case fails where the exit code would be 1, and errs where it would be 2 or 3. */
+/** A test case is a failure where the exit code would be 1, and an error where it would be 2 or 3. */
 const RESULTS = { blocked: "failure", unknown: "error", ready: null } as const;
 
 function describe({ severity, message, fix, nodes, owners }: FindingRecord): string {
@@ -26,7 +26,7 @@ function findingCase(finding: FindingRecord, strict: boolean): TestCase {
   };
 }
 
-/** The rule's own case, which is as bad as its worst finding, and then a case for each of those. */
+/** One test case for the rule, with the result of its worst finding, and then one for each finding. */
 function casesOf(rule: Rule, readiness: Readiness, strict: boolean): TestCase[] {
   const cases = readiness.findings.filter((each) => each.rule === rule.id).map((each) => findingCase(each, strict));
   const waived = readiness.waived.filter((each) => each.rule === rule.id);

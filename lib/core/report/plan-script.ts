@@ -44,7 +44,7 @@ export function toPlanScript(readiness: Readiness): string {
       return ["", shown, say(`It cannot run until you fill in ${names}.`), `ask ${BY_HAND} || true`];
     }
     if (runnable.length === 0) return ["", shown, `ask ${BY_HAND} || true`];
-    // The commands stand in the body of the if, where a failure still ends the script.
+    // The commands go in the body of the `if` and not in its condition, where Bash would ignore a failure.
     return ["", shown, `if ask ${RUN}; then`, ...indent(runnable), "fi"];
   };
 

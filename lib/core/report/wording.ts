@@ -33,7 +33,9 @@ export function findingTitle({ title, subject }: Pick<FindingRecord, "title" | "
   return subject ? `${title}: ${subject}` : title;
 }
 
-/** The subject is added only where the message neither names it nor opens with a label of its own, as "Cordoned:". */
+/**
+ * The message, with its subject in front unless it already names the subject or opens with a label such as "Cordoned:".
+ */
 export function messageWithSubject({ message, subject }: FindingRecord): string {
   if (subject === null || /^[\w ]{1,12}: /.test(message)) return message;
   return message.toLowerCase().includes(subject.toLowerCase()) ? message : `${subject}: ${message}`;

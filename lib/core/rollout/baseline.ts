@@ -19,8 +19,9 @@ export function baselineOf(name: string, cluster: Cluster, capture: Capture, cat
 }
 
 /**
- * The baseline of an upgrade that has begun. `earlier` is the cluster as it was seen before, if it was. Today's workloads
- * must not get worse either, but one that is down may be the upgrade's doing, so it is left out and is not excused.
+ * The baseline for an upgrade that has already begun. `earlier` is the cluster as it was seen before, if it was.
+ * Today's workloads are recorded so that they must not get worse. One that is already down is left out, since the
+ * upgrade may have broken it and it must not be excused.
  */
 export function lateBaselineOf(now: Side, earlier: Side | null): Side {
   const { items = [], lack = null } = now.workloads ?? {};
@@ -35,8 +36,8 @@ export interface Shortfall {
 }
 
 /**
- * The fixed pools that are smaller than they were. Pools that are gone count as replaced when new ones have as many
- * nodes, since that is how some upgrades are done.
+ * The pools of fixed size that have fewer nodes than before. Pools that are gone count as replaced if new pools have as
+ * many nodes, since some upgrades are done that way.
  */
 export function shortfallsOf(baseline: Side | null, after: Side): Shortfall[] {
   const sizesOf = (nodes: readonly SideNode[]): Map<string, number> => countBy(nodes, ({ pool }) => pool);

@@ -61,7 +61,8 @@ export function newestGoals({ realNodes }: Cluster, key: Exclude<RolledKey, "kub
     const { os } = youngestFirst[0] ?? pool[0];
     const sameOs = youngestFirst.filter((node) => node.os.name === os.name);
     const ahead = least(sameOs, newestFirst) ?? pool[0];
-    // Architectures have builds of their own, so another one leads only when it is on a later line.
+    // Each architecture has its own builds, so another architecture sets the goal only if it is on a later release
+    // line.
     const [own, any] = [leaderOfArch(ahead), leaderOfFamily(ahead)];
     const leader = lineOf(own) === lineOf(any) ? own : any;
     return {

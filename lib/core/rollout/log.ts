@@ -75,9 +75,12 @@ export class RolloutLog {
     this.checkpoints = lastOfEachPeriod(this.checkpointsSince(at - LOOK_BACK_MS), checkpointOf(cluster, at), HOUR_MS);
   }
 
-  /** Puts what an earlier run saw before this one's own. `first` is the cluster at the first of those samples. */
+  /**
+   * Adds what an earlier run of the server recorded, ahead of this run's samples. `first` is the cluster at the first
+   * of those samples.
+   */
   recall(samples: readonly Sample[], first: Side | null, outOfServiceSince: ReadonlyMap<string, number>): void {
-    // The oldest is kept, and of the rest every nth counted from the newest.
+    // Thin the samples: keep the oldest, and every nth counting back from the newest.
     const nth = Math.ceil(samples.length / (MOST_SAMPLES / 2));
     const thinned = samples.filter((_, index) => index === 0 || (samples.length - 1 - index) % nth === 0);
     this.samples = [...thinned, ...this.samples];
@@ -99,7 +102,7 @@ export class RolloutLog {
     return first ? { ...first.side(), at: new Date(Math.max(first.at, now - LOOK_BACK_MS)).toISOString() } : null;
   }
 
-  /** With the one that still held at that time. */
+  /** The checkpoints after `time`, and the one that was in force at that time. */
   private checkpointsSince(time: number): Checkpoint[] {
     const inForce = this.checkpoints.findLastIndex(({ at }) => at <= time);
     return this.checkpoints.slice(Math.max(0, inForce));
@@ -124,7 +127,7 @@ export class RolloutLog {
   }
 }
 
-/** Adds an item, in place of the last if that is of the same period. The very first is always kept. */
+/** Adds an item. It replaces the last item if both are in the same period, but the very first item is always kept. */
 function lastOfEachPeriod<Item extends { at: number }>(items: readonly Item[], item: Item, period: number): Item[] {
   const isReplaced = ({ at }: Item, index: number): boolean =>
     index > 0 && index === items.length - 1 && Math.floor(at / period) === Math.floor(item.at / period);

@@ -23,7 +23,7 @@ export interface OutOfService {
   state: string;
   /** Null if nothing tells. */
   since: string | null;
-  /** `since` is only when Skewboard first saw it so. */
+  /** `since` is only when Skewboard first saw the node in this state, which may have begun earlier. */
   maybeLonger: boolean;
   /** It has been so for longer than a drain and a reboot should take. */
   stuck: boolean;

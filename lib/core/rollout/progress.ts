@@ -91,7 +91,7 @@ function seenArrivals(reached: readonly ClusterNode[], key: RolledKey, samples: 
     .filter(({ nodes }) => nodes > 0);
 }
 
-/** Where nodes are replaced, their ages tell the pace though nobody was watching. */
+/** Where nodes are replaced, their creation times give the pace even if nothing was recorded. */
 function births(reached: readonly ClusterNode[]): Arrival[] {
   // Nodes that were made within the same minute are one batch.
   const batches = groupBy(reached, ({ createdAt }) => Math.floor(Date.parse(createdAt ?? "") / 60_000));

@@ -4,7 +4,7 @@ import { HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { type Period, unrecordedBetween } from "@/lib/core/history/coverage";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 
-/** Nodes that leave further apart than this are of two sittings, such as a canary and the rest. */
+/** A longer pause between two nodes splits a roll in two, as between a canary and the rest. */
 const LONGEST_PAUSE_MS = 2 * HOUR_MS;
 
 /** A node for as long as it ran one set of versions. `until` is null if it still does. */
@@ -28,13 +28,16 @@ export function rollPacesOf(spans: Iterable<NodeSpan>, recorded: readonly Period
     // The first batch only starts the clock, since nothing shows how long it took.
     const later = times.filter((time) => time > first + MINUTE_MS).length;
     const isRoll = present.length > 0 && later > 0 && times.length >= present.length / 2;
-    // What happened in a gap is recorded at its end, so its time says nothing.
+    // A change during an unrecorded period is stored at the period's end, so its time cannot be used.
     if (!isRoll || unrecordedBetween(recorded, first - 2, last).length > 0) return [];
     return { pool, secondsPerNode: (last - first) / 1000 / later, seenAt: new Date(last).toISOString() };
   });
 }
 
-/** When each node last left versions that the pool no longer has, oldest first. Scaling down leaves no version behind. */
+/**
+ * When each node left versions that the pool no longer has, oldest first. A node removed by scaling down does not
+ * count, since its versions are still in the pool.
+ */
 function departuresFromOldVersions(spans: readonly NodeSpan[], present: readonly NodeSpan[]): number[] {
   const versionsOf = ({ node }: NodeSpan): string =>
     [node.kubelet.raw, node.kernel.raw, node.os.raw, node.nodeImage].join();

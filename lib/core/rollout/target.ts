@@ -28,7 +28,10 @@ export interface Target {
 /** Amazon releases the control plane, the node images and kube-proxy apart, each with patches of its own. */
 const RELEASED_APART = /-eks-|-eksbuild\./;
 
-/** No vendor gives kube-proxy's image the node's build, and Amazon not even its patch. */
+/**
+ * kube-proxy is compared without the build, since no vendor gives its image the node's build. On EKS even the patch is
+ * ignored.
+ */
 export function kubeProxyStanding(version: KubernetesVersion, { controlPlane: { minor, patch } }: Target): Standing {
   return standingOf(version, { minor, patch: RELEASED_APART.test(version.raw) ? null : patch, build: null });
 }
@@ -82,7 +85,7 @@ function currentTargetOf({ server, controlPlane, realNodes }: Cluster): Target |
   return { nodes: serverLeads ? ofServers : nodes, controlPlane: ofServers };
 }
 
-/** It keeps a build only where builds count up. */
+/** The newest of these versions. Its build is dropped unless the vendor's builds have an order. */
 function newestOf(versions: readonly KubernetesVersion[]): TargetVersion | undefined {
   const exact = versions.filter(({ minor }) => minor !== null).map(exactVersion);
   const newest = least(exact, (a, b) => compareTargets(b, a));

@@ -16,7 +16,10 @@ import { rolledPoolsOf, rollStandingsOf } from "./roll";
 import { type Outcome, outcomeOf } from "./summary";
 import { type AskedVersion, targetOf, wasAtTarget } from "./target";
 
-/** A pool, workload or add-on that is as it is on purpose. With fewer nodes or ready pods, it is an issue again. */
+/**
+ * A pool, workload or add-on whose state a person has accepted as intended. It becomes an issue again if it loses more
+ * nodes or ready pods.
+ */
 export interface Acceptance {
   readonly subject: string;
   readonly remaining: number;
@@ -94,7 +97,7 @@ export function verificationOf(
   const missing = new Map(shortfalls.map(({ pool, before, now }) => [pool, before - now]));
   const nodes = progressOfNodes(cluster, askedGoals(target, rollStandings));
   const progress = progressOf(nodes, roll.length > 0 ? "kernel" : "kubelet", missing, log.samples, now);
-  // Without a baseline, a version that is named is the person's word that there was an upgrade.
+  // Without a baseline, naming a version as the target is taken as saying that there was an upgrade.
   const wasUpgraded = target !== null && (baseline ? !wasAtTarget(baseline, target) : version !== "current");
   return {
     ...common,

@@ -23,7 +23,7 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
   });
   const undeclared = outcome.findings.find(({ severity }) => !rule.severities.includes(severity));
   if (undeclared) throw new Error(`The rule ${rule.id} does not declare the severity ${undeclared.severity}.`);
-  // A rule that found something did apply.
+  // If the rule found something, it did apply, so its "not applicable" gap is dropped.
   const applied = outcome.gap?.cause === "not-applicable" && outcome.findings.length > 0;
   if (lacking.size === 0) return applied ? { findings: outcome.findings } : outcome;
   return { ...outcome, gap: gapOf(rule, capture) };

@@ -43,7 +43,10 @@ export interface RuleContext<Needs extends KindName = never> extends Omit<Situat
   readonly now: string;
   /** Reading a kind that is not complete gives the rule a gap. What it finds in the items still counts. */
   read<Name extends Needs>(name: Name): Evidence<ItemOf<Name>>;
-  /** Whether all of a kind was read. It lets a rule heed evidence that other evidence has shown it can do without. */
+  /**
+   * Whether all of a kind was read, without giving the rule a gap. Use it for evidence that helps if it is there, but
+   * is not needed.
+   */
   has(name: Needs): boolean;
   readonly manifests: readonly Manifest[];
 }

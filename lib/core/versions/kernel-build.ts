@@ -25,7 +25,8 @@ export const parseKernelBuild: (raw: string) => KernelBuild | null = interned((r
 
   const [, series, rest] = LINUX.exec(text.replace(ARCHITECTURE, "")) ?? [];
   if (!series || !rest) return null;
-  // The digits of mshv2 and rt14 count up within a stream, unlike those of amzn2 or el9. The 2 of el9_2 follows from 284.
+  // Digits as in mshv2 and rt14 count up within a stream, while those in amzn2 or el9 name the stream. The 2 in el9_2
+  // adds nothing, since the release number 284 already implies it.
   const parts = rest
     .replace(/\b(mshv|rt)(?=\d)/g, "$1.")
     .replace(/\b(el\d+)_\d+/, "$1")

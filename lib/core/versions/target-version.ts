@@ -52,7 +52,7 @@ export function standingOf(version: KubernetesVersion, target: TargetVersion): S
   return isLater ? "reached" : "behind";
 }
 
-/** A control plane's images are tagged in their own way, so its build counts only where it is of the target's series. */
+/** A control plane's images have their own tags, so its build is compared only if it is numbered like the target's. */
 export function controlPlaneStanding(version: KubernetesVersion, target: TargetVersion): Standing {
   const comparable = areOrderedBuilds(exactVersion(version).build, target.build);
   return standingOf(version, comparable ? target : { ...target, build: null });

@@ -104,7 +104,10 @@ main
 `;
 }
 
-/** Kinds of one resource share its list. If they cannot have every namespace, some can do with kube-system. */
+/**
+ * The script's lines for the kinds of one resource, which share one list. If listing all namespaces fails, some kinds
+ * fall back to kube-system.
+ */
 function listLines(kinds: readonly ResourceKind[], table: FieldTable): string[] {
   const [first] = kinds;
   if (!first) return [];

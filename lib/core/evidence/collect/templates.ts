@@ -10,7 +10,10 @@ function quoted(words: readonly string[]): string {
   return words.map((word) => `"${word}"`).join(" ");
 }
 
-/** A template cannot split text, so it cuts an argument to each length that a name has. Few get past the first test. */
+/**
+ * A Go template cannot split text, so it compares an argument's prefix of each length that a flag's name has. A first
+ * test on six characters rules out most arguments.
+ */
 function flagNameTests(): string {
   const names = READ_FLAG_NAMES.map((name) => `${name}=`);
   const starts = unique(names.map((name) => name.slice(0, 6)));

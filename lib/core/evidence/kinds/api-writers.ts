@@ -35,13 +35,22 @@ const CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
 /** These are upgraded with the control plane. */
 const OWN_MANAGERS = /^(kube-apiserver|kube-controller-manager|kube-scheduler|api-priority-and-fairness-config-.*)$/;
 
-/** Reviews are not stored. The others are written by programs, in great numbers, and the metric shows those. */
+/**
+ * These are not listed. Reviews are not stored, and the others are written by programs in great numbers, which the
+ * metric of requests shows.
+ */
 const NOT_LISTED =
   /Review$|^(Event|EndpointSlice|CSIStorageCapacity|VolumeAttachment|IPAddress|ResourceSlice|LeaseCandidate|PodCertificateRequest)$/;
-/** Earlier removals would take the right to list every role and binding, for clusters that are long past support. */
+/**
+ * Covering earlier removals would need permission to list every role and binding, and only for clusters that are long
+ * past support.
+ */
 const FIRST_LISTED_REMOVAL = 25;
 
-/** A kind is listed at its stable version or, while that is not served, at the later versions that are to go. */
+/**
+ * A kind is listed at its stable version or, if that is not served yet, at the newest served version that is to be
+ * removed.
+ */
 function listOf(removals: readonly RemovedApi[]): MetadataList | [] {
   const [first] = removals;
   if (!first?.replacement) return [];
@@ -92,7 +101,7 @@ export const API_WRITERS: MetadataKind<WrittenObject> = {
     if (writes.length === 0 || annotations[AUTO_UPDATED] === "true") return { key, item: null };
     const release = annotations[HELM_RELEASE];
     const helmRelease = release ? `${annotations[HELM_NAMESPACE] ?? namespace ?? "default"}/${release}` : null;
-    // The copy frees the text that the strings were cut from.
+    // The strings are slices of a large text. Copying them lets that text be freed.
     return structuredClone({ key, item: { kind, namespace, name, helmRelease, writes } });
   },
 };
@@ -118,7 +127,7 @@ function currentWrites(entries: readonly Entry[], lastApplied: string | undefine
   return applied && !isShown ? [...writes, { apiVersion: applied, manager: "kubectl apply", entry: null }] : writes;
 }
 
-/** Times are in whole seconds. Within one, the stable version is taken to be the later. */
+/** Times are in whole seconds. If two are equal, the entry at the stable version counts as the later. */
 function isLater({ time = "", apiVersion = "" }: Entry, than: Entry): boolean {
   return time === (than.time ?? "") ? !/alpha|beta/.test(apiVersion) : time > (than.time ?? "");
 }

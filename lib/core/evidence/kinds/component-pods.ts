@@ -30,7 +30,8 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
   apiVersions: ["v1"],
   resource: "pods",
   scope: "kube-system",
-  // It says what to leave out, because asking for kube-proxy by its label would miss one that is labelled oddly.
+  // The selector excludes known agents instead of selecting kube-proxy, which would miss a kube-proxy with unusual
+  // labels.
   labelSelector: Object.entries(PER_NODE_AGENTS)
     .map(([label, names]) => `${label} notin (${names.join(",")})`)
     .join(","),

@@ -24,7 +24,8 @@ export const DEPRECATED_APIS: EndpointKind<DeprecatedApi> = {
   collect: "kubectl get --raw /metrics | grep -E '^(apiserver_requested_deprecated_apis|process_start_time_seconds)'",
   record: z.object({ group: text, version: text, resource: text, removedRelease: textOrNull, since: text.optional() }),
   async parse(lines) {
-    // Each subresource has its own series, hence a set. Copying to JSON also frees the text that the line was cut from.
+    // A set, because each subresource has its own series. Turning an entry into JSON also lets the large response be
+    // freed.
     const found = new Set<string>();
     let isApiServer = false;
     let since: string | undefined;
@@ -34,7 +35,8 @@ export const DEPRECATED_APIS: EndpointKind<DeprecatedApi> = {
       const api = parseDeprecatedApi(line);
       if (api) found.add(JSON.stringify(api));
     }
-    // The series is absent when nothing was requested, so a gateway's own metrics would pass for a clean record.
+    // The series is absent when nothing was requested. So check that these are the API server's metrics, or a gateway's
+    // own would look like no use.
     return isApiServer
       ? [...found].map((text): DeprecatedApi => ({ ...JSON.parse(text), ...(since && { since }) }))
       : null;

@@ -12,7 +12,7 @@ export interface Elasticsearch {
   readonly health: string | null;
 }
 
-/** Its health tells why ECK allows no eviction from a cluster whose pods are all ready. */
+/** ECK can allow no eviction although every pod is ready. The cluster's health tells why. */
 export const ELASTICSEARCHES: ResourceKind<Elasticsearch> = resourceKind({
   title: "ECK's Elasticsearch clusters",
   custom: true,

@@ -112,7 +112,9 @@ export const PODS: ResourceKind<Pod> = resourceKind({
   },
 });
 
-/** A DaemonSet writes the node's name into each pod's affinity, so that no two of them would share a placement. */
+/**
+ * A DaemonSet writes the node's name into each pod's affinity. Dropping it lets the pods share one placement object.
+ */
 function withoutOwnNode(spec: PodSpec): PodSpec {
   return { ...spec, affinity: { ...spec.affinity, nodeAffinity: undefined } };
 }

@@ -14,7 +14,7 @@ export interface WebhookConfiguration extends Labelled {
 
 export interface Webhook {
   readonly name: string;
-  /** A request that it should see is refused while it cannot be reached. */
+  /** While the webhook cannot be reached, the API server refuses every request that it matches. */
   readonly failsClosed: boolean;
   /** "namespace/name" of the Service behind it. Null for one that is called by URL. */
   readonly service: string | null;

@@ -133,7 +133,7 @@ export const CRON_JOBS: ResourceKind<Workload> = resourceKind({
   keep: ({ metadata, spec }): Workload => workloadOf("CronJob", metadata, spec?.jobTemplate?.spec?.template),
 });
 
-/** Those that have yet to finish, and that no CronJob stands for. */
+/** Only the Jobs that have not finished. A CronJob's Jobs are left out, since the CronJob itself is read. */
 export const JOBS: ResourceKind<Workload> = resourceKind({
   ...listOf("Job", "batch/v1"),
   fields: objectWith({

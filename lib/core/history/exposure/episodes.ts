@@ -1,4 +1,5 @@
-// The stretches in which a node was exposed. History may only bound their ends, so each end is a pair of times.
+// The periods in which a node was exposed. History may not know exactly when one began or ended, so each end is a
+// range.
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { RecordedPeriod } from "../coverage";
 import type { AdvisoryTerms, Software } from "./terms";
@@ -18,7 +19,7 @@ export interface Recorded {
   readonly nodes: readonly SoftwareHistory[];
 }
 
-/** Something happened between these two times, which are equal if it was seen to. */
+/** Something happened between these two times. They are equal if the exact time was recorded. */
 export interface Bounds {
   readonly earliest: number;
   readonly latest: number;
@@ -44,7 +45,9 @@ export interface Episode {
   readonly fixedBy: Software | null;
 }
 
-/** The present is one more sighting, so a cluster without history needs no code of its own. */
+/**
+ * Adds the cluster's present state to its recorded history, so that a cluster without history needs no special case.
+ */
 export function carriedToPresent(assessment: Assessment, recorded: Recorded | null): ClusterHistory {
   const { periods, nodes } = recorded ?? { periods: [], nodes: [] };
   const observed = Date.parse(assessment.observedAt ?? assessment.capture?.capturedAt ?? "");
@@ -79,7 +82,10 @@ export function carriedToPresent(assessment: Assessment, recorded: Recorded | nu
   return { assessment, periods, nodes: known.concat(unrecorded), seenAt, boundsOf };
 }
 
-/** A stretch in which the node could not be compared counts as one that was not recorded: it never ends an exposure. */
+/**
+ * The node's exposures. A time in which the node could not be compared is treated as unrecorded, so it never ends an
+ * exposure.
+ */
 export function episodesOf(node: SoftwareHistory, cluster: ClusterHistory, terms: AdvisoryTerms): Episode[] {
   const episodes: Episode[] = [];
   let open: { began: Bounds; ran: Software } | null = null;

@@ -19,7 +19,7 @@ export function episodesIn(cluster: ClusterHistory, terms: AdvisoryTerms): Clust
 
 export function exposureReportOf(terms: AdvisoryTerms, found: readonly ClusterEpisodes[], now: number): ExposureReport {
   const clusters = found.map(({ cluster }) => cluster);
-  // Nodes are replaced in batches, so a year has far fewer times than exposures.
+  // Caches formatted times. Nodes are replaced in batches, so a year has far fewer distinct times than exposures.
   const times = new Map<number, string>();
   const iso = (time: number): string => times.get(time) ?? (times.set(time, isoOf(time)).get(time) as string);
   const exposures = found.flatMap(({ cluster, episodes }) =>

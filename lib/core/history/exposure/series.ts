@@ -35,7 +35,7 @@ export function exposureSeries(terms: AdvisoryTerms, found: readonly ClusterEpis
   for (const { cluster, episodes } of found.filter((each) => each.episodes.length > 0)) {
     const unrecorded = unrecordedBetween(cluster.periods, since, cluster.seenAt);
     for (const point of points) {
-      // Clusters are read moments apart, and each one's last sighting stands for the present.
+      // Clusters are read moments apart, so a point later than a live cluster's last read uses that read.
       const at = cluster.assessment.state === "ready" ? Math.min(point.at, cluster.seenAt) : point.at;
       const wasSeen = at === cluster.seenAt || !unrecorded.some((period) => period.since <= at && at < period.until);
       for (const { began, lastSeen, endedBy } of episodes) {

@@ -83,7 +83,7 @@ function oldestOpen(terms: AdvisoryTerms, clusters: readonly ClusterHistory[]): 
         const began = episodesOf(node, cluster, terms).at(-1)?.began;
         earliest = Math.min(earliest, began?.earliest ?? earliest);
         latest = Math.min(latest, began?.latest ?? latest);
-        // No exposure is older than its advisory.
+        // No exposure starts before its advisory was published, so the search can stop here.
         if (latest === terms.start) return { earliest, latest };
       }
     }

@@ -36,7 +36,10 @@ export function allTerms(criteria: AdvisoryCriteria): AdvisoryTerms[] {
   return unique([...criteria.advisories, ...ADVISORIES].map(({ id }) => id)).map((id) => termsOf(id, criteria));
 }
 
-/** The clock starts at publication for every node, or replacing a node with its like would start it again. */
+/**
+ * Every node's deadline counts from the publication. Otherwise replacing a node with an equally exposed one would reset
+ * it.
+ */
 export function termsOf(given: string, { advisories, patchWithinDays, today }: AdvisoryCriteria): AdvisoryTerms {
   const id = knownAdvisoryId(given, advisories) ?? given;
   const own = advisories.filter((advisory) => advisory.id === id);

@@ -38,7 +38,7 @@ function ratingWords({ rating, verified }: AdvisoryRecord): string {
   return verified ? rating : `${rating}, unverified`;
 }
 
-/** The advisory's clock, and why it has none. */
+/** A sentence with the advisory's rating and deadline, or with why it has no deadline. */
 export function clockWords(advisory: AdvisoryRecord): string {
   const { published, deadline, rating } = advisory;
   const rated = `Rated ${ratingWords(advisory)}`;
@@ -47,7 +47,7 @@ export function clockWords(advisory: AdvisoryRecord): string {
   return `${rated}, published on ${published}, due by the end of ${deadline} (UTC).`;
 }
 
-/** How the exposures that are over stand against the deadline. Null if none is over. */
+/** A sentence that counts the ended exposures, and how many of them met the deadline. Null if none has ended. */
 export function endedWords({ advisory, exposures }: ExposureReport): string | null {
   const ended = exposures.filter(({ until }) => until !== null);
   if (ended.length === 0) return null;

@@ -6,7 +6,9 @@ import { formatMinor } from "@/lib/core/versions/kubernetes";
 const WINDOWS_UPGRADES = "https://learn.microsoft.com/azure/aks/upgrade-windows-os";
 export const OS_UPGRADES = "https://learn.microsoft.com/azure/aks/upgrade-os-version";
 
-/** A pool that asks for a versioned SKU stays on it, where one that asks for Ubuntu or AzureLinux moves on by itself. */
+/**
+ * A pool with a versioned OS SKU stays on that OS version. A pool with plain Ubuntu or AzureLinux moves on by itself.
+ */
 function pinnedSku(sku: string, unpinned: string, goneAt: Minor): RetiredImage {
   return {
     os: sku,

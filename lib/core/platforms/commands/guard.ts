@@ -42,7 +42,7 @@ export function proveSameAuthority(readAuthority: string, advice: string, contex
   return [
     `authority=$(${readAuthority} | base64 --decode)`,
     `trusted=$(${kubectl(context)} --namespace kube-system get configmap kube-root-ca.crt --output 'jsonpath={.data.ca\\.crt}')`,
-    // While the authority is rotated, either side may hold both the old and the new certificate.
+    // During a rotation of the certificate authority, either side may hold both the old and the new certificate.
     `[[ -n $authority && -n $trusted && ($trusted == *"$authority"* || $authority == *"$trusted"*) ]] || ${stopAtOtherCluster(advice)}`,
   ];
 }
@@ -52,8 +52,8 @@ export function stopAtOtherCluster(advice: string): string {
 }
 
 /**
- * Without its UID, a cluster is known by its nodes, which the plan may go on to replace.
- * So this proves it once while they are there, and leaves the UID in the shell for the later steps.
+ * Without its UID, a cluster is recognised by its nodes, which the plan may later replace. So this step checks the
+ * nodes once, and saves the UID in a shell variable for the later steps.
  */
 export function rememberCluster(context: PlanContext): PlanNote[] {
   if (context.cluster.uid !== null) return [];
@@ -75,7 +75,7 @@ function proveCluster(context: PlanContext): string[] {
   if (uid !== null) {
     return [read, `[[ $uid == ${shellQuote(uid)} ]] || ${stopAtOtherCluster("Check the kubeconfig and the context.")}`];
   }
-  // The first node is part of the value, so that what one cluster's plan has proved does not count for another's.
+  // The saved value includes the first node, so that one cluster's check is never taken as another's.
   const [first = ""] = identifyingNodesOf(context.cluster).rows;
   return [
     read,
@@ -99,10 +99,10 @@ function proveByNodes(context: PlanContext): string[] {
   ];
 }
 
-/** Nodes of which the cluster must still have one. */
+/** Nodes by which a script recognises the cluster. At least one of them must still be there. */
 interface IdentifyingNodes {
   readonly nodes: readonly ClusterNode[];
-  /** The best mark that all of them have, as kubectl's custom columns. */
+  /** The most distinctive fields that all of the nodes have, as kubectl's custom columns. */
   readonly columns: string;
   /** What kubectl prints for each. */
   readonly rows: readonly string[];
@@ -110,7 +110,7 @@ interface IdentifyingNodes {
 
 const NAME = ":.metadata.name";
 
-/** Those that are likeliest to last: the oldest node of each pool, then the second oldest, and so on. */
+/** Picks the nodes that are likeliest to last: the oldest node of each pool, then the second oldest, and so on. */
 const identifyingNodesOf = oncePer(({ nodes: all }: Cluster): IdentifyingNodes => {
   const byAge = all.toSorted(
     (a, b) => Number(b.isControlPlane) - Number(a.isControlPlane) || compareText(a.createdAt ?? "", b.createdAt ?? ""),
@@ -122,7 +122,7 @@ const identifyingNodesOf = oncePer(({ nodes: all }: Cluster): IdentifyingNodes =
     .map(({ node }) => node);
   if (nodes.every(({ uid }) => uid))
     return { nodes, columns: ":.metadata.uid", rows: nodes.map(({ uid }) => uid ?? "") };
-  // A table's times are worked out from rounded ages.
+  // Creation times from a table are not exact, since they are worked out from rounded ages.
   if (nodes.every(({ createdAt, row }) => createdAt && !row)) {
     const rows = nodes.map(({ name, createdAt }) => `${name} ${createdAt?.replace(/\.\d+Z$/, "Z")}`);
     return { nodes, columns: `${NAME},:.metadata.creationTimestamp`, rows };

@@ -13,7 +13,7 @@ export interface PackageManager {
   install(name: string): string;
   /** Updates every package but Kubernetes' own. */
   readonly updateAll: string;
-  /** The heart of `updateAll`, for reading. */
+  /** The main command of `updateAll`, shown in the plan's summary. */
   readonly updateCommand: string;
 }
 

@@ -16,7 +16,10 @@ const NAMES_PER_LINE = 4;
 /** How long a node may take to come back, also where a person upgrades it. */
 const NODE_MINUTES = 60;
 
-/** The OS of a rolled pool is updated in the same drain, unless the recipe leaves the whole node to a person. */
+/**
+ * The script that upgrades nodes one at a time. A rolled pool's OS is updated in the same drain, unless the recipe
+ * replaces the node.
+ */
 export function roll(move: NodeMove, context: PlanContext, recipe: Recipe): string[] {
   const recipes = move.newImage && !recipe.replaces ? [recipe, osUpdate(move, context)] : [recipe];
   const all = (part: "setUp" | "prepare" | "upgrade"): string[] => recipes.flatMap((each) => each[part] ?? []);
@@ -76,7 +79,8 @@ export function drainNode(context: PlanContext): string[] {
   const drain = drainCommand('"node/$node"', context);
   const stop = 'stop "The drain of $node failed, and it may still be cordoned. kubectl names the cause above."';
   if (passingDenials.length === 0) return [`${drain} || ${stop}`];
-  // kubectl waits for a PodDisruptionBudget, but gives up at once on a webhook's denial.
+  // kubectl retries an eviction that a PodDisruptionBudget refuses, but not one that a webhook denies. So the script
+  // retries those that are known to be temporary.
   const passes = passingDenials.map((text) => `$log == *${shellQuote(text)}*`).join(" || ");
   return waitUntil(`log=$(${drain} 2>&1 | tee >(cat >&2))`, "the drain of $node", NODE_MINUTES, [
     `[[ ${passes} ]] || ${stop}`,
@@ -113,7 +117,7 @@ function osUpdate({ nodes }: NodeMove, context: PlanContext): Recipe & Pick<Scri
   return {
     command: packages.updateCommand,
     overSsh: true,
-    // A reboot at once would cut the connection, which SSH reports as a failure.
+    // The reboot is delayed, because an immediate one would cut the connection and SSH would report a failure.
     upgrade: [onNode(packages.updateAll), onNode("sudo systemd-run --on-active=5 systemctl reboot")],
   };
 }
@@ -137,12 +141,15 @@ function isReadyAt(move: NodeMove): string {
   return `$state =~ ' Ready'.*' v${formatMinor(to)}.'([0-9]+) && \${BASH_REMATCH[1]} -ge ${release.patch}`;
 }
 
-/** Names a few nodes, and looks up many, or those whose names will not last. */
+/**
+ * Sets the array `nodes`. A few nodes are listed by name. Many nodes, or nodes whose names will change, are looked up
+ * by label.
+ */
 function listNodes(move: NodeMove, context: PlanContext, replaces: boolean): string[] {
   const { nodes, to, release, newImage } = move;
   const pool = replaces || nodes.length > MOST_NAMED ? selectPool(nodes[0], context.cluster) : null;
   if (!pool) return nameNodes(nodes);
-  // No version tells a node that has been rolled from one that has not.
+  // In an image roll the version does not show which nodes are done, so a lookup works only for a whole pool.
   if (newImage) return pool.nodes.length === nodes.length ? lookUpNodes(pool.selector, context) : nameNodes(nodes);
   if (release?.build || !nodes.every((node) => isBelow(node, move))) return nameNodes(nodes);
   const lacksPatch = release ? ` || version[2] == ${to} && version[3] + 0 < ${release.patch}` : "";

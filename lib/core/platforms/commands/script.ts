@@ -64,7 +64,10 @@ export function chooseVersion(destination: Destination, build?: string): string[
   return [`version=v${patchOf(destination, build)}`, ...(destination.release ? [] : [isFilledIn])];
 }
 
-/** Sets `$version` for nodes or kube-proxy: the API server's, unless the target names a patch or this is a stage. */
+/**
+ * Sets `$version` for nodes or kube-proxy. It is the API server's version, unless the target names a patch or the move
+ * is to an earlier minor than the control plane's.
+ */
 export function setVersion(destination: Destination, context: PlanContext, build?: string): string[] {
   const { to, release } = destination;
   if (isStage(to, context)) return chooseVersion(destination, build);

@@ -18,7 +18,7 @@ export function providerPoolsOrPlaceholder({ nodes }: NodeMove): string[] {
   return pools.length > 0 ? pools : ["POOL_NAME"];
 }
 
-/** A comment, where one placeholder has to stand for however many pools there are. */
+/** A shell comment for when the pools' names are unknown, and one placeholder has to stand for all of them. */
 export function aboutUnknownPools({ nodes }: NodeMove): string[] {
   return providerPools(nodes).length > 0
     ? []
@@ -33,7 +33,7 @@ export function isBelow({ kubelet }: ClusterNode, { to, release }: Destination):
   return standingOf(kubelet, release ?? { minor: to, patch: null, build: null }) === "behind";
 }
 
-/** A comment, where a command that looks its nodes up moves more nodes than the step lists. */
+/** A shell comment for when a command that looks up its nodes would move more nodes than the step lists. */
 export function overreach(move: NodeMove, taken: readonly ClusterNode[]): string[] {
   const listed = new Set(move.nodes.map((node) => node.name));
   const others = taken.filter((node) => !listed.has(node.name) && isBelow(node, move));

@@ -14,7 +14,7 @@ interface Distribution {
   readonly program: string;
   /** What follows the Kubernetes version in a release's name. */
   readonly suffix: string;
-  /** The command that puts a node on `$version`, for reading. */
+  /** The main command that puts a node on `$version`, shown in the plan's summary. */
   readonly command: string;
   recipe(role: "server" | "agent", context: PlanContext): Recipe;
 }

@@ -34,7 +34,7 @@ export const fargate: NodeManager = {
   nodeUpgrade: { ...SURGE, wholePool: false },
 };
 
-/** Only the user's own NodePools can be held. */
+/** Leaves out Auto Mode's built-in NodePools, since only the user's own can be held. */
 function withoutBuiltIn(pools: readonly string[]): string[] {
   return pools.filter((pool) => pool !== "general-purpose" && pool !== "system");
 }

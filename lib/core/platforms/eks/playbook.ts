@@ -12,7 +12,7 @@ import { aboutUnknownPools, providerPoolsOrPlaceholder } from "../commands/selec
 import { awaitKubeProxy, genericPlaybook } from "../generic/playbook";
 import { eksctlGroups, fargate, hybrid, managedGroups } from "./managers";
 
-/** Two minutes of them. One is most often a throttled request. */
+/** Two minutes of failed polls. A single failure is usually just a throttled request. */
 const MOST_FAILED_POLLS = 12;
 
 export const eksPlaybook: Playbook = {
@@ -132,7 +132,10 @@ function managedNodeGroups(move: NodeMove, context: PlanContext): Script {
   };
 }
 
-/** Starts an update and follows it. `aws eks wait` will not do: a cluster is also active after a failed update. */
+/**
+ * Starts an update and waits for its result. `aws eks wait` is not enough, since a cluster is also active after a
+ * failed update.
+ */
 function followed(command: string, scope: string, minutes: number, context: PlanContext): string[] {
   const { name, region } = identify(context);
   const describe = `aws eks describe-update --name ${name} ${region}${scope} --update-id "$update"`;

@@ -27,7 +27,10 @@ export const genericPlaybook: Playbook = {
   kubeProxyFollowsControlPlane: false,
 };
 
-/** Such a manager would replace a node that was upgraded by hand with one at the old version. */
+/**
+ * True if a provider or a tool rolls these nodes. It would replace a node that was upgraded by hand with one at the old
+ * version.
+ */
 function hasOwnRollout({ nodes: [{ manager }] }: NodeMove, { cluster: { platform } }: PlanContext): boolean {
   return manager === null ? platform.hosted : platform.managers.includes(manager);
 }
@@ -38,7 +41,7 @@ export function leaveToManager(move: NodeMove, context: PlanContext): Script {
   return checkNodes(move, context, comment);
 }
 
-/** For a step that something else carries out. `before` says what. */
+/** The script for a step that another tool carries out: `before` says what to do, and the rest checks the nodes. */
 export function checkNodes(move: NodeMove, context: PlanContext, ...before: readonly string[]): Script {
   const arrived = move.keepsVersion ? "on their new image" : `at ${formatDestination(move)}`;
   return {
@@ -51,7 +54,7 @@ export function checkNodes(move: NodeMove, context: PlanContext, ...before: read
   };
 }
 
-/** For a kube-proxy whose image someone else sets, and would set back. */
+/** The script for a kube-proxy that the provider manages, and whose image it would reset after an edit. */
 export function providersKubeProxy(destination: Destination, context: PlanContext): Script {
   return {
     command: null,

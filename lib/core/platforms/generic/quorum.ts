@@ -3,7 +3,10 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { isServer } from "@/lib/core/model/node-upgrade";
 import type { PlatformLimit } from "@/lib/core/model/platform";
 
-/** What is said alike of a server that is down, whether a tool refuses to go on or only the quorum is at risk. */
+/**
+ * The words for a control-plane node that is down. They are the same whether a tool refuses to go on or only the quorum
+ * is at risk.
+ */
 export const SERVER_DOWN = {
   subject: "control-plane node not Ready",
   title: "Control-plane node down",

@@ -28,7 +28,8 @@ export const gkePlaybook: Playbook = {
       (pool) => `${gcloud("upgrade", context)} --node-pool ${shellQuote(pool)}`,
     );
     return {
-      // With no version, a pool would go to the control plane's, which may be another minor.
+      // The version is always given. Without it the pool would go to the control plane's version, which may be another
+      // minor.
       command: `${upgrades[0]} --cluster-version ${formatDestination(move)}`,
       lines: [
         ...aboutUnknownPools(move),
@@ -82,7 +83,10 @@ function setPoolVersion(move: NodeMove, context: PlanContext): string[] {
   ];
 }
 
-/** By default gcloud asks again, which fails without a terminal, and stops following after an hour. */
+/**
+ * Runs a gcloud operation and waits for its result. By default gcloud asks for confirmation, which fails without a
+ * terminal, and stops waiting after an hour.
+ */
 function followed(command: string, minutes: number): string {
   return `${command} --quiet --timeout ${minutes * 60}`;
 }

@@ -8,7 +8,7 @@ import { checkNodes } from "../generic/playbook";
 
 // The hold goes in front of the pool's own budgets, and only the hold is ever taken out again.
 const FIRST_BUDGET = "/spec/disruption/budgets/0";
-/** Karpenter reads this as zero. No person writes it so, which tells the plan's hold from a freeze of the user's own. */
+/** Karpenter reads this as zero. Nobody writes zero this way, so the plan can tell its own hold from the user's. */
 export const HOLD_NODES = "00%";
 const NO_DRIFT = { nodes: HOLD_NODES, reasons: ["Drifted"] };
 const HOLD = [{ op: "add", path: FIRST_BUDGET, value: NO_DRIFT }];
@@ -17,7 +17,7 @@ const RELEASE = [
   { op: "remove", path: FIRST_BUDGET },
 ];
 
-/** A second hold would outlast the release of the first. */
+/** Adds the hold unless it is already there, since the pool's step removes only one. */
 export function holdDrift(pools: readonly string[], context: PlanContext): string[] {
   return pools.flatMap((pool) => [
     readFirstBudget(pool, context),
@@ -40,7 +40,7 @@ export function releaseDrift(
       `if [[ $first_budget == ${HOLD_NODES} ]]; then ${patchPool(pool, RELEASE, context)}; else echo 'There was no hold to release.'; fi`,
     ]),
   ];
-  // Within a minor the plan has held nothing, and what starts the roll is the change to the node class.
+  // Within a minor the plan holds no pool, and the roll starts when the node class is changed.
   const command = isWithinMinor(move) ? editNodeClass(first, context) : patchPool(first, RELEASE, context);
   return { ...checkNodes(move, context, ...comments, ...release), command };
 }

@@ -21,7 +21,7 @@ export const kops: Platform = {
   id: "kops",
   title: "kOps",
   managers: [{ title: "kOps", poolLabels: ["kops.k8s.io/instancegroup"] }],
-  // It surges only on some clouds.
+  // kOps adds a new node before draining an old one only on some clouds, so that is not assumed.
   nodeUpgrade: REPLACED_POOL,
   kubeProxy: "static-pod",
   ownSettings: [

@@ -18,7 +18,8 @@ export const kubeadm: Platform = {
   title: "kubeadm",
   recognises: ({ annotations }) => CRI_SOCKET in annotations,
   installed: ({ annotationKeys }) => annotationKeys.some((key) => key.startsWith("kubeadm.kubernetes.io/")),
-  // A table has no annotations, and from 1.34 kubeadm leaves none on a node.
+  // kubeadm cannot be ruled out if the input is a table, which has no annotations, or from 1.34 on, when kubeadm no
+  // longer annotates nodes.
   mayHaveInstalled: (nodes) =>
     nodes.some((node) => node.isControlPlane && (node.row !== undefined || (node.kubelet.minor ?? 0) >= 34)),
   annotations: [CRI_SOCKET],

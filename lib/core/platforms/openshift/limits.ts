@@ -14,7 +14,7 @@ const GATES: ReadonlyMap<Minor, string> = new Map([
   [33, "ack-4.19-admissionregistration-v1beta1-api-removals-in-4.20"],
 ]);
 
-/** Skewboard reads no ConfigMap, so it cannot tell whether a gate has been acknowledged already. */
+/** Skewboard does not read the admin-acks ConfigMap, so it cannot tell whether a gate has already been acknowledged. */
 export const adminAcks: PlatformLimit = ({ current, target }) =>
   [...GATES]
     .filter(([hop]) => current < hop && hop <= target)

@@ -51,7 +51,8 @@ export const talosPlaybook: Playbook = {
     const { to } = destination;
     const { realNodes, kubeProxyOf } = context.cluster;
     const farBehind = realNodes.some((node) => (verifiedMinor(kubeProxyOf(node)) ?? to) < to - 1);
-    // upgrade-k8s refuses a kube-proxy that is two minors behind, and would take the control plane back to a stage.
+    // upgrade-k8s refuses a kube-proxy that is two minors behind, and for an earlier minor it would downgrade the
+    // control plane too.
     if (farBehind || isStage(to, context)) return genericPlaybook.kubeProxy(destination, context);
     const lines = [
       "# Repeating the upgrade at the present version brings kube-proxy level.",

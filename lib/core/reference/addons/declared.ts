@@ -33,7 +33,7 @@ function definitionOf({ name, title, images, source, releases }: DeclaredAddon):
     const same = base.releases.findLast(({ parts }) => seriesOf(parts) === seriesOf(release.parts));
     return { ...release, end: release.end ?? same?.end, kernel: same?.kernel, declared: true };
   });
-  // A declared release stands for its series from that version on.
+  // A release from the settings replaces the bundled ones of its series from that patch on.
   const kept = base.releases.filter(
     ({ parts }) => !own.some((each) => seriesOf(each.parts) === seriesOf(parts) && each.parts[2] <= parts[2]),
   );

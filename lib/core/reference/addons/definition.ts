@@ -14,19 +14,22 @@ export interface AddonDefinition {
   readonly source: string | null;
   /** The day on which the source was read. Null for an add-on that the settings declare. */
   readonly asOf: Day | null;
-  /** The newest Kubernetes minor that the source could have listed on that day. Null if no later one will be. */
+  /**
+   * The newest Kubernetes minor that the source could have listed on that day. Null if the source will never list a
+   * later one.
+   */
   readonly reviewedThrough: Minor | null;
-  /** What its makers say of the minors in a range. None of these means that it fails outside. */
+  /** What its makers claim for the minors in a range. None of these claims means that it fails outside the range. */
   readonly claim: "tested" | "supported" | "advised";
-  /** Oldest first. Each holds until the next. Empty when its makers publish no range. */
+  /** Oldest first. Each entry applies until the next. Empty when its makers publish no range. */
   readonly releases: readonly AddonRelease[];
-  /** The newest series that the last release still describes, where that is not its own. */
+  /** The newest series that the last entry of `releases` also applies to, if that is later than the entry's own. */
   readonly newestSeries?: string;
   /** Release 1.N is made for Kubernetes 1.N alone. */
   readonly followsKubernetes?: boolean;
   /** Its makers say not to skip a minor when upgrading it. */
   readonly stepwise?: boolean;
-  /** It is what replaces the nodes, so the upgrade itself depends on it. */
+  /** The add-on replaces nodes, as Karpenter does, so the upgrade itself depends on it. */
   readonly replacesNodes?: boolean;
   readonly dropsVersion?: DroppedVersion;
   readonly retired?: { readonly on: Day; readonly advice: string };

@@ -5,7 +5,7 @@ import { tripleOf } from "../triple";
 import type { Day } from "../types";
 import type { AddonDefinition, AddonRelease } from "./definition";
 
-/** The first three are answers. The rest say why there is none, and are never a pass. */
+/** The first three are real answers. The rest say why there is no answer, and never count as a pass. */
 export const FITS = [
   "in-range",
   "above-range",
@@ -27,11 +27,11 @@ export function fitOf(definition: AddonDefinition, version: Triple | null, minor
   const release = releaseOf(definition, version);
   if (!release) {
     if (!oldest || !predates(version, oldest)) return "release-too-new";
-    // What came before the oldest known release was not made for a later Kubernetes than that one.
+    // A version older than the oldest known release cannot support a later Kubernetes than that release does.
     return oldest.max !== null && minor > oldest.max ? "above-range" : "release-too-old";
   }
   if (release.min !== null && minor < release.min) return "below-range";
-  // A range that reached the newest minor of its day may have grown since.
+  // A range that reached the newest minor when it was read may have been extended since.
   const isBeyondData = reviewedThrough !== null && minor > reviewedThrough && !release.declared;
   if (isBeyondData && (release.max ?? reviewedThrough) >= reviewedThrough) return "minor-too-new";
   return release.max !== null && minor > release.max ? "above-range" : "in-range";
@@ -47,7 +47,8 @@ export function releaseOf(definition: AddonDefinition, version: Triple): AddonRe
   if (followsKubernetes) return version[0] === 1 ? releaseFor(version[1]) : null;
   const release = releases.findLast((each) => !predates(version, each));
   if (!release) return null;
-  // A bundled release holds until the next bundled one. The last, and a declared one, hold for their own series.
+  // A bundled release applies until the next bundled one. The last one, and any from the settings, apply only to their
+  // own series.
   const isLast = release === releases.findLast(({ declared }) => !declared);
   if (!isLast && !release.declared) return release;
   const [major, minor] = isLast && newestSeries ? tripleOf(newestSeries) : release.parts;
@@ -63,7 +64,9 @@ export function predates(version: Triple, release: AddonRelease): boolean {
   return compareTriples(version, release.parts) < 0;
 }
 
-/** The last day of a version's support. One that is older than the data had ended by the oldest release's day. */
+/**
+ * The last day of a version's support. For a version older than the data, it is the oldest known release's last day.
+ */
 export function endOfSupport(definition: AddonDefinition, version: Triple): { day: Day; exact: boolean } | null {
   const [oldest] = definition.releases;
   const exact = !oldest || !predates(version, oldest);

@@ -79,7 +79,7 @@ export const SCALING: readonly AddonDefinition[] = [
     name: "kube-state-metrics",
     title: "kube-state-metrics",
     images: ["kube-state-metrics", "kube-state-metrics/kube-state-metrics"],
-    // The source names only the client library of each release, which is no range.
+    // The source lists only the client library of each release, which is not a range of supported minors.
     source: "https://github.com/kubernetes/kube-state-metrics#compatibility-matrix",
     asOf: "2026-08-20",
     reviewedThrough: 36,

@@ -10,7 +10,7 @@ import { fitOf, predates, releaseFor } from "./fit";
 export interface AddonUpgrade {
   /** The minor that the control plane moves to. */
   readonly hop: Minor;
-  /** After the hop only when no release covers both its ends. */
+  /** "after" only if no release supports both the minor before the hop and the minor after it. */
   readonly when: "before" | "after";
   /** The oldest release that will do, and a supported one if there is any. Null when the data holds none. */
   readonly release: AddonRelease | null;
@@ -37,7 +37,8 @@ export function upgradesOf(
     if (!upgrade.release) break;
     version = upgrade.release.parts;
   }
-  // A release that has ended is only a stepping stone, if a supported one covers the target.
+  // If the last upgrade ends on a release that is out of support, add one more to a supported release that covers the
+  // target.
   const release = upgrades.at(-1)?.ended ? oldestSupported(definition, version, to, to, today) : null;
   if (release) upgrades.push({ hop: to, when: "after", release, through: seriesBetween(definition, version, release) });
   return upgrades;

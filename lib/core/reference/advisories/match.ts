@@ -13,7 +13,10 @@ export interface Build {
   readonly windows: boolean;
 }
 
-/** A branch that got no fix is affected if a later branch got one, and clean if it began after them all. */
+/**
+ * A branch that got no fix is affected if a later branch got one. A branch that began after all the fixes is not
+ * affected.
+ */
 export function isBelowFix({ from, fixed }: Advisory, version: Triple): boolean {
   const start = onBranchOf(version, from) ?? from[0];
   if (start && compareTriples(version, start) < 0) return false;

@@ -32,8 +32,8 @@ export interface StateFilter extends CommonToFilters {
   readonly looksAt: "room" | "neighbours";
   passes(podClass: PodClass, node: ModelNode, state: ClusterState): boolean;
   /**
-   * For a proof: which nodes could pass, wherever the pods that `certain` lacks may be. A filter that more pods can
-   * only make stricter needs none, since `passes` already gives that answer.
+   * Used to prove a stall: which nodes could pass this filter, wherever the pods that are not in `certain` end up. A
+   * filter that more pods can only make stricter does not need it, since `passes` gives the same answer.
    */
   couldPass?(podClass: PodClass, certain: CertainState): (node: ModelNode) => boolean;
 }
@@ -59,11 +59,11 @@ export interface Obstacle {
   readonly cause: string;
   /** Changes that could remove it, the mildest first. */
   readonly changes: readonly WorkloadChange[];
-  /** What to do about it in a few words, where letting the pod run on another node would not describe that. */
+  /** What to do, in a few words. Set it only if "let the pod run on another node" would be the wrong advice. */
   readonly action?: string;
-  /** Why it may pass or not be real, as a sentence. */
+  /** A sentence on why the obstacle may be temporary or not real. */
   readonly doubt?: string;
-  /** The same, if the nodes are replaced. */
+  /** Like `doubt`, but only for nodes that are replaced. */
   readonly doubtOnNewNode?: string;
   /** The node that comes nearest to having room, and what it lacks. */
   readonly shortage?: { readonly node: ModelNode; readonly amounts: Amounts };

@@ -14,7 +14,10 @@ import { taintToleration } from "./taint-toleration";
 import { volumeBinding } from "./volume-binding";
 import { volumeZone } from "./volume-zone";
 
-/** A node that fails a later one is nearer to taking the pod. Those that look only at the node come first. */
+/**
+ * In order: a node that fails only a later filter is closer to taking the pod. Filters that look only at the node come
+ * first.
+ */
 export const FILTERS: readonly Filter[] = [
   nodeName,
   nodeAffinity,

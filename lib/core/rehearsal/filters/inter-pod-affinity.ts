@@ -43,7 +43,7 @@ function breaksAntiAffinity({ avoids, memberOf }: PodClass, node: ModelNode, sta
 
 function meetsAffinity({ seeks, memberOf }: PodClass, node: ModelNode, state: ClusterState): boolean {
   if (seeks.every((group) => countAt(state.membersOf(group), group, node) > 0)) return true;
-  // The first pod of a group that seeks its own kind may go to any domain.
+  // As in the scheduler, the first pod of a group whose affinity selects the group itself may go to any domain.
   return seeks.every(
     (group) =>
       group.topology.domainOf(node) !== undefined && memberOf.includes(group) && state.membersOf(group).size === 0,

@@ -18,8 +18,8 @@ export const podTopologySpread: StateFilter = {
       return true;
     }),
 
-  // The drained node's domain still counts in a spread, and is at least one pod short while a replacement waits.
-  // That caps every other domain, provided that the node of each pod of the group was certain.
+  // The drained node's domain still counts in the spread, and has at least one pod fewer while a replacement waits.
+  // With maxSkew, that limits every other domain. This holds only if the node of every pod in the group is certain.
   couldPass({ spreads, memberOf }, { state, drained, evicted, sizeOf }) {
     const caps = spreads.flatMap(({ group, constraint }) => {
       const { topology } = group;

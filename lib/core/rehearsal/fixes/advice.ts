@@ -11,7 +11,7 @@ import { loosenBudget, removeObstacle } from "./workload";
 
 type Search = (incident: Incident, trials: Trials) => Fix | null;
 
-/** An incident gets the first fix that works from each row. */
+/** Each row is a list of searches for a fix. An incident gets the first fix that works from each row. */
 const ALTERNATIVES: readonly (readonly Search[])[] = [
   [uncordonNodes, reuseSharedFix, addNodes],
   [removeObstacle, freeResources],
@@ -37,7 +37,7 @@ export function adviceFor(
   return advice;
 }
 
-/** A node that is added for one workload often serves the others too, and has been rehearsed already. */
+/** A node that was added to fix one workload often fixes others too, and that fix has already been rehearsed. */
 function reuseSharedFix(incident: Incident, trials: Trials): Fix | null {
   return [...trials.shared].find((fix) => trials.run(fix, incident) === "cleared") ?? null;
 }

@@ -16,7 +16,7 @@ import type { Incident } from "../simulation";
 import type { Fix, Trials } from "./trials";
 import { workloadIn } from "./trials";
 
-/** A fix grows by one node or one shortage at a time, each time that it proves too small. */
+/** A fix that proves too small grows by one node or one shortage at a time, up to this many times. */
 const MOST_STEPS = 8;
 
 export function uncordonNodes(incident: Incident, trials: Trials): Fix | null {
@@ -33,7 +33,7 @@ export function uncordonNodes(incident: Incident, trials: Trials): Fix | null {
   return cordoned.length <= MOST_STEPS && trials.run(fix, incident) === "cleared" ? fix : null;
 }
 
-/** Adds a node like the one at whose drain the trouble comes, until it comes no more. */
+/** Adds copies of the node whose drain causes the incident, until the incident no longer happens. */
 export function addNodes(incident: Incident, trials: Trials): Fix | null {
   const { cluster } = trials.input;
   const nodeNamed = new Map(cluster.nodes.map((node) => [node.name, node]));
@@ -43,7 +43,7 @@ export function addNodes(incident: Incident, trials: Trials): Fix | null {
     const template = [drained, ...podClass.suitable.nodes].find(
       (node) => podClass.suitable.includes(node) && !isServer(node.original, cluster),
     );
-    // The trouble may come at the drain of a node that this fix has added.
+    // The incident may now happen at the drain of a node that this fix added.
     const original = template && nodeNamed.get(template.original.name.replace(/ \(added \d+\)$/, ""));
     if (!original) return null;
     originals.push(original);
@@ -51,7 +51,10 @@ export function addNodes(incident: Incident, trials: Trials): Fix | null {
   });
 }
 
-/** Frees what the nearest node lacks, until nothing is lacking. It has to come from other workloads on that node. */
+/**
+ * Frees resources on the node that comes closest to fitting the pod, until it fits. They must come from other workloads
+ * on that node.
+ */
 export function freeResources(incident: Incident, trials: Trials): Fix | null {
   const freed = new Map<string, Amounts>();
   return growUntilCleared(incident, trials, ({ obstacles }) => {
@@ -103,7 +106,8 @@ function addingNodesLike(originals: readonly ClusterNode[]): Fix {
       const added = copies.map(({ node }) => node);
       const cluster = { ...input.cluster, nodes: [...input.cluster.nodes, ...added] };
       const pods = [...input.pods, ...copies.flatMap((copy) => copy.pods)];
-      // The new nodes are upgraded too, and their names decide whether early or late.
+      // The added nodes are upgraded too. Their real names will decide whether that is first or last, so both orders
+      // are tried.
       return [
         [...input.order, ...added],
         [...added, ...input.order],

@@ -9,7 +9,7 @@ import { isLasting, Simulations } from "../simulations";
 export interface Fix {
   /** What to do, as the start of a sentence in lower case. Two fixes with the same `advice` and `scope` are the same. */
   readonly advice: string;
-  /** The workload that "it" means in the advice. */
+  /** The workload that the advice is about, if the advice refers to it as "it". */
   readonly scope?: string;
   /** The changed cluster, in each form that the change could take. */
   apply(input: RehearsalInput): RehearsalInput[];
@@ -24,7 +24,7 @@ const MOST_PODS_SIMULATED = 200_000;
 const FEWEST_TRIALS = 3;
 
 export class Trials {
-  /** The fixes that have worked for some workload, and that are not about one alone. */
+  /** The fixes that worked for some workload and may help others too. */
   readonly shared = new Set<Fix>();
   readonly #tried = new Map<string, Simulations[]>();
   readonly #cleared = new Set<Incident>();

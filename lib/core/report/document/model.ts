@@ -1,6 +1,6 @@
 // A report as plain data. Every string in it is text, and each renderer escapes it for its own format.
 
-/** A colour, which never stands without words. */
+/** A colour. It is always shown together with words. */
 export type Tone = "good" | "info" | "warning" | "confirm" | "bad" | "neutral";
 
 export interface BarPart {

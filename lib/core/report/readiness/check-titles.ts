@@ -1,4 +1,7 @@
-/** What it means that a rule has passed. It is apart from the rules, so that the page need not load them. */
+/**
+ * The title of each rule when it has passed. These are kept apart from the rules, so that the page need not load the
+ * rules.
+ */
 export const CHECK_TITLES: Readonly<Record<string, string>> = {
   "kubelet-skew": "Kubelets are within skew",
   "kube-proxy-skew": "kube-proxy is within skew",

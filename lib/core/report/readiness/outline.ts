@@ -99,7 +99,9 @@ export function scopeSentence({ owner }: Readiness): string | null {
   return owner && `Only the findings of ${owner} are listed. The plan is the whole cluster's.`;
 }
 
-/** What is listed after the plan, counted so that the verdict is not read without it. */
+/**
+ * Counts of the warnings and other caveats. They are listed after the plan, so the counts are shown beside the verdict.
+ */
 export function caveatCounts(
   { waived }: Readiness,
   { warnings, notChecked }: Outline,

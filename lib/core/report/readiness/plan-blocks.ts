@@ -69,7 +69,7 @@ function stepBlock(step: Step, number: number): Block {
   const nodes = nodesOfStep(step, MOST_NAMED_NODES);
   const notes = [...(nodes ? [`Nodes: ${nodes}`] : []), ...effectLines(step), ...notesOfStep(step)];
   const blocks = [...list(notes), ...shell(step.command ? [step.command] : [])];
-  // Unlike other sections, a step stands even if its title says it all.
+  // Unlike other sections, a step is kept even if it has only a title.
   return { kind: "section", title: `${number}. ${step.title}`, blocks };
 }
 

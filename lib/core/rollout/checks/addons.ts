@@ -34,7 +34,7 @@ export const addonsCheck: Check = {
     const servingNames = new Set(serving.map(({ name }) => name));
 
     const unhealthy = addons.flatMap((addon) => {
-      // A node's own pod is expected to be down on a node that is, and that node is reported already.
+      // A per-node pod is ignored on a node that is out of service, since that node is already reported.
       const counted = addon.pods.filter(
         ({ nodeName }) => !followsNodes(addon) || nodeName === null || servingNames.has(nodeName),
       );

@@ -15,7 +15,7 @@ export const workloadsCheck: Check = {
   failure: "a workload has lost ready replicas",
   run({ cluster, capture, baseline, catalogue }) {
     const pods = evidenceOf(capture, "pods");
-    // From some of the pods, a replica that is only out of sight would look lost.
+    // With only some of the pods, a replica that was not read would look lost.
     if (pods.state !== "complete") return { issues: lacking(lackOf(pods)?.reason), passed: "" };
     const workloads = workloadsIn(pods.items);
     const counted = baseline?.workloads;
@@ -27,7 +27,7 @@ export const workloadsCheck: Check = {
     const worse = [...before].flatMap(([key, was]) => {
       const now = workloads.get(key);
       if (!now) return goneIssues(was, nodesLost);
-      // An add-on with a pod that is not ready is the other check's to report.
+      // The add-ons check reports an add-on with a pod that is not ready, so it is skipped here.
       if (now.ready < now.pods.length && isAddon(now, catalogue)) return [];
       return followsNodes(was) ? perNodeIssues(was, now, nodesLost) : replicaIssues(was, now, budgetsOf);
     });
@@ -80,7 +80,10 @@ function replicaIssues(was: WorkloadCount, now: Workload, budgetsOf: (pod: Pod) 
   return [unknown(`${lossOf(was, now)} It may have been scaled down, or be unable to make pods.`, now)];
 }
 
-/** Pods do not show how many there should be. A budget does, if it covers just these and reads their owner's scale. */
+/**
+ * How many replicas a workload should have. Pods do not show that, but a budget does if it covers only these pods and
+ * reads their owner's scale.
+ */
 function replicasWanted({ pods: [pod], ready }: Workload, budgetsOf: (pod: Pod) => readonly Budget[]): number | null {
   const budget = (pod ? budgetsOf(pod) : []).find(
     ({ minAvailable, statusOutdated, currentHealthy, expectedPods }) =>

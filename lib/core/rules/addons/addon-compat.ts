@@ -95,7 +95,7 @@ function beyondTheData(paths: readonly AddonPath[]): NewFinding | null {
   };
 }
 
-/** It is easy to assume that a provider upgrades what it builds, and some do not. */
+/** A note for add-ons that a provider builds but does not upgrade, since users tend to assume that it does. */
 function leftBehind(installed: readonly InstalledAddon[]): NewFinding[] {
   const unmanaged = installed.filter(({ builder }) => builder?.upgrades === false);
   return [...groupBy(unmanaged, ({ builder }) => builder?.title)].map(([provider, addons]) => {

@@ -9,7 +9,10 @@ export function subjectOf({ definition, parts }: InstalledAddon): string {
   return parts ? `${definition.name} ${seriesOf(parts)}` : definition.name;
 }
 
-/** What makes two add-ons of one subject two causes: a range that a patch changed, or who answers for them. */
+/**
+ * Separates the findings of one add-on's versions that differ in their range, as after a patch, or in who maintains
+ * them.
+ */
 export function variantOf({ definition, parts, provider }: InstalledAddon): string | undefined {
   const release = parts && releaseOf(definition, parts);
   const fromPatch = release && release.parts[2] > 0 ? release.since : null;
@@ -17,8 +20,8 @@ export function variantOf({ definition, parts, provider }: InstalledAddon): stri
 }
 
 /**
- * The first of each group that would get the same finding. In the order of `installedAddons`, that is the oldest.
- * It stands for the workloads of them all.
+ * One add-on from each group that would get the same finding: the oldest, given the order of `installedAddons`. It
+ * carries the workloads of the whole group.
  */
 export function onePerCause(addons: readonly InstalledAddon[]): InstalledAddon[] {
   const groups = groupBy(addons, (addon) => `${subjectOf(addon)} ${variantOf(addon)}`);

@@ -8,16 +8,19 @@ import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { subjectOf, variantOf } from "./cohorts";
 import type { AddonPath } from "./path";
 
-/** So many minors beyond its range today, an add-on can no longer be assumed to work. */
+/** An add-on that is this many minors beyond its range can no longer be assumed to work. */
 const FAR_BEYOND = 3;
 
-/** `drainsItsNodes`: the plan counts on an add-on that replaces nodes. */
+/**
+ * The finding for an add-on that leaves its range. `drainsItsNodes` says that the plan relies on this add-on to replace
+ * nodes.
+ */
 export function outOfRange(path: AddonPath, drainsItsNodes: boolean): NewFinding | null {
   const { addon, from, to, outAt, upgrades, fitOnArrival } = path;
   const { definition, parts, provider } = addon;
   if (outAt === null || !parts) return null;
 
-  // What is older than the data has at least the limits of the oldest release in it.
+  // A version that is older than the data has at least the limits of the oldest known release.
   const { failsAbove, max } = releaseOf(definition, parts) ?? definition.releases[0] ?? {};
   const mayNotRoll =
     provider === null && drainsItsNodes && definition.replacesNodes && from - (max ?? from) >= FAR_BEYOND;

@@ -25,7 +25,7 @@ export function lacksAdmissionFields(recreated: RecreatedPods, context: Context)
 
 export function refusedByPodSecurity(recreated: RecreatedPods, context: Context): NewFinding[] {
   const current = context.cluster.controlPlane?.oldest ?? 0;
-  // Every node's last drain comes after the last hop.
+  // Pods are judged at the target, since every node's last drain comes after the last hop.
   const minor = context.target ?? (current || Number.MAX_SAFE_INTEGER);
   const refused = [...recreated].flatMap(([namespace, pods]) => {
     const suspects = pods.filter(({ admission }) => admission?.violations.length);
@@ -42,7 +42,7 @@ export function refusedByPodSecurity(recreated: RecreatedPods, context: Context)
   const ownerOf = workloadLookup(TEMPLATES.flatMap((name) => context.read(name).items));
   return refused.map(({ namespace, workload, members, enforcement, violations }) => {
     const controls = listOf(unique(violations.map(({ control }) => `"${control}"`)), 6);
-    // A control that is new on the way is the upgrade's own doing.
+    // If the control is new in a later minor, the upgrade itself causes the refusal.
     const isNew = violations.every(({ from = 0 }) => from > current);
     const at = isNew ? Math.min(...violations.map(({ from = 0 }) => from)) : undefined;
     const label = isNew

@@ -1,4 +1,4 @@
-// A healthy webhook whose backends all go in one drain, while they must admit the pods that would bring them back.
+// Finds a healthy webhook whose backends are all evicted in one drain, although they must admit their own replacements.
 import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";

@@ -74,7 +74,7 @@ function judge(group: WebhookGroup, context: Context): NewFinding | null {
   return service ? deadlockOf(group, service, context) : null;
 }
 
-/** A sidecar injector that selects no pod does no harm. */
+/** Whether the webhook matches anything. One that matches nothing, such as an unused sidecar injector, does no harm. */
 function isEverCalled(webhook: Webhook, context: Context): boolean {
   const isOnlyForPods = webhook.rules.every(({ resources = [] }) =>
     resources.every((each) => /^pods(\/|$)/.test(each)),
@@ -85,7 +85,7 @@ function isEverCalled(webhook: Webhook, context: Context): boolean {
 
 interface Refusal {
   readonly request: UpgradeRequest;
-  /** Why the upgrade may never meet it. */
+  /** Why the upgrade may never make this request. */
   readonly doubt: string | null;
 }
 

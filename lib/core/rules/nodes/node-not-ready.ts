@@ -13,7 +13,7 @@ export const nodeNotReady: Rule<never> = {
   flagsNodes: true,
   check({ cluster, drained, now }) {
     const notReady = cluster.realNodes.filter((node) => !node.ready);
-    // A provider discards such a node after a time-out. An upgrade in place waits for it.
+    // A provider discards a node that is not ready after a time-out, but an upgrade in place waits for it.
     const holdsUpThePlan = notReady.some(
       (node) => drained.has(node.name) && !upgradeOf(node, cluster).replaces && !isJoining(node, now),
     );

@@ -38,7 +38,7 @@ function limitsHit({ limits, hopNeeds }: Platform, upgrade: Upgrade): NewFinding
   return [...limits.flatMap((limit) => limit(upgrade)), ...(hopNeeds ? unmetNeeds(hopNeeds, upgrade) : [])];
 }
 
-/** A limit of a platform that the input only leaves open proves nothing. */
+/** If the platform is only suspected, its limit may not apply, so the finding becomes a confirm. */
 function asSuspicion(finding: NewFinding, { title }: Platform): NewFinding {
   const message = `${finding.message} The input does not say whether ${title} installed this cluster.`;
   return { ...finding, severity: "confirm", message, resolvedByPlan: false };
@@ -55,7 +55,7 @@ function unmetNeeds(
     minorOf: (node: ClusterNode) => Minor | null,
   ): NewFinding[] =>
     [...groupBy(cluster.realNodes, minorOf)].flatMap(([minor, nodes]): NewFinding[] => {
-      // kube-proxy moves with the control plane from the first hop on.
+      // Only the first hop matters for kube-proxy, since it moves with the control plane after that.
       const ahead = component === "kube-proxy" ? hops.slice(0, 1) : hops;
       const hop = ahead.find((each) => minor !== null && minor < (needed?.(each) ?? 0));
       if (!needed || minor === null || hop === undefined) return [];

@@ -42,7 +42,8 @@ export function apiUses(target: Minor, { current, objects, requested, counts }: 
   for (const object of objects) {
     for (const write of object.writes) {
       const removal = removalOf(write.apiVersion, object.kind);
-      // An entry outlives its version's removal, and then shows nothing that the upgrade changes.
+      // An entry stays in managedFields after its version has been removed. Such an entry is ignored, since this
+      // upgrade does not affect it.
       if (removal && removal.removed > current)
         note(apiOf(removal), removal.removed, (use) => use.written.push({ object, write }));
     }

@@ -38,7 +38,7 @@ function usesOnTheWay({ read, has }: Context, current: Minor, target: Minor): Ap
   const ahead = REMOVED_APIS.filter(({ removed }) => current < removed && removed <= target);
   const served = ahead.length > 0 ? read("servedApis") : null;
   const isAtRisk = ahead.some(({ apiVersion }) => served?.items.includes(apiVersion));
-  // The server's own counts also know the removals that the table lacks, so they are heeded wherever they were read.
+  // The server's own counts also cover removals that the table lacks, so they are used whenever they were read.
   return apiUses(target, {
     objects: isAtRisk || has("apiWriters") ? read("apiWriters").items : [],
     requested: isAtRisk || has("deprecatedApis") ? read("deprecatedApis").items : [],

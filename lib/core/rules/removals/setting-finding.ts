@@ -13,7 +13,10 @@ const CONSEQUENCE_OF = {
   warns: "Setting it only logs a warning, until a later release removes it.",
 } as const;
 
-/** One finding for all the uses of one setting, about the worst change to it and then the first. */
+/**
+ * One finding for all the uses of one setting. It describes the worst change to the setting or, among equals, the
+ * earliest.
+ */
 export function settingFinding(all: readonly SettingUse[], { realNodes }: Cluster): NewFinding[] {
   const worst = least(all, (a, b) => compareSeverity(SEVERITY_OF[a.effect], SEVERITY_OF[b.effect]) || a.at - b.at);
   if (!worst) return [];

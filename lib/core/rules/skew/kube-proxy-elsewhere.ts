@@ -9,7 +9,8 @@ const KUBE_PROXY_IMAGE = /(^|\/)kube-proxy(-(amd64|arm64))?[:@]/;
 
 export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleContext<"pods">): Outcome {
   const { cluster, target, has, read } = context;
-  // The inventory has no other pods, and shows these nodes as having none.
+  // The inventory reads only kube-system's pods, so it cannot look elsewhere, and shows these nodes as having no
+  // kube-proxy.
   if (nodes.length === 0 || target === null) return { findings: [] };
 
   const minors = new Map<string | null, Minor | null>();

@@ -47,7 +47,7 @@ export function windowFinding(
     severity: "blocker",
     blocks: "control-plane",
     resolvedByPlan: target !== null,
-    // The verdict names the pools to roll itself, across all such findings.
+    // A kubelet needs no action of its own, since the plan's steps upgrade its pool.
     action: component === "Kubelet" ? undefined : "upgrade kube-proxy",
     at: tooOld ? Math.min(bitesAt, controlPlane.newest) : bitesAt,
     message: tooOld

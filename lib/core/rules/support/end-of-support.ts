@@ -59,7 +59,7 @@ function findingOf(what: string, { support, nodes, fix, informOnly }: Cohort, to
   if (state === "supported" || state === "unknown") return null;
   const ends = (day: Day): string => `${day < today ? "ended" : "ends"} on ${day}`;
   const extended = release?.extendedEnd ? ` Extended support ${ends(release.extendedEnd)}.` : "";
-  // A waiver for the time of extended support must not outlast it.
+  // A waiver that was written during extended support must stop applying when that ends, so the subject changes then.
   const extendedIsOver = Boolean(release?.extendedEnd && release.extendedEnd < today);
   return {
     severity: state === "ended" && !informOnly ? "warning" : "info",

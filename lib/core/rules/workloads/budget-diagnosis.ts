@@ -45,7 +45,10 @@ export function overlap(budgets: readonly Budget[]): Diagnosis {
   };
 }
 
-/** Null if only Unschedulable pods keep the budget at zero. Whether those find a node is for drain-stranded to say. */
+/**
+ * Why the budget refuses, and the fix. Null if only Unschedulable pods keep it at zero, which the rule drain-stranded
+ * judges.
+ */
 export function refusal(budget: Budget, members: Members, now: string): Diagnosis | null {
   return uncountable(budget, members) ?? leavesNoRoom(budget, members) ?? lacksHealthyPods(budget, members, now);
 }
@@ -132,7 +135,7 @@ function loosening(budget: Budget, replicas: number | null, members: Members): s
   const unhealthy = healthy === 0 ? 0 : Math.max(0, (replicas ?? healthy) - healthy);
   const amount =
     budget.maxUnavailable === null ? `minAvailable: ${Math.max(0, healthy - 1)}` : `maxUnavailable: ${unhealthy + 1}`;
-  // With no healthy pod to spare, no amount lets an unready one go.
+  // If no pod is healthy, no number lets an unready pod go, so the eviction policy must change too.
   return `Set ${amount}${healthy === 0 ? " and unhealthyPodEvictionPolicy: AlwaysAllow" : ""}`;
 }
 

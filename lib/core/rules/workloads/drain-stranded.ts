@@ -23,7 +23,8 @@ export const drainStranded: Rule<RehearsalKind | VolumeEvidence> = {
     const input = readForRehearsal(context);
     const rehearsal = rehearseOnce({ ...input, budgets: input.budgets.filter((budget) => !isHandedOver(budget)) });
 
-    // A workload gets one finding. The loss of its data outranks all but a drain that is certain to stall.
+    // Each workload gets only one finding. A loss of data comes before everything except a drain that is certain to
+    // stall.
     const byWorkload = new Map(dataLosses(input, context).map((finding) => [finding.subject, finding]));
     for (const prediction of rehearsal.predictions.filter(isLastingTrouble)) {
       const finding = lastingTrouble(prediction, rehearsal, context);

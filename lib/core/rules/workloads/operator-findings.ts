@@ -51,7 +51,7 @@ export function operatorFindings(pods: Evidence<Pod>, refusals: Refusals, contex
     const { pods: affected = held, severity, ...wording } = report;
     findings.push({
       ...wording,
-      // What an operator's pods seem to lack may be among those that were not read.
+      // If not all pods were read, a pod that seems to be missing may only be unread, so a blocker becomes a confirm.
       severity: severity === "blocker" && pods.state !== "complete" ? "confirm" : severity,
       subject: `${install.namespace}/${operator.subjectOf?.(install.name) ?? install.name}`,
       objects: [...budgets.map((budget) => referenceTo("PodDisruptionBudget", budget)), ...workloadObjectsOf(drained)],

@@ -70,7 +70,7 @@ function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNod
     };
   }
   const forDrift = withoutPlansHold(budgets).filter(({ reasons }) => reasons?.includes("Drifted") ?? true);
-  // A window that ends only delays the roll, unless another is open by then.
+  // A budget whose window ends only delays the roll. So a pool is held only if its strict windows cover the whole week.
   const neverAllowsMoreThan = (count: number): boolean =>
     coverTheWeek(forDrift.filter((budget) => allowanceOf(budget, members.length) <= count));
   if (neverAllowsMoreThan(0)) {

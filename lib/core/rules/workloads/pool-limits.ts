@@ -20,7 +20,10 @@ export function limitsToRaise({ limits = {}, resources = {} }: NodePool, poolSiz
   });
 }
 
-/** Karpenter removes such a node without a replacement, which leaves room within the limits to roll the rest. */
+/**
+ * Whether the pods of the emptiest node fit on the others. Karpenter then removes it without a replacement, which
+ * leaves room within the limits to roll the rest.
+ */
 export function hasSpareNode(pool: readonly ClusterNode[], pods: readonly Pod[]): boolean {
   const podsOn = groupBy(pods.filter(isLive), ({ nodeName }) => nodeName);
   const movedFrom = ({ name }: ClusterNode): Pod[] => (podsOn.get(name) ?? []).filter((pod) => !staysOnNode(pod));

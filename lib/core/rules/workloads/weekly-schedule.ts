@@ -30,7 +30,7 @@ export function coverTheWeek(windows: readonly Window[]): boolean {
     const minutes = goDuration(duration) / MINUTE_MS || 0;
     for (const opening of openingsOf(schedule)) longestFrom[opening] = Math.max(longestFrom[opening] ?? 0, minutes);
   }
-  // The first week only finds out what is still open when the second starts.
+  // Two weeks are walked through. The first only finds the windows that are still open when the second starts.
   let openUntil = 0;
   for (let minute = 0; minute < 2 * WEEK_MINUTES; minute++) {
     openUntil = Math.max(openUntil, minute + (longestFrom[minute % WEEK_MINUTES] ?? 0));

@@ -1,4 +1,5 @@
-// Reads what the rehearsal needs. A kind that no pod gives a reason to read is left out, so its lack is no gap.
+// Reads what the rehearsal needs. A kind is read only if some pod could be affected by it, so that lacking it otherwise
+// gives no gap.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { RehearsalInput } from "@/lib/core/rehearsal/input";
@@ -36,7 +37,10 @@ function choosesNamespacesByLabel({ placement: { podAffinity, podAntiAffinity } 
   );
 }
 
-/** A template may set nodeName only if all its pods are on one node. Order matters only behind an unready pod. */
+/**
+ * The kinds of workload whose templates must be read. A template can set nodeName only if all its pods are on one node,
+ * and a StatefulSet's order matters only if it has an unready pod.
+ */
 function templatesThatMatter(pods: readonly Pod[], drained: RuleContext["drained"]): TemplateKind[] {
   const templated = pods.filter((pod) => templateKindOf(pod) && isLive(pod));
   const byController = groupBy(templated, ({ namespace, controller }) => `${namespace}/${controller?.name}`);

@@ -1,5 +1,5 @@
-// What passes by the end of the upgrade: outages, replicas that wait, and nodes that an autoscaler adds.
-// A cluster can have hundreds of these, so those of one kind share a finding.
+// Trouble that is over by the end of the upgrade: outages, replicas that wait, and nodes that an autoscaler adds. A
+// cluster can have hundreds of these, so those of one kind share a finding.
 import { unique } from "@/lib/core/common/collections";
 import { compareText, listOf, plural } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
