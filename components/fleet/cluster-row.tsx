@@ -12,7 +12,7 @@ import { Version } from "@/components/ui/version";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
-import { blockersSentence, surchargeWords, tagsOf, wayBack } from "@/lib/core/report/fleet-wording";
+import { blockersSentence, surchargeWords, tagsOf, upgradeToSupportWords } from "@/lib/core/report/fleet-wording";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import type { SortKey } from "./arrange";
 import { ConnectButton, DisconnectButton } from "./connect";
@@ -89,7 +89,7 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
             <SupportBar row={row} today={today} />
           </Cell>
           <Cell of="hops" className={row.hopsToSupport ? undefined : "text-muted"}>
-            <WithAside words={wayBack(row)} />
+            <WithAside words={upgradeToSupportWords(row)} />
           </Cell>
           <Cell of="verdict" className="col-span-full wrap-anywhere narrow:order-last">
             <NextUpgrade row={row} outdated={outdated} />

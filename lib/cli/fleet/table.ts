@@ -9,8 +9,8 @@ import {
   supportWords,
   surchargeSentence,
   surchargeWords,
+  upgradeToSupportWords,
   verdictWords,
-  wayBack,
 } from "@/lib/core/report/fleet-wording";
 import { aligned } from "../aligned";
 import type { Paint, Style } from "../terminal";
@@ -23,7 +23,7 @@ const COLUMNS: Readonly<Record<string, (row: FleetRow) => string | null>> = {
   MINOR: ({ current }) => current,
   NODES: nodesWords,
   SUPPORT: (row) => supportWords(row)[0],
-  "BACK TO SUPPORT": (row) => wayBack(row).join(": "),
+  "BACK TO SUPPORT": (row) => upgradeToSupportWords(row).join(": "),
   SURCHARGE: (row) => surchargeWords(row).find(isPresent) ?? null,
   "AS OF": judgedWords,
   VERDICT: verdictWords,

@@ -5,7 +5,7 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import type { Finding, Severity } from "@/lib/core/model/finding";
 import { type KubeProxy, verifiedMinor } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { reachOf, type Skew, type SkewWindow, skewOf } from "@/lib/core/model/skew";
+import { maxSkewOf, type Skew, type SkewWindow, skewOf } from "@/lib/core/model/skew";
 import { type Traits, traitsOf } from "@/lib/core/model/traits";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { Criteria } from "./criteria";
@@ -124,7 +124,7 @@ function policyOf(
   window: SkewWindow | null,
 ): Profile["policy"] {
   if (virtual) return "virtual";
-  const tooFarApart = proxy !== null && kubeletMinor !== null && Math.abs(proxy - kubeletMinor) > reachOf(proxy);
+  const tooFarApart = proxy !== null && kubeletMinor !== null && Math.abs(proxy - kubeletMinor) > maxSkewOf(proxy);
   if (isOutside(skew) || isOutside(skewOf(proxy, window)) || tooFarApart) return "outside";
   return skew === "unknown" ? "unknown" : "within";
 }

@@ -13,7 +13,7 @@ interface Selecting {
  */
 export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => readonly Item[] {
   const candidatesFor = shortlist(items);
-  const essenceOf = essence(items.flatMap(({ selector }) => selector ?? []));
+  const essenceOf = distinguishingKey(items.flatMap(({ selector }) => selector ?? []));
   const known = new Map<string, readonly Item[]>();
   return oncePer((labels: Labels) => {
     const key = essenceOf(labels);
@@ -50,7 +50,7 @@ function shortlist<Item extends Selecting>(items: readonly Item[]): (labels: Lab
  * Reduces labels to a key that holds only what these requirements can tell apart, so that equivalent labels share one
  * result.
  */
-function essence(requirements: readonly Requirement[]): (labels: Labels) => string {
+function distinguishingKey(requirements: readonly Requirement[]): (labels: Labels) => string {
   const byKey = groupBy(requirements, ({ key }) => key);
   const seenIn = oncePer((onKey: readonly Requirement[]) =>
     onKey.some(({ operator }) => operator === "Gt" || operator === "Lt")

@@ -16,14 +16,14 @@ export interface SkewPolicy {
  * How many minors a kubelet or kube-proxy of this minor may lag behind the API server, or differ from the other on its
  * node.
  */
-export function reachOf(minor: Minor): number {
+export function maxSkewOf(minor: Minor): number {
   return minor < 25 ? 2 : 3;
 }
 
 export const UPSTREAM_POLICY: SkewPolicy = {
   owner: "Kubernetes",
   source: "https://kubernetes.io/releases/version-skew-policy/",
-  floor: (apiServer) => apiServer - reachOf(apiServer - 3),
+  floor: (apiServer) => apiServer - maxSkewOf(apiServer - 3),
 };
 
 /** "auto" applies the platform's own policy, which may be narrower. */

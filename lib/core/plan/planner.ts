@@ -1,7 +1,7 @@
 import { groupBy, least } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { Move, Strategy } from "@/lib/core/model/move";
-import { reachOf } from "@/lib/core/model/skew";
+import { maxSkewOf } from "@/lib/core/model/skew";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { compareNatural } from "@/lib/core/versions/version";
 import type { PoolRanks } from "./pool-order";
@@ -116,7 +116,7 @@ export class Planner {
   private farthestProxy(to: Minor): Minor {
     const kubelets = this.positions.flatMap(({ minor, proxy }) => (proxy !== null && proxy < to ? (minor ?? []) : []));
     const oldest = least(kubelets, (a, b) => a - b) ?? to;
-    return Math.min(to, oldest + reachOf(oldest + 3));
+    return Math.min(to, oldest + maxSkewOf(oldest + 3));
   }
 
   private raiseProxies(to: Minor): boolean {
@@ -147,7 +147,7 @@ export class Planner {
 function farthestFor({ members }: Unit, to: Minor): Minor {
   return members.reduce(
     (farthest, { minor, proxy }) =>
-      proxy === null || (minor ?? 0) >= to ? farthest : Math.min(farthest, proxy + reachOf(proxy)),
+      proxy === null || (minor ?? 0) >= to ? farthest : Math.min(farthest, proxy + maxSkewOf(proxy)),
     to,
   );
 }

@@ -27,8 +27,8 @@ import {
   surchargeSentence,
   surchargeWords,
   tagsOf,
+  upgradeToSupportWords,
   verdictWords,
-  wayBack,
 } from "./fleet-wording";
 
 /** Scripts read these by position: new columns go at the end. */
@@ -94,7 +94,7 @@ const REPORT_COLUMNS: Readonly<Record<string, (row: FleetRow) => Text>> = {
     const [counted, other] = supportWords(row);
     return withAside([badge(counted, SUPPORT_TONES[row.support]), other]);
   },
-  "Back to support": (row) => withAside(wayBack(row)),
+  "Back to support": (row) => withAside(upgradeToSupportWords(row)),
   Surcharge: (row) => withAside(surchargeWords(row)),
   "Next upgrade": nextUpgrade,
 };

@@ -126,7 +126,7 @@ export function groupTotals(rows: readonly FleetRow[]): string {
 }
 
 /** The release to reach, and then what that takes. */
-export function wayBack({ supportedMinor, hopsToSupport, drainsToSupport }: FleetRow): [string, string?] {
+export function upgradeToSupportWords({ supportedMinor, hopsToSupport, drainsToSupport }: FleetRow): [string, string?] {
   if (hopsToSupport === null) return ["not known"];
   if (hopsToSupport === 0) return ["none needed"];
   return [`to ${supportedMinor}`, `${plural(hopsToSupport, "upgrade")}, ${plural(drainsToSupport ?? 0, "drain")}`];

@@ -79,7 +79,8 @@ export function progressOf(
     pools,
     done: sum(({ done }) => done),
     total: sum(({ total }) => total),
-    estimate: estimateOf(seenArrivals(reached, key, samples), left, now) ?? estimateOf(births(reached), left, now),
+    estimate:
+      estimateOf(seenArrivals(reached, key, samples), left, now) ?? estimateOf(arrivalsByCreation(reached), left, now),
   };
 }
 
@@ -92,7 +93,7 @@ function seenArrivals(reached: readonly ClusterNode[], key: RolledKey, samples: 
 }
 
 /** Where nodes are replaced, their creation times give the pace even if nothing was recorded. */
-function births(reached: readonly ClusterNode[]): Arrival[] {
+function arrivalsByCreation(reached: readonly ClusterNode[]): Arrival[] {
   // Nodes that were made within the same minute are one batch.
   const batches = groupBy(reached, ({ createdAt }) => Math.floor(Date.parse(createdAt ?? "") / 60_000));
   return [...batches].map(([minute, nodes]) => ({ at: minute * 60_000, nodes: nodes.length }));

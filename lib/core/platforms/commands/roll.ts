@@ -8,7 +8,7 @@ import type { PlanContext, Recipe, Script } from "@/lib/core/model/playbook";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { packageManagerOf } from "./packages";
 import { indent, kubectl, readBootId, readNode, showNodes, waitUntil } from "./script";
-import { isBelow, overreach, selectPool } from "./selection";
+import { extraNodesComment, isBelow, selectPool } from "./selection";
 import { DEFINE_ON_NODE, onNode, proveMachine } from "./ssh";
 
 const MOST_NAMED = 12;
@@ -154,5 +154,5 @@ function listNodes(move: NodeMove, context: PlanContext, replaces: boolean): str
   if (release?.build || !nodes.every((node) => isBelow(node, move))) return nameNodes(nodes);
   const lacksPatch = release ? ` || version[2] == ${to} && version[3] + 0 < ${release.patch}` : "";
   const below = `{ split($5, version, ".") } version[1] == "v1" && (version[2] < ${to}${lacksPatch}) `;
-  return [...overreach(move, pool.nodes), ...lookUpNodes(pool.selector, context, below)];
+  return [...extraNodesComment(move, pool.nodes), ...lookUpNodes(pool.selector, context, below)];
 }

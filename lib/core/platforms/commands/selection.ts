@@ -34,7 +34,7 @@ export function isBelow({ kubelet }: ClusterNode, { to, release }: Destination):
 }
 
 /** A shell comment for when a command that looks up its nodes would move more nodes than the step lists. */
-export function overreach(move: NodeMove, taken: readonly ClusterNode[]): string[] {
+export function extraNodesComment(move: NodeMove, taken: readonly ClusterNode[]): string[] {
   const listed = new Set(move.nodes.map((node) => node.name));
   const others = taken.filter((node) => !listed.has(node.name) && isBelow(node, move));
   if (others.length === 0) return [];

@@ -4,7 +4,7 @@ import { lackOf } from "@/lib/core/model/evidence";
 import type { NewFinding } from "@/lib/core/model/finding";
 import { verifiedMinor } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { reachOf, skewOf, UPSTREAM_POLICY } from "@/lib/core/model/skew";
+import { maxSkewOf, skewOf, UPSTREAM_POLICY } from "@/lib/core/model/skew";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import type { Gap, Rule, RuleContext } from "../rule";
 import { kubeProxyElsewhere } from "./kube-proxy-elsewhere";
@@ -46,7 +46,7 @@ export const kubeProxySkew: Rule<"componentPods" | "pods"> = {
 function kubeletFindings(proxy: Minor, nodes: readonly ClusterNode[], { cluster, target }: RuleContext): NewFinding[] {
   // A kube-proxy outside the window is one cause, and has its finding already.
   if (skewOf(proxy, cluster.window) === "too-old") return [];
-  const reach = reachOf(proxy);
+  const reach = maxSkewOf(proxy);
   return [...groupBy(nodes, (node) => node.kubelet.minor)].flatMap(([kubelet, apart]): NewFinding[] => {
     if (kubelet === null || Math.abs(kubelet - proxy) <= reach) return [];
     return [

@@ -7,7 +7,7 @@ import { CORDON, toleratesTaint } from "@/lib/core/model/placement";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import type { Rule, RuleContext } from "../rule";
 import { drainerOf, gracePeriodOf } from "./drainers";
-import { isEvictedByDrain, isKarpenters, NO_DRAINS, nodesOf } from "./drains";
+import { isEvictedByDrain, isKarpenterNode, NO_DRAINS, nodesOf } from "./drains";
 import { goDuration } from "./go-duration";
 import { stuckPods } from "./stuck-pods";
 
@@ -42,7 +42,7 @@ export const drainCaution: Rule<"pods" | "nodeClaims"> = {
 
 function pinnedNodes({ drained }: RuleContext): NewFinding[] {
   const nodes = [...drained.values()].filter(
-    (node) => node.annotations[DO_NOT_DISRUPT] === "true" && isKarpenters(node),
+    (node) => node.annotations[DO_NOT_DISRUPT] === "true" && isKarpenterNode(node),
   );
   if (nodes.length === 0) return [];
   return [
@@ -61,7 +61,7 @@ function pinnedNodes({ drained }: RuleContext): NewFinding[] {
 
 function pinnedPods(pods: readonly Pod[], context: RuleContext<"nodeClaims">): NewFinding[] {
   const { drained, now } = context;
-  const pinned = pods.filter((pod) => isPinned(pod, now) && isKarpenters(drained.get(pod.nodeName ?? "")));
+  const pinned = pods.filter((pod) => isPinned(pod, now) && isKarpenterNode(drained.get(pod.nodeName ?? "")));
   return [...groupBy(pinned, workloadOf)].map(([workload, members]): NewFinding => {
     const annotated = `Pods of ${workload} are annotated ${DO_NOT_DISRUPT}`;
     const common = {

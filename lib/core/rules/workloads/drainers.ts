@@ -4,7 +4,7 @@ import type { NodeClaim } from "@/lib/core/evidence/kinds/karpenter";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { upgradeOf } from "@/lib/core/model/node-upgrade";
 import type { RuleContext } from "../rule";
-import { isKarpenters } from "./drains";
+import { isKarpenterNode } from "./drains";
 
 /** `kubectl` is the plan's own drain. A `provider` rolls a whole pool. Both cordon a node first, and Karpenter never does. */
 export type Drainer = "kubectl" | "provider" | "karpenter";
@@ -13,7 +13,7 @@ export type Drainer = "kubectl" | "provider" | "karpenter";
 export function drainerOf(pod: Pod, { cluster, drained }: Pick<RuleContext, "cluster" | "drained">): Drainer | null {
   const node = drained.get(pod.nodeName ?? "");
   if (!node) return null;
-  if (isKarpenters(node)) return "karpenter";
+  if (isKarpenterNode(node)) return "karpenter";
   return upgradeOf(node, cluster).wholePool ? "provider" : "kubectl";
 }
 

@@ -30,7 +30,7 @@ export function qualifiedName({ namespace, name }: { namespace: string; name: st
 }
 
 /** Karpenter, or something built on it, replaces the node. */
-export function isKarpenters(node: ClusterNode | undefined): boolean {
+export function isKarpenterNode(node: ClusterNode | undefined): boolean {
   return node?.manager?.replacesOnDrift === true;
 }
 

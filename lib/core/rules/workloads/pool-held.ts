@@ -8,7 +8,7 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { HOLD_NODES } from "@/lib/core/platforms/karpenter/drift";
 import { scaled } from "@/lib/core/rehearsal/eviction";
 import { notApplicable, type Rule, type RuleContext } from "../rule";
-import { isJoining, isKarpenters } from "./drains";
+import { isJoining, isKarpenterNode } from "./drains";
 import { hasSpareNode, limitsToRaise } from "./pool-limits";
 import { coverTheWeek, isValidSchedule } from "./weekly-schedule";
 
@@ -22,8 +22,8 @@ export const poolHeld: Rule<"nodePools" | "pods"> = {
   flagsNodes: false,
   check(context) {
     const { cluster, drained, read, now } = context;
-    const pools = groupBy(cluster.realNodes.filter(isKarpenters), ({ providerPool }) => providerPool);
-    if (![...drained.values()].some(isKarpenters)) return notApplicable("The plan replaces no node of Karpenter's.");
+    const pools = groupBy(cluster.realNodes.filter(isKarpenterNode), ({ providerPool }) => providerPool);
+    if (![...drained.values()].some(isKarpenterNode)) return notApplicable("The plan replaces no node of Karpenter's.");
     const findings = read("nodePools").items.flatMap((pool): NewFinding[] => {
       const members = pools.get(pool.name) ?? [];
       const nodes = members.filter(({ name }) => drained.has(name));

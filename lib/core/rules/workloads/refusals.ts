@@ -7,7 +7,7 @@ import { toleratesTaint } from "@/lib/core/model/placement";
 import { budgetLookup, evictionRefusal, type Refusal } from "@/lib/core/rehearsal/eviction";
 import { isLive } from "@/lib/core/rehearsal/pods";
 import type { RuleContext } from "../rule";
-import { isEvictedByDrain, isKarpenters } from "./drains";
+import { isEvictedByDrain, isKarpenterNode } from "./drains";
 
 const KARPENTER_TAINT: Taint = { key: "karpenter.sh/disrupted", effect: "NoSchedule" };
 
@@ -32,7 +32,7 @@ export function refusalsOf(
   for (const pod of pods) {
     const matching = budgetsOf(pod);
     if (!matching[0]) continue;
-    const refusal = isKarpenters(drained.get(pod.nodeName ?? ""))
+    const refusal = isKarpenterNode(drained.get(pod.nodeName ?? ""))
       ? karpenterRefusal(pod, matching)
       : isEvictedByDrain(pod, drained) && evictionRefusal(pod, matching);
     if (refusal === "several-budgets") contested.push(pod);

@@ -11,7 +11,7 @@ import { isLocal } from "@/lib/core/rehearsal/filters/volume-binding";
 import type { RehearsalInput } from "@/lib/core/rehearsal/input";
 import { volumeLookup } from "@/lib/core/rehearsal/pod-classes";
 import type { RuleContext } from "../../rule";
-import { isEvictedByDrain, isKarpenters, nodesOf } from "../drains";
+import { isEvictedByDrain, isKarpenterNode, nodesOf } from "../drains";
 
 /** Volumes on the disks of nodes that are thrown away. */
 export function dataLosses(input: RehearsalInput, context: RuleContext): NewFinding[] {
@@ -43,7 +43,7 @@ export function volumesInLoneZones(input: RehearsalInput, context: RuleContext):
   const mayLoseZone = (node: ClusterNode): boolean =>
     node.zone !== null &&
     node.pool !== null &&
-    !isKarpenters(node) &&
+    !isKarpenterNode(node) &&
     !upgradeOf(node, cluster).keepsZone &&
     (zoneCounts.get(node.pool) ?? 0) > 1 &&
     (byZone.get(node.zone)?.length ?? 0) === 1;
