@@ -18,7 +18,7 @@ import { AdvisoryTable } from "./advisory-table";
 import { ExposureChart } from "./exposure-chart";
 import { ExposureTable } from "./exposure-table";
 
-/** Events refresh it too, but a deadline passes without one. */
+/** Server events also refresh the screen, but no event is sent when a deadline passes. */
 const REFRESH_MS = 60_000;
 const ROUTE = "/api/v1/advisories";
 

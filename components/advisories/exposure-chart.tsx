@@ -50,7 +50,7 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
         <Tooltip {...TOOLTIP} labelFormatter={(at) => formatInstant(Number(at))} />
         <Area {...STACKED} dataKey="exposed" name={EXPOSED.name} fill={EXPOSED.colour} fillOpacity={0.8} />
         <Area {...STACKED} dataKey="unsure" name={UNSURE.name} fill="url(#unsure)" fillOpacity={1} />
-        {/* The last step has no width, and a roll of today would not show without this. */}
+        {/* The chart's last step has no width, so this dot is all that shows a change made today. */}
         <ReferenceDot x={last} y={series.at(-1)?.exposed} r={4} fill={EXPOSED.colour} stroke="var(--ink)" />
         {due !== null && (
           <ReferenceLine

@@ -13,7 +13,7 @@ export function serverLost(): Problem {
 
 /** Reads one of the server's answers, or whatever a proxy sent in its place. */
 export function readAnswer<T>(status: number, text: string): T {
-  // Reloading leads through the sign-in page and back.
+  // The session has ended. A reload goes to the sign-in page, and then comes back here.
   if (status === 401) location.reload();
   let body: unknown;
   try {
@@ -48,7 +48,7 @@ export async function request<T>(url: string, init?: RequestInit): Promise<T> {
   init?.signal?.addEventListener("abort", () => reading.abort());
   const headers = { Accept: "application/json" };
   const [status, text] = await fetch(url, { ...init, signal: reading.signal, headers, redirect: "manual" })
-    // Only a sign-in proxy redirects these, once its session has ended.
+    // Only a sign-in proxy redirects these requests, once its session has ended. So a redirect counts as a 401.
     .then(
       async (response) => [response.type === "opaqueredirect" ? 401 : response.status, await response.text()] as const,
     )
@@ -60,13 +60,13 @@ export async function request<T>(url: string, init?: RequestInit): Promise<T> {
 interface ScreenOptions {
   enabled?: boolean;
   refetchInterval?: number;
-  /** The clusters that the screen is about, where parameters can name the same ones in several ways. */
+  /** The clusters that the screen is about. Give it where different parameters can name the same clusters. */
   about?: readonly string[];
 }
 
 export interface Answer<T> {
   data: T | undefined;
-  /** `data` answers an earlier question. */
+  /** `data` is the answer to earlier parameters, and the new answer has not come yet. */
   isPrevious: boolean;
   /** The parameters that `data` answers. */
   answered: string | undefined;
@@ -75,7 +75,9 @@ export interface Answer<T> {
   refetch(): Promise<unknown>;
 }
 
-/** A screen's data. While the next loads, or fails to, the last stays up, unless that was about other clusters. */
+/**
+ * A screen's data. The last answer stays on screen while the next loads or fails, unless it was about other clusters.
+ */
 export function useScreenData<Name extends Screen>(
   screen: Name,
   parameters: URLSearchParams,

@@ -13,9 +13,9 @@ export interface FleetState {
   lost: boolean;
   /** The values of the URL's `cluster`. One may stand for many names. */
   named: string[];
-  /** The server knows none of them, as when an import has expired. */
+  /** The server knows none of the named clusters, as when an import has expired. */
   gone: boolean;
-  /** Those clusters or, with none named, those that the server was started on. */
+  /** The named clusters or, if the URL names none, those that the server was started on. */
   scope: ClusterStatus[];
   labelOf(name: string): string;
   /** Whether what is shown of the cluster is known to hold now. */
@@ -63,7 +63,7 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
   );
 }
 
-/** Below this, the clusters in scope are as they stood at a past time. With null they are as they are. */
+/** Makes its children see the clusters in scope as they were at a past time. With null they see the present. */
 export function PastScope({
   past,
   children,

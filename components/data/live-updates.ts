@@ -6,7 +6,9 @@ import type { Screen } from "@/lib/server/routes/table";
 import { refresher } from "./refresher";
 import { followServer } from "./shared-events";
 
-/** The screens that events refresh, each with its shortest pause between two reads. Readiness is costly to judge. */
+/**
+ * The screens that server events refresh, each with its shortest pause between two reads. Costly screens pause longer.
+ */
 const REST_MS: Partial<Record<Screen, number>> = {
   fleet: FLEET_REST_MS,
   inventory: 0,
@@ -29,7 +31,10 @@ export function useLiveUpdates(): Connection {
   return connection;
 }
 
-/** What the last reads of what is on screen say. A refused question, such as a bad filter, says nothing. */
+/**
+ * The state of the connection, judging by the screen's last requests. A refused request, such as a bad filter, is
+ * ignored.
+ */
 function connectionOfReads(client: QueryClient): Connection {
   const reads = client.getQueryCache().findAll({ type: "active" });
   const codes = reads.flatMap(({ state: { error } }) => (isProblem(error) ? error.code : []));
@@ -54,7 +59,7 @@ function keepCurrent(client: QueryClient, report: (connection: Connection) => vo
     report(next);
   };
   const catchUp = (): void => {
-    // A read that was under way during an outage may never end.
+    // Requests are cancelled first, because one that was under way during the outage may never end.
     const attempt: Promise<void> = client
       .cancelQueries()
       .then(() => client.invalidateQueries())

@@ -2,7 +2,7 @@ import type { Query, QueryClient } from "@tanstack/react-query";
 import { isPacked } from "@/lib/core/inventory/cluster-set";
 import type { FleetStatus } from "@/lib/server/screens/fleet-status";
 
-/** A page follows two answers at a time, the fleet's status and its screen's, and each may take this much. */
+/** The bandwidth that refreshing one answer may use. A page refreshes two: the fleet's status and its screen's data. */
 const BYTES_PER_MS = 80;
 
 /** The values of `cluster` that a read was made with. */
@@ -10,7 +10,10 @@ function clustersOf({ queryKey }: Query): string[] {
   return JSON.parse(String(queryKey[1])) as string[];
 }
 
-/** The server spaces out each cluster's events, but not those of a fleet, whose answers are also the largest. */
+/**
+ * A pause that grows with the size of answers about several clusters. The server limits how often each cluster sends
+ * events, but a whole fleet can still send many.
+ */
 function restForSize(client: QueryClient, reads: readonly Query[]): number {
   const [[, status] = []] = client.getQueriesData<FleetStatus>({ queryKey: ["fleet"], type: "active" });
   const isFleet = (status?.clusters.filter(({ state }) => state !== "idle").length ?? 0) > 1;
@@ -22,8 +25,8 @@ function restForSize(client: QueryClient, reads: readonly Query[]): number {
 }
 
 /**
- * Gives a function to call when a cluster, or with null any, has changed. It reads the screen again, one read at a
- * time with at least `restMs` between them, and once more if a change came meanwhile.
+ * Returns a function to call when a cluster has changed (null means any cluster). It reloads the screen's data, one
+ * read at a time and at least `restMs` apart, and reads once more if another change came meanwhile.
  */
 export function refresher(
   client: QueryClient,
@@ -47,7 +50,7 @@ export function refresher(
     if (running) return;
     running = true;
     while (wanted) {
-      // A read already under way may have begun before the change.
+      // A read that is already under way may have begun before the change, so another must follow it.
       wanted = client.isFetching({ queryKey }) > 0;
       await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
       await new Promise((resolve) => setTimeout(resolve, Math.max(restMs, restForSize(client, reads()))));

@@ -5,11 +5,14 @@ import { HEARTBEAT_MS } from "@/lib/server/routes/event-timing";
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 const RECONNECT_MS = 1500;
 
-/** Changes may have been missed before `opened`. `dozed` says that this window has long been hidden, and deaf. */
+/**
+ * Changes may have been missed before `opened`. `dozed` means that this window has been hidden, and so without events,
+ * for a long time.
+ */
 export type ServerEvent = { type: "opened" | "heartbeat" | "lost" | "dozed" } | { type: "changed"; cluster: string };
 
 interface Message {
-  /** When the sender took the stream. Of two windows that hold one, the later keeps it. */
+  /** When the sender opened the stream. If two windows have one open, the one that opened it later keeps it. */
   since: number;
   event: ServerEvent | { type: "taken" } | { type: "released" };
 }
@@ -57,7 +60,8 @@ export function followServer(listener: (event: ServerEvent) => void): () => void
     stream.addEventListener("heartbeat", () => share({ type: "heartbeat" }));
   };
   const release = (): void => {
-    // A window that waits to reconnect has no stream, but the others wait for it all the same.
+    // This is announced even while reconnecting, when there is no stream, because the other windows still wait for this
+    // one.
     if (since > 0) tellOthers({ type: "released" });
     since = 0;
     close();

@@ -1,6 +1,9 @@
 import { useState } from "react";
 
-/** A person's taste, kept in their browser and out of the links that they share. For components that render only there. */
+/**
+ * A preference that is kept in the browser, and so stays out of shared links. Use it only in components that never
+ * render on the server.
+ */
 export function useStoredList(
   key: string,
   fallback: readonly string[],

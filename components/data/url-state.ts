@@ -31,7 +31,10 @@ export function currentUrl(): URLSearchParams {
   return new URLSearchParams(location.search);
 }
 
-/** A parameter's values with this one added or taken off. They are the URL's now, which is ahead of what is drawn. */
+/**
+ * A parameter's values with this one added or removed. It reads the current URL, which can be newer than the last
+ * render.
+ */
 export function toggled(name: string, value: string): string[] {
   const values = currentUrl().getAll(name);
   return values.includes(value) ? values.filter((each) => each !== value) : [...values, value];

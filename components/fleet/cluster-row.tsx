@@ -29,7 +29,7 @@ export const HEADINGS: Record<SortKey, string> = {
 
 interface RowProps {
   row: FleetRow;
-  /** It is read apart from the row, so it may be a moment behind or ahead. */
+  /** The status comes from another request than the row, so it may be a moment older or newer. */
   status: ClusterStatus | undefined;
   today: string;
   outdated: boolean;
@@ -47,7 +47,7 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
             {label}
           </Link>
           {status && (
-            // Nothing on paper is live.
+            // A printed page leaves out the badge that says that the data is live.
             <span
               className={clsx("flex", state === "ready" && status.source === "live" && !outdated && "print:hidden")}
             >
@@ -127,7 +127,7 @@ function Cell({ of, className, children }: { of: SortKey; className?: string; ch
   );
 }
 
-/** A line, and under it a smaller one that breaks neither in a date nor after a number. */
+/** A line with a smaller one under it. The smaller one never wraps inside a date or after a number. */
 function WithAside({ words: [main, aside] }: { words: readonly [string?, string?] }): ReactNode {
   return (
     <>
@@ -168,7 +168,7 @@ function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): Rea
   return (
     <Link prefetch={false} href={hrefOf("/readiness", { cluster })} className="group block">
       <Badge tone={VERDICT_TONES[row.verdict]}>{row.verdict}</Badge>{" "}
-      {/* The badge stands for the sentence's first word. */}
+      {/* The badge replaces the summary's first word. */}
       <span className="group-hover:underline">{summary.replace(/^(Blocked|Ready|Unknown:) /, "")}</span>{" "}
       {judgedAt && (
         <span className="text-xs whitespace-nowrap text-muted">

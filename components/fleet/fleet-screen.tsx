@@ -14,7 +14,9 @@ import { FleetTable } from "./fleet-table";
 import { FleetToolbar } from "./fleet-toolbar";
 import { LinkedHeadline } from "./linked-headline";
 
-/** Verdicts send no events. Asking this often also keeps the server filling them in. */
+/**
+ * The server sends no event for a verdict. Polling this often also tells it to keep judging the clusters that lack one.
+ */
 const POLL_MS = 2000;
 
 export function FleetScreen(): ReactNode {
@@ -48,7 +50,7 @@ export function FleetScreen(): ReactNode {
       >
         <LinkedHeadline text={text} rows={shown} />
       </Headline>
-      {/* These count the whole fleet. Each row that is shown tells of its own trouble. */}
+      {/* These notices are about the whole fleet, so a filter hides them. Each row reports its own cluster's problems. */}
       {filter === null && <ClusterNotices clusters={[]} />}
       <FleetToolbar rows={rows} shown={shown} today={today} outdated={outdated} />
       <FleetTable rows={shown} today={today} outdated={outdated} />

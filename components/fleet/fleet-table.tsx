@@ -21,7 +21,7 @@ const WIDTHS: Record<SortKey, string> = {
 interface TableProps {
   rows: readonly FleetRow[];
   today: string;
-  /** The page may have missed changes, so no "ready" stands. */
+  /** The page may have missed changes, so no cluster may be shown as ready. */
   outdated: boolean;
 }
 

@@ -104,7 +104,9 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
   );
 }
 
-/** The URL is drawn a moment after each key, so the box follows it only while nobody is typing. */
+/**
+ * The URL changes a moment after each keystroke, so the box takes its text from the URL only while nobody is typing.
+ */
 function SearchBox({ text }: { text: string }): ReactNode {
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => {

@@ -18,7 +18,7 @@ export function LinkedHeadline({ text, rows }: { text: string; rows: readonly Fl
 
 function ConcernLink({ id, phrase }: { id: string; phrase: string }): ReactNode {
   const url = useUrl();
-  // The count is of the rows that are shown, so it narrows the filters that there are.
+  // The count is of the filtered rows, so its link adds to the current filters instead of replacing them.
   const changes = { only: unique([...url.getAll("only"), id]) };
   const href = `?${withChanges(url, changes)}`;
   const follow = (event: MouseEvent): void => {

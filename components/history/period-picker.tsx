@@ -8,7 +8,7 @@ import { dayOf, formatTime } from "@/lib/core/history/time";
 
 const PRESETS = { "24 hours": 1, "7 days": 7, "30 days": 30, All: Number.POSITIVE_INFINITY };
 
-/** A preset writes the time at which it starts, so that its link starts there tomorrow too. */
+/** A preset such as "last 7 days" puts its start time in the URL, so that the link shows the same start tomorrow. */
 export function PeriodPicker({ held, period }: { held: Period | undefined; period: Period | undefined }): ReactNode {
   const url = useUrl();
   const now = useFleet().status?.now ?? 0;

@@ -25,7 +25,7 @@ interface Props {
   by: TalliedKey;
   /** Left out where the screen has that choice elsewhere. */
   onBy?(by: TalliedKey): void;
-  /** A bar was clicked. The period is from the recorded instant before it to its own. */
+  /** Called when a bar is clicked, with the period between the previous recorded time and that bar's time. */
   onBar?(period: Period): void;
 }
 
@@ -110,7 +110,7 @@ export function VersionsOverTime({
   );
 }
 
-/** One that is shorter than a bar does not show in the chart, so all are listed. */
+/** Lists the periods that were not recorded, since one that is shorter than a bar does not show in the chart. */
 function Unrecorded({ periods }: { periods: readonly Period[] }): ReactNode {
   return (
     <details className="text-xs text-muted">

@@ -8,7 +8,10 @@ import { Part } from "./part";
 
 type CausePart = "forPeople" | "forPlan" | "warnings" | "info";
 
-/** Above the plan, the repeats of one cause must not push the next cause off the screen. */
+/**
+ * How many findings of one cause are shown at first. Few are shown above the plan, so that one cause cannot push the
+ * next off the screen.
+ */
 const MOST_SHOWN: Record<CausePart, number> = { forPeople: 3, forPlan: 2, warnings: 30, info: 5 };
 
 interface CausesProps {
@@ -37,7 +40,7 @@ function CauseRow({ part, cause, context }: Omit<CausesProps, "causes"> & { caus
   return (
     <div className="grid items-start gap-x-4 gap-y-1 border-t py-2 text-[13px] last:pb-0 md:grid-cols-[17rem_minmax(0,1fr)] print:grid-cols-[11rem_minmax(0,1fr)]">
       <h3 className="flex items-start gap-2 font-semibold print:flex-col print:gap-0">
-        {/* What the plan clears needs nobody, so it does not get the colour of an alarm. */}
+        {/* Nobody has to act on what the plan clears, so it gets a neutral colour. */}
         <Badge tone={part === "forPlan" ? "neutral" : SEVERITY_TONES[severity]}>{severity}</Badge>{" "}
         <span className="min-w-0 leading-5 wrap-anywhere">
           {title}{" "}

@@ -21,7 +21,7 @@ interface FindingItemProps {
   context: FindingContext;
   /** Leaves out the fix, for a finding that the plan clears. */
   brief: boolean;
-  /** It shows only on paper. */
+  /** It is hidden on screen, and shown in print. */
   folded: boolean;
 }
 

@@ -54,7 +54,7 @@ export function RollMenu({ pools }: { pools: readonly string[] }): ReactNode {
   const rolled = useUrl().getAll("roll");
   const everyPool = rolled.includes(ALL_POOLS);
   const choose = (roll: string[]): void =>
-    // Someone who has picked no version means a roll alone, and not the next minor too.
+    // Choosing pools without a version asks for a roll alone. The default target, the next minor, would add an upgrade.
     changeUrl({ roll, target: currentUrl().get("target") ?? "current" });
   const face = rolled.length === 0 ? "Roll pools" : `Roll ${everyPool ? "every pool" : listOf(rolled, 2)}`;
   return (

@@ -24,7 +24,7 @@ export function MissingEvidence({ readiness, outline }: { readiness: Readiness; 
             <p className="text-muted">{how}</p>
           </li>
         ))}
-        {/* The outline opens with these requests, each as one long sentence. */}
+        {/* The outline's first entries repeat the requests above, so only the rest are listed here. */}
         {outline.missing.slice(requests.length).map((reason) => (
           <li key={reason}>{reason}</li>
         ))}

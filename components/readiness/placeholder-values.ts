@@ -2,7 +2,7 @@ import { useState } from "react";
 
 export type Values = ReadonlyMap<string, string>;
 
-/** Outlives the screen, so that a look at a finding's nodes does not empty the form. */
+/** Kept outside the component, so that a visit to a finding's nodes does not empty the form. */
 const BY_CLUSTER = new Map<string, Values>();
 const NONE: Values = new Map();
 

@@ -20,7 +20,8 @@ export function PlanPicture({
 }): ReactNode {
   const columns = hopsOf(readiness);
   if (columns.length === 0) return null;
-  // A provider rolls its own pools, which the user's pool labels may call otherwise.
+  // A step can name a provider's pool, which the user's pool labels may call something else, so both sets of names get
+  // a row.
   const minorsOf = new Map(pools.map(({ pool, minors }) => [pool, minors]));
   const groups = unique([
     ...minorsOf.keys(),

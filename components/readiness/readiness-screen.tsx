@@ -28,7 +28,7 @@ import { SupportTimeline } from "./support-timeline";
 import { TargetPicker } from "./target-picker";
 import { VerdictHeadline } from "./verdict";
 
-/** Budgets and pods send no events, so a verdict left on screen is asked for again as their read expires. */
+/** Budgets and pods send no events, so the screen asks again just after the server's read of them has expired. */
 const REREAD_MS = 62_000;
 
 export function ReadinessScreen(): ReactNode {
@@ -60,7 +60,7 @@ export function ReadinessScreen(): ReactNode {
   }
   const readiness = filledIn(forOwner(data.readiness, url.get("owner")), values);
   const outdated = !isCurrent(cluster) || error !== null;
-  // Files are made from what the screen shows, so there are none while it shows no verdict that stands.
+  // Downloads are made from what the screen shows, so they are off while it has no valid verdict.
   const stands = !waiting && !(outdated && readiness.verdict === "ready");
   // A value with a fault is left out of the commands, so a file would not hold what its user typed.
   const hasFault = readiness.placeholders.some(
@@ -151,7 +151,7 @@ export function ReadinessScreen(): ReactNode {
   );
 }
 
-/** Paper is read on another day, so there the time has its date. */
+/** The printed time has its date too, since a printout may be read on another day. */
 function ReadAt({ time }: { time: string }): ReactNode {
   return (
     <span>
@@ -178,7 +178,10 @@ function Switch({ name, children }: { name: string; children: ReactNode }): Reac
   );
 }
 
-/** True once a read has taken so long that the last verdict should not stand. It then asks for the read's progress. */
+/**
+ * True once a read has taken so long that the last verdict should be hidden. From then on it polls for the read's
+ * progress.
+ */
 function useSlowRead(reading: boolean): boolean {
   const client = useQueryClient();
   const [slow, setSlow] = useState(false);

@@ -13,7 +13,7 @@ interface VerdictProps {
   readiness: Readiness;
   outline: Outline;
   cluster: ClusterStatus;
-  /** The page may have missed changes. The server says so itself once it can, and until then "ready" must not stand. */
+  /** The page may have missed changes, so it must not show "ready" until the server answers again. */
   outdated: boolean;
   waiting: boolean;
   /** The name for the report's files, or null while there is nothing to save. */

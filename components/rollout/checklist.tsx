@@ -16,7 +16,7 @@ const LOOKS: Record<CheckResult["state"], Look> = {
   unknown: ["confirm", "Unknown"],
   skipped: ["neutral", "Skipped"],
 };
-/** Versions that are still on their way are no alarm. */
+/** Versions that have not reached the target yet are normal during an upgrade, so they do not look like a failure. */
 const NOT_YET: Look = ["info", "Not yet"];
 const MOST_ISSUES = 3;
 

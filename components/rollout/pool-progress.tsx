@@ -109,7 +109,7 @@ export function PoolProgress({
   );
 }
 
-/** For the nodes that are left or, once none is, for the pool's next roll. */
+/** The expected time for the nodes that are left or, if none is left, for the pool's next roll. */
 function ExpectedTime({ pace, pool: { done, total } }: { pace: RollPace | undefined; pool: Pool }): ReactNode {
   if (!pace) return null;
   const nodes = total - done || total;

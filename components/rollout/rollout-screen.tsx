@@ -35,11 +35,12 @@ export function RolloutScreen(): ReactNode {
   });
   if (!data || !cluster) return <NoData clusters={cluster ? [cluster] : []} error={error} />;
 
-  // Everything is worded by `data.follow`, since the last answer stays up while the next one fails to come.
+  // The wording uses `data.follow` and not the URL, since the last answer stays on screen when the next one fails.
   const { verification, progress, now } = data;
   const isSure = isCertain(cluster) && !error;
   const isFinished = verification.verdict === "done";
-  // Nodes come and go from that list all through a healthy rollout, which would push the checks up and down.
+  // The nodes that are out of service go above the checks only if one is stuck. In a healthy rollout that list keeps
+  // changing, and would move the checks up and down.
   const isStuck = verification.outOfService.some(({ stuck }) => stuck);
   const outOfService = <OutOfService verification={verification} now={now} />;
   const report = <BeforeAndAfter screen={data} label={cluster.label} />;

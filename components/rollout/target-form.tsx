@@ -6,7 +6,7 @@ import { formatMoment } from "@/lib/core/report/verification";
 import type { RolloutScreen } from "@/lib/server/screens/rollout-screen";
 import { ChangeError, useRolloutChange } from "./use-rollout-change";
 
-/** Give it a key that changes with what is set, so that it starts from that again. */
+/** Give this component a `key` that changes with the saved target, so that the form resets to it. */
 export function TargetForm({ cluster, screen }: { cluster: string; screen: RolloutScreen }): ReactNode {
   const { mutate, error, isPending } = useRolloutChange(cluster);
   const { set, verification, poolNames } = screen;

@@ -2,7 +2,10 @@ import type { ReactNode } from "react";
 
 const KEPT_CHARACTERS = 10;
 
-/** Names differ at the end of their host part. So a domain is cut first, and then the middle of what is left. */
+/**
+ * Node names differ at the end of the host part. So when space is short the domain is cut first, and then the middle of
+ * the host.
+ */
 export function LongName({ name }: { name: string }): ReactNode {
   const domain = /\.(?:[a-z][\w-]*\.)*[a-z]+$/.exec(name)?.[0] ?? "";
   const host = name.slice(0, name.length - domain.length);

@@ -42,7 +42,7 @@ export function TimeField({ label, value, min = "2000-01-01", max, onValue }: Ti
 
 type ValidInputProps = InputHTMLAttributes<HTMLInputElement> & { onValid(value: string): void };
 
-/** It passes a value on only once that is whole and within its limits, since typing goes through many that are not. */
+/** It passes a value on only once it is complete and within its limits, since a half-typed date is neither. */
 function ValidInput({ value, onValid, ...attributes }: ValidInputProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   return (

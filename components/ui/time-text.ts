@@ -1,7 +1,7 @@
-// Between a time as the routes take it, and the two inputs that show it.
+// Converts between a time as the routes take it and the two inputs that show it.
 import { isoOf, momentOf } from "@/lib/core/history/time";
 
-/** Both are in UTC. `time` is empty for a date, and both are for text that is no time. */
+/** Both parts are in UTC. `time` is empty for a plain date, and both are empty for text that is not a time. */
 export function dayAndTimeIn(text: string): { day: string; time: string } {
   const moment = momentOf(text, Date.now());
   if (!moment) return { day: "", time: "" };

@@ -5,7 +5,10 @@ import type { Tone } from "@/lib/core/report/document/model";
 export { SEVERITY_TONES, SUPPORT_TONES, VERDICT_TONES } from "@/lib/core/report/tones";
 export type { Tone };
 
-/** Set as `data-tone`, a tone colours `text-tone` and `bg-tone-fill` within. It never stands without a word or its icon. */
+/**
+ * The icon of each tone. A tone is always shown with a word or its icon, never by colour alone. Setting `data-tone` on
+ * an element colours `text-tone` and `bg-tone-fill` inside it.
+ */
 export const TONE_ICONS: Record<Tone, LucideIcon> = {
   good: CircleCheck,
   info: Info,

@@ -12,7 +12,8 @@ function fail(error: unknown): never {
 
 process.on("uncaughtException", fail);
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as head has seen enough; the exit code still tells the verdict.
+  // EPIPE means that a reader such as head has closed the pipe. That is no failure, and the exit code still gives the
+  // verdict.
   if (error.code !== "EPIPE") fail(error);
 });
 

@@ -28,7 +28,7 @@ export async function openFiles(
   };
 }
 
-/** What a cluster is called whose files do not name it. */
+/** The name of a cluster whose files do not name it. */
 export function nameOfUnnamed([first = "-"]: readonly string[]): string {
   return first === "-" ? "stdin" : basename(resolve(first));
 }

@@ -13,12 +13,15 @@ import { openHistoryOf } from "./open-history";
 import { noKubeconfig, openSources, type Sources } from "./open-sources";
 import type { SharedOptions } from "./options";
 
-/** The past is often asked about while a cluster is down, so the cluster gets little time to say which it is. */
+/** History is often asked about while a cluster is down, so the wait for the cluster to identify itself is short. */
 const IDENTIFY_MS = 5000;
 
 type OpenedPast = Pick<ClusterSource, "name" | "kind"> & { readonly past: Past };
 
-/** The history of each cluster that the source flags choose. `moment` tells apart retired clusters of one name. */
+/**
+ * The history of each cluster that the source flags choose. `moment` picks between retired clusters that had the same
+ * name.
+ */
 export async function openPasts(options: SharedOptions, criteria: Criteria, moment?: Moment): Promise<OpenedPast[]> {
   if (options.filename) {
     throw new Problem(

@@ -19,9 +19,11 @@ export interface Sources {
   readonly others: readonly ClusterSource[];
 }
 
-// Each kind of source is imported only when it is used, which keeps the command's start quick.
 
-/** Null when no flag names a source and kubectl would find none either. */
+/**
+ * Null when no flag names a source and kubectl would find none either. Each kind of source is imported only when it is
+ * used, so that the command starts quickly.
+ */
 export async function openSources(options: SharedOptions, { lifecycle, clusters }: Criteria): Promise<Sources | null> {
   if (options.filename) return (await import("./open-files")).openFiles(options.filename, options);
   if (options.controlPlane !== undefined) {

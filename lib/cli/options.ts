@@ -37,7 +37,7 @@ export function flagParser<T>(parse: (text: string) => T): (text: string) => T {
   };
 }
 
-/** An unset shell variable must not pass for every owner. */
+/** Refuses an empty name, so that an unset shell variable does not select every owner. */
 export function ownerName(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("Give the owner's name.");
   return text.trim();

@@ -9,8 +9,9 @@ import { arrivalsIn } from "./database/nodes";
 import { periodsOf } from "./database/periods";
 
 /**
- * Adds to the changes of nodes and of the API server when each took place. One that was first seen as a recorded
- * period began happened at some unknown time before. Add-ons and findings are only sampled, so they get no time either.
+ * Adds the time of each change to a node or to the API server. A change that was first seen at the start of a recorded
+ * period gets no time, since it happened at some point before. Nor do add-ons and findings, which are read only now and
+ * then.
  */
 export function withTimes(database: Database, cluster: number, changes: readonly Change[], span: Period): Change[] {
   const periods = periodsOf(database, cluster);

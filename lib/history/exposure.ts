@@ -71,7 +71,10 @@ async function historyOf(
   return carriedToPresent(assessment, { periods: past.periods(), nodes: batches.flat() });
 }
 
-/** What it does not show cannot be compared, so an advisory that does not affect this affects no such node. */
+/**
+ * Software of which only the nodeInfo is known. Everything else counts as unknown, so an advisory that rules this out
+ * rules out every node with this nodeInfo.
+ */
 function softwareWithOnly(nodeInfo: NodeInfo): Software {
   const node = nodeOf(stateWithOnly(nodeInfo).node);
   const traits = { ...traitsOf(node), nodeImage: "", imageDate: "" };

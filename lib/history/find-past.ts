@@ -6,7 +6,9 @@ import type { HistoryStore } from "./database/store";
 import { namesakesHint, storedAs } from "./names";
 import { NOT_RECORDED, Past } from "./past";
 
-/** The history of the cluster that a context leads to. Without a capture to show which that is, its name must do. */
+/**
+ * The history of the cluster that a context points to. Without a capture to identify that cluster, it is found by name.
+ */
 export function pastOfContext(store: HistoryStore, name: string, capture: Capture | null, moment?: Moment): Past {
   if (capture) return new Past(store, store.identify(name, capture) ?? NOT_RECORDED, name);
   return pastCalled(store, name, moment, [`${name} cannot be read now, so its history was found by its name.`]);

@@ -12,7 +12,10 @@ interface Context {
   readonly id: number | null | undefined;
 }
 
-/** Gives each stored cluster the name that leads to it: its context's, else its own, else its own with a number. */
+/**
+ * Gives each stored cluster a name by which it can be asked for: its context's name, else its stored name, else that
+ * name with a number.
+ */
 export function listingOf(
   stored: readonly StoredCluster[],
   contexts: readonly Context[],

@@ -67,7 +67,7 @@ export class Past {
       const periods = this.periods();
       const instant = moment ? heldInstant(periods, moment) : (periods.at(-1)?.until ?? null);
       if (instant !== null) return instant;
-      // A server vouches for the last few seconds only when it next extends its period.
+      // The last few seconds are recorded only when a running server next extends its period, so wait for that.
       const isAhead = asked.earliest <= now && asked.earliest > (periods.at(-1)?.until ?? now);
       const mayCome = isAhead && this.store.read((database) => isBeingRecorded(database, this.id, Date.now()));
       if (!mayCome) throw this.notHeld(asked);
@@ -75,7 +75,7 @@ export class Past {
     }
   }
 
-  /** Says what is held in place of a moment that is not. */
+  /** The error for a time that history does not hold. It says which times history does hold. */
   notHeld(moment: Moment): Problem {
     const { code, message, hint, status } = notHeld(this.name, this.periods(), moment);
     const others = this.store.clusters().filter(({ id, names }) => id !== this.id && names.includes(this.name));
@@ -204,7 +204,10 @@ export class Past {
     this.store.write((database) => keep(database, this.id, key, value));
   }
 
-  /** History begins before the pods are first read. What that read found is then the best start that there is. */
+  /**
+   * History begins before the pods are first read. So a side from before that read takes its add-ons and findings from
+   * that read.
+   */
   private withFirstReads(side: Side, until: number): { side: Side; notes: string[] } {
     const notes: string[] = [];
     const firstRead = <Kind extends keyof Facts>(kind: Kind, what: string): Dated<Facts[Kind]> | null => {
@@ -217,7 +220,10 @@ export class Past {
     return { side: { ...side, addons, upgrade: side.upgrade ?? firstRead("upgrade", "Findings") }, notes };
   }
 
-  /** What was last read by then. What was read before an unproven start may be of another cluster. */
+  /**
+   * The last value that was read by this time. One from before a period with `isUnproven` is ignored, since it may be
+   * of another cluster.
+   */
   private factAt<Kind extends keyof Facts>(kind: Kind, at: number): Dated<Facts[Kind]> | null {
     const since = unprovenStartsBetween(this.periods(), 0, at).at(-1) ?? 0;
     const fact = this.store.read((database) => factAt(database, this.id, kind, at));

@@ -35,7 +35,10 @@ export function addFacts(store: HistoryStore, { cluster, at }: RecordedInstant, 
   });
 }
 
-/** The time to ask for. One to the second stands for the first recorded instant in it, which may be an earlier one. */
+/**
+ * The time by which to ask for this instant. It has milliseconds only if the whole second would select an earlier
+ * instant.
+ */
 export function timeToAskFor(store: HistoryStore, { cluster, at }: RecordedInstant): string {
   const second = wholeSecondOf(at);
   const periods = store.read((database) => periodsOf(database, cluster));
@@ -43,8 +46,8 @@ export function timeToAskFor(store: HistoryStore, { cluster, at }: RecordedInsta
 }
 
 /**
- * A server that follows the cluster has its nodes already, and its period must not be broken. But one that was just
- * killed looks the same, so this waits to see the period grow past the present.
+ * If a server is following the cluster, it already records the nodes, and its period must not be broken. A server that
+ * was just killed looks the same, so this waits to see the period grow past the present.
  */
 async function recordedByServer(store: HistoryStore, cluster: number): Promise<RecordedInstant | null> {
   const until = (): number => store.read((database) => recordedUntil(database, cluster));

@@ -47,7 +47,10 @@ export interface RecorderOptions {
 /** Writes what the server already knows to history. It reads nothing from a cluster. */
 export class Recorder {
   private readonly followed = new Map<ClusterStore, Followed>();
-  /** Those that another process or context has taken over, with their ids. They are recorded again once it stops. */
+  /**
+   * Clusters that another process or context is recording now, with their ids. This recorder resumes them once the
+   * other stops.
+   */
   private readonly yielded = new Map<ClusterStore, { id: number; capture: Capture }>();
   private activeAt = Date.now();
   private extendedAt = 0;
@@ -90,7 +93,7 @@ export class Recorder {
     return this.followed.get(cluster)?.recording.cluster ?? this.yielded.get(cluster)?.id;
   }
 
-  /** What a person should know of the dates. Each is shown for a day. */
+  /** Notices about a wrong clock. Each is shown for a day. */
   get notices(): string[] {
     const all = [...this.followed].flatMap(([{ source }, { recording }]) =>
       Date.now() - recording.since < DAY_MS ? recording.notices.map((text) => ({ name: source.name, text })) : [],

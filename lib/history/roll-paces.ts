@@ -5,7 +5,10 @@ import { DAY_MS } from "@/lib/core/common/durations";
 import { type NodeSpan, type RollPace, rollPacesOf } from "@/lib/core/rollout/roll-pace";
 import type { Past } from "./past";
 
-/** The first is long enough to hold a quarterly upgrade. The others are for clusters that replace many nodes. */
+/**
+ * The first is long enough to hold a quarterly upgrade. The shorter ones are used for clusters that replace too many
+ * nodes to read so far back.
+ */
 const LOOK_BACK_DAYS = [120, 40, 10, 2];
 const MOST_NODES = 12_000;
 const SPANS_PER_TURN = 1000;

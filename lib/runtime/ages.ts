@@ -13,19 +13,22 @@ export const MAX_AGE_MS = {
 const MIN_COOLDOWN_MS = 8000;
 const COOLDOWN_FACTOR = 10;
 
-/** By `Date.now()`. */
+/** When a read started and ended, by `Date.now()`. */
 export interface ReadTimes {
   readonly startedAt: number;
   readonly endedAt: number;
 }
 
-/** A read that seems to lie ahead is of unknown age, since the clock has been set back. */
+/** A read that seems to be in the future counts as old, since the clock has been set back and its age is unknown. */
 export function isYoungerThan({ endedAt }: ReadTimes, maxAgeMs: number): boolean {
   const age = Date.now() - endedAt;
   return age >= 0 && age < maxAgeMs;
 }
 
-/** Work that repeats by itself lets a cluster rest after each read of all its pods, and the longer the larger it is. */
+/**
+ * Automatic rereads leave a cluster alone for a while after each read of all its pods. The longer the read took, the
+ * longer the pause.
+ */
 export function isInCooldown(read: ReadTimes): boolean {
   return isYoungerThan(read, Math.max(MIN_COOLDOWN_MS, (read.endedAt - read.startedAt) * COOLDOWN_FACTOR));
 }

@@ -6,15 +6,15 @@ import { idOf } from "./identity";
 import { inTurn } from "./limits";
 import { SharedCache } from "./shared-cache";
 
-/** The Fleet screen asks every few seconds. Once it has stopped for this long, what it queued is called off. */
+/** The Fleet screen polls every few seconds. Once it has stopped for this long, the work that it queued is dropped. */
 const ON_SCREEN_MS = 10_000;
-/** How soon a verdict that an outage or a change of nodes has withdrawn is judged again, with no viewer. */
+/** How often to look for verdicts that an outage or a change of nodes has invalidated, when nobody is viewing them. */
 const ROUND_MS = 60_000;
 const MOST_WAITING = 10_000;
 
 /** One cluster's part in a pass over the fleet. */
 interface Task {
-  /** Tasks of one name that wait for the same cluster are done once. Without a name, it is never shared. */
+  /** Tasks with the same name for the same cluster run only once. A task without a name is never shared. */
   readonly name: string | null;
   readonly kinds: readonly KindName[];
   isDue(): boolean;
@@ -33,7 +33,7 @@ export class Background {
     await Promise.all(clusters.map((cluster) => this.judgeIf(isDue, cluster, again ? null : "verdict", again)));
   }
 
-  /** The same, for a screen that keeps asking. */
+  /** Like `judge`, for a screen that polls. Work that has not started is dropped once the polling stops. */
   async judgeWhileOnScreen(clusters: readonly ClusterStore[]): Promise<void> {
     this.onScreenUntil = Date.now() + ON_SCREEN_MS;
     const isDue = ({ results }: ClusterStore): boolean =>
@@ -41,7 +41,10 @@ export class Background {
     await Promise.all(clusters.map((cluster) => this.judgeIf(isDue, cluster, "verdict on screen")));
   }
 
-  /** Keeps the verdicts of the clusters that answer younger than `maxAgeMs`, one at a time, until `signal` aborts. */
+  /**
+   * Until `signal` aborts, judges each reachable cluster again, one at a time, whenever its verdict is older than
+   * `maxAgeMs`.
+   */
   async keepJudging(clusters: readonly ClusterStore[], maxAgeMs: number, signal: AbortSignal): Promise<void> {
     const isDue = ({ results }: ClusterStore): boolean => results.isVerdictDue(maxAgeMs, { afterCooldown: true });
     while (!signal.aborted) {
@@ -75,7 +78,7 @@ export class Background {
   private async perform({ name, kinds, isDue, run }: Task, cluster: ClusterStore): Promise<void> {
     const isWanted = (): boolean => cluster.assessment().state === "ready" && isDue();
     const work = async (): Promise<void> => {
-      // A cluster that is slow to connect, or that is down, must not hold a turn.
+      // Wait here, so that a cluster that is slow to connect or down does not take up a place in the lane.
       await cluster.loaded();
       if (!isWanted()) return;
       await inTurn("sweep", async () => {

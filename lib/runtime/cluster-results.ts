@@ -26,15 +26,15 @@ export interface JobRequest<Asked, Result> {
 export interface Answer<Result> {
   /** Shared by all who ask the same, so it must not be changed. */
   readonly result: Result;
-  /** The cluster when the question came. The result is of that evidence, or of later. */
+  /** The cluster as it was when the question was asked. The result is from that evidence or from newer. */
   readonly assessment: Assessment;
 }
 
 type Judged<Value> = Derived<Value> & Pick<StampedEvidence, "stamp">;
 
 /**
- * The way to every answer about one cluster. A fleet's pods cannot stay in memory, so two summaries outlast each read
- * of them: the add-ons, and the verdict on the next minor with each rule's outcome.
+ * Every answer about one cluster comes through here. A fleet's pods cannot all stay in memory, so two summaries are
+ * kept after each read of them: the add-ons, and the verdict on the next minor with each rule's outcome.
  */
 export class ClusterResults {
   private keptAddons: { readonly found: FoundAddons; readonly read: ReadTimes } | null = null;
@@ -73,8 +73,9 @@ export class ClusterResults {
   }
 
   /**
-   * The verdict on the next minor, for which nothing is read. Null until someone has asked for it. Nodes that change
-   * withdraw a "ready", except for a caller who has waited `since` a serial from before they were judged.
+   * The kept verdict on the next minor. It reads nothing, and is null until someone has asked for a verdict. A change
+   * of nodes withdraws a "ready". The exception is a caller who has waited for the verdict, and passes as `since` a
+   * serial from before it was judged.
    */
   verdict(since: number = Number.POSITIVE_INFINITY): BriefVerdict | null {
     const assessment = this.store.assessment();
@@ -96,7 +97,9 @@ export class ClusterResults {
     return this.validVerdict(MAX_AGE_MS.verdict)?.value ?? null;
   }
 
-  /** With `afterCooldown`, changed nodes count only once the cluster has rested from the last read. */
+  /**
+   * With `afterCooldown`, a change of nodes makes the verdict due only once the cooldown after the last read is over.
+   */
   isVerdictDue(maxAgeMs: number, { afterCooldown }: { afterCooldown: boolean }): boolean {
     const { stamp } = this.validVerdict(maxAgeMs) ?? {};
     const { cluster } = this.store.assessment();

@@ -32,7 +32,7 @@ const ABORTED = missing("failed", "The cluster stopped answering during the read
 export class ClusterStore {
   readonly log = new RolloutLog();
   readonly results: ClusterResults;
-  /** The control plane's version as a person last set it, and the reading that follows from that. */
+  /** The control plane's version as a person last set it. `givenReading` is the reading with that version. */
   givenVersion: ReportedVersion | null = null;
   private givenReading: Reading | null = null;
   private sourceReading: () => Reading = () => IDLE;
@@ -41,9 +41,9 @@ export class ClusterStore {
   private batching = false;
   private hasChanged = false;
   private waiting: (() => void)[] = [];
-  /** By their kinds. */
+  /** The recent reads, keyed by the list of kinds that each one read. */
   private readonly reads: SharedCache<Read>;
-  /** How each read that is under way is going, by what calls it off. */
+  /** The progress text of each read that is under way, keyed by the controller that aborts it. */
   private readonly progress = new Map<AbortController, string>();
   private isAnswering = false;
   private outages = 0;
@@ -82,7 +82,10 @@ export class ClusterStore {
     this.changed();
   }
 
-  /** With the error that it is given up for, which it then keeps, so that it does not pass for one never asked for. */
+  /**
+   * Stops following the cluster. If it is given up because of an error, the error is kept, so that it does not look
+   * like a cluster that was never connected.
+   */
   close(error: Reading["error"] = null): void {
     this.following?.abort();
     this.following = null;
@@ -151,7 +154,7 @@ export class ClusterStore {
     this.reads.delete(kinds.join());
   }
 
-  /** False once the cluster has stopped answering or has come back. */
+  /** False if the cluster has stopped answering, or has come back, since the stamp was made. */
   hasNoOutageSince({ state, outages }: Stamp): boolean {
     return this.assessment().state === state && this.outages === outages;
   }
@@ -181,7 +184,10 @@ export class ClusterStore {
     return this.latestReading().capture?.evidence.componentPods?.state === "missing";
   }
 
-  /** They are followed with the nodes, so reading again would otherwise miss a permission that was just granted. */
+  /**
+   * The component pods are followed with the nodes, so "read again" must retry them too, or it would miss a permission
+   * that was just granted.
+   */
   private async retryComponentPods(): Promise<void> {
     await this.source.retryFailedLists?.();
     if (!this.lacksComponentPods()) this.judged = null;
@@ -199,7 +205,7 @@ export class ClusterStore {
     return reading;
   }
 
-  /** Also ends those under way, so that a cluster that is down holds no turn. */
+  /** It also aborts the reads under way, so that a cluster that is down takes up no place in a lane. */
   private forgetAllReads(): void {
     this.outages++;
     this.reads.clear();

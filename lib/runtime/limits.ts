@@ -2,11 +2,11 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { unlessAborted } from "@/lib/sources/kube/abort";
 
-/** Work may wait for a lane below its own, and never for one above, so the lanes cannot deadlock. */
+/** Work in one lane may wait only for a lane that is listed below it, so the lanes cannot deadlock. */
 const LANES = {
   /** One cluster's part in a pass over the fleet. It is narrower than `workloads`, which leaves room for viewers. */
   sweep: pLimit(4),
-  /** Reading a large upload, or judging a large import. Either can take a third of the chart's memory. */
+  /** Reading a large upload, or judging a large import. Either can take a third of the Helm chart's memory limit. */
   import: pLimit(1),
   /** Reading an upload that has arrived whole, so that this lane never stalls. */
   smallUpload: pLimit(1),

@@ -45,7 +45,10 @@ export function resultNow<Value>(subject: Subject, revision: string, derive: () 
   return value;
 }
 
-/** The result of slow work, which all who ask meanwhile share. It is done again until its result will do. */
+/**
+ * The result of slow work, shared by all who ask while it runs. The work is repeated until `isUsable` accepts its
+ * result.
+ */
 export async function sharedResult<Result extends Derived>(
   subject: Subject,
   derive: () => Promise<Result>,

@@ -23,7 +23,7 @@ export class SharedCache<Value extends object> extends LRUCache<string, Value, M
     });
   }
 
-  /** The value that is held or under way if it will do, and otherwise a later one. */
+  /** The cached or pending value if `isUsable` accepts it, and otherwise a newly made one. */
   async obtain(key: string, make: () => Promise<Value>, isUsable: (value: Value) => boolean): Promise<Value> {
     let value = await this.forceFetch(key, { context: make });
     while (!isUsable(value)) {

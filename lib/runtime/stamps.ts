@@ -1,4 +1,4 @@
-// What a cluster's store hands out, with what tells later how old it is.
+// The reads and evidence that a cluster's store hands out, each stamped so that its age can be checked later.
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Capture } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
@@ -9,15 +9,15 @@ import type { ReadTimes } from "./ages";
 export interface Read {
   readonly capture: Capture;
   readonly times: ReadTimes;
-  /** From when it began. */
+  /** The `nextSerial()` from when the read began. */
   readonly serial: number;
 }
 
 /** Tells later whether some evidence still stands, without keeping it in memory. */
 export interface Stamp {
-  /** From when it was taken. */
+  /** The `nextSerial()` from when the evidence was taken. */
   readonly serial: number;
-  /** Stands for the nodes, the control plane and the day. */
+  /** The id of the parsed cluster, which changes with the nodes, the control plane or the day. */
   readonly inventory: number | null;
   readonly read: ReadTimes;
   readonly state: Reading["state"];

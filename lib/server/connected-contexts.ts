@@ -9,7 +9,10 @@ import type { Fleet } from "@/lib/runtime/fleet";
 
 const fileSchema = z.object({ contexts: z.array(z.string()) });
 
-/** One for each kubeconfig and choice of contexts, so that a server started otherwise opens no login prompt unasked. */
+/**
+ * There is one file for each kubeconfig and choice of contexts, so that a server started with other flags opens no
+ * unexpected login prompt.
+ */
 export function connectedContextsFile(dataFolder: string, origin: string): string {
   const id = createHash("sha256").update(origin).digest("hex").slice(0, 16);
   return path.join(dataFolder, "connected", `${id}.json`);
@@ -34,7 +37,7 @@ export function keepContextsConnected(fleet: Fleet, file: string, note: (text: s
   });
 }
 
-/** One that was let go because it cannot be read is still wanted, until a person disconnects it. */
+/** A context that was closed because it cannot be read is still wanted, until a person disconnects it. */
 function isWanted(cluster: ClusterStore): boolean {
   return cluster.isOpen || cluster.assessment().error !== null;
 }

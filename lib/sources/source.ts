@@ -31,7 +31,10 @@ export interface ClusterSource extends ClusterIdentity {
   retryFailedLists?(): Promise<void>;
   /** How far this machine's clock is ahead of the cluster's, in milliseconds. Only a live cluster has a clock. */
   clockAhead?(): number;
-  /** The reading as it is with this control plane. Only files have it, since a cluster tells its own. */
+  /**
+   * The reading with this version as its control plane's. Only files have this method, since a live cluster reports its
+   * own version.
+   */
   withServer?(version: ReportedVersion): Reading;
 }
 

@@ -17,10 +17,13 @@ process.stdout.write(header);
 // After a refusal, the rest of the upload would keep the process alive.
 process.stdout.write(serialized, () => process.exit());
 
-/** What the server will keep is a copy of the answer, so one is made here and weighed, where too much does no harm. */
+/**
+ * The server will keep a copy of the answer. So a copy is made and measured in this process, where running out of
+ * memory does no harm.
+ */
 async function measuredAnswer(): Promise<{ serialized: Buffer; bytes: number }> {
   const serialized = await once(process, "message").then(([details]) => serializedAnswer(details));
-  // The serializer holds the original, which is therefore freed only by a second collection.
+  // The serializer still holds the original answer, so it takes a second garbage collection to free it.
   liveBytes();
   const before = liveBytes();
   const { result } = deserialize(serialized);

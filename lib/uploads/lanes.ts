@@ -35,7 +35,7 @@ export function inLanes(read: ReadWithin): ReadUpload {
     const isHoldingUp = (): boolean => hasTurn && isAwaited("import");
     const { head, isWhole, chunks } = await peek(withoutStalls(body, isHoldingUp), smallBytes);
     const isSmall = isWhole && (details.earlier?.bytes ?? 0) <= smallBytes;
-    // One that unpacks to more than it seemed starts again in the other lane.
+    // A small upload that unpacks to more than the small lane's memory is read again in the lane for large ones.
     const result =
       (isSmall ? await inTurn("smallUpload", () => read(Readable.from([head]), details, smallHeapMib)) : null) ??
       (await inTurn("import", () => {

@@ -49,7 +49,8 @@ async function answerOf(
     if (complaints.includes("heap out of memory")) return null;
     throw new Error(`The process that reads uploads ended with ${signal ?? status}.`);
   } finally {
-    // After an early refusal the rest is discarded as it arrives, since a browser reads no answer until it has sent all.
+    // After an early refusal the rest of the upload is discarded as it arrives, since a browser reads no answer until
+    // it has sent everything.
     upload.unpipe().resume();
     child.kill("SIGKILL");
   }

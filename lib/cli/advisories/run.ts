@@ -40,7 +40,7 @@ export async function advisories(id: string | undefined, options: AdvisoriesOpti
   return answer.unread.length === 0 ? EXIT.success : EXIT.failure;
 }
 
-/** Who is exposed now needs no history, so one that cannot be opened is only noted. */
+/** Listing who is exposed now needs no history, so a history that cannot be opened only gives a note. */
 async function withPasts(clusters: readonly ReadCluster[], criteria: Criteria): Promise<ClusterWithPast[]> {
   const sources = clusters.map(({ source }) => source);
   let store: HistoryStore | null = null;

@@ -7,7 +7,10 @@ import { pastOfContext } from "@/lib/history/find-past";
 import { rollPacesIn } from "@/lib/history/roll-paces";
 import type { ReadCluster } from "../read-clusters";
 
-/** For each cluster, the pools that history has seen roll. A plan is whole without them, so history may fail. */
+/**
+ * For each cluster, the pace of the pool rolls that history has seen. The plan does not need them, so a failure to read
+ * history is ignored.
+ */
 export async function rollPacesOfEach(clusters: readonly ReadCluster[], criteria: Criteria): Promise<RollPace[][]> {
   const paces: RollPace[][] = [];
   try {

@@ -103,7 +103,7 @@ export async function check(options: CheckOptions): Promise<number> {
   return exitCodeOf(results, strict);
 }
 
-/** It comes last, where the reader of a pipeline's log looks. */
+/** What is new since the baseline. It is printed last, where the reader of a pipeline's log looks. */
 function sinceBaseline(results: readonly Readiness[], paint: Paint, width: number): string[] {
   const lines = results.flatMap((result) =>
     baselineSentences(result).flatMap((sentence) =>

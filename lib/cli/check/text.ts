@@ -147,7 +147,7 @@ function planLines(readiness: Readiness, options: TextOptions): string[] {
         ]
       : []),
     ...prose(`${String(index + 1).padStart(3)}. `, step.title),
-    // A fix has been spelled out under its finding already.
+    // A fix step's notes are left out, since they are already printed under its finding.
     ...[...effectLines(step), ...(step.action === "fix" ? [] : notesOfStep(step))].flatMap((text) =>
       prose(margin, text),
     ),

@@ -42,7 +42,10 @@ export async function diff(first: string, second: string | undefined, options: D
   return comparisons.some(({ changes }) => changes.length > 0) ? EXIT.different : EXIT.success;
 }
 
-/** Where a side has several clusters, they are paired by name, and each of the smaller side's must have its match. */
+/**
+ * Pairs the clusters of the two sides. With several they are paired by name, and each cluster of the smaller side must
+ * have a match.
+ */
 function pairsOf(before: readonly OpenedSide[], after: readonly OpenedSide[]): [OpenedSide, OpenedSide][] {
   const isOneToOne = before.length === 1 && after.length === 1;
   const pairs = before.flatMap((old) =>

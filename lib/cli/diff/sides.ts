@@ -12,13 +12,19 @@ import { judgeEach, readClusters } from "../read-clusters";
 const CONTEXT = "context:";
 
 export interface OpenedSide extends Side {
-  /** A file may say which cluster it is of, as a snapshot does. Otherwise it is named after itself. */
+  /**
+   * Where its name comes from. A file may name its cluster, as a snapshot does. Otherwise the cluster is named after
+   * the file.
+   */
   readonly origin: "context" | "named file" | "unnamed file";
   /** Set if it is from history. */
   readonly past?: Past;
 }
 
-/** The clusters of one argument of diff, or with none those of the source flags. Null if one could not be read. */
+/**
+ * The clusters of one argument of diff or, without an argument, those of the source flags. Null if one could not be
+ * read.
+ */
 export async function openSide(given: string | undefined, options: SharedOptions): Promise<OpenedSide[] | null> {
   if (given === undefined) return readNow(options);
   const settings = { ...options, context: undefined, allContexts: false, filename: undefined, controlPlane: undefined };
@@ -51,7 +57,7 @@ async function readNow(options: SharedOptions): Promise<OpenedSide[] | null> {
 async function readThen(options: SharedOptions, moment: Moment): Promise<OpenedSide[]> {
   const criteria = (await loadCriteria(options)).criteria();
   const pasts = await (await import("../open-past")).openPasts(options, criteria, moment);
-  // With --demo, all of the samples are opened.
+  // With --demo every sample is opened, so the one that was asked for is picked by name.
   const past = pasts.length === 1 ? pasts[0]?.past : pasts.find(({ name }) => name === options.context?.[0])?.past;
   if (!past)
     throw new Problem("unknown-cluster", `No sample is called "${options.context}".`, "See `skewboard --demo`.");

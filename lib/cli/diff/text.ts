@@ -28,7 +28,7 @@ function linesOf(comparison: Comparison, paint: Paint): string[] {
     const above: string[] = [];
     const own = isNode || change.kind === "pool" ? "Pools and their nodes" : headingOf(change);
     if (own !== heading) above.push("", paint(own, "bold"));
-    // Nodes can be swapped for their like, which changes nothing in the pool's sums.
+    // A pool whose nodes were replaced by identical ones has no line of its own, so it gets one above its nodes.
     if (isNode && change.pool !== pool) above.push(paint(`  ~ ${change.pool}: the same versions and size`));
     heading = own;
     pool = isNode ? change.pool : change.name;

@@ -64,7 +64,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     judge: threadedJudge(join(HERE, "judging-worker.js")),
     signal: stop.signal,
   });
-  // Before anything is awaited, since a login can fail at once.
+  // Subscribe before anything is awaited, since a login can fail at once.
   tellOfOutages(fleet);
 
   try {

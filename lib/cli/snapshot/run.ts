@@ -34,7 +34,7 @@ export async function snapshot(options: SnapshotOptions): Promise<number> {
   return captured.length === clusters.length && failed.length === 0 ? EXIT.success : EXIT.failure;
 }
 
-/** A file that could not be read back is refused now, while the clusters are still as they were. */
+/** A snapshot that would be too large to read back is refused now, while the user can still take a smaller one. */
 function fileOf(clusters: readonly SnapshotCluster[]): string {
   const nodes = clusters.reduce((sum, { capture }) => sum + (capture.evidence.nodes?.items.length ?? 0), 0);
   const lines: string[] = [];

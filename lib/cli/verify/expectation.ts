@@ -99,7 +99,10 @@ async function readBaselines(
   return found;
 }
 
-/** By name. One cluster and a file of one belong together whatever they are called, as contexts differ between machines. */
+/**
+ * Finds a cluster's part of the baseline by name. A lone cluster matches a file of one cluster whatever their names,
+ * since context names differ between machines.
+ */
 function partFor(name: string, sources: readonly ClusterSource[], clusterCount: number): ClusterSource {
   const source = sources.length === 1 && clusterCount === 1 ? sources[0] : sources.find((each) => each.name === name);
   if (source) return source;

@@ -48,7 +48,7 @@ export async function verify(options: VerifyOptions): Promise<number> {
     const log = logs.get(name) ?? new RolloutLog();
     logs.set(name, log);
     const { expectation, notices } = expectationOf(assessment);
-    // A single look cannot tell for how long a node has been out of service, so it is recorded only by a wait.
+    // Only --wait keeps a log, because a single check cannot tell how long a node has been out of service.
     if (cluster && kind === "live" && options.wait) log.record(cluster, now);
     const result = verificationOf(assessment, expectation, { catalogue: criteria.addons, log, now });
     return { ...result, notices: [...result.notices, ...notices] };

@@ -15,7 +15,7 @@ export interface StoredCluster extends Period {
 
 export interface Match {
   readonly id: number;
-  /** False if it shares only its name, and could have replaced all of its nodes since. */
+  /** False if only the name matches, and all of the nodes could have been replaced since it was last recorded. */
   readonly isProven: boolean;
   readonly nodes: readonly StoredNode[];
 }

@@ -55,7 +55,7 @@ export class Database {
     return this.connection.inTransaction ? work() : this.alone(() => this.transaction("IMMEDIATE", work));
   }
 
-  /** Leaves all in the one file, so that it can be copied alone. */
+  /** Moves the write-ahead log into the main file, so that the file can be copied by itself. */
   checkpoint(): void {
     this.alone(() => this.execute("PRAGMA wal_checkpoint(TRUNCATE)"));
   }

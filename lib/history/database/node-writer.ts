@@ -9,8 +9,9 @@ import type { StoredNode } from "./nodes";
 import { NEVER } from "./schema";
 import { Templates } from "./templates";
 
-// So that a flapping node cannot fill the disk, each of its parts may add this many rows at once, and earns one more
-// at this pace. Beyond that, a change replaces the row before it. The latest state is always stored.
+// Limits the rows that a flapping node can add, so that it cannot fill the disk. Each part of a node may add this many
+// rows at once, and earns one more at the pace below. Beyond that, a change overwrites the previous row, so the latest
+// state is always stored.
 const ROWS_AT_ONCE = 50;
 const ROW_EVERY_MS = 6 * HOUR_MS;
 
@@ -94,7 +95,10 @@ export class NodeWriter {
   }
 }
 
-/** A node's row holds its creation time, so another time takes another row. */
+/**
+ * Whether the node can keep its row. The row holds the creation time, so a node with another creation time needs a new
+ * row.
+ */
 function continues(old: ReportedNode, node: ReportedNode): boolean {
   return old.createdAt === node.createdAt && isSameNode(old, node);
 }

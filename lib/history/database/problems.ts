@@ -41,7 +41,7 @@ export function failureOf(error: unknown, file: string): Problem {
   return new Problem("history-failed", `The history file ${file} cannot be used: ${message}.`, MOVE_IT, 503);
 }
 
-/** Whether to try again by itself. A file that is not sound is not touched again. */
+/** Whether the failure may be temporary, so that recording is tried again. A damaged file is never touched again. */
 export function mayPass({ code }: Problem): boolean {
   return ["history-full", "history-busy", "history-unwritable"].includes(code);
 }

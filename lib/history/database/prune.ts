@@ -6,7 +6,7 @@ const DETAILED_MS = 2 * DAY_MS;
 
 const ITS_PERIODS = "period IN (SELECT id FROM periods WHERE cluster = :cluster)";
 
-/** A row from before the cut-off stays for as long as it is the one that tells how things stood at the cut-off. */
+/** A row from before the cut-off is kept if it still gives the state at the cut-off. */
 const REMOVALS = [
   "DELETE FROM periods WHERE cluster = :cluster AND until < :cutOff",
   "UPDATE periods SET since = :cutOff WHERE cluster = :cluster AND since < :cutOff",

@@ -13,7 +13,7 @@ import { recordedUntil } from "./periods";
 import { type Counts, countsOf, writeTally } from "./tallies";
 import { prepareDating } from "./wrong-clock";
 
-/** A cluster's latest capture, as history first meets it. */
+/** A cluster's latest capture, with what history needs to start recording it. */
 export interface Sighting {
   readonly name: string;
   readonly capture: Capture;
@@ -25,7 +25,9 @@ export interface Sighting {
 /** A node takes a moment to reach a capture, so one that is this new may be missing from the capture before. */
 const JUST_MADE_MS = 5000;
 
-/** The capture is newer than whatever history holds, even if a wrong clock says otherwise. */
+/**
+ * The capture's identity. The capture counts as newer than anything in history, even if a wrong clock says otherwise.
+ */
 export function identityIn(capture: Capture): ClusterIdentity {
   return {
     uid: clusterUidOf(capture),
@@ -42,7 +44,7 @@ export class Recording {
   readonly cluster: number;
   /** The time of its first row. */
   readonly since: number;
-  /** What a person should know of the dates. */
+  /** Notices about a wrong clock, for the user. */
   readonly notices: readonly string[];
   private readonly period: number;
   private readonly offset: number;

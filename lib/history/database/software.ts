@@ -41,7 +41,7 @@ export function nodeIdsThatMatter(
   return (JSON.parse(json ?? "[]") as number[]).sort((a, b) => a - b);
 }
 
-/** `own` stays JSON text, by which equal rows are told. */
+/** `own` is left as JSON text, so that equal rows can be found by comparing strings. */
 type Write = [at: number, part: number, template: number, own: string];
 type NodeRow = [name: string, created: string | null, gone: number, writes: Write[]];
 
@@ -55,7 +55,7 @@ export class SoftwareReader {
   ) {}
 
   read(database: Database, ids: readonly number[]): SoftwareHistory[] {
-    // Beside their templates, a nodeInfo has only ids of the machine, and a status only times.
+    // The overrides of a nodeInfo and of a status are not loaded, since they hold only the machine's ids and times.
     const json = database.value<string>(
       `SELECT json_group_array(json_array(name, created, gone, json((
          SELECT json_group_array(json_array(at, part, template, iif(part >= ${NODE_INFO} AND template > 0, '[]', own)))
@@ -82,7 +82,8 @@ export class SoftwareReader {
       if (writes[index + 1]?.[0] === at) continue;
       const before = states.at(-1)?.software;
       let software = this.softwareIn(parts, name, templates);
-      // A kube-proxy pod is away for a moment whenever it is replaced, which fixes nothing.
+      // A kube-proxy pod is absent for a moment whenever it is replaced. That must not look like the end of an
+      // exposure.
       if (this.withKubeProxy && before && software.kubeProxy.source === "none") {
         software = { traits: software.traits, kubeProxy: before.kubeProxy };
       }

@@ -48,7 +48,7 @@ export class HistoryStore {
     );
   }
 
-  /** As `begin`, but a cluster that is among `recorded` only gains the name, and its id is given. */
+  /** Like `begin`, but if the cluster is among `recorded`, it only adds the name and returns the cluster's id. */
   beginUnlessAmong(recorded: readonly number[], sighting: Sighting): Recording | number {
     return this.write((database) => {
       const match = identify(database, sighting.name, identityIn(sighting.capture));

@@ -1,5 +1,5 @@
-// A node's labels are mostly those of its pool. Each set of fields is stored as the first that was like it, and the few
-// values that differ, which takes a tenth of the room.
+// A node's labels are mostly those of its pool. So each set of fields is stored as a template, which is the first set
+// like it, plus the few values that differ. That takes a tenth of the space.
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Database } from "./database";
@@ -9,8 +9,8 @@ export type Fields = Readonly<Record<string, unknown>>;
 /** The position of each key whose value differs, followed by that value. */
 export type Overrides = readonly unknown[];
 
-// No field holds a bare number, so numbers stand for the values that take the most room: this one for the node's own
-// name, which several labels repeat, and any other for a time in seconds since 1970.
+// No field holds a plain number, so numbers are used as short codes for long values. This one stands for the node's own
+// name, which several labels repeat. Any other is a time in seconds since 1970.
 const NODE_NAME = 0;
 const WHOLE_SECOND = /^2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/;
 
@@ -91,7 +91,7 @@ export class Templates {
 function shortened(value: unknown, nodeName: string): unknown {
   if (value === nodeName) return NODE_NAME;
   const seconds = typeof value === "string" && WHOLE_SECOND.test(value) ? Date.parse(value) / 1000 : Number.NaN;
-  // A day such as 30 February would come back as another.
+  // An invalid date such as 30 February would be restored as another day, so it stays text.
   return seconds > 0 && restored(seconds, nodeName) === value ? seconds : value;
 }
 

@@ -11,7 +11,10 @@ import { NEVER } from "./schema";
 export const CLOCK_STEP_MS = 10_000;
 /** A smaller difference from the cluster's clock is not worth a notice. */
 const WRONG_CLOCK_MS = MINUTE_MS;
-/** Rows that are not known to be wrong are moved only if they span less than this, so a wrong guess costs little. */
+/**
+ * Rows that are not known to be wrong are moved only if they span less than this, so that a wrong guess does little
+ * harm.
+ */
 const MOST_GUESSED_MS = DAY_MS;
 
 export interface ClockCorrection {
@@ -62,7 +65,10 @@ const TIMES = [
   ["tallies", "at", `period IN (SELECT id FROM periods WHERE ${OF_CLUSTER})`],
 ] as const;
 
-/** Dates the periods that end after `now` anew, in the order that they have. False if that would be too bold. */
+/**
+ * Moves the periods that end after `now` back in time, keeping their order. Returns false, and moves nothing, if that
+ * would be too much of a guess.
+ */
 function moveBack(database: Database, cluster: number, now: number): boolean {
   const future = database.rows<PeriodRow>(
     `SELECT since, until, clock_ahead AS ahead FROM periods WHERE ${OF_CLUSTER} AND until > :now ORDER BY since`,
@@ -87,7 +93,8 @@ function moveBack(database: Database, cluster: number, now: number): boolean {
   database.run(`UPDATE periods SET clock_ahead = 0 WHERE ${OF_CLUSTER} AND since >= :since`, bindings);
   // The states are found by their nodes' times, so they move first.
   for (const [table, at, rows] of TIMES.toReversed()) {
-    // Times are parts of keys. By way of negative ones, a row never lands on one that has yet to move.
+    // Times are part of the keys. They are made negative first, so that a moved row never collides with one that has
+    // yet to move.
     const moved = `-(SELECT new FROM moves WHERE old = ${at})`;
     database.run(`UPDATE ${table} SET ${at} = ${moved} WHERE ${rows} AND ${at} >= :since`, bindings);
     database.run(`UPDATE ${table} SET ${at} = -${at} WHERE ${rows} AND ${at} < 0`, bindings);

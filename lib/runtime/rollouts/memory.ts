@@ -52,14 +52,17 @@ export class RolloutMemory {
     this.isKept = this.ask(keep) ?? false;
   }
 
-  /** Gives the cluster's own record what earlier runs saw in the last day. Only the first call does anything. */
+  /**
+   * Loads into the cluster's log what earlier runs of the server recorded in the last day. Only the first call does
+   * anything.
+   */
   recall({ realNodes }: Cluster, criteria: Criteria): void {
     const { log } = this.store;
     const until = log.samples[0]?.at;
     if (this.hasRecalled || until === undefined) return;
     this.ask((past) => {
       const periods = past.periods();
-      // Before an unproven start, the name may have been another cluster's.
+      // History from before a period with `isUnproven` may be of another cluster with the same name.
       const from = Math.max(Date.now() - LOOK_BACK_MS, ...unprovenStartsBetween(periods, 0, Number.POSITIVE_INFINITY));
       const isRecorded = heldInstant(periods, { best: from, earliest: from, latest: from }) !== null;
       const opening = isRecorded ? past.countsAt(from) : null;
@@ -84,7 +87,7 @@ export class RolloutMemory {
     return (this.paces?.value ?? Promise.resolve([])).catch((error) => (isProblem(error) ? [] : Promise.reject(error)));
   }
 
-  /** When the cluster has been followed. This run still follows it, and without history that is all. */
+  /** The periods in which the cluster was followed. Without history, that is only the current run. */
   recordedPeriods(): Period[] {
     const thisRun = { since: this.store.log.samples[0]?.at ?? 0, until: Number.POSITIVE_INFINITY };
     const periods = this.ask((past) => past.periods()) ?? [];

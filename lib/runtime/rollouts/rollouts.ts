@@ -59,7 +59,7 @@ export class Rollouts {
     return this.memoryOf(store).rollPaces(this.criteria());
   }
 
-  /** It takes a baseline if there is none. One that there is, is replaced only if `retake` says so. */
+  /** Sets the target, and takes a baseline if there is none. An existing baseline is replaced only with `retake`. */
   async setTarget(store: ClusterStore, aim: TargetVersion | null, roll: Roll, retake: boolean): Promise<void> {
     const memory = this.memoryOf(store);
     const added = roll.filter((name) => !memory.saved.roll.includes(name));

@@ -24,7 +24,9 @@ export const judgeHere: Judge = async (job, assessment, asked, criteria) => {
   return job(assessment, asked, criteria);
 };
 
-/** A request takes several turns of the event loop, and waits this long in each. */
+/**
+ * How long work may run before it yields. A request takes several turns of the event loop, and waits this long in each.
+ */
 const TURN_MS = 1.5;
 
 /** Runs work that comes in steps on this thread, and lets requests in between them. */

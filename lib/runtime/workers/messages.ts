@@ -10,7 +10,7 @@ export interface Slice {
   readonly name: KindName;
   /** The first slice starts a new list. */
   readonly isFirst: boolean;
-  /** Of the inventory's kinds, an item that has not changed is sent as its index in the list before. */
+  /** For the inventory's kinds, an unchanged item is sent as its index in the previous list. */
   readonly items: readonly unknown[];
 }
 
@@ -23,7 +23,7 @@ export interface Order {
   readonly reading: ClusterIdentity & Reading;
   /** While this stays the same, the nodes need not be assessed again. */
   readonly clusterId: number;
-  /** While this does, nothing at all has changed. */
+  /** While this stays the same, nothing at all has changed. */
   readonly assessmentId: number;
 }
 

@@ -5,7 +5,7 @@ import { type Judge, judgeHere } from "./judge";
 import { JudgingThread } from "./thread";
 import { kindsIn } from "./with-items";
 
-/** A cluster of no more nodes, pods and other objects than this is judged sooner than a thread starts. */
+/** Up to this many nodes, pods and other objects, judging a cluster takes less time than starting a thread. */
 const FEW_ITEMS = 2000;
 /** A thread that has had no work for this long is ended, which frees its copy of the evidence. */
 const IDLE_MS = 30_000;

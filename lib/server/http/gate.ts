@@ -12,8 +12,8 @@ const OPEN_PATHS = /^\/(healthz|icon\.svg|_next\/static\/[\w.~/-]+)$/;
 const BASE = "http://skewboard.invalid";
 
 /**
- * Stands in front of every page and route, so that a new one is closed without having to remember to be.
- * Resolves to true if the request may pass, to false if it has been answered, and throws a Problem to refuse it.
+ * The check in front of every page and route, so that a new one is protected by default. Resolves to true if the
+ * request may pass and to false if it has been answered, and throws a Problem to refuse it.
  */
 export function createGate(
   access: Access,

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 
-/** On a request, the gate's word to the pages on whether it has a session to sign out of. It grants nothing. */
+/** The gate sets this request header to tell the pages whether there is a session to sign out of. It grants nothing. */
 export const SESSION_HEADER = "skewboard-session";
 
 const FIXED_HEADERS = {

@@ -69,7 +69,9 @@ export interface FleetPlanScreen {
   today: string;
 }
 
-/** It starts on the verdicts that are due, most urgent first, and answers with those that there are a moment later. */
+/**
+ * Starts judging the clusters whose verdicts are due, most urgent first, and answers a moment later with what is ready.
+ */
 export const fleetPlanScreenRoute: Route<FleetPlanScreen> = {
   async answer({ fleet, parameters }) {
     const named = clusterNames(fleet, parameters.getAll("cluster")).flatMap((name) => fleet.find(name));

@@ -7,7 +7,7 @@ export const metricsRoute: Route<Reply> = {
   async answer({ fleet }) {
     // Loaded on first use, since most servers are never scraped.
     const { toMetrics } = await import("@/lib/core/report/metrics");
-    // A scrape reads no pods, but where they are in memory it has them judged against the nodes as they are now.
+    // A scrape never reads pods. But if they are already in memory, they are judged again against the current nodes.
     const asked = nextSerial();
     const inMemory = fleet.listed.filter((cluster) => cluster.holds(cluster.results.verdictKinds));
     await brieflyAwait(Promise.all(inMemory.map(({ results }) => results.judgeVerdict({ again: false }))));

@@ -24,7 +24,7 @@ const targetParameters = ofCluster.extend({
   retake: toggle,
 });
 
-/** With neither a target nor a roll, it clears. */
+/** With neither a target nor a roll, it clears the rollout. */
 export const rolloutTargetRoute: Route<object> = {
   async answer({ fleet, parameters }) {
     const { cluster, target = null, roll, retake } = readParameters(targetParameters, parameters);

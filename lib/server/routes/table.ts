@@ -63,7 +63,8 @@ const BY_KEY: ReadonlyMap<string, Route> = new Map(Object.entries(ROUTES));
 export function answerRoute(method: string, path: string, input: RouteInput): unknown {
   const route = BY_KEY.get(`${method === "HEAD" ? "GET" : method} ${path}`);
   if (!route) throw new Problem("not-found", "There is no such route.", "docs/http-api.md lists them.", 404);
-  // A program that names a context means it to connect, whereas a page may only have been left open.
+  // A call to the public API reconnects a context that it names. A page does not, since it may only have been left
+  // open.
   if (route.docs) input.fleet.allowConnecting(["cluster", "against"].flatMap((key) => input.parameters.getAll(key)));
   return route.answer(input);
 }

@@ -50,7 +50,7 @@ export function exposureScreen(
   const { notCompared: _nodes, coverage: _coverage, exposures, ...rest } = report;
   const countOf = (show: Shown): number => exposures.filter(FILTERS[show]).length;
   const shown = exposures.filter(FILTERS[page.show]);
-  // Fixing nodes shortens the list under whoever is on its last page.
+  // Fixing nodes shortens the list, so the page that was asked for may no longer exist.
   const offset = page.offset < shown.length ? page.offset : 0;
   return {
     ...rest,

@@ -80,7 +80,7 @@ export function nodesOfFinding(assessment: Assessment, reference: FindingReferen
   const criteria = criteriaFor(reference, given);
   const results = cluster && capture ? examine({ ...assessment, cluster, capture }, question, criteria).results : [];
   const found = findingsOf(results).filter((finding) => finding.id === id && !finding.waiver);
-  // An empty table would say that the cause is mended, when it may only be out of sight.
+  // An empty table would suggest that the finding is fixed, when its evidence may only be unreadable.
   if (found.length === 0) {
     throw new Problem(
       "unknown-finding",

@@ -7,7 +7,7 @@ import type { Past } from "@/lib/history/past";
 
 const DEFAULT_DAYS = 30;
 
-/** Its period is from the first to the last recorded instant of the one that was asked for. */
+/** Its period runs from the first to the last recorded instant within the period that was asked for. */
 export interface HistoryScreen extends VersionSeries {
   /** All that history holds of the cluster. */
   held: Period;
@@ -24,7 +24,7 @@ export function historyScreen(past: Past, { from, to, by }: Asked, now: number):
   const held = { since: recorded[0]?.since ?? now, until: recorded.at(-1)?.until ?? now };
   const end = to ?? exactly(held.until);
   const start = from ? atItsStart(from) : exactly(Math.min(end.best, held.until) - DEFAULT_DAYS * DAY_MS);
-  // An end that was not recorded moves inwards, and the page says which instants it then shows.
+  // If an end of the period was not recorded, it moves to the nearest recorded instant inside, and the page says so.
   const until = heldInstant(recorded, end) ?? heldInstant(recorded, { ...end, earliest: start.earliest });
   const since = until && (heldInstant(recorded, start) ?? heldInstant(recorded, { ...start, latest: until }));
   if (until === null || since === null) throw past.notHeld(until === null ? end : start);

@@ -99,7 +99,8 @@ function linksOf(pool: string, members: readonly NodeProgress[], key: RolledKey)
     if (phase === "draining" || phase === "notReady") return [phase, { poolOrRole: [pool], service }];
     const versions = unique(inPhase.map(({ node }) => node[key].raw));
     const matched = members.filter(({ node }) => serviceOf(node) === "in-service" && versions.includes(node[key].raw));
-    // In a roll, or a pool of two distributions, one version can be both done and waiting.
+    // In a roll, or in a pool of two distributions, one version can be both done and waiting. The link then names the
+    // nodes.
     if (matched.length > inPhase.length) return [phase, { name: inPhase.map(({ node }) => node.name) }];
     return [phase, { poolOrRole: [pool], service, [key]: versions }];
   });

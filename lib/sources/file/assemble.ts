@@ -18,7 +18,7 @@ export interface ImportedCluster extends Reading {
   /** Only from a snapshot, or the CSV's cluster column. */
   readonly name: string | null;
   readonly capture: Capture;
-  /** The control planes that the files state, and those of the capture's notices that are about the choice of one. */
+  /** The control-plane versions that the files state, and the capture's notices about which of them was chosen. */
   readonly servers: { readonly stated: readonly ReportedVersion[]; readonly notices: readonly string[] };
 }
 
@@ -45,7 +45,7 @@ export function assemble(contents: Contents, given: Import): ImportedCluster[] {
   for (const [version, server] of unnamed.servers) owner?.servers.set(version, server);
 
   return clusters.map(([name, cluster]) => {
-    // One version cannot be meant to overrule several clusters' own.
+    // A version that the user gave is not applied to several clusters that state their own.
     const controlPlane = clusters.length > 1 && cluster.servers.size > 0 ? null : contents.givenServer;
     return {
       name,
@@ -97,7 +97,7 @@ function describe(
   const { server, notices } = chooseServer(stated, controlPlane, componentPods);
   const observedAt = observedAtOf(cluster, now);
   const readAt = new Date(Math.min(objects.newestTimestamp ?? Number.POSITIVE_INFINITY, now.getTime()));
-  // All the pods of kube-system outrank what a CSV says of kube-proxy.
+  // If the files hold all the pods of kube-system, those are trusted over a CSV's kube-proxy column.
   const nodes = sightings.map(({ node }) =>
     node.row && objects.marked.has("componentPods") ? { ...node, row: { ...node.row, kubeProxy: null } } : node,
   );

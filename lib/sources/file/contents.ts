@@ -55,7 +55,7 @@ export class Contents {
   /** In milliseconds: the files were written no earlier. */
   newestTimestamp: number | null = null;
   nodeCount = 0;
-  /** Grows with everything that a format knows for kubectl's output, be it an empty list. */
+  /** Counts everything that a format recognises as kubectl's output, even an empty list. */
   recognised = 0;
   /** Grows only with what a rule or the inventory can use. */
   used = 0;
@@ -114,7 +114,7 @@ export class Contents {
     this.namesInList.clear();
   }
 
-  /** A list of these kinds has ended. It makes good an earlier read of them that failed. */
+  /** Called when a list of these kinds has ended. It cancels an earlier failed read of them. */
   addList(kinds: Iterable<KindName>): void {
     for (const name of kinds) {
       this.latelyListed.add(name);

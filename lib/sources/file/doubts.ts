@@ -16,7 +16,10 @@ const SEEN_IN_TEXT = {
 export type SignInText = keyof typeof SEEN_IN_TEXT;
 export type Signs = Map<SignInText, Places>;
 
-/** `objects` is what the files hold of this cluster beside its nodes, and `inFiles` the signs that name no cluster. */
+/**
+ * `objects` is what the files hold of this cluster besides its nodes. `inFiles` holds the signs that belong to no
+ * particular cluster.
+ */
 export function doubtsOf(cluster: ClusterContents, objects: Contents, inFiles: Signs): Doubt[] {
   // The collect command's marker says that kubectl listed the nodes to the end.
   const marked = objects.marked.has("nodes");
@@ -27,7 +30,7 @@ export function doubtsOf(cluster: ClusterContents, objects: Contents, inFiles: S
   return message ? [...doubts, { sign: "absent nodes", message }] : doubts;
 }
 
-/** A sentence on the nodes that are not in the files though such pods are bound to them, or null if there are none. */
+/** A sentence about the nodes that the files' pods run on but that the files lack. Null if there are none. */
 export function absentNodes(
   { nodes }: ClusterContents,
   objects: Contents,
@@ -44,7 +47,10 @@ function isUnfinished({ phase }: Pod): boolean {
   return phase !== "Succeeded" && phase !== "Failed";
 }
 
-/** The pods that a drain leaves behind outlive their deleted node by a minute, and those of a new node are Pending. */
+/**
+ * DaemonSet and mirror pods outlive their deleted node by a minute, and a new node's pods are Pending, so neither shows
+ * that a node is missing.
+ */
 function isRunningWorkload({ phase, terminating, mirror, controller }: Pod): boolean {
   return phase === "Running" && !terminating && !mirror && controller?.kind !== "DaemonSet";
 }

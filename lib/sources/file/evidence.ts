@@ -22,7 +22,8 @@ export function evidenceInFiles(nodes: readonly NodeSighting[], contents: Conten
   const evidenceOf = (name: KindName): Evidence<unknown> => {
     const kind = KINDS[name];
     const items = [...contents.itemsOf(name).values()];
-    // Whether a pod holds up a drain, or is missing from a node, depends on the node's annotations and taints.
+    // Pods can be judged only with the nodes' annotations and taints, so they count as missing if the nodes come from a
+    // table.
     if (name === "pods" && items.length > 0 && !nodes.every(isWholeNode)) return missing("no-input", BARE_NODES);
     if (contents.marked.has(name)) return complete(items);
     if (contents.failed.has(name)) {

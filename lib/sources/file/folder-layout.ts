@@ -45,7 +45,8 @@ export function rolesIn(folder: string, paths: readonly string[]): (path: string
     if (HIDDEN.test(inner) || NOT_OUTPUT.test(inner)) return { use: "skip", as: "other" };
     const resource = isBundle ? resourceAt(path) : undefined;
     if (resource !== undefined) return roleOfResource(resource);
-    // Elsewhere a bundle has manifests and command output from hosts, which may be out of date. What a person adds is on top.
+    // A bundle's other folders hold manifests and hosts' command output, which may be out of date. Files that a person
+    // added are at the top level.
     if (isBundle && inner.includes("/")) return { use: "skip", as: "other" };
     return { use: "read", expected: /\.(?:json|ya?ml)/.test(inner) && inner.split(/[^a-z]+/).some(isWanted) };
   };

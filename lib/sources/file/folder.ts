@@ -75,7 +75,7 @@ async function readIfOfUse(
     });
   } catch (error) {
     if (!isProblem(error)) throw error;
-    // The file of a command that failed stays, with its doubt, in place of the nodes that it may have held.
+    // A file that holds the error of a failed command is kept as a doubt, since it may have been meant to hold nodes.
     if (error.code === "not-node-data" && isKubectlError) return "read";
     const isDamaged = error.code === "unreadable-file" || seemsEvidence || contents.used > used;
     const isLoss = isNamedForNodes(input.name) || (error.code === "not-node-data" ? expected && isEmpty : isDamaged);

@@ -64,7 +64,7 @@ function runsOf(inputs: readonly FileInput[]): [FileInput, ...FileInput[]][] {
   return runs;
 }
 
-/** Speaks once for each MiB. */
+/** Reports progress once for each MiB. */
 function progressMeter(contents: Contents, onProgress: OnProgress | undefined): (bytes: number) => void {
   let total = 0;
   return (bytes) => {

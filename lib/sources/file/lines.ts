@@ -75,7 +75,7 @@ async function* textOf(file: string, bytes: AsyncIterable<Uint8Array>): AsyncIte
 const ESCAPE = "\u001b";
 const LONGEST_ESCAPE = 200;
 
-/** Node's pattern backtracks, so it is shown only the few characters after each escape. */
+/** Node's own pattern for escape codes can backtrack, so it is run only on the few characters after each escape. */
 function withoutColour(text: string): string {
   if (!text.includes(ESCAPE)) return text;
   return text.replace(new RegExp(`${ESCAPE}[^${ESCAPE}]{0,${LONGEST_ESCAPE}}`, "g"), stripVTControlCharacters);

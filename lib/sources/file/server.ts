@@ -72,7 +72,7 @@ function oldestOf(servers: readonly ReportedVersion[]): ReportedVersion | undefi
   return least(servers, (a, b) => compareNatural(a.gitVersion, b.gitVersion));
 }
 
-/** A flag does not make the API servers' own pods go away. */
+/** A notice if API server pods in the files contradict the version that was given. Those pods still count. */
 function contradictingPods(given: ReportedVersion, pods: readonly ComponentPod[]): string[] {
   const others = pods
     .filter(({ component }) => component === "kube-apiserver")

@@ -4,7 +4,10 @@ import { nodeOf } from "@/lib/core/platforms/node-of";
 import { compareTriples } from "@/lib/core/versions/version";
 import { quoted } from "./refusals";
 
-/** From least to most said about a node. Only the last two give its labels, annotations and taints. */
+/**
+ * From the form that says least about a node to the one that says most. Only the last two give its labels, annotations
+ * and taints.
+ */
 const FORMS = ["table", "csv", "description", "object"] as const;
 
 /** One appearance of a node in a file. */

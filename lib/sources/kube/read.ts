@@ -34,7 +34,8 @@ export function readKinds(
   known: EvidenceByKind = {},
 ): Promise<Capture> {
   const capturedAt = new Date().toISOString();
-  // Lists of pods run beside that of the nodes, which is the count that people know.
+  // Pods are listed at the same time as nodes. Progress is reported for the nodes, since people know how many of those
+  // they have.
   const tellsProgress = (name: KindName): boolean => name === "nodes" || !names.includes("nodes");
   return scoped(callOff, async (signal) => {
     // Each kind listens to the signal, and past ten listeners Node would print a warning of a leak.

@@ -85,7 +85,7 @@ export function deadWebhook(name: string): object {
   };
 }
 
-/** A NodePool that was frozen for a busy season, and never thawed. */
+/** A NodePool whose budget was set to zero for a busy season, and never reset. */
 export function heldPool(name: string): object {
   return { metadata: { name }, spec: { disruption: { budgets: [{ nodes: "0" }] } } };
 }

@@ -35,7 +35,7 @@ export function readApiUse(object: Fields, kind: string, place: Place, contents:
   return isOfNoOtherUse;
 }
 
-/** No API server has stored it. */
+/** True for an object that no API server has stored. */
 function isManifest({ kind, metadata, status }: Fields): boolean {
   const { name, uid, resourceVersion, creationTimestamp, ownerReferences } = Object(metadata);
   return (

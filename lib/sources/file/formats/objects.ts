@@ -20,7 +20,7 @@ export function kindsOfObject(objectKind: string, apiVersion: unknown): [KindNam
   });
 }
 
-/** The times that show how old a file is at most. */
+/** The timestamps in an object. A file was written no earlier than the newest of them. */
 const TIMES = some({
   metadata: some({ creationTimestamp: timestamp }),
   status: some({ conditions: z.array(some({ lastHeartbeatTime: timestamp, lastTransitionTime: timestamp })) }),

@@ -3,13 +3,19 @@ import type { Line } from "../lines";
 
 /** A run of lines in one format. */
 export interface Section {
-  /** Gives null if the line is its own. Otherwise the section is over, and gives back what it did not read. */
+  /**
+   * Returns null if the line belongs to this section. Otherwise the section is over, and it returns the part that it
+   * did not read.
+   */
   take(line: Line): Line | null;
   /** No more lines come. Throws if more should have. */
   end(): void;
 }
 
-/** Starts a section if this line can be its first. The section is then given the line, and must read some of it. */
+/**
+ * Starts a section if this line can be its first. The section is then given that line, and must consume at least part
+ * of it.
+ */
 export type Opener = (line: Line, contents: Contents) => Section | null;
 
 /** Kubernetes and runtimes report three numbers. "v1.3" is what is left of "v1.33.5", and must not pass for 1.3. */

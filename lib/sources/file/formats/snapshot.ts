@@ -17,7 +17,7 @@ const TAKE_AGAIN = "Take the snapshot again, and do not edit it.";
 export class SnapshotReader {
   /** By the cluster's index and the kind's name. */
   private readonly records = new Map<string, unknown[]>();
-  /** It waits for the header, which may show that the real cause is a newer format. */
+  /** A fault is held back until the header is read, since the header may show that the real cause is a newer format. */
   private flaw: Problem | null = null;
 
   constructor(private readonly contents: Contents) {}

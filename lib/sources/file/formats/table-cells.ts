@@ -7,7 +7,7 @@ import type { Layout } from "./table-layout";
 export interface Cells {
   /** Of kubectl's own columns, by heading. */
   readonly own: Readonly<Record<string, string>>;
-  /** Of the columns that -L adds. Null when it cannot be told which of them are the blank ones. */
+  /** The cells of the columns that -L adds. Null if it is not clear which of them are blank. */
   readonly extra: readonly string[] | null;
 }
 
@@ -37,7 +37,7 @@ export function splitAligned(text: string, layout: Layout): Cells | null {
   return fits ? fromValues(slices, layout) : null;
 }
 
-/** Alignment is lost, but tabs or runs of spaces still part the cells. */
+/** For a row that has lost its alignment, but still has tabs or runs of spaces between its cells. */
 function splitAtGaps(text: string, layout: Layout): Cells | null {
   const values = text.includes("\t") ? text.split("\t").map((value) => value.trim()) : text.split(/ {2,}/);
   return values.length === layout.headings.length ? fromValues(values, layout) : null;

@@ -44,10 +44,10 @@ export function readRow({ parts }: Wrapped, header: Header | null): Reading | nu
 
   const width = widestOf(parts, header);
   const [aligned, byWidth, byWords] = [readAligned(parts, header, width), read(unfolded(parts, width)), spaced].map(
-    // A break makes gaps of its own, so here they alone cannot vouch for an odd cell.
+    // A line break adds spaces of its own, so here a reading counts only if its versions look normal.
     (reading) => (reading && hasUsualVersions(reading) ? reading : null),
   );
-  // Alignment proves a terminal's breaks. Words that the other reading leaves over suggest them.
+  // If the cells align, a terminal wrapped the row. That is also likely if joining by words leaves some words over.
   const reading = aligned ?? (byWords?.extra ? byWords : (byWidth ?? byWords));
   const doubtful = Boolean(byWords && byWidth) && byWords?.own["OS-IMAGE"] !== byWidth?.own["OS-IMAGE"];
   return reading ? { ...reading, doubtful } : null;

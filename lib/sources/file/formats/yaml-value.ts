@@ -39,7 +39,10 @@ function loadText(text: string, excerpt: Excerpt): unknown {
   }
 }
 
-/** Aliases share one value, so parsing a bomb is cheap. This walks it as a reader would, but only so far. */
+/**
+ * Aliases share one value, so even a file that expands enormously parses quickly. This walks the value as later code
+ * would, and stops at the limit.
+ */
 function checkGrowth(root: unknown, rootDepth: number, allowance: number, place: Place): void {
   let size = 0;
   const visit = (value: unknown, depth: number): void => {

@@ -41,7 +41,8 @@ export function impersonationHeaders(user: UserEntry): Record<string, string[]> 
 function tokenOf({ token, tokenFile, "auth-provider": provider }: UserEntry): string | undefined {
   if (tokenFile && (!token || existsSync(tokenFile))) return readNamedFile("tokenFile", tokenFile).toString();
   if (token || !provider) return token;
-  // Not refreshed here: that can spend the refresh token, and its successor would have to be written to the file.
+  // The token is not refreshed here. That can use up the refresh token, and the new one would have to be written to the
+  // kubeconfig.
   if (provider.name === "oidc") return provider.config["id-token"];
   throw badKubeconfig(
     `The kubeconfig uses the auth-provider "${provider.name}", which kubectl no longer has.`,

@@ -59,7 +59,8 @@ function fromFiles(names: string[]): Config | null {
     files: found.some((file) => isPipe(file) || /^\/(dev\/(fd\/|stdin)|proc\/)/.test(file)) ? [] : found,
     currentContext: files.map((file) => file["current-context"]).find(Boolean) ?? null,
     contexts,
-    // Logging in again often rewrites the file, so it is read anew. A change of the context's server is not taken over.
+    // The file is read again each time, since logging in often rewrites it. A change of the context's server is
+    // ignored.
     resolve(name) {
       const original = contextIn(files, name);
       try {

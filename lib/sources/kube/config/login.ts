@@ -99,7 +99,7 @@ export class Login implements AccessProvider {
     if (!this.#last || !isDeepStrictEqual(inputs, this.#last.inputs)) {
       this.#last = { inputs, access: await accessFor(context, credentials, this.options) };
     }
-    // A copy, by which `refused` tells this attempt from the one before.
+    // A new object is returned, so that `refused` can tell this attempt from the previous one.
     return { ...this.#last.access };
   }
 

@@ -20,7 +20,7 @@ export function proxyFor(server: URL, configured: string | undefined, env: Envir
       "Correct the cluster's proxy-url, or HTTPS_PROXY.",
     );
   }
-  // Go leaves names to the proxy, and a private cluster's name often resolves only there.
+  // As in kubectl, the proxy resolves host names, since a private cluster's name often resolves only there.
   if (proxy.protocol === "socks5:") proxy.protocol = "socks5h:";
   return proxy;
 }

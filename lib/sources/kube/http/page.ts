@@ -41,7 +41,8 @@ export async function parsePage(
   // One buffer is reused for every chunk, because allocating one each time sets off full garbage collections.
   let room: Buffer = Buffer.alloc(0);
   let rest = room;
-  // After a search in vain the next waits for twice the bytes, or an answer with no cut would take quadratic time.
+  // After a search finds no place to cut, the next waits for twice as many bytes. Otherwise an answer with no such
+  // place would take quadratic time.
   let searchAt = 0;
   for await (const chunk of inPieces(body)) {
     const size = rest.length + chunk.length;
@@ -93,10 +94,13 @@ const BULK_BOUNDS: Record<BulkField, { start: Buffer; end: Buffer }> = {
   managedFields: { start: Buffer.from('"managedFields":['), end: Buffer.from("]") },
 };
 
-/** Takes a cut field's place between its commas. It is not null, since an object with a null is copied to drop it. */
+/** Replaces a field that was cut out. Its value is not null, because dropping a null would mean copying the object. */
 const PLACEHOLDER = '"unread":0';
 
-/** Cuts the bulky fields out before parsing. If one was cut at the wrong place, no valid JSON is left, and all is parsed. */
+/**
+ * Cuts the bulky fields out before parsing. A cut at the wrong place leaves invalid JSON, and the whole text is then
+ * parsed instead.
+ */
 function parseWithout(bulk: readonly BulkField[], before: string, bytes: Buffer, after: string): unknown {
   const pieces = bulk.reduce((left, field) => left.flatMap((piece) => around(piece, BULK_BOUNDS[field])), [bytes]);
   const slim = pieces.length > 1 ? parseJson(before + pieces.join(PLACEHOLDER) + after) : undefined;

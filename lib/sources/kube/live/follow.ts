@@ -70,7 +70,10 @@ async function stayConnected(link: Link): Promise<void> {
   await Promise.all([probeServer(link), followNodes(link), followPods(link)]);
 }
 
-/** A cluster's first probe comes early by its place, which spreads a fleet's probes over the whole interval. */
+/**
+ * Each cluster's first probe is brought forward according to its `place`, which spreads a fleet's probes over the whole
+ * interval.
+ */
 async function probeServer(link: Link): Promise<never> {
   for (let lead = link.place; ; lead = 0) {
     await pause(onTheBeat(probeIntervalOf(link.timing, followed), lead), link.signal);

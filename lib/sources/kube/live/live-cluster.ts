@@ -14,7 +14,9 @@ import { Store } from "./store";
 const PARTS = ["server", "nodes", "pods"] as const;
 export type Part = (typeof PARTS)[number];
 
-/** Word came `at` one time that a part was current `asOf` another, which is earlier for a slow list. */
+/**
+ * At the time `at`, a part was confirmed to be current as of `asOf`. For a slow list, `asOf` is the earlier of the two.
+ */
 interface Confirmation {
   readonly at: number;
   readonly asOf: number;

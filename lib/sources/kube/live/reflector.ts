@@ -72,7 +72,7 @@ export class Reflector<Kept> {
     this.options.onCurrent(asOf);
   }
 
-  /** Returns once only a new list will do, with the error that showed it, if there was one. */
+  /** Watches until a new list is needed, and returns the error that showed this, if there was one. */
   async #watchWhilePossible(): Promise<unknown> {
     const { signal, timing, onBroken, checkServer } = this.options;
     for (;;) {

@@ -21,8 +21,8 @@ export function onEveryTick(periodMs: number, listener: () => void): () => void 
 const BEATS = 10;
 
 /**
- * Up to one beat less than `periodMs`, so that the waits of many clusters end together and wake the process once. Those
- * that began at one moment would then all work at one moment, so each can have a `lead` of some more beats.
+ * Rounds `periodMs` down by up to one beat, so that the waits of many clusters end together and wake the process once.
+ * `lead` shortens it by more beats, so that clusters that started together do not all work at the same moment.
  */
 export function onTheBeat(periodMs: number, lead = 0): number {
   const beatMs = periodMs / BEATS;

@@ -6,7 +6,9 @@ import { watch } from "../http/watch";
 import type { Store } from "./store";
 import type { Timing } from "./timing";
 
-/** Tells a quiet cluster from a proxy that swallows watch events. Behind both, a watch stays empty and ends on time. */
+/**
+ * Tells a quiet cluster from a proxy that swallows watch events. In both cases a watch stays empty and ends on time.
+ */
 export class WatchProbe {
   #lastEventAt = 0;
 
@@ -20,7 +22,10 @@ export class WatchProbe {
     this.#lastEventAt = Date.now();
   }
 
-  /** A watch from version 0 opens with an event for each object that it covers, so one of a single node is the test. */
+  /**
+   * A watch from resourceVersion 0 starts with an event for each object that it covers. So watching one node must give
+   * an event.
+   */
   async isWorking(signal: AbortSignal): Promise<boolean> {
     const quietMs = Date.now() - this.#lastEventAt;
     if (quietMs >= 0 && quietMs < this.timing.eventVouchesMs) return true;
