@@ -13,10 +13,10 @@ interface Selecting {
  */
 export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => readonly Item[] {
   const candidatesFor = shortlist(items);
-  const essenceOf = distinguishingKey(items.flatMap(({ selector }) => selector ?? []));
+  const cacheKeyOf = distinguishingKey(items.flatMap(({ selector }) => selector ?? []));
   const known = new Map<string, readonly Item[]>();
   return oncePer((labels: Labels) => {
-    const key = essenceOf(labels);
+    const key = cacheKeyOf(labels);
     const found =
       known.get(key) ?? candidatesFor(labels).filter(({ selector }) => selector && matchesSelector(selector, labels));
     known.set(key, found);
