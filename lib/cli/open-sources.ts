@@ -19,7 +19,6 @@ export interface Sources {
   readonly others: readonly ClusterSource[];
 }
 
-
 /**
  * Null when no flag names a source and kubectl would find none either. Each kind of source is imported only when it is
  * used, so that the command starts quickly.
