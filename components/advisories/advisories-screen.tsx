@@ -37,7 +37,7 @@ export function AdvisoriesScreen(): ReactNode {
   const [first = ""] = data.clusters;
   const where = data.clusters.length === 1 ? labelOf(first) : plural(data.clusters.length, "cluster");
   const isIncomplete = data.unread.length > 0;
-  // The export names the clusters, since its route would otherwise take all that are connected.
+  // The export link names the clusters, since the route would otherwise export all that are connected.
   const exported = { cluster: named.length > 0 ? named : packClusters([...data.clusters, ...data.unread]), id };
   return (
     <>

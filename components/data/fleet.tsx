@@ -11,14 +11,14 @@ export interface FleetState {
   connection: Connection;
   /** The page may have missed changes: it has lost the Skewboard server, or has yet to catch up with it. */
   lost: boolean;
-  /** The values of the URL's `cluster`. One may stand for many names. */
+  /** The values of the URL's `cluster` parameter. One packed value may stand for many names. */
   named: string[];
   /** The server knows none of the named clusters, as when an import has expired. */
   gone: boolean;
   /** The named clusters or, if the URL names none, those that the server was started on. */
   scope: ClusterStatus[];
   labelOf(name: string): string;
-  /** Whether what is shown of the cluster is known to hold now. */
+  /** Whether what the page shows of this cluster is known to be up to date. */
   isCurrent(cluster: ClusterStatus): boolean;
   /** Nothing may be shown as good on data that is old, that may lack nodes, or that rests on an assumed control plane. */
   isCertain(cluster: ClusterStatus): boolean;
@@ -43,7 +43,8 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
   const lost = connection !== "live";
   const { data: status, isPrevious } = useScreenData("fleet", queryOf({ cluster: given }));
   const named = status && !isPrevious ? status.named : given;
-  // Events carry a cluster's own name, so a link that has its alias is rewritten, or the page would miss them.
+  // Events carry a cluster's own name, so a URL that uses its alias is rewritten. Otherwise the page would miss those
+  // events.
   const isAliased = named.some((name, index) => name !== given[index]);
   useEffect(() => {
     if (isAliased) changeUrl({ cluster: named }, "replace");
@@ -83,7 +84,9 @@ export function useFleet(): FleetState {
   return fleet;
 }
 
-/** For screens about one cluster: the first in scope. `name` is known before the cluster is, if the URL has it. */
+/**
+ * For screens about one cluster: the first in scope. If the URL names it, `name` is set before its status has loaded.
+ */
 export function useOneCluster(): { name: string | undefined; cluster: ClusterStatus | undefined } {
   const { scope, named } = useFleet();
   return { name: scope[0]?.name ?? named.find((value) => !isPacked(value)), cluster: scope[0] };

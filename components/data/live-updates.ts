@@ -20,7 +20,7 @@ const REST_MS: Partial<Record<Screen, number>> = {
   advisories: 5000,
 };
 
-/** When `behind`, the server answers, but the page has yet to read what it missed. */
+/** "behind" means that the server answers again, but the page has not yet read what it missed. */
 export type Connection = "live" | "behind" | "lost";
 
 /** Keeps every screen current from the server's events, and says whether it is. */
@@ -87,7 +87,8 @@ function keepCurrent(client: QueryClient, report: (connection: Connection) => vo
         return become("behind");
       case "lost":
         become("lost");
-        // A failed stream gives no reason. A plain request shows whether the session ended or the server is lost.
+        // A failed event stream gives no reason. An ordinary request shows whether the session ended or the server is
+        // unreachable.
         return refreshFleet();
     }
   });

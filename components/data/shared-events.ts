@@ -1,5 +1,6 @@
-// A browser allows six connections to a server, and an event stream holds one for good. So one window holds the
-// stream and passes its events to the others. Web Locks could choose that window, but plain HTTP has none.
+// A browser allows six connections to a server, and an event stream occupies one permanently. So one window holds the
+// stream and passes its events to the others. Web Locks could choose that window, but they are not available over plain
+// HTTP.
 import { HEARTBEAT_MS } from "@/lib/server/routes/event-timing";
 
 const SILENCE_MS = 3 * HEARTBEAT_MS;

@@ -27,7 +27,7 @@ export function viewOf(url: URLSearchParams): FleetView {
   };
 }
 
-/** The rows in the URL's view, by `sort` or else most urgent first. */
+/** The rows that the URL's filters select, ordered by `sort` or else with the most urgent first. */
 export function shownRows(rows: readonly FleetRow[], url: URLSearchParams): FleetRow[] {
   const matching = rowsInView(rows, viewOf(url));
   const sort = url.get("sort") ?? "";

@@ -31,7 +31,7 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
   return (
     <div className="flex flex-wrap items-center gap-2 text-[13px] print:hidden">
       <SearchBox text={url.get("q") ?? ""} />
-      {/* It stands in for the table's headings, which a narrow screen lacks. */}
+      {/* This menu replaces sorting by the table's headings, which a narrow screen does not show. */}
       <select
         aria-label="Sort by"
         value={url.get("sort") ?? ""}

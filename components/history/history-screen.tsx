@@ -23,7 +23,7 @@ import { CHARTED, VersionsOverTime } from "./versions-over-time";
 
 /** Comparing is too costly to do at every change of a large cluster. */
 const REFRESH_MS = 10_000;
-/** While a cluster's first capture is still on its way to history. */
+/** The polling interval while a cluster's first capture has not yet been written to history. */
 const WAITING_MS = 1500;
 
 /** The headline, by the error's code. */
@@ -120,7 +120,7 @@ interface FrameProps {
   changes: ChangesScreen | null;
   error: Problem | null;
   detail: ReactNode;
-  /** The parameters that give just what is shown. */
+  /** The parameters for an export of exactly what is shown. */
   exported: UrlChanges | null;
   controls?: ReactNode;
   children: ReactNode;

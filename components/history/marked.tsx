@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 
 const LIST = ", ";
 
-/** One or several versions, each with the part marked in which it differs from its counterpart in `other`. */
+/** One or several versions. In each, the part that differs from its counterpart in `other` is highlighted. */
 export function Marked({ value, other }: { value: string | null; other: string | null }): ReactNode {
   if (!value) return <span className="text-muted">–</span>;
   const others = (other ?? value).split(LIST);

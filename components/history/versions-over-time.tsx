@@ -23,7 +23,7 @@ const HATCHED = "repeating-linear-gradient(135deg, var(--edge) 0 1px, transparen
 interface Props {
   history: VersionSeries;
   by: TalliedKey;
-  /** Left out where the screen has that choice elsewhere. */
+  /** Leave it out where the screen offers that choice elsewhere. */
   onBy?(by: TalliedKey): void;
   /** Called when a bar is clicked, with the period between the previous recorded time and that bar's time. */
   onBar?(period: Period): void;

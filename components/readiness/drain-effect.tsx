@@ -37,7 +37,10 @@ export function DrainEffect({ effect }: { effect: Effect }): ReactNode {
   );
 }
 
-/** The track is the whole pool. Its hatched end is the node that is out, which the requests should not reach. */
+/**
+ * The bar is the whole pool. Its hatched end is the node that is being drained, and the requests should not reach into
+ * it.
+ */
 function HeadroomBar({ headroom }: { headroom: Headroom }): ReactNode {
   const { resource, requested, available, availableDuringDrain } = headroom;
   const fits = requested <= availableDuringDrain;

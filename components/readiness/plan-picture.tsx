@@ -10,7 +10,7 @@ import { JumpLink } from "./jump-link";
 
 const STAYS_IN_VIEW = "sticky left-0 bg-surface print:static";
 
-/** Pools against hops. Each mark links to its step. */
+/** The plan as a grid of pools and control-plane upgrades. Each mark links to its step. */
 export function PlanPicture({
   readiness,
   pools,

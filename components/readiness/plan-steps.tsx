@@ -34,7 +34,7 @@ interface FoldProps {
   children: ReactNode;
 }
 
-/** One line until it is opened, and whole on paper. */
+/** A section that takes one line until it is opened. It is always printed in full. */
 export function Fold({ mark, title, open, id, children }: FoldProps): ReactNode {
   return (
     <details open={open} className="group border-t print:details-content:[content-visibility:visible]">

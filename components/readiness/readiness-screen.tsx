@@ -62,7 +62,7 @@ export function ReadinessScreen(): ReactNode {
   const outdated = !isCurrent(cluster) || error !== null;
   // Downloads are made from what the screen shows, so they are off while it has no valid verdict.
   const stands = !waiting && !(outdated && readiness.verdict === "ready");
-  // A value with a fault is left out of the commands, so a file would not hold what its user typed.
+  // An invalid value is left out of the commands, so a downloaded file would not hold what the user typed.
   const hasFault = readiness.placeholders.some(
     ({ name }) => values.get(name) && faultInValue(name, values.get(name) ?? ""),
   );

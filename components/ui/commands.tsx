@@ -63,7 +63,7 @@ export function Commands({ lines, label, main }: CommandsProps): ReactNode {
   );
 }
 
-/** A browser breaks a line at any hyphen, which would cut a flag in two. */
+/** Keeps each word on one line. A browser would otherwise break at any hyphen, and cut a flag in two. */
 function Words({ text }: { text: string }): ReactNode {
   return text.split(/( )/).map((word, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: the words are fixed runs of text

@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/core/common/text";
 
-/** From the newest version back. These tell versions apart, and avoid the colours of severities. */
+/** In order from the newest version to the oldest. They avoid the colours that severities use. */
 const COLOURS = ["#3f63e0", "#7fc4d6", "#8a93a6", "#c58bd0", "#2f8f9d", "#b9a48a", "#6d5fa8", "#a9b8e8", "#5b6472"];
 
 export const TICK = { fill: "var(--muted)", fontSize: 11 };

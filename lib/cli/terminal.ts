@@ -19,7 +19,10 @@ export function print(text: string): Promise<void> {
   return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }
 
-/** JSON escapes only some of the characters that can drive a terminal. The others read back the same when escaped. */
+/**
+ * JSON escapes only some of the characters that can control a terminal. This escapes the rest, which does not change
+ * what the JSON parses to.
+ */
 export function harmlessJson(json: string): string {
   return json.replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, printable);
 }
@@ -28,7 +31,7 @@ export function printJson(value: unknown): Promise<void> {
   return print(`${harmlessJson(JSON.stringify(value, null, 2))}\n`);
 }
 
-/** A file gets the strings exactly as reported, while a terminal must not act on them. */
+/** Piped output gets the strings exactly as reported. In a terminal, control characters are escaped. */
 export function printCsv(csv: string): Promise<void> {
   return print(process.stdout.isTTY ? csv.split("\r\n").map(printable).join("\n") : csv);
 }

@@ -15,7 +15,9 @@ import { Recorder } from "./recorder";
 import { retiredSource } from "./sources";
 
 const ROUND_MS = 1000;
-/** The last seconds can still change, since a change is stored with the time at which it was seen. */
+/**
+ * The last few seconds of history can still change, since a change is stored later than the time at which it was seen.
+ */
 const SETTLED_MS = 5000;
 
 const HISTORY_OFF = new Problem(
@@ -78,7 +80,9 @@ export class History {
     return this.store ? null : (this.failure ?? HISTORY_OFF);
   }
 
-  /** It reaches up to this instant. Only a cluster that has loaded shows which one it is, so await that first. */
+  /**
+   * The cluster's history up to this instant. Await `loaded()` first, since only a loaded cluster can be identified.
+   */
   pastOf(cluster: ClusterStore): Past {
     const { store } = this;
     const lack = this.lackOf(cluster);

@@ -8,7 +8,9 @@ import { numberedName, storedAs } from "./names";
 
 interface Context {
   readonly name: string;
-  /** Its cluster's id. It is null if history does not know that cluster, and undefined if it has not been read. */
+  /**
+   * The id of the context's cluster. Null if history does not know that cluster, and undefined if it has not been read.
+   */
   readonly id: number | null | undefined;
 }
 

@@ -8,7 +8,7 @@ export function numberedName({ id, names }: StoredCluster): string {
   return `${names[0]}#${id}`;
 }
 
-/** Those whose latest name this is or, lacking any, those that once had it. */
+/** The clusters whose latest name this is or, if there are none, those that once had this name. */
 export function storedAs(clusters: readonly StoredCluster[], given: string): StoredCluster[] {
   const latest = clusters.filter(({ names }) => names[0] === given);
   if (latest.length > 0) return latest;

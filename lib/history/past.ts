@@ -48,9 +48,9 @@ export class Past {
   constructor(
     private readonly store: HistoryStore,
     readonly id: number,
-    /** What it was asked for by. */
+    /** The name by which it was asked for. */
     readonly name: string,
-    /** They go with every answer. */
+    /** Notes that are added to every answer. */
     private readonly notes: readonly string[] = [],
   ) {}
 

@@ -19,7 +19,7 @@ const PAUSE_MS = 5000;
 /** After a pause, the changes that waited meanwhile need this long to reach the captures. */
 const CATCH_UP_MS = 1000;
 const RETRY_MS = 10_000;
-/** What was read of the pods long before a period began must not be recorded as if it were new. */
+/** A read of pods that is older than this when a period begins is not recorded, since it would look new. */
 const RECENT_MS = 10 * MINUTE_MS;
 
 type Results = ClusterStore["results"];
@@ -71,7 +71,7 @@ export class Recorder {
     this.attempt(() => this.tidyDaily(now));
   }
 
-  /** A period's first write is its longest, so it is made as the cluster loads, and not once people are using it. */
+  /** A period's first write is the slowest, so it is made as the cluster loads, before people are using it. */
   begin(cluster: ClusterStore): void {
     if (!this.followed.has(cluster)) this.attempt(() => this.update(cluster));
   }

@@ -92,7 +92,7 @@ export class ClusterResults {
     return isInTime && interim.verdict === "unknown" ? kept.value : interim;
   }
 
-  /** The last verdict for which every rule had its evidence at hand, whatever the nodes have done since. */
+  /** The last verdict that was judged with all its evidence, even if the nodes have changed since. */
   get fullVerdict(): BriefVerdict | null {
     return this.validVerdict(MAX_AGE_MS.verdict)?.value ?? null;
   }

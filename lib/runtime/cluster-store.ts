@@ -55,7 +55,7 @@ export class ClusterStore {
     judge: Judge = judgeHere,
   ) {
     this.results = new ClusterResults(this, criteria, judge);
-    // A timer would keep an import in memory after it has ended.
+    // A file's reads get no timer, which would keep an import in memory after it has ended.
     this.reads = new SharedCache({ max: 4, ttl: source.kind === "file" ? undefined : MAX_AGE_MS.read });
   }
 

@@ -37,7 +37,10 @@ export class Fleet {
   readonly criteria: () => Criteria;
   private readonly byName: ReadonlyMap<string, ClusterStore>;
   private readonly abandonTimers = new Map<ClusterStore, NodeJS.Timeout>();
-  /** A page that names one of these does not connect it, or an open tab would undo the click on Disconnect. */
+  /**
+   * Clusters that a person disconnected. A page that names one does not reconnect it, or an open tab would undo the
+   * Disconnect.
+   */
   private readonly disconnected = new Set<ClusterStore>();
   private readonly listeners = new Set<(cluster: ClusterStore) => void>();
 
@@ -123,11 +126,14 @@ export class Fleet {
   }
 
   private called(given: string): string[] {
-    // A page names each of its clusters in every request, so whole names must not cost a search of all.
+    // Exact names are looked up in a map, since a page names each of its clusters in every request.
     return this.byName.has(given) ? [given] : clustersCalled(given, [...this.byName.keys()], this.criteria().clusters);
   }
 
-  /** Disconnects a dead context that nobody looks at, which would keep exports incomplete and its login plugin running. */
+  /**
+   * Disconnects an unreachable context that nobody is viewing. Otherwise it would keep exports incomplete, and its
+   * login plugin running.
+   */
   private closeIfAbandoned(cluster: ClusterStore): void {
     clearTimeout(this.abandonTimers.get(cluster));
     const check = (): void => {

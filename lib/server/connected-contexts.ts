@@ -1,5 +1,5 @@
-// The contexts that were connected after the start are connected again after a restart. Otherwise a restart would take
-// their troubles off the page, and out of the metrics.
+// Contexts that were connected while the server ran are connected again after a restart. Otherwise a restart would
+// remove their problems from the page and the metrics.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";

@@ -15,7 +15,8 @@ export async function peek(stream: AsyncIterable<Uint8Array>, bytes: number): Pr
   while (size < bytes) {
     const { done, value } = await iterator.next();
     if (done) break;
-    // A list of the chunks would take far more than their bytes, if they came a few bytes at a time.
+    // The head is copied into one buffer. A list of chunks would take far more memory if they came a few bytes at a
+    // time.
     if (size + value.length > head.length) head = Buffer.concat([head], Math.max(2 * size, size + value.length));
     head.set(value, size);
     size += value.length;

@@ -34,7 +34,7 @@ async function measuredAnswer(): Promise<{ serialized: Buffer; bytes: number }> 
 
 async function serializedAnswer(details: UploadDetails): Promise<Buffer> {
   const answer: ProcessAnswer = { result: await readUpload(process.stdin, details) };
-  // A copy repeats each shared string, so through YAML aliases it could be many times the size of this heap.
+  // Copying repeats each shared string, so with YAML aliases the copy could be many times the size of this heap.
   if (bytesOfTextIn(answer) > IMPORT_LIMITS.bytes) throw tooLargeToKeep();
   return serialize(answer);
 }

@@ -73,7 +73,7 @@ export class Imports {
     if (size > IMPORT_LIMITS.nodes) throw tooLargeToKeep();
     const tracked = clusters.map((cluster) => {
       const source = importedSource(clusters.length === 1 ? id : `${id}/${cluster.name ?? "file"}`, cluster);
-      // Announcing a change would tell other viewers the name.
+      // An import announces no changes, since the event would tell other viewers its private name.
       return new ClusterStore(source, this.criteria, () => undefined, this.judge);
     });
     this.kept.set(id, { clusters: tracked, contents, bytes }, { size });

@@ -1,4 +1,5 @@
-// A thread would not do: one allocation past its heap's limit can end the whole server, and its memory is slow to return.
+// Uploads are read in a child process and not a thread. In a thread, one allocation past the heap limit can end the
+// whole server, and memory is slow to be returned.
 import { type ChildProcessWithoutNullStreams, fork } from "node:child_process";
 import { once } from "node:events";
 import { Readable } from "node:stream";

@@ -96,7 +96,7 @@ export function checkText(readiness: Readiness, options: TextOptions): string {
   return `${lines.join("\n")}\n`;
 }
 
-/** `lead` opens the first line, and the others are indented as far. */
+/** In the function that it returns, `lead` starts the first line, and later lines are indented to match. */
 function proseWriter({ paint, width }: TextOptions): (lead: string, text: string, style?: Style) => string[] {
   return (lead, text, style) =>
     wrapped(printable(text), width - lead.length).map(

@@ -54,7 +54,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   const readUpload = inLanes(processReader(join(HERE, "import-process.js")));
   const names = [...sources.chosen, ...sources.others].map(({ name }) => name);
   const settings = addressed(criteria(), names);
-  // A shared server's paths are of no use on its viewers' machines, and are none of their business.
+  // The kubeconfig's paths are shown only on a local server. On a shared one they are useless to viewers, and private.
   const kubeconfig = access.loopbackHostsOnly && access.proxyHeader === null ? sources.kubeconfig : undefined;
   const fleet = new Fleet({
     ...sources,

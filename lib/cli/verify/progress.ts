@@ -34,7 +34,7 @@ export class ProgressDisplay {
       `Waiting for ${formatDuration(waited)}. Ctrl-C stops the wait, and not the upgrade.`,
       ...results.flatMap((result) => [...headline(result), ...bar(result), ...details(result)]),
     ];
-    // The cursor goes back by lines, so none may wrap by itself or scroll away.
+    // Redrawing moves the cursor up by a count of lines, so no line may wrap or scroll out of view.
     const width = Math.max(20, (this.stream.columns || 80) - 1);
     const fitting = lines
       .flatMap((line) => wrapped(printable(line), width))

@@ -16,7 +16,7 @@ export interface InstalledAddon extends AddonImage {
   readonly objects: readonly ObjectReference[];
   /** The provider or the distribution upgrades it. */
   readonly managed: boolean;
-  /** The provider or distribution whose policy it follows, in place of its makers'. */
+  /** The provider or distribution whose support policy applies, instead of that of the add-on's makers. */
   readonly provider: string | null;
 }
 

@@ -32,7 +32,9 @@ export function supportWords({ retired, ended, supportEnds }: AddonRecord): stri
   return retired ? `retired ${supportEnds}` : `support ended ${supportEnds}`;
 }
 
-/** `incomplete`: some pods were not read, so there may be more. */
+/**
+ * The headline for a list of add-ons. `incomplete` means that some pods were not read, so there may be more add-ons.
+ */
 export function headlineOf(standings: readonly Standing[], incomplete: boolean): string {
   const count = (wanted: Standing): number => standings.filter((standing) => standing === wanted).length;
   const total = plural(standings.length, "add-on");

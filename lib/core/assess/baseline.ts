@@ -67,8 +67,8 @@ function indexOf(findings: readonly EarlierFinding[]): Index {
 }
 
 /**
- * A key for each of a finding's objects. A pod without a controller has no name that lasts, so such pods are counted
- * in each namespace. A manifest's place moves with every edit, and is left out.
+ * A key for each of a finding's objects. A pod without a controller has no lasting name, so such pods are counted by
+ * namespace instead. A manifest's line number changes with every edit, so it is left out.
  */
 const keysOf = oncePer(({ rule, objects = [] }: EarlierFinding): string[] => {
   const named = objects.filter(({ kind }) => kind !== MANIFEST_KIND && kind !== "Pod");

@@ -60,7 +60,7 @@ function ownerByTag(tags: Labels, { ownerLabels }: Criteria): string | undefined
   return ["owner", ...ownerLabels].map((key) => labelValue(tags, key)).find(Boolean);
 }
 
-/** Whether a cluster's tags leave it possible that it belongs to this owner. Others need not be judged. */
+/** False if a cluster's tags show that it cannot belong to this owner, in which case it need not be judged. */
 export function mayBelongTo(owner: string | undefined, tags: Labels, criteria: Criteria): boolean {
   return (ownerByTag(tags, criteria) ?? owner) === owner || owner === undefined;
 }
@@ -148,6 +148,6 @@ const URGENCIES: readonly ((row: FleetRow) => boolean)[] = [
 
 function byUrgency(a: FleetRow, b: FleetRow): number {
   const rank = (row: FleetRow): number => URGENCIES.findIndex((holds) => holds(row));
-  // A release too old to have a date ended before any that has one.
+  // A release that is too old to have a date sorts first, since it ended before any that has one.
   return rank(a) - rank(b) || compareText(a.supportEnds ?? "", b.supportEnds ?? "") || compareNatural(a.label, b.label);
 }

@@ -42,7 +42,10 @@ export function supportOf(
   return [...kubernetes, ...ofNodes("os", osSupport), ...ofNodes("runtime", runtimeSupport)];
 }
 
-/** The least capable node bounds what workloads can rely on. Runtimes compare only with their own kind. */
+/**
+ * The oldest version of each component, since that limits what workloads can rely on. Runtimes are compared only with
+ * their own kind.
+ */
 export function lowestOf({ realNodes }: Cluster): Lowest[] {
   const runtimes = groupBy(realNodes, (node) => node.runtime.name);
   return [

@@ -45,7 +45,8 @@ function splitBy<T extends Waivable>(waiver: Waiver, finding: T): Split<T> | nul
   const { subject, namespace, selector } = waiver;
   if (finding.waivedOnlyBySubject && subject !== finding.subject) return null;
   if (subject !== undefined && finding.subject !== null && !matchesSubject(finding.subject, subject)) return null;
-  // Workloads that share a finding have no subject, and are waived one by one under their own names.
+  // A finding that several workloads share has no subject. A waiver's subject is then matched against each workload's
+  // name.
   const workload = finding.subject === null ? subject : undefined;
   const byObjects =
     namespace === undefined && workload === undefined

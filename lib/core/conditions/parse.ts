@@ -18,7 +18,10 @@ export function parseCondition(text: string): Condition {
   throw tokens.mistake({ expected: '"and" or "or"', hint });
 }
 
-/** Text in quotes, curly ones too since notices are pasted from web pages; a run of signs; a comma; or a word. */
+/**
+ * A token is text in quotes (curly ones too, since conditions are pasted from web pages), a run of operator signs, a
+ * comma, or a word.
+ */
 const TOKEN = /"[^"]*"|'[^']*'|“[^”]*”|[<>=!]+|[&|]+|,|[^\s<>=!,&|]+/g;
 
 export class Tokens {

@@ -122,7 +122,10 @@ function releaseAgainst(own: OsImage, given: OsImage): number | null {
   return versionAgainst(own.version.split(".").map(Number), given.version);
 }
 
-/** These two number their releases in two ways: Bottlerocket 1.50.0 and 2025.7.18, RHEL CoreOS 9.6 and 418.94. */
+/**
+ * Two systems have two numbering schemes each: Bottlerocket has 1.50.0 and 2025.7.18, and RHEL CoreOS has 9.6 and
+ * 418.94.
+ */
 function numberingOf({ name, version }: OsImage): "long" | "usual" {
   return (name === "Bottlerocket" || name === "RHEL CoreOS") && Number.parseInt(version ?? "", 10) >= 40
     ? "long"

@@ -28,7 +28,10 @@ const kubernetesVersion: ValueReader = (text, operator) =>
     ? { expected: "a Kubernetes version", hint: "Write it whole, such as 1.33." }
     : version(text, operator);
 
-/** Notices give Ubuntu's 6.8.0-117.117 and Debian's 6.1.158-1, which nodes report in another form. */
+/**
+ * Security notices give package versions, such as Ubuntu's 6.8.0-117.117 and Debian's 6.1.158-1. Nodes report these
+ * kernels in another form.
+ */
 const KERNEL_PACKAGE = /^\d+\.\d+\.(0-\d{1,4}\.\d+(~[\d.]+)?(-[a-z].*)?|[1-9]\d*-\d+)$/;
 
 const kernel: ValueReader = (text) => {

@@ -24,7 +24,7 @@ const nodeSchema = z.object({
   isControlPlane: z.boolean(),
   virtual: z.boolean(),
   pool: z.string(),
-  /** False in a table without labels, where `pool` is only the node's role. */
+  /** False for a table without labels, where `pool` holds only the node's role. */
   showsPool: z.boolean(),
   /** Its manager adds and removes nodes as pods need them, so its pool has no size to keep. */
   elastic: z.boolean(),
@@ -60,7 +60,7 @@ export const sideSchema = z.object({
   uid: z.string().nullable(),
   controlPlane: controlPlaneSchema.nullable(),
   nodes: z.array(nodeSchema),
-  /** Signs that it lacks nodes, which would then look added or removed. */
+  /** Signs that this side lacks some nodes, which would wrongly look added or removed. */
   doubts: z.array(z.string()),
   /** Null unless all pods were read. */
   addons: z.object({ value: z.array(addonSchema).readonly(), at: z.string() }).nullable(),

@@ -15,7 +15,7 @@ export interface Capture {
   readonly capturedAt: string;
   /** The UID of the kube-system Namespace, where a live read could get it. No verdict depends on it. */
   readonly clusterUid?: string;
-  /** A kind that is absent was not asked for. */
+  /** If a kind is absent here, it was never asked for. */
   readonly evidence: EvidenceByKind;
   /** What the user is going to apply. It is no part of the cluster, so snapshots and history leave it out. */
   readonly manifests?: readonly Manifest[];

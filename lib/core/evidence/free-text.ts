@@ -18,13 +18,13 @@ export const READ_ANNOTATION_PREFIXES: readonly string[] = [APPARMOR_ANNOTATION,
 /** Flags whose value is read. */
 export const READ_FLAGS: readonly string[] = ["--emulated-version", "--feature-gates"];
 
-/** Flags of which only the name is read. No API shows a kubelet's. */
+/** Flags of which only the name is read. The kubelet's flags are not among them, since no API shows those. */
 export const READ_FLAG_NAMES: readonly string[] = unique([
   "--config",
   ...FLAG_REMOVALS.flatMap(({ components, flags }) => (components.some((each) => each !== "kubelet") ? flags : [])),
 ]);
 
-/** A shell's script follows it, which is never collected. */
+/** The argument after this flag is a shell script, which is never collected. */
 export const SHELL_SCRIPT_FLAG = "-c";
 
 export function isReadAnnotation(key: string): boolean {

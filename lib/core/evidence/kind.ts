@@ -97,7 +97,10 @@ export interface MetadataList {
   readonly kind: string;
   readonly resource: string;
   readonly group: string;
-  /** Oldest first. The last one that is served is listed, since a request to an older one would count as a use of it. */
+  /**
+   * Oldest first. The newest one that is served is listed, since a request to an older one would itself count as a use
+   * of a deprecated API.
+   */
   readonly versions: readonly string[];
 }
 

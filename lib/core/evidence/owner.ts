@@ -17,6 +17,6 @@ export const ownerRecord: z.ZodType<Owner> = z.object({ kind: text, name: text, 
 
 export function toOwner({ apiVersion = "", kind = "", name = "" }: OwnerReference): Owner {
   const group = groupOf(apiVersion);
-  // The API server requires a dot in a custom resource's group. Its own controllers' groups have none.
+  // A custom resource's group must contain a dot, and the groups of Kubernetes' own workload kinds have none.
   return group.includes(".") ? { kind, name, group } : { kind, name };
 }

@@ -34,7 +34,10 @@ export function kindsLacking(capture: Capture, name: KindName): KindName[] {
   return evidenceOf(capture, name).state === "complete" ? [] : [name];
 }
 
-/** A kind of which there is no sign counts as empty. That is certain only if the evidence for its signs is complete. */
+/**
+ * A kind of which there is no sign counts as empty. That is certain only if the evidence that would show a sign is
+ * complete.
+ */
 export function relevantEvidence<Name extends KindName>(capture: Capture, name: Name): Evidence<ItemOf<Name>> {
   if (showsSign(capture, name)) return evidenceOf(capture, name);
   const [lacking] = kindsLacking(capture, name);

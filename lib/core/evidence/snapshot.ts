@@ -16,7 +16,7 @@ export interface SnapshotCluster extends Reading {
 }
 
 const held = z.object({
-  /** How many records it has, which shows when some have been lost. */
+  /** The number of records, so that a reader can tell when some have been lost. */
   count: z.number(),
   doubts: z.array(z.object({ sign: z.enum(DOUBT_SIGNS), message: text })).optional(),
 });

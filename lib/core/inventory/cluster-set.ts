@@ -1,5 +1,5 @@
-// A link names its clusters. Two hundred context names would pass the 8 kB that proxies allow a request line, so a
-// long list is packed into one value: a mark, then a hash of each name.
+// A link names its clusters, but two hundred context names would exceed the 8 kB that proxies allow in a request line.
+// So a long list is packed into one value: a marker, followed by a hash of each name.
 
 import { groupBy } from "@/lib/core/common/collections";
 
@@ -25,7 +25,7 @@ export function isPacked(value: string): boolean {
   return PACKED.test(value);
 }
 
-/** Gives the names back. An id that is none of the known names stays packed, and so names no cluster. */
+/** Unpacks the values into names. An id that matches no known name stays packed, and so selects no cluster. */
 export function unpackClusters(values: readonly string[], known: readonly string[]): readonly string[] {
   if (!values.some(isPacked)) return values;
   const byId = groupBy(known, clusterId);

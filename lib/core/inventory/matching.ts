@@ -16,7 +16,7 @@ export interface Selection {
   readonly caveats: readonly string[];
 }
 
-/** With `wanted` null, it gives the rows that could not be compared. */
+/** The rows that meet the conditions or, with `wanted` null, the rows that could not be compared. */
 export function rowsMeeting(rows: readonly Row[], conditions: readonly Condition[], wanted: true | null): Selection {
   if (conditions.length === 0) return { matching: wanted ? rows : [], uncompared: 0, caveats: [] };
   const declared = declaredAdvisoriesOf(rows);

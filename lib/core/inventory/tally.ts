@@ -41,7 +41,10 @@ export class Tally {
     return first && (notes.every(Boolean) ? first : `${first} on some`);
   }
 
-  /** A node with several values is under each. The column must be shared, unless this came from `tallyFor`. */
+  /**
+   * Groups the nodes by their value. A node with several values is in each group. The column must be `shared`, unless
+   * this tally came from `tallyFor`.
+   */
   byValue({ read }: Column): Map<string, Tally> {
     const groups = new Map<string, Sample[]>();
     for (const sample of this.samples) for (const value of asList(read(sample[0]))) append(groups, value, sample);

@@ -9,7 +9,7 @@ export interface ClusterIdentity {
   /** The UID of the kube-system Namespace, which lasts as long as the cluster. Null where it could not be read. */
   readonly uid: string | null;
   readonly nodes: readonly NodeIdentity[];
-  /** A time at which these were all of its nodes. Leave it out for a file, whose age is not known. */
+  /** A time at which `nodes` were all of the cluster's nodes. Leave it out for a file, whose age is not known. */
   readonly seenAt?: number;
 }
 

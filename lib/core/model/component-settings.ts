@@ -1,4 +1,6 @@
-/** What a component is started with. Values can be secret, so none is kept but a gate's true or false. */
+/**
+ * What a component is started with. Values can be secret, so the only ones kept are the true or false of feature gates.
+ */
 export interface ComponentSettings {
   /** Those that the rules ask about, such as "--cloud-provider". */
   readonly flags: readonly string[];

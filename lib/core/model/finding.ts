@@ -16,7 +16,10 @@ export function isDecisive(severity: Severity): boolean {
   return severity === "blocker" || severity === "confirm";
 }
 
-/** One cause, as a rule states it. Its text names no node and no node count, because a waiver may split its nodes. */
+/**
+ * One cause of trouble, as a rule states it. Its text must not name or count nodes, because a waiver may split it by
+ * node.
+ */
 export interface NewFinding {
   readonly severity: Severity;
   /** What it is about, such as "shop/checkout-pdb". Waivers match it, so it must be stable. */

@@ -58,7 +58,10 @@ function outranks(pod: ComponentPod, rival: ComponentPod): boolean {
   return (versionOfPod(pod).minor ?? 0) < (versionOfPod(rival).minor ?? 0);
 }
 
-/** Null where there is nothing to judge: `nodeInfo.kubeProxyVersion` only repeats the kubelet's version. */
+/**
+ * The minor of a kube-proxy that was really seen. Null otherwise, since `nodeInfo.kubeProxyVersion` only repeats the
+ * kubelet's version.
+ */
 export function verifiedMinor({ source, version }: KubeProxy): number | null {
   return source === "pod" || source === "embedded" ? version.minor : null;
 }

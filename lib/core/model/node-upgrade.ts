@@ -12,7 +12,10 @@ export interface NodeUpgrade {
   readonly keepsZone?: boolean;
   /** One command moves every node of a pool, so part of a pool cannot stay behind. */
   readonly wholePool: boolean;
-  /** Whether a node may go up several minors at once. Where that is unsettled, only fewest-drains does so, and says it. */
+  /**
+   * Whether a node may go up several minors at once. With "unsettled", only the fewest-drains strategy skips minors,
+   * and the step warns of it.
+   */
   readonly skipsMinors: "yes" | "no" | "unsettled";
   /** It starts by itself once the control plane has moved, unless the pool is held. */
   readonly followsControlPlane: boolean;

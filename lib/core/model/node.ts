@@ -48,7 +48,7 @@ export interface ReportedNode {
   readonly row?: RowCells;
 }
 
-/** What a row states in its own columns, where a Node has labels. */
+/** What a row of a table or a CSV states in its columns, in place of the labels that a Node has. */
 export interface RowCells {
   readonly roles: readonly string[];
   readonly pool?: string;

@@ -25,13 +25,19 @@ export interface Platform {
   /** It can scale a pool with an autoscaler of its own, of which no pod shows. */
   readonly hidesAutoscaler: boolean;
 
-  /** What it adds to Kubernetes' version, such as "-eks-". This outranks every other sign. */
+  /**
+   * The mark that it adds to Kubernetes' version, such as "-eks-". This outranks every other way of recognising a
+   * platform.
+   */
   readonly versionStamp?: RegExp;
-  /** Whether a node shows that it runs here. Without this, being in a pool of one of `managers` does. */
+  /**
+   * Whether a node shows that it runs on this platform. By default, a node does if it is in a pool of one of
+   * `managers`.
+   */
   recognises?(node: NodeClues): boolean;
   /** Whether it installed this API server, for a cluster whose nodes point to no platform. */
   installed?(apiServer: ComponentPod): boolean;
-  /** Whether it could be behind a cluster that was not recognised, had the input said more. */
+  /** For a cluster that was not recognised: whether it could be this platform, with the input too thin to show it. */
   mayHaveInstalled?(nodes: readonly ClusterNode[]): boolean;
   /** The node annotations that its code reads. All others are dropped when a node is read. */
   readonly annotations: readonly string[];
@@ -95,7 +101,7 @@ export interface NodeClues extends Pick<ReportedNode, "name" | "labels" | "annot
 /** What creates and replaces a node, and so decides how it is upgraded. */
 export interface NodeManager {
   readonly title: string;
-  /** A sign of its nodes that outranks every pool label. */
+  /** Whether a node belongs to this manager, by a sign that outranks every pool label. */
   claims?(node: ReportedNode): boolean;
   /** The labels that name its pools, best first. */
   readonly poolLabels: readonly string[];
@@ -120,7 +126,10 @@ export interface Upgrade {
   readonly today: Day;
 }
 
-/** Gives a blocker where the refusal is certain, and otherwise a confirm. */
+/**
+ * Checks an upgrade against one limit of a platform. It gives a blocker if the refusal is certain, and otherwise a
+ * confirm.
+ */
 export type PlatformLimit = (upgrade: Upgrade) => NewFinding[];
 
 /** The oldest versions of each component with which a platform's tool will upgrade the control plane to `hop`. */

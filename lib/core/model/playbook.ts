@@ -30,7 +30,10 @@ export interface Script {
 export interface Recipe {
   /** Runs once. */
   readonly setUp?: readonly string[];
-  /** Runs before the node's drain, so that a wrong version or login stops the step at no cost. */
+  /**
+   * Runs before the node is drained, so that a wrong version or a failed login stops the step before it disrupts
+   * anything.
+   */
   readonly prepare?: readonly string[];
   readonly upgrade: readonly string[];
   /** Its lines reach the node with `on_node`. */

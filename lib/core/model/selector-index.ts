@@ -8,8 +8,8 @@ interface Selecting {
 }
 
 /**
- * Finds the items whose selector matches some labels without trying each: there can be thousands of both.
- * Labels that no selector tells apart get the same array, so a caller too can do its work once for them all.
+ * Finds the items whose selector matches some labels, without trying each item, since there can be thousands of both.
+ * Labels that no selector tells apart get the same array, so that a caller can cache its own work by that array.
  */
 export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => readonly Item[] {
   const candidatesFor = shortlist(items);

@@ -12,7 +12,7 @@ export interface Requirement {
 /** Every requirement must hold, so an empty selector matches everything. */
 export type Selector = readonly Requirement[];
 
-/** Past this many requirements, or values in one, it is quicker to go through the labels. */
+/** With more requirements than this, or more values in one, it is quicker to loop over the labels instead. */
 const FEW = 16;
 
 export function matchesSelector(selector: Selector, labels: Labels): boolean {

@@ -11,7 +11,7 @@ const ROLE_LABELS = ["cnpg.io/instanceRole", "role"];
 export const cloudNativePg: Operator = {
   title: "CloudNativePG",
   source: "https://cloudnative-pg.io/documentation/current/kubernetes_upgrade/",
-  // Poolers and Jobs carry the cluster's label too.
+  // Pooler and Job pods carry the cluster's label too, so the pod's controller is checked instead.
   installOf: ({ controller }) =>
     controller?.group === GROUP && controller.kind === "Cluster" ? controller.name : null,
   subjectOf: (name) => `${name}-primary`,

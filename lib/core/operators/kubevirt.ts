@@ -11,7 +11,7 @@ export const kubeVirt: Operator = {
   title: "KubeVirt",
   source: "https://kubevirt.io/user-guide/cluster_admin/node_maintenance/",
   installOf: ({ labels }) => (labels["kubevirt.io"] === "virt-launcher" ? "virtual-machines" : null),
-  // From 1.6 it makes no budgets, and its webhook alone holds an eviction back.
+  // From 1.6, KubeVirt makes no budgets, and only its webhook refuses an eviction.
   owns: ({ owner }) => owner?.group === "kubevirt.io",
   handsOver: () => true,
   onDrain({ namespace, drained }, context) {

@@ -16,7 +16,7 @@ export interface Operator {
   installOf(pod: Pod): string | null;
   /** What a waiver calls an install. Where an install has one main budget, this is that budget's name. */
   subjectOf?(install: string): string;
-  /** It made this budget, and would undo a change to it. */
+  /** True if the operator made this budget, and so would undo a change to it. */
   owns(budget: Budget): boolean;
   /** True if the operator itself moves the pod or lifts this budget when a drain reaches a pod under it. */
   handsOver?(budget: Budget): boolean;
@@ -38,7 +38,7 @@ export interface Install {
   readonly drained: readonly Pod[];
   /** The operator's budgets that cover any of `pods`. */
   readonly budgets: readonly Budget[];
-  /** Those of `drained` that one of `budgets` would not let go at this moment. */
+  /** The pods among `drained` whose eviction one of `budgets` would refuse at this moment. */
   readonly held: readonly Pod[];
 }
 
@@ -60,7 +60,7 @@ export interface DrainContext {
   nodeOf(name: string | null): ClusterNode | undefined;
   /** The pods that run an add-on's image, by the add-on's name. */
   podsOfAddon(name: string): readonly AddonPod[];
-  /** A kind that is not complete makes the verdict unknown, so read only what the pods cannot tell. */
+  /** Reading a kind that is not complete makes the verdict unknown, so read only what the pods cannot tell. */
   read<Name extends OperatorKind>(name: Name): Evidence<ItemOf<Name>>;
 }
 

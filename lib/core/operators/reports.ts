@@ -14,7 +14,7 @@ export function isStarting({ unschedulable, startedAt, phase }: Pod, now: string
   return startedAt === null ? phase === "Pending" : Date.parse(now) - Date.parse(startedAt) < STUCK_AFTER_MS;
 }
 
-/** For a stall that lasts until these pods are ready. */
+/** The severity of a stall that lasts until these pods are ready. */
 export function severityOfUnready(pods: readonly Pod[], now: string): "blocker" | "confirm" {
   return pods.every((pod) => isStarting(pod, now)) ? "confirm" : "blocker";
 }

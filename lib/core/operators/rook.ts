@@ -74,7 +74,7 @@ function recovering({ namespace, held }: Install): Report | null {
 function withoutOperator({ namespace, drained, budgets }: Install, context: DrainContext): Report | null {
   const osds = drained.filter((pod) => runs(pod, OSD));
   if (!budgets.some(isOsdBudget) || new Set(osds.map(({ nodeName }) => nodeName)).size === osds.length) return null;
-  // Its toolbox and its discovery agent run the same image.
+  // Rook's toolbox and discovery agent run the operator's image too, so they are left out.
   const operators = context.podsOfAddon("rook").filter(({ pod }) => !runs(pod, "rook-ceph-tools", "rook-discover"));
   const down = controllerDown("the Rook operator", operators, `release a node's other OSDs in ${namespace}`);
   return down && { ...down, pods: osds };

@@ -39,7 +39,7 @@ export const strimzi: Operator = {
         fix: `Install or repair Drain Cleaner, or set spec.${section}.template.podDisruptionBudget.maxUnavailable: 1 in the Kafka resource.`,
       };
     }
-    // A Kafka's own entity operator runs the same image.
+    // A Kafka's entity operator runs the Strimzi operator's image too, so it is left out.
     const operators = context.podsOfAddon("strimzi").filter(({ pod }) => !("strimzi.io/cluster" in pod.labels));
     const down = controllerDown("the Strimzi operator", operators, `roll the pods of ${cluster}`);
     if (down) return { ...down, pods: drained };

@@ -40,7 +40,8 @@ export class Planner {
     for (;;) {
       const lagging = this.units.filter(lags);
       if (lagging.length === 0 && !this.positions.some(proxyLags)) return;
-      // Servers go first. Other nodes move meanwhile only if they hold kube-proxy back, and never past a server.
+      // Control-plane nodes go first. Meanwhile other nodes move only if they hold kube-proxy back, and never past a
+      // control-plane node.
       const servers = lagging.filter(({ isServer }) => isServer);
       const ceiling = Math.min(to, ...servers.map(oldestIn));
       const progressed =

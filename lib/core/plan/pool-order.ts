@@ -17,7 +17,7 @@ export type PoolRanks = ReadonlyMap<string, number>;
 interface Risk {
   /** With a PersistentVolumeClaim, or of a StatefulSet. */
   stateful: number;
-  /** Their workload's only replica. */
+  /** Pods that are their workload's only replica. */
   sole: number;
   pods: number;
 }

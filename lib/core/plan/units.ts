@@ -29,7 +29,7 @@ export interface Position {
   proxy: Minor | null;
 }
 
-/** What can only move together: a whole pool where the provider rolls pools, and otherwise one node. */
+/** Nodes that can only move together: a whole pool where the provider rolls pools, and otherwise a single node. */
 export interface Unit {
   readonly members: readonly Position[];
   /** Units with the same key that move at the same time make one step. */
@@ -43,7 +43,7 @@ export interface Unit {
   readonly keepsVersion: boolean;
   readonly isServer: boolean;
   readonly skipsMinors: boolean;
-  /** It is level with the control plane before each hop, and follows it after. */
+  /** It is brought to the control plane's minor before each hop, and again right after it. */
   readonly keepsPace: boolean;
 }
 

@@ -1,5 +1,5 @@
-// What kubeadm no longer takes in its own ClusterConfiguration, as of 2026-12-31. The gates up to 1.34 are from
-// `kubeadm init --help`, and the rest from third parties. No upgrade was run with any of them, so none can block.
+// What kubeadm no longer accepts in its ClusterConfiguration, as of 2026-12-31. The gates up to 1.34 are from `kubeadm
+// init --help`, and the rest from third parties. No upgrade was tested with any of them, so none is a blocker.
 import type { Minor } from "@/lib/core/versions/kubernetes";
 
 /** Its name as a component, beside those that it configures. */

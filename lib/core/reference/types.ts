@@ -10,7 +10,7 @@ export interface Release {
   readonly extendedEnd: Day | null;
   /** Its newest patch, "1.33.13", where an update has brought one. */
   readonly latest?: string;
-  /** The bundled dates mend a mistake of endoflife.date, so an update leaves them alone. */
+  /** The bundled dates correct a mistake of endoflife.date, so an update leaves them alone. */
   readonly corrected?: boolean;
 }
 

@@ -33,7 +33,7 @@ export interface MigratedVolumeType {
   readonly driver: string;
   /** Matches the image or the DaemonSet's name of the driver's pod on each node. */
   readonly nodePlugin: RegExp;
-  /** The minor that hands them over by default, and the one from which no gate can prevent that. */
+  /** The minor that hands them to the driver by default, and the minor from which no feature gate can prevent that. */
   readonly handedOverAt: readonly [Minor, Minor];
 }
 

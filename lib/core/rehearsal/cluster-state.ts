@@ -9,13 +9,15 @@ import type { PodGroup, Topology } from "./pod-groups";
 
 export type NodeState = "schedulable" | "cordoned" | "not-ready" | "absent";
 
-/** How many there are in each domain. A domain with none is left out. */
+/** A count for each topology domain. A domain whose count is zero is left out. */
 export type DomainCounts = ReadonlyMap<string, number>;
 
 const NONE: DomainCounts = new Map();
 
 export class ClusterState {
-  /** Nodes in the order in which they gained room. In a full cluster, only these need another look. */
+  /**
+   * Nodes in the order in which they gained room. In a full cluster, a search that failed needs to retry only these.
+   */
   readonly gainedRoom: ModelNode[] = [];
   /** The node that last joined or came back. */
   newest: ModelNode | null = null;
@@ -108,7 +110,7 @@ export class ClusterState {
     this.#offer(node);
   }
 
-  /** Gives the pods that go down with the node. */
+  /** Removes a node, and returns the pods that go down with it. */
   leave(node: ModelNode): ModelPod[] {
     const pods = [...this.podsOn(node)];
     for (const pod of pods) this.#takeOff(pod, node);

@@ -41,9 +41,9 @@ export type Headroom = z.infer<typeof headroomSchema>;
 interface Load {
   readonly moved: number;
   readonly requested: Record<Headroom["resource"], number>;
-  /** By the pods that stay. */
+  /** The resources requested by the pods that a drain leaves on their nodes. */
   readonly reserved: Record<Headroom["resource"], number>;
-  /** The replicas of each workload that runs nowhere else. */
+  /** The replicas of each workload that runs only on this node. */
   readonly whole: Pod[][];
 }
 

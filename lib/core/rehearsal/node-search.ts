@@ -5,7 +5,7 @@ import { hasRoom, suitsNeighbours } from "./filters";
 import type { ModelNode } from "./nodes";
 import type { PodClass } from "./pod-classes";
 
-/** The nodes that had room when a search last failed, and how long `ClusterState.gainedRoom` was by then. */
+/** The nodes that had room when a search last failed, and the length of `ClusterState.gainedRoom` at that time. */
 interface Shortlist {
   readonly nodes: readonly ModelNode[];
   readonly asOf: number;

@@ -23,7 +23,7 @@ export interface PodClass extends Demands, Relations {
   readonly workload: string;
   /** One of the pods. */
   readonly pod: Pod;
-  /** Each node has its own, which never moves. */
+  /** Each node has its own such pod, which never moves to another node. */
   readonly isPerNode: boolean;
   /** Its StatefulSet makes a pod only once those with lower ordinals are ready. */
   readonly isOrdered: boolean;

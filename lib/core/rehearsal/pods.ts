@@ -25,7 +25,7 @@ export function belongsToNode(pod: Pod): boolean {
   return pod.mirror || pod.controller?.kind === "DaemonSet" || isReplacedByOperator(pod);
 }
 
-/** Its workload has one pod, whose stopping is no outage: a virtual machine that may migrate, or one of Ceph's OSDs. */
+/** True for a single pod whose stopping is no outage: a virtual machine that may migrate, or one of Ceph's OSDs. */
 export function isKeptUpByOperator(pod: Pod): boolean {
   return pod.labels["kubevirt.io"] === "virt-launcher" || perNodeWorkloadOf(pod) !== null;
 }

@@ -16,7 +16,9 @@ import type { PodGroup } from "./pod-groups";
 import { isReplicated, mayStartLate } from "./pods";
 import type { SimulationResult } from "./simulation";
 
-/** A proof costs a look at every node. One that has failed at this many drains will hardly succeed at the next. */
+/**
+ * A proof has to look at every node, so it is tried at no more than this many drains. Later ones would rarely succeed.
+ */
 const MOST_ATTEMPTS = 20;
 
 /**
@@ -99,7 +101,7 @@ class Proof {
   stalls(budget: Budget, certain: CertainState): boolean {
     const members = this.#underBudget.get(budget) ?? [];
     if (!certain.evicted.some(({ pod, podClass }) => podClass.budget === budget && pod.ready)) return false;
-    // Pods that the budget expects and the model lacks, such as those on Fargate, may all be running.
+    // The budget may expect pods that the model lacks, such as those on Fargate. They are assumed to be running.
     let running = Math.max(0, budget.expectedPods - members.length);
     for (const [podClass, pods] of groupBy(members, (member) => member.podClass)) {
       const placed = this.#certain.get(podClass) ?? 0;

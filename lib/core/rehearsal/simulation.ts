@@ -43,7 +43,7 @@ export interface SimulationResult {
   readonly incidents: readonly Incident[];
   /** For each drain, the highest priority of a pod that has had cause to preempt by its end. */
   readonly preemptingPriorities: readonly number[];
-  /** How many drains went by before one began with a pod still waiting. */
+  /** How many drains finished before one began while a pod was still waiting for a node. */
   readonly settledDrains: number;
 }
 

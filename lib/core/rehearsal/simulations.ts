@@ -36,7 +36,7 @@ export class Simulations {
   }
 }
 
-/** It stops the upgrade, or outlasts it. */
+/** True for an incident that stops the upgrade, or that is still there after it. */
 export function isLasting({ kind }: Pick<Incident, "kind">): boolean {
   return INCIDENT_KINDS.indexOf(kind) <= INCIDENT_KINDS.indexOf("stranded");
 }

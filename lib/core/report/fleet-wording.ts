@@ -125,14 +125,14 @@ export function groupTotals(rows: readonly FleetRow[]): string {
   ].join(", ");
 }
 
-/** The release to reach, and then what that takes. */
+/** The supported release to reach, and what it takes to get there. */
 export function upgradeToSupportWords({ supportedMinor, hopsToSupport, drainsToSupport }: FleetRow): [string, string?] {
   if (hopsToSupport === null) return ["not known"];
   if (hopsToSupport === 0) return ["none needed"];
   return [`to ${supportedMinor}`, `${plural(hopsToSupport, "upgrade")}, ${plural(drainsToSupport ?? 0, "drain")}`];
 }
 
-/** The date that counts, and then the other one. */
+/** The end of support that applies to this cluster, and then the other one (standard or extended). */
 export function supportWords({ support, supportEnds, standardEnds, extendedEnds }: FleetRow): [string, string?] {
   if (supportEnds === null) return [support === "ended" ? "ended long ago" : "no date known"];
   const counted = `${support === "ended" ? "ended" : "ends"} ${supportEnds}`;

@@ -94,8 +94,8 @@ export class RolloutLog {
   }
 
   /**
-   * The cluster as it was first seen in the last day. It stands in for a baseline, so that a pool whose old nodes go
-   * before the new ones join is not taken as done.
+   * The cluster as it was first seen in the last day. It is used when there is no baseline, so that a pool whose old
+   * nodes leave before the new ones join is not taken as done.
    */
   firstSeen(now: number): Side | null {
     const [first] = this.checkpointsSince(now - LOOK_BACK_MS);

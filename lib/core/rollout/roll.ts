@@ -1,4 +1,4 @@
-// The proof of an image or OS roll, in which no Kubernetes version needs to change.
+// Checks that an image or OS roll has happened. In such a roll, no Kubernetes version needs to change.
 import { unique } from "@/lib/core/common/collections";
 import { byName } from "@/lib/core/diff/nodes";
 import { realNodesOf, type Side, type SideNode } from "@/lib/core/diff/side";
@@ -56,7 +56,10 @@ export function rolledPoolsOf(standings: RollStandings, baseline: Side | null, r
   return unique([...[...standings.keys()].map(poolOrRole), ...earlier.map(({ pool }) => pool)]).sort();
 }
 
-/** Where a roll is meant and no pool is named: the pools in which it has begun, or all if it has begun in none. */
+/**
+ * The pools to check when a roll is meant but no pool is named: those in which it has begun, or all if it has begun in
+ * none.
+ */
 export function impliedRoll(cluster: Cluster, baseline: Side): Roll {
   const rolled = [...rollStandingsOf(cluster, baseline, [ALL_POOLS])].filter(([, standing]) => standing === "reached");
   return rolled.length > 0 ? unique(rolled.map(([node]) => poolOrRole(node))) : [ALL_POOLS];

@@ -16,7 +16,7 @@ interface Asked {
   /** Null for a roll that asks for no version. */
   readonly target: string | null;
   readonly rolledPools: readonly string[];
-  /** False if nothing shows that the cluster was ever short of the target. */
+  /** False if nothing shows that the cluster was ever below the target. */
   readonly wasUpgraded: boolean;
 }
 

@@ -25,7 +25,10 @@ export function workloadKey({ kind, name }: Pick<Workload, "kind" | "name">): st
   return `${kind} ${name}`;
 }
 
-/** It has pods for particular nodes, so their number follows the nodes'. A StorageCluster is Portworx's. */
+/**
+ * True if the workload has one pod for each node, so that their number follows the nodes'. StorageCluster is Portworx's
+ * kind.
+ */
 export function followsNodes({ kind }: Pick<Workload, "kind">): boolean {
   return kind === "DaemonSet" || kind === "Node" || kind === "StorageCluster";
 }

@@ -29,7 +29,10 @@ export function outcomeOf(rule: Rule, { capture, ...situation }: Situation): Out
   return { ...outcome, gap: gapOf(rule, capture) };
 }
 
-/** It names all that the rule lacks, so that nobody grants one permission only to be asked for the next. */
+/**
+ * The gap names all the evidence that the rule lacks, so that nobody grants one permission only to be asked for the
+ * next.
+ */
 function gapOf({ needs }: Rule, capture: Capture): Gap {
   const lacks = unique(needs.flatMap((name) => kindsLacking(capture, name))).flatMap((kind) => {
     const evidence = evidenceOf(capture, kind);

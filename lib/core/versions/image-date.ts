@@ -10,7 +10,10 @@ const IN_OS_RELEASE: Partial<Record<OsName, RegExp>> = {
   Bottlerocket: /^(20\d\d)\.(\d\d?)\.(\d\d?)$/,
 };
 
-/** How the name of an AKS image ends. A security patch adds its own date at the end, so the end counts. */
+/**
+ * Patterns for the end of an AKS image's name. A security patch appends its own date, so the last date is the one that
+ * counts.
+ */
 const IN_IMAGE_NAME: readonly RegExp[] = [
   /-(20\d\d)\.(\d\d)\.(\d\d)$/,
   /-(20\d\d)(\d\d)\.(\d\d)\.\d+$/,

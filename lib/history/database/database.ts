@@ -7,7 +7,7 @@ export const IN_MEMORY = ":memory:";
 
 export type Bindings = Readonly<Record<string, string | number | null>>;
 
-/** How long a write waits for another process's. The wait blocks the server, so it is short. */
+/** How long a write waits for another process's write. The wait blocks the server, so it is short. */
 const BUSY_MS = 1000;
 
 export class Database {
@@ -111,7 +111,7 @@ export class Database {
 
 /** SQLite would make the file readable by all. It gives its logs the mode of the file. */
 export function createPrivately(file: string): string {
-  // Closing a file that exists would drop the locks that this process holds on it.
+  // An existing file is not opened here, because closing it would drop the locks that this process holds on it.
   if (file === IN_MEMORY || existsSync(file)) return file;
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   closeSync(openSync(file, "a", 0o600));

@@ -11,7 +11,9 @@ const MOST_ROWS = 200;
 
 export interface StoredLife extends NodeLife {
   readonly name: string;
-  /** False if some part had more changes than were read. That part is then taken as unchanged before them. */
+  /**
+   * False if some part had more changes than were read. That part is then assumed unchanged before the oldest one read.
+   */
   readonly isWhole: boolean;
 }
 

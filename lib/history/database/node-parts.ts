@@ -8,7 +8,10 @@ import type { Fields } from "./templates";
 
 interface Part {
   fieldsOf(state: NodeState): Fields;
-  /** Nodes for which this is equal are expected to have nearly the same fields. It affects only the file's size. */
+  /**
+   * Nodes with an equal likeness are expected to have nearly the same fields, and share a template. It affects only the
+   * file's size.
+   */
   likenessOf(state: NodeState): unknown;
 }
 
@@ -28,7 +31,9 @@ function statusOf({ node: { condition, cordoned, cordonedAt, taints }, proxies }
 
 const taintField = (position: number): string => `taint${position}`;
 
-/** Each is a field of its own, since autoscalers put a time in it, and no two nodes would share a template. */
+/**
+ * Each taint's value is its own field. Autoscalers put a time in it, so otherwise no two nodes would share a template.
+ */
 function taintValuesOf({ node }: NodeState): Fields {
   return Object.fromEntries(
     node.taints.flatMap(({ value }, position) => (value ? [[taintField(position), value]] : [])),

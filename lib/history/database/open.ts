@@ -26,7 +26,10 @@ export async function openForReading(file: string): Promise<Database | null> {
   return opened(file, null, (database) => migrate(database, file, MIGRATIONS));
 }
 
-/** Null unless the file can be read as it is. An older one is left alone, since an older server may still use it. */
+/**
+ * Null unless the file can be read without migrating it. An older file is left alone, since an older server may still
+ * use it.
+ */
 export async function openIfCurrent(file: string): Promise<Database | null> {
   if (!existsSync(file)) return null;
   const database = await opened(file, null, (unchecked) => versionOf(unchecked, file, MIGRATIONS));

@@ -38,7 +38,7 @@ export function deleteUnusedTemplates(database: Database): void {
   database.run("DELETE FROM templates WHERE id NOT IN (SELECT template FROM states)");
 }
 
-/** Tallies only speed up the chart, so no history is lost by this. */
+/** Tallies only speed up the chart, so thinning them loses no history. */
 export function thinTallies(database: Database, cluster: number, now: number): void {
   database.run(
     `DELETE FROM tallies WHERE ${ITS_PERIODS} AND at < :detailedSince

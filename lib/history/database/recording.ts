@@ -100,7 +100,7 @@ export class Recording {
     return this.database.value("SELECT open FROM periods WHERE id = :period", { period: this.period }) === 1;
   }
 
-  /** Says that nothing else had changed by this time. False if another process has taken over. */
+  /** Records that nothing else had changed by this time. False if another process has taken over. */
   extend(until: number): boolean {
     const sql = "UPDATE periods SET until = max(until, :until) WHERE id = :period AND open";
     return this.database.run(sql, { period: this.period, until: until + this.offset }).changes > 0;

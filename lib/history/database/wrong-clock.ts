@@ -1,5 +1,5 @@
-// Each row of a cluster is a difference from the row before, so rows must be in order of time. One that a wrong clock
-// put in the future would hold back all that follow it.
+// Each row of a cluster is a difference from the row before, so rows must be in order of time. A row that a wrong clock
+// dated in the future would block all later ones.
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration } from "@/lib/core/common/text";
 import { formatTime } from "@/lib/core/history/time";
@@ -7,7 +7,9 @@ import type { Database } from "./database";
 import { recordedUntil } from "./periods";
 import { NEVER } from "./schema";
 
-/** Clocks are corrected by this much in ordinary use. New rows then simply follow the last one. */
+/**
+ * Clocks are normally corrected by up to this much. After such a step, new rows are simply dated after the last one.
+ */
 export const CLOCK_STEP_MS = 10_000;
 /** A smaller difference from the cluster's clock is not worth a notice. */
 const WRONG_CLOCK_MS = MINUTE_MS;

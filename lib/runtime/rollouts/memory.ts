@@ -20,9 +20,9 @@ import { NO_ROLLOUT, type SavedRollout, savedRolloutSchema } from "./saved-rollo
 
 const KEY = "rollout";
 const NOTHING_SAVED: SavedRollout = { ...NO_ROLLOUT, earlier: [] };
-/** Working them out reads months of nodes, and they change only when a roll ends. */
+/** How long roll paces are cached. Working them out reads months of history, and they change only when a roll ends. */
 const PACES_FRESH_MS = 10 * MINUTE_MS;
-/** Each takes a query, and a cluster can have thousands out of service. */
+/** Recalling a node takes one query, and a cluster can have thousands of nodes out of service. */
 const MOST_NODES_RECALLED = 200;
 
 /** What carries one cluster's rollout over a restart. With history off or failing, it lasts as long as the process. */

@@ -30,7 +30,7 @@ export interface JudgedRollout {
   /** The cluster as it was judged. */
   readonly cluster: Cluster;
   readonly isReadingPods: boolean;
-  /** What people have set will outlast a restart. */
+  /** True if what people have set is stored, and so survives a restart. */
   readonly isKept: boolean;
   /** When the cluster was followed, as far back as its log goes. */
   readonly recorded: Period[];
@@ -53,7 +53,7 @@ export class Rollouts {
     return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(store, follow, lastChange) : judged;
   }
 
-  /** Of the pools that history has seen roll. */
+  /** The pace of each pool that history has seen roll. */
   async rollPaces(store: ClusterStore): Promise<RollPace[]> {
     await store.loaded();
     return this.memoryOf(store).rollPaces(this.criteria());
@@ -87,7 +87,10 @@ export class Rollouts {
     this.replace(store, earlier);
   }
 
-  /** `remaining` is the number of nodes or ready pods that the person saw. Null takes the acceptance back. */
+  /**
+   * Accepts a subject's state. `remaining` is the number of nodes or ready pods that the person saw, and null withdraws
+   * the acceptance.
+   */
   setAccepted(store: ClusterStore, subject: string, remaining: number | null): void {
     const memory = this.memoryOf(store);
     const { saved } = memory;

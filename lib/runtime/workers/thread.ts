@@ -17,7 +17,10 @@ const ITEMS_PER_SLICE = 1000;
 export class JudgingThread {
   private readonly worker: Worker;
   private readonly sentLists = new Map<KindName, number>();
-  /** For the inventory's kinds, which change an item at a time. */
+  /**
+   * The index at which each item was last sent. It is kept only for the inventory's kinds, which change an item at a
+   * time.
+   */
   private readonly sentPlaces = new Map<KindName, Map<unknown, number>>();
   private sentCriteria = "";
   private failure: Error | null = null;

@@ -34,8 +34,8 @@ export async function listen(fleet: Fleet, { host, port, access, pagesDir, dev }
     setSecurityHeaders(request, response, dev);
     const url = normaliseUrl(request);
     if (!(await admit(url, request, response))) return;
-    // Every viewer asks for these after every change, and Next takes longer to route them than they take to answer.
-    // The same goes for a probe of liveness, which must be quick on a busy server.
+    // These are answered without Next, whose routing takes longer than the answers do. Every viewer asks for them after
+    // every change, and a liveness probe must be quick on a busy server.
     const isProbe = request.method === "GET" && url.pathname === "/healthz";
     if (isProbe) await pages;
     if (isProbe || url.pathname.startsWith("/api/ui/")) {
@@ -64,7 +64,7 @@ async function answerForNext(fleet: Fleet, request: Request): Promise<Response> 
   return new Response(body, { status, headers });
 }
 
-/** For replies that are text. The one stream, of events, goes through Next. */
+/** Sends a reply whose body is text. The only streamed reply, that of events, goes through Next. */
 function send(response: ServerResponse, { status, headers, body }: Reply): void {
   if (!response.headersSent) response.writeHead(status, headers);
   response.end(body);

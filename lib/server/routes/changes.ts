@@ -77,7 +77,8 @@ async function overTime(fleet: Fleet, cluster: ClusterStore, from?: Moment, to?:
   const past = await fleet.history.loadedPastOf(cluster);
   const start = past.periods()[0]?.since;
   const before = await past.sideAt(from ?? (start === undefined ? undefined : exactly(start)), fleet.criteria());
-  // Otherwise the present would have the add-ons and findings of the last read of pods, however old.
+  // Bring the verdict up to date first. Otherwise the present would have the add-ons and findings of the last read of
+  // pods, however old.
   if (!to && past.hasReadOfPods()) await fleet.background.judge([cluster]);
   fleet.history.catchUp(cluster);
   return past.compare(before, await past.sideAt(to, fleet.criteria()));

@@ -20,7 +20,7 @@ export interface Facet {
 
 const MOST_VALUES = 300;
 
-/** A facet is counted under all the filters but its own, so that its other values stay on offer. */
+/** A facet is counted under all the filters except its own, so that its other values can still be chosen. */
 export function without(criterion: Criterion, ...keys: Key[]): Criterion {
   return { ...criterion, filters: new Map([...criterion.filters].filter(([key]) => !keys.includes(key))) };
 }

@@ -45,7 +45,9 @@ export function readinessScreen(assessment: Assessment, question: Question, crit
   };
 }
 
-/** Each target's screen shows the verdicts of all the others, so those are kept, by their question. */
+/**
+ * The screen for each target also shows the verdicts of all other targets, so verdicts are cached by their question.
+ */
 const verdictsOf = oncePer((_: Assessment) => oncePer((_: Criteria) => new Map<string, Verdict>()));
 
 /** From today's minor to the newest known, and always the next and the chosen one, whose verdict is given. */

@@ -28,7 +28,7 @@ export interface RolloutScreen extends Pick<JudgedRollout, "isReadingPods" | "is
   /** For each of `progress.pools`. */
   links: Partial<Record<Phase, CountLink>>[];
   series: VersionSeries;
-  /** Of the pools that history has seen roll. */
+  /** The pace of each pool that history has seen roll. */
   paces: RollPace[];
   /** What a person has set. With no target and no roll, it follows the control plane. */
   set: { target: string | null; roll: string[]; baselineAt: string | null };

@@ -38,7 +38,7 @@ export function assemble(contents: Contents, given: Import): ImportedCluster[] {
   const clusters = [...contents.clusters].filter(([, { nodes }]) => nodes.size > 0);
   if (clusters.length === 0) throw noNodes(contents, given.files);
 
-  // Versions, pods and budgets name no cluster. They go with the nodes that name none, or with the only cluster.
+  // Versions, pods and budgets name no cluster. They belong to the nodes that name none, or else to the only cluster.
   const unnamed = contents.cluster(null);
   const owner = unnamed.nodes.size > 0 ? unnamed : clusters.length === 1 ? clusters[0]?.[1] : undefined;
   if (!owner && (unnamed.servers.size > 0 || contents.holdsWorkloads())) throw whichCluster(clusters.length);

@@ -7,7 +7,10 @@ import { cutOff, malformed, overLimit, refusal } from "./refusals";
 type Chunks = AsyncIterable<Uint8Array>;
 
 const CHUNK_SIZE = 64 * 1024;
-/** kubectl's output shrinks to a twentieth or less, so this holds any ordinary file that is within the limit. */
+/**
+ * kubectl's output compresses to a twentieth or less, so any ordinary file within the size limit is below this when
+ * compressed.
+ */
 const MOST_PACKED_BYTES = 16 * MIB;
 
 /** A file's bytes in small chunks, decompressed if need be, and within the limit. */
@@ -50,7 +53,7 @@ async function* decompressed(file: string, stream: Chunks): Chunks {
 
 async function* inflated(file: string, packed: Chunks | Uint8Array[]): Chunks {
   try {
-    // A failure of either side is thrown by the loop that reads the last.
+    // If either stream of the pipeline fails, the loop that reads its output throws.
     yield* withinLimit(
       file,
       pipeline(Readable.from(packed, { objectMode: false }), createGunzip({ chunkSize: MIB }), () => undefined),

@@ -52,14 +52,17 @@ export class Contents {
   readonly latelyListed = new Set<KindName>();
   /** The nodes of the list that is being read. kubectl never prints one twice. */
   private readonly namesInList = new Set<string>();
-  /** In milliseconds: the files were written no earlier. */
+  /** The newest timestamp in the files, in milliseconds. They cannot have been written before it. */
   newestTimestamp: number | null = null;
   nodeCount = 0;
   /** Counts everything that a format recognises as kubectl's output, even an empty list. */
   recognised = 0;
   /** Grows only with what a rule or the inventory can use. */
   used = 0;
-  /** A folder's kubeconfigs and Secrets are skipped and counted, where those of a chosen file are refused. */
+  /**
+   * Set for a folder, whose kubeconfigs and Secrets are skipped and counted. In a file that was chosen by itself they
+   * are refused.
+   */
   skipsCredentials = false;
   credentials = 0;
   private records = 0;
@@ -145,7 +148,7 @@ export class Contents {
     this.used++;
   }
 
-  /** Gives a function that takes back the notices and signs that are added from now on. */
+  /** Returns a function that removes the notices and doubts that are added from now on. */
   checkpointRemarks(): () => void {
     const { notices, signs } = this;
     const saved = structuredClone({ notices, signs });

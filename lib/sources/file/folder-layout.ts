@@ -4,7 +4,7 @@ import type { KindName } from "@/lib/core/evidence/registry";
 import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
 
 export type Role =
-  /** `expected` if its path says that it holds evidence, so that damage to it is a loss. */
+  /** `expected` is true if the path says that the file holds evidence, so that failing to read it must be reported. */
   | { readonly use: "read"; readonly expected: boolean }
   /** A support bundle's record of the lists that it could not read. */
   | { readonly use: "errors"; readonly of: readonly KindName[] }
@@ -31,7 +31,10 @@ const SHORT_NAMES = new Map([
   ["pvcs", "persistentvolumeclaims"],
 ]);
 
-/** "nodes.json", "prod-nodes.txt". Such a file that cannot be read is a loss, whatever it holds. */
+/**
+ * True for names such as "nodes.json" and "prod-nodes.txt". If such a file cannot be read, that is an error whatever it
+ * holds.
+ */
 export function isNamedForNodes(path: string): boolean {
   return /(?:^|[^a-z])nodes(?:[^a-z/][^/]*)?$/i.test(path);
 }

@@ -49,7 +49,7 @@ export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): 
   if (begun !== "") yield [{ ...toLine(begun), unterminated: true }];
 }
 
-/** Where a line break would not change JSON that starts outside a string, or 0. */
+/** The last position in this JSON at which a line break can safely go, or 0. The text must start outside a string. */
 function afterLastComma(json: string): number {
   let end = 0;
   let inString = false;

@@ -17,7 +17,7 @@ import { cutOff, overLimit, type Place, refusal, USE_MANIFESTS, WHAT_TO_BRING } 
 
 const OPENERS: readonly Opener[] = [openPodLogs, openJson, openYaml, openCsv, openDescription, openVersion, openTable];
 
-/** Outside any section, these are what remains of one whose start was lost. */
+/** Lines that, outside any section, show that the start of a section was lost. */
 const FRAGMENT = /^\s*(?:"[\w./-]+": |[}\]],\s*$|kubeletVersion:|Kubelet Version: {2})/;
 const VERSION_LIKE = /(?:^|[\s,;|"])v1\.\d+\.\d/;
 export const SERVER_ERROR = /^\s*(?:Error from server|Unable to connect to the server|The connection to the server)/;

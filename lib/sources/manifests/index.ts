@@ -19,7 +19,9 @@ export interface ManifestReading {
 const MANIFEST_FILE = /(^|\/)[^./][^/]*\.(ya?ml|json)(\.gz)?$/i;
 const RENDER = "Render a chart first: helm template CHART | skewboard check --manifests -";
 
-/** Reads what one --manifests names. It refuses a path with nothing to judge, which must not pass for a clean one. */
+/**
+ * Reads what one --manifests names. A path with no manifests is refused, so that it does not look like a clean result.
+ */
 export async function readManifests(path: string, inputs: readonly FileInput[]): Promise<ManifestReading> {
   const manifests: Manifest[] = [];
   const templates: string[] = [];

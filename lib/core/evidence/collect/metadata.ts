@@ -2,10 +2,16 @@
 import type { MetadataKind } from "../kind";
 import { LAST_APPLIED } from "../kinds/api-writers";
 
-/** What a collected file calls an object's metadata. Its own kind would pass it off as the whole object. */
+/**
+ * The kind that a collected file gives to an object's metadata. With its real kind, it would be mistaken for the whole
+ * object.
+ */
 export const METADATA_KIND = "PartialObjectMetadata";
 
-/** kubectl starts the last-applied annotation with the apiVersion. This many characters reach no value of the user's. */
+/**
+ * kubectl starts the last-applied annotation with the apiVersion. Only this many characters are saved, which stops
+ * before any of the user's values.
+ */
 const APPLIED_CHARACTERS = 56;
 
 export function metadataLines({ lists, marker }: MetadataKind): string[] {

@@ -32,7 +32,7 @@ const HELM_NAMESPACE = "meta.helm.sh/release-namespace";
 const AUTO_UPDATED = "apf.kubernetes.io/autoupdate-spec";
 const CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
 
-/** These are upgraded with the control plane. */
+/** Field managers that are part of the control plane, and so are upgraded with it. */
 const OWN_MANAGERS = /^(kube-apiserver|kube-controller-manager|kube-scheduler|api-priority-and-fairness-config-.*)$/;
 
 /**

@@ -58,7 +58,8 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
 
     const containers = spec.containers ?? [];
     const named = [metadata.labels?.component, metadata.labels?.["k8s-app"]];
-    // Some platforms label kube-proxy their own way. Missing it would read as "no kube-proxy", which passes.
+    // Some platforms label kube-proxy in their own way, so its container's name is checked too. A missed pod would look
+    // like "no kube-proxy", which passes.
     const hasProxyContainer = containers.some(({ name }) => name === "kube-proxy");
     const component = COMPONENTS.find((name) => named.includes(name)) ?? (hasProxyContainer ? "kube-proxy" : null);
     if (!component) return null;

@@ -9,7 +9,7 @@ import { shared } from "../shared";
 import { CONVERSIONS } from "./conversions";
 import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "./webhooks";
 
-/** A Service matters if the API server cannot do without it. */
+/** A Service is read only if the API server depends on it. */
 const BEHIND_A_WEBHOOK = [
   ...[VALIDATING_WEBHOOKS, MUTATING_WEBHOOKS].map((kind) =>
     anyOf(kind, ({ webhooks }) => webhooks.some(({ failsClosed, service }) => failsClosed && service !== null)),

@@ -22,7 +22,7 @@ export interface Volume {
   readonly accessModes: readonly string[];
 }
 
-/** The other fields of a volume's spec that hold an object. */
+/** The fields of a volume's spec that hold an object but are not its source. */
 const NOT_SOURCES: ReadonlySet<string> = new Set(["capacity", "claimRef", "nodeAffinity"]);
 
 const spec = z

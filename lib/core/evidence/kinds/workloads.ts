@@ -104,7 +104,7 @@ export const DEPLOYMENTS: ResourceKind<Workload> = resourceKind({
   }),
 });
 
-/** Without those of Deployments, each of which keeps up to ten old ones. */
+/** Only ReplicaSets without a Deployment, since each Deployment keeps up to ten old ones. */
 export const REPLICA_SETS: ResourceKind<Workload> = resourceKind({
   ...listOf("ReplicaSet", "apps/v1"),
   labelSelector: "!pod-template-hash",

@@ -69,7 +69,7 @@ export function carriedToPresent(assessment: Assessment, recorded: Recorded | nu
     gone: null,
   }));
 
-  // What changed while nothing was recorded is stored at the start of the next period.
+  // A change that happened while nothing was recorded is stored at the start of the next recorded period.
   const unseenSince = new Map(periods.slice(1).map(({ since }, index) => [since, periods[index]?.until ?? since]));
   if (seenAt > recordedUntil) unseenSince.set(seenAt, recordedUntil);
   const first = periods[0]?.since ?? seenAt;
@@ -128,7 +128,7 @@ export function episodesOf(node: SoftwareHistory, cluster: ClusterHistory, terms
   return episodes;
 }
 
-/** A node ran nothing before it was created. */
+/** An exposure cannot begin before its node was created. */
 function sinceCreation({ createdAt }: SoftwareHistory, earliest: number, latest: number): Bounds {
   const created = earliest < latest && createdAt ? Date.parse(createdAt) : Number.NaN;
   return { earliest: created > earliest ? Math.min(created, latest) : earliest, latest };

@@ -19,7 +19,7 @@ export interface AdvisoryTerms {
     AdvisoryRecord,
     "id" | "rating" | "declared" | "verified" | "summary" | "url" | "published" | "deadline"
   >;
-  /** The first instant of the day of its publication, or minus infinity. */
+  /** The first instant of the day on which it was published, or minus infinity if that day is not known. */
   readonly start: number;
   /** The first instant after its deadline. */
   readonly due: number | null;

@@ -10,7 +10,7 @@ export const aks: Platform = {
   ...hosted,
   id: "aks",
   title: "AKS",
-  // Anyone may call a label "agentpool", so that one names a pool without proving the provider.
+  // Anyone may name a label "agentpool", so that label gives a pool's name but does not prove that the node is on AKS.
   recognises: ({ name, labels }) =>
     "kubernetes.azure.com/cluster" in labels ||
     "kubernetes.azure.com/agentpool" in labels ||
@@ -23,7 +23,7 @@ export const aks: Platform = {
     source: OS_UPGRADES,
     releases: AKS_IMAGE_RELEASES,
   },
-  // The Premium tier, which long-term support takes, against the Standard one.
+  // Long-term support needs the Premium tier. This is its price above the Standard tier.
   extendedSupportPerHour: 0.5,
   retiredImages: AKS_RETIRED_IMAGES,
   limits: [pastCommunitySupport],

@@ -45,7 +45,7 @@ export const AKS_RETIRED_IMAGES: readonly RetiredImage[] = [
   },
 ];
 
-/** Nodes do not show whether the cluster is on long-term support, which would allow the plan as it stands. */
+/** Nodes do not show whether the cluster is on long-term support, under which the plan would be allowed. */
 export const pastCommunitySupport: PlatformLimit = ({ cluster, current, target, lifecycle, today }) => {
   const support = kubernetesSupport(lifecycle, cluster.platform, current);
   if (target <= current || stateOfSupport(support, today) !== "ended") return [];

@@ -20,8 +20,8 @@ const WRONG_CLUSTER = "This is not the cluster that the plan was made for, so no
 const MOST_IDENTIFYING_NODES = 6;
 
 /**
- * A subshell, so that a failure ends the step and not the terminal into which it was pasted.
- * Comments go before it and hold no shell syntax, because zsh runs a pasted comment as a command.
+ * Wraps the lines in a subshell, so that a failure ends the step and not the terminal into which it was pasted.
+ * Comments go before the subshell and hold no shell syntax, because zsh runs a pasted comment as a command.
  */
 export function guarded(lines: readonly string[], context: PlanContext): string[] {
   const comments = lines.filter(isComment);

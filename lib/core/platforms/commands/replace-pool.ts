@@ -12,7 +12,7 @@ export function replacePool(move: NodeMove, arrived: NodeMove, context: PlanCont
   const [{ providerPool: newPool, manager, labels }] = arrived.nodes;
   const newLabel = manager?.poolLabels.find((label) => label in labels);
   const selector = selectPool(move.nodes[0], context.cluster)?.selector;
-  // Without a pool label, a selector would take the new nodes too.
+  // Without a pool label, a selector would match the new nodes too.
   const byLabel = newLabel && selector;
   const minor = formatMinor(move.to);
   const lines = [

@@ -69,7 +69,7 @@ export function rollByHand(move: NodeMove, context: PlanContext, ...comments: re
   };
 }
 
-/** It has no --force, which would delete for good a pod that has no controller. */
+/** The command has no --force, which would permanently delete any pod that has no controller. */
 export function drainCommand(nodes: string, context: PlanContext): string {
   return `${kubectl(context)} drain ${nodes} --ignore-daemonsets --delete-emptydir-data --timeout 15m`;
 }
@@ -124,7 +124,7 @@ function osUpdate({ nodes }: NodeMove, context: PlanContext): Recipe & Pick<Scri
 
 /** A condition that holds once `$node` is back as the move wants it. It leaves the node's row in `$state`. */
 function hasArrived(move: NodeMove, mayBeGone: boolean, context: PlanContext): string {
-  // The boot ID is read first, so that Ready is not left over from before the reboot.
+  // The boot ID is read before the Ready condition, so that a Ready from before the reboot cannot pass.
   const reads = [
     ...(move.newImage ? [`boot=$(${readBootId(context)} --ignore-not-found)`] : []),
     `state=$(${kubectl(context)} get "node/$node" --no-headers --ignore-not-found)`,

@@ -9,8 +9,8 @@ export function indent(lines: readonly string[]): string[] {
 }
 
 /**
- * Never the current context: a plan for a file or a sample must not drain whichever cluster that happens to be.
- * The flag takes one file, so several go into the variable that Skewboard read them from.
+ * The kubectl command for a plan. It always names a context, since a plan for a file or a sample must not drain
+ * whichever cluster is current. --kubeconfig takes one file, so several are passed in KUBECONFIG.
  */
 export function kubectl({ name, live, kubeconfig = [] }: PlanContext, program: "kubectl" | "oc" = "kubectl"): string {
   if (!live) return `${program} --context CONTEXT_NAME`;
@@ -42,12 +42,14 @@ export function minutesToRoll(nodeCount: number): number {
   return 60 + 30 * nodeCount;
 }
 
-/** Nodes or a kube-proxy that are far behind catch up in stages, at minors below the control plane's. */
+/**
+ * True for a move to a minor below the control plane's, which nodes or kube-proxy make when they catch up in stages.
+ */
 export function isStage(minor: Minor, { cluster }: PlanContext): boolean {
   return minor < (cluster.controlPlane?.oldest ?? minor);
 }
 
-/** It goes to a later minor than the control plane has today. */
+/** True for a move to a later minor than the control plane has today. */
 export function isHop({ to }: Destination, { cluster }: PlanContext): boolean {
   return to > (cluster.controlPlane?.oldest ?? to);
 }
@@ -58,7 +60,10 @@ export function patchOf({ to, release }: Destination, build?: string): string {
   return `${formatMinor(to)}.${release?.patch ?? "PATCH"}${suffix}`;
 }
 
-/** Sets `$version` to the destination's patch release, as in v1.35.2+k3s1. It stops at a placeholder. */
+/**
+ * Sets `$version` to the destination's patch release, as in v1.35.2+k3s1. The script stops if a placeholder has not
+ * been filled in.
+ */
 export function chooseVersion(destination: Destination, build?: string): string[] {
   const isFilledIn = `[[ $version == v${formatMinor(destination.to)}.[0-9]* ]] || stop 'Fill in the patch release first.'`;
   return [`version=v${patchOf(destination, build)}`, ...(destination.release ? [] : [isFilledIn])];

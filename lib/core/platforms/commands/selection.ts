@@ -71,7 +71,7 @@ export function selectPool(member: ClusterNode, cluster: Cluster): PoolSelection
   return { selector: terms.join(","), nodes: peers };
 }
 
-/** A plan has a step for each pool, and there may be as many pools as nodes. */
+/** Indexes the nodes once, since a plan has a step for each pool and there may be as many pools as nodes. */
 const indexOf = oncePer(({ nodes }: Cluster) => {
   const byLabel = new Map<string, ClusterNode[]>();
   for (const node of nodes)

@@ -27,7 +27,7 @@ export const eks: Platform = {
       source: "https://docs.aws.amazon.com/eks/latest/userguide/eks-ami-deprecation-faqs.html",
     },
   ],
-  // People can join machines of their own to EKS. A paste has no pool labels, so there the OS has to decide.
+  // Users can join their own machines to EKS. Pasted output has no pool labels to tell those apart, so the OS decides.
   choosesImageOf: ({ manager, labels, os }) =>
     manager === null
       ? !("kubernetes.io/hostname" in labels) && os.name === "Amazon Linux"

@@ -65,7 +65,10 @@ export function providersKubeProxy(destination: Destination, context: PlanContex
   };
 }
 
-/** The tag is never a bare placeholder: an image that does not exist would take a node's Services down. */
+/**
+ * Sets kube-proxy's image. The tag is never left as a bare placeholder, since an image that does not exist would take a
+ * node's Services down.
+ */
 function setKubeProxyImage(destination: Destination, context: PlanContext): Script {
   const run = `${kubectl(context)} --namespace kube-system`;
   // A vendor's suffix, such as +k0s, is not in the image's tag, and a plus is not even legal there.

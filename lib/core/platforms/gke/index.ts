@@ -30,7 +30,7 @@ export const gke: Platform = {
       source: "https://cloud.google.com/kubernetes-engine/docs/deprecations/docker-containerd",
     },
   ],
-  // Its own namespaces come with that quota.
+  // GKE's own namespaces already have such a quota.
   needsQuotaForCriticalPodsIn: (namespace) => !/^(kube-system$|gke-|gmp-system$)/.test(namespace),
   nodeUpgrade: { ...SURGE, keepsZone: true },
   kubeProxy: "static-pod",

@@ -20,7 +20,7 @@ export const k3s: Platform = {
     program: "k3s",
     suffix: "+k3s1",
     command: "curl -fL -o k3s.new https://github.com/k3s-io/k3s/releases/download/$version/k3s",
-    // The binary is swapped, because the install script forgets every option that is not given to it again.
+    // Only the binary is replaced, because the install script drops every option that is not passed to it again.
     recipe: (role, context) => ({
       prepare: [
         `arch=$(${readNode(".status.nodeInfo.architecture", context)})`,

@@ -6,7 +6,7 @@ import type { PlanContext, Script } from "@/lib/core/model/playbook";
 import { kubectl } from "../commands/script";
 import { checkNodes } from "../generic/playbook";
 
-// The hold goes in front of the pool's own budgets, and only the hold is ever taken out again.
+// The hold is inserted before the pool's own budgets, and only the hold is removed later.
 const FIRST_BUDGET = "/spec/disruption/budgets/0";
 /** Karpenter reads this as zero. Nobody writes zero this way, so the plan can tell its own hold from the user's. */
 export const HOLD_NODES = "00%";

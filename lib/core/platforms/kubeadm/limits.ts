@@ -4,7 +4,7 @@ import { isDown, SERVER_DOWN } from "../generic/quorum";
 
 const UPGRADE_GUIDE = "https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-upgrade/";
 
-/** From 1.29 it follows the skew policy. */
+/** From 1.29, kubeadm asks no more than the skew policy does. */
 export const KUBEADM_HOP_NEEDS: HopNeeds = {
   tool: "kubeadm",
   source: "https://github.com/kubernetes/kubeadm/issues/2389",

@@ -9,7 +9,7 @@ const SUPPORT_MATRIX = "https://github.com/siderolabs/talos/tree/main/pkg/machin
 const KUBERNETES_AHEAD = 23;
 const NEWEST_KNOWN_TALOS = 15;
 
-/** It starts from the oldest component that it finds, and refuses to go two minors from there. */
+/** talosctl upgrade-k8s takes the oldest component as its starting point, and refuses to go two minors beyond that. */
 export const TALOS_HOP_NEEDS: HopNeeds = {
   tool: "talosctl upgrade-k8s",
   source: "https://github.com/siderolabs/talos/issues/12843",

@@ -27,7 +27,7 @@ export interface AddonDefinition {
   readonly newestSeries?: string;
   /** Release 1.N is made for Kubernetes 1.N alone. */
   readonly followsKubernetes?: boolean;
-  /** Its makers say not to skip a minor when upgrading it. */
+  /** Its makers say that it must be upgraded one minor at a time. */
   readonly stepwise?: boolean;
   /** The add-on replaces nodes, as Karpenter does, so the upgrade itself depends on it. */
   readonly replacesNodes?: boolean;
@@ -37,7 +37,7 @@ export interface AddonDefinition {
   readonly publisher?: string;
   /** The platforms that install it in kube-system from its ordinary image, and upgrade it themselves. */
   readonly bundledBy?: readonly string[];
-  /** Other workloads run this image as a sidecar, so it counts only as a pod's main container. */
+  /** Other workloads run this image as a sidecar, so it counts only where it is a pod's main container. */
   readonly alsoSidecar?: boolean;
   /** Images of the same name that are numbered differently, so that no range applies to them. */
   readonly otherNumbering?: readonly string[];

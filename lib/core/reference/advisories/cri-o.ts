@@ -21,7 +21,7 @@ export const CRI_O: readonly Advisory[] = advisories("cri-o", [
     url: ghsa("fcm2-6c3h-pg6j"),
     fixed: "1.22.5 1.23.3 1.24.1",
   },
-  // The next four are recorded for one branch only, though older branches may have had the fix too.
+  // The sources give a fix on only one branch for the next four, though older branches may have had it too.
   {
     id: "CVE-2022-0532",
     rating: "medium",

@@ -2,7 +2,8 @@ import type { Day } from "../types";
 
 /** The day, in UTC, on which each bundled advisory was published. One that is not here has no deadline. */
 export const PUBLISHED: Readonly<Record<string, Day>> = {
-  // From the CVE record that the Kubernetes project published. Its feed has the day on which an issue was reserved.
+  // From the CVE record that the Kubernetes project published. Its feed is not used, since that has the day on which
+  // the id was reserved.
   "CVE-2024-10220": "2024-11-22",
   "CVE-2025-0426": "2025-02-13",
 

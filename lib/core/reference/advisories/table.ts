@@ -18,5 +18,8 @@ export const NEWEST_REVIEWED: Readonly<Record<Component, Triple>> = {
   "cri-o": [1, 36, 0],
 };
 
-/** Ubuntu patches its package of containerd without changing what it reports. These are the versions that it keeps. */
+/**
+ * Ubuntu patches its containerd package without changing the version that it reports. These are the versions that
+ * Ubuntu maintains.
+ */
 export const UBUNTU_CONTAINERD: readonly string[] = ["2.2.1"];

@@ -19,7 +19,7 @@ export interface Demands {
   readonly nodeName: string | null;
 }
 
-/** It looks only at what a node is, so its answer never changes. */
+/** A filter that looks only at the node itself, so that its answer never changes during a rehearsal. */
 export interface NodeFilter extends CommonToFilters {
   readonly looksAt: "node";
   passes(demands: Demands, node: ModelNode): boolean;
@@ -27,7 +27,7 @@ export interface NodeFilter extends CommonToFilters {
   pins?(demands: Demands, node: { readonly name: string }): boolean;
 }
 
-/** It looks at the room on a node, or at the pods in the node's topology domains. */
+/** A filter that looks at the room on a node, or at the pods in the node's topology domains. */
 export interface StateFilter extends CommonToFilters {
   readonly looksAt: "room" | "neighbours";
   passes(podClass: PodClass, node: ModelNode, state: ClusterState): boolean;

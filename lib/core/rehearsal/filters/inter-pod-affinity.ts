@@ -10,7 +10,7 @@ export const interPodAffinity: StateFilter = {
   name: "InterPodAffinity",
   looksAt: "neighbours",
   passes: (podClass, node, state) => !breaksAntiAffinity(podClass, node, state) && meetsAffinity(podClass, node, state),
-  // A pod whose node is uncertain could meet an affinity anywhere.
+  // A pod whose node is uncertain could satisfy an affinity on any node.
   couldPass:
     (podClass, { state }) =>
     (node) =>

@@ -11,7 +11,7 @@ export const taintToleration: NodeFilter = {
   passes: ({ placement }, { taints }) => taints.every((taint) => toleratesTaint(placement, taint)),
   explain({ podClass, nodes }) {
     const taints = nodes.flatMap((node) => node.taints).filter((taint) => !toleratesTaint(podClass.placement, taint));
-    // Sending workloads to the control plane is no fix to suggest.
+    // Tolerating a control-plane taint is never suggested as a fix.
     const tolerable = taints.find(({ key }) => !key.startsWith(ROLE_PREFIX));
     const example = tolerable ?? taints[0];
     return {

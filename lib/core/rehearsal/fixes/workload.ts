@@ -7,7 +7,7 @@ import type { Incident } from "../simulation";
 import type { Fix, Trials } from "./trials";
 import { workloadIn } from "./trials";
 
-/** A budget that has to allow this many more pods to be down is no budget worth keeping. */
+/** A budget is loosened by at most this many pods. Beyond that it would no longer protect anything. */
 const MOST_LOOSENING = 8;
 
 export function removeObstacle(incident: Incident, trials: Trials): Fix | null {

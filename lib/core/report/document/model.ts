@@ -5,7 +5,7 @@ export type Tone = "good" | "info" | "warning" | "confirm" | "bad" | "neutral";
 
 export interface BarPart {
   readonly size: number;
-  /** Null leaves this stretch empty, as before the start of a period on a time axis. */
+  /** Null leaves this part of the bar empty, as before the start of a period on a time axis. */
   readonly tone: Tone | null;
 }
 
@@ -61,7 +61,7 @@ export function bar(text: string, parts: readonly BarPart[]): Inline {
   return { kind: "bar", text, parts: parts.filter(({ size }) => size > 0) };
 }
 
-// Each builder below gives no block for no content, so a report spreads them and needs no conditions.
+// Each builder below returns an empty list for no content, so a report can spread them without conditions.
 
 export function headline(text: string, tone: Tone): Block[] {
   return [{ kind: "headline", text, tone }];

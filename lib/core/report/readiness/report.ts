@@ -170,7 +170,7 @@ function detailBlocks(readiness: Readiness, outline: Outline): Block[] {
   ];
 }
 
-/** The bar is the release's life, filled as far as it has passed. */
+/** A bar for the release's supported life, filled up to today. */
 function supportBar({ released, end, state }: SupportEntry, today: string): Inline {
   if (end === null) return state === "ended" ? "ended long ago" : "no date known";
   const text = state === "ended" ? `${end} (ended)` : end;

@@ -40,7 +40,10 @@ export interface Check {
   readonly failure: string;
   /** Whether it is part of what was asked. By default it is. */
   appliesTo?(input: CheckInput): boolean;
-  /** `passed` says what holds if there is no issue. Null means that it needs a baseline. */
+  /**
+   * `passed` is the sentence to show if there is no issue. The result is null if the check needs a baseline and has
+   * none.
+   */
   run(input: CheckInput): { readonly issues: readonly Issue[]; readonly passed: string } | null;
 }
 
@@ -58,7 +61,7 @@ export function unknown(message: string, subject?: Subject): Issue {
   return { ...failed(message, subject), state: "unknown" };
 }
 
-/** An open issue for each reason that there is. */
+/** An issue of unknown outcome for each reason that is not null. */
 export function lacking(...reasons: readonly (string | null | undefined)[]): Issue[] {
   return reasons.flatMap((reason) => (reason ? [unknown(reason)] : []));
 }

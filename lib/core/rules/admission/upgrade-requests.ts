@@ -34,7 +34,7 @@ export interface UserInfo {
 }
 
 export interface UpgradeRequest {
-  /** It ends the sentence "The API server refuses to". */
+  /** The words that complete the sentence "The API server refuses to". */
   readonly does: string;
   readonly type: RequestType;
   readonly blocks: "control-plane" | "nodes";
@@ -129,7 +129,7 @@ function ofAddons(type: RequestType): UpgradeRequest {
 }
 
 export const UPGRADE_REQUESTS: readonly UpgradeRequest[] = [
-  // Every minor changes some default ClusterRole. Only some add one, or change the rest.
+  // Every minor changes some default ClusterRole. Only some minors add one, or change the other RBAC objects.
   { ...ofDefaultRoles(clusterWide("UPDATE", "clusterroles", RBAC)), occasional: false },
   ofDefaultRoles(clusterWide("CREATE", "clusterroles", RBAC)),
   ...(["CREATE", "UPDATE"] as const).flatMap((operation) => [

@@ -73,7 +73,7 @@ function gatesTheNetwork(group: WebhookGroup, backends: readonly Pod[], context:
   const agents = recreatedPods(context).filter(
     (pod) => staysOnNode(pod) && NETWORK_AGENT.test(pod.controller?.name ?? ""),
   );
-  // Agents are made anew only on nodes that are replaced. One pod of each DaemonSet stands for the rest.
+  // Network agents are recreated only on nodes that are replaced. One pod of each DaemonSet represents the rest.
   const beside = agents.filter(({ nodeName }) => nodeName === backends[0]?.nodeName);
   const admits = (webhook: Webhook, pod: Pod): boolean => creationReach(webhook, pod, context) !== "no";
   const gated = beside.filter((pod) => group.webhooks.some((webhook) => admits(webhook, pod)));

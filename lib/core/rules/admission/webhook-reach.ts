@@ -35,7 +35,9 @@ export function hasRuleFor({ rules }: Webhook, { operation, resource, group, sco
   );
 }
 
-/** It says no for a namespace that was not read. The rule then has a gap. */
+/**
+ * Whether the webhook's selectors match. It is false for a namespace that was not read, and the rule then has a gap.
+ */
 export function selects(webhook: Webhook, { namespace, labels }: RequestTarget, { read }: Context): boolean {
   if (!matchesSelector(webhook.objectSelector, labels)) return false;
   if (webhook.namespaceSelector.length === 0 || namespace === "") return true;
@@ -89,7 +91,7 @@ function variablesOf(
   };
 }
 
-/** Asking for any other field throws, so that `has(object.spec)` is not taken to be false. */
+/** Wraps an object so that reading any unknown field throws. Otherwise `has(object.spec)` would wrongly be false. */
 function partlyKnown<Known extends object>(known: Known): Known {
   const mustKnow = (key: string | symbol): void => {
     if (typeof key === "string" && !(key in known)) throw new Error(`The field ${key} is not known.`);

@@ -54,7 +54,9 @@ const servedNames = oncePer(
     ),
 );
 
-/** Why a call to this port of a Service fails, or null. Only a whole list can show that something is not there. */
+/**
+ * Why a call to this port of a Service fails, or null. A Service counts as absent only if the list of them is complete.
+ */
 function faultOf(name: string, port: number | null, { read }: Context): string | null {
   const services = read("services");
   const slices = read("endpointSlices");

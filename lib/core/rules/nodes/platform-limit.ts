@@ -28,7 +28,8 @@ export const platformLimit: Rule<never> = {
     const findings = suspectedPlatform
       ? limitsHit(suspectedPlatform, upgrade).map((finding) => asSuspicion(finding, suspectedPlatform))
       : limitsHit(platform, upgrade);
-    // Where the platform's tool already refuses a server that is down, that is the one finding for it.
+    // If the platform's tool already refuses to run with a control-plane node down, no second finding is added for that
+    // node.
     const isTold = findings.some(({ subject }) => subject === SERVER_DOWN.subject);
     return { findings: isTold ? findings : [...findings, ...quorumAtRisk(upgrade)] };
   },

@@ -82,7 +82,10 @@ function fixFor(use: ApiUse, releases: readonly string[]): string {
   return sentences.filter(Boolean).join(" ");
 }
 
-/** Rewrites the one entry, so that its manager keeps its fields. */
+/**
+ * A command that corrects the apiVersion of one managedFields entry. Unlike deleting the entry, this leaves its manager
+ * owning its fields.
+ */
 function clearCommand({ object, write }: Written, { api, replacement }: ApiUse): string {
   const [group, , resource] = api.split("/");
   const where = object.namespace ? ` --namespace ${shellQuote(object.namespace)}` : "";

@@ -58,7 +58,8 @@ export function apiUses(target: Minor, { current, objects, requested, counts }: 
   }
   for (const { group, version, resource, removedRelease, since } of requested) {
     const api = [group, version, resource].filter(Boolean).join("/");
-    // The counts cover every API server, and tell the control plane's own requests from others'.
+    // OpenShift's counts are preferred, since they cover every API server and tell the control plane's own requests
+    // from others.
     if (counted.has(api)) continue;
     note(api, parseKubernetesVersion(removedRelease ?? "").minor, (use) =>
       Object.assign(use, { requested: { since: since ?? null } }),

@@ -24,7 +24,10 @@ export function usesInPod(pod: ComponentPod, current: Minor, target: Minor): Set
     .map((change) => ({ ...change, component, nodeName }));
 }
 
-/** kubeadm writes a ConfigMap's settings out at each upgrade, so one that is refused already fails at the next. */
+/**
+ * kubeadm writes a ConfigMap's settings out at each upgrade. So a setting that is already refused today makes the next
+ * upgrade fail.
+ */
 export function usesInConfig(
   config: KubeadmConfig,
   oldestOf: (component: string) => Minor,

@@ -44,7 +44,7 @@ export const kubeProxySkew: Rule<"componentPods" | "pods"> = {
 };
 
 function kubeletFindings(proxy: Minor, nodes: readonly ClusterNode[], { cluster, target }: RuleContext): NewFinding[] {
-  // A kube-proxy outside the window is one cause, and has its finding already.
+  // A kube-proxy outside the skew window already has a finding, so it gets no second one.
   if (skewOf(proxy, cluster.window) === "too-old") return [];
   const reach = maxSkewOf(proxy);
   return [...groupBy(nodes, (node) => node.kubelet.minor)].flatMap(([kubelet, apart]): NewFinding[] => {

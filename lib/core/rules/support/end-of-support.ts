@@ -14,7 +14,7 @@ export interface Cohort {
   readonly support: Support;
   readonly nodes: readonly ClusterNode[];
   readonly fix: string;
-  /** There is nothing for the user to upgrade by itself, so it is never more than info. */
+  /** The user cannot upgrade this separately, so its finding is never more than info. */
   readonly informOnly?: boolean;
 }
 

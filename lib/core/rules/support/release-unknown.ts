@@ -37,7 +37,7 @@ export const releaseUnknown: Rule<never> = {
 
     const { calendar } = platform;
     const newestOffered = newestMinorIn(lifecycle, calendar);
-    // A cluster that runs the target shows that it is offered.
+    // If the cluster already runs the target, the provider evidently offers it.
     if (calendar !== UPSTREAM_CALENDAR && target > newestOffered && target > (controlPlane?.newest ?? 0)) {
       const release = kubernetesSupport(lifecycle, platform, target).title;
       findings.push({

@@ -88,7 +88,7 @@ function whyUncountable(budget: Budget, pods: readonly Pod[]): string | null {
     : "the disruption controller counts no replicas for its pods";
 }
 
-/** Its spec would refuse even if every replica were healthy. */
+/** The diagnosis for a budget whose spec would refuse even if every replica were healthy. */
 function leavesNoRoom(budget: Budget, members: Members): Diagnosis | null {
   const replicas = replicasOf(budget, members);
   const setting = settingThatLeavesNoRoom(budget, replicas);
@@ -106,7 +106,7 @@ function leavesNoRoom(budget: Budget, members: Members): Diagnosis | null {
   };
 }
 
-/** How many replicas there would be if all were healthy. Null if that takes pods that the evidence may lack. */
+/** How many replicas there would be if all were healthy. Null if that depends on pods that may not have been read. */
 function replicasOf({ statusOutdated, expectedPods, minAvailable }: Budget, { pods, whole }: Members): number | null {
   if (statusOutdated || expectedPods === 0) return whole ? pods.filter(isLive).length : null;
   // For a whole number, the controller expects every matching pod, even an evicted one that will never run again.

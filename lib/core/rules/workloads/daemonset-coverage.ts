@@ -37,7 +37,7 @@ export const daemonsetCoverage: Rule<"daemonSets" | "pods"> = {
     const daemonSets = read("daemonSets").items;
     if (daemonSets.length === 0) return { findings: [] };
     const pods = read("pods");
-    // Only all of the pods can show that one is missing.
+    // A missing pod can be shown only if all pods were read.
     if (pods.state !== "complete") return { findings: [] };
 
     const hosts = cluster.realNodes.filter((node) => !node.manager?.onePodPerNode && !isJoining(node, now));
@@ -47,7 +47,8 @@ export const daemonsetCoverage: Rule<"daemonSets" | "pods"> = {
       (pod) => `${pod.namespace}/${pod.controller?.name}`,
     );
     const findings = daemonSets.flatMap((daemonSet) => {
-      // A network agent that keeps crashing serves its node no better than none. On a node that is down, none is ready.
+      // A network agent that is not ready counts as missing. That does not apply on a node that is down, where no pod
+      // is ready.
       const counts = (pod: Pod): boolean => pod.ready || !NETWORK_AGENT.test(daemonSet.name) || down.has(pod.nodeName);
       const covered = new Set(
         podsByOwner

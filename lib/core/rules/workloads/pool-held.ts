@@ -61,7 +61,7 @@ function heldByLimits(pool: NodePool, members: readonly ClusterNode[], { read }:
 }
 
 function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNode[], now: string): Hold | null {
-  // One such schedule stops every disruption, whatever reasons its budget names.
+  // One schedule that cannot be parsed stops every disruption, whatever reasons its budget names.
   const unreadable = budgets.find(({ schedule }) => schedule !== undefined && !isValidSchedule(schedule));
   if (unreadable) {
     return {

@@ -13,7 +13,7 @@ const KARPENTER_TAINT: Taint = { key: "karpenter.sh/disrupted", effect: "NoSched
 
 export interface Refusals {
   budgetsOf(pod: Pod): readonly Budget[];
-  /** The pods that their one budget refuses. */
+  /** The pods that are under exactly one budget, which refuses them. */
   readonly held: ReadonlyMap<Budget, readonly Pod[]>;
   /** The pods that are refused because several budgets match them. */
   readonly contested: readonly Pod[];

@@ -89,7 +89,7 @@ function inTemplates(retired: RetiredVolumeType, { read }: Context): NewFinding[
 
 function withoutDrivers(context: Context): NewFinding[] {
   return MIGRATED_VOLUME_TYPES.flatMap(({ type, driver, nodePlugin, handedOverAt }): NewFinding[] => {
-    // A kubelet that is past the first minor and still mounts them has the migration turned off.
+    // A kubelet that is past the first minor and still mounts these volumes must have CSI migration turned off.
     const at = handedOverAt.find((minor) => podsMounting(type, minor, context).length > 0);
     if (at === undefined) return [];
     const all = context.read("pods");

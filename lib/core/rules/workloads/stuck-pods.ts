@@ -11,7 +11,7 @@ import type { RuleContext } from "../rule";
 import { drainerOf } from "./drainers";
 import { nodesOf, qualifiedName } from "./drains";
 
-/** Kubernetes removes this one itself, as soon as it has counted the pod. */
+/** Kubernetes removes this finalizer by itself, as soon as the Job has counted the pod. */
 const JOB_TRACKING = "batch.kubernetes.io/job-tracking";
 /** How long after its grace period a kubelet may still be cleaning a pod up. */
 const CLEAN_UP_MS = 5 * MINUTE_MS;

@@ -43,7 +43,7 @@ function isManifest({ kind, metadata, status }: Fields): boolean {
   );
 }
 
-/** A manifest among the cluster's files is not skipped if some release removes its API version. */
+/** A manifest among the cluster's files is kept if some release removes its API version, and is otherwise skipped. */
 function readManifest(object: Fields, kind: string, place: Place, contents: Contents): boolean {
   if (!isManifest({ ...object, kind })) return false;
   contents.manifestCount++;

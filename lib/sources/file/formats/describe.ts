@@ -78,7 +78,8 @@ class DescriptionSection implements Section {
   end(): void {
     if (!this.isNode) return;
     const { kubeletVersion } = this.nodeInfo;
-    // A short or empty version is what the node reports, if anything follows it.
+    // A short or empty version may mean that the text was cut off. If anything follows it, it is really what the node
+    // reports.
     const endsInVersion = this.lastLine.text.includes("Kubelet Version");
     const isCut =
       kubeletVersion === undefined ||

@@ -100,7 +100,8 @@ export class DocumentReader {
     this.beginList();
     this.read(items, place, type);
     this.contents.recognised++;
-    // kubectl's own empty List could be of anything, or the result of an error. The server's says what there is none of.
+    // An empty List from kubectl could be of any kind, or the result of an error. An empty list from the server names
+    // its kind.
     const kinds = type.kind && items.length === 0 ? kindsOfObject(type.kind, type.apiVersion) : [];
     this.noteKinds(kinds);
   }
@@ -114,7 +115,7 @@ export class DocumentReader {
   }
 
   private readObject(object: Fields, kind: string, place: Place): void {
-    // One that jq has cut down still gives the version.
+    // A ClusterVersion that was trimmed with jq still gives the version.
     if (readClusterVersion(object, kind, this.contents) && !object.metadata) return;
     if (readApiUse(object, kind, place, this.contents)) return;
     const name = isRecord(object.metadata) ? String(object.metadata.name) : "";
@@ -122,7 +123,8 @@ export class DocumentReader {
       ([, each]) => objectNamesOf(each)?.includes(name) ?? true,
     );
     if (kinds.length === 0) {
-      // Skipping it would drop a node. Cluster API's Machine has a nodeInfo too, but is of another group.
+      // This looks like a Node, so skipping it could lose one. Cluster API's Machine has a nodeInfo too, but is in
+      // another API group.
       if (kindByShape(object) === "Node" && !String(object.apiVersion).includes("/")) {
         throw malformed(place, "the object that starts here looks like a node, but its kind is not Node.");
       }

@@ -30,7 +30,7 @@ export class Excerpt {
     this.numbers.push(number);
   }
 
-  /** Called for each comma and opening bracket, since about one value follows each. */
+  /** Called for each comma and opening bracket, as an estimate of the number of values. */
   countValue(): void {
     if (++this.values <= MOST_VALUES) return;
     const cause = `the object that starts here holds more values than the limit of ${formatNumber(MOST_VALUES)}.`;

@@ -7,14 +7,15 @@ import { DocumentReader } from "./document";
 import { Excerpt } from "./excerpt";
 import type { Opener, Section } from "./section";
 
-/** Not "[root@host]#", nor "[INFO]". */
+/** The start of a JSON value, but not a prompt such as "[root@host]#" or a log prefix such as "[INFO]". */
 const START = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{[\]]|$))/;
 
 export const openJson: Opener = (line, contents) => (START.test(line.text) ? new JsonSection(line, contents) : null);
 
 /**
- * One JSON value. A list's items are cut out and parsed one by one, so that no tree of the whole is ever held.
- * This only counts brackets: `JSON.parse` judges the items, and the envelope with a null in place of each.
+ * Reads one JSON value. A list's items are cut out and parsed one by one, so that the whole is never in memory as a
+ * tree. This class only counts brackets: `JSON.parse` checks each item, and then the envelope with null in place of the
+ * items.
  */
 class JsonSection implements Section {
   private readonly document: DocumentReader;

@@ -17,7 +17,10 @@ export interface Layout {
 const WIDE = ["INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"];
 const OWN = ["NAME", "STATUS", "ROLES", "AGE", "VERSION", ...WIDE];
 
-/** kubectl's first columns, or any of them up to VERSION. With neither STATUS nor ROLES, other kinds' tables look alike. */
+/**
+ * Matches kubectl's first columns, or any subset of them up to VERSION. It needs STATUS or ROLES, since other kinds'
+ * tables would otherwise match too.
+ */
 export const HEADER = new RegExp(
   String.raw`^NAME\s+(?:STATUS\s+ROLES\b|(?:STATUS|ROLES)\s+(?:AGE\s+)?VERSION\b|(?:AGE\s+)?VERSION(?:\s*$|\s+(?:${WIDE.join("|")}|LABELS)\b))`,
 );
@@ -79,7 +82,7 @@ export function isCutInHeader({ headings, own }: Layout): boolean {
 function wideColumnsOf(rest: readonly string[]): string[] {
   const start = ADDRESS.test(rest[0] ?? "") ? 0 : 1;
   if (!ADDRESS.test(rest[start] ?? "") && rest.some((word) => word.includes("://"))) return WIDE.slice(2);
-  // A lone "<none>" is the labels.
+  // A lone "<none>" is the LABELS column, not an address.
   if (!ADDRESS.test(rest[start] ?? "") || (rest.length === start + 1 && rest[start] === "<none>")) return [];
   if (ADDRESS.test(rest[start + 1] ?? "")) return WIDE;
   return WIDE.slice(1, rest.some((word) => word.includes("://")) ? undefined : -1);

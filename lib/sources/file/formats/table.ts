@@ -145,7 +145,10 @@ class TableSection implements Section {
     if (reachesEdge) this.contents.notice(row.first, "the row ends where the header does, and may be cut off there.");
   }
 
-  /** Right under a row, a lone word may be a row that was cut off, the end of a wrapped one, or dots for many. */
+  /**
+   * Right under a row, a lone word may be a row that was cut off, the end of a wrapped row, or "..." in place of more
+   * rows.
+   */
   private noteRemnant(line: Line, text: string): void {
     if ((this.row ?? this.header)?.last.number !== line.number - 1 || text.startsWith("---")) return;
     // The scanner tells of a line that is nearly a whole row, wherever it stands.

@@ -10,7 +10,10 @@ import { isCutVersion } from "./section";
 
 type Fields = Record<string, unknown>;
 
-/** The answer of /version. kubectl describes itself in the same form, but no API server runs on a desktop. */
+/**
+ * The answer of /version. kubectl prints its own version in the same form, so one built for a desktop OS is not taken
+ * as the server's.
+ */
 const SERVER_ANSWER = z.object({
   major: z.literal("1"),
   minor: text,

@@ -115,6 +115,6 @@ function isVersionDocument(value: Record<string, unknown>): boolean {
 function reportsKubelet({ status, apiVersion }: Record<string, unknown>, lastLine: Line): boolean {
   if (typeof apiVersion === "string" && apiVersion !== "v1") return true;
   const version = isRecord(status) && isRecord(status.nodeInfo) ? status.nodeInfo.kubeletVersion : undefined;
-  // A short version is what the node reports, if anything follows it.
+  // A short version may mean that the text was cut off. If anything follows it, it is really what the node reports.
   return typeof version === "string" && !(isCutVersion(version) && lastLine.text.includes("kubeletVersion"));
 }

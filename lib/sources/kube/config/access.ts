@@ -64,8 +64,8 @@ export async function accessFor(context: Context, credentials: Credentials, logi
     checkServerIdentity: (_host, certificate) => checkServerIdentity(expectedName, certificate),
   };
   await config.applyToHTTPSOptions(options);
-  // The library has no setting for keep-alive, and would otherwise open a new connection for every page.
-  // A read of many kinds opens a connection for each. In a fleet, thousands of those would then lie idle in memory.
+  // The library has no setting for keep-alive, and would open a new connection for every page. Idle connections are
+  // limited too, since a read of many kinds opens one for each, and a fleet would keep thousands.
   if (options.agent) Object.assign(options.agent, { keepAlive: true, maxFreeSockets: 2 });
   return { server, proxy, options, secrets: [credentials.token ?? "", credentials.password ?? ""].filter(Boolean) };
 }

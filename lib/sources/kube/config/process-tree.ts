@@ -18,7 +18,7 @@ export function killTree(child: ChildProcess, isDetached: boolean): void {
   const { pid } = child;
   if (pid === undefined) return;
   const kill = (target: number): boolean => succeeds(() => process.kill(target, "SIGKILL"));
-  // Once a process has ended, its id may be another's. A group's id stays taken while the group has members.
+  // Once a process has ended, another may reuse its id. A group's id is not reused while the group has members.
   const isRunning = child.exitCode === null && child.signalCode === null;
   if (isDetached) kill(-pid);
   else if (!isRunning) return;

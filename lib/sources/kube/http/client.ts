@@ -18,7 +18,9 @@ export interface Request {
   readonly action: string;
   readonly accept?: string;
   readonly timeoutMs?: number;
-  /** The time starts afresh once the server accepts the request, as the server's own count for a watch does. */
+  /**
+   * The time limit restarts when the server accepts the request, since that is when the server starts timing a watch.
+   */
   readonly timedFromAnswer?: boolean;
   /** How long, in all, to wait for a server that asks to be tried again later. */
   readonly patienceMs?: number;

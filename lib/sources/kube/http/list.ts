@@ -23,7 +23,7 @@ export interface Listing<Kept> {
   /** By key. */
   readonly items: Map<string, Kept>;
   readonly resourceVersion: string;
-  /** When the first page was asked for. Later pages tell of that moment too, however long they take. */
+  /** When the first page was requested. Later pages show the state at that same moment, however long they take. */
   readonly asOf: number;
 }
 
@@ -60,7 +60,7 @@ export async function list<Kept>(
     try {
       return await scoped(signal, (scope) => listOnce(client, collection, { signal: scope, onPage }));
     } catch (error) {
-      // The error offers a token to go on with, but the pages would then be from different moments.
+      // The error includes a token to continue with, but the pages would then be from different moments.
       if (!hasCode(error, "history-expired") || attempt === MOST_ATTEMPTS) throw error;
     }
   }

@@ -57,7 +57,7 @@ export class LiveCluster {
       }),
       clusterUid: this.#uid,
     };
-    // An answer from /version says nothing of the nodes, whose watch may be dead without our knowing yet.
+    // An answer from /version does not confirm the nodes, whose watch may have died unnoticed.
     return { ...condition, capture: this.#capture, observedAt: new Date(this.#oldest("asOf")).toISOString() };
   }
 

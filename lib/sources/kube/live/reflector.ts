@@ -86,7 +86,8 @@ export class Reflector<Kept> {
         const isExpired = hasCode(error, "history-expired");
         if (!isExpired) onBroken(error);
         await checkServer();
-        // A second failure in a row may be a line that we will never get past, or a proxy that cannot stream.
+        // A second failure in a row leads to a new list, since the cause may be an event that never parses or a proxy
+        // that cannot stream.
         if (isExpired || this.#isBroken) return error;
         this.#isBroken = true;
         await pause(this.#nextDelay(), signal);

@@ -3,13 +3,13 @@ export const TIMING = {
   /** A frozen server is noticed after at most the sum of these two. */
   probeEveryMs: 5000,
   probeTimeoutMs: 10_000,
-  /** Past this rate over all clusters, probes would be most of an idle server's work, so they are spaced out. */
+  /** Above this rate over all clusters, probes would be most of an idle server's work, so they are spaced out. */
   probesPerSecond: 14,
-  /** But never further than this. */
+  /** The longest interval to which probes are spaced out. */
   sparsestProbeEveryMs: 15_000,
   /**
-   * A watch lasts from three quarters of this to all of it. client-go asks for minutes, but only a watch's end proves
-   * that it was alive, and the server checks permission only at its start.
+   * A watch lasts between three quarters of this and all of it. client-go asks for minutes, but only a watch's clean
+   * end proves that it was alive, and the server checks permission only at its start.
    */
   watchSeconds: 20,
   /** A watch that is not closed this long after its time is dead. */
