@@ -58,6 +58,7 @@ export async function startFakeFleet(nodesEach: number, isDead: (cluster: number
       return setTimeout(() => response.end(), 1000 * Number(searchParams.get("timeoutSeconds"))).unref();
     }
     if (pathname.endsWith("/version")) return response.end(JSON.stringify({ gitVersion: versionOf(cluster) }));
+    if (pathname.endsWith("/apis")) return response.end('{"groups":[]}');
     if (pathname.endsWith("/metrics")) return response.end("apiserver_request_total 1\n");
     return response.end(listOf(pathname.endsWith("/nodes") ? nodesOf(cluster) : []));
   };

@@ -24,6 +24,7 @@ export async function withLargeServer<Result>(
   const server = http.createServer({ keepAliveTimeout: 90_000 }, (request, response) => {
     const { pathname, searchParams } = new URL(request.url ?? "", "http://127.0.0.1");
     if (pathname === "/version") return response.end(JSON.stringify({ gitVersion: "v1.34.3" }));
+    if (pathname === "/apis") return response.end('{"groups":[]}');
     if (pathname === "/metrics") return response.end("apiserver_request_total 1\n");
     const resource = pathname.replace(/^\/(api|apis\/[^/]+)\/v1\//, "");
     if (searchParams.has("watch") && searchParams.has("fieldSelector")) {

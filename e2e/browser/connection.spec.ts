@@ -116,7 +116,7 @@ test("a restart keeps the contexts that were connected, and a link clicked meanw
     await expect(row(name)).toContainText(name === "refused" ? "forbidden" : "live");
   }
   const otherTab = await page.context().newPage();
-  await otherTab.goto(`${server.url}/?cluster=dropped`);
+  await otherTab.goto(`${server.url}/?cluster=dropped&groupBy=none`);
   await expect(rowNames(otherTab)).toHaveText(["n34"]);
   await page.getByRole("button", { name: "Disconnect dropped" }).click();
   await expect(headline(otherTab)).toHaveText("dropped is not connected");

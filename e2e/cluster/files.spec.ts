@@ -102,7 +102,9 @@ test.describe("a fleet of every kind", () => {
     const imported = await fromFiles(await cluster.kubectl("version"), text);
     expect(versionsOf(imported)).toEqual(versionsOf(expected).filter(({ name }) => !name.startsWith("node-")));
     const described = ({ capture }) =>
-      capture.evidence.nodes.items.filter(({ name }) => !name.startsWith("node-")).map(({ nodeInfo, ...node }) => node);
+      capture.evidence.nodes.items
+        .filter(({ name }) => !name.startsWith("node-"))
+        .map(({ nodeInfo, uid, ...node }) => node);
     expect(described(imported)).toEqual(described(expected));
     expect(imported.capture.notices).toEqual([]);
   });
@@ -143,12 +145,12 @@ test.describe("a healthy cluster without budgets", () => {
     expect(vouched.notChecked.map(({ rule }) => rule)).not.toContain("drain-caution");
   });
 
-  test("is unknown when the command may read neither budgets nor metrics", async () => {
+  test("is unknown when the command may read only nodes and pods", async () => {
     await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes", "pods"] }]);
     const { verdict, notChecked } = verdictOf(await collect(cluster, cluster.kubeconfigFor({ user: "alice" })));
     expect(verdict).toBe("unknown");
     const lackingInput = notChecked.filter(({ cause }) => cause === "no-input").map(({ rule }) => rule);
-    expect(lackingInput).toEqual(expect.arrayContaining(["drain-blocked", "removed-api"]));
+    expect(lackingInput).toEqual(expect.arrayContaining(["drain-blocked", "pod-refused", "webhook-unavailable"]));
   });
 
   test("is refused when the command may not list nodes", async () => {
@@ -166,6 +168,7 @@ test("the collect command brings the deprecated APIs that were requested", async
       version: "v1beta3",
       resource: "flowschemas",
       removedRelease: "1.32",
+      since: expect.any(String),
     });
   } finally {
     await cluster.stop();

@@ -134,11 +134,15 @@ test("on 1.29, sees a request for an API that is to be removed", async () => {
     const requested = async () => (await readBeyondInventory(source)).deprecatedApis.items;
     expect(await requested()).toEqual([]);
     await cluster.must("GET", "/apis/flowcontrol.apiserver.k8s.io/v1beta3/flowschemas");
-    await expect
-      .poll(requested)
-      .toEqual([
-        { group: "flowcontrol.apiserver.k8s.io", version: "v1beta3", resource: "flowschemas", removedRelease: "1.32" },
-      ]);
+    await expect.poll(requested).toEqual([
+      {
+        group: "flowcontrol.apiserver.k8s.io",
+        version: "v1beta3",
+        resource: "flowschemas",
+        removedRelease: "1.32",
+        since: expect.any(String),
+      },
+    ]);
   } finally {
     await cluster.stop();
   }

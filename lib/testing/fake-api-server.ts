@@ -40,6 +40,7 @@ export async function startFakeApiServer() {
   const scripts = new Map();
   const healthy = (route) => (response) => {
     if (route === "version") answer({ gitVersion: fake.version })(response);
+    else if (route === "list apis") answer({ kind: "APIGroupList", groups: [] })(response);
     else if (route === "watch one node")
       answer(`${JSON.stringify({ type: "ADDED", object: rawNode("a") })}\n`)(response);
     else if (route.startsWith("watch")) setTimeout(() => response.end(), 40);

@@ -1,7 +1,11 @@
 // Taking evidence away from a blocked input never gives "ready", unless docs/files.md says that the loss leaves no trace.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isProblem } from "@/lib/core/common/problem";
+import { markerOf } from "@/lib/core/evidence/collect/markers";
+import { isResourceKind } from "@/lib/core/evidence/kind";
+import { KINDS } from "@/lib/core/evidence/registry";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { judge } from "./testing/judge";
@@ -45,6 +49,11 @@ function outputsOf({ nodes, namespaces, fault, at, emptyBudgets }) {
   const isFaulty = (kind, choices, each) => fault === kind && each === pick(choices, at);
   const condition = { type: "Available", status: "True" };
   return {
+    ...Object.fromEntries(
+      Object.values(KINDS)
+        .filter(isResourceKind)
+        .map((kind) => [markerOf(kind), []]),
+    ),
     nodes: nodes.map((node) => rawNode(node, isFaulty("kubelet", nodes, node) ? { kubelet: "v1.30.1" } : {})),
     pods: nodes.flatMap((node) => [
       rawComponentPod("kube-proxy", node, isFaulty("kube-proxy", nodes, node) ? "v1.30.1" : "v1.34.3"),
@@ -75,12 +84,14 @@ function outputsOf({ nodes, namespaces, fault, at, emptyBudgets }) {
       },
     ],
     version: "Client Version: v1.34.3\nServer Version: v1.34.3\n",
+    apis: `${JSON.stringify({ kind: "APIGroupList", groups: [] })}\n`,
     metrics: series(fault === "removed API" ? "1.35" : ""),
   };
 }
 
 function filesOf(outputs, { print, form }) {
-  const texts = Object.entries(outputs).map(([name, output]) => {
+  const saved = Object.entries(outputs).filter(([, output]) => form === "collected" || output.length > 0);
+  const texts = saved.map(([name, output]) => {
     const text = Array.isArray(output) ? print(list(...output)) : output;
     return form === "collected" ? `${text}# skewboard: all ${name}\n` : text;
   });
@@ -115,9 +126,7 @@ function filesAfter(loss, scene) {
   }[loss.of];
   const lists = ["pods", "poddisruptionbudgets", "daemonsets"];
   for (const name of loss.everywhere ? lists : [pick(lists, loss.which)]) outputs[name] = outputs[name].filter(keeps);
-  // Budgets that still span two namespaces show nothing of a third.
-  const budgets = outputs.poddisruptionbudgets.length;
-  return scene.fault === "budget" && budgets >= 2 && budgets < scene.namespaces.length ? null : filesOf(outputs, scene);
+  return filesOf(outputs, scene);
 }
 
 async function verdictOf(files) {
@@ -134,7 +143,9 @@ test("each scene is kept from ready by its fault alone", async () => {
     // Only a person can tell whether the client of a removed API still runs.
     const expected = scene.fault === "removed API" ? "unknown" : "blocked";
     expect(await verdictOf(filesOf(outputsOf(scene), scene))).toBe(expected);
-    expect(await verdictOf(filesOf(outputsOf({ ...scene, fault: null }), scene))).toBe("ready");
+    // Only the collect script marks a list as whole.
+    const healthy = scene.form === "collected" ? "ready" : "unknown";
+    expect(await verdictOf(filesOf(outputsOf({ ...scene, fault: null }), scene))).toBe(healthy);
   });
   await fc.assert(property, { numRuns: 60 });
 });

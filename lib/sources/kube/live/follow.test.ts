@@ -56,7 +56,8 @@ test("is loading, with progress, until the pods have answered too", async () => 
 test("resumes after a clean close from the last event or bookmark", async () => {
   const bookmark = line("BOOKMARK", { metadata: { resourceVersion: "15" } });
   fake.next("watch nodes", answer(line("ADDED", nodeAt("c", "11"))), answer(bookmark), silence);
-  const { until, states } = follow();
+  // With the short interval of the other tests, a pause of the machine would start a new list.
+  const { until, states } = follow({ pollEveryMs: 60_000 });
   await eventually(() =>
     expect(fake.requests("watch nodes").map((each) => each.resourceVersion)).toEqual(["10", "11", "15"]),
   );
