@@ -87,7 +87,8 @@ async function delayOfChange(page: Page, cluster: TestCluster): Promise<number> 
 
 export function live(rig: Rig, minutes: number): Promise<void> {
   const { cluster, report } = rig;
-  return withPage("/?expand=all", rig, async (page, { url, pid }) => {
+  // Sorted by pool, so that the node that changes is among the first rows.
+  return withPage("/?expand=all&sort=poolOrRole", rig, async (page, { url, pid }) => {
     const quiet = await repeated(15, () => sleep(700).then(() => delayOfChange(page, cluster)));
     report.add(
       "A node's change, until it shows: the slowest",

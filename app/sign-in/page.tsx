@@ -24,7 +24,15 @@ export default async function SignIn({
         <input type="hidden" name="next" value={typeof next === "string" ? next : "/"} />
         <label className="grid gap-1.5">
           <span className="caption">Access token</span>
-          <input name="token" type="password" required autoComplete="current-password" className="control w-full" />
+          <input
+            // biome-ignore lint/a11y/noAutofocus: it is the only field, and a wrong token loads the page again.
+            autoFocus
+            name="token"
+            type="password"
+            required
+            autoComplete="current-password"
+            className="control w-full"
+          />
         </label>
         <button type="submit" className="control primary justify-center">
           Sign in

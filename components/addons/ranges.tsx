@@ -109,17 +109,13 @@ function RangeBar({ addon, minors, row }: { addon: AddonRecord; minors: readonly
 }
 
 function Explanation({ addon }: { addon: AddonRecord }): ReactNode {
-  const { explanation, upgradeTo, judgedAt, source, dataAsOf, title, ended } = addon;
+  const { explanation, upgradeTo, source, dataAsOf, title, ended } = addon;
   return (
     <div className="min-w-0 space-y-0.5 wrap-anywhere">
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <Badge tone={toneOfRange(addon)}>{statusWords(addon)}</Badge>
         {ended && <Badge tone={STANDINGS[standingOf(addon)].tone}>{supportWords(addon)}</Badge>}
-        {upgradeTo && (
-          <span className="text-xs font-medium">
-            Release {upgradeTo} covers Kubernetes {judgedAt}.
-          </span>
-        )}
+        {upgradeTo && <span className="text-xs font-medium">Upgrade to {upgradeTo}</span>}
       </p>
       <p className="text-xs text-muted">
         {explanation}{" "}

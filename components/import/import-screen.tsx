@@ -4,7 +4,6 @@ import { Download } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { hrefOf, useUrl } from "@/components/data/url-state";
-import { UnreadableBanner } from "@/components/shell/unreadable-banner";
 import { Commands } from "@/components/ui/commands";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -41,7 +40,6 @@ export function ImportScreen({ collectScript }: { collectScript: string }): Reac
           )}
         </p>
       </div>
-      <UnreadableBanner onScreen={[]} />
       {problem && (
         <Notice tone="bad" title={problem.message}>
           {problem.hint}

@@ -9,6 +9,7 @@ import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Notice } from "@/components/ui/notice";
 import type { Problem } from "@/lib/core/common/problem";
 import type { InventoryScreen as ScreenData } from "@/lib/server/screens/inventory-screen";
+import { CommonFindings } from "./common-findings";
 import { NodeDrawer } from "./node-drawer";
 import { NodeTable, WINDOW_LINES } from "./node-table";
 import { Overview } from "./overview";
@@ -71,8 +72,6 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
   const url = useUrl();
   const { scope, lost } = useFleet();
   const [columns, setColumns] = useStoredList("columns", DEFAULT_COLUMNS);
-  const [hidden, setHidden] = useStoredList("hidden", []);
-  const pictures = !hidden.includes("pictures");
   const { summary } = data;
 
   const node = url.get("node");
@@ -87,15 +86,14 @@ function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNo
       )}
       {summary.total > 0 && (
         <>
-          {pictures && <Pictures summary={summary} outdated={outdated} />}
+          <Pictures summary={summary} outdated={outdated} />
           <Toolbar
             data={data}
             waiting={outdated ? (error ? "No answer" : "Filtering…") : null}
             columns={columns}
             onColumns={setColumns}
-            pictures={pictures}
-            onPictures={(shown) => setHidden(shown ? [] : ["pictures"])}
           />
+          {!outdated && <CommonFindings findings={summary.commonFindings} count={summary.matched} />}
           <NodeTable data={data} outdated={outdated} columns={columns} onOffset={onOffset} />
         </>
       )}

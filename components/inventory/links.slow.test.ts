@@ -103,11 +103,6 @@ test("every number on the inventory is a link to exactly its nodes, in the table
         await expectNodes(count, narrowedTo(filters));
       await expectNodes(summary.matched, {});
       await expectNodes(summary.uncompared, { uncompared: "1" });
-      const stacks = await get(
-        "/api/ui/inventory",
-        withChanges(url, { ...cleared(url), groupBy: "stack", expand: "none" }),
-      );
-      expect(stacks.lineCount).toBe(summary.stacks);
     },
   );
   await fc.assert(property, { numRuns: 50, seed: 14 });

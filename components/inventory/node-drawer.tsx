@@ -12,8 +12,8 @@ import { Notice } from "@/components/ui/notice";
 import { SEVERITY_TONES } from "@/components/ui/tone";
 import type { NodeRecord } from "@/lib/core/inventory/schema";
 import type { NodeDetail } from "@/lib/server/screens/node-detail";
+import { closeDrawer } from "./drawer-url";
 import { SkewBadge } from "./table-cells";
-import { useChangeView } from "./view";
 
 const KUBE_PROXY_ORIGINS: Record<NodeRecord["kubeProxy"]["source"], string> = {
   pod: "from the image of its pod",
@@ -28,7 +28,6 @@ export function NodeDrawer({ cluster, name }: { cluster: string; name: string })
   const { labelOf, scope } = useFleet();
   const at = useUrl().get("at");
   const then = at && scope.find((each) => each.name === cluster)?.observedAt;
-  const change = useChangeView();
   const [opener] = useState(() => document.activeElement);
   const { data, error, isPrevious } = useScreenData("node", queryOf({ cluster, name, at }));
   const timeline = useScreenData("timeline", queryOf({ cluster, name }));
@@ -38,7 +37,7 @@ export function NodeDrawer({ cluster, name }: { cluster: string; name: string })
     </Section>
   );
   return (
-    <Dialog.Root open modal={false} onOpenChange={() => change({ node: null, nodeCluster: null })}>
+    <Dialog.Root open modal={false} onOpenChange={closeDrawer}>
       <Dialog.Content
         onInteractOutside={(event) => event.preventDefault()}
         onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}

@@ -8,6 +8,7 @@ import { plural } from "@/lib/core/common/text";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
 import type { InventoryScreen } from "@/lib/server/screens/inventory-screen";
 import { ClearButton } from "./active-filters";
+import { ROWS_ID } from "./skip-link";
 import { ColumnSizer } from "./table-cells";
 import { headingOf, TABLE_COLUMNS } from "./table-columns";
 import { GroupRow, LoadingRow, NodeRow, ROW_PX } from "./table-rows";
@@ -73,7 +74,7 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
         <thead>
           <tr aria-rowindex={1}>
             <Heading column="name" sort={sort}>
-              <div className="w-36 sm:w-44" />
+              <div className="w-52 sm:w-44" />
             </Heading>
             {columns.map((key) => (
               <Heading key={key} column={key} sort={sort}>
@@ -82,7 +83,7 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
             ))}
           </tr>
         </thead>
-        <tbody className={clsx(outdated && "outdated")}>
+        <tbody id={ROWS_ID} className={clsx(outdated && "outdated")}>
           {spacer(items[0]?.start ?? 0)}
           {items.map(({ index }) => {
             const line = lines[index - offset];

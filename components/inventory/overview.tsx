@@ -3,18 +3,16 @@ import { useFleet } from "@/components/data/fleet";
 import { Headline } from "@/components/ui/headline";
 import { Version } from "@/components/ui/version";
 import { unique } from "@/lib/core/common/collections";
-import { formatNumber, plural } from "@/lib/core/common/text";
+import { plural } from "@/lib/core/common/text";
 import type { Count } from "@/lib/core/inventory/count";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import type { InventorySummary } from "@/lib/server/screens/inventory-summary";
-import { TotalLink, useView, ViewLink } from "./view";
-import { cleared, groupedBy } from "./view-url";
+import { TotalLink } from "./view";
 
 export function Overview({ summary }: { summary: InventorySummary }): ReactNode {
-  const view = useView();
   const { scope, isCurrent, isCertain } = useFleet();
-  const { headline, total, stacks, flagged, pastSupport } = summary;
+  const { headline, flagged, pastSupport } = summary;
   const read = scope.filter(({ digest }) => digest);
   const outdated = !read.every(isCurrent);
   const doubtful = headline.tone === "good" && !scope.every(isCertain);
@@ -41,18 +39,8 @@ export function Overview({ summary }: { summary: InventorySummary }): ReactNode 
       </Headline>
       <dl className="flex shrink-0 flex-wrap gap-x-7 gap-y-2 max-xl:max-w-full max-sm:gap-x-3 max-sm:text-base">
         <Figure title={only ? "Control plane" : "Control planes"}>{controlPlanes(read)}</Figure>
-        <CountFigure title="Nodes" count={total} filters={{}} />
-        <Figure title="Stacks">
-          <ViewLink
-            changes={{ ...cleared(view), ...groupedBy("stack") }}
-            title="Group the nodes by their five versions"
-            className="count-link"
-          >
-            {formatNumber(stacks)}
-          </ViewLink>
-        </Figure>
-        <CountFigure title="Past support" {...pastSupport} />
-        <CountFigure title="Flagged" {...flagged} />
+        <CountFigure title="Past end of support" {...pastSupport} />
+        <CountFigure title="Warning or worse" {...flagged} />
       </dl>
     </div>
   );
@@ -62,10 +50,10 @@ function CountFigure({ title, count, filters }: Count & { title: string }): Reac
   return (
     <Figure title={title}>
       {count === 0 ? (
-        0
+        "none"
       ) : (
-        <TotalLink filters={filters} aria-label={`${title}: ${formatNumber(count)}`} className="count-link">
-          {formatNumber(count)}
+        <TotalLink filters={filters} aria-label={`${title}: ${plural(count, "node")}`} className="count-link">
+          {plural(count, "node")}
         </TotalLink>
       )}
     </Figure>

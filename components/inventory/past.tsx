@@ -22,7 +22,7 @@ export function DateMenu(): ReactNode {
   const face = (
     <>
       <CalendarClock size={14} aria-hidden />
-      <span className="sr-only">Date: </span>
+      <span className="font-normal text-muted">Date: </span>
       {at ? "Past" : "Now"}
     </>
   );

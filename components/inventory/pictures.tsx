@@ -30,7 +30,8 @@ const PictureRow = memo(function PictureRow({
   return (
     <div
       className={clsx(
-        "grid grid-cols-1 items-start gap-3.5",
+        // On a phone they would fill the first screen, so there they follow the table.
+        "grid grid-cols-1 items-start gap-3.5 max-md:order-last",
         kubeletChart ? "md:grid-cols-2 xl:grid-cols-[3fr_4fr_4fr]" : "lg:grid-cols-[7fr_4fr]",
         outdated && "opacity-30 transition-opacity delay-400",
       )}

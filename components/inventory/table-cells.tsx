@@ -17,21 +17,41 @@ export function CellContent({ column, cell }: { column: FixedKey; cell: Cell | u
 
   const { value, text, note, aside, others, odd } = cell;
   const Text = odd ? "mark" : "span";
-  const remarks = [note, odd && "differs", others && `+${plural(others.length, "other")}`, aside];
+  const remark = [note, odd && "differs", others && `+${plural(others.length, "other")}`, aside]
+    .filter(Boolean)
+    .join(" · ");
+  const remarkTitle = others?.map((other) => other || "none").join("\n");
+  const wraps = WRAPPING.includes(column);
   return (
     <>
-      <div className={clsx("w-0 min-w-full truncate", faceOf(column), value === "" && "text-muted")}>
+      <div
+        data-look={look}
+        className={clsx(
+          "w-0 min-w-full",
+          wraps ? "line-clamp-2 leading-4 whitespace-normal wrap-anywhere" : "truncate",
+          faceOf(column),
+          value === "" && "text-muted",
+        )}
+      >
         <Text
           title={odd ? `${text} differs from most of its group` : text}
           className={clsx(odd && "rounded-xs bg-accent/15 text-ink **:text-ink")}
         >
           {isMonospaced(column) && value !== "" ? <Version raw={text} inherit /> : text || "–"}
         </Text>
+        {wraps && remark && (
+          <span title={remarkTitle} className="font-sans text-[11px] tracking-normal text-muted">
+            {` ${remark.replaceAll(" ", "\u00a0")}`}
+          </span>
+        )}
       </div>
-      <Remark title={others?.map((other) => other || "none").join("\n")}>{remarks.filter(Boolean).join(" · ")}</Remark>
+      {!wraps && <Remark title={remarkTitle}>{remark}</Remark>}
     </>
   );
 }
+
+/** The longest texts may take two lines, so that all five versions show whole on a laptop. */
+const WRAPPING: readonly FixedKey[] = ["os", "runtime"];
 
 function isMonospaced(column: FixedKey): boolean {
   return columnOf(column).look === "version" && column !== "os";
@@ -52,6 +72,7 @@ export function ColumnSizer({ column, longest }: { column: FixedKey; longest: st
       className={clsx(
         "invisible h-0 max-w-md overflow-hidden pr-0.5 before:content-[attr(data-text)]",
         aside && "min-w-26",
+        WRAPPING.includes(column) && "min-w-32 max-[90rem]:before:text-[0.62em]",
         faceOf(column),
       )}
     />

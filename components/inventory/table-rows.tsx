@@ -6,6 +6,7 @@ import { LongName } from "@/components/ui/long-name";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
 import type { GroupLine, ProfileCells } from "@/lib/server/screens/table-lines";
+import { openDrawer } from "./drawer-url";
 import { CellContent, Remark } from "./table-cells";
 import { focusResult, useChangeView, ViewLink } from "./view";
 import { narrowedTo } from "./view-url";
@@ -99,14 +100,12 @@ export const NodeRow = memo(function NodeRow({
   showCluster,
 }: NodeRowProps): ReactNode {
   const change = useChangeView();
-  // Back closes the drawer in one step, however many nodes it has shown.
-  const open = (): void => change({ node: name, nodeCluster: cluster }, currentUrl().has("node") ? "replace" : "push");
   return (
     <tr
       aria-rowindex={rowIndex}
       aria-current={selected || undefined}
       style={{ height: ROW_PX }}
-      onClick={open}
+      onClick={() => openDrawer(change, name, cluster)}
       className={clsx(CELLS, selected ? "bg-selected" : "bg-surface hover:bg-raised")}
     >
       <th scope="row" className={NAME_CELL}>

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ChartColumn, ChevronsDownUp, ChevronsUpDown, Columns3, Download, Info } from "lucide-react";
+import { ChevronsDownUp, ChevronsUpDown, Columns3, Download, Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { withChanges } from "@/components/data/url-state";
@@ -22,18 +22,9 @@ interface ToolbarProps {
   waiting: string | null;
   columns: readonly string[];
   onColumns(columns: readonly string[]): void;
-  pictures: boolean;
-  onPictures(shown: boolean): void;
 }
 
-export function Toolbar({
-  data: { summary, expanded },
-  waiting,
-  columns,
-  onColumns,
-  pictures,
-  onPictures,
-}: ToolbarProps): ReactNode {
+export function Toolbar({ data: { summary, expanded }, waiting, columns, onColumns }: ToolbarProps): ReactNode {
   const url = useView();
   const change = useChangeView();
   const search = useTypedSearch();
@@ -55,7 +46,7 @@ export function Toolbar({
           <button
             type="button"
             onClick={() => change({ ...UNFOLD, expand: expanded ? "none" : "all" }, "replace")}
-            className="control button"
+            className="control button max-sm:hidden"
           >
             <Fold size={14} aria-hidden />
             {fold}
@@ -70,12 +61,9 @@ export function Toolbar({
           {waiting ?? `${matched < total ? `${formatNumber(matched)} of ` : ""}${plural(total, "node")}`}
         </p>
         {scope.some(({ source }) => source !== "file") && <DateMenu />}
-        <button type="button" onClick={() => onPictures(!pictures)} className="control button">
-          <ChartColumn size={14} aria-hidden />
-          {pictures ? "Hide" : "Show"} charts
-        </button>
         <Menu
           label="Columns"
+          className="max-sm:hidden"
           face={
             <>
               <Columns3 size={14} aria-hidden />
@@ -124,7 +112,7 @@ function GroupPicker({ groupKey, labelKeys }: { groupKey: string | null; labelKe
       <select
         value={groupKey ?? ""}
         onChange={({ target }) => change(groupedBy(target.value || null))}
-        className="w-28 truncate bg-surface font-medium outline-none"
+        className="w-32 truncate bg-surface font-medium outline-none"
       >
         <option value="">Nothing</option>
         {keys.map((key) => (

@@ -95,6 +95,13 @@ function ClusterList({ clusters, chosen, single }: ClusterListProps): ReactNode 
         aria-label="Find a cluster"
         placeholder="Find a cluster"
         onChange={({ target }) => setSearch(target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || search.trim() === "") return;
+          // The list closes and gives its button the focus, which the same key would then press.
+          event.preventDefault();
+          // Enter takes the first choice under the box: all that were found, or else the first of them.
+          event.currentTarget.parentElement?.querySelector("button")?.click();
+        }}
         className="control w-full -outline-offset-2"
       />
       {!single && connected.length > 1 && (

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { hrefOf } from "@/components/data/url-state";
 import { ADVISORIES_PATH } from "@/components/history/history-views";
+import { SkipLink } from "@/components/inventory/skip-link";
 import { Logo } from "@/components/ui/logo";
 import { ClusterPicker } from "./cluster-picker";
 
@@ -27,6 +28,7 @@ export function Header({ signedIn }: { signedIn: boolean }): ReactNode {
   const about = pathname === ADVISORIES_PATH ? "any" : (screen?.about ?? "all");
   return (
     <header className="border-b bg-surface print:hidden">
+      {pathname === "/" && <SkipLink />}
       <div className="mx-auto flex max-w-[1800px] flex-wrap items-center gap-x-3 px-3 sm:px-5 md:gap-x-6">
         <Link
           href={hrefOf("/", { cluster: named })}

@@ -7,28 +7,26 @@ import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import { useAge } from "./age";
 
 /**
- * Every cluster that is stale or has failed, in one banner, however many they are and whichever the screen is about.
- * If one alone concerns the screen, its cause is told in full.
+ * The clusters on screen that are stale or have failed, in one banner. If it is only one, its cause is told in full.
+ * A screen that is about no cluster in particular passes none, and is told of the whole fleet.
  */
 export function UnreadableBanner({ onScreen }: { onScreen: readonly ClusterStatus[] }): ReactNode {
-  const unreadable = useFleet().status?.clusters.filter(({ error }) => error !== null) ?? [];
-  if (unreadable.length === 0) return null;
-  const here = unreadable.filter((cluster) => onScreen.includes(cluster));
-  const [told] = [here, unreadable].find(({ length }) => length === 1) ?? [];
-  const folded = unreadable.filter((cluster) => cluster !== told);
+  const fleet = useFleet().status?.clusters ?? [];
+  const unreadable = (onScreen.length > 0 ? onScreen : fleet).filter(({ error }) => error !== null);
+  const [first] = unreadable;
+  if (!first) return null;
   return (
-    <Notice tone={here.some(({ state }) => state === "error") ? "bad" : "warning"}>
-      {told && <Cause cluster={told} onScreen={onScreen} />}
-      {folded.length > 0 && (
+    <Notice tone={onScreen.some(({ state }) => state === "error") ? "bad" : "warning"}>
+      {unreadable.length === 1 ? (
+        <Cause cluster={first} onScreen={onScreen} />
+      ) : (
         <details>
           <summary>
-            <strong className="font-semibold">
-              {plural(folded.length, told ? "other cluster" : "cluster")} cannot be read:
-            </strong>{" "}
-            {listOf(folded.map(({ label }) => label))}
+            <strong className="font-semibold">{plural(unreadable.length, "cluster")} cannot be read:</strong>{" "}
+            {listOf(unreadable.map(({ label }) => label))}
           </summary>
           <Scroller label="Why they cannot be read" className="mt-1.5 max-h-64 space-y-1">
-            {folded.map((cluster) => (
+            {unreadable.map((cluster) => (
               <Cause key={cluster.name} cluster={cluster} onScreen={onScreen} />
             ))}
           </Scroller>

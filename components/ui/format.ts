@@ -9,7 +9,7 @@ export function formatClock(time: number | string): string {
 }
 
 export function minorLabel(minor: Minor | null): string {
-  return minor === null ? "?" : formatMinor(minor);
+  return minor === null ? "other" : formatMinor(minor);
 }
 
 /** "2026-11-01 14:30 UTC". History is asked in UTC, so it answers in UTC too. */

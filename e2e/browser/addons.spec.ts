@@ -20,9 +20,9 @@ test("the fleet's add-ons lead to one cluster's ranges, and to a CSV", async ({ 
   expect(new Set(filtered.map(({ cluster }) => cluster))).toEqual(new Set(["sample-eks-shop", "sample-kubeadm-fra"]));
   await page.getByRole("link", { name: "sample-kubeadm-fra" }).click();
   const cilium = page.getByRole("listitem").filter({ hasText: "Cilium" });
-  await expect(cilium).toContainText("Release 1.19 covers Kubernetes 1.34.");
+  await expect(cilium).toContainText("Upgrade to 1.19");
   await page.getByLabel("Target").selectOption("1.36");
-  await expect(cilium).toContainText("Release 1.20 covers Kubernetes 1.36.");
+  await expect(cilium).toContainText("Upgrade to 1.20");
 
   const rows = parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true });
   expect(rows).toHaveLength(await page.getByRole("main").getByRole("listitem").count());

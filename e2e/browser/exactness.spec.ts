@@ -9,7 +9,12 @@ const exported = async (page) => parse(await downloadFrom(page, "Export CSV"), {
 /** The texts that their boxes cut short. */
 const cutTexts = (locator) =>
   locator.evaluateAll((boxes) =>
-    boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent),
+    boxes
+      .filter(
+        (box) =>
+          box.scrollWidth > box.clientWidth || (box.matches("[data-look]") && box.scrollHeight > box.clientHeight + 2),
+      )
+      .map((box) => box.textContent),
   );
 
 test.describe("on the sample fleet", () => {
@@ -22,12 +27,15 @@ test.describe("on the sample fleet", () => {
   test("the headline's and the figures' numbers give their nodes, whatever was filtered", async ({ page }) => {
     await page.getByRole("searchbox").fill("gke");
     await expect(count(page)).toHaveText("78 of 248 nodes");
-    for (const link of [headline(page).getByRole("link").first(), page.getByRole("link", { name: /^Flagged/ })]) {
-      const number = await link.innerText();
+    for (const link of [
+      headline(page).getByRole("link").first(),
+      page.getByRole("link", { name: /^Warning or worse/ }),
+    ]) {
+      const number = Number.parseInt(await link.innerText(), 10);
       expect(await link.getAttribute("href")).toContain("cluster=sample-eks-shop&cluster=sample-gke-data&cluster=");
       await link.click();
       await expect(count(page)).toHaveText(`${number} of 248 nodes`);
-      expect(await exported(page)).toHaveLength(Number(number));
+      expect(await exported(page)).toHaveLength(number);
     }
   });
 
@@ -85,19 +93,64 @@ test.describe("on the sample fleet", () => {
     await expect(count(page)).toHaveText("3 of 248 nodes");
   });
 
-  test("at 1440 px every version shows whole, and at 1280 by 800 rows show without scrolling", async ({ page }) => {
+  test("Back does not open a drawer that was closed, and undoes a search in one step", async ({ page }) => {
+    await page.getByRole("searchbox").pressSequentially("fra-cp", { delay: 200 });
+    await expect(count(page)).toHaveText("3 of 248 nodes");
+    await page.getByRole("button", { name: "fra-cp-01" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
+    await expect(page.getByRole("dialog")).toBeHidden();
+    await expect(count(page)).toHaveText("3 of 248 nodes");
+    await page.goBack();
+    await expect(count(page)).toHaveText("248 nodes");
+    await expect(page.getByRole("searchbox")).toHaveValue("");
+    await expect(page.getByRole("dialog")).toBeHidden();
+  });
+
+  test("a mistake in the search gets a hint, and there is nothing to export", async ({ page }) => {
+    await page.getByRole("searchbox").fill("containerd below 1.7.29");
+    await expect(page.getByRole("searchbox")).toHaveAccessibleDescription(/containerd</);
+    await expect(page.getByText("Export CSV")).not.toHaveAttribute("href");
+  });
+
+  test("the keyboard reaches the first row in two keys, and Enter picks the cluster that was typed", async ({
+    page,
+  }) => {
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await expect(rowNames(page).first().getByRole("button")).toBeFocused();
+    await page.getByRole("button", { name: /^Cluster:/ }).click();
+    await page.getByLabel("Find a cluster").fill("gke");
+    await page.keyboard.press("Enter");
+    await expect(count(page)).toHaveText("78 nodes");
+    await expect(page.getByRole("dialog")).toBeHidden();
+  });
+
+  test("at 390 px rows show without scrolling, under their whole names", async ({ page }) => {
+    await page.setViewportSize({ width: 390, height: 844 });
+    await page.evaluate("document.fonts.ready");
+    await expect(rowNames(page).nth(2)).toBeInViewport({ ratio: 1 });
+    expect(await cutTexts(rowNames(page).locator(".text-ellipsis"))).toEqual([]);
+  });
+
+  test("at 1280 by 800 every version shows whole, the worst pool is first, and Filter fits", async ({ page }) => {
+    await page.setViewportSize({ width: 1280, height: 800 });
+    await expect(nodeTable(page).getByRole("row").nth(1)).toContainText(/too (old|new)/);
+    await page.getByRole("button", { name: "Filter", exact: true }).click();
+    await expect(page.getByRole("button", { name: "Labels" })).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press("Escape");
+
     await page.getByLabel("Group by").selectOption("stack");
     await expect(rowNames(page).first()).toContainText("|");
     await page.evaluate("document.fonts.ready");
-    const versions = nodeTable(page).locator("td > div:first-child.truncate");
-    await expect(versions).toHaveCount(5 * Number(await page.getByTitle("Group the nodes by").innerText()));
+    const versions = nodeTable(page).locator("[data-look=version]");
+    await expect(versions).toHaveCount(5 * (await rowNames(page).count()));
     expect(await cutTexts(versions)).toEqual([]);
     expect(await cutTexts(page.getByTestId("table-scroller"))).toEqual([]);
 
-    await page.setViewportSize({ width: 1280, height: 800 });
     await expect(rowNames(page).nth(5)).toBeInViewport({ ratio: 1 });
     await page.getByLabel("Group by").selectOption("poolOrRole");
     await expect(nodeTable(page)).not.toContainText("|");
+    expect(await cutTexts(versions)).toEqual([]);
     const lags = nodeTable(page).getByText(/\d+ patches behind/);
     await expect(lags.first()).toBeVisible();
     expect(await cutTexts(lags)).toEqual([]);

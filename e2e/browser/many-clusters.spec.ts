@@ -18,7 +18,7 @@ const test = base.extend<{ dead: Set<number>; fake: FakeFleet }>({
   },
 });
 
-test("20 dead clusters of 200 make one banner on every screen, and hide nothing", async ({
+test("20 dead clusters of 200 make one banner on the screens that they are on, and hide nothing", async ({
   page,
   dead,
   fake,
@@ -41,7 +41,13 @@ test("20 dead clusters of 200 make one banner on every screen, and hide nothing"
   await names.last().scrollIntoViewIfNeeded();
   await expect(page.getByRole("columnheader", { name: "Next upgrade" })).toBeInViewport();
 
-  for (const path of ["/fleet", "/addons", "/readiness", "/rollout", "/import", "/"]) {
+  for (const path of ["/readiness", "/rollout", "/import", "/?cluster=eks-0"]) {
+    await page.goto(url + path);
+    await expect(headline(page)).toBeVisible();
+    if (path !== "/import") await expect(page.getByRole("button", { name: "Cluster: eks-0" })).toBeVisible();
+    await expect(banners, path).toHaveCount(0);
+  }
+  for (const path of ["/fleet", "/addons", "/"]) {
     await page.goto(url + path);
     await expect(banners, path).toHaveText([/^20 clusters cannot be read/]);
     await expect(banners, path).toBeInViewport();

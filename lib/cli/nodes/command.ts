@@ -21,7 +21,7 @@ export const addNodes: AddCommand = (program, finish) => {
     program
       .command("nodes")
       .description("print the inventory")
-      .addOption(outputOption("table", "csv", "json"))
+      .addOption(outputOption("table", "wide", "csv", "json"))
       .option("--group-by <key>", `one of ${FIXED_KEYS.join(", ")} or label:<key>`, flagParser(parseKey))
       .option("--filter <key=value>", "keep matching nodes; repeating a key means or", collect)
       .option("--where <condition>", "compare versions: 'containerd<1.7.29 or kernel<6.1.150'", parseOneCondition)
@@ -38,7 +38,7 @@ export const addNodes: AddCommand = (program, finish) => {
     .addHelpText(
       "after",
       examples(
-        "skewboard nodes --group-by pool",
+        "skewboard nodes --group-by pool -o wide",
         "skewboard nodes --filter skew=too-old -o csv",
         "skewboard nodes --where 'kubelet<1.33' --sort kubelet",
         "skewboard nodes --at 2026-11-01 -o csv",

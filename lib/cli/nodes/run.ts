@@ -19,7 +19,7 @@ import { painterFor, print, printCsv, printJson, tell } from "../terminal";
 import { nodesTable } from "./table";
 
 export interface NodesOptions extends SharedOptions {
-  output: "table" | "csv" | "json";
+  output: "table" | "wide" | "csv" | "json";
   groupBy?: Key;
   filter?: string[];
   where?: Condition;
@@ -76,7 +76,7 @@ export async function nodes(options: NodesOptions): Promise<number> {
     await printJson(inventoryOf(assessments, query, { offset: 0, limit: Number.POSITIVE_INFINITY }));
   } else if (assessments.some(({ cluster }) => cluster)) {
     if (options.output === "csv") await printCsv(toCsv(assessments, query));
-    else await print(nodesTable(assessments, query, painterFor(process.stdout)));
+    else await print(nodesTable(assessments, query, options.output, painterFor(process.stdout)));
   }
   return assessments.every(({ cluster }) => cluster) ? EXIT.success : EXIT.failure;
 }

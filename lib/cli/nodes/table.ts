@@ -1,7 +1,9 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Row } from "@/lib/core/assess/rows";
+import { unique } from "@/lib/core/common/collections";
 import { plural, printable } from "@/lib/core/common/text";
 import { textsOf } from "@/lib/core/inventory/column";
+import { commonFindings, type FindingKind, findingsBeyond } from "@/lib/core/inventory/common-findings";
 import { headlineOf } from "@/lib/core/inventory/headline";
 import { rowsOf } from "@/lib/core/inventory/inventory";
 import { columnOf, type FixedKey, type Key, keysWith } from "@/lib/core/inventory/key-names";
@@ -28,14 +30,32 @@ const STYLES: Partial<Record<FixedKey, (row: Row) => Style | undefined>> = {
   rule: ({ worst }) => (worst ? SEVERITY_STYLES[worst] : undefined),
 };
 
-const COLUMNS: readonly Column[] = keysWith("terminal").map((key) => {
+function terminalColumn(key: FixedKey): Column {
   const column = columnOf(key);
   const text = (row: Row): string => {
     const note = column.note?.(row);
     return textsOf(column, row).join(",") + (note ? ` (${note})` : "");
   };
   return { title: column.terminal ?? "", text, style: STYLES[key] };
-});
+}
+
+/** The worst finding that is not true of every row, and how many more there are. */
+function worstFindingColumn(common: readonly FindingKind[]): Column {
+  return {
+    title: "FINDINGS",
+    text: ({ profile }) => {
+      const [worst = "", ...others] = unique(findingsBeyond(profile, common).map(({ rule }) => rule));
+      return others.length > 0 ? `${worst} +${others.length}` : worst;
+    },
+    style: ({ profile }) => {
+      const [worst] = findingsBeyond(profile, common);
+      return worst && SEVERITY_STYLES[worst.severity];
+    },
+  };
+}
+
+const NARROW_KEYS: readonly FixedKey[] = ["name", "skew", "kubelet"];
+const MORE_IN_WIDE = "Add -o wide for the pool, status, kube-proxy, kernel, OS image, runtime and all findings.";
 
 function groupName(key: Key, value: string, members: readonly Row[]): string {
   const column = columnOf(key);
@@ -43,17 +63,27 @@ function groupName(key: Key, value: string, members: readonly Row[]): string {
   return (value || "(none)") + (note ? ` (${note})` : "");
 }
 
-export function nodesTable(assessments: readonly Assessment[], query: Query, paint: Paint): string {
+export function nodesTable(
+  assessments: readonly Assessment[],
+  query: Query,
+  format: "table" | "wide",
+  paint: Paint,
+): string {
   const all = rowsOf(assessments);
   const rows = sortRows(filterRows(all, query), query.sort);
   const matches = rows.length < all.length ? ` ${plural(rows.length, "node matches", "nodes match")}.` : "";
   const summary = `${paint(`${headlineOf(all).text}.`, "bold")}${matches}\n`;
   if (rows.length === 0) return summary;
 
+  const common = format === "wide" ? [] : commonFindings(rows);
+  const ofNodes =
+    format === "wide"
+      ? keysWith("terminal").map(terminalColumn)
+      : [...NARROW_KEYS.map(terminalColumn), worstFindingColumn(common)];
   const labelled = assessments.length > 1 || assessments[0]?.kind === "sample";
   const columns: readonly Column[] = labelled
-    ? [{ title: "CLUSTER", text: ({ cluster }) => query.clusterLabels?.get(cluster) ?? cluster }, ...COLUMNS]
-    : COLUMNS;
+    ? [{ title: "CLUSTER", text: ({ cluster }) => query.clusterLabels?.get(cluster) ?? cluster }, ...ofNodes]
+    : ofNodes;
   const cell = (column: Column, row: Row): string => printable(column.text(row) || "-");
   const widths = columns.map((column, index) =>
     index === columns.length - 1
@@ -72,5 +102,9 @@ export function nodesTable(assessments: readonly Assessment[], query: Query, pai
       ])
     : rows.map(line);
   const head = paint(columns.map(({ title }, index) => title.padEnd(widths[index] ?? 0)).join("  "), "dim");
-  return [head, ...body, "", summary].join("\n");
+  const notes = common.map(({ rule, severity, title }) =>
+    paint(`On every node above: ${printable(title)} (${rule}).`, SEVERITY_STYLES[severity]),
+  );
+  if (format === "table") notes.push(paint(MORE_IN_WIDE, "dim"));
+  return [head, ...body, "", ...notes, summary].join("\n");
 }

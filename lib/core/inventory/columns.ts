@@ -47,6 +47,7 @@ export const COLUMNS = {
   role: shared({
     ...DETAIL,
     title: "Role",
+    facet: false,
     read: ({ traits }) => traits.roles,
     text: ({ traits }) => traits.roles.join(", "),
     csv: "roles",
@@ -80,7 +81,6 @@ export const COLUMNS = {
     values: SEVERITIES.toReversed(),
     worstFirst: SEVERITIES,
     search: "anywhere",
-    facet: true,
     table: "shown",
     look: "findings",
   }),
@@ -96,7 +96,6 @@ export const COLUMNS = {
     title: "Kubelet minor",
     read: ({ traits }) => formatMinorOrNull(traits.virtual ? null : traits.kubeletMinor) ?? "",
     none: "unknown or virtual",
-    facet: true,
   }),
   kubeProxy: shared({
     ...VERSION,
@@ -125,7 +124,7 @@ export const COLUMNS = {
     csv: "container_runtime_version",
   }),
   stack: shared({
-    title: "Stack",
+    title: "All five versions",
     read: (profile) => VERSION_KEYS.map((key) => VERSION_READERS[key](profile) || "-").join(" | "),
     note: ({ kubeProxy }) => (kubeProxy.source === "node-info" ? "kube-proxy unverified" : ""),
   }),
@@ -141,20 +140,17 @@ export const COLUMNS = {
     title: "Skew policy",
     read: ({ policy }) => policy,
     values: ["within", "outside", "unknown", "virtual"] satisfies Profile["policy"][],
-    facet: true,
   }),
   support: shared({
     title: "Support",
     read: (profile) => (isPastSupport(profile) ? "ended" : ""),
     none: "not known to have ended",
     values: ["ended"],
-    facet: true,
   }),
   controlPlane: shared({
     title: "Control plane",
     read: ({ controlPlane }) => formatMinorOrNull(controlPlane) ?? "",
     none: "unknown",
-    facet: true,
   }),
   nodeImage: shared({
     ...DETAIL,

@@ -58,7 +58,7 @@ function concernOf(tally: Tally): Phrase[] {
     return [", but ", bare(ended), ` ${ended.count === 1 ? "runs" : "run"} something past its end of support`];
   }
   const flagged = flaggedOf(tally);
-  return flagged.count > 0 ? [", but ", bare(flagged), ` ${flagged.count === 1 ? "is" : "are"} flagged`] : [];
+  return flagged.count > 0 ? [", but ", bare(flagged), ` ${flagged.count === 1 ? "needs" : "need"} attention`] : [];
 }
 
 function bare(count: Count): Phrase {

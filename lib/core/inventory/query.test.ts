@@ -119,7 +119,7 @@ describe("the headline", () => {
     ],
     [
       { nodes: [rawNode("a", { ready: false })] },
-      "The one node is within the skew policy, but 1 is flagged",
+      "The one node is within the skew policy, but 1 needs attention",
       "warning",
     ],
     [{ server: null }, "The skew of 2 nodes is unknown", "unknown"],

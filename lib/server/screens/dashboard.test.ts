@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { countBy } from "@/lib/core/common/collections";
+import { keysWith } from "@/lib/core/inventory/key-names";
 import { parseSelector } from "@/lib/core/model/selector";
 import { assessmentOf } from "@/lib/testing/clusters";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
@@ -22,7 +23,7 @@ function screen(search, window = {}, views = [VIEW]) {
   return { ...answer, lines: answer.lines.map(({ profile, ...line }) => ({ ...line, ...answer.profiles[profile] })) };
 }
 
-test("a collapsed group tells its count, versions and worst finding", () => {
+test("a collapsed group tells its count, its worst finding, and its worst skew beside the kubelet that has it", () => {
   expect(screen("groupBy=poolOrRole", { expand: "none" }).lines).toMatchObject([
     {
       value: "a",
@@ -30,7 +31,7 @@ test("a collapsed group tells its count, versions and worst finding", () => {
       cells: {
         skew: { value: "too-old" },
         severity: { value: "blocker", text: "Kubelet outside skew" },
-        kubelet: { text: "v1.34.3", others: ["v1.30.0"] },
+        kubelet: { text: "v1.30.0", others: ["v1.34.3"] },
       },
     },
     { value: "b", cells: { skew: { value: "current" } } },
@@ -43,6 +44,41 @@ test("only the odd value in a group is marked", () => {
     Object.keys(cells).flatMap((key) => (cells[key].odd ? `${name} ${key}` : [])),
   );
   expect(marked).toEqual(["n03 kubelet"]);
+});
+
+test("in a pool of two, neither node differs from most", () => {
+  const pair = [rawNode("x", { pool: "a", kernel: "6.8.0" }), rawNode("y", { pool: "a", kernel: "6.12.1" })];
+  const { lines } = screen("groupBy=poolOrRole", {}, [assessmentOf({ nodes: pair })]);
+  expect(lines.map(({ cells }) => cells.kernel.odd)).toEqual([undefined, undefined, undefined]);
+});
+
+test("the pools that need attention come first, unless the table is sorted", () => {
+  const pools = [
+    rawNode("1", { pool: "fine" }),
+    rawNode("2", { pool: "not-ready", ready: false }),
+    rawNode("3", { pool: "outside" }),
+    rawNode("4", { pool: "outside", kubelet: "v1.30.0" }),
+  ];
+  const order = (search) =>
+    screen(search, { expand: "none" }, [assessmentOf({ nodes: pools })]).lines.map(({ value }) => value);
+  expect(order("groupBy=poolOrRole")).toEqual(["outside", "not-ready", "fine"]);
+  expect(order("groupBy=poolOrRole&sort=name")).toEqual(["fine", "not-ready", "outside"]);
+});
+
+test("a finding that every row has is said once, and the rows keep their own", () => {
+  const os = "Ubuntu 20.04.6 LTS";
+  const view = assessmentOf({ nodes: [rawNode("x", { os }), rawNode("y", { os, kubelet: "v1.35.0" })] });
+  const { summary, lines } = screen("groupBy=poolOrRole", {}, [view]);
+  const once = summary.commonFindings.find(({ rule }) => rule === "os-eol").title;
+  expect(JSON.stringify(lines)).not.toContain(once);
+  expect(lines[2].cells.severity).toMatchObject({ value: "blocker", text: "Kubelet outside skew" });
+  expect(JSON.stringify(screen("name=x", {}, [view]).lines)).toContain(once);
+});
+
+test("the Filter menu lists no column that repeats another", () => {
+  expect(keysWith("facet").join(" ")).toBe(
+    "poolOrRole status zone instanceType arch skew kubelet kubeProxy kernel os runtime rule nodeImage advisory",
+  );
 });
 
 test("any window is a slice of the whole table", () => {
@@ -125,7 +161,9 @@ test("nodes that are counted together show, and add up to, what each has alone",
           name,
           status: status.value,
           versions: { kubelet: kubelet.value, kernel: kernel.value, kubeProxy: kubeProxy.value },
-          rules: new Set([severity.text || [], severity.others ?? []].flat()),
+          rules: new Set(
+            [severity.text || [], severity.others ?? [], summary.commonFindings.map(({ title }) => title)].flat(),
+          ),
         })),
       ).toMatchObject(alone);
       for (const key of ["kernel", "kubeProxy"]) {

@@ -1,9 +1,11 @@
-import type { Row } from "@/lib/core/assess/rows";
+import { isFlagged, type Profile, type Row } from "@/lib/core/assess/rows";
 import { groupBy } from "@/lib/core/common/collections";
 import { orderOf, rankingOf } from "@/lib/core/inventory/column";
 import type { Filters } from "@/lib/core/inventory/count";
 import { columnOf, type Key } from "@/lib/core/inventory/key-names";
 import { groupRows, type Query, type Sort, sortRows } from "@/lib/core/inventory/query";
+import { tallyOf } from "@/lib/core/inventory/tally";
+import { SEVERITIES } from "@/lib/core/model/finding";
 import { groupValueOf } from "./cells";
 
 export interface Group {
@@ -21,7 +23,8 @@ export interface Group {
  * one role, a group of another would hold the nodes that have both, which no link can give. Such groups are left out.
  */
 export function groupsOf(rows: readonly Row[], key: Key, { sort, filters }: Query, severalClusters: boolean): Group[] {
-  const apart = severalClusters && (key === "pool" || key === "poolOrRole");
+  const byPool = key === "pool" || key === "poolOrRole";
+  const apart = severalClusters && byPool;
   const parts: [string | null, readonly Row[]][] = apart ? [...groupBy(rows, (row) => row.cluster)] : [[null, rows]];
   const groups = parts.flatMap(([cluster, own]) =>
     groupRows(sortRows(own, sort), key, filters.get(key)).map(
@@ -35,7 +38,21 @@ export function groupsOf(rows: readonly Row[], key: Key, { sort, filters }: Quer
       }),
     ),
   );
-  return sort ? sortGroups(groups, key, sort) : groups;
+  if (sort) return sortGroups(groups, key, sort);
+  // Versions, zones and the like have an order of their own, which a reader relies on.
+  return byPool ? mostUrgentFirst(groups) : groups;
+}
+
+/** Groups with a node outside the skew policy, then the others by their worst finding. Equals keep their order. */
+function mostUrgentFirst(groups: readonly Group[]): Group[] {
+  const rankOf = (profile: Profile): number => {
+    if (profile.policy === "outside") return -1;
+    return profile.worst && isFlagged(profile) ? SEVERITIES.indexOf(profile.worst) : SEVERITIES.length;
+  };
+  return groups
+    .map((group) => ({ group, rank: Math.min(...tallyOf(group.rows).countBy(rankOf).keys()) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ group }) => group);
 }
 
 /** By what each group's own row shows in the sorted column. Under Name, that is the group's name. */

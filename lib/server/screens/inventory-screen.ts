@@ -75,12 +75,18 @@ export function inventoryScreen(
 
   if (!query.groupBy) {
     const inView = sortRows(matching, query.sort).slice(offset, offset + limit);
-    return { summary, offset, expanded: true, lineCount: matching.length, ...ungroupedLines(inView) };
+    return {
+      summary,
+      offset,
+      expanded: true,
+      lineCount: matching.length,
+      ...ungroupedLines(inView, summary.commonFindings),
+    };
   }
   const arrangement = JSON.stringify([query.groupBy, query.sort]);
   const groups = grouped.get(arrangement) ?? groupsOf(matching, query.groupBy, query, assessments.length > 1);
   grouped.set(arrangement, groups);
   const expanded = expand ? expand === "all" : isNarrowing(query) || summary.total <= FEW_NODES || groups.length === 1;
   const isOpen = (id: string): boolean => open.includes(id) || (expanded && !closed.includes(id));
-  return { summary, offset, expanded, ...groupedLines(groups, isOpen, offset, limit) };
+  return { summary, offset, expanded, ...groupedLines(groups, summary.commonFindings, isOpen, offset, limit) };
 }

@@ -2,7 +2,7 @@ import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Row } from "@/lib/core/assess/rows";
 import { oncePer, unique } from "@/lib/core/common/collections";
 import { textsOf } from "@/lib/core/inventory/column";
-import { COLUMNS } from "@/lib/core/inventory/columns";
+import { commonFindings, type FindingKind } from "@/lib/core/inventory/common-findings";
 import type { Count } from "@/lib/core/inventory/count";
 import { flaggedOf, type Headline, headlineOf, pastSupportOf } from "@/lib/core/inventory/headline";
 import { columnOf, type FixedKey, type Key, keysWith } from "@/lib/core/inventory/key-names";
@@ -26,7 +26,6 @@ import {
 export interface ScopeFigures {
   headline: Headline;
   total: number;
-  stacks: number;
   flagged: Count;
   pastSupport: Count;
   labelKeys: string[];
@@ -50,6 +49,8 @@ export interface Spread {
 
 export interface InventorySummary extends ScopeFigures {
   matched: number;
+  /** What every matching node has. The rows leave these out. */
+  commonFindings: FindingKind[];
   uncompared: number;
   caveats: readonly string[];
   spreads: Spread[];
@@ -75,6 +76,7 @@ export function summaryOf(
   return {
     ...scopeFigures(all),
     matched: matching.length,
+    commonFindings: commonFindings(matching),
     uncompared,
     caveats,
     spreads: SPREAD_KEYS.map((key) => spreadOf(key, valuesOf(rowsWithout(key), key, criterion.filters.get(key)))),
@@ -97,7 +99,6 @@ const scopeFigures = oncePer((all: readonly Row[]): ScopeFigures => {
   return {
     headline: headlineOf(all),
     total: all.length,
-    stacks: tally.byValue(COLUMNS.stack).size,
     flagged: flaggedOf(tally),
     pastSupport: pastSupportOf(tally),
     labelKeys: unique(tally.profiles.flatMap(({ traits }) => traits.labelKeys)).sort(),

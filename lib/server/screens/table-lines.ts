@@ -1,9 +1,10 @@
 import type { Profile, Row } from "@/lib/core/assess/rows";
 import { oncePer } from "@/lib/core/common/collections";
+import type { FindingKind } from "@/lib/core/inventory/common-findings";
 import type { Count } from "@/lib/core/inventory/count";
 import { columnOf, type FixedKey, keysWith } from "@/lib/core/inventory/key-names";
 import { tallyFor } from "@/lib/core/inventory/tally";
-import { type Cells, cellOf, groupCellOf } from "./cells";
+import { type Cells, cellOf, groupCellOf, majorityValueOf, tableColumnOf } from "./cells";
 import type { Group } from "./groups";
 import { labelOf } from "./labels";
 
@@ -41,6 +42,7 @@ export interface Lines {
 /** The lines from `offset` on of a table of group headers, each followed by its nodes if it is open. */
 export function groupedLines(
   groups: readonly Group[],
+  common: readonly FindingKind[],
   isOpen: (id: string) => boolean,
   offset: number,
   limit: number,
@@ -53,17 +55,16 @@ export function groupedLines(
     const start = lineCount;
     lineCount += 1 + (open ? group.rows.length : 0);
     if (lineCount <= offset || lines.length >= limit) continue;
-    const header = { ...groupLine(group), open };
-    if (start >= offset) lines.push(header);
+    if (start >= offset) lines.push({ ...groupLinesFor(common)(group), open });
     const first = Math.max(0, offset - start - 1);
-    if (open) addNodes(table, group.rows.slice(first, first + limit - lines.length), header);
+    if (open) addNodes(table, group.rows.slice(first, first + limit - lines.length), group, common);
   }
   return { ...table, lineCount };
 }
 
-export function ungroupedLines(rows: readonly Row[]): Lines {
+export function ungroupedLines(rows: readonly Row[], common: readonly FindingKind[]): Lines {
   const table: Lines = { lines: [], profiles: {} };
-  addNodes(table, rows, null);
+  addNodes(table, rows, null, common);
   return table;
 }
 
@@ -71,31 +72,49 @@ const TABLE_KEYS: readonly FixedKey[] = keysWith("table");
 /** Alike nodes can share their cells only while no column of the table tells them apart. */
 const CELLS_ARE_SHARED: boolean = TABLE_KEYS.every((key) => columnOf(key).isShared);
 
-function addNodes({ lines, profiles }: Lines, rows: readonly Row[], group: GroupLine | null): void {
+function addNodes(
+  { lines, profiles }: Lines,
+  rows: readonly Row[],
+  group: Group | null,
+  common: readonly FindingKind[],
+): void {
   const keys = new Map<Profile, number>();
   for (const row of rows) {
     const key = keys.get(row.profile) ?? lines.length;
     if (CELLS_ARE_SHARED) keys.set(row.profile, key);
-    profiles[key] ??= { group: group?.id ?? null, cluster: row.cluster, cells: cellsOf(row, group) };
+    profiles[key] ??= { group: group?.id ?? null, cluster: row.cluster, cells: cellsOf(row, group, common) };
     lines.push({ type: "node", name: row.node.name, profile: key });
   }
 }
 
 /** A header sums up a whole group, however little of it is in view. */
-const groupLine = oncePer(({ id, key: groupKey, value, cluster, filters, rows }: Group): Omit<GroupLine, "open"> => {
+function groupLine(
+  { id, key: groupKey, value, cluster, filters, rows }: Group,
+  common: readonly FindingKind[],
+): Omit<GroupLine, "open"> {
   const summed = TABLE_KEYS.filter((key) => columnOf(key).table === "shown");
-  const cells = Object.fromEntries(summed.map((key) => [key, groupCellOf(columnOf(key), rows)]));
+  const cells = Object.fromEntries(summed.map((key) => [key, groupCellOf(tableColumnOf(key, common), rows)]));
   const label = labelOf(groupKey, value, tallyFor(columnOf(groupKey), rows));
   return { type: "group", id, value, label, cluster, count: rows.length, filters, cells };
-});
+}
 
-function cellsOf(row: Row, group: GroupLine | null): Cells {
+const groupLinesFor = oncePer((common: readonly FindingKind[]) => oncePer((group: Group) => groupLine(group, common)));
+
+const MARKED_KEYS: readonly FixedKey[] = TABLE_KEYS.filter(
+  (key) => columnOf(key).look === "version" && columnOf(key).table === "shown",
+);
+
+/** The version that most of a group's nodes have, in each column where most agree. */
+const usualVersionsOf = oncePer(
+  ({ rows }: Group) => new Map(MARKED_KEYS.map((key) => [key, majorityValueOf(columnOf(key), rows)])),
+);
+
+function cellsOf(row: Row, group: Group | null, common: readonly FindingKind[]): Cells {
   return Object.fromEntries(
     TABLE_KEYS.map((key) => {
-      const column = columnOf(key);
-      const cell = cellOf(column, row);
-      const usual = group?.cells[key];
-      if (usual && column.look === "version" && cell.value !== usual.value) cell.odd = true;
+      const cell = cellOf(tableColumnOf(key, common), row);
+      const usual = group ? usualVersionsOf(group).get(key) : undefined;
+      if (usual !== undefined && cell.value !== usual) cell.odd = true;
       return [key, cell];
     }),
   );

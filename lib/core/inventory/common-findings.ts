@@ -1,0 +1,25 @@
+import type { Profile, Row } from "@/lib/core/assess/rows";
+import { unique } from "@/lib/core/common/collections";
+import type { Finding } from "@/lib/core/model/finding";
+import { tallyOf } from "./tally";
+
+/** A finding as a table names it. Nodes on different versions share it, though each version has its own message. */
+export type FindingKind = Pick<Finding, "rule" | "severity" | "title">;
+
+function isSameKind(a: FindingKind, b: FindingKind): boolean {
+  return a.rule === b.rule && a.severity === b.severity && a.title === b.title;
+}
+
+/** The node's findings that are neither waived nor among `common`, the worst first. */
+export function findingsBeyond({ findings }: Profile, common: readonly FindingKind[]): Finding[] {
+  return findings.filter((finding) => !finding.waiver && !common.some((each) => isSameKind(each, finding)));
+}
+
+/** The findings that every one of several rows has. A table says them once, and not in each row. */
+export function commonFindings(rows: readonly Row[]): FindingKind[] {
+  if (rows.length < 2) return [];
+  const [first = [], ...others] = tallyOf(rows).profiles.map((profile) => findingsBeyond(profile, []));
+  return unique(first.map((finding) => first.find((each) => isSameKind(each, finding)) ?? finding))
+    .filter((finding) => others.every((own) => own.some((each) => isSameKind(each, finding))))
+    .map(({ rule, severity, title }) => ({ rule, severity, title }));
+}
