@@ -17,7 +17,7 @@ export function CellContent({ column, cell }: { column: FixedKey; cell: Cell | u
 
   const { value, text, note, aside, others, odd } = cell;
   const Text = odd ? "mark" : "span";
-  const remark = [note, odd && "differs", others && `+${plural(others.length, "other")}`, aside]
+  const remark = [note, others && `+${plural(others.length, "other")}`, odd ? "differs" : aside]
     .filter(Boolean)
     .join(" · ");
   const remarkTitle = others?.map((other) => other || "none").join("\n");
@@ -26,6 +26,7 @@ export function CellContent({ column, cell }: { column: FixedKey; cell: Cell | u
     <>
       <div
         data-look={look}
+        data-wraps={wraps || undefined}
         className={clsx(
           "w-0 min-w-full",
           wraps ? "line-clamp-2 leading-4 whitespace-normal wrap-anywhere" : "truncate",
@@ -72,7 +73,9 @@ export function ColumnSizer({ column, longest }: { column: FixedKey; longest: st
       className={clsx(
         "invisible h-0 max-w-md overflow-hidden pr-0.5 before:content-[attr(data-text)]",
         aside && "min-w-26",
-        WRAPPING.includes(column) && "min-w-32 max-[90rem]:before:text-[0.62em]",
+        WRAPPING.includes(column) && "max-[90rem]:before:text-[0.62em]",
+        column === "os" && "min-w-37",
+        column === "runtime" && "min-w-30",
         faceOf(column),
       )}
     />

@@ -7,7 +7,7 @@ export function Version({ raw, inherit }: { raw: string; inherit?: boolean }): R
   return (
     <span className={inherit ? undefined : "font-mono text-xs"} title={inherit ? undefined : raw}>
       {main}
-      <span className="text-muted">{suffix}</span>
+      <span className="text-muted in-data-wraps:inline-block">{suffix}</span>
     </span>
   );
 }

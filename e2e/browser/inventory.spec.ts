@@ -84,7 +84,7 @@ test("with only the right to list nodes it is useful, and names what would fill 
   await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes"] }]);
   const { url } = await serve(["--kubeconfig", cluster.kubeconfigFor({ user: "alice" })]);
   await page.goto(url);
-  await expect(headline(page)).toHaveText("All 4 kubelets are within the skew policy, but 1 is flagged");
+  await expect(headline(page)).toHaveText("All 4 kubelets are within the skew policy, but 1 needs attention");
   await expect(page.getByText(/kube-proxy is not judged.*list pods/)).toBeVisible();
   await expect(rowOf(page, "batch-1")).toContainText("v1.32.9unverified");
 

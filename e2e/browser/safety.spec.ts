@@ -19,6 +19,7 @@ test("signing in gives a cookie that scripts cannot read, and leads back to the 
   await page.getByLabel("Access token").fill("wrong");
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page.getByText("That is not the token.")).toBeVisible();
+  await expect(page.getByLabel("Access token")).toBeFocused();
   await expectAccessible(page);
   await page.getByLabel("Access token").fill(TOKEN);
   await page.getByRole("button", { name: "Sign in" }).click();

@@ -59,8 +59,9 @@ test("the pools that need attention come first, unless the table is sorted", () 
     rawNode("3", { pool: "outside" }),
     rawNode("4", { pool: "outside", kubelet: "v1.30.0" }),
   ];
-  const order = (search) =>
-    screen(search, { expand: "none" }, [assessmentOf({ nodes: pools })]).lines.map(({ value }) => value);
+  const waivers = ["kubernetes-eol", "known-vulnerability"].map((rule) => ({ rule, selector: [], reason: "Known." }));
+  const view = assessmentOf({ nodes: pools, criteria: { waivers } });
+  const order = (search) => screen(search, { expand: "none" }, [view]).lines.map(({ value }) => value);
   expect(order("groupBy=poolOrRole")).toEqual(["outside", "not-ready", "fine"]);
   expect(order("groupBy=poolOrRole&sort=name")).toEqual(["fine", "not-ready", "outside"]);
 });
