@@ -30,13 +30,18 @@ export function useTypedSearch(): TypedSearch {
   const change = useChangeView();
   const [text, setText] = useState(inUrl);
   const sent = useRef(inUrl);
+  /** The searches that were put in the URL, and that no render has brought back yet. */
+  const underWay = useRef<string[]>([]);
   const mistake = mistakeIn(text);
   const q = mistake ? sent.current : text;
 
   // Back and "Clear all" change the URL from outside. A render can lag behind it, and must not undo what is typed.
   useEffect(() => {
-    if (inUrl === sent.current || inUrl !== (currentUrl().get("q") ?? "")) return;
+    const position = underWay.current.indexOf(inUrl);
+    underWay.current.splice(0, position + 1);
+    if (position >= 0 || inUrl === sent.current || inUrl !== (currentUrl().get("q") ?? "")) return;
     sent.current = inUrl;
+    underWay.current = [];
     setText(inUrl);
   }, [inUrl]);
 
@@ -46,6 +51,7 @@ export function useTypedSearch(): TypedSearch {
       // Back undoes a whole search, not one keystroke of it.
       const mode = sent.current === "" ? "push" : "replace";
       sent.current = q;
+      underWay.current.push(q);
       change({ q: q || null, uncompared: null, ...UNFOLD }, mode);
     }, TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
