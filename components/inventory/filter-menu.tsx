@@ -33,7 +33,7 @@ export function FilterMenu(): ReactNode {
         </>
       }
     >
-      <div className="flex h-[min(33rem,var(--radix-popover-content-available-height)-1rem)] w-[36rem] max-w-full gap-1.5">
+      <div className="flex h-[min(33rem,var(--radix-popover-content-available-height)-0.875rem)] w-[36rem] max-w-full gap-1.5">
         <div className="w-32 shrink-0 overflow-auto border-r pr-1.5">
           {[...FACET_KEYS, "selector" as const].map((key) => (
             <button

@@ -232,6 +232,7 @@ test("thirty clusters make one picture, and the picker finds, tells apart and se
   await expect(count(page)).toHaveText("30 of 60 nodes");
   expect(new URL(page.url()).searchParams.getAll("cluster")).toEqual([expect.stringMatching(/^~\w{210}$/)]);
   await page.getByRole("button", { name: "Clear all" }).click();
+  await expect(count(page)).toHaveText("60 nodes");
 
   const picker = page.getByRole("button", { name: "Cluster: 30 of 31 clusters" });
   for (const key of ["ArrowUp", "ArrowRight", "ArrowDown"]) await picker.press(key);
