@@ -47,10 +47,10 @@ export function AddonsScreen(): ReactNode {
   const { rows, records, dataAsOf } = data;
   const only = rows.length === 1 ? rows[0] : undefined;
   const incomplete = rows.some(({ gap, readAt }) => gap || !readAt);
-  // The export names the clusters, since its route would otherwise take all that are connected.
+  // The export link names the clusters, since the route would otherwise export all that are connected.
   const shown = named.length > 0 ? named : packClusters(rows.map(({ cluster }) => cluster));
   const attention = !only && url.has("attention", "1") ? "1" : null;
-  // The banner tells of those that cannot be read.
+  // Clusters that cannot be read are left out of this count, because the banner reports them.
   const unreadable = new Set(scope.filter((cluster) => cluster.error).map(({ name }) => name));
   const withGaps = rows.filter(({ gap, cluster }) => gap && !unreadable.has(cluster)).length;
   const standings = rows.flatMap(({ cells }) => cells.map(({ standing }) => standing));

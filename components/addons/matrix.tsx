@@ -78,7 +78,8 @@ function Row({ row, columns, target }: RowProps): ReactNode {
       <th scope="row" className="sticky left-0 z-5 min-w-32 bg-surface font-normal wrap-anywhere sm:min-w-44">
         <Link
           prefetch={false}
-          // A target that this cluster has passed would be refused as a downgrade.
+          // If the cluster has already passed the target, the link asks about its current minor, since a downgrade
+          // would be refused.
           href={hrefOf("/addons", { cluster, target: moves ? target : "current" })}
           title={cluster}
           className="link font-semibold"

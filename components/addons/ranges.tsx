@@ -74,7 +74,7 @@ export function Ranges({ row, records }: { row: AddonRow; records: readonly Addo
   );
 }
 
-/** An end of support has a badge of its own, so it does not colour the range. */
+/** The colour of the range ignores the end of support, which has its own badge. */
 function toneOfRange(addon: AddonRecord): Tone {
   return STANDINGS[standingOf({ ...addon, ended: false })].tone;
 }

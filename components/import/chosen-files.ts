@@ -57,7 +57,7 @@ export async function uploadOf(files: readonly ChosenFile[]): Promise<{ body: Bl
 }
 
 async function emptyWhatIsSkipped(folder: string, files: readonly ChosenFile[]): Promise<ChosenFile[]> {
-  // It brings the definitions of evidence, which no other part of the page needs.
+  // Loaded only now, since it imports the definitions of evidence, which no other part of the page needs.
   const { rolesIn } = await import("@/lib/sources/file/folder-layout");
   const roleOf = rolesIn(
     folder,

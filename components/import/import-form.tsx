@@ -38,7 +38,7 @@ export function ImportForm({ target }: { target: string | null }): ReactNode {
         id="paste"
         value={paste}
         onChange={(event) => edit(target, { paste: event.target.value })}
-        // An import that exists can be vouched for, or given a version, with nothing pasted.
+        // When adding to an import, the user may only declare it complete or give its version, so no text is needed.
         required={target === null || !(complete || controlPlane)}
         rows={17}
         wrap="off"

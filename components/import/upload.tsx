@@ -8,7 +8,10 @@ import { detailOf, Problem, type ProblemDetail } from "@/lib/core/common/problem
 import type { Imported } from "@/lib/core/inventory/schema";
 import { type ChosenFile, droppedFiles, uploadOf } from "./chosen-files";
 
-/** What has been typed on the import page. It is held in memory, above the pages, so that it outlasts a look at another screen. */
+/**
+ * What has been typed on the import page. It is kept in a provider above the pages, so that it survives a visit to
+ * another screen.
+ */
 export interface Draft {
   readonly paste: string;
   readonly controlPlane: string;
@@ -84,7 +87,7 @@ export function UploadProvider({ children }: { children: ReactNode }): ReactNode
     setProgress(0);
     try {
       const { cluster } = await importFiles(target, await files, draft, setProgress);
-      // The next files may be of another cluster, and must not be merged with this paste.
+      // Clear the draft, since the next files may be of another cluster and must not be merged with this paste.
       if (draft !== EMPTY_DRAFT) edit(target, EMPTY_DRAFT);
       // An import that was added to keeps its name, so the answers held for it are out of date.
       if (target !== null) client.removeQueries({ type: "inactive" });
@@ -105,7 +108,7 @@ export function UploadProvider({ children }: { children: ReactNode }): ReactNode
       const target = currentUrl().get("addTo");
       void upload(target, files, draftOf(target));
     } else if (connection !== "lost") {
-      // A draft that is not on screen may be about another cluster.
+      // The draft is left out, since it is not on screen and may be about another cluster.
       router.push("/import");
       void upload(null, files, EMPTY_DRAFT);
     }

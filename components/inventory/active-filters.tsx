@@ -50,7 +50,7 @@ function conditionIn(where: string): Condition | null {
   try {
     return parseCondition(where);
   } catch {
-    // The server's answer says what is wrong with it.
+    // The condition cannot be parsed. The server's answer explains why, so nothing is reported here.
     return null;
   }
 }

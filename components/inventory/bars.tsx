@@ -7,7 +7,7 @@ import type { SkewWindow } from "@/lib/core/model/skew";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import type { MinorCell } from "@/lib/server/screens/matrix";
 
-/** The links that lie over a chart carry its words, so it fills its box with equal bands and nothing else. */
+/** The chart draws only equal bands that fill its box. Its labels are in the links that are laid over it. */
 const BARE = {
   responsive: true,
   accessibilityLayer: false,

@@ -66,7 +66,7 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
   const { data, error } = useScreenData("facet", withChanges(criteriaOf(view), { facet, find: find || null }));
   const comparable = COMPARABLE[facet];
   const values = data?.values ?? [];
-  // A chosen value that nothing has any more must still be there to take off.
+  // A chosen value that no node has any more stays in the list, so that it can be unticked.
   const gone = chosen
     .filter((value) => data && find === "" && !values.some((each) => each.value === value))
     .map((value) => ({ value, label: value || "(none)", count: 0, filters: { [facet]: value } }));

@@ -29,7 +29,7 @@ export function InventoryScreen(): ReactNode {
   const { scope } = useFleet();
   const about = scope.map(({ name }) => name);
   const [offset, setOffset] = useState(0);
-  // Whether groups start open depends on the data. It is settled once, so that no live change folds them.
+  // Whether groups start open depends on the data. It is decided once, so that a live update never closes them.
   const arrangement = `${about} ${filtersIn(url)} ${groupKeyOf(url)} ${url.get("expand")}`;
   const [settled, setSettled] = useState<{ arrangement: string; expand: string } | null>(null);
   const expand = settled?.arrangement === arrangement ? settled.expand : null;
@@ -44,7 +44,7 @@ export function InventoryScreen(): ReactNode {
       offset: String(offset),
       limit: String(WINDOW_LINES),
     }),
-    // The rows of one time must never stay up under the name of another.
+    // The time is part of what the screen is about, so that the rows of one time are never shown under another.
     { about: [...about, ...url.getAll("at")] },
   );
   if (data && !isPrevious && !expand && about.length > 0 && data.summary.total > 0)
@@ -62,7 +62,7 @@ export function InventoryScreen(): ReactNode {
 
 interface InventoryProps {
   data: ScreenData;
-  /** The data is for other filters than the URL's, whose answer has not come. */
+  /** The data is for earlier filters. The answer for the URL's filters has not come yet. */
   outdated: boolean;
   error: Problem | null;
   onOffset(offset: number): void;

@@ -20,7 +20,10 @@ function columnsOf({ bars, window }: Chart): MinorCell[] {
   return [...bars, ...empty].sort((a, b) => compareMinors(a.minor, b.minor));
 }
 
-/** The links lie over the bars. Unlike the chart's own shapes they come at once, and keep the focus when it is redrawn. */
+/**
+ * Links are laid over the bars. Unlike Recharts' own shapes, they render at once and keep the focus when the chart is
+ * redrawn.
+ */
 export function KubeletChart({ chart }: { chart: Chart }): ReactNode {
   const columns = useMemo(() => columnsOf(chart), [chart]);
   const top = HEADROOM * Math.max(1, ...columns.map(({ count }) => count));

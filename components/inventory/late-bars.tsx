@@ -1,4 +1,5 @@
-// Recharts is half of the page's code, so the bars follow the rows, into boxes that already have their size.
+// Recharts is half of the page's code, so the bars load after the rows. Their boxes already have their size, so nothing
+// moves.
 import dynamic from "next/dynamic";
 import type { ComponentType, ReactNode } from "react";
 

@@ -13,7 +13,7 @@ import { compareMinors, formatMinorOrNull, type Minor } from "@/lib/core/version
 import type { Matrix, MatrixRow, MinorCell } from "@/lib/server/screens/matrix";
 import { CountLink } from "./view";
 
-/** As many as are as tall as the charts beside them. */
+/** This many rows are as tall as the charts beside them. */
 export const FIRST_ROWS = 5;
 
 /** One cluster's pools, or several clusters, by kubelet minor. Every bar is on the same scale. */

@@ -15,13 +15,16 @@ import { GroupRow, LoadingRow, NodeRow, ROW_PX } from "./table-rows";
 import { useChangeView } from "./view";
 import { criteriaOf, groupKeyOf } from "./view-url";
 
-/** The server sends this many lines around what is in view, moved in steps. They cover the table at its tallest. */
+/**
+ * The server sends this many lines around those in view, enough to fill the table at its tallest. The window moves in
+ * steps.
+ */
 export const WINDOW_LINES = 110;
 const WINDOW_STEP = 20;
 
 interface NodeTableProps {
   data: InventoryScreen;
-  /** The rows are for other filters than the URL's. */
+  /** The rows are for earlier filters than those in the URL. */
   outdated: boolean;
   columns: readonly string[];
   onOffset(offset: number): void;
@@ -45,7 +48,8 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
   const wanted = Math.max(0, (Math.floor((items[0]?.index ?? 0) / WINDOW_STEP) - 1) * WINDOW_STEP);
   useEffect(() => onOffset(wanted), [wanted, onOffset]);
 
-  // Other rows start at the top, while a live change must not scroll. Nor must a link's naming its clusters.
+  // Scroll to the top when the filters, grouping or order change, but not on a live update or when a link only adds the
+  // clusters' names.
   const groupKey = groupKeyOf(url);
   const sort = url.get("sort");
   const arrangement = `${criteriaOf(url, { clusters: false })} ${groupKey} ${sort}`;

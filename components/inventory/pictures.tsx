@@ -11,13 +11,18 @@ interface PicturesProps {
   outdated: boolean;
 }
 
-/** The pictures are the slowest part to draw, so they follow the rows. The first time, only if no row would then move. */
+/**
+ * The charts are the slowest part to draw, so they render after the rows. On the first render that is done only if
+ * their height is known, so that no row moves.
+ */
 export function Pictures({ summary, outdated }: PicturesProps): ReactNode {
   const shown = useDeferredValue(summary, hasUsualHeight(summary) ? null : summary);
   return shown ? <PictureRow summary={shown} outdated={outdated} /> : <div className="h-47.5" />;
 }
 
-/** They stand side by side, as from Tailwind's `xl`, and the matrix is no taller than the charts. */
+/**
+ * True if the charts stand side by side, as they do from Tailwind's `xl`, and the matrix is no taller than they are.
+ */
 function hasUsualHeight({ kubeletChart, matrix }: InventorySummary): boolean {
   return matchMedia("(width >= 80rem)").matches && (kubeletChart !== null || matrix.rows.length <= FIRST_ROWS);
 }

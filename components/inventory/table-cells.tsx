@@ -62,7 +62,7 @@ function faceOf(column: FixedKey): string {
   return isMonospaced(column) ? "font-mono text-[11px] tracking-[-0.04em]" : "text-xs tracking-[-0.02em]";
 }
 
-/** Takes the width of a column's longest text. Cells take none, so columns hold still while rows scroll by. */
+/** An invisible copy of the column's longest text sets its width, so that columns keep still while rows scroll by. */
 export function ColumnSizer({ column, longest }: { column: FixedKey; longest: string }): ReactNode {
   const { look, aside } = columnOf(column);
   if (look === "skew") return <div className="w-[4.875rem]" />;

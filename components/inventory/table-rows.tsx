@@ -22,7 +22,7 @@ interface RowProps {
   clusterLabel: string;
 }
 
-// A click anywhere on a row acts. Its button, whose click reaches the row too, is for the keyboard.
+// The whole row is clickable. Its button exists for the keyboard, and the button's click bubbles up to the row.
 
 export const GroupRow = memo(function GroupRow({
   line,

@@ -18,7 +18,7 @@ import { exportQueryOf, groupedBy, groupKeyOf, UNFOLD } from "./view-url";
 
 interface ToolbarProps {
   data: InventoryScreen;
-  /** Said in place of the count while that is for other filters. */
+  /** Shown in place of the count while the count is still for earlier filters. */
   waiting: string | null;
   columns: readonly string[];
   onColumns(columns: readonly string[]): void;

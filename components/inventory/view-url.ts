@@ -7,7 +7,7 @@ const NO_GROUPS = "none";
 /** Besides the keys, these decide which rows there are. */
 const CRITERIA: readonly string[] = ["q", "selector", "where", "uncompared", "finding", "inCluster"];
 
-/** Other rows make other groups, and one that was left closed could hide the only match. */
+/** A change of filters resets which groups are open, since a group that was left closed could hide the only match. */
 export const UNFOLD: UrlChanges = { expand: null, open: null, closed: null };
 
 export function groupKeyOf(url: URLSearchParams): string | null {
@@ -24,7 +24,9 @@ export function filtersOf(url: URLSearchParams): [Key, string][] {
   return [...url].filter((pair): pair is [Key, string] => isKey(pair[0]) && pair[0] !== "cluster");
 }
 
-/** The clusters and their time, and what decides which of their rows there are. */
+/**
+ * The URL's parameters that decide which rows there are: the filters and, with `clusters`, the clusters and the time.
+ */
 export function criteriaOf(
   url: URLSearchParams,
   { clusters }: { clusters: boolean } = { clusters: true },
@@ -34,7 +36,10 @@ export function criteriaOf(
   return new URLSearchParams([...url].filter(([name]) => decides(name)));
 }
 
-/** Sets these filters and keeps the others. `cluster` is the picker's, so a filter on a cluster has its own name. */
+/**
+ * Sets these filters and keeps the others. The cluster picker owns the parameter `cluster`, so a filter on a cluster is
+ * `inCluster`.
+ */
 export function narrowedTo({ cluster, ...filters }: Filters): UrlChanges {
   return { ...(filters as UrlChanges), ...(cluster !== undefined && { inCluster: cluster }), ...UNFOLD };
 }

@@ -8,7 +8,10 @@ import { cleared, isNarrowedTo, narrowedTo } from "./view-url";
 /** The values of `cluster` for what is on screen, as a query string. */
 const NamedClusters = createContext<string>("");
 
-/** Every link and change below this names its clusters, even where the URL did not, so it means the same tomorrow. */
+/**
+ * Every link and change inside this provider names its clusters, even if the URL did not, so that a shared link means
+ * the same later.
+ */
 export function ViewProvider({ children }: { children: ReactNode }): ReactNode {
   const { named, scope } = useFleet();
   const cluster = named.length > 0 ? named : packClusters(scope.map(({ name }) => name));
@@ -57,7 +60,7 @@ interface CountLinkProps extends ComponentProps<"a"> {
   filters: Filters;
 }
 
-/** For a number that is counted under the other filters. A click on the one in force takes it off again. */
+/** A link for a count that was taken under the other filters. Clicking the filter that is already set removes it. */
 export function CountLink({ filters, ...anchor }: CountLinkProps): ReactNode {
   const changes = narrowedTo(filters);
   const inForce = isNarrowedTo(useView(), filters);
@@ -67,14 +70,17 @@ export function CountLink({ filters, ...anchor }: CountLinkProps): ReactNode {
   );
 }
 
-/** For a number that counts all the chosen clusters' nodes, whatever is filtered. */
+/** A link for a count of all the chosen clusters' nodes. It replaces the current filters. */
 export function TotalLink({ filters, ...anchor }: CountLinkProps): ReactNode {
   return <ViewLink {...anchor} changes={{ ...cleared(useView()), ...narrowedTo(filters) }} />;
 }
 
 export const RESULT_ID = "result-count";
 
-/** For a control that its own click removes. Focus goes to the count of rows, which also tells what came of it. */
+/**
+ * Call this when a click removes the control that was clicked. It moves the focus to the count of rows, which also
+ * announces the result.
+ */
 export function focusResult(): void {
   document.getElementById(RESULT_ID)?.focus({ preventScroll: true });
 }

@@ -11,11 +11,11 @@ import { packClusters } from "@/lib/core/inventory/cluster-set";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import { StateBadge } from "./cluster-state";
 
-/** These name something in the clusters that were on screen, so they do not follow to others. */
+/** These parameters name something in the current clusters, so they are dropped when other clusters are chosen. */
 const LEFT_BEHIND = "target roll node nodeCluster name pool poolOrRole inCluster finding open closed".split(" ");
 
 function choose(clusters: readonly ClusterStatus[]): void {
-  // The page tells if this fails, since the cluster then stays disconnected.
+  // A failure needs no message here: the cluster stays disconnected, and the page shows that.
   const again = clusters.filter(({ disconnected }) => disconnected).map(({ name }) => name);
   if (again.length > 0) request(`/api/ui/connect?${queryOf({ cluster: again })}`, { method: "POST" }).catch(() => null);
   // The server knows an import only by its whole name.
@@ -27,13 +27,16 @@ function choose(clusters: readonly ClusterStatus[]): void {
   });
 }
 
-/** It starts from the URL, which has the click before this one even if that is not drawn yet. */
+/** It reads the current URL, which already has the previous click even if that has not been rendered yet. */
 function toggle(cluster: ClusterStatus, clusters: readonly ClusterStatus[]): void {
   const chosen = scopeOf(clusters, currentUrl().getAll("cluster"));
   choose(clusters.filter((each) => (each === cluster) !== chosen.includes(each)));
 }
 
-/** It is a button and a list, not a `select`, in which arrow keys would choose, and so connect, each context passed. */
+/**
+ * This is a button and a list, because in a `select` the arrow keys would choose each context in passing, and so
+ * connect to it.
+ */
 export function ClusterPicker({ single }: { single: boolean }): ReactNode {
   const { status, scope, lost } = useFleet();
   const isPast = useUrl().has("at");
@@ -148,7 +151,10 @@ function ClusterList({ clusters, chosen, single }: ClusterListProps): ReactNode 
   );
 }
 
-/** The context's name where the label is shorter, which tells namesakes apart. An import's name is private. */
+/**
+ * The context's full name, to tell apart clusters with the same label. Empty if it equals the label, and for an import,
+ * whose name is private.
+ */
 function fullNameOf({ name, label, unlisted }: ClusterStatus): string {
   return unlisted || name === label ? "" : name;
 }

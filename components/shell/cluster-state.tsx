@@ -77,7 +77,7 @@ export function ClusterNotices({
 function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: boolean; notes: boolean }): ReactNode {
   const { label, state, notices, digest, source } = cluster;
   const asksVersion = source === "file" && digest !== null;
-  // The prompt says in the page's own terms what this notice says in the command line's.
+  // The prompt for the control plane's version replaces this notice, which is worded for the command line.
   const worthTelling = notes ? notices.filter((text) => !(asksVersion && text.startsWith(SKEW_UNKNOWN))) : [];
   return (
     <>

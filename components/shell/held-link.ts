@@ -2,8 +2,8 @@ import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
 
 /**
- * Following a link takes the server, and without one ends on an error page that never recovers. So while it is lost a
- * click is held, and followed once it is back. Gives whether one is held.
+ * Following a link while the server is unreachable would end on an error page that never recovers. So the click is
+ * held, and followed once the server is back. Returns whether a click is being held.
  */
 export function useHeldLink(lost: boolean): boolean {
   const router = useRouter();

@@ -10,7 +10,8 @@ import { Header } from "./header";
 import { useHeldLink } from "./held-link";
 
 function createClient(): QueryClient {
-  // Events say when to read again. Nothing unseen is kept, so an old verdict never shows as the present one.
+  // Server events decide when to read again. Data is dropped once no screen shows it, so an old verdict never appears
+  // as the current one.
   return new QueryClient({
     defaultOptions: { queries: { retry: false, gcTime: 0, refetchOnWindowFocus: false, networkMode: "always" } },
   });

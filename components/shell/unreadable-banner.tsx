@@ -41,7 +41,7 @@ function Cause({ cluster, onScreen }: { cluster: ClusterStatus; onScreen: readon
   const { label, state, error } = cluster;
   const isShown = onScreen.includes(cluster);
   const failure = isShown ? `${label} is left out:` : `${label} cannot be read:`;
-  // Where it is the screen's one cluster, the headline has named it.
+  // If the screen is about this cluster alone, its headline has already named it.
   const isNamed = isShown && onScreen.length === 1 && state !== "stale";
   return (
     <p>

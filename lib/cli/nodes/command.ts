@@ -10,7 +10,7 @@ import { examples, outputOption } from "../command";
 import { collect, flagParser, withSharedOptions } from "../options";
 import type { NodesOptions } from "./run";
 
-/** A second one would otherwise replace the first in silence. */
+/** Refuses a second condition, which would otherwise silently replace the first. */
 function parseOneCondition(text: string, earlier: Condition | undefined): Condition {
   if (earlier) throw new InvalidArgumentError('Give --where once, and join comparisons with "and" or "or".');
   return flagParser(parseCondition)(text);

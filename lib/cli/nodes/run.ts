@@ -31,7 +31,7 @@ export interface NodesOptions extends SharedOptions {
 }
 
 export async function nodes(options: NodesOptions): Promise<number> {
-  // A live read is over before inlining repays the time to compile it. Scanning a large file is not.
+  // V8's inlining costs more time than it saves in a short live read. It does pay off when scanning a large file.
   if (!options.filename) setFlagsFromString("--no-turbo-inlining");
   const asked: Query = {
     filters: parseFilters((options.filter ?? []).map(splitFilter)),
@@ -49,7 +49,7 @@ export async function nodes(options: NodesOptions): Promise<number> {
   const { clusters, criteria } = await readClusters(options, asked.filters.get("cluster"));
   const assessments = clusters.map(({ assessment }) => assessment);
   const names = assessments.map(({ name }) => name);
-  // The filter may have named its clusters by their aliases, and only those were read.
+  // The filter may have named clusters by their aliases. Only those were read, so it is rewritten to their own names.
   const filters = asked.filters.has("cluster") ? new Map(asked.filters).set("cluster", names) : asked.filters;
   const query: Query = { ...asked, filters, clusterLabels: displayNames(names, criteria.clusters) };
   for (const { name, observedAt } of options.at ? assessments : []) {

@@ -23,9 +23,15 @@ export interface Column<Of = Row> {
   readonly order?: (a: string, b: string) => number;
   /** What it is sorted by, if not by its value. */
   readonly rank?: (of: Of) => string;
-  /** A group's row shows the first of these that any of its nodes has. Without them it shows the commonest value. */
+  /**
+   * A group's row shows the first of these values that any of its nodes has. Without this list it shows the commonest
+   * value.
+   */
   readonly worstFirst?: readonly string[];
-  /** A searched word may be anywhere in its text or, for ids that would match by chance, at the start of a value. */
+  /**
+   * Where a searched word may match: anywhere in the text, or only at the start of a value, for ids that would
+   * otherwise match by accident.
+   */
   readonly search?: "anywhere" | "start";
   /** The page's Filter menu lists its values. */
   readonly facet?: boolean;
@@ -56,7 +62,7 @@ export function textsOf({ read, text = read }: Column, row: Row): readonly strin
   return asList(text(row));
 }
 
-/** The column whose values put this one's rows in order. */
+/** The column whose values decide the order when rows are sorted by this one. */
 export function rankingOf(column: Column): Column {
   return column.rank ? { ...column, read: column.rank } : column;
 }

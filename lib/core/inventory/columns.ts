@@ -1,4 +1,5 @@
-// The page imports this file too. What takes rules or reference data to work out belongs on the profile.
+// The page imports this file too. So a value that needs rules or reference data is worked out in the `Profile`, not
+// here.
 
 import type { Profile } from "@/lib/core/assess/rows";
 import { unique } from "@/lib/core/common/collections";
@@ -173,7 +174,7 @@ export const COLUMNS = {
     read: ({ advisories }) => advisories.map(({ id }) => id),
     text: ({ advisories: [worst, ...rest] }) =>
       worst ? `${rest.length + 1}, ${worst.verified ? worst.rating : "unverified"}` : "",
-    // By the worst rating, and then by number. An id says nothing of either.
+    // Sorts by the worst rating and then by the number of advisories, which sorting by id would not show.
     rank: ({ advisories: [worst, ...rest] }) =>
       worst ? `${worst.verified ? RATINGS.length - RATINGS.indexOf(worst.rating) : 0} ${rest.length}` : "",
     search: "start",

@@ -51,7 +51,7 @@ export function headlineOf(rows: readonly Row[]): Headline {
   return sentence(concern.length > 0 ? "warning" : "good", ...all, " within the skew policy", ...concern);
 }
 
-/** What still needs attention when the skew does not. */
+/** The headline's words for what needs attention besides skew. */
 function concernOf(tally: Tally): Phrase[] {
   const ended = pastSupportOf(tally);
   if (ended.count > 0) {

@@ -19,8 +19,8 @@ export interface Group {
 }
 
 /**
- * Two clusters' pools of one name have nothing to do with each other, so those groups stay apart. Under a filter on
- * one role, a group of another would hold the nodes that have both, which no link can give. Such groups are left out.
+ * Pools of the same name in two clusters are separate groups. Under a filter on one role, groups of other roles are
+ * left out: they would hold only the nodes with both roles, which no link can select.
  */
 export function groupsOf(rows: readonly Row[], key: Key, { sort, filters }: Query, severalClusters: boolean): Group[] {
   const byPool = key === "pool" || key === "poolOrRole";

@@ -27,7 +27,7 @@ export interface InventoryScreen extends Lines {
   expanded: boolean;
 }
 
-/** So few fit on a screen or two, and need no folding. */
+/** This many nodes fit on a screen or two, so their groups start open. */
 const FEW_NODES = 50;
 
 interface Shared {
@@ -37,7 +37,10 @@ interface Shared {
   readonly groups: Map<string, readonly Group[]>;
 }
 
-/** A selection holds only references to rows, so this many of them take about as much memory as one node's result. */
+/**
+ * A selection holds only references to rows, so this many rows take about as much memory as one node of a readiness
+ * report.
+ */
 const ROWS_PER_NODE = 16;
 
 const EVERYTHING: Criterion = { filters: new Map(), search: "", selector: [] };

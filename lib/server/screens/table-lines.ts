@@ -35,7 +35,10 @@ export interface ProfileCells {
 
 export interface Lines {
   lines: (GroupLine | NodeLine)[];
-  /** Each under the position of the first line that has it, so that one node's change moves no other's key. */
+  /**
+   * Keyed by the position of the first line that uses each, so that a change to one node does not change the keys of
+   * others.
+   */
   profiles: Record<number, ProfileCells>;
 }
 
