@@ -70,12 +70,15 @@ function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNod
     };
   }
   const forDrift = withoutPlansHold(budgets).filter(({ reasons }) => reasons?.includes("Drifted") ?? true);
-  // A budget whose window ends only delays the roll. So a pool is held only if its strict windows cover the whole week.
+  // A budget whose window ends only delays the roll. So a pool is held only if its strict windows cover the coming week.
   const neverAllowsMoreThan = (count: number): boolean =>
-    coverTheWeek(forDrift.filter((budget) => allowanceOf(budget, members.length) <= count));
+    coverTheWeek(
+      forDrift.filter((budget) => allowanceOf(budget, members.length) <= count),
+      Date.parse(now),
+    );
   if (neverAllowsMoreThan(0)) {
     return {
-      message: `The NodePool ${name} has a budget of zero for drift at all times, so Karpenter replaces none of its nodes until they expire.`,
+      message: `The NodePool ${name} has a budget of zero for drift throughout the coming week, in which Karpenter replaces only nodes that expire.`,
       fix: "Raise the NodePool's budget of zero, or limit it to other reasons than Drifted. If you replace the nodes another way, waive this.",
     };
   }

@@ -1,9 +1,11 @@
 // Karpenter's budget windows: a cron line in UTC says when one opens, and a duration how long it stays open.
 
-import { MINUTE_MS } from "@/lib/core/common/durations";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { goDuration } from "./go-duration";
 
-const WEEK_MINUTES = 7 * 24 * 60;
+const WEEK_MS = 7 * DAY_MS;
+/** Every cron line fires within four years, so a longer window adds nothing. */
+const LONGEST_MS = 4 * 366 * DAY_MS;
 const DAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const SHORTHANDS: ReadonlyMap<string, string> = new Map([
@@ -22,37 +24,45 @@ export interface Window {
   readonly duration?: string;
 }
 
-/** Whether at every moment of the week one of the windows is open. */
-export function coverTheWeek(windows: readonly Window[]): boolean {
+/** Whether one of the windows is open at every moment of the seven days from `now`. */
+export function coverTheWeek(windows: readonly Window[], now: number): boolean {
   if (windows.some(({ schedule }) => schedule === undefined)) return true;
-  const longestFrom = new Float64Array(WEEK_MINUTES);
-  for (const { schedule = "", duration = "" } of windows) {
-    const minutes = goDuration(duration) / MINUTE_MS || 0;
-    for (const opening of openingsOf(schedule)) longestFrom[opening] = Math.max(longestFrom[opening] ?? 0, minutes);
+  const spans = windows.flatMap(({ schedule = "", duration = "" }) => {
+    const length = Math.min(goDuration(duration) || 0, LONGEST_MS);
+    return openingsOf(schedule, now - length, now).map((start) => ({ start, end: start + length }));
+  });
+  let openUntil = now;
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+    if (start <= openUntil) openUntil = Math.max(openUntil, end);
   }
-  // Two weeks are walked through. The first only finds the windows that are still open when the second starts.
-  let openUntil = 0;
-  for (let minute = 0; minute < 2 * WEEK_MINUTES; minute++) {
-    openUntil = Math.max(openUntil, minute + (longestFrom[minute % WEEK_MINUTES] ?? 0));
-    if (minute >= WEEK_MINUTES && openUntil < minute + 1) return false;
-  }
-  return true;
+  return openUntil >= now + WEEK_MS;
 }
 
 export function isValidSchedule(schedule: string): boolean {
   return parse(schedule) !== null;
 }
 
-/** In minutes since Sunday began. None for a line that cannot be read, or that differs from week to week. */
-function openingsOf(schedule: string): number[] {
+/** When a line fires in the week from `now`, and on the last earlier day, back to `since`, on which it fired. */
+function openingsOf(schedule: string, since: number, now: number): number[] {
   const cron = parse(schedule);
-  if (!cron || cron.dates.length < 31 || cron.months.length < 12) return [];
-  // Where both the date and the day are spelt out, cron fires on either.
-  const days = cron.anyDate ? cron.days : valuesOf("*", 0, 6);
-  return days.flatMap((day) => cron.hours.flatMap((hour) => cron.minutes.map((min) => (day * 24 + hour) * 60 + min)));
+  if (!cron) return [];
+  const times = cron.hours.flatMap((hour) => cron.minutes.map((minute) => hour * HOUR_MS + minute * MINUTE_MS));
+  const today = now - (now % DAY_MS);
+  const days: number[] = [];
+  for (let day = today + WEEK_MS; day > since - DAY_MS; day -= DAY_MS) {
+    if (!firesOn(cron, new Date(day))) continue;
+    days.push(day);
+    if (day < today) break;
+  }
+  return days.flatMap((day) => times.map((time) => day + time));
 }
 
-type Cron = Record<"minutes" | "hours" | "dates" | "months" | "days", number[]> & { anyDate: boolean };
+function firesOn({ months, dates, days, needsBoth }: Cron, day: Date): boolean {
+  const [isDate, isDay] = [dates.includes(day.getUTCDate()), days.includes(day.getUTCDay())];
+  return months.includes(day.getUTCMonth() + 1) && (needsBoth ? isDate && isDay : isDate || isDay);
+}
+
+type Cron = Record<"minutes" | "hours" | "dates" | "months" | "days", number[]> & { needsBoth: boolean };
 
 /** Null for a line that Karpenter refuses. Cron libraries accept more, such as day 7, `L` and a sixth field. */
 function parse(schedule: string): Cron | null {
@@ -68,7 +78,8 @@ function parse(schedule: string): Cron | null {
     days: valuesOf(day, 0, 6, DAYS),
   };
   if (extra.length > 0 || Object.values(fields).some(({ length }) => length === 0)) return null;
-  return { ...fields, anyDate: /^[*?](\/1)?$/.test(date) };
+  // Where both the date and the day of the week are spelt out, cron fires on either.
+  return { ...fields, needsBoth: [date, day].some((field) => /^[*?](\/1)?$/.test(field)) };
 }
 
 /** What a field such as "0,30", "9-17", "8/2" or "mon-fri" stands for. Nothing, if it cannot be read. */
