@@ -37,6 +37,10 @@ test.each([
   ["a weekend that runs into the next week", [zero("0 8 * * 1", "105h"), zero("0 17 ? * fri", "63h")]],
   ["a freeze in December and January", [zero("0 0 * 12,1 *", "24h")]],
   ["a freeze that began weeks ago", [zero("0 0 1 12 *", "1000h")]],
+  [
+    "named months, and the day after them",
+    [zero("0 0 * NOV-dec *", "24h"), zero("@monthly", "24h"), zero("@yearly", "1h")],
+  ],
   ["windows in steps", [zero("*/20 0/1 * * *", "10m"), zero("10-50/20 * 1-31 * mon", "10m")]],
 ])("%s holds the pool", (_, budgets) => {
   expect(check(budgets)).toEqual(["confirm general on a,b"]);
@@ -51,7 +55,7 @@ test.each([
   ["a week without Sunday", [zero("0 0 * * 1-5", "24h"), zero("0 0 * * 6", "24h")]],
   ["nights for another reason", [zero("0 9 * * *", "8h"), { ...zero("0 17 * * *", "16h"), reasons: ["Empty"] }]],
   ["a freeze that ends within the week", [zero("0 0 * 12 *", "24h")]],
-  ["named months and rare days", [zero("0 0 * NOV-dec *", "24h"), zero("@monthly", "24h"), zero("@yearly", "1h")]],
+  ["rare days", [zero("@monthly", "24h"), zero("@yearly", "1h")]],
   ["the plan's own hold", [HOLD, { nodes: "10%" }]],
   ["the plan's hold on a pool with no other budget", [HOLD]],
 ])("%s does not", (_, budgets) => {
