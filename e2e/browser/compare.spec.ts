@@ -73,7 +73,7 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
     await expect(count).toHaveText("20 of 35 nodes");
     await expectAccessible(page);
     await page.keyboard.press("Escape");
-    await expect(page.getByText(/On Ubuntu the kernel's number .* backported fixes/)).toBeVisible();
+    await expect(page.getByText(/Ubuntu a kernel's first three numbers do not show backported fixes/)).toBeVisible();
     expect(await exported()).toEqual(expected.yes);
     expect(new URL(page.url()).searchParams.getAll("cluster")).toEqual(names);
   });
