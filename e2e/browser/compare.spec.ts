@@ -114,7 +114,7 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
     expect(linesOf(stdout)).toEqual(
       names.toReversed().flatMap((name) => expected.yes.filter((line) => line.startsWith(name))),
     );
-    expect(stderr).toContain("3 nodes have no readable version");
+    expect(stderr).toContain("3 nodes could not be compared");
     expect(await runSkewboard(["nodes", ...source, "--filter", "runtime=<1.7.29", "-o", "csv"])).toMatchObject({
       code: 2,
       stdout: "",

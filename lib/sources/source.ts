@@ -1,6 +1,6 @@
 import type { Capture, EvidenceByKind } from "@/lib/core/evidence/capture";
 import { onlyKinds } from "@/lib/core/evidence/capture";
-import type { ClusterIdentity, Reading } from "@/lib/core/evidence/reading";
+import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 
@@ -8,7 +8,7 @@ import type { ReportedVersion } from "@/lib/core/model/server-version";
 export type OnProgress = (text: string) => void;
 
 /** One cluster, wherever it comes from. No method throws or rejects: a failure is part of its answer. */
-export interface ClusterSource extends ClusterIdentity {
+export interface ClusterSource extends NamedSource {
   /** Reads the inventory's evidence once. */
   read(onProgress: OnProgress): Promise<Reading>;
   /**

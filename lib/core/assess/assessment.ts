@@ -1,6 +1,6 @@
 import type { Capture } from "@/lib/core/evidence/capture";
 import { withKinds } from "@/lib/core/evidence/capture";
-import type { ClusterIdentity, Reading } from "@/lib/core/evidence/reading";
+import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { Finding } from "@/lib/core/model/finding";
 import { RULES } from "@/lib/core/rules/registry";
@@ -14,7 +14,7 @@ import { findingsOf, runRule } from "./run-rules";
 import { waiversOf } from "./waivers";
 
 /** A cluster as judged today. Every answer, on a page or in a terminal, is made from these. */
-export interface Assessment extends ClusterIdentity, Reading {
+export interface Assessment extends NamedSource, Reading {
   /** Null while there is no capture. */
   readonly cluster: Cluster | null;
   /** By name. */
@@ -28,7 +28,7 @@ export interface Assessment extends ClusterIdentity, Reading {
 const NO_ROWS: readonly Row[] = [];
 const ROWS_PER_STEP = 500;
 
-export function assess(identity: ClusterIdentity, reading: Reading, criteria: Criteria): Assessment {
+export function assess(identity: NamedSource, reading: Reading, criteria: Criteria): Assessment {
   const steps = assessInSteps(identity, reading, criteria);
   for (;;) {
     const step = steps.next();
@@ -38,7 +38,7 @@ export function assess(identity: ClusterIdentity, reading: Reading, criteria: Cr
 
 /** Pauses before each rule and each batch of rows, so that a server can answer requests in between. */
 export function* assessInSteps(
-  { name, kind }: ClusterIdentity,
+  { name, kind }: NamedSource,
   reading: Reading,
   criteria: Criteria,
 ): Generator<void, Assessment> {

@@ -21,7 +21,7 @@ export interface Reading {
 export const SOURCE_KINDS = ["live", "file", "sample"] as const;
 
 /** Which cluster a reading is of. */
-export interface ClusterIdentity {
+export interface NamedSource {
   readonly name: string;
   readonly kind: (typeof SOURCE_KINDS)[number];
 }

@@ -1,7 +1,7 @@
 // What the server and a judging thread tell each other. The thread keeps what it was sent, so only changes follow.
 import type { Criteria } from "@/lib/core/assess/criteria";
 import type { ProblemDetail } from "@/lib/core/common/problem";
-import type { ClusterIdentity, Reading } from "@/lib/core/evidence/reading";
+import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 
 /** A part of one kind's items. */
@@ -20,7 +20,7 @@ export interface Order {
   readonly job: number;
   readonly asked: unknown;
   /** Its evidence has no items, since the slices brought those. */
-  readonly reading: ClusterIdentity & Reading;
+  readonly reading: NamedSource & Reading;
   /** While this stays the same, the nodes need not be assessed again. */
   readonly clusterId: number;
   /** While this stays the same, nothing at all has changed. */
