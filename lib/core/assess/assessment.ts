@@ -1,8 +1,10 @@
+import { append } from "@/lib/core/common/collections";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { withKinds } from "@/lib/core/evidence/capture";
 import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { Finding } from "@/lib/core/model/finding";
+import type { ClusterNode } from "@/lib/core/model/node";
 import { RULES } from "@/lib/core/rules/registry";
 import type { Situation } from "@/lib/core/rules/rule";
 import { clusterOf } from "./cluster-of";
@@ -36,7 +38,7 @@ export function assess(identity: NamedSource, reading: Reading, criteria: Criter
   }
 }
 
-/** Pauses before each rule and each batch of rows, so that a server can answer requests in between. */
+/** Pauses before each rule, finding and batch of rows, so that a server can answer requests in between. */
 export function* assessInSteps(
   { name, kind }: NamedSource,
   reading: Reading,
@@ -62,8 +64,12 @@ export function* assessInSteps(
   }
   const findings = findingsOf(results);
   const uncompared = results.find(({ rule, gap }) => rule.id === "standard" && gap?.cause === "no-input")?.gap?.reason;
-  yield;
-  const rowOf = rowMakerFor(name, cluster, findings, criteria);
+  const findingsByNode = new Map<ClusterNode, Finding[]>();
+  for (const finding of findings) {
+    yield;
+    for (const node of finding.nodes) append(findingsByNode, node, finding);
+  }
+  const rowOf = rowMakerFor(name, cluster, findingsByNode, criteria);
   const rows: Row[] = [];
   for (let start = 0; start < cluster.nodes.length; start += ROWS_PER_STEP) {
     yield;

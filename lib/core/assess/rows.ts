@@ -51,12 +51,9 @@ const MOST_SHARED_PER_TRAITS = 32;
 export function rowMakerFor(
   clusterName: string,
   cluster: Cluster,
-  allFindings: readonly Finding[],
+  findingsByNode: ReadonlyMap<ClusterNode, readonly Finding[]>,
   criteria: Criteria,
 ): (node: ClusterNode) => Row {
-  const findingsByNode = new Map<ClusterNode, Finding[]>();
-  for (const finding of allFindings) for (const node of finding.nodes) append(findingsByNode, node, finding);
-
   const profiles = new Map<Traits, Profile[]>();
   return (node) => {
     const traits = traitsOf(node);
