@@ -65,7 +65,7 @@ test("bad usage exits 2 with a plain message, and nothing on standard output", a
     "nodes --demo --filter skew": "KEY=VALUE",
     "nodes --demo --filter cluster=prod": 'No cluster called "prod"',
     "nodes --demo --group-by colour": '"colour" is not a key',
-    "nodes --demo --control-plane 1.34": "is for files",
+    "nodes --demo --control-plane 1.34": "is only for files",
     "nodes -f missing.json": "missing.json does not exist",
     [`nodes -f ${ownDataFolder().SKEWBOARD_DATA_DIR}`]: "is an empty folder",
     "check --demo --skip skew": "The rules are",
