@@ -177,6 +177,7 @@ test("the inventory tier does the inventory, and no more", async () => {
     "pod-refused",
     "webhook-unavailable",
     "apiservice-unavailable",
+    "removed-setting",
     "addon-compat",
     "addon-eol",
     "crd-stored-version",
