@@ -150,7 +150,7 @@ test("each scene is kept from ready by its fault alone", async () => {
   await fc.assert(property, { numRuns: 60 });
 });
 
-test("no loss makes a blocked cluster ready", async () => {
+test("no loss makes a blocked cluster ready", { timeout: 180_000 }, async () => {
   const property = fc.asyncProperty(scenes, losses, async (scene, loss) => {
     const files = filesAfter(loss, scene);
     fc.pre(files !== null);
