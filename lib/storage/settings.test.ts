@@ -59,7 +59,7 @@ test.each([
   ["version: 1", 'version: "1"', /version: must be the number 1, so remove the quotes/],
   ["    cluster: prod", "    cluster:", /cluster: expected text/],
   ["    cluster: prod", "\tcluster: prod", /a tab is used for indentation at line 6/],
-  ["[removed-api]", "&all [*all]", /aliases expand too far/],
+  ["[removed-api]", "&all [*all]", /nesting goes past the limit/],
   ["skip:", "poolLabels:", /unique at line 3/],
 ])("%j changed to %j is refused by name", (from, to, message) => {
   expect(() => parseSettings(VERSION_1.replace(from, to), "s.yaml")).toThrow(message);

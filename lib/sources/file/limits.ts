@@ -2,13 +2,10 @@ export const MIB = 1024 * 1024;
 
 /** The size of one file, after decompression. */
 export const MOST_BYTES = 256 * MIB;
-export const MOST_DEPTH = 100;
 /** The size of what is parsed in one piece. The API server stores no object above a few MiB. */
 export const MOST_OBJECT_SIZE = 32 * MIB;
 /** The values in one piece of JSON. A value may take 2 bytes as text, and 30 times that once it is parsed. */
 export const MOST_VALUES = 2_000_000;
-/** How many times its own size YAML may grow through aliases. */
-export const MOST_ALIAS_GROWTH = 20;
 /** The files in one folder or upload, including those that are skipped. */
 export const MOST_FILES = 100_000;
 export const MOST_NODES = 100_000;

@@ -1,7 +1,6 @@
 // A file may hold secrets, so no message quotes it, beyond an object's kind, a node's name and a version.
 import { Problem } from "@/lib/core/common/problem";
-import { formatNumber, printable } from "@/lib/core/common/text";
-import { MOST_DEPTH } from "./limits";
+import { printable } from "@/lib/core/common/text";
 
 /** A file, or a line of it. */
 export interface Place {
@@ -34,10 +33,6 @@ export function cutOff(place: Place, cause: string): Problem {
 
 export function overLimit(place: Place, cause: string, hint?: string): Problem {
   return new Problem("too-large", `${describePlace(place)}: ${cause}`, hint, 413);
-}
-
-export function tooDeep(place: Place): Problem {
-  return overLimit(place, `nesting goes past the limit of ${formatNumber(MOST_DEPTH)} levels.`, WHAT_TO_BRING);
 }
 
 /** A name or a version from the file, made safe to show. */

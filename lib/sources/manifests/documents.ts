@@ -1,33 +1,20 @@
 // Parses manifests as YAML, of which JSON is a part, and remembers the line of each object's apiVersion.
-import { FAILSAFE_SCHEMA, loadAll, type State, Type, YAMLException } from "js-yaml";
+import { loadAll, type State, YAMLException } from "js-yaml";
+import { OBJECT_SCHEMA } from "@/lib/text/yaml";
 
 export interface Located {
   readonly object: Readonly<Record<string, unknown>>;
   readonly line: number;
+  readonly isList: boolean;
 }
 
-const KINDS = ["scalar", "sequence", "mapping"] as const;
-
-/** Scalars stay text. Other tools' tags, such as CloudFormation's !Ref, are let through. */
-const SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    new Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text: string) => text === "<<" }),
-    new Type("tag:yaml.org,2002:null", {
-      kind: "scalar",
-      resolve: (text: string) => /^(null|~)$/.test(text),
-      construct: () => null,
-    }),
-  ],
-  explicit: ["!", "tag:"].flatMap((prefix) => KINDS.map((kind) => new Type(prefix, { kind, multi: true }))),
-});
-
-/** The objects of all its documents, with Lists opened. For text that is not YAML, it gives the line of the fault. */
+/** The lists and objects of all its documents, at any depth. For text that is not YAML, it gives the line of the fault. */
 export function objectsIn(text: string): Located[] | { faultOn: number } {
   const lines = new Map<unknown, number>();
   const documents: unknown[] = [];
   try {
     loadAll(asDocuments(text), (document) => documents.push(document), {
-      schema: SCHEMA,
+      schema: OBJECT_SCHEMA,
       json: true,
       listener: lineFinder(lines),
     });
@@ -47,13 +34,12 @@ export function objectsIn(text: string): Located[] | { faultOn: number } {
       : { ...around.type, ...value };
     const { apiVersion, kind, items } = object;
     if (typeof kind !== "string") continue;
-    if (kind.endsWith("List") && Array.isArray(items)) {
-      // The items of a typed list do not repeat their type.
-      const type = kind === "List" ? {} : { apiVersion, kind: kind.slice(0, -"List".length) };
-      for (const item of items) if (!pending.has(item)) pending.set(item, { type, line });
-    } else if (typeof apiVersion === "string") {
-      found.push({ object, line });
-    }
+    const isList = kind.endsWith("List") && Array.isArray(items);
+    if (typeof apiVersion === "string") found.push({ object, line, isList });
+    if (!isList) continue;
+    // The items of a typed list do not repeat their type.
+    const type = kind === "List" ? {} : { apiVersion, kind: kind.slice(0, -"List".length) };
+    for (const item of items) if (!pending.has(item)) pending.set(item, { type, line });
   }
   return found.sort((a, b) => a.line - b.line);
 }

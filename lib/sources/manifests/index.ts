@@ -35,8 +35,8 @@ export async function readManifests(path: string, inputs: readonly FileInput[]):
       templates.push(printable(input.name));
       continue;
     }
-    count += objects.length;
-    for (const { object, line } of objects) {
+    for (const { object, line } of objects.filter(({ isList }) => !isList)) {
+      count++;
       const manifest = manifestOf(object, `${input.name}:${line}`);
       if (manifest) manifests.push(manifest);
     }

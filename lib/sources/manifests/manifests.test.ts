@@ -87,16 +87,26 @@ test("what cannot be judged is refused, without quoting it", async () => {
   await expect(read("&list\nkind: List\nitems: [*list]\n")).rejects.toThrow("holds no Kubernetes object");
 });
 
+const anchored = `kind: List\nitems:\n- metadata: &shared { name: a }\n  kind: Service\n  apiVersion: v1\n- ${dump(old).replace(/\n(?=.)/g, "\n  ")}`;
+
 test.each([
-  ["YAML", `# Source: all.yaml\n${dump({ ...type, ...old })}`, 2],
-  ["a JSON List", json({ kind: "List", items: [old] }), 4],
-])("a manifest in %s among the files of -f is judged too", async (_, text, line) => {
+  ["YAML", `# Source: all.yaml\n${dump({ ...type, ...old })}`],
+  ["YAML with the apiVersion last", `---\n\n${dump({ kind: type.kind, ...old })}`],
+  ["a YAML List", dump({ apiVersion: "v1", kind: "List", items: [old] })],
+  ["a YAML List with an anchor", anchored],
+  ["a typed list", dump({ kind: "FlowSchemaList", apiVersion: type.apiVersion, items: [{ metadata: old.metadata }] })],
+  ["a JSON object", json(old)],
+  ["a JSON List", json({ kind: "List", items: [old] })],
+  ["a JSON array of Lists", json([{ kind: "List", items: [old] }])],
+  ["a typed list in JSON", json({ items: [{ metadata: old.metadata }], ...type, kind: "FlowSchemaList" })],
+])("a manifest in %s among the files of -f is judged too, and named by the same line", async (_, text) => {
   const { verdict, findings } = await judge(["NAME VERSION\na v1.31.1\n", text], { controlPlane: "1.31" });
   expect(verdict).toBe("blocked");
   expect(findings[0].objects).toEqual([
     { kind: "FlowSchema", namespace: null, name: "batch" },
-    { kind: "Manifest", namespace: null, name: `b.txt:${line}` },
+    { kind: "Manifest", namespace: null, name: `b.txt:${lineOf(text)}` },
   ]);
+  expect((await read(text)).manifests[0].place).toBe(`m:${lineOf(text)}`);
 });
 
 test("a hidden folder is not read", async () => {

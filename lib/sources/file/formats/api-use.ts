@@ -1,17 +1,27 @@
 // What a file shows of the API versions that are served and in use.
+import { groupBy, oncePer } from "@/lib/core/common/collections";
 import { METADATA_KIND } from "@/lib/core/evidence/collect/metadata";
 import { API_WRITERS } from "@/lib/core/evidence/kinds/api-writers";
 import { servedApisIn } from "@/lib/core/evidence/kinds/served-apis";
 import { manifestOf } from "@/lib/core/evidence/manifest";
 import { removalOf } from "@/lib/core/reference/removed-apis";
+import { objectsIn } from "../../manifests/documents";
 import type { Contents } from "../contents";
 import { type Place, USE_MANIFESTS } from "../refusals";
+import type { Excerpt } from "./excerpt";
 import { badField, kindsOfObject } from "./objects";
 
 type Fields = Record<string, unknown>;
 
+/** The text that an object was parsed from, and that of the list which gave it its type. */
+interface Origin {
+  readonly place: Excerpt;
+  readonly list: Excerpt | undefined;
+}
+
 /** Gives true if nothing else should read the object. */
-export function readApiUse(object: Fields, kind: string, place: Place, contents: Contents): boolean {
+export function readApiUse(object: Fields, kind: string, origin: Origin, contents: Contents): boolean {
+  const { place } = origin;
   const isOfNoOtherUse = kindsOfObject(kind, object.apiVersion).length === 0;
   if (kind === "APIGroupList") {
     const served = servedApisIn(object);
@@ -21,7 +31,7 @@ export function readApiUse(object: Fields, kind: string, place: Place, contents:
     contents.noteUse();
     return true;
   }
-  if (kind !== METADATA_KIND && readManifest(object, kind, place, contents)) return isOfNoOtherUse;
+  if (kind !== METADATA_KIND && readManifest(object, kind, origin, contents)) return isOfNoOtherUse;
 
   const objectKind = kind === METADATA_KIND ? object.objectKind : kind;
   const list = API_WRITERS.lists.find((each) => each.kind === objectKind);
@@ -44,14 +54,34 @@ function isManifest({ kind, metadata, status }: Fields): boolean {
 }
 
 /** A manifest among the cluster's files is kept if some release removes its API version, and is otherwise skipped. */
-function readManifest(object: Fields, kind: string, place: Place, contents: Contents): boolean {
+function readManifest(object: Fields, kind: string, { place, list }: Origin, contents: Contents): boolean {
   if (!isManifest({ ...object, kind })) return false;
   contents.manifestCount++;
-  const manifest =
-    removalOf(String(object.apiVersion), kind) && manifestOf({ ...object, kind }, `${place.file}:${place.number}`);
-  if (!manifest) return false;
-  contents.manifests.push(manifest);
-  contents.notice(place, `this is a manifest, not what a cluster reported. ${USE_MANIFESTS}`);
+  const { apiVersion } = object;
+  if (!removalOf(String(apiVersion), kind)) return false;
+  const at =
+    apiVersionIn(place, { ...object, kind }) ?? apiVersionIn(list, { apiVersion, kind: `${kind}List` }) ?? place;
+  const manifest = manifestOf({ ...object, kind }, `${at.file}:${at.number}`);
+  if (manifest) contents.manifests.push(manifest);
+  contents.notice(at, `this is a manifest, not what a cluster reported. ${USE_MANIFESTS}`);
   contents.noteUse();
   return true;
+}
+
+/** The line of an object's apiVersion, as the reader of --manifests finds it. That is too slow to run on all objects. */
+function apiVersionIn(excerpt: Excerpt | undefined, object: Fields): Place | undefined {
+  const alike = excerpt && objectsByIdentity(excerpt).get(identityOf(object));
+  // An object may be there twice, and each of its lines is given in turn.
+  const found = alike && (alike.length > 1 ? alike.shift() : alike[0]);
+  return found && excerpt?.placeOf(found.line);
+}
+
+const objectsByIdentity = oncePer((excerpt: Excerpt) => {
+  const objects = objectsIn(excerpt.text());
+  return groupBy("faultOn" in objects ? [] : objects, ({ object }) => identityOf(object));
+});
+
+function identityOf({ apiVersion, kind, metadata }: Fields): string {
+  const { namespace, name } = Object(metadata);
+  return JSON.stringify([apiVersion, kind, namespace, name]);
 }

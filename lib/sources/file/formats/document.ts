@@ -1,6 +1,7 @@
 import type { Problem } from "@/lib/core/common/problem";
 import { objectNamesOf, type ResourceKind } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
+import { removalOf } from "@/lib/core/reference/removed-apis";
 import type { Contents } from "../contents";
 import { cutOff, malformed, type Place, refusal, USE_MANIFESTS, WHAT_TO_BRING } from "../refusals";
 import { readApiUse } from "./api-use";
@@ -15,6 +16,8 @@ type Fields = Record<string, unknown>;
 interface ItemType {
   readonly kind?: string;
   readonly apiVersion?: unknown;
+  /** The text of the list without its items. */
+  readonly list?: Excerpt;
 }
 
 /** Finds the Kubernetes objects in one JSON or YAML document, whose items may be handed over ahead of the rest. */
@@ -37,26 +40,28 @@ export class DocumentReader {
   /** Takes the fields that precede the items. The API server puts the list's kind there, so its items need not wait. */
   begin(head: unknown): void {
     const { kind, apiVersion } = isRecord(head) ? itemTypeOf(head) : {};
-    if (kind && apiVersion && kindsOfObject(kind, apiVersion).length > 0) this.earlyType = { kind, apiVersion };
+    // Items of a removed version do wait, since a manifest among them is named by the line of the list's apiVersion.
+    if (!kind || !apiVersion || removalOf(String(apiVersion), kind)) return;
+    if (kindsOfObject(kind, apiVersion).length > 0) this.earlyType = { kind, apiVersion };
   }
 
   addItem(item: Excerpt): void {
-    this.contents.countRecord(item.start);
+    this.contents.countRecord(item);
     this.beginList();
     const value = this.waiting.length === 0 ? this.parse(item) : null;
-    if (this.earlyType) this.read(value, item.start, this.earlyType);
-    else if (isRecord(value) && value.kind) this.read(value, item.start);
-    else if (!isRecord(value) || !this.snapshot.takeItem(value, item.start)) this.waiting.push(item);
+    if (this.earlyType) this.read(value, item, this.earlyType);
+    else if (isRecord(value) && value.kind) this.read(value, item);
+    else if (!isRecord(value) || !this.snapshot.takeItem(value, item)) this.waiting.push(item);
   }
 
-  finish(envelope: unknown, place: Place): void {
+  finish(envelope: unknown, place: Excerpt): void {
     if (this.snapshot.takeDocument(isRecord(envelope) ? envelope : {}, place)) return;
     this.envelope = envelope;
     if (Array.isArray(envelope)) this.beginList();
     const isVersion = isRecord(envelope) && readVersionDocument(envelope, place, this.contents);
     if (!isVersion || envelope.kind) this.read(envelope, place);
-    const type = isRecord(envelope) ? itemTypeOf(envelope) : {};
-    for (const item of this.waiting) this.read(this.parse(item), item.start, type);
+    const type = isRecord(envelope) ? { ...itemTypeOf(envelope), list: place } : {};
+    for (const item of this.waiting) this.read(this.parse(item), item, type);
     if (this.isList) this.contents.addList(this.kindsListed);
   }
 
@@ -65,7 +70,7 @@ export class DocumentReader {
     this.isList = true;
   }
 
-  private read(value: unknown, place: Place, type: ItemType = {}): void {
+  private read(value: unknown, place: Excerpt, type: ItemType = {}): void {
     if (Array.isArray(value)) {
       for (const item of value) if (item !== null) this.read(item, place, type);
       return;
@@ -79,12 +84,12 @@ export class DocumentReader {
 
     const kind = typeof value.kind === "string" && value.kind ? value.kind : (type.kind ?? kindByShape(value));
     if (kind?.endsWith("List") && kind !== "APIGroupList") this.readList(value, place);
-    else if (kind) this.readObject({ apiVersion: type.apiVersion, ...value }, kind, place);
+    else if (kind) this.readObject({ apiVersion: type.apiVersion, ...value }, kind, place, type.list);
     else if ("metadata" in value) throw malformed(place, "the object that starts here has no kind.");
     else this.contents.notice(place, "skipped, because it is neither a Kubernetes object nor kubectl's version.");
   }
 
-  private readList(list: Fields, place: Place): void {
+  private readList(list: Fields, place: Excerpt): void {
     if (!("items" in list)) throw cutOff(place, "this ends a list whose items are missing.");
     if (isRecord(list.metadata) && list.metadata.continue) {
       throw cutOff(place, "this list is one page of several: its metadata.continue is set.");
@@ -114,10 +119,10 @@ export class DocumentReader {
     }
   }
 
-  private readObject(object: Fields, kind: string, place: Place): void {
+  private readObject(object: Fields, kind: string, place: Excerpt, list: Excerpt | undefined): void {
     // A ClusterVersion that was trimmed with jq still gives the version.
     if (readClusterVersion(object, kind, this.contents) && !object.metadata) return;
-    if (readApiUse(object, kind, place, this.contents)) return;
+    if (readApiUse(object, kind, { place, list }, this.contents)) return;
     const name = isRecord(object.metadata) ? String(object.metadata.name) : "";
     const kinds = kindsOfObject(kind, object.apiVersion).filter(
       ([, each]) => objectNamesOf(each)?.includes(name) ?? true,

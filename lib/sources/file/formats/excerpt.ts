@@ -5,26 +5,25 @@ import { overLimit, type Place } from "../refusals";
 
 const ONE_BY_ONE = "Bring kubectl's list as it is: its items are read one by one.";
 
-/** Text gathered from a file to be parsed in one piece. It remembers which lines it came from. */
-export class Excerpt {
-  readonly start: Place;
+/** Text gathered from a file to be parsed in one piece. As a place, it is its first line. */
+export class Excerpt implements Place {
+  readonly file: string;
+  readonly number: number;
   private readonly texts: string[] = [];
   private readonly numbers: Place["number"][] = [];
   private size = 0;
   private values = 0;
 
   constructor({ file, number }: Line) {
-    this.start = { file, number };
+    this.file = file;
+    this.number = number;
   }
 
   add(text: string, { number }: Place): void {
     this.size += text.length + 1;
     if (this.size > MOST_OBJECT_SIZE) {
-      throw overLimit(
-        this.start,
-        `the object that starts here is larger than the limit of ${MOST_OBJECT_SIZE / MIB} MiB.`,
-        ONE_BY_ONE,
-      );
+      const cause = `the object that starts here is larger than the limit of ${MOST_OBJECT_SIZE / MIB} MiB.`;
+      throw overLimit(this, cause, ONE_BY_ONE);
     }
     this.texts.push(text);
     this.numbers.push(number);
@@ -34,23 +33,20 @@ export class Excerpt {
   countValue(): void {
     if (++this.values <= MOST_VALUES) return;
     const cause = `the object that starts here holds more values than the limit of ${formatNumber(MOST_VALUES)}.`;
-    throw overLimit(this.start, cause, ONE_BY_ONE);
+    throw overLimit(this, cause, ONE_BY_ONE);
   }
 
   append(other: Excerpt): void {
-    for (const [index, text] of other.texts.entries()) this.add(text, { ...other.start, number: other.numbers[index] });
+    for (const [index, text] of other.texts.entries())
+      this.add(text, { file: other.file, number: other.numbers[index] });
   }
 
   text(): string {
     return this.texts.join("\n");
   }
 
-  placeAt(offset: number): Place {
-    let end = 0;
-    const index = this.texts.findIndex((text) => {
-      end += text.length + 1;
-      return offset < end;
-    });
-    return { file: this.start.file, number: this.numbers.at(index) };
+  /** Where a line of `text()`, counted from 1, is in the file. */
+  placeOf(line: number): Place {
+    return { file: this.file, number: this.numbers[line - 1] ?? this.numbers.at(-1) };
   }
 }

@@ -1,8 +1,8 @@
 import { parseJson as parseOrNothing } from "@/lib/core/common/json";
+import { MOST_DEPTH, TOO_DEEP } from "@/lib/text/yaml";
 import type { Contents } from "../contents";
-import { MOST_DEPTH } from "../limits";
 import type { Line } from "../lines";
-import { cutOff, malformed, tooDeep } from "../refusals";
+import { cutOff, malformed, overLimit, WHAT_TO_BRING } from "../refusals";
 import { DocumentReader } from "./document";
 import { Excerpt } from "./excerpt";
 import type { Opener, Section } from "./section";
@@ -63,7 +63,7 @@ class JsonSection implements Section {
           this.hasSeenItems = true;
         }
         (this.item ?? this.envelope).countValue();
-        if (++this.depth > MOST_DEPTH) throw tooDeep(line);
+        if (++this.depth > MOST_DEPTH) throw overLimit(line, `${TOO_DEEP}.`, WHAT_TO_BRING);
       } else if (char === "}" || char === "]") {
         if (this.depth-- === this.itemsDepth) this.itemsDepth = null;
         if (this.item && this.depth === this.itemsDepth) {
@@ -81,9 +81,9 @@ class JsonSection implements Section {
   }
 
   end(): void {
-    const { start } = this.envelope;
-    if (this.depth > 0) throw cutOff(this.lastLine, `the JSON that starts on line ${start.number} is cut off here.`);
-    this.document.finish(parseJson(this.envelope), start);
+    if (this.depth > 0)
+      throw cutOff(this.lastLine, `the JSON that starts on line ${this.envelope.number} is cut off here.`);
+    this.document.finish(parseJson(this.envelope), this.envelope);
   }
 }
 
@@ -121,7 +121,10 @@ function parseJson(excerpt: Excerpt): unknown {
     // The parser's own message quotes the text, so only its position is used.
     const position = /in JSON at position (\d+)/.exec(String(error))?.[1];
     throw position === undefined
-      ? malformed(excerpt.start, "the object that starts here is not valid JSON.")
-      : malformed(excerpt.placeAt(Number(position)), "this is not valid JSON.");
+      ? malformed(excerpt, "the object that starts here is not valid JSON.")
+      : malformed(
+          excerpt.placeOf(excerpt.text().slice(0, Number(position)).split("\n").length),
+          "this is not valid JSON.",
+        );
   }
 }

@@ -1,11 +1,11 @@
 import { SNAPSHOT_KIND } from "@/lib/core/evidence/snapshot";
+import { parseYaml, type YamlFault } from "@/lib/text/yaml";
 import type { Contents } from "../contents";
 import { indentOf, type Line } from "../lines";
-import { cutOff, malformed } from "../refusals";
+import { cutOff, malformed, overLimit, WHAT_TO_BRING } from "../refusals";
 import { DocumentReader, isCredential, isRecord } from "./document";
 import { Excerpt } from "./excerpt";
 import { isCutVersion, type Opener, type Section } from "./section";
-import { parseYaml } from "./yaml-value";
 
 /** Many a log line is valid YAML, so only the keys of objects, versions and kubeconfigs start a document. */
 const START =
@@ -71,14 +71,14 @@ class YamlSection implements Section {
   end(): void {
     const lastItem = this.item && !this.anchored ? this.parseEntry(this.item) : null;
     this.endItem();
-    const value = parseYaml(this.envelope);
+    const value = parse(this.envelope, 0);
     if (isRecord(value) && value.kind === SNAPSHOT_KIND) {
-      throw malformed(this.envelope.start, "a snapshot is read only as JSON.", "Give the file as it was saved.");
+      throw malformed(this.envelope, "a snapshot is read only as JSON.", "Give the file as it was saved.");
     }
     if (isRecord(value) && !isCredential(value) && !this.isWhole(value, lastItem)) {
-      throw cutOff(this.lastLine, `the YAML that starts on line ${this.envelope.start.number} is incomplete.`);
+      throw cutOff(this.lastLine, `the YAML that starts on line ${this.envelope.number} is incomplete.`);
     }
-    this.document.finish(value, this.envelope.start);
+    this.document.finish(value, this.envelope);
   }
 
   private endItem(): void {
@@ -93,7 +93,7 @@ class YamlSection implements Section {
   }
 
   private parseEntry(item: Excerpt): unknown {
-    const sequence = parseYaml(item, this.isSequence ? 0 : 1);
+    const sequence = parse(item, this.isSequence ? 0 : 1);
     return Array.isArray(sequence) ? sequence[0] : sequence;
   }
 
@@ -108,6 +108,14 @@ class YamlSection implements Section {
     const last = "items" in value ? lastItem : value;
     return !isRecord(last) || (last.kind !== "Node" && kind !== "NodeList") || reportsKubelet(last, this.lastLine);
   }
+}
+
+function parse(excerpt: Excerpt, depth: number): unknown {
+  const refuse = ({ line = 1, cause, isOverLimit }: YamlFault): Error =>
+    isOverLimit
+      ? overLimit(excerpt.placeOf(line), `${cause}.`, WHAT_TO_BRING)
+      : malformed(excerpt.placeOf(line), "this is not valid YAML. It may be cut off, wrapped or indented anew.");
+  return parseYaml(excerpt.text(), { isObjects: true, depth, refuse });
 }
 
 function isVersionDocument(value: Record<string, unknown>): boolean {
