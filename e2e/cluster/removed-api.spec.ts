@@ -2,10 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { rolesOf } from "@/lib/core/evidence/roles";
 import { outcomeOf } from "@/lib/core/rules/outcome-of";
 import { removedApi } from "@/lib/core/rules/removals/removed-api";
 import { rawNode } from "@/lib/testing/objects";
 import { digest } from "@/lib/testing/outcomes";
+import { runCollectScript } from "../support/collect";
 import { expect, test } from "../support/fixtures";
 import { clusterTools, needs } from "../support/needs";
 import { readSituation } from "../support/situation";
@@ -80,4 +82,44 @@ test("a Helm release is named after a restart, and the finding's own fix clears 
   await cluster.restart({ minor: 32 });
   deploy("v1");
   expect(sh("helm status limits")).toContain("STATUS: deployed");
+});
+
+test("on 1.21, objects of the 1.22 removals and PodSecurityPolicies are named, live and collected", async ({
+  startCluster,
+}) => {
+  needs(...clusterTools(21), "kubectl-1.34");
+  const cluster = await startCluster({ minor: 21 });
+  await cluster.create(rawNode("a", { kubelet: "v1.21.4" }));
+  await cluster.grant("alice", Object.values(rolesOf("readiness")).flat());
+  const kubeconfig = cluster.kubeconfigFor({ user: "alice" });
+  const check = async (source = ["--kubeconfig", kubeconfig], input?: string) => {
+    const { stdout } = await runSkewboard(["check", ...source, "--target", "1.25", "-o", "json"], { input });
+    const [{ findings, passed }] = JSON.parse(stdout).results;
+    return passed.includes("removed-api") ? "passed" : findings.filter(({ rule }) => rule === "removed-api");
+  };
+  expect([await check(), await check()]).toEqual(["passed", "passed"]);
+
+  const any = { rule: "RunAsAny" };
+  const policies = "/apis/policy/v1beta1/podsecuritypolicies";
+  await cluster.must("POST", policies, {
+    metadata: { name: "loose" },
+    spec: { seLinux: any, runAsUser: any, supplementalGroups: any, fsGroup: any },
+  });
+  await cluster.must("POST", "/apis/extensions/v1beta1/namespaces/default/ingresses", {
+    metadata: { name: "web" },
+    spec: { backend: { serviceName: "web", servicePort: 80 } },
+  });
+  await cluster.restart();
+  const findings = await check();
+  expect(findings).toMatchObject([
+    { subject: "extensions/v1beta1/ingresses", objects: [{ kind: "Ingress", name: "web" }] },
+    { subject: "policy/v1beta1/podsecuritypolicies", objects: [{ kind: "PodSecurityPolicy", name: "loose" }] },
+  ]);
+  expect(findings[1].fix).toContain("Pod Security Admission");
+  expect(await check(["-f", "-"], (await runCollectScript(cluster, kubeconfig)).file)).toEqual(findings);
+
+  const env = { KUBECONFIG: cluster.kubeconfig, HOME: cluster.dir, PATH: path.dirname(ensureTool("kubectl-1.34")) };
+  execFileSync("/bin/sh", ["-c", /kubectl patch .*$/.exec(findings[0].fix)[0]], { env, stdio: "pipe" });
+  await cluster.must("DELETE", `${policies}/loose`);
+  expect(await check()).toBe("passed");
 });

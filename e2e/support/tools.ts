@@ -31,7 +31,7 @@ export type Tool =
 
 export const ALL_TOOLS: readonly Tool[] = [
   ...TESTED_MINORS.flatMap((minor) => [`kube-apiserver-1.${minor}`, `kubectl-1.${minor}`] as const),
-  ...(["kube-scheduler-1.34", "kube-controller-manager-1.34", "kubeadm-1.32"] as const),
+  ...(["kube-scheduler-1.34", "kube-controller-manager-1.34", "kubeadm-1.32", "kube-apiserver-1.21"] as const),
   ...(["etcd", "helm", "openssl", "prometheus", "promtool", "chromium"] as const),
 ];
 

@@ -85,7 +85,7 @@ export interface EndpointKind<Item = unknown> extends CommonToKinds<Item> {
   parse(lines: AsyncIterable<string>): Promise<Item[] | null>;
 }
 
-/** The metadata of the objects of several resources. Each is listed only while two of its versions are served. */
+/** The metadata of the objects of several resources. Each is listed only while an old version of it is served. */
 export interface MetadataKind<Item = unknown> extends CommonToKinds<Item> {
   /** The name under which the collect script marks this evidence as whole. */
   readonly marker: string;
@@ -98,12 +98,15 @@ export interface MetadataKind<Item = unknown> extends CommonToKinds<Item> {
 export interface MetadataList {
   readonly kind: string;
   readonly resource: string;
+  /** The group of its newest version, which the roles grant. */
   readonly group: string;
+  /** The versions that are to be removed, oldest first. */
+  readonly oldVersions: readonly string[];
   /**
-   * Oldest first. The newest one that is served is listed, since a request to an older one would itself count as a use
-   * of a deprecated API.
+   * The resource is listed at the newest version that is served, since a request to an older one would itself count as
+   * a use of a deprecated API.
    */
-  readonly versions: readonly string[];
+  readonly stableVersion: string | null;
 }
 
 /** Infers the type of `keep`'s argument from `fields`, so that it cannot read a field that is dropped. */

@@ -12,7 +12,7 @@ import {
   permissionFor,
   recordOf,
 } from "@/lib/core/evidence/kind";
-import { SERVED_APIS } from "@/lib/core/evidence/kinds/served-apis";
+import { resourcesOf, SERVED_APIS } from "@/lib/core/evidence/kinds/served-apis";
 import type { Evidence } from "@/lib/core/model/evidence";
 import { forbidden, missing } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
@@ -109,23 +109,27 @@ const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.
 
 async function listMetadata<Item>(client: Client, kind: MetadataKind<Item>, options: ReadOptions): Promise<Item[]> {
   const served = await getKind(client, SERVED_APIS, options);
+  const resourcesAt = new Map<string, string[]>();
+  const newestServing = async (resource: string, versions: readonly (string | null)[]): Promise<string | undefined> => {
+    for (const version of versions.toReversed()) {
+      if (!version || !served.includes(version)) continue;
+      if (!resourcesAt.has(version)) resourcesAt.set(version, await getKind(client, resourcesOf(version), options));
+      if (resourcesAt.get(version)?.includes(resource)) return version;
+    }
+  };
   const items: Item[] = [];
-  for (const { kind: objectKind, resource, group, versions } of kind.lists) {
-    const [newest, ...older] = versions.filter((version) => served.includes(version)).reverse();
-    if (older.length === 0) continue;
+  for (const { kind: objectKind, resource, group, oldVersions, stableVersion } of kind.lists) {
+    const old = await newestServing(resource, oldVersions);
+    if (!old) continue;
+    const newest = await newestServing(resource, [old, stableVersion]);
     const title = `${resource}.${group}`;
     const keep: Collection<Item>["keep"] = (object) => {
       const record = kind.keep(objectKind, object);
       if ("badField" in record) throw badResponse(`list ${title}`, `holds an object with bad ${record.badField}`);
       return record;
     };
-    try {
-      const collection = { path: `/apis/${newest}/${resource}`, accept: METADATA_ONLY, title, bulk: [], keep };
-      for (const item of (await list(client, collection, { signal: options.signal })).items.values()) items.push(item);
-    } catch (error) {
-      // A group can be served without this one of its resources.
-      if (!hasCode(error, "not-served")) throw error;
-    }
+    const collection = { path: `/apis/${newest}/${resource}`, accept: METADATA_ONLY, title, bulk: [], keep };
+    for (const item of (await list(client, collection, { signal: options.signal })).items.values()) items.push(item);
   }
   return items;
 }

@@ -15,7 +15,10 @@ export const METADATA_KIND = "PartialObjectMetadata";
 const APPLIED_CHARACTERS = 56;
 
 export function metadataLines({ lists, marker }: MetadataKind): string[] {
-  const calls = lists.map(({ resource, versions }) => `save_metadata ${resource} ${versions.join(" ")}`);
+  const calls = lists.map(
+    ({ resource, stableVersion, oldVersions }) =>
+      `save_metadata ${resource} ${stableVersion ?? "none"} ${oldVersions.join(" ")}`,
+  );
   return [calls.join(" &&\n    "), `mark ${marker}`];
 }
 
@@ -33,17 +36,17 @@ function appliedVersion(): string {
 export function metadataFunction({ annotations }: MetadataKind): string {
   const saved = [...annotations.map((key) => member(key)), appliedVersion()];
   const entry = ["manager", "apiVersion", "time", "subresource"].map((key) => member(key));
-  return `# save_metadata RESOURCE GROUP/VERSION... prints who wrote each object, and at which version. It lists the resource
-# at the last of these versions that is served, and only if an earlier one is served too.
+  return `# save_metadata RESOURCE STABLE OLD... prints who wrote each object, and at which version. It lists the resource
+# only if one of the old versions is served, and then at the newest version that is.
 save_metadata() {
-  resource=$1 served=
-  shift
+  resource=$1 stable=$2 newest=
+  shift 2
   discovery=\${discovery:-$(kubectl get --raw /apis)} || return
-  newest=
   for version; do
-    case $discovery in *"\\"$version\\""*) served=$newest newest=$version ;; esac
+    case $discovery in *"\\"$version\\""*) is_absent "$resource" "$version" || newest=$version ;; esac
   done
-  if [ -z "$served" ] || is_absent "$resource" "$newest"; then return 0; fi
+  if [ -z "$newest" ]; then return 0; fi
+  if [ "$stable" != none ] && ! is_absent "$resource" "$stable"; then newest=$stable; fi
   get "$resource.\${newest#*/}.\${newest%/*}" -A -o go-template='{{range .items -}}
 {"kind":"${METADATA_KIND}","objectKind":"{{.kind}}","metadata":{{with .metadata}}{"name":{{printf "%q" .name}}
   {{- ""}}${member("namespace")},"annotations":{"":""{{with .annotations}}

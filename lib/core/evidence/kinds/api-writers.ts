@@ -40,29 +40,25 @@ const OWN_MANAGERS = /^(kube-apiserver|kube-controller-manager|kube-scheduler|ap
  * These are not listed. Reviews are not stored, and the others are written by programs in great numbers, which the
  * metric of requests shows.
  */
-const NOT_LISTED =
-  /Review$|^(Event|EndpointSlice|CSIStorageCapacity|VolumeAttachment|IPAddress|ResourceSlice|LeaseCandidate|PodCertificateRequest)$/;
-/**
- * Covering earlier removals would need permission to list every role and binding, and only for clusters that are long
- * past support.
- */
-const FIRST_LISTED_REMOVAL = 25;
+const NOT_LISTED = [
+  /Review$/,
+  /^(Event|EndpointSlice|IPAddress|ResourceSlice|ReplicaSet|ControllerRevision|Eviction|EvictionRequest)$/,
+  /^(CSINode|CSIStorageCapacity|VolumeAttachment|Lease|LeaseCandidate|CertificateSigningRequest|PodCertificateRequest)$/,
+];
 
-/**
- * A kind is listed at its stable version or, if that is not served yet, at the newest served version that is to be
- * removed.
- */
 function listOf(removals: readonly RemovedApi[]): MetadataList | [] {
-  const [first] = removals;
-  if (!first?.replacement) return [];
-  const removedVersions = removals.map(({ apiVersion }) => apiVersion);
+  const last = removals.at(-1);
+  if (!last || NOT_LISTED.some((kinds) => kinds.test(last.kind))) return [];
   return {
-    kind: first.kind,
-    resource: resourceOf(first),
-    group: groupOf(first.apiVersion),
-    versions: [...removedVersions, first.replacement],
+    kind: last.kind,
+    resource: resourceOf(last),
+    group: groupOf(last.replacement ?? last.apiVersion),
+    oldVersions: removals.map(({ apiVersion }) => apiVersion),
+    stableVersion: last.replacement,
   };
 }
+
+const LISTS = [...groupBy(REMOVED_APIS, ({ kind }) => kind).values()].flatMap(listOf);
 
 const entry = some({ manager: text, operation: text, apiVersion: text, time: text, subresource: text });
 const fields = z.object({
@@ -77,12 +73,7 @@ export const API_WRITERS: MetadataKind<WrittenObject> = {
   title: "the metadata of objects whose API version is to be removed",
   marker: "managedfields",
   onlyIf: [anyOf(SERVED_APIS, (served) => REMOVED_APIS.some(({ apiVersion }) => apiVersion === served))],
-  lists: [
-    ...groupBy(
-      REMOVED_APIS.filter(({ kind, removed }) => removed >= FIRST_LISTED_REMOVAL && !NOT_LISTED.test(kind)),
-      ({ kind }) => kind,
-    ).values(),
-  ].flatMap(listOf),
+  lists: LISTS,
   annotations: [HELM_RELEASE, HELM_NAMESPACE, AUTO_UPDATED],
   record: z.object({
     kind: text,
@@ -96,9 +87,9 @@ export const API_WRITERS: MetadataKind<WrittenObject> = {
     if (!metadata) return { badField: "metadata" };
     const { namespace = null, name, annotations = {}, managedFields = [] } = metadata;
     const key = `${kind}/${namespace}/${name}`;
-    const writes = currentWrites(managedFields, annotations[LAST_APPLIED]).filter((write) =>
-      removalOf(write.apiVersion, kind),
-    );
+    const recorded = currentWrites(managedFields, annotations[LAST_APPLIED]);
+    const all = recorded.length + managedFields.length > 0 ? recorded : unrecordedWrites(kind);
+    const writes = all.filter((write) => removalOf(write.apiVersion, kind));
     if (writes.length === 0 || annotations[AUTO_UPDATED] === "true") return { key, item: null };
     const release = annotations[HELM_RELEASE];
     const helmRelease = release ? `${annotations[HELM_NAMESPACE] ?? namespace ?? "default"}/${release}` : null;
@@ -126,6 +117,14 @@ function currentWrites(entries: readonly Entry[], lastApplied: string | undefine
   const applied = /"apiVersion": ?"([^"]+)"/.exec(lastApplied ?? "")?.[1];
   const isShown = writes.some(({ manager, apiVersion }) => manager === CLIENT_SIDE_APPLY || apiVersion === applied);
   return applied && !isShown ? [...writes, { apiVersion: applied, manager: "kubectl apply", entry: null }] : writes;
+}
+
+/** An object may be older than managedFields. If its kind has no stable version, it goes with the removal anyway. */
+function unrecordedWrites(kind: string): Write[] {
+  const list = LISTS.find((each) => each.kind === kind && each.stableVersion === null);
+  return (
+    list?.oldVersions.slice(-1).map((apiVersion) => ({ apiVersion, manager: "an unknown client", entry: null })) ?? []
+  );
 }
 
 /** Times are in whole seconds. If two are equal, the entry at the stable version counts as the later. */

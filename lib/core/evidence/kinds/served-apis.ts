@@ -13,12 +13,26 @@ export const SERVED_APIS: EndpointKind<string> = {
   mostBytes: 16 * 2 ** 20,
   collect: "kubectl get --raw /apis",
   record: text,
-  async parse(lines) {
-    let json = "";
-    for await (const line of lines) json += line;
-    return servedApisIn(parseJson(json));
-  },
+  parse: async (lines) => servedApisIn(await jsonIn(lines)),
 };
+
+const resourceList = z.object({ resources: z.array(z.object({ name: text })) });
+
+/** The discovery of one version of a group. Each item is a resource, such as "cronjobs". */
+export function resourcesOf(apiVersion: string): EndpointKind<string> {
+  return {
+    ...SERVED_APIS,
+    title: `the list of the resources of ${apiVersion}`,
+    path: `/apis/${apiVersion}`,
+    parse: async (lines) => resourceList.safeParse(await jsonIn(lines)).data?.resources.map(({ name }) => name) ?? null,
+  };
+}
+
+async function jsonIn(lines: AsyncIterable<string>): Promise<unknown> {
+  let json = "";
+  for await (const line of lines) json += line;
+  return parseJson(json);
+}
 
 /** Null if this is no APIGroupList. */
 export function servedApisIn(value: unknown): string[] | null {

@@ -1,6 +1,7 @@
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
+import { groupOf } from "@/lib/core/evidence/kind";
 import { LAST_APPLIED } from "@/lib/core/evidence/kinds/api-writers";
 import type { NewFinding, ObjectReference } from "@/lib/core/model/finding";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
@@ -67,6 +68,7 @@ function fixFor(use: ApiUse, releases: readonly string[]): string {
   const { replacement, written, requested, callers } = use;
   const version = replacement ?? "a version that stays";
   const [first] = written;
+  if (first && !replacement) return fixWithoutReplacement(first.object.kind);
   const sentences = [
     releases.length > 0 && `Upgrade each release to a chart that uses ${version}, before the control plane.`,
     written.some(({ object }) => !object.helmRelease) && `Change each object's source to ${version}, and apply it.`,
@@ -82,12 +84,19 @@ function fixFor(use: ApiUse, releases: readonly string[]): string {
   return sentences.filter(Boolean).join(" ");
 }
 
+function fixWithoutReplacement(kind: string): string {
+  const first =
+    kind === "PodSecurityPolicy" ? "Move to Pod Security Admission, or pods will be admitted unchecked. " : "";
+  return `${first}${kind} has no stable version, so take each object out of its chart or manifest, and delete it.`;
+}
+
 /**
  * A command that corrects the apiVersion of one managedFields entry. Unlike deleting the entry, this leaves its manager
  * owning its fields.
  */
 function clearCommand({ object, write }: Written, { api, replacement }: ApiUse): string {
-  const [group, , resource] = api.split("/");
+  // The replacement's group is used, since a request to a group that goes would set the metric.
+  const [group, resource] = [groupOf(replacement ?? api), api.split("/")[2]];
   const where = object.namespace ? ` --namespace ${shellQuote(object.namespace)}` : "";
   const target = `${resource}.${group} ${shellQuote(object.name)}${where}`;
   if (write.entry === null) return `kubectl annotate ${target} ${LAST_APPLIED}-`;

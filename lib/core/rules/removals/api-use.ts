@@ -1,5 +1,5 @@
 // Gathers all that shows the use of one removed API, so that it has one finding.
-import type { Write, WrittenObject } from "@/lib/core/evidence/kinds/api-writers";
+import { API_WRITERS, type Write, type WrittenObject } from "@/lib/core/evidence/kinds/api-writers";
 import type { DeprecatedApi } from "@/lib/core/evidence/kinds/deprecated-apis";
 import type { ApiRequestCount } from "@/lib/core/evidence/kinds/openshift";
 import type { RemovedApi } from "@/lib/core/reference/removed-apis";
@@ -28,6 +28,16 @@ interface Signs {
 export function apiOf(removal: RemovedApi): string {
   return `${removal.apiVersion}/${resourceOf(removal)}`;
 }
+
+/**
+ * A kind with no stable version, such as PodSecurityPolicy, can only be listed at a version that goes. Skewboard and the
+ * garbage collector both do so, and set the metric. Only its objects show that it is in use.
+ */
+const LISTED_AT_OLD_VERSION = new Set(
+  API_WRITERS.lists.flatMap(({ resource, oldVersions, stableVersion }) =>
+    stableVersion ? [] : `${oldVersions.at(-1)}/${resource}`,
+  ),
+);
 
 export function apiUses(target: Minor, { current, objects, requested, counts }: Signs): ApiUse[] {
   const uses = new Map<string, ApiUse>();
@@ -60,7 +70,7 @@ export function apiUses(target: Minor, { current, objects, requested, counts }: 
     const api = [group, version, resource].filter(Boolean).join("/");
     // OpenShift's counts are preferred, since they cover every API server and tell the control plane's own requests
     // from others.
-    if (counted.has(api)) continue;
+    if (counted.has(api) || LISTED_AT_OLD_VERSION.has(api)) continue;
     note(api, parseKubernetesVersion(removedRelease ?? "").minor, (use) =>
       Object.assign(use, { requested: { since: since ?? null } }),
     );

@@ -112,3 +112,17 @@ test("a manifest blocks from the minor that refuses it", () => {
   ]);
   expect(run({}, { manifests }).findings[0].message).toContain("app.yaml:1 (FlowSchema batch)");
 });
+
+test("a kind with no stable version is judged by its objects, since listing it sets the metric", () => {
+  const deprecatedApis = complete([
+    { group: "policy", version: "v1beta1", resource: "podsecuritypolicies", removedRelease: "1.25" },
+  ]);
+  const on24 = (...items) =>
+    check(
+      { servedApis: complete(["policy/v1beta1"]), deprecatedApis, apiWriters: complete(items) },
+      { server: "v1.24.3", target: 25 },
+    );
+  const olderThanManagedFields = API_WRITERS.keep("PodSecurityPolicy", { metadata: { name: "loose" } }).item;
+  expect(on24()).toEqual([]);
+  expect(on24(olderThanManagedFields)).toEqual(["confirm policy/v1beta1/podsecuritypolicies at 25"]);
+});
