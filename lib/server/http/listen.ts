@@ -5,7 +5,7 @@ import type { ReadableStream as NodeWebStream } from "node:stream/web";
 import { Problem } from "@/lib/core/common/problem";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { offerRoutes } from "../routes/bridge";
-import { type Reply, replyOf } from "../routes/route";
+import { type Reply, replyOf } from "../routes/reply";
 import { answerRoute } from "../routes/table";
 import type { Access } from "./access";
 import { createGate, normaliseUrl } from "./gate";

@@ -1,5 +1,5 @@
 // The command line and Next are separate bundles that share only globals. The routes all run in the command line's,
-// and each route file in app/ hands its requests over to them here.
+// and the route files in app/ hand their requests over to them here.
 type Handler = (request: Request) => Promise<Response>;
 
 const shared = globalThis as { skewboardRoutes?: Handler };

@@ -1,20 +1,21 @@
 import * as z from "zod";
 import { Problem } from "@/lib/core/common/problem";
 import { changesOf, compare } from "@/lib/core/diff/compare";
-import { type Changes, type Comparison, changesSchema } from "@/lib/core/diff/schema";
+import type { Comparison } from "@/lib/core/diff/schema";
 import { type Side, sideWith } from "@/lib/core/diff/side";
 import { atItsStart, exactly, formatTime, type Moment } from "@/lib/core/history/time";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { changesReport, toChangesCsv } from "@/lib/core/report/changes";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
-import { type ChangesScreen, changesScreen } from "../screens/changes-screen";
-import { readParameters, time, toggle } from "./parameters";
-import { downloadCsv, downloadReports, type Reply, type Route } from "./route";
-import { clusterNames } from "./scope";
+import { changesScreen } from "../screens/changes-screen";
+import { bom, clusters, time } from "./parameters";
+import { downloadCsv, downloadReports } from "./reply";
+import { route } from "./route";
+import { selectClusters } from "./scope";
 
 const common = z.strictObject({
-  cluster: z.array(z.string()).default([]).describe("Repeats; by default, all that are connected"),
+  cluster: clusters,
   against: z.string().optional().describe("Another cluster, for the second side"),
   from: time.describe(
     "The first side's time, where a date means its start. By default the start of history or, with against, now",
@@ -22,39 +23,27 @@ const common = z.strictObject({
   to: time.describe("The second side's time. By default the end of history or, with against, now"),
 });
 
-const changesParameters = common.extend({
-  format: z.enum(["json", "csv", "markdown"]).default("json"),
-  bom: toggle.describe("1 adds a byte-order mark to the CSV, for Excel"),
-});
+const changesParameters = common.extend({ format: z.enum(["json", "csv", "markdown"]).default("json"), bom });
 
-export const changesRoute: Route<Changes | Reply> = {
-  docs: {
-    summary: "What changed between two times, or what differs between two clusters",
-    parameters: changesParameters,
-    json: ["Changes", changesSchema],
-    text: "text/csv",
-  },
-  async answer({ fleet, parameters }) {
-    const { format, bom, ...asked } = readParameters(changesParameters, parameters);
+export const changeRoutes = {
+  "GET /api/v1/changes": route(changesParameters, async (fleet, { format, ...asked }) => {
     const comparisons = await comparisonsOf(fleet, asked);
     if (format === "json") return changesOf(comparisons);
     if (format === "markdown") return downloadReports(comparisons.map(changesReport), format, "skewboard-changes");
-    return downloadCsv(toChangesCsv(comparisons), "skewboard-changes", { bom });
-  },
-};
+    return downloadCsv(toChangesCsv(comparisons), "skewboard-changes", asked);
+  }),
 
-export const changesScreenRoute: Route<ChangesScreen | null> = {
-  async answer({ fleet, parameters }) {
-    const [comparison] = await comparisonsOf(fleet, readParameters(common, parameters));
+  "GET /api/ui/changes": route(common, async (fleet, asked) => {
+    const [comparison] = await comparisonsOf(fleet, asked);
     return comparison ? changesScreen(comparison) : null;
-  },
+  }),
 };
 
 async function comparisonsOf(fleet: Fleet, asked: z.output<typeof common>): Promise<Comparison[]> {
   const [from, to] = [asked.from && atItsStart(asked.from), asked.to];
   const other = asked.against === undefined ? null : fleet.selectOne(asked.against);
   const comparisons: Comparison[] = [];
-  for (const cluster of fleet.select(clusterNames(fleet, asked.cluster))) {
+  for (const cluster of selectClusters(fleet, asked.cluster)) {
     if (other && other !== cluster) {
       const [before, after] = await Promise.all([sideAt(fleet, cluster, from), sideAt(fleet, other, to)]);
       const comparison = compare(before, after, false);

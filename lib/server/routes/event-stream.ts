@@ -1,16 +1,17 @@
 import type { Fleet } from "@/lib/runtime/fleet";
 import { HEARTBEAT_MS } from "./event-timing";
-import type { Route } from "./route";
-import { Reply } from "./route";
+import { IGNORED_PARAMETERS } from "./parameters";
+import { Reply } from "./reply";
+import { route } from "./route";
 
 /** A viewer this far behind is not reading; it is dropped, and catches up when it reconnects. */
 const MOST_QUEUED = 1000;
 
-export const eventsRoute: Route<Reply> = {
-  docs: { summary: "An event whenever a cluster changes", text: "text/event-stream" },
-  // The second header keeps nginx from holding events back.
-  answer: ({ fleet }) =>
-    new Reply(eventStream(fleet), { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" }),
+/** The second header keeps nginx from holding events back. */
+const HEADERS = { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" };
+
+export const eventRoutes = {
+  "GET /api/v1/events": route(IGNORED_PARAMETERS, (fleet) => new Reply(eventStream(fleet), HEADERS)),
 };
 
 function eventStream(fleet: Fleet): ReadableStream<Uint8Array> {

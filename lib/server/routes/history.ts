@@ -1,18 +1,8 @@
 import * as z from "zod";
-import { type HistoryRecord, historySchema } from "@/lib/core/history/schema";
-import type { Timeline } from "@/lib/core/history/timeline";
 import { TALLIED_KEYS } from "@/lib/history/database/tallies";
-import { type HistoryScreen, historyScreen } from "../screens/history-screen";
-import { readParameters, time } from "./parameters";
-import type { Route } from "./route";
-
-export const historyRoute: Route<{ clusters: HistoryRecord[] }> = {
-  docs: { summary: "The clusters that history holds, retired ones among them", json: ["History", historySchema] },
-  answer({ fleet, parameters }) {
-    readParameters(z.strictObject({}), parameters);
-    return { clusters: fleet.history.list() };
-  },
-};
+import { historyScreen } from "../screens/history-screen";
+import { NO_PARAMETERS, time } from "./parameters";
+import { route } from "./route";
 
 const historyParameters = z.strictObject({
   cluster: z.string(),
@@ -21,25 +11,25 @@ const historyParameters = z.strictObject({
   by: z.enum(TALLIED_KEYS).default("kubelet"),
 });
 
-export const historyScreenRoute: Route<HistoryScreen> = {
-  async answer({ fleet, parameters }) {
-    const { cluster, ...asked } = readParameters(historyParameters, parameters);
-    const tracked = fleet.selectOne(cluster);
-    const past = await fleet.history.loadedPastOf(tracked);
-    // Add-ons and verdicts reach history only when the pods are read.
-    if (!asked.to) void fleet.background.judgeWhileOnScreen([tracked]);
-    return historyScreen(past, asked, Date.now());
-  },
-};
-
 const timelineParameters = z.strictObject({ cluster: z.string(), name: z.string() });
 
-/** Null where there is no history to show. */
-export const nodeTimelineRoute: Route<Timeline | null> = {
-  async answer({ fleet, parameters }) {
-    const { cluster, name } = readParameters(timelineParameters, parameters);
-    const tracked = fleet.selectOne(cluster);
-    if (fleet.history.lackOf(tracked)) return null;
-    return (await fleet.history.loadedPastOf(tracked)).timelineOf(name);
-  },
+const recordedClusters = route(NO_PARAMETERS, (fleet) => ({ clusters: fleet.history.list() }));
+
+export const historyRoutes = {
+  "GET /api/v1/history": recordedClusters,
+  "GET /api/ui/recorded-clusters": recordedClusters,
+
+  "GET /api/ui/history": route(historyParameters, async (fleet, { cluster, ...asked }) => {
+    const store = fleet.selectOne(cluster);
+    const past = await fleet.history.loadedPastOf(store);
+    // Add-ons and verdicts reach history only when the pods are read.
+    if (!asked.to) void fleet.background.judgeWhileOnScreen([store]);
+    return historyScreen(past, asked, Date.now());
+  }),
+
+  // Null where there is no history to show.
+  "GET /api/ui/timeline": route(timelineParameters, async (fleet, { cluster, name }) => {
+    const store = fleet.selectOne(cluster);
+    return fleet.history.lackOf(store) ? null : (await fleet.history.loadedPastOf(store)).timelineOf(name);
+  }),
 };

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { attachedSchema, importedSchema } from "@/lib/core/inventory/schema";
 import { asAssumed } from "@/lib/core/model/server-version";
 import { parseControlPlane } from "@/lib/sources/file/control-plane";
 import { ATTACHMENT_KINDS } from "@/lib/uploads/attachment";
 import type { UploadLayout } from "@/lib/uploads/split-upload";
-import { parsedBy, readParameters, toggle, wholeNumber } from "./parameters";
-import { json, type Reply, type Route } from "./route";
+import { parsedBy, toggle, wholeNumber } from "./parameters";
+import { json } from "./reply";
+import { route } from "./route";
 
 const MOST_MANIFEST_BYTES = 32 * 1024 * 1024;
 
@@ -32,41 +32,10 @@ const importParameters = z.strictObject({
   ...layoutParameters.shape,
 });
 
-export const importRoute: Route<Reply> = {
-  docs: {
-    summary: "Reads a file or paste into memory",
-    parameters: importParameters,
-    json: ["Imported", importedSchema],
-    status: 201,
-    takesFile: true,
-  },
-  async answer({ fleet, parameters, body }) {
-    const { controlPlane, complete, addTo, ...layout } = readParameters(importParameters, parameters);
-    const details = { controlPlane: controlPlane || undefined, complete, ...layoutOf(layout) };
-    const { imports } = fleet;
-    return json(await (addTo === undefined ? imports.add(body, details) : imports.addTo(addTo, body, details)), 201);
-  },
-};
-
 const attachParameters = z.strictObject({
   kind: z.enum(ATTACHMENT_KINDS).describe("Rendered manifests, or an earlier check's JSON"),
   ...layoutParameters.shape,
 });
-
-export const attachRoute: Route<Reply> = {
-  docs: {
-    summary: "Reads manifests or a baseline into memory, for the readiness route",
-    parameters: attachParameters,
-    json: ["Attached", attachedSchema],
-    status: 201,
-    takesFile: true,
-  },
-  async answer({ fleet, parameters, body }) {
-    const { kind, ...layout } = readParameters(attachParameters, parameters);
-    const { cluster: name } = await fleet.imports.add(body, { attach: kind, ...layoutOf(layout) });
-    return json({ name }, 201);
-  },
-};
 
 const controlPlaneParameters = z.strictObject({
   cluster: z.string(),
@@ -74,10 +43,18 @@ const controlPlaneParameters = z.strictObject({
   assumed: toggle,
 });
 
-export const controlPlaneRoute: Route<object> = {
-  answer({ fleet, parameters }) {
-    const { cluster, version, assumed } = readParameters(controlPlaneParameters, parameters);
+export const importRoutes = {
+  "POST /api/v1/imports": route(importParameters, async ({ imports }, { addTo, ...asked }, body) => {
+    const details = { controlPlane: asked.controlPlane || undefined, complete: asked.complete, ...layoutOf(asked) };
+    return json(await (addTo === undefined ? imports.add(body, details) : imports.addTo(addTo, body, details)), 201);
+  }),
+
+  "POST /api/v1/attachments": route(attachParameters, async ({ imports }, { kind, ...layout }, body) => {
+    const { cluster: name } = await imports.add(body, { attach: kind, ...layoutOf(layout) });
+    return json({ name }, 201);
+  }),
+
+  "POST /api/ui/control-plane": route(controlPlaneParameters, (fleet, { cluster, version, assumed }) => {
     fleet.selectOne(cluster).setServerVersion(assumed ? asAssumed(version) : version);
-    return {};
-  },
+  }),
 };

@@ -1,10 +1,11 @@
 import { nextSerial } from "@/lib/runtime/identity";
 import { brieflyAwait } from "@/lib/runtime/patience";
-import { Reply, type Route } from "./route";
+import { IGNORED_PARAMETERS } from "./parameters";
+import { Reply } from "./reply";
+import { route } from "./route";
 
-export const metricsRoute: Route<Reply> = {
-  docs: { summary: "Prometheus metrics", text: "text/plain" },
-  async answer({ fleet }) {
+export const monitoringRoutes = {
+  "GET /metrics": route(IGNORED_PARAMETERS, async (fleet) => {
     // Loaded on first use, since most servers are never scraped.
     const { toMetrics } = await import("@/lib/core/report/metrics");
     // A scrape never reads pods. But if they are already in memory, they are judged again against the current nodes.
@@ -18,10 +19,7 @@ export const metricsRoute: Route<Reply> = {
     }));
     const text = await toMetrics(clusters, fleet.criteria(), new Date());
     return new Reply(text, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" });
-  },
-};
+  }),
 
-export const healthRoute: Route<Reply> = {
-  docs: { summary: "Liveness, whatever the clusters do", text: "text/plain", open: true },
-  answer: () => new Reply("ok\n", { "Content-Type": "text/plain; charset=utf-8" }),
+  "GET /healthz": route(IGNORED_PARAMETERS, () => new Reply("ok\n", { "Content-Type": "text/plain; charset=utf-8" })),
 };

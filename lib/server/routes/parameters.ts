@@ -2,7 +2,7 @@ import * as z from "zod";
 import { detailOf, Problem } from "@/lib/core/common/problem";
 import { parseCondition } from "@/lib/core/conditions/parse";
 import { parseMoment } from "@/lib/core/history/time";
-import { isKey, type Key } from "@/lib/core/inventory/key-names";
+import { isKey } from "@/lib/core/inventory/key-names";
 import { parseFilters, parseKey, parseSort } from "@/lib/core/inventory/parse-query";
 import { comparisonInFilter, type Query } from "@/lib/core/inventory/query";
 import { parseSelector } from "@/lib/core/model/selector";
@@ -34,6 +34,17 @@ export const toggle = z
   .optional()
   .transform((value) => value === "1");
 
+export const bom = toggle.describe("1 adds a byte-order mark to the CSV, for Excel");
+
+/** A parameter that repeats. */
+export const names = z.array(z.string()).default([]);
+export const clusters = names.describe("Repeats; by default, all that are connected");
+export const oneCluster = z.string().optional().describe("Optional when the server was started on one");
+
+export const NO_PARAMETERS = z.strictObject({});
+/** For routes that probes, scrapers and proxies call, which may add parameters of their own. */
+export const IGNORED_PARAMETERS = z.object({});
+
 export const time = parsedBy((text) => parseMoment(text, Date.now())).optional();
 
 export const queryParameters = z.strictObject({
@@ -52,11 +63,6 @@ export const queryParameters = z.strictObject({
 export const nodesParameters = queryParameters.extend({
   limit: wholeNumber(5000).default(100).describe("Rows in the page: 100 unless given, and at most 5,000"),
   offset: wholeNumber(1_000_000_000).default(0).describe("Rows to skip"),
-});
-
-export const csvParameters = queryParameters.extend({
-  bom: toggle.describe("1 adds a byte-order mark, for Excel"),
-  partial: toggle.describe("1 answers even though a selected cluster has no data"),
 });
 
 /** Refuses an unknown parameter too: a mistyped filter would otherwise widen the answer in silence. */
@@ -81,12 +87,14 @@ export function readParameters<Schema extends z.ZodObject>(
   throw new Problem("bad-parameter", faults.join(" "), "docs/http-api.md lists each route's parameters.");
 }
 
+export type QuerySchema = z.ZodObject<typeof queryParameters.shape>;
+
 /** A parameter named after a key is a filter; `schema` reads the rest. */
-export function readQuery<Schema extends z.ZodObject<typeof queryParameters.shape>>(
+export function readQuery<Schema extends QuerySchema>(
   schema: Schema,
   parameters: URLSearchParams,
 ): z.output<Schema> & { query: Query } {
-  const filters: Map<Key, string[]> = parseFilters([...parameters].filter(([name]) => isKey(name)));
+  const filters = parseFilters([...parameters].filter(([name]) => isKey(name)));
   const attempt = [...parameters.keys()].find((name) => !isKey(name) && /[<>]/.test(name));
   if (attempt !== undefined) throw comparisonInFilter(attempt);
   const rest = readParameters(schema, new URLSearchParams([...parameters].filter(([name]) => !isKey(name))));

@@ -5,7 +5,6 @@ import { forOwner } from "@/lib/core/assess/for-owner";
 import { refuseOwnerWithoutLabels } from "@/lib/core/assess/owners";
 import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness } from "@/lib/core/assess/schema";
-import { readinessSchema } from "@/lib/core/assess/schema";
 import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { unique } from "@/lib/core/common/collections";
 import { isProblem, Problem } from "@/lib/core/common/problem";
@@ -18,22 +17,19 @@ import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import type { Answer } from "@/lib/runtime/cluster-results";
 import type { Fleet } from "@/lib/runtime/fleet";
 import type { Job } from "@/lib/runtime/workers/judge";
-import type { ReadinessScreen } from "../screens/readiness-screen";
 import { readinessScreen } from "../screens/readiness-screen";
-import { parsedBy, readParameters, reportFormat, toggle } from "./parameters";
-import { downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
+import { names, oneCluster, parsedBy, reportFormat, toggle } from "./parameters";
+import { downloadReports } from "./reply";
+import { route } from "./route";
 
 const MOST_UPLOADS = 50;
 
 const readinessParameters = z.strictObject({
-  cluster: z.string().optional().describe("Optional when the server was started on one"),
+  cluster: oneCluster,
   target: parsedBy(parseTarget)
     .default("next")
     .describe("A minor such as 1.35, a patch such as 1.35.2, next (the default) or current"),
-  roll: z
-    .array(z.string())
-    .default([])
-    .describe("A pool whose every node also gets a new image or OS, or all; repeats"),
+  roll: names.describe("A pool whose every node also gets a new image or OS, or all; repeats"),
   owner: z.string().min(1).optional().describe("Lists only this owner's findings. The verdict stays the cluster's"),
   manifests: z
     .array(z.string())
@@ -52,6 +48,28 @@ const readinessParameters = z.strictObject({
 });
 
 type Asked = z.output<typeof readinessParameters>;
+
+export const readinessRoutes = {
+  "GET /api/v1/readiness": route(readinessParameters, async (fleet, asked) => {
+    refuseOwnerWithoutLabels(asked.owner, fleet.criteria().ownerLabels);
+    const { result, assessment, paces } = await answerOf(fleet, readinessOf, asked);
+    refuseDowngrade(asked.target, assessment.cluster?.controlPlane);
+    // A cached result may be older than the last time the cluster confirmed its data, so `observedAt` is replaced.
+    const readiness = withRollPaces(
+      { ...forOwner(withBaseline(result, fleet, asked), asked.owner), observedAt: assessment.observedAt },
+      paces,
+    );
+    if (asked.format === "json") return readiness;
+    const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}`;
+    return downloadReports([readinessReport(readiness)], asked.format, filename);
+  }),
+
+  "GET /api/ui/readiness": route(readinessParameters, async (fleet, asked) => {
+    const { result, assessment, paces } = await answerOf(fleet, readinessScreen, asked);
+    const readiness = withBaselineOrNotice(result.readiness, fleet, asked);
+    return { ...result, readiness: withRollPaces({ ...readiness, observedAt: assessment.observedAt }, paces) };
+  }),
+};
 
 async function answerOf<Result>(
   fleet: Fleet,
@@ -93,35 +111,3 @@ function withBaselineOrNotice(now: Readiness, fleet: Fleet, asked: Asked): Readi
     return { ...now, notices: [`${error.message} No finding is marked as new.`, ...now.notices] };
   }
 }
-
-export const readinessRoute: Route<Readiness | Reply> = {
-  docs: {
-    summary: "A verdict and a plan",
-    parameters: readinessParameters,
-    json: ["Readiness", readinessSchema],
-    text: REPORT_TYPES,
-  },
-  async answer({ fleet, parameters }) {
-    const asked = readParameters(readinessParameters, parameters);
-    refuseOwnerWithoutLabels(asked.owner, fleet.criteria().ownerLabels);
-    const { result, assessment, paces } = await answerOf(fleet, readinessOf, asked);
-    refuseDowngrade(asked.target, assessment.cluster?.controlPlane);
-    // A cached result may be older than the last time the cluster confirmed its data, so `observedAt` is replaced.
-    const readiness = withRollPaces(
-      { ...forOwner(withBaseline(result, fleet, asked), asked.owner), observedAt: assessment.observedAt },
-      paces,
-    );
-    if (asked.format === "json") return readiness;
-    const filename = `skewboard-${shortName(assessment.name)}-${readiness.target ?? "readiness"}`;
-    return downloadReports([readinessReport(readiness)], asked.format, filename);
-  },
-};
-
-export const readinessScreenRoute: Route<ReadinessScreen> = {
-  async answer({ fleet, parameters }) {
-    const asked = readParameters(readinessParameters, parameters);
-    const { result, assessment, paces } = await answerOf(fleet, readinessScreen, asked);
-    const readiness = withBaselineOrNotice(result.readiness, fleet, asked);
-    return { ...result, readiness: withRollPaces({ ...readiness, observedAt: assessment.observedAt }, paces) };
-  },
-};

@@ -58,13 +58,10 @@ export async function scopeOf(fleet: Fleet, { query, finding, at }: Asked): Prom
   };
 }
 
-/**
- * The page's scope. Without `cluster` it is the clusters that the server was started on, so that a page does not
- * change when someone else connects a context. `inCluster` filters within it, as a click on a picture does.
- */
+/** A page's scope. `inCluster` filters within it, as a click on a picture does. */
 export async function pageScopeOf(fleet: Fleet, asked: Asked & { inCluster?: string }): Promise<Scope> {
   const { query, inCluster } = asked;
-  const clusters = query.filters.get("cluster") ?? fleet.options.chosen.map(({ name }) => name);
+  const clusters = orThoseAtStart(fleet, query.filters.get("cluster") ?? []);
   const scope = await scopeOf(fleet, {
     ...asked,
     query: { ...query, filters: new Map([...query.filters, ["cluster", clusters]]) },
@@ -73,6 +70,19 @@ export async function pageScopeOf(fleet: Fleet, asked: Asked & { inCluster?: str
   if (inCluster === undefined) filters.delete("cluster");
   else filters.set("cluster", [fleet.ownName(inCluster)]);
   return { ...scope, query: { ...scope.query, filters } };
+}
+
+/**
+ * On a page, naming no cluster means those that the server was started on. So a page does not change when someone else
+ * connects a context.
+ */
+export function orThoseAtStart(fleet: Fleet, values: readonly string[]): readonly string[] {
+  return values.length > 0 ? values : fleet.options.chosen.map(({ name }) => name);
+}
+
+/** The clusters that a `cluster` parameter names or, without one, all that are connected. */
+export function selectClusters(fleet: Fleet, values: readonly string[]): ClusterStore[] {
+  return fleet.select(clusterNames(fleet, values));
 }
 
 /** The names that the values of a `cluster` parameter stand for. */

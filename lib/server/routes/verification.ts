@@ -7,47 +7,27 @@ import { verificationReport } from "@/lib/core/report/verification";
 import { baselineOf } from "@/lib/core/rollout/baseline";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { parseAcceptance, refusePoolsNeverSeen, withImpliedRoll } from "@/lib/core/rollout/expectation";
-import { type Verification, verificationOf } from "@/lib/core/rollout/verification";
+import { verificationOf } from "@/lib/core/rollout/verification";
 import { parseTargetVersion } from "@/lib/core/versions/target-version";
 import type { Fleet } from "@/lib/runtime/fleet";
-import { parsedBy, readParameters, reportFormat } from "./parameters";
-import { downloadReports, REPORT_TYPES, type Reply, type Route } from "./route";
+import { names, oneCluster, parsedBy, reportFormat } from "./parameters";
+import { downloadReports } from "./reply";
+import { route } from "./route";
 
 const verificationParameters = z.strictObject({
-  cluster: z.string().optional().describe("Optional when the server was started on one"),
+  cluster: oneCluster,
   target: parsedBy((text) => (text === "current" ? text : parseTargetVersion(text)))
     .optional()
     .describe("A minor such as 1.34, a patch, a vendor's build, or current"),
-  roll: z
-    .array(z.string())
-    .default([])
-    .describe("A pool whose every node must be replaced or updated, or all; repeats"),
+  roll: names.describe("A pool whose every node must be replaced or updated, or all; repeats"),
   baseline: z.string().optional().describe("The name of an import of the cluster as it was before"),
   accept: z.array(parsedBy(parseAcceptance)).default([]).describe("NAME or NAME=COUNT; repeats"),
   format: reportFormat,
 });
 
-const verificationSchema = z
-  .object({ cluster: z.string(), verdict: z.enum(["done", "not-done", "unknown"]), summary: z.string() })
-  .describe("One result of skewboard verify -o json. docs/rollout.md lists its other fields");
-
-async function importedBaseline(fleet: Fleet, name: string): Promise<Side> {
-  if (fleet.imports.find(name).length === 0) throw unknownCluster(name);
-  const { cluster, capture, error } = await fleet.selectOne(name).assessmentWith(HEALTH_KINDS, { again: false });
-  if (!cluster || !capture) throw new Problem("bad-file", `baseline: ${error?.message}`, error?.hint);
-  return baselineOf(publicName(name), cluster, capture, fleet.criteria().addons);
-}
-
-/** Like `skewboard verify`, this reads the pods again, and does not change what was set on the Rollout screen. */
-export const verificationRoute: Route<Verification | Reply> = {
-  docs: {
-    summary: "Whether an upgrade or a roll is finished",
-    parameters: verificationParameters,
-    json: ["Verification", verificationSchema],
-    text: REPORT_TYPES,
-  },
-  async answer({ fleet, parameters }) {
-    const asked = readParameters(verificationParameters, parameters);
+export const verificationRoutes = {
+  // Like `skewboard verify`, this reads the pods again, and does not change what was set on the Rollout screen.
+  "GET /api/v1/verification": route(verificationParameters, async (fleet, asked) => {
     const roll = parseRoll(asked.roll);
     if (roll.length > 0 ? asked.baseline === undefined : !asked.target) {
       const hint = "A baseline is a snapshot from before, sent to /api/v1/imports.";
@@ -69,10 +49,14 @@ export const verificationRoute: Route<Verification | Reply> = {
     });
     result.notices.push(...notices);
     if (asked.format === "json") return result;
-    return downloadReports(
-      [verificationReport(result, shortName(name))],
-      asked.format,
-      `skewboard-${shortName(name)}-verification`,
-    );
-  },
+    const label = shortName(name);
+    return downloadReports([verificationReport(result, label)], asked.format, `skewboard-${label}-verification`);
+  }),
 };
+
+async function importedBaseline(fleet: Fleet, name: string): Promise<Side> {
+  if (fleet.imports.find(name).length === 0) throw unknownCluster(name);
+  const { cluster, capture, error } = await fleet.selectOne(name).assessmentWith(HEALTH_KINDS, { again: false });
+  if (!cluster || !capture) throw new Problem("bad-file", `baseline: ${error?.message}`, error?.hint);
+  return baselineOf(publicName(name), cluster, capture, fleet.criteria().addons);
+}

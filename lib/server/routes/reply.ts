@@ -1,0 +1,53 @@
+import { detailOf, isProblem, Problem } from "@/lib/core/common/problem";
+import type { Report, ReportFormat } from "@/lib/core/report/document/model";
+import { RENDERERS } from "@/lib/core/report/document/render";
+
+/** A response with its own body, headers or status. A route that returns anything else answers 200 with JSON. */
+export class Reply {
+  constructor(
+    readonly body: string | ReadableStream<Uint8Array>,
+    readonly headers: Readonly<Record<string, string>>,
+    readonly status: number = 200,
+  ) {}
+}
+
+export function json(value: unknown, status: number = 200): Reply {
+  return new Reply(JSON.stringify(value), { "Content-Type": "application/json" }, status);
+}
+
+export function download(body: string, type: string, filename: string): Reply {
+  const safeName = filename.replace(/[^\w.-]+/g, "-");
+  return new Reply(body, {
+    "Content-Type": `${type}; charset=utf-8`,
+    "Content-Disposition": `attachment; filename="${safeName}"`,
+  });
+}
+
+/** `name` is the file's, without its extension. Excel needs the byte-order mark to read the file as UTF-8. */
+export function downloadCsv(csv: string, name: string, { bom }: { bom: boolean }): Reply {
+  return download(bom ? `\ufeff${csv}` : csv, "text/csv", `${name}.csv`);
+}
+
+/** A CSV cannot show that rows are missing, so it is refused unless the caller asks for a partial one. */
+export function incompleteExport(cause: string, advice: string = ""): Problem {
+  const hint = `${advice} Add partial=1 for the rest.`.trim();
+  return new Problem("incomplete", `${cause}, so the export would be incomplete.`, hint, 503);
+}
+
+/** `name` is the file's, without its extension. */
+export function downloadReports(reports: readonly Report[], format: ReportFormat, name: string): Reply {
+  const { render, mediaType, extension } = RENDERERS[format];
+  return download(render(reports), mediaType, `${name}.${extension}`);
+}
+
+/** The one place where an answer or a failure becomes a reply, which no cache may keep. */
+export async function replyOf(answer: () => unknown): Promise<Reply> {
+  let reply: Reply;
+  try {
+    const answered = await answer();
+    reply = answered instanceof Reply ? answered : json(answered ?? null);
+  } catch (error) {
+    reply = json({ error: detailOf(error) }, isProblem(error) ? error.status : 500);
+  }
+  return new Reply(reply.body, { ...reply.headers, "Cache-Control": "no-store, no-transform" }, reply.status);
+}
