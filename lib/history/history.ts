@@ -120,14 +120,7 @@ export class History {
   /** The cluster that history knows by a name which no context has. */
   findRetired(name: string): ClusterStore[] {
     if (!this.retired.has(name) && this.store && !this.failure && storedAs(this.store.clusters(), name).length > 0) {
-      this.retired.set(
-        name,
-        new ClusterStore(
-          retiredSource(name),
-          () => this.fleet.criteria(),
-          () => undefined,
-        ),
-      );
+      this.retired.set(name, new ClusterStore(retiredSource(name), () => this.fleet.criteria()));
     }
     const cluster = this.retired.get(name);
     return cluster ? [cluster] : [];

@@ -10,8 +10,8 @@ import type { KindName } from "@/lib/core/evidence/registry";
 import { isInCooldown, isYoungerThan, MAX_AGE_MS, type ReadTimes } from "./ages";
 import type { ClusterStore } from "./cluster-store";
 import { idOf } from "./identity";
-import { type Derived, resultNow, sharedResult } from "./results";
-import type { Read, StampedEvidence } from "./stamps";
+import { resultNow, sharedResult } from "./results";
+import type { Read, Stamp, Stamped } from "./stamps";
 import { type Job, type Judge, verdictJob } from "./workers/judge";
 
 export interface JobRequest<Asked, Result> {
@@ -32,7 +32,7 @@ export interface Answer<Result> {
   readonly assessment: Assessment;
 }
 
-type Judged<Value> = Derived<Value> & Pick<StampedEvidence, "stamp">;
+type Judged<Value> = Stamped<{ readonly value: Value }>;
 
 /**
  * Every answer about one cluster comes through here. A fleet's pods cannot all stay in memory, so two summaries are
@@ -44,7 +44,7 @@ export class ClusterResults {
   /** Two jobs at once would take two threads, each with a copy of the pods. */
   private readonly oneAtATime = pLimit(1);
   /** Kept while jobs wait, since questions about the same evidence share most of their work. */
-  private lastJudged: StampedEvidence | null = null;
+  private lastJudged: Stamped<Assessment> | null = null;
 
   constructor(
     private readonly store: ClusterStore,
@@ -60,17 +60,17 @@ export class ClusterResults {
   /** A job that needs pods or the like brings the verdict up to the same evidence, so that the two cannot disagree. */
   async of<Asked, Result>({ kinds, again = false, ...request }: JobRequest<Asked, Result>): Promise<Answer<Result>> {
     const wanted = kinds.length === 0 ? [] : unique([...this.verdictKinds, ...kinds]);
-    const evidence = await this.store.evidenceWith(wanted, { again });
+    const evidence = await this.store.assessmentWith(wanted, { again });
     const [{ value }] = await Promise.all([this.run(request, evidence), wanted.length > 0 && this.keep(evidence)]);
-    return { result: value, assessment: evidence.assessment };
+    return { result: value, assessment: evidence };
   }
 
   /** A bug in reading or in a rule makes this cluster's verdict unknown, and does not end the server. */
   async judgeVerdict({ again }: { again: boolean }): Promise<void> {
     try {
-      await this.keep(await this.store.evidenceWith(this.verdictKinds, { again }));
+      await this.keep(await this.store.assessmentWith(this.verdictKinds, { again }));
     } catch (error) {
-      this.keptVerdict = failedWith(error, await this.store.evidenceWith([], { again: false }));
+      this.keptVerdict = failedWith(error, await this.store.assessmentWith([], { again: false }));
     }
   }
 
@@ -87,7 +87,7 @@ export class ClusterResults {
     if (kept?.stamp.inventory === idOf(cluster)) return kept.value;
     const interim = resultNow(
       { key: ["interim verdict", idOf(this.store)], owner: this.store, size: 0 },
-      [idOf(cluster), state, kept?.revision].join(),
+      [idOf(cluster), state, kept?.stamp.revision].join(),
       () => orUnknown(() => interimVerdictOf(assessment, kept?.value ?? null, this.criteria())),
     );
     const isInTime = kept && kept.stamp.serial > since && kept.value.target === interim.target;
@@ -138,7 +138,7 @@ export class ClusterResults {
     return this.store.source.kind === "file" || isYoungerThan(kept.stamp.read, maxAgeMs) ? kept : null;
   }
 
-  private async keep(evidence: StampedEvidence): Promise<void> {
+  private async keep(evidence: Stamped<Assessment>): Promise<void> {
     const judged = await this.run({ job: verdictJob, asked: null }, evidence).catch((error: unknown) =>
       failedWith(error, evidence),
     );
@@ -148,41 +148,35 @@ export class ClusterResults {
   /** No result is from evidence older than `wanted`, or from before an outage that began while it was worked out. */
   private run<Asked, Result>(
     { job, asked, cachedAs = { key: asked, size: 0 } }: Omit<JobRequest<Asked, Result>, "kinds">,
-    wanted: StampedEvidence,
+    wanted: Stamped<Assessment>,
   ): Promise<Judged<Result>> {
     const { store } = this;
+    const key = [idOf(job), cachedAs.key, wanted.stamp.kinds, idOf(store)];
     const judgeNow = async (): Promise<Judged<Result>> => {
-      const { assessment, revision, stamp } = await this.evidenceSince(wanted);
-      return { value: await this.judge(job, assessment, asked, this.criteria()), revision, stamp };
+      try {
+        const evidence = await this.evidenceSince(wanted.stamp);
+        return { value: await this.judge(job, evidence, asked, this.criteria()), stamp: evidence.stamp };
+      } finally {
+        if (this.oneAtATime.pendingCount === 0) this.lastJudged = null;
+      }
     };
-    return sharedResult(
-      {
-        key: [idOf(job), cachedAs.key, wanted.kinds, idOf(store)],
-        owner: store,
-        size: wanted.assessment.rows.length + cachedAs.size,
-      },
-      () =>
-        this.oneAtATime(() =>
-          judgeNow().finally(() => {
-            if (this.oneAtATime.pendingCount === 0) this.lastJudged = null;
-          }),
-        ),
-      ({ revision, stamp }) =>
-        (revision === wanted.revision || stamp.serial > wanted.stamp.serial) && store.hasNoOutageSince(stamp),
-    );
+    const isUsable = ({ stamp }: Judged<Result>): boolean =>
+      (stamp.revision === wanted.stamp.revision || stamp.serial > wanted.stamp.serial) && store.hasNoOutageSince(stamp);
+    const subject = { key, owner: store, size: wanted.rows.length + cachedAs.size };
+    return sharedResult(subject, () => this.oneAtATime(judgeNow), isUsable);
   }
 
-  private async evidenceSince({ kinds, stamp }: StampedEvidence): Promise<StampedEvidence> {
+  private async evidenceSince({ kinds, serial }: Stamp): Promise<Stamped<Assessment>> {
     const last = this.lastJudged;
-    const isShared = last?.kinds.join() === kinds.join() && last.stamp.serial > stamp.serial;
+    const isShared = last?.stamp.kinds.join() === kinds.join() && last.stamp.serial > serial;
     if (isShared && this.store.hasNoOutageSince(last.stamp)) return last;
-    this.lastJudged = await this.store.evidenceWith(kinds, { again: false });
+    this.lastJudged = await this.store.assessmentWith(kinds, { again: false });
     return this.lastJudged;
   }
 }
 
-function failedWith(error: unknown, { revision, stamp }: StampedEvidence): Judged<BriefVerdict> {
-  return { value: unknownVerdict(detailOf(error).message), revision, stamp };
+function failedWith(error: unknown, { stamp }: Stamped<Assessment>): Judged<BriefVerdict> {
+  return { value: unknownVerdict(detailOf(error).message), stamp };
 }
 
 function orUnknown(judge: () => BriefVerdict): BriefVerdict {

@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Assessment } from "@/lib/core/assess/assessment";
-import { assess, assessInSteps, withEvidence } from "@/lib/core/assess/assessment";
+import { type Assessment, assess, assessInSteps, withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, Problem } from "@/lib/core/common/problem";
 import { byKind, type Capture, captureOf } from "@/lib/core/evidence/capture";
@@ -15,7 +14,7 @@ import { ClusterResults } from "./cluster-results";
 import { idOf, nextSerial } from "./identity";
 import { brieflyAwait } from "./patience";
 import { SharedCache } from "./shared-cache";
-import type { Read, Stamp, StampedEvidence } from "./stamps";
+import type { Read, Stamp, Stamped } from "./stamps";
 import { betweenRequests, type Judge, judgeHere } from "./workers/judge";
 
 const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: null };
@@ -51,12 +50,12 @@ export class ClusterStore {
   constructor(
     readonly source: ClusterSource,
     private readonly criteria: () => Criteria,
-    private readonly announce: () => void,
     judge: Judge = judgeHere,
+    private readonly announce?: (cluster: ClusterStore) => void,
   ) {
     this.results = new ClusterResults(this, criteria, judge);
     // A file's reads get no timer, which would keep an import in memory after it has ended.
-    this.reads = new SharedCache({ max: 4, ttl: source.kind === "file" ? undefined : MAX_AGE_MS.read });
+    this.reads = new SharedCache({ max: 4, ttl: source.kind === "file" ? 0 : MAX_AGE_MS.read });
   }
 
   get isOpen(): boolean {
@@ -66,10 +65,6 @@ export class ClusterStore {
   /** How the read of pods and budgets is going, while there is one. */
   get workloadsProgress(): string | null {
     return [...this.progress.values()][0] ?? null;
-  }
-
-  get isReading(): boolean {
-    return this.progress.size > 0;
   }
 
   /** It is followed until it is closed, or until `signal` is aborted. */
@@ -115,25 +110,22 @@ export class ClusterStore {
   /**
    * The assessment with these kinds of evidence added. With `again`, they are from a read that starts after this call.
    */
-  async assessmentWith(kinds: readonly KindName[], options: { again: boolean }): Promise<Assessment> {
-    return (await this.evidenceWith(kinds, options)).assessment;
-  }
-
-  async evidenceWith(kinds: readonly KindName[], { again }: { again: boolean }): Promise<StampedEvidence> {
+  async assessmentWith(kinds: readonly KindName[], { again }: { again: boolean }): Promise<Stamped<Assessment>> {
     const asked = nextSerial();
-    if (again && this.lacksComponentPods()) await this.retryComponentPods();
+    // The component pods are followed with the nodes, and "read again" must not miss a permission for them either.
+    if (again && this.lacksComponentPods()) {
+      await this.source.retryFailedLists?.();
+      if (!this.lacksComponentPods()) this.judged = null;
+    }
     const read = await this.read(kinds, (held) => held.serial > asked || (!again && this.isFresh(held)));
     // The nodes are taken last, since the cluster may go stale during the read.
     const assessment = this.assessment();
     const { state, error, cluster } = assessment;
     const inventory = cluster && idOf(cluster);
     const times = read?.times ?? { startedAt: Date.now(), endedAt: Date.now() };
-    return {
-      assessment: withEvidence(assessment, read?.capture ?? null),
-      kinds,
-      revision: JSON.stringify([state, error, inventory, read?.serial, this.outages]),
-      stamp: { serial: nextSerial(), inventory, read: times, state, outages: this.outages },
-    };
+    const revision = JSON.stringify([state, error, inventory, read?.serial, this.outages]);
+    const stamp = { serial: nextSerial(), revision, inventory, kinds, read: times, state, outages: this.outages };
+    return { ...withEvidence(assessment, read?.capture ?? null), stamp };
   }
 
   /**
@@ -186,15 +178,6 @@ export class ClusterStore {
 
   private lacksComponentPods(): boolean {
     return this.latestReading().capture?.evidence.componentPods?.state === "missing";
-  }
-
-  /**
-   * The component pods are followed with the nodes, so "read again" must retry them too, or it would miss a permission
-   * that was just granted.
-   */
-  private async retryComponentPods(): Promise<void> {
-    await this.source.retryFailedLists?.();
-    if (!this.lacksComponentPods()) this.judged = null;
   }
 
   private isFresh({ times }: Read): boolean {
@@ -277,10 +260,8 @@ export class ClusterStore {
 
   private publish(): void {
     const { cluster } = this.assessment();
-    if (cluster) {
-      this.log.record(cluster, Date.now());
-    }
+    if (cluster) this.log.record(cluster, Date.now());
     for (const resolve of this.waiting.splice(0)) resolve();
-    this.announce();
+    this.announce?.(this);
   }
 }

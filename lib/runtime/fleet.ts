@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Criteria } from "@/lib/core/assess/criteria";
+import { oncePer } from "@/lib/core/common/collections";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-name";
 import { History } from "@/lib/history/history";
@@ -7,7 +8,7 @@ import type { ClusterSource } from "@/lib/sources/source";
 import { Imports, type ReadUpload } from "@/lib/uploads/imports";
 import { Background } from "./background";
 import { ClusterStore } from "./cluster-store";
-import { Rollouts } from "./rollouts/rollouts";
+import { ClusterRollout } from "./rollouts/rollouts";
 import type { Judge } from "./workers/judge";
 
 export interface FleetOptions {
@@ -31,7 +32,7 @@ const ABANDONED_MS = 120_000;
 export class Fleet {
   readonly listed: readonly ClusterStore[];
   readonly imports: Imports;
-  readonly rollouts: Rollouts;
+  readonly rolloutOf = oncePer((store: ClusterStore) => new ClusterRollout(store, this.criteria, this.history));
   readonly background = new Background();
   readonly history: History = new History(this);
   readonly criteria: () => Criteria;
@@ -49,15 +50,11 @@ export class Fleet {
     // Every cluster listens to this signal, so Node's warning about many listeners does not apply.
     setMaxListeners(0, signal);
     this.criteria = criteria;
-    this.rollouts = new Rollouts(criteria, this.history);
     this.imports = new Imports(options.readUpload, criteria, judge);
-    this.listed = [...chosen, ...others].map((source) => {
-      const announce = (): void => {
-        for (const listener of this.listeners) listener(cluster);
-      };
-      const cluster: ClusterStore = new ClusterStore(source, criteria, announce, judge);
-      return cluster;
-    });
+    const announce = (cluster: ClusterStore): void => {
+      for (const listener of this.listeners) listener(cluster);
+    };
+    this.listed = [...chosen, ...others].map((source) => new ClusterStore(source, criteria, judge, announce));
     this.byName = new Map(this.listed.map((cluster) => [cluster.source.name, cluster]));
     for (const cluster of this.listed.slice(0, chosen.length)) cluster.open(signal);
   }
@@ -123,11 +120,6 @@ export class Fleet {
   ownName(given: string): string {
     const [name = given, ...others] = this.called(given);
     return others.length === 0 ? name : given;
-  }
-
-  /** Judges each connected cluster's next upgrade this often, one cluster at a time, until the server stops. */
-  keepVerdictsFresh(everyMs: number): Promise<void> {
-    return this.background.keepJudging(this.listed, everyMs, this.options.signal);
   }
 
   private called(given: string): string[] {

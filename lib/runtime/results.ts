@@ -1,13 +1,6 @@
 // The one cache of what the server derives from evidence: by job and question, for one revision of the evidence.
 import { SharedCache } from "./shared-cache";
 
-export interface Derived<Value = unknown> {
-  /** Shared by all who ask the same, so it must not be changed. */
-  readonly value: Value;
-  /** Differs whenever the evidence does. */
-  readonly revision: string;
-}
-
 export interface Subject {
   /** The job, the question and the clusters. Whatever is kept under one key has one type. */
   readonly key: readonly unknown[];
@@ -18,7 +11,8 @@ export interface Subject {
 }
 
 interface Slot {
-  readonly byOwner: WeakMap<object, Derived>;
+  /** A result is shared by all who ask the same, so it must not be changed. */
+  readonly byOwner: WeakMap<object, unknown>;
   readonly size: number;
 }
 
@@ -31,34 +25,26 @@ const cache = new SharedCache<Slot>({
   sizeCalculation: ({ size }) => Math.min(Math.ceil(size) + 1, MOST_NODES),
 });
 
-function slotOf({ owner, size }: Subject, derived: Derived): Slot {
-  return { byOwner: new WeakMap([[owner, derived]]), size };
-}
-
-/** The result of quick work, which is done at once unless it is held for this revision. */
-export function resultNow<Value>(subject: Subject, revision: string, derive: () => Value): Value {
-  const key = JSON.stringify(subject.key);
-  const held = cache.get(key)?.byOwner.get(subject.owner);
-  if (held?.revision === revision) return held.value as Value;
+/** The result of quick work, which is done at once unless it is held for this revision of the evidence. */
+export function resultNow<Value>({ key, owner, size }: Subject, revision: string, derive: () => Value): Value {
+  const id = JSON.stringify(key);
+  const held = cache.get(id)?.byOwner.get(owner) as { value: Value; revision: string } | undefined;
+  if (held?.revision === revision) return held.value;
   const value = derive();
-  cache.set(key, slotOf(subject, { value, revision }));
+  cache.set(id, { byOwner: new WeakMap([[owner, { value, revision }]]), size });
   return value;
 }
 
-/**
- * The result of slow work, shared by all who ask while it runs. The work is repeated until `isUsable` accepts its
- * result.
- */
-export async function sharedResult<Result extends Derived>(
-  subject: Subject,
+/** The result of slow work, shared by all who ask while it runs. It is repeated until `isUsable` accepts it. */
+export async function sharedResult<Result>(
+  { key, owner, size }: Subject,
   derive: () => Promise<Result>,
   isUsable: (result: Result) => boolean,
 ): Promise<Result> {
-  const resultIn = ({ byOwner }: Slot): Result => byOwner.get(subject.owner) as Result;
   const slot = await cache.obtain(
-    JSON.stringify(subject.key),
-    async () => slotOf(subject, await derive()),
-    (each) => each.byOwner.has(subject.owner) && isUsable(resultIn(each)),
+    JSON.stringify(key),
+    async () => ({ byOwner: new WeakMap([[owner, await derive()]]), size }),
+    ({ byOwner }) => byOwner.has(owner) && isUsable(byOwner.get(owner) as Result),
   );
-  return resultIn(slot);
+  return slot.byOwner.get(owner) as Result;
 }

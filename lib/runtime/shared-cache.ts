@@ -1,18 +1,13 @@
 import { LRUCache } from "lru-cache";
 
-type Make<Value> = () => Promise<Value | undefined>;
-
-export interface CacheLimits<Value> {
-  readonly max: number;
-  /** How long a value stays after its last use. Without it, the cache sets no timer. */
-  readonly ttl?: number;
-  readonly maxSize?: number;
-  readonly sizeCalculation?: (value: Value) => number;
-}
+type Make<Value> = () => Promise<Value>;
+type Limits<Value extends object> = Pick<LRUCache<string, Value>, "max" | "ttl"> &
+  Partial<Pick<LRUCache<string, Value>, "maxSize" | "sizeCalculation">>;
 
 /** An LRU cache in which all who want a value at the same time share the one call that makes it. */
 export class SharedCache<Value extends object> extends LRUCache<string, Value, Make<Value>> {
-  constructor(limits: CacheLimits<Value>) {
+  /** A value stays for `ttl` after its last use. With a `ttl` of 0, the cache sets no timer. */
+  constructor(limits: Limits<Value>) {
     super({
       ...limits,
       ttlAutopurge: true,
@@ -30,10 +25,5 @@ export class SharedCache<Value extends object> extends LRUCache<string, Value, M
       value = await this.forceFetch(key, { context: make, forceRefresh: this.peek(key) === value });
     }
     return value;
-  }
-
-  /** Runs `work` unless it is under way already, and keeps nothing. */
-  async share(key: string, work: () => Promise<void>): Promise<void> {
-    await this.fetch(key, { context: () => work().then(() => undefined) });
   }
 }

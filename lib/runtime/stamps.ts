@@ -1,7 +1,6 @@
 // The reads and evidence that a cluster's store hands out, each stamped so that its age can be checked later.
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Capture } from "@/lib/core/evidence/capture";
-import type { Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { ReadTimes } from "./ages";
 
@@ -17,18 +16,15 @@ export interface Read {
 export interface Stamp {
   /** Orders the taking of this evidence among other events. It comes from `nextSerial()`. */
   readonly serial: number;
+  /** Differs whenever anything in the evidence but `observedAt` does. */
+  readonly revision: string;
   /** The id of the parsed cluster, which changes with the nodes, the control plane or the day. */
   readonly inventory: number | null;
+  /** The kinds that were read beyond the inventory's, and when. */
+  readonly kinds: readonly KindName[];
   readonly read: ReadTimes;
-  readonly state: Reading["state"];
+  readonly state: Assessment["state"];
   readonly outages: number;
 }
 
-export interface StampedEvidence {
-  readonly assessment: Assessment;
-  /** The kinds that were asked for beyond the inventory's. */
-  readonly kinds: readonly KindName[];
-  /** Differs whenever anything but `observedAt` does. */
-  readonly revision: string;
-  readonly stamp: Stamp;
-}
+export type Stamped<Value> = Value & { readonly stamp: Stamp };

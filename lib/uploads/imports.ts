@@ -82,7 +82,7 @@ export class Imports {
     const tracked = clusters.map((cluster) => {
       const source = importedSource(clusters.length === 1 ? id : `${id}/${cluster.name ?? "file"}`, cluster);
       // An import announces no changes, since the event would tell other viewers its private name.
-      return new ClusterStore(source, this.criteria, () => undefined, this.judge);
+      return new ClusterStore(source, this.criteria, this.judge);
     });
     this.kept.set(id, { clusters: tracked, contents, attachment, bytes }, { size });
     return { cluster: id, clusters: tracked.map(({ source }) => source.name) };

@@ -75,7 +75,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     const started = listen(fleet, { host, port, access, dev, pagesDir: join(HERE, dev ? "../.." : "../web") });
     const connected = connectedContextsFile(dataFolder(process.env), sources.origin);
     keepContextsConnected(fleet, connected, note);
-    if (options.refreshVerdicts) void fleet.keepVerdictsFresh(options.refreshVerdicts);
+    if (options.refreshVerdicts) void fleet.background.keepJudging(fleet.listed, options.refreshVerdicts, stop.signal);
     const url = urlOf((await started).address() as AddressInfo);
     await print(
       `Skewboard is at ${url}\nSource: ${printable(sources.origin)}${found ? "" : ", as no kubeconfig was found"}\n`,

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { MINUTE_MS } from "@/lib/core/common/durations";
@@ -16,9 +17,12 @@ import type { History } from "@/lib/history/history";
 import { type Past, unprovenStartNote } from "@/lib/history/past";
 import { rollPacesIn } from "@/lib/history/roll-paces";
 import type { ClusterStore } from "../cluster-store";
-import { NO_ROLLOUT, type SavedRollout, savedRolloutSchema } from "./saved-rollout";
+import { idOf } from "../identity";
+import { resultNow } from "../results";
+import { NO_ROLLOUT, type Rollout, type SavedRollout, savedRolloutSchema } from "./saved-rollout";
 
 const KEY = "rollout";
+const MOST_EARLIER = 5;
 const NOTHING_SAVED: SavedRollout = { ...NO_ROLLOUT, earlier: [] };
 /** How long roll paces are cached. Working them out reads months of history, and they change only when a roll ends. */
 const PACES_FRESH_MS = 10 * MINUTE_MS;
@@ -31,10 +35,10 @@ export class RolloutMemory {
   isKept = true;
   private held: SavedRollout | null = null;
   private hasRecalled = false;
-  private paces: { value: Promise<RollPace[]>; at: number } | null = null;
 
   constructor(
     private readonly store: ClusterStore,
+    private readonly criteria: () => Criteria,
     private readonly history: History,
   ) {}
 
@@ -45,18 +49,21 @@ export class RolloutMemory {
 
   save(saved: SavedRollout): void {
     this.held = saved;
-    const keep = (past: Past): true => {
-      past.keep(KEY, saved);
-      return true;
-    };
-    this.isKept = this.ask(keep) ?? false;
+    this.isKept = this.ask((past) => past.keep(KEY, saved)) !== null;
+  }
+
+  /** Puts another rollout in place of the present one, whose baseline can then be restored. */
+  replace(next: Rollout): void {
+    const { earlier, ...present } = this.saved;
+    const others = [{ ...present, id: randomUUID() }, ...earlier].filter((each) => each.baseline && each !== next);
+    this.save({ ...next, earlier: others.slice(0, MOST_EARLIER) });
   }
 
   /**
    * Loads into the cluster's log what earlier runs of the server recorded in the last day. Only the first call does
    * anything.
    */
-  recall({ realNodes }: Cluster, criteria: Criteria): void {
+  recall({ realNodes }: Cluster): void {
     const { log } = this.store;
     const until = log.samples[0]?.at;
     if (this.hasRecalled || until === undefined) return;
@@ -72,19 +79,24 @@ export class RolloutMemory {
       const first = samples[0]?.at;
       log.recall(
         samples,
-        first === undefined ? null : sideFrom(past.name, isoOf(first), clusterOf(past.captureAt(first), criteria)),
+        first === undefined
+          ? null
+          : sideFrom(past.name, isoOf(first), clusterOf(past.captureAt(first), this.criteria())),
         new Map(out.map((node) => [node.name, Math.min(until, outOfServiceSince(past, node))])),
       );
       this.hasRecalled = true;
     });
   }
 
-  async rollPaces(criteria: Criteria): Promise<RollPace[]> {
-    const at = Date.now();
-    if (!this.paces || at - this.paces.at > PACES_FRESH_MS) {
-      this.paces = this.ask((past) => ({ value: rollPacesIn(past, criteria, at), at }));
-    }
-    return (this.paces?.value ?? Promise.resolve([])).catch((error) => (isProblem(error) ? [] : Promise.reject(error)));
+  /** The pace of each pool that history has seen roll. */
+  async rollPaces(): Promise<RollPace[]> {
+    await this.store.loaded();
+    const subject = { key: ["roll paces", idOf(this.store)], owner: this.store, size: 0 };
+    const revision = `${Math.floor(Date.now() / PACES_FRESH_MS)}`;
+    const paces = this.ask((past) =>
+      resultNow(subject, revision, () => rollPacesIn(past, this.criteria(), Date.now())),
+    );
+    return paces?.catch((error) => (isProblem(error) ? [] : Promise.reject(error))) ?? [];
   }
 
   /** The periods in which the cluster was followed. Without history, that is only the current run. */

@@ -27,21 +27,20 @@ async function follow(start) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const fleet = new Fleet({ chosen: [source], others: [], criteria: criteriaOf, notices: [], signal: stop.signal });
-  const { rollouts } = fleet;
   const store = fleet.selectOne("prod");
+  const rollout = fleet.rolloutOf(store);
   const published = () => new Promise((resolve) => fleet.subscribe(resolve));
   await published();
   const judge = async () => {
     await store.assessmentWith(HEALTH_KINDS, { again: true });
-    return rollouts.judge(store, "kubelet");
+    return rollout.judge("kubelet");
   };
   return {
-    rollouts,
-    store,
+    rollout,
     judge,
     summary: async () => (await judge()).verification.summary,
     set: (target, { roll = [], retake = false } = {}) =>
-      rollouts.setTarget(store, target && parseTargetVersion(target), roll, retake),
+      rollout.setTarget(target && parseTargetVersion(target), roll, retake),
     async become(options) {
       Object.assign(world, { reading: assessmentOf(withWorkloads(options)), source: sourceOf(options) });
       world.changed();
@@ -60,34 +59,34 @@ test("before any upgrade, nothing is called finished, with a target or without",
 });
 
 test("a mistyped target keeps the baseline, and one that was cleared or replaced can be restored", async () => {
-  const { rollouts, store, judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
+  const { rollout, judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
   await set("1.34");
   await become(NEW);
   await set("1.43");
   await set("1.34");
   expect(await summary()).toMatch(LOST);
 
-  const drops = [() => rollouts.clear(store), () => rollouts.takeBaseline(store), () => set("1.35", { retake: true })];
+  const drops = [() => rollout.clear(), () => rollout.takeBaseline(), () => set("1.35", { retake: true })];
   for (const drop of drops) {
     await drop();
     expect(await summary()).not.toMatch(LOST);
-    rollouts.restore(store, (await judge()).saved.earlier[0].id);
+    rollout.restore((await judge()).saved.earlier[0].id);
     expect((await judge()).verification).toMatchObject({ target: "1.34", summary: expect.stringMatching(LOST) });
   }
   expect((await judge()).saved.earlier).toHaveLength(2);
 });
 
 test("a read of pods that fails takes no baseline, and one that is forbidden is noted in it", async () => {
-  const { rollouts, store, judge, set, become } = await follow({ ...OLD, ...shop(3) });
+  const { rollout, judge, set, become } = await follow({ ...OLD, ...shop(3) });
   await set("1.34");
   const { saved } = await judge();
   await become({ ...OLD, evidence: { pods: missing("failed", "The API server answered 500.") } });
-  await expect(rollouts.takeBaseline(store)).rejects.toThrow("No baseline can be taken. The API server answered 500.");
+  await expect(rollout.takeBaseline()).rejects.toThrow("No baseline can be taken. The API server answered 500.");
   await expect(set("1.35", { retake: true })).rejects.toThrow("No baseline can be taken.");
   expect((await judge()).saved).toEqual(saved);
 
   await become({ ...OLD, evidence: { pods: FORBIDDEN } });
-  await rollouts.takeBaseline(store);
+  await rollout.takeBaseline();
   expect((await judge()).saved.baseline.workloads.lack).toBe(FORBIDDEN.reason);
 });
 
@@ -105,11 +104,11 @@ test("a target that is set after nodes have moved does not take today's pods for
 });
 
 test("only what was accepted is excused", async () => {
-  const { rollouts, store, judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
+  const { rollout, judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
   await set("1.34");
   await become({ ...NEW, ...shop(2) });
   const [{ subject, remaining }] = (await judge()).verification.checks.flatMap(({ issues }) => issues);
-  rollouts.setAccepted(store, subject, remaining);
+  rollout.setAccepted(subject, remaining);
   expect(await summary()).toMatch(/^Finished.*1 issue accepted/);
   await become({ ...NEW, ...shop(2, 0) });
   expect(await summary()).toMatch(LOST);

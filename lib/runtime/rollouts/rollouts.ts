@@ -1,6 +1,5 @@
 import { withEvidence } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
-import { oncePer } from "@/lib/core/common/collections";
 import { Problem } from "@/lib/core/common/problem";
 import { failedReadsOf } from "@/lib/core/diff/failed-reads";
 import type { Side } from "@/lib/core/diff/side";
@@ -12,14 +11,13 @@ import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { newestGoals } from "@/lib/core/rollout/goal";
 import type { RolledKey } from "@/lib/core/rollout/keys";
 import { progressOfNodes } from "@/lib/core/rollout/progress";
-import type { RollPace } from "@/lib/core/rollout/roll-pace";
 import { type AskedVersion, targetOf, wasAtTarget } from "@/lib/core/rollout/target";
 import { type Expectation, type Verification, verificationOf } from "@/lib/core/rollout/verification";
 import { formatTargetVersion, standingOf, type TargetVersion } from "@/lib/core/versions/target-version";
 import type { History } from "@/lib/history/history";
 import type { ClusterStore } from "../cluster-store";
 import { RolloutMemory } from "./memory";
-import { NO_ROLLOUT, type Rollout, replacedBy, type SavedRollout } from "./saved-rollout";
+import { NO_ROLLOUT, type Rollout, type SavedRollout } from "./saved-rollout";
 
 const MOST_ACCEPTED = 500;
 
@@ -36,84 +34,74 @@ export interface JudgedRollout {
   readonly recorded: Period[];
 }
 
-/** The upgrades that people follow on the page: each cluster's target and baseline, and how far it has come. */
-export class Rollouts {
-  private readonly memoryOf = oncePer((store: ClusterStore) => new RolloutMemory(store, this.history));
+/** The upgrade that people follow on the page for one cluster: its target and baseline, and how far it has come. */
+export class ClusterRollout {
+  readonly memory: RolloutMemory;
 
   constructor(
+    private readonly store: ClusterStore,
     private readonly criteria: () => Criteria,
-    private readonly history: History,
-  ) {}
-
-  /** Null while the cluster has no data. */
-  async judge(store: ClusterStore, follow: RolledKey): Promise<JudgedRollout | null> {
-    const judged = await this.judgeOnPodsSince(store, follow, 0);
-    const lastChange = store.log.changes.at(-1)?.at ?? 0;
-    // The last node's drain may be what takes a workload down, so "done" must rest on pods that were read after it.
-    return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(store, follow, lastChange) : judged;
+    history: History,
+  ) {
+    this.memory = new RolloutMemory(store, criteria, history);
   }
 
-  /** The pace of each pool that history has seen roll. */
-  async rollPaces(store: ClusterStore): Promise<RollPace[]> {
-    await store.loaded();
-    return this.memoryOf(store).rollPaces(this.criteria());
+  /** Null while the cluster has no data. */
+  async judge(follow: RolledKey): Promise<JudgedRollout | null> {
+    const judged = await this.judgeOnPodsSince(follow, 0);
+    const lastChange = this.store.log.changes.at(-1)?.at ?? 0;
+    // The last node's drain may be what takes a workload down, so "done" must rest on pods that were read after it.
+    return judged?.verification.verdict === "done" ? this.judgeOnPodsSince(follow, lastChange) : judged;
   }
 
   /** Sets the target, and takes a baseline if there is none. An existing baseline is replaced only with `retake`. */
-  async setTarget(store: ClusterStore, aim: TargetVersion | null, roll: Roll, retake: boolean): Promise<void> {
-    const memory = this.memoryOf(store);
-    const added = roll.filter((name) => !memory.saved.roll.includes(name));
-    refuseUnknownPools(added, [store.assessment().cluster]);
-    if (memory.saved.baseline && !retake) return memory.save({ ...memory.saved, aim, roll });
-    this.replace(store, { aim, roll, baseline: await this.baselineFor(store, aim, roll), accepted: [] });
+  async setTarget(aim: TargetVersion | null, roll: Roll, retake: boolean): Promise<void> {
+    const { saved } = this.memory;
+    const added = roll.filter((name) => !saved.roll.includes(name));
+    refuseUnknownPools(added, [this.store.assessment().cluster]);
+    if (saved.baseline && !retake) return this.memory.save({ ...saved, aim, roll });
+    this.memory.replace({ aim, roll, baseline: await this.baselineFor(aim, roll), accepted: [] });
   }
 
   /** Takes the cluster as it is now for the state to get back to. */
-  async takeBaseline(store: ClusterStore): Promise<void> {
-    const { baseline } = await this.readBaseline(store);
-    const { aim, roll } = this.memoryOf(store).saved;
-    this.replace(store, { aim, roll, baseline, accepted: [] });
+  async takeBaseline(): Promise<void> {
+    const { baseline } = await this.readBaseline();
+    this.memory.replace({ ...this.memory.saved, baseline, accepted: [] });
   }
 
-  clear(store: ClusterStore): void {
-    this.replace(store, NO_ROLLOUT);
+  clear(): void {
+    this.memory.replace(NO_ROLLOUT);
   }
 
   /** Brings back an earlier baseline, with its target and what was accepted. */
-  restore(store: ClusterStore, id: string): void {
-    const earlier = this.memoryOf(store).saved.earlier.find((each) => each.id === id);
+  restore(id: string): void {
+    const earlier = this.memory.saved.earlier.find((each) => each.id === id);
     if (!earlier)
       throw new Problem("no-baseline", "That baseline is no longer kept.", "Choose one from the list.", 404);
-    this.replace(store, earlier);
+    this.memory.replace(earlier);
   }
 
   /**
    * Accepts a subject's state. `remaining` is the number of nodes or ready pods that the person saw, and null withdraws
    * the acceptance.
    */
-  setAccepted(store: ClusterStore, subject: string, remaining: number | null): void {
-    const memory = this.memoryOf(store);
-    const { saved } = memory;
-    const target = targetTitle(store.assessment().cluster, saved);
+  setAccepted(subject: string, remaining: number | null): void {
+    const { saved } = this.memory;
+    const target = targetTitle(this.store.assessment().cluster, saved);
     const others = saved.accepted.filter((each) => each.target === target && each.subject !== subject);
     const accepted = remaining === null ? others : [...others, { subject, target, remaining }];
-    memory.save({ ...saved, accepted: accepted.slice(-MOST_ACCEPTED) });
+    this.memory.save({ ...saved, accepted: accepted.slice(-MOST_ACCEPTED) });
   }
 
-  private replace(store: ClusterStore, next: Rollout): void {
-    const memory = this.memoryOf(store);
-    memory.save(replacedBy(memory.saved, next));
-  }
-
-  private async judgeOnPodsSince(store: ClusterStore, follow: RolledKey, since: number): Promise<JudgedRollout | null> {
+  private async judgeOnPodsSince(follow: RolledKey, since: number): Promise<JudgedRollout | null> {
+    const { store, memory } = this;
     if (!store.assessment().cluster) return null;
     const later = await store.recentRead(HEALTH_KINDS, since);
     const assessment = withEvidence(store.assessment(), later);
     const { cluster } = assessment;
     if (!cluster) return null;
 
-    const memory = this.memoryOf(store);
-    memory.recall(cluster, this.criteria());
+    memory.recall(cluster);
     const { saved, isKept } = memory;
     const target = targetTitle(cluster, saved);
     const expectation: Expectation = {
@@ -126,23 +114,24 @@ export class Rollouts {
     const verification = verificationOf(assessment, expectation, circumstances);
     if (saved.baseline) verification.notices.push(...memory.noticesSince(saved.baseline.at));
     const recorded = memory.recordedPeriods();
-    return { verification, expectation, saved, cluster, isReadingPods: store.isReading, isKept, recorded };
+    const isReadingPods = store.workloadsProgress !== null;
+    return { verification, expectation, saved, cluster, isReadingPods, isKept, recorded };
   }
 
-  private async baselineFor(store: ClusterStore, aim: TargetVersion | null, roll: Roll): Promise<Side> {
-    const { cluster, baseline } = await this.readBaseline(store);
+  private async baselineFor(aim: TargetVersion | null, roll: Roll): Promise<Side> {
+    const { cluster, baseline } = await this.readBaseline();
     const hasMoved = cluster.realNodes.map(({ kubelet }) => aim !== null && standingOf(kubelet, aim) === "reached");
     // A roll is counted from now on, since a node that was replaced an hour ago may have the old image.
     if (roll.length > 0)
       return hasMoved.includes(true) && hasMoved.includes(false) ? lateBaselineOf(baseline, null) : baseline;
     if (!hasMoved.includes(true)) return baseline;
-    this.memoryOf(store).recall(cluster, this.criteria());
-    return lateBaselineOf(baseline, seenBefore(store, cluster, aim, "kubelet"));
+    this.memory.recall(cluster);
+    return lateBaselineOf(baseline, seenBefore(this.store, cluster, aim, "kubelet"));
   }
 
-  private async readBaseline(store: ClusterStore): Promise<{ cluster: Cluster; baseline: Side }> {
-    const { name, cluster, capture, state } = await store.assessmentWith(HEALTH_KINDS, { again: true });
-    const isLive = store.source.kind === "live";
+  private async readBaseline(): Promise<{ cluster: Cluster; baseline: Side }> {
+    const { name, cluster, capture, state } = await this.store.assessmentWith(HEALTH_KINDS, { again: true });
+    const isLive = this.store.source.kind === "live";
     const refusal = (why: string): Problem =>
       new Problem("unreachable", `No baseline can be taken. ${why}`, "Nothing was changed. Try again.", 503);
     if (!cluster || !capture || (isLive && state !== "ready")) throw refusal("The cluster is not answering.");

@@ -1,5 +1,4 @@
 // What people have set on the page for one cluster's upgrade. It is stored, so a new field needs a default.
-import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { API_SERVER } from "@/lib/core/diff/control-plane";
 import { type Side, sideSchema, workloadCountSchema } from "@/lib/core/diff/side";
@@ -66,10 +65,3 @@ export type Rollout = z.infer<typeof rolloutSchema>;
 export type SavedRollout = z.infer<typeof savedRolloutSchema>;
 
 export const NO_ROLLOUT: Rollout = { aim: null, roll: [], baseline: null, accepted: [] };
-const MOST_EARLIER = 5;
-
-/** Puts another rollout in place of the present one, whose baseline can then be restored. */
-export function replacedBy({ earlier, ...present }: SavedRollout, next: Rollout): SavedRollout {
-  const others = [{ ...present, id: randomUUID() }, ...earlier].filter((each) => each.baseline && each !== next);
-  return { ...next, earlier: others.slice(0, MOST_EARLIER) };
-}

@@ -1,12 +1,12 @@
-// What the server and a judging thread tell each other. The thread keeps what it was sent, so only changes follow.
+// What the server tells a judging thread. The thread keeps what it was sent, so only changes follow.
 import type { Criteria } from "@/lib/core/assess/criteria";
-import type { ProblemDetail } from "@/lib/core/common/problem";
+import { byKind, type Capture } from "@/lib/core/evidence/capture";
 import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
+import type { Evidence } from "@/lib/core/model/evidence";
 
 /** A part of one kind's items. */
 export interface Slice {
-  readonly type: "slice";
   readonly name: KindName;
   /** The first slice starts a new list. */
   readonly isFirst: boolean;
@@ -15,10 +15,11 @@ export interface Slice {
 }
 
 export interface Order {
-  readonly type: "order";
   /** An index in `JOBS`. */
   readonly job: number;
   readonly asked: unknown;
+  /** Left out while they stay the same. */
+  readonly criteria?: Criteria;
   /** Its evidence has no items, since the slices brought those. */
   readonly reading: NamedSource & Reading;
   /** While this stays the same, the nodes need not be assessed again. */
@@ -27,6 +28,12 @@ export interface Order {
   readonly assessmentId: number;
 }
 
-export type ToThread = Slice | Order | { readonly type: "criteria"; readonly criteria: Criteria };
+/** The capture with other items for each of its kinds. */
+export function withItems(capture: Capture, itemsOf: (name: KindName) => readonly unknown[]): Capture {
+  const kinds = kindsIn(capture).map(([name, evidence]) => [name, { ...evidence, items: itemsOf(name) }] as const);
+  return { ...capture, evidence: byKind(kinds) };
+}
 
-export type FromThread = { readonly result: unknown } | { readonly problem: ProblemDetail; readonly status: number };
+export function kindsIn(capture: Capture | null): [KindName, Evidence<unknown>][] {
+  return Object.entries(capture?.evidence ?? {}) as [KindName, Evidence<unknown>][];
+}

@@ -3,11 +3,10 @@ import { getPriority, setPriority } from "node:os";
 import { parentPort } from "node:worker_threads";
 import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
-import { detailOf, isProblem } from "@/lib/core/common/problem";
 import { INVENTORY_KINDS, type KindName } from "@/lib/core/evidence/registry";
+import { failedOutcome, type Outcome } from "../outcome";
 import { JOBS } from "./jobs";
-import type { FromThread, Order, Slice, ToThread } from "./messages";
-import { withItems } from "./with-items";
+import { type Order, type Slice, withItems } from "./messages";
 
 /** Lowers the worker's priority, so that requests are answered first. */
 const NICENESS = 5;
@@ -27,9 +26,8 @@ if (process.platform === "linux" && getPriority() < NICENESS) {
   }
 }
 
-parentPort?.on("message", (message: ToThread) => {
-  if (message.type === "criteria") criteria = message.criteria;
-  else if (message.type === "slice") take(message);
+parentPort?.on("message", (message: Slice | Order) => {
+  if ("items" in message) take(message);
   else parentPort?.postMessage(answerTo(message));
 });
 
@@ -42,13 +40,14 @@ function take({ name, isFirst, items }: Slice): void {
   lists.get(name)?.push(...items.map((item) => (earlier && typeof item === "number" ? earlier[item] : item)));
 }
 
-function answerTo(order: Order): FromThread {
+function answerTo(order: Order): Outcome<unknown> {
+  criteria = order.criteria ?? criteria;
   try {
     const job = JOBS[order.job];
     if (!job || !criteria) throw new Error("A judging thread lacks its job or its criteria.");
     return { result: job(assessmentFor(order, criteria), order.asked as never, criteria) };
   } catch (error) {
-    return { problem: detailOf(error), status: isProblem(error) ? error.status : 500 };
+    return failedOutcome(error);
   }
 }
 

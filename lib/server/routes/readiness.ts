@@ -92,7 +92,7 @@ async function answerOf<Result>(
   const kinds = kindsNeeded(asked, fleet.criteria());
   const store = fleet.selectOne(cluster);
   const answering = store.results.of({ job, asked, cachedAs, kinds, again: refresh });
-  const [answer, paces] = await Promise.all([answering, fleet.rollouts.rollPaces(store)]);
+  const [answer, paces] = await Promise.all([answering, fleet.rolloutOf(store).memory.rollPaces()]);
   refuseUnknownPools(asked.roll, [answer.assessment.cluster]);
   return { ...answer, paces };
 }

@@ -22,25 +22,25 @@ const acceptParameters = ofCluster.extend({
 export const rolloutRoutes = {
   "GET /api/ui/rollout": route(screenParameters, async (fleet, { cluster, follow }) => {
     const store = fleet.selectOne(cluster);
-    const paces = store.assessment().cluster ? await fleet.rollouts.rollPaces(store) : [];
-    const judged = await fleet.rollouts.judge(store, follow);
+    const paces = store.assessment().cluster ? await fleet.rolloutOf(store).memory.rollPaces() : [];
+    const judged = await fleet.rolloutOf(store).judge(follow);
     return judged && rolloutScreen(judged, store.log, paces, follow, Date.now());
   }),
 
   // With neither a target nor a roll, it clears the rollout.
   "POST /api/ui/rollout-target": route(targetParameters, async (fleet, { cluster, target = null, roll, retake }) => {
     const store = fleet.selectOne(cluster);
-    if (target || roll.length > 0) await fleet.rollouts.setTarget(store, target, parseRoll(roll), retake);
-    else fleet.rollouts.clear(store);
+    if (target || roll.length > 0) await fleet.rolloutOf(store).setTarget(target, parseRoll(roll), retake);
+    else fleet.rolloutOf(store).clear();
   }),
 
   "POST /api/ui/rollout-baseline": route(baselineParameters, async (fleet, { cluster, restore }) => {
-    if (restore) fleet.rollouts.restore(fleet.selectOne(cluster), restore);
-    else await fleet.rollouts.takeBaseline(fleet.selectOne(cluster));
+    if (restore) fleet.rolloutOf(fleet.selectOne(cluster)).restore(restore);
+    else await fleet.rolloutOf(fleet.selectOne(cluster)).takeBaseline();
   }),
 
   // Without `remaining`, it takes the acceptance back.
   "POST /api/ui/rollout-accept": route(acceptParameters, (fleet, { cluster, subject, remaining = null }) => {
-    fleet.rollouts.setAccepted(fleet.selectOne(cluster), subject, remaining);
+    fleet.rolloutOf(fleet.selectOne(cluster)).setAccepted(subject, remaining);
   }),
 };
