@@ -4,15 +4,15 @@ import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import { isResourceKind } from "@/lib/core/evidence/kind";
 import type { KindName } from "@/lib/core/evidence/registry";
 import { KINDS } from "@/lib/core/evidence/registry";
+import type { FileInput } from "./bytes";
 import type { Contents } from "./contents";
 import { isNamedForNodes, rolesIn } from "./folder-layout";
-import type { FileInput } from "./input";
 import { isBlank, type Line } from "./lines";
 import { quoted, USE_MANIFESTS } from "./refusals";
 import { SERVER_ERROR } from "./scanner";
 
 /** Reads one file into the contents, and shows each line to `onLine` first. */
-export type ReadFile = (input: FileInput, onLine: (line: Line) => void) => Promise<void>;
+export type ReadFile = (input: FileInput, onLine?: (line: Line) => void) => Promise<void>;
 
 const WHY_SKIPPED = {
   log: (count: number): string => plural(count, "log"),

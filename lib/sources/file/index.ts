@@ -1,14 +1,13 @@
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { OnProgress } from "@/lib/sources/source";
 import { assemble, type ImportedCluster } from "./assemble";
-import { contentOf } from "./bytes";
+import { contentOf, type FileInput } from "./bytes";
 import { Contents } from "./contents";
 import { parseControlPlane } from "./control-plane";
-import { readFolder } from "./folder";
-import type { FileInput } from "./input";
+import { type ReadFile, readFolder } from "./folder";
 import { MIB } from "./limits";
-import { type Line, linesOf } from "./lines";
-import { Scanner } from "./scanner";
+import { linesOf } from "./lines";
+import { scanFile } from "./scanner";
 
 export type { FileInput, ImportedCluster };
 
@@ -34,14 +33,9 @@ export async function readFiles(
   if (options.controlPlane !== undefined) contents.givenServer = parseControlPlane(options.controlPlane);
   const countBytes = progressMeter(contents, options.onProgress);
 
-  const readFile = async ({ name, folder, stream }: FileInput, onLine?: (line: Line) => void): Promise<void> => {
-    contents.skipsCredentials = folder !== undefined;
-    const scanner = new Scanner(name, contents);
-    for await (const lines of linesOf(name, contentOf(name, stream, countBytes))) {
-      if (onLine) lines.forEach(onLine);
-      for (const line of lines) scanner.read(line);
-    }
-    scanner.end();
+  const readFile: ReadFile = (input, onLine) => {
+    contents.skipsCredentials = input.folder !== undefined;
+    return scanFile(input.name, linesOf(input.name, contentOf(input, countBytes)), contents, onLine);
   };
   const chosen = runsOf(inputs);
   for (const [first, ...rest] of chosen) {
@@ -49,8 +43,9 @@ export async function readFiles(
     else await readFolder(first.folder, [first, ...rest], contents, readFile);
   }
 
+  const files = chosen.map(([{ name, folder }]) => folder ?? name);
   if (options.complete) for (const name of contents.present) contents.vouched.add(name);
-  return assemble(contents, { files: chosen.map(([{ name, folder }]) => folder ?? name), now: options.now });
+  return assemble(contents, files, options.now);
 }
 
 /** What the user chose, in order: each file by itself, and the files of each folder together. */

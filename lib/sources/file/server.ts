@@ -20,27 +20,10 @@ const NOT_IN_FILES =
   "The files do not give the control plane's version. Add the output of kubectl version, with its Server Version, " +
   "or pass --control-plane.";
 
-/** The control plane's version, from those that the files state and the one that a person gave. It is never guessed. */
-export function chooseServer(
-  inFiles: readonly ReportedVersion[],
-  given: ReportedVersion | null,
-  controlPlanePods: readonly ComponentPod[],
-): Choice {
-  // A bare minor, as from OpenShift's ClusterVersion, adds nothing to a full version of that minor.
-  const detailed = new Set(inFiles.filter(namesPatch).map(minorOf));
-  const stated = inFiles.filter((server) => namesPatch(server) || !detailed.has(minorOf(server)));
-  const versions = listOf(stated.map(({ gitVersion }) => quoted(gitVersion)));
-  if (given) {
-    // "1.33" agrees with v1.33.5-eks-113cf36, which says more.
-    const agreeing = stated.filter((server) => agrees(server, given));
-    const overridden = agreeing.length < stated.length;
-    const override = `The control plane is taken to be ${given.gitVersion}, as given, though the files say ${versions}.`;
-    return {
-      server: complete([oldestOf(agreeing) ?? given]),
-      notices: [...(overridden ? [override] : []), ...contradictingPods(given, controlPlanePods)],
-    };
-  }
-
+/** The control plane's version as the files state it. It is never guessed. */
+export function serverInFiles(inFiles: readonly ReportedVersion[]): Choice {
+  const stated = distinct(inFiles);
+  const versions = describe(stated);
   const oldest = oldestOf(stated);
   if (!oldest) return { server: missing("no-input", NOT_IN_FILES), notices: [] };
   if (stated.some((server) => minorOf(server) !== minorOf(oldest))) {
@@ -51,6 +34,33 @@ export function chooseServer(
   return { server: complete([oldest]), notices: stated.length > 1 ? [several] : [] };
 }
 
+/** The control plane's version as a person gave it, which outranks the files. Their API server pods still count. */
+export function givenServer(
+  inFiles: readonly ReportedVersion[],
+  given: ReportedVersion,
+  pods: readonly ComponentPod[],
+): Choice {
+  const stated = distinct(inFiles);
+  // "1.33" agrees with v1.33.5-eks-113cf36, which says more.
+  const compared = namesPatch(given) ? patchOf : minorOf;
+  const agreeing = stated.filter((server) => compared(server) === compared(given));
+  const override = `The control plane is taken to be ${given.gitVersion}, as given, though the files say ${describe(stated)}.`;
+  return {
+    server: complete([oldestOf(agreeing) ?? given]),
+    notices: [...(agreeing.length < stated.length ? [override] : []), ...contradictingPods(given, pods)],
+  };
+}
+
+/** A bare minor, as from OpenShift's ClusterVersion, adds nothing to a full version of that minor. */
+function distinct(servers: readonly ReportedVersion[]): ReportedVersion[] {
+  const detailed = new Set(servers.filter(namesPatch).map(minorOf));
+  return servers.filter((server) => namesPatch(server) || !detailed.has(minorOf(server)));
+}
+
+function describe(servers: readonly ReportedVersion[]): string {
+  return listOf(servers.map(({ gitVersion }) => quoted(gitVersion)));
+}
+
 function minorOf(server: ReportedVersion): Minor | null {
   const { emulation, binary } = parseServerVersion(server);
   return emulation ?? binary.minor;
@@ -58,10 +68,6 @@ function minorOf(server: ReportedVersion): Minor | null {
 
 function patchOf({ gitVersion }: ReportedVersion): string | null {
   return parseKubernetesVersion(gitVersion).version;
-}
-
-function agrees(stated: ReportedVersion, given: ReportedVersion): boolean {
-  return namesPatch(given) ? patchOf(stated) === patchOf(given) : minorOf(stated) === minorOf(given);
 }
 
 function namesPatch({ gitVersion }: ReportedVersion): boolean {

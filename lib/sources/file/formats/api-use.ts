@@ -9,9 +9,7 @@ import { objectsIn } from "../../manifests/documents";
 import type { Contents } from "../contents";
 import { type Place, USE_MANIFESTS } from "../refusals";
 import type { Excerpt } from "./excerpt";
-import { badField, kindsOfObject } from "./objects";
-
-type Fields = Record<string, unknown>;
+import { badField, type Fields, kindsOfObject } from "./objects";
 
 /** The text that an object was parsed from, and that of the list which gave it its type. */
 interface Origin {

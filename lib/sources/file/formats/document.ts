@@ -6,11 +6,9 @@ import type { Contents } from "../contents";
 import { cutOff, malformed, type Place, refusal, USE_MANIFESTS, WHAT_TO_BRING } from "../refusals";
 import { readApiUse } from "./api-use";
 import type { Excerpt } from "./excerpt";
-import { keepObject, kindsOfObject } from "./objects";
+import { type Fields, keepObject, kindsOfObject } from "./objects";
 import { SnapshotReader } from "./snapshot";
-import { readClusterVersion, readVersionDocument } from "./version-document";
-
-type Fields = Record<string, unknown>;
+import { readClusterVersion, readVersionDocument } from "./version";
 
 /** What a typed list says of its items, which do not repeat it. */
 interface ItemType {

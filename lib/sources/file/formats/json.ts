@@ -5,86 +5,73 @@ import type { Line } from "../lines";
 import { cutOff, malformed, overLimit, WHAT_TO_BRING } from "../refusals";
 import { DocumentReader } from "./document";
 import { Excerpt } from "./excerpt";
-import type { Opener, Section } from "./section";
+import type { Section } from "./section";
 
 /** The start of a JSON value, but not a prompt such as "[root@host]#" or a log prefix such as "[INFO]". */
 const START = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{[\]]|$))/;
 
-export const openJson: Opener = (line, contents) => (START.test(line.text) ? new JsonSection(line, contents) : null);
-
 /**
  * Reads one JSON value. A list's items are cut out and parsed one by one, so that the whole is never in memory as a
- * tree. This class only counts brackets: `JSON.parse` checks each item, and then the envelope with null in place of the
- * items.
+ * tree. This only counts brackets: `JSON.parse` checks each item, and then the envelope with null in place of the items.
  */
-class JsonSection implements Section {
-  private readonly document: DocumentReader;
-  private readonly envelope: Excerpt;
-  private item: Excerpt | null = null;
-  private depth = 0;
+export function* readJson(first: Line, contents: Contents): Section {
+  if (!START.test(first.text)) return first;
+  const document = new DocumentReader(contents, parseJson);
+  const envelope = new Excerpt(first);
+  let current = envelope;
+  let depth = 0;
   /** The depth inside the array of items, while it is open. */
-  private itemsDepth: number | null = null;
-  private hasSeenItems = false;
-  private lastTopLevelString = "";
-  private lastLine: Line;
+  let itemsDepth: number | null = null;
+  let hasSeenItems = false;
+  let lastTopLevelString = "";
+  let last = first;
 
-  constructor(first: Line, contents: Contents) {
-    this.document = new DocumentReader(contents, parseJson);
-    this.envelope = new Excerpt(first);
-    this.lastLine = first;
-  }
-
-  take(line: Line): Line | null {
-    this.lastLine = line;
+  for (let line: Line | null = first; line; line = yield) {
+    last = line;
     const { text } = line;
     let kept = 0;
     const keepUpTo = (end: number): void => {
-      (this.item ?? this.envelope).add(text.slice(kept, end), line);
+      current.add(text.slice(kept, end), last);
       kept = end;
     };
-
     for (let at = 0; at < text.length; at++) {
       const char = text[at];
       if (char === '"') {
         const close = closingQuote(line, at);
-        if (this.depth === 1) this.lastTopLevelString = text.slice(at + 1, close);
+        if (depth === 1) lastTopLevelString = text.slice(at + 1, close);
         at = close;
       } else if (char === ",") {
-        (this.item ?? this.envelope).countValue();
+        current.countValue();
       } else if (char === "{" || char === "[") {
-        if (this.depth === this.itemsDepth) {
+        if (depth === itemsDepth) {
           keepUpTo(at);
-          this.envelope.add("null", line);
-          this.item = new Excerpt(line);
-        } else if (char === "[" && (this.depth === 0 || (this.depth === 1 && this.lastTopLevelString === "items"))) {
-          this.itemsDepth = this.depth + 1;
+          envelope.add("null", line);
+          current = new Excerpt(line);
+        } else if (char === "[" && (depth === 0 || (depth === 1 && lastTopLevelString === "items"))) {
+          itemsDepth = depth + 1;
           keepUpTo(at);
-          if (!this.hasSeenItems) this.document.begin(parseOrNothing(`${this.envelope.text()}[]}`));
-          this.hasSeenItems = true;
+          if (!hasSeenItems) document.begin(parseOrNothing(`${envelope.text()}[]}`));
+          hasSeenItems = true;
         }
-        (this.item ?? this.envelope).countValue();
-        if (++this.depth > MOST_DEPTH) throw overLimit(line, `${TOO_DEEP}.`, WHAT_TO_BRING);
+        current.countValue();
+        if (++depth > MOST_DEPTH) throw overLimit(line, `${TOO_DEEP}.`, WHAT_TO_BRING);
       } else if (char === "}" || char === "]") {
-        if (this.depth-- === this.itemsDepth) this.itemsDepth = null;
-        if (this.item && this.depth === this.itemsDepth) {
+        if (depth-- === itemsDepth) itemsDepth = null;
+        if (depth === itemsDepth) {
           keepUpTo(at + 1);
-          this.document.addItem(this.item);
-          this.item = null;
-        } else if (this.depth === 0) {
+          document.addItem(current);
+          current = envelope;
+        } else if (depth === 0) {
           keepUpTo(at + 1);
-          return remainder(line, at + 1);
+          if (text[at + 1] === ",") throw cutOff(line, "this ends an item of a list whose start is missing.");
+          document.finish(parseJson(envelope), envelope);
+          return { ...line, text: text.slice(at + 1) };
         }
       }
     }
     keepUpTo(text.length);
-    return null;
   }
-
-  end(): void {
-    if (this.depth > 0)
-      throw cutOff(this.lastLine, `the JSON that starts on line ${this.envelope.number} is cut off here.`);
-    this.document.finish(parseJson(this.envelope), this.envelope);
-  }
+  throw cutOff(last, `the JSON that starts on line ${first.number} is cut off here.`);
 }
 
 function closingQuote(line: Line, open: number): number {
@@ -94,12 +81,6 @@ function closingQuote(line: Line, open: number): number {
     if (text[at] === "\\") at++;
   }
   throw cutOff(line, "a JSON string is not closed: the line is cut off, or a terminal wrapped it.");
-}
-
-function remainder(line: Line, from: number): Line {
-  const text = line.text.slice(from);
-  if (text.startsWith(",")) throw cutOff(line, "this ends an item of a list whose start is missing.");
-  return { ...line, text };
 }
 
 const ESCAPE = /\\(?:x[\da-f]{2}|U[\da-f]{8}|.)/g;

@@ -10,6 +10,8 @@ import type { ReportedNode } from "@/lib/core/model/node";
 import type { Contents } from "../contents";
 import { malformed, type Place, quoted } from "../refusals";
 
+export type Fields = Record<string, unknown>;
+
 /** The kinds of evidence that such an object is. Custom resources reuse kinds: Longhorn and Calico each have a Node. */
 export function kindsOfObject(objectKind: string, apiVersion: unknown): [KindName, ResourceKind][] {
   const inGroup = (kind: ResourceKind): boolean =>

@@ -7,8 +7,8 @@ import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
 import { SNAPSHOT_KIND, SNAPSHOT_VERSION, type SnapshotCluster, snapshotHeader } from "@/lib/core/evidence/snapshot";
 import type { Contents } from "../contents";
 import { malformed, type Place, quoted, refusal } from "../refusals";
+import type { Fields } from "./objects";
 
-type Fields = Record<string, unknown>;
 type Header = z.output<typeof snapshotHeader>["clusters"][number];
 
 const TAKE_AGAIN = "Take the snapshot again, and do not edit it.";

@@ -7,8 +7,10 @@ import type { Layout } from "./table-layout";
 export interface Cells {
   /** The cells of kubectl's own columns, by heading. */
   readonly own: Readonly<Record<string, string>>;
-  /** The cells of the columns that -L adds. Null if it is not clear which of them are blank. */
-  readonly extra: readonly string[] | null;
+  /** The filled cells of -L, by heading in lower case. Null if it is not clear which columns are blank. */
+  readonly extra: Readonly<Record<string, string>> | null;
+  /** The row is wrapped within its OS image, and nothing shows whether at a space. */
+  readonly doubtful?: boolean;
 }
 
 export const AGE = /^(?:(?:\d{1,6}[smhdy]){1,3}|<unknown>|<invalid>)$/;
@@ -56,7 +58,7 @@ function splitWords(text: string, layout: Layout): Cells | null {
   }
   if (words.length > layout.extra.length && !layout.inferred) return null;
   const isUnambiguous = words.length === 0 || words.length === layout.extra.length;
-  return looksRight(own) ? { own, extra: isUnambiguous ? words : null } : null;
+  return looksRight(own) ? { own, extra: isUnambiguous ? labelsOf(words, layout) : null } : null;
 }
 
 /** How many of the words that are left make up this column's cell; negative if that cannot be told. */
@@ -78,10 +80,19 @@ function lengthOf(heading: string, words: readonly string[], { own, extra }: Lay
   return mayBeLabel && !next.startsWith("v") ? 0 : 1;
 }
 
-function fromValues(values: readonly string[], { headings, own, extra }: Layout): Cells | null {
+function fromValues(values: readonly string[], layout: Layout): Cells | null {
+  const { headings, own, extra } = layout;
   const cells = Object.fromEntries(own.map((heading) => [heading, values[headings.indexOf(heading)] ?? ""]));
   const labelValues = extra.map(({ index }) => values[index] ?? "");
-  return looksRight(cells) && labelValues.every(isOneWord) ? { own: cells, extra: labelValues } : null;
+  return looksRight(cells) && labelValues.every(isOneWord)
+    ? { own: cells, extra: labelsOf(labelValues, layout) }
+    : null;
+}
+
+function labelsOf(values: readonly string[], { extra }: Layout): Record<string, string> {
+  return Object.fromEntries(
+    extra.flatMap(({ heading }, at) => (values[at] ? [[heading.toLowerCase(), values[at]]] : [])),
+  );
 }
 
 function isOneWord(text: string): boolean {

@@ -48,26 +48,15 @@ export function layoutOfHeader(header: string): Layout {
 
 /** The columns of a row without a header, from its own shape. Null if it is no row of nodes. */
 export function layoutOfRow(text: string): Layout | null {
-  const words = wordsOf(text);
-  const [, status = "", third = "", fourth = ""] = words;
-  const hasRoles = ROLES.test(third) && AGE.test(fourth);
-  if (!hasRoles && !AGE.test(third)) return layoutWithoutAge(words);
-
-  const rest = words.slice(hasRoles ? 4 : 3);
-  const hasVersion = KUBELET_VERSION.test(rest[0] ?? "");
+  const [, status = "", ...rest] = wordsOf(text);
+  // Old releases print no roles, and people take the age out of a table to compare it with another.
+  const roles = ROLES.test(rest[0] ?? "") && rest.shift() ? ["ROLES"] : [];
+  const age = AGE.test(rest[0] ?? "") && rest.shift() ? ["AGE"] : [];
   // Tables of other kinds have a status and an age too, so those alone do not make this a node's row.
-  const isNode = isStatus(status) ? hasRoles || hasVersion : isTranslatedStatus(status) && hasRoles && hasVersion;
-  if (!isNode) return null;
-
-  const own = ["NAME", "STATUS", ...(hasRoles ? ["ROLES"] : []), "AGE", "VERSION", ...wideColumnsOf(rest)];
+  const signs = roles.length + age.length + Number(KUBELET_VERSION.test(rest[0] ?? ""));
+  if (isStatus(status) ? signs < 2 : signs < 3 || !isTranslatedStatus(status)) return null;
+  const own = ["NAME", "STATUS", ...roles, ...age, "VERSION", ...wideColumnsOf(rest)];
   if (/=|^<none>$/.test(rest.at(-1) ?? "")) own.push("LABELS");
-  return { headings: own, offsets: null, own, extra: [], inferred: true };
-}
-
-/** People take the age out of a table to compare it with another. */
-function layoutWithoutAge([, status = "", roles = "", ...rest]: readonly string[]): Layout | null {
-  if (!isStatus(status) || !ROLES.test(roles) || !KUBELET_VERSION.test(rest[0] ?? "")) return null;
-  const own = ["NAME", "STATUS", "ROLES", "VERSION", ...wideColumnsOf(rest)];
   return { headings: own, offsets: null, own, extra: [], inferred: true };
 }
 

@@ -1,11 +1,10 @@
 import type { ReportedNode } from "@/lib/core/model/node";
 import { pairOf, summarisedNode } from "./summary";
 import type { Cells } from "./table-cells";
-import type { Layout } from "./table-layout";
 
 const POOL_COLUMNS = ["nodepool", "nodegroup", "gke-nodepool", "agentpool", "instancegroup", "node-pool", "pool"];
 
-export function nodeOfRow({ own, extra }: Cells, layout: Layout): ReportedNode {
+export function nodeOfRow({ own, extra }: Cells): ReportedNode {
   const cell = (heading: string): string | undefined => {
     const text = own[heading];
     return text === "<none>" || text === "<unknown>" ? "" : text;
@@ -14,10 +13,8 @@ export function nodeOfRow({ own, extra }: Cells, layout: Layout): ReportedNode {
   // Recent releases print "6.8.0-147-generic (amd64)".
   const [, kernelVersion = cell("KERNEL-VERSION"), architecture] =
     /^(\S+) \((\w+)\)$/.exec(own["KERNEL-VERSION"] ?? "") ?? [];
-  // A column from -L has only the last part of its label's key, in capitals.
-  const columns = new Map(
-    layout.extra.flatMap(({ heading }, index) => (extra?.[index] ? [[heading.toLowerCase(), extra[index]]] : [])),
-  );
+  // A column from -L has only the last part of its label's key.
+  const columns = extra ?? {};
 
   return summarisedNode({
     // Listed beside other kinds, it is "node/NAME".
@@ -25,12 +22,12 @@ export function nodeOfRow({ own, extra }: Cells, layout: Layout): ReportedNode {
     status: own.STATUS ?? "",
     cells: {
       roles: list("ROLES"),
-      pool: POOL_COLUMNS.map((column) => columns.get(column)).find(Boolean),
-      zone: columns.get("zone"),
-      instanceType: columns.get("instance-type"),
-      arch: columns.get("arch"),
+      pool: POOL_COLUMNS.map((column) => columns[column]).find(Boolean),
+      zone: columns.zone,
+      instanceType: columns["instance-type"],
+      arch: columns.arch,
     },
-    labels: Object.fromEntries("LABELS" in own ? list("LABELS").map((label) => pairOf(label, "=")) : columns),
+    labels: "LABELS" in own ? Object.fromEntries(list("LABELS").map((label) => pairOf(label, "="))) : columns,
     nodeInfo: {
       kubeletVersion: cell("VERSION") ?? "",
       osImage: cell("OS-IMAGE"),

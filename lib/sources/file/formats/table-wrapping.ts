@@ -14,12 +14,6 @@ export interface Header extends Wrapped {
   layout: Layout;
 }
 
-export interface Reading extends Cells {
-  readonly layout: Layout;
-  /** The OS image was broken, and nothing shows whether at a space. */
-  readonly doubtful?: boolean;
-}
-
 /** What a cell can end with. A word that ends in a colon is a YAML key. */
 export const PIECE_OF_CELL = /^[\w.,/=+:~-]+(?<!:)$/;
 const NARROWEST_TERMINAL = 80;
@@ -33,11 +27,10 @@ export function layoutOfWrappedHeader(parts: readonly string[]): Layout {
 }
 
 /** Null while the lines so far make no whole row. */
-export function readRow({ parts }: Wrapped, header: Header | null): Reading | null {
-  const read = (text: string): Reading | null => {
+export function readRow({ parts }: Wrapped, header: Header | null): Cells | null {
+  const read = (text: string): Cells | null => {
     const layout = header?.layout ?? layoutOfRow(text);
-    const cells = layout && splitRow(text, layout);
-    return layout && cells && { ...cells, layout };
+    return layout && splitRow(text, layout);
   };
   const spaced = read(parts.join(" ").trim());
   if (parts.length === 1 && (!header || header.parts.length === 1)) return spaced;
@@ -53,12 +46,10 @@ export function readRow({ parts }: Wrapped, header: Header | null): Reading | nu
   return reading ? { ...reading, doubtful } : null;
 }
 
-function readAligned(parts: readonly string[], header: Header | null, width: number): Reading | null {
+function readAligned(parts: readonly string[], header: Header | null, width: number): Cells | null {
   if (!header) return null;
   const layout = layoutOfHeader(unfolded(header.parts, width));
-  if (layout.own.join() !== header.layout.own.join()) return null;
-  const cells = splitAligned(unfolded(parts, width), layout);
-  return cells && { ...cells, layout };
+  return layout.own.join() === header.layout.own.join() ? splitAligned(unfolded(parts, width), layout) : null;
 }
 
 /** Gives back the spaces that a terminal trims from the ends of its lines. */
