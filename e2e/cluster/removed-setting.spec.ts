@@ -49,12 +49,20 @@ test("kubeadm's defaults raise nothing, and a removed flag or gate blocks, live 
     await cluster.kubectl("delete", "configmap", "kubeadm-config", "kubelet-config", "kube-proxy", "-n", "kube-system");
     const [kubeadmConfig, kubeletConfig] = kubeadmConfigMaps({
       version: "v1beta3",
-      cluster: "apiServer:\n  extraArgs:\n    cloud-config: /cloud.conf\n    feature-gates: AppArmor=true",
+      cluster:
+        "apiServer:\n  extraArgs:\n    cloud-config: /cloud.conf\n    enable-admission-plugins: NodeRestriction,SecurityContextDeny\n    feature-gates: AppArmor=true",
       kubelet: `${documents.kubelet}featureGates:\n  SidecarContainers: false`,
     });
     const words = ["kube-apiserver", "--cloud-provider", "external", "--feature-gates=CPUManager=true"];
     await cluster.create(kubeadmConfig, kubeletConfig, rawComponentPod("kube-apiserver", "b", "v1.32.3", words));
-    const subjects = ["--cloud-config", "--cloud-provider", "AppArmor", "CPUManager", "SidecarContainers"];
+    const subjects = [
+      "--cloud-config",
+      "--cloud-provider",
+      "--enable-admission-plugins=SecurityContextDeny",
+      "AppArmor",
+      "CPUManager",
+      "SidecarContainers",
+    ];
     const blocked = [false, ...subjects.map((subject) => `blocker ${subject}`)];
     expect(await resultOf(live)).toEqual(blocked);
     expect(await resultOf(["-f", "-"], (await runCollectScript(cluster)).file)).toEqual(blocked);

@@ -1,4 +1,4 @@
-// Asks real binaries which gates and flags they refuse. Each is run with --help or --version, so it exits at once.
+// Asks real binaries which gates and flags they refuse. Each is run so that it exits at once.
 import { spawnSync } from "node:child_process";
 import { FEATURE_GATES } from "@/lib/core/reference/feature-gates";
 import { FLAG_REMOVALS, removalOfFlag } from "@/lib/core/reference/removed-flags";
@@ -60,8 +60,13 @@ export function gateDisagreements(minor: number): string[] {
 
 /** --help hides deprecated flags, so each is tried by itself. */
 export function flagDisagreements(program: Program, minor: number): string[] {
-  const isRefused = (at: number, flag: string): boolean =>
-    outputOf(program, at, ["--help", flag]).includes(`unknown flag: ${flag}`);
+  const isRefused = (at: number, flag: string): boolean => {
+    const [, plugin] = flag.split("=");
+    if (!plugin) return outputOf(program, at, ["--help", flag]).includes(`unknown flag: ${flag}`);
+    // A value is checked only at the start, which then fails for lack of etcd, and lists every error.
+    const start = [flag, "--cert-dir=", "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1"];
+    return new RegExp(`${plugin}\\W+is unknown`).test(outputOf(program, at, start));
+  };
   return FLAG_REMOVALS.filter(({ components, removed }) => removed === minor && components.includes(program))
     .flatMap(({ flags }) => flags)
     .flatMap((flag) => [

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { unique } from "@/lib/core/common/collections";
 import type { ComponentSettings } from "@/lib/core/model/component-settings";
 import { text, texts } from "./fields";
-import { READ_FLAG_NAMES } from "./free-text";
+import { READ_FLAG_NAMES, READ_FLAGS, REMOVED_FLAGS } from "./free-text";
 import { shared } from "./shared";
 
 export const settingsRecord: z.ZodType<ComponentSettings> = z
@@ -16,12 +16,20 @@ const GATE = /^\s*(?:kube:)?([A-Z]\w*)\s*=\s*(?:(1|t|T|true|True|TRUE)|0|f|F|fal
 export function settingsIn(words: readonly string[]): ComponentSettings {
   const line = words.join("\n");
   const names = [...line.matchAll(/(?:^|\s)(--[\w-]+)/g)].map(([, name = ""]) => name);
-  const gates = [...line.matchAll(/(?:^|\s)--feature-gates[=\s]["']?((?:[\w:=]|, *)*)/g)]
-    .flatMap(([, list = ""]) => list.split(","))
-    .flatMap((entry): [string, boolean][] => {
-      const [, name, isOn] = GATE.exec(entry) ?? [];
-      return name ? [[name, isOn !== undefined]] : [];
-    });
-  const flags = unique(names.filter((name) => READ_FLAG_NAMES.includes(name)));
+  const gates = valuesOf("--feature-gates", line).flatMap((entry): [string, boolean][] => {
+    const [, name, isOn] = GATE.exec(entry) ?? [];
+    return name ? [[name, isOn !== undefined]] : [];
+  });
+  const withValues = READ_FLAGS.flatMap((flag) => valuesOf(flag, line).map((value) => `${flag}=${value.trim()}`));
+  const flags = unique([
+    ...names.filter((name) => READ_FLAG_NAMES.includes(name)),
+    ...withValues.filter((flag) => REMOVED_FLAGS.includes(flag)),
+  ]);
   return shared({ flags, gates: Object.fromEntries(gates) });
+}
+
+/** Each item of the comma-separated lists that a command line gives to a flag. */
+export function valuesOf(flag: string, line: string): string[] {
+  const uses = line.matchAll(new RegExp(`(?:^|\\s)${flag}[=\\s]["']?((?:[\\w:=]|, *)*)`, "g"));
+  return [...uses].flatMap(([, list = ""]) => list.split(","));
 }

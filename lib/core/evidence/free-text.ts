@@ -21,13 +21,26 @@ export const READ_ANNOTATIONS: ReadonlySet<string> = new Set([
 
 export const READ_ANNOTATION_PREFIXES: readonly string[] = [APPARMOR_ANNOTATION, "kubeadm.kubernetes.io/"];
 
-/** Flags whose value is read. */
-export const READ_FLAGS: readonly string[] = ["--emulated-version", "--feature-gates"];
+/** The kubelet's flags are left out, since no API shows those. */
+export const REMOVED_FLAGS: readonly string[] = FLAG_REMOVALS.flatMap(({ components, flags }) =>
+  components.some((each) => each !== "kubelet") ? flags : [],
+);
 
-/** Flags of which only the name is read. The kubelet's flags are not among them, since no API shows those. */
+/** Cluster Autoscaler's limits for the whole cluster. */
+export const AUTOSCALER_FLAGS = ["--max-nodes-total", "--cores-total", "--memory-total"] as const;
+
+/** Flags whose value is read. */
+export const READ_FLAGS: readonly string[] = unique([
+  "--emulated-version",
+  "--feature-gates",
+  ...AUTOSCALER_FLAGS,
+  ...REMOVED_FLAGS.flatMap((flag) => /^[^=]+(?==)/.exec(flag) ?? []),
+]);
+
+/** Flags of which only the name is read. */
 export const READ_FLAG_NAMES: readonly string[] = unique([
   "--config",
-  ...FLAG_REMOVALS.flatMap(({ components, flags }) => (components.some((each) => each !== "kubelet") ? flags : [])),
+  ...REMOVED_FLAGS.filter((flag) => !flag.includes("=")),
 ]);
 
 /** The argument after this flag is a shell script, which is never collected. */

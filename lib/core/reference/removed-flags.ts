@@ -4,8 +4,9 @@ import table from "./removed-flags.json" with { type: "json" };
 
 export interface FlagRemoval {
   readonly components: readonly string[];
-  /** The first minor that exits with "unknown flag". */
+  /** The first minor that refuses them. */
   readonly removed: Minor;
+  /** "--name" if the flag goes, or "--name=value" if only one of its values does. */
   readonly flags: readonly string[];
   /** A further sentence for the plan, which tells of a kubelet's flags because no API shows them. */
   readonly note?: string;

@@ -39,6 +39,14 @@ test.each([
   [33, 34, ["--feature-gates=VendorsOwn=true"], []],
   [32, 33, ["--cloud-provider", "external"], ["blocker --cloud-provider at 33 on a"]],
   [32, 33, ["-c", "exec kube-apiserver --cloud-provider=external"], ["blocker --cloud-provider at 33 on a"]],
+  [
+    30,
+    31,
+    ["--enable-admission-plugins=NodeRestriction,PersistentVolumeLabel"],
+    ["blocker --enable-admission-plugins=PersistentVolumeLabel at 31 on a"],
+  ],
+  [30, 31, ["--enable-admission-plugins=NodeRestriction", "--cloud-provider=external"], []],
+  [26, 27, ["--cloud-provider", "aws"], ["confirm --cloud-provider=aws at 27 on a"]],
   [32, 33, ["--audit-log-path=/logs/--cloud-provider"], []],
 ])("an API server from 1.%i to 1.%i with %j", (minor, target, words, expected) => {
   expect(check(minor, target, { pods: [pod("kube-apiserver", minor, ...words)] })).toEqual(expected);

@@ -26,7 +26,7 @@ export function settingFinding(all: readonly SettingUse[], { realNodes }: Cluste
   const configMaps = unique(uses.flatMap(({ configMap }) => configMap ?? []));
   const places = unique(uses.map(placeOf));
   const isApiVersion = KUBEADM_API_REMOVALS.has(setting);
-  const named = `${isApiVersion ? "configuration version" : setting.startsWith("--") ? "flag" : "feature gate"} ${setting}`;
+  const named = `${isApiVersion ? "configuration version" : nounFor(setting)} ${setting}`;
   return [
     {
       severity: SEVERITY_OF[effect],
@@ -41,6 +41,11 @@ export function settingFinding(all: readonly SettingUse[], { realNodes }: Cluste
         : { blocks: "control-plane", action: `${isApiVersion ? "migrate from" : "remove"} the ${named}` }),
     },
   ];
+}
+
+function nounFor(setting: string): string {
+  if (!setting.startsWith("--")) return "feature gate";
+  return setting.includes("=") ? "value in" : "flag";
 }
 
 function placeOf({ component, configMap }: SettingUse): string {
@@ -59,5 +64,8 @@ function fixOf(uses: readonly SettingUse[]): string {
   const ofKubelet = uses.some(({ component }) => component === "kubelet")
     ? ["Each node gets the new configuration from kubeadm upgrade."]
     : [];
-  return [...unique(edits), ...ofKubelet].join(" ");
+  const ofCloud = uses.some(({ setting }) => setting.startsWith("--cloud-provider="))
+    ? ["First move to the provider's external cloud controller manager, which takes over that work."]
+    : [];
+  return [...ofCloud, ...unique(edits), ...ofKubelet].join(" ");
 }
