@@ -2,10 +2,9 @@ import type { Change } from "@/lib/core/diff/schema";
 import type { Period } from "@/lib/core/history/coverage";
 import { isoOf } from "@/lib/core/history/time";
 import { timelineOf } from "@/lib/core/history/timeline";
-import type { Database } from "./database/database";
+import type { ClusterTables } from "./database/database";
 import { factsIn } from "./database/facts";
-import { livesIn, nodeIdsIn } from "./database/lives";
-import { arrivalsIn } from "./database/nodes";
+import { livesIn, nodeIdsIn } from "./database/nodes";
 import { periodsOf } from "./database/periods";
 
 /**
@@ -13,29 +12,29 @@ import { periodsOf } from "./database/periods";
  * period gets no time, since it happened at some point before. Nor do add-ons and findings, which are read only now and
  * then.
  */
-export function withTimes(database: Database, cluster: number, changes: readonly Change[], span: Period): Change[] {
-  const periods = periodsOf(database, cluster);
-  const starts = new Set(periods.map(({ since }) => since));
-  const { joined, left } = arrivalsIn(database, cluster, span);
+export function withTimes(tables: ClusterTables, changes: readonly Change[], span: Period): Change[] {
+  const starts = new Set(periodsOf(tables).map(({ since }) => since));
+  const timesByName = (column: string, condition: string): Map<string, number> => {
+    const sql = `SELECT json_group_array(json_array(name, ${column})) FROM nodes WHERE cluster = :cluster AND ${condition}`;
+    return new Map(tables.json<[string, number][]>(sql, { ...span }));
+  };
+  const joined = timesByName("joined", "gone > :until AND joined > :since AND joined <= :until");
+  const left = timesByName("gone", "gone > :since AND gone <= :until AND joined <= :since");
 
   const changedNodes = changes.filter(({ kind, change }) => kind === "node" && change === "changed");
   const names = [...new Set(changedNodes.map(({ name }) => name))];
   const fieldTimes = new Map<string, number>();
-  for (const life of livesIn(database, nodeIdsIn(database, cluster, span, names), span)) {
+  for (const life of livesIn(tables, nodeIdsIn(tables, span, names), span)) {
     for (const { at, event, fields } of timelineOf([life], []).reverse()) {
       if (event === "changed") for (const { field } of fields) fieldTimes.set(`${field} ${life.name}`, at);
     }
   }
 
-  const versions = factsIn(database, cluster, "controlPlane", span).map(({ at, value }) => ({
-    at,
-    version: value.server.items[0]?.gitVersion,
-  }));
+  const facts = factsIn(tables, "controlPlane", span);
+  const versions = facts.map(({ value }) => value.server.items[0]?.gitVersion);
   const timeOf = ({ kind, name, change, field, to }: Change): number | undefined => {
     if (kind === "control-plane" && name === "kube-apiserver") {
-      return versions.findLast(
-        ({ version }, index) => index > 0 && version === to && versions[index - 1]?.version !== to,
-      )?.at;
+      return facts.findLast((_, index) => index > 0 && versions[index] === to && versions[index - 1] !== to)?.at;
     }
     if (kind !== "node") return undefined;
     if (change === "removed") return left.get(name);

@@ -1,23 +1,20 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
-import { detailOf, isProblem, Problem, type ProblemDetail } from "@/lib/core/common/problem";
+import { detailOf, isProblem, Problem } from "@/lib/core/common/problem";
 import type { HistoryRecord } from "@/lib/core/history/schema";
 import { asOfThen, type Moment } from "@/lib/core/history/time";
 import { ClusterStore } from "@/lib/runtime/cluster-store";
 import { resultNow } from "@/lib/runtime/results";
 import type { HistoryStore } from "./database/store";
 import { pastCalled, pastOfContext } from "./find-past";
-import { listingOf } from "./listing";
-import { storedAs } from "./names";
+import { listingOf, storedAs } from "./names";
 import { Past } from "./past";
 import { Recorder } from "./recorder";
-import { retiredSource } from "./sources";
+import { failedReading, retiredSource } from "./sources";
 
 const ROUND_MS = 1000;
-/**
- * The last few seconds of history can still change, since a change is stored later than the time at which it was seen.
- */
+/** The last few seconds of history can still change, since a change is stored a little after it was seen. */
 const SETTLED_MS = 5000;
 
 const HISTORY_OFF = new Problem(
@@ -80,9 +77,7 @@ export class History {
     return this.store ? null : (this.failure ?? HISTORY_OFF);
   }
 
-  /**
-   * The cluster's history up to this instant. Await `loaded()` first, since only a loaded cluster can be identified.
-   */
+  /** The cluster's history up to this instant. Only a loaded cluster can be identified: see `loadedPastOf`. */
   pastOf(cluster: ClusterStore): Past {
     const { store } = this;
     const lack = this.lackOf(cluster);
@@ -93,7 +88,7 @@ export class History {
       throw new Problem("loading", `${name} is still being read.`, "Ask again in a moment.", 503);
     this.catchUp(cluster);
     const id = this.recorder?.idOf(cluster);
-    return id === undefined ? pastOfContext(store, name, capture) : new Past(store, id, name);
+    return id === undefined ? pastOfContext(store, name, capture) : new Past(store.database.of(id), name);
   }
 
   /** Records at once what is known of the cluster. */
@@ -131,11 +126,12 @@ export class History {
     const assessments: Assessment[] = [];
     const failures: unknown[] = [];
     for (const cluster of clusters) {
-      const failed = (error: unknown): Assessment => {
+      try {
+        assessments.push(await this.assessmentAt(cluster, moment));
+      } catch (error) {
         failures.push(error);
-        return this.unread(cluster, detailOf(error));
-      };
-      assessments.push(await this.assessmentAt(cluster, moment).catch(failed));
+        assessments.push(assess(cluster.source, failedReading(detailOf(error)), this.fleet.criteria()));
+      }
     }
     if (failures.length > 0 && failures.length === clusters.length) throw failures[0];
     return assessments;
@@ -150,10 +146,6 @@ export class History {
     // Scrolling through a past inventory asks for the same one again and again. It holds its nodes too, so it is large.
     const nodes = past.countsAt(at)?.kubelet.reduce((sum, [, count]) => sum + count, 0) ?? 0;
     return resultNow({ key: ["past", past.name, at], owner: cluster, size: 2 * nodes }, `${past.id}`, derive);
-  }
-
-  private unread({ source }: ClusterStore, error: ProblemDetail): Assessment {
-    return assess(source, { state: "error", capture: null, observedAt: null, error }, this.fleet.criteria());
   }
 
   private async record(recorder: Recorder): Promise<void> {

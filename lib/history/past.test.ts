@@ -50,7 +50,7 @@ test("a date is the start of its day where a period starts, and otherwise its en
 });
 
 test("version spans begin no earlier than was asked, and end when a node changes or leaves", async () => {
-  const spans = [...(await upgraded()).versionSpans(hour(2.5))];
+  const spans = await (await upgraded()).versionSpans(hour(2.5));
   expect(spans.map(({ node, since, until }) => [node.name, node.kernel.raw.slice(0, 3), since, until])).toEqual([
     ["a", "6.9", hour(2.5), hour(3)],
     ["a", "6.9", hour(3), null],

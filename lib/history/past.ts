@@ -14,31 +14,24 @@ import {
   unprovenStartsBetween,
   unrecordedBetween,
 } from "@/lib/core/history/coverage";
-import type { SoftwareHistory } from "@/lib/core/history/exposure/episodes";
 import { formatInstant, formatTime, isoOf, type Moment } from "@/lib/core/history/time";
 import { type Timeline, timelineOf, type VersionSpan, versionSpansOf } from "@/lib/core/history/timeline";
 import { isOneCluster } from "@/lib/core/model/cluster-identity";
 import { complete } from "@/lib/core/model/evidence";
-import type { NodeInfo } from "@/lib/core/model/node";
 import { withTimes } from "./change-times";
-import { uidOf } from "./database/clusters";
-import { type Facts, factAt, firstFactAfter } from "./database/facts";
-import { keep, kept } from "./database/kept";
-import { livesIn, nodeIdsIn, type StoredLife } from "./database/lives";
-import { nodesAt } from "./database/nodes";
+import { storedClusters } from "./database/clusters";
+import type { ClusterTables } from "./database/database";
+import { type FactKind, type Facts, factAt, firstFactAfter } from "./database/facts";
+import { ALL_TIME, inBatches, livesIn, nodeIdsIn, nodesAt, type StoredLife } from "./database/nodes";
 import { isBeingRecorded, periodsOf } from "./database/periods";
 import { NEVER } from "./database/schema";
-import { nodeIdsThatMatter, type SoftwareReader } from "./database/software";
-import type { HistoryStore } from "./database/store";
-import { type Counts, countsAt, type Tally, talliesBetween } from "./database/tallies";
+import { type Counts, countsAt } from "./database/tallies";
 import { namesakesHint } from "./names";
 
 const POLL_MS = 100;
-const ALL_TIME = { since: 0, until: NEVER - 1 };
 /** If many nodes have had the same name, only this many of the latest are read. */
 const MOST_NAMESAKES = 50;
 const MOST_TIMELINE_ENTRIES = 100;
-const NODES_AT_ONCE = 2000;
 
 /** No cluster has this id, so a `Past` with it holds nothing. */
 export const NOT_RECORDED = 0;
@@ -46,17 +39,20 @@ export const NOT_RECORDED = 0;
 /** What history holds of one cluster, for the server and the command line alike. */
 export class Past {
   constructor(
-    private readonly store: HistoryStore,
-    readonly id: number,
+    readonly tables: ClusterTables,
     /** The name by which it was asked for. */
     readonly name: string,
     /** Notes that are added to every answer. */
     private readonly notes: readonly string[] = [],
   ) {}
 
+  get id(): number {
+    return this.tables.cluster;
+  }
+
   /** Oldest first. */
   periods(): RecordedPeriod[] {
-    return this.store.read((database) => periodsOf(database, this.id));
+    return periodsOf(this.tables);
   }
 
   /** The recorded instant that a moment stands for. With no moment, the latest. */
@@ -69,8 +65,7 @@ export class Past {
       if (instant !== null) return instant;
       // The last few seconds are recorded only when a running server next extends its period, so wait for that.
       const isAhead = asked.earliest <= now && asked.earliest > (periods.at(-1)?.until ?? now);
-      const mayCome = isAhead && this.store.read((database) => isBeingRecorded(database, this.id, Date.now()));
-      if (!mayCome) throw this.notHeld(asked);
+      if (!isAhead || !isBeingRecorded(this.tables)) throw this.notHeld(asked);
       await sleep(POLL_MS);
     }
   }
@@ -78,28 +73,24 @@ export class Past {
   /** The error for a time that history does not hold. It says which times history does hold. */
   notHeld(moment: Moment): Problem {
     const { code, message, hint, status } = notHeld(this.name, this.periods(), moment);
-    const others = this.store.clusters().filter(({ id, names }) => id !== this.id && names.includes(this.name));
+    const others = storedClusters(this.tables).filter(({ id, names }) => id !== this.id && names.includes(this.name));
     return new Problem(code, message, others.length > 0 ? `${hint} ${namesakesHint(others)}` : hint, status);
   }
 
   /** The inventory's evidence, at an instant that was recorded. */
   captureAt(at: number): Capture {
-    const [unproven] = unprovenStartsBetween(this.periods(), at, NEVER);
-    return this.store.read((database) => {
-      const controlPlane = factAt(database, this.id, "controlPlane", at)?.value;
+    const { tables } = this;
+    return tables.read(() => {
+      const controlPlane = factAt(tables, "controlPlane", at)?.value;
       if (!controlPlane) throw new Error(`the control plane of ${this.name} is missing`);
-      const { server, componentPods } = controlPlane;
-      const states = nodesAt(database, this.id, at);
-      const evidence = {
-        server,
-        nodes: complete(states.map(({ node }) => node)),
-        componentPods: {
-          ...componentPods,
-          items: componentPods.items.concat(states.flatMap(({ proxies }) => proxies)),
-        },
-      };
+      const states = nodesAt(tables, at);
+      const nodes = complete(states.map(({ node }) => node));
+      const items = controlPlane.componentPods.items.concat(states.flatMap(({ proxies }) => proxies));
+      const evidence = { server: controlPlane.server, nodes, componentPods: { ...controlPlane.componentPods, items } };
+      const [unproven] = unprovenStartsBetween(this.periods(), at, NEVER);
       if (unproven !== undefined) return captureOf(isoOf(at), evidence, [...this.notes, unprovenStartNote(unproven)]);
-      return { ...captureOf(isoOf(at), evidence, this.notes), clusterUid: uidOf(database, this.id) ?? undefined };
+      const clusterUid = tables.value<string>("SELECT uid FROM clusters WHERE id = :cluster") ?? undefined;
+      return { ...captureOf(isoOf(at), evidence, this.notes), clusterUid };
     });
   }
 
@@ -128,7 +119,7 @@ export class Past {
     const span = { since: from, until: to };
     return {
       ...comparison,
-      changes: isForward ? this.store.read((database) => withTimes(database, this.id, changes, span)) : changes,
+      changes: isForward ? this.tables.read(() => withTimes(this.tables, changes, span)) : changes,
       notes: [...this.notes, ...unproven.slice(-1).map(unprovenStartNote), ...start.notes, ...comparison.notes],
       gaps: unrecordedBetween(periods, from, to).map(({ since, until }) => ({
         since: isoOf(since),
@@ -139,69 +130,44 @@ export class Past {
 
   /** Whether any add-ons have been recorded, which takes a read of all pods. */
   hasReadOfPods(): boolean {
-    return this.store.read((database) => firstFactAfter(database, this.id, "addons", 0)) !== null;
+    return firstFactAfter(this.tables, "addons", 0) !== null;
   }
 
   countsAt(at: number): Counts | null {
-    return this.store.read((database) => countsAt(database, this.id, at));
-  }
-
-  talliesBetween(from: number, to: number): Tally[] {
-    return this.store.read((database) => talliesBetween(database, this.id, from, to));
+    return countsAt(this.tables, at);
   }
 
   /** The latest nodes that have had this name, oldest first. */
   livesOf(node: string): StoredLife[] {
-    return this.store.read((database) =>
-      livesIn(database, nodeIdsIn(database, this.id, ALL_TIME, [node]).slice(-MOST_NAMESAKES), ALL_TIME),
-    );
+    const ids = nodeIdsIn(this.tables, ALL_TIME, [node]).slice(-MOST_NAMESAKES);
+    return this.tables.read(() => livesIn(this.tables, ids, ALL_TIME));
   }
 
   timelineOf(node: string): Timeline {
     const lives = this.livesOf(node);
     const entries = timelineOf(lives, this.periods());
     const isCut = lives.length === MOST_NAMESAKES || lives.some(({ isWhole }) => !isWhole);
-    return {
-      entries: entries.slice(0, MOST_TIMELINE_ENTRIES),
-      hasMore: isCut || entries.length > MOST_TIMELINE_ENTRIES,
-    };
+    const shown = entries.slice(0, MOST_TIMELINE_ENTRIES);
+    return { entries: shown, hasMore: isCut || shown.length < entries.length };
   }
 
-  /** How many nodes it has had from a time on. */
-  countNodes(since: number): number {
-    return this.store.read((database) => nodeIdsIn(database, this.id, { ...ALL_TIME, since })).length;
-  }
-
-  /** What each node has run from a time on, in the order that the nodes joined. They are read as they are needed. */
-  *versionSpans(since: number): Generator<VersionSpan> {
+  /** What each node has run from a time on, in the order that the nodes joined. */
+  versionSpans(since: number): Promise<VersionSpan[]> {
+    const { tables } = this;
     const period = { ...ALL_TIME, since };
-    const ids = this.store.read((database) => nodeIdsIn(database, this.id, period));
-    for (let first = 0; first < ids.length; first += NODES_AT_ONCE) {
-      const lives = this.store.read((database) => livesIn(database, ids.slice(first, first + NODES_AT_ONCE), period));
-      yield* lives.flatMap(versionSpansOf);
-    }
+    const spansOf = (ids: number[]): VersionSpan[] =>
+      tables.read(() => livesIn(tables, ids, period)).flatMap(versionSpansOf);
+    return inBatches(nodeIdsIn(tables, period), spansOf);
   }
 
-  /** In batches, the versions run by the present nodes, and by those that left after a time whose nodeInfo matters. */
-  *softwareHistories(
-    reader: SoftwareReader,
-    leftAfter: number,
-    matters: (nodeInfo: NodeInfo) => boolean,
-  ): Generator<SoftwareHistory[]> {
-    const ids = this.store.read((database) => nodeIdsThatMatter(database, this.id, leftAfter, matters));
-    for (let first = 0; first < ids.length; first += NODES_AT_ONCE) {
-      yield this.store.read((database) => reader.read(database, ids.slice(first, first + NODES_AT_ONCE)));
-    }
-  }
-
-  /** The JSON value that was kept under this key, or null. */
+  /** What a person has set on the page under this key, such as a rollout's target, or null. */
   kept(key: string): unknown {
-    return this.store.read((database) => kept(database, this.id, key));
+    return this.tables.json("SELECT value FROM kept WHERE cluster = :cluster AND key = :key", { key });
   }
 
   keep(key: string, value: unknown): void {
     if (this.id === NOT_RECORDED) throw this.notHeld({ best: 0, earliest: 0, latest: 0 });
-    this.store.write((database) => keep(database, this.id, key, value));
+    this.tables.run("INSERT OR REPLACE INTO kept VALUES (:cluster, :key, :json)", { key, json: JSON.stringify(value) });
   }
 
   /**
@@ -210,8 +176,8 @@ export class Past {
    */
   private withFirstReads(side: Side, until: number): { side: Side; notes: string[] } {
     const notes: string[] = [];
-    const firstRead = <Kind extends keyof Facts>(kind: Kind, what: string): Dated<Facts[Kind]> | null => {
-      const at = this.store.read((database) => firstFactAfter(database, this.id, kind, Date.parse(side.at)));
+    const firstRead = <Kind extends FactKind>(kind: Kind, what: string): Dated<Facts[Kind]> | null => {
+      const at = firstFactAfter(this.tables, kind, Date.parse(side.at));
       if (at === null || at > until) return null;
       notes.push(`${what} are compared from ${formatInstant(at)}, when they were first read.`);
       return this.factAt(kind, at);
@@ -224,10 +190,10 @@ export class Past {
    * The last value that was read by this time. One from before a period with `isUnproven` is ignored, since it may be
    * of another cluster.
    */
-  private factAt<Kind extends keyof Facts>(kind: Kind, at: number): Dated<Facts[Kind]> | null {
+  private factAt<Kind extends FactKind>(kind: Kind, at: number): Dated<Facts[Kind]> | null {
     const since = unprovenStartsBetween(this.periods(), 0, at).at(-1) ?? 0;
-    const fact = this.store.read((database) => factAt(database, this.id, kind, at));
-    return fact && fact.confirmed >= since ? { value: fact.value, at: isoOf(fact.confirmed) } : null;
+    const fact = factAt(this.tables, kind, at);
+    return fact && fact.confirmed >= since ? { value: fact.value, at: isoOf(Math.min(fact.confirmed, at)) } : null;
   }
 }
 

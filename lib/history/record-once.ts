@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Side } from "@/lib/core/diff/side";
 import { heldInstant } from "@/lib/core/history/coverage";
 import { formatTime, isoOf } from "@/lib/core/history/time";
+import type { ClusterTables } from "./database/database";
 import { writeFact } from "./database/facts";
 import { ABANDONED_MS, isBeingRecorded, periodsOf, recordedUntil } from "./database/periods";
 import type { Sighting } from "./database/recording";
@@ -11,7 +12,7 @@ import type { HistoryStore } from "./database/store";
 const POLL_MS = 100;
 
 export interface RecordedInstant {
-  readonly cluster: number;
+  readonly tables: ClusterTables;
   readonly at: number;
   readonly notices: readonly string[];
 }
@@ -19,42 +20,40 @@ export interface RecordedInstant {
 /** Once this resolves, history gives the cluster's inventory back for that instant. */
 export async function recordOnce(store: HistoryStore, sighting: Omit<Sighting, "at">): Promise<RecordedInstant> {
   const known = store.identify(sighting.name, sighting.capture);
-  const byServer = known === null ? null : await recordedByServer(store, known);
+  const byServer = known === null ? null : await recordedByServer(store.database.of(known));
   if (byServer) return byServer;
-  return store.write(() => {
+  return store.database.write(() => {
     const recording = store.begin({ ...sighting, at: Date.now() });
     recording.end();
-    return { cluster: recording.cluster, at: recording.since, notices: recording.notices };
+    return { tables: recording.tables, at: recording.since, notices: recording.notices };
   });
 }
 
-export function addFacts(store: HistoryStore, { cluster, at }: RecordedInstant, { addons, upgrade }: Side): void {
-  store.write((database) => {
-    if (addons) writeFact(database, cluster, "addons", at, addons.value);
-    if (upgrade) writeFact(database, cluster, "upgrade", at, upgrade.value);
+export function addFacts({ tables, at }: RecordedInstant, { addons, upgrade }: Side): void {
+  tables.write(() => {
+    if (addons) writeFact(tables, "addons", at, addons.value);
+    if (upgrade) writeFact(tables, "upgrade", at, upgrade.value);
   });
 }
 
-/**
- * The time by which to ask for this instant. It has milliseconds only if the whole second would select an earlier
- * instant.
- */
-export function timeToAskFor(store: HistoryStore, { cluster, at }: RecordedInstant): string {
+/** It has milliseconds only if asking for the whole second would select an earlier instant. */
+export function timeToAskFor({ tables, at }: RecordedInstant): string {
   const second = wholeSecondOf(at);
-  const periods = store.read((database) => periodsOf(database, cluster));
-  return heldInstant(periods, { best: second, earliest: second, latest: at }) === at ? formatTime(at) : isoOf(at);
+  return heldInstant(periodsOf(tables), { best: second, earliest: second, latest: at }) === at
+    ? formatTime(at)
+    : isoOf(at);
 }
 
 /**
  * If a server is following the cluster, it already records the nodes, and its period must not be broken. A server that
  * was just killed looks the same, so this waits to see the period grow past the present.
  */
-async function recordedByServer(store: HistoryStore, cluster: number): Promise<RecordedInstant | null> {
-  const until = (): number => store.read((database) => recordedUntil(database, cluster));
-  const [mustPass, deadline] = [Math.max(until(), Date.now()), performance.now() + ABANDONED_MS + 1000];
-  while (performance.now() < deadline && store.read((database) => isBeingRecorded(database, cluster, Date.now()))) {
-    const at = wholeSecondOf(until());
-    if (at > mustPass) return { cluster, at, notices: [] };
+async function recordedByServer(tables: ClusterTables): Promise<RecordedInstant | null> {
+  const mustPass = Math.max(recordedUntil(tables), Date.now());
+  const deadline = performance.now() + ABANDONED_MS + 1000;
+  while (performance.now() < deadline && isBeingRecorded(tables)) {
+    const at = wholeSecondOf(recordedUntil(tables));
+    if (at > mustPass) return { tables, at, notices: [] };
     await sleep(POLL_MS);
   }
   return null;

@@ -7,12 +7,14 @@ import { addonsOf, upgradeOf } from "@/lib/core/diff/side";
 import type { Capture } from "@/lib/core/evidence/capture";
 import { samenessOf } from "@/lib/core/model/cluster-identity";
 import type { ClusterStore } from "@/lib/runtime/cluster-store";
+import { enterCluster, identityIn } from "./database/clusters";
+import type { ClusterTables } from "./database/database";
 import { EXTEND_EVERY_MS, isBeingRecorded } from "./database/periods";
 import { mayPass } from "./database/problems";
-import { identityIn, type Recording } from "./database/recording";
+import { Recording } from "./database/recording";
 import type { HistoryStore } from "./database/store";
+import { tidy } from "./database/tidy";
 import { CLOCK_STEP_MS } from "./database/wrong-clock";
-import { tidy } from "./tidy";
 
 /** A change is recorded within this time, so after a longer pause, one may have been missed. */
 const PAUSE_MS = 5000;
@@ -26,6 +28,7 @@ type Results = ClusterStore["results"];
 
 /** A cluster's recording, and what it has been given so far. */
 interface Followed {
+  readonly cluster: ClusterStore;
   readonly recording: Recording;
   capture: Capture;
   addons: Results["addons"];
@@ -47,11 +50,8 @@ export interface RecorderOptions {
 /** Writes what the server already knows to history. It reads nothing from a cluster. */
 export class Recorder {
   private readonly followed = new Map<ClusterStore, Followed>();
-  /**
-   * Clusters that another process or context is recording now, with their ids. This recorder resumes them once the
-   * other stops.
-   */
-  private readonly yielded = new Map<ClusterStore, { id: number; capture: Capture }>();
+  /** Clusters that another process or context is recording now. This recorder resumes them once the other stops. */
+  private readonly yielded = new Map<ClusterStore, { tables: ClusterTables; capture: Capture }>();
   private activeAt = Date.now();
   private extendedAt = 0;
   private resumesAt = 0;
@@ -66,7 +66,7 @@ export class Recorder {
     const now = Date.now();
     if (Math.abs(now - this.extendedAt) >= EXTEND_EVERY_MS) {
       this.extendedAt = now;
-      this.attempt(() => this.extend([...this.followed.keys()]));
+      this.attempt(() => this.extend([...this.followed.values()]));
     }
     this.attempt(() => this.tidyDaily(now));
   }
@@ -82,15 +82,16 @@ export class Recorder {
       this.update(cluster);
       const id = this.idOf(cluster);
       // Two contexts can lead to one cluster, and then only one of them is recorded.
-      const recorded = [...this.followed].flatMap(([each, { recording }]) => (recording.cluster === id ? each : []));
-      for (const each of recorded) this.update(each);
-      this.extend(recorded);
+      const recorded = (): Followed[] =>
+        [...this.followed.values()].filter(({ cluster: each }) => this.idOf(each) === id);
+      for (const each of recorded()) this.update(each.cluster);
+      this.extend(recorded());
     });
   }
 
   /** The cluster's id in history, while it is being recorded. */
   idOf(cluster: ClusterStore): number | undefined {
-    return this.followed.get(cluster)?.recording.cluster ?? this.yielded.get(cluster)?.id;
+    return (this.followed.get(cluster)?.recording ?? this.yielded.get(cluster))?.tables.cluster;
   }
 
   /** Notices about a wrong clock. Each is shown for a day. */
@@ -106,7 +107,7 @@ export class Recorder {
   stop(): void {
     for (const cluster of [...this.followed.keys()]) this.flush(cluster);
     this.attempt(() => {
-      for (const cluster of [...this.followed.keys()]) this.end(cluster, Date.now());
+      for (const followed of this.followed.values()) this.end(followed, Date.now());
       this.options.store.close();
     });
     this.resumesAt = Number.POSITIVE_INFINITY;
@@ -144,14 +145,14 @@ export class Recorder {
     const now = Date.now();
     if (state !== "ready" || !capture || !observedAt) {
       this.yielded.delete(cluster);
-      if (followed) this.end(cluster, observedAt ? Date.parse(observedAt) : followed.observedAt);
+      if (followed) this.end(followed, observedAt ? Date.parse(observedAt) : followed.observedAt);
       return false;
     }
     if (followed && (capture === followed.capture || followed.recording.isOf(capture, now))) {
       followed.observedAt = Date.parse(observedAt);
-      return this.recordChanges(cluster, followed, capture);
+      return this.recordChanges(followed, capture);
     }
-    if (followed) this.end(cluster, followed.observedAt);
+    if (followed) this.end(followed, followed.observedAt);
     return this.beginPeriod(cluster, capture);
   }
 
@@ -160,18 +161,25 @@ export class Recorder {
     const { source } = cluster;
     const at = Date.now();
     if (this.isStillTaken(cluster, capture)) return false;
-    this.yielded.delete(cluster);
     const others = [...this.followed.values()].map(({ recording }) => recording);
-    const sighting = { name: source.name, capture, at, clockAhead: source.clockAhead?.() };
-    const recording = store.beginUnlessAmong(
-      others.map(({ cluster: id }) => id),
-      sighting,
-    );
-    if (typeof recording === "number") {
-      this.yielded.set(cluster, { id: recording, capture });
-      return true;
-    }
-    this.followed.set(cluster, { recording, capture, addons: null, verdict: null, observedAt: at, tidiedAt: 0 });
+    const recording = store.database.write(() => {
+      const match = enterCluster(store.database, source.name, capture);
+      const sighting = { name: source.name, capture, at, clockAhead: source.clockAhead?.() };
+      if (others.every(({ tables }) => tables.cluster !== match.tables.cluster)) return new Recording(match, sighting);
+      this.yielded.set(cluster, { tables: match.tables, capture });
+      return null;
+    });
+    if (!recording) return true;
+    this.yielded.delete(cluster);
+    this.followed.set(cluster, {
+      cluster,
+      recording,
+      capture,
+      addons: null,
+      verdict: null,
+      observedAt: at,
+      tidiedAt: 0,
+    });
     onFailure(null);
     // A wrong clock is wrong for the whole fleet, and once is enough to say so.
     const news = recording.notices.filter((notice) => !others.some(({ notices }) => notices.includes(notice)));
@@ -185,35 +193,34 @@ export class Recorder {
     if (capture !== taken.capture && samenessOf(identityIn(taken.capture), identityIn(capture)) !== "same")
       return false;
     taken.capture = capture;
-    return this.options.store.read((database) => isBeingRecorded(database, taken.id, Date.now()));
+    return isBeingRecorded(taken.tables);
   }
 
-  private recordChanges(cluster: ClusterStore, followed: Followed, capture: Capture): boolean {
-    const { addons, fullVerdict: verdict } = cluster.results;
+  private recordChanges(followed: Followed, capture: Capture): boolean {
+    const { addons, fullVerdict: verdict } = followed.cluster.results;
     if (capture === followed.capture && addons === followed.addons && verdict === followed.verdict) return false;
     const { recording } = followed;
     const versions = addons === followed.addons ? null : addonsOf(addons);
     const upgrade = verdict === followed.verdict ? null : upgradeOf(verdict);
-    const isOurs = this.options.store.write(() => {
+    // If another process has taken over, these write nothing, and `extend` notices.
+    recording.tables.write(() => {
       if (capture !== followed.capture) recording.record(capture, Date.parse(capture.capturedAt));
       if (versions && isRecent(versions.at)) recording.recordFact("addons", versions.value, Date.parse(versions.at));
       if (upgrade && isRecent(upgrade.at)) recording.recordFact("upgrade", upgrade.value, Date.parse(upgrade.at));
-      return recording.isOpen();
     });
     Object.assign(followed, { capture, addons, verdict });
-    if (!isOurs) this.yield(cluster, followed);
     return true;
   }
 
-  private extend(clusters: readonly ClusterStore[]): void {
+  /** Extends the periods to now, and yields those that another process has taken over. */
+  private extend(all: readonly Followed[]): void {
     const now = Date.now();
-    if (clusters.length === 0) return;
-    this.options.store.write(() => {
-      for (const cluster of clusters) {
-        const followed = this.followed.get(cluster);
-        if (followed && !followed.recording.extend(now)) this.yield(cluster, followed);
-      }
-    });
+    if (all.length === 0) return;
+    const taken = this.options.store.database.write(() => all.filter(({ recording }) => !recording.extend(now)));
+    for (const { cluster, recording, capture } of taken) {
+      this.followed.delete(cluster);
+      this.yielded.set(cluster, { tables: recording.tables, capture });
+    }
   }
 
   private tidyDaily(now: number): void {
@@ -222,22 +229,17 @@ export class Recorder {
     if (due.length === 0) return;
     for (const [, followed] of due) followed.tidiedAt = now;
     const clusters = due.map(([{ source }, { recording }]) => ({
-      id: recording.cluster,
+      id: recording.tables.cluster,
       name: source.name,
       // A clock that is ahead must not make history look old.
       now: now - Math.max(0, source.clockAhead?.() ?? 0),
     }));
-    for (const notice of tidy(store, clusters, days)) onNotice(notice);
+    for (const notice of tidy(store.database, clusters, days)) onNotice(notice);
   }
 
-  private end(cluster: ClusterStore, until: number): void {
-    this.options.store.write(() => this.followed.get(cluster)?.recording.end(until));
+  private end({ cluster, recording }: Followed, until: number): void {
+    recording.end(until);
     this.followed.delete(cluster);
-  }
-
-  private yield(cluster: ClusterStore, { recording, capture }: Followed): void {
-    this.followed.delete(cluster);
-    this.yielded.set(cluster, { id: recording.cluster, capture });
   }
 }
 

@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { nodeReaderFor } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { DAY_MS } from "@/lib/core/common/durations";
-import { type NodeSpan, type RollPace, rollPacesOf } from "@/lib/core/rollout/roll-pace";
+import { type RollPace, rollPacesOf } from "@/lib/core/rollout/roll-pace";
+import { ALL_TIME, nodeIdsIn } from "./database/nodes";
 import type { Past } from "./past";
 
 /**
@@ -11,16 +11,13 @@ import type { Past } from "./past";
  */
 const LOOK_BACK_DAYS = [120, 40, 10, 2];
 const MOST_NODES = 12_000;
-const SPANS_PER_TURN = 1000;
 
 /** The pace of each pool that history has seen roll. */
 export async function rollPacesIn(past: Past, { poolLabels }: Criteria, now: number): Promise<RollPace[]> {
-  const since = LOOK_BACK_DAYS.map((days) => now - days * DAY_MS).find((time) => past.countNodes(time) <= MOST_NODES);
+  const isFew = (since: number): boolean => nodeIdsIn(past.tables, { ...ALL_TIME, since }).length <= MOST_NODES;
+  const since = LOOK_BACK_DAYS.map((days) => now - days * DAY_MS).find(isFew);
   if (since === undefined) return [];
-  const spans: NodeSpan[] = [];
-  for (const { node, until } of past.versionSpans(since)) {
-    spans.push({ node: poolLabels.length > 0 ? nodeReaderFor(poolLabels)(node) : node, until });
-    if (spans.length % SPANS_PER_TURN === 0) await nextTurn();
-  }
+  const readNode = poolLabels.length > 0 ? nodeReaderFor(poolLabels) : null;
+  const spans = (await past.versionSpans(since)).map(({ node, until }) => ({ node: readNode?.(node) ?? node, until }));
   return rollPacesOf(spans, past.periods());
 }

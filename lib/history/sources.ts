@@ -3,13 +3,13 @@ import type { ClusterSource } from "@/lib/sources/source";
 
 /** Stands in for a cluster that only history knows, so that every route which takes a time can answer about it. */
 export function retiredSource(name: string): ClusterSource {
-  const error = {
-    code: "retired",
-    message: `${name} is known only to history, since no context in the kubeconfig points to it.`,
-    hint: "Open History, or choose a time in the past.",
-  };
-  const reading: Reading = { state: "error", capture: null, observedAt: null, error };
-  return fixedSource({ name, kind: "live" }, reading);
+  const message = `${name} is known only to history, since no context in the kubeconfig points to it.`;
+  const hint = "Open History, or choose a time in the past.";
+  return fixedSource({ name, kind: "live" }, failedReading({ code: "retired", message, hint }));
+}
+
+export function failedReading(error: Reading["error"]): Reading {
+  return { state: "error", capture: null, observedAt: null, error };
 }
 
 /** History holds the inventory's evidence and no other. */

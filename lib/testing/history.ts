@@ -36,9 +36,7 @@ export function kernelsAt(past: Past, at: number): (string | undefined)[] {
   return past.captureAt(at).evidence.nodes?.items.map(({ nodeInfo }) => nodeInfo.kernelVersion) ?? [];
 }
 
-export function rowsIn(store: HistoryStore): Record<string, number | undefined> {
+export function rowsIn({ database }: HistoryStore): Record<string, number | null> {
   const tables = ["clusters", "periods", "nodes", "states", "templates", "facts", "tallies"];
-  return store.read((database) =>
-    Object.fromEntries(tables.map((table) => [table, database.value<number>(`SELECT count(*) FROM ${table}`)])),
-  );
+  return Object.fromEntries(tables.map((table) => [table, database.value<number>(`SELECT count(*) FROM ${table}`)]));
 }

@@ -14,7 +14,7 @@ import type { ReadCluster } from "../read-clusters";
 export async function rollPacesOfEach(clusters: readonly ReadCluster[], criteria: Criteria): Promise<RollPace[][]> {
   const paces: RollPace[][] = [];
   try {
-    const store = await HistoryStore.ifCurrent(historyFile());
+    const store = await HistoryStore.forReading(historyFile(), { mayMigrate: false });
     for (const { name, kind, capture } of clusters.map(({ assessment }) => assessment)) {
       const past = store && kind === "live" && capture && pastOfContext(store, name, capture);
       paces.push(past ? await rollPacesIn(past, criteria, Date.now()) : []);

@@ -32,8 +32,8 @@ export async function saveSnapshot(options: SharedOptions): Promise<number> {
     const [instant, side] = [instants.get(name), sideOf(assessment, criteria)];
     if (!instant || !side) return [];
     if (tellFailedReads(assessment)) hasFailed = true;
-    else addFacts(store, instant, side);
-    return [`Recorded ${printable(name)} at ${timeToAskFor(store, instant)}, with ${plural(rows.length, "node")}.\n`];
+    else addFacts(instant, side);
+    return [`Recorded ${printable(name)} at ${timeToAskFor(instant)}, with ${plural(rows.length, "node")}.\n`];
   });
   store.close();
   await print(lines.flat().join(""));

@@ -5,7 +5,7 @@ import { captureFor, criteriaOf } from "@/lib/testing/clusters";
 import { emptyHistory, START } from "@/lib/testing/history";
 import { rawNode } from "@/lib/testing/objects";
 import { pastCalled, pastOfContext } from "../find-past";
-import { listingOf } from "../listing";
+import { listingOf } from "../names";
 
 function node(name: string, uid: string, day: number = -100) {
   const raw = rawNode(name, {

@@ -2,57 +2,90 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import path from "node:path";
 import type Libsql from "libsql";
+import { failureOf } from "./problems";
 
 export const IN_MEMORY = ":memory:";
 
-export type Bindings = Readonly<Record<string, string | number | null>>;
+type Bindings = Readonly<Record<string, string | number | null>>;
+type Statement = Libsql.Statement<unknown[]>;
 
-/** How long a write waits for another process's write. The wait blocks the server, so it is short. */
-const BUSY_MS = 1000;
+/** How many milliseconds a write waits for another process's write. The wait blocks the server, so it is short. */
+const WAIT_WHILE_BUSY = "PRAGMA busy_timeout = 1000";
 
+interface Connection {
+  readonly sqlite: Libsql.Database;
+  readonly statements: Map<string, Statement>;
+  /** Opened at the first write, so that reading creates no file. */
+  lock?: Libsql.Database;
+  connect(file: string): Libsql.Database;
+}
+
+/** The database as one cluster sees it: `:cluster` is bound in every statement. */
+export type ClusterTables = Database & { readonly cluster: number };
+
+/** Whatever fails in it is thrown as a `Problem`. */
 export class Database {
-  private readonly statements = new Map<string, Libsql.Statement<unknown[]>>();
-
-  private lock: Libsql.Database | undefined;
+  readonly cluster: number | null = null;
 
   private constructor(
-    private readonly connection: Libsql.Database,
-    private readonly openLock: () => Libsql.Database,
+    readonly file: string,
+    private readonly connection: Connection,
   ) {}
 
-  /** The library is native code, so it is loaded only when there is a database to open. */
-  static async open(file: string): Promise<Database> {
-    const { default: Connection } = await import("libsql");
-    const database = new Database(new Connection(file), () => {
-      const lock = new Connection(file === IN_MEMORY ? file : createPrivately(`${file}-lock`));
-      lock.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA journal_mode = OFF`);
-      return lock;
-    });
-    database.execute(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA foreign_keys = ON`);
-    return database;
+  /** Creates the file if there is none. If `prepare` throws, the file is closed again. */
+  static async open(file: string, prepare?: (database: Database) => void): Promise<Database> {
+    let database: Database | undefined;
+    try {
+      // The library is native code, so it is loaded only when there is a database to open.
+      const { default: Sqlite } = await import("libsql");
+      const connect = (each: string): Libsql.Database => new Sqlite(file === IN_MEMORY ? file : createPrivately(each));
+      database = new Database(file, { sqlite: connect(file), statements: new Map(), connect });
+      database.execute(`${WAIT_WHILE_BUSY}; PRAGMA foreign_keys = ON`);
+      prepare?.(database);
+      return database;
+    } catch (error) {
+      database?.close();
+      throw failureOf(error, file);
+    }
+  }
+
+  of(cluster: number): ClusterTables {
+    return Object.assign(new Database(this.file, this.connection), { cluster });
   }
 
   execute(sql: string): void {
-    this.connection.exec(sql);
+    this.guarded(() => this.connection.sqlite.exec(sql));
   }
 
-  rows<Row>(sql: string, bindings: Bindings = {}): Row[] {
-    return this.using(sql, (statement) => statement.all(bindings) as Row[]);
+  rows<Row>(sql: string, bindings?: Bindings): Row[] {
+    return this.using(sql, (statement) => statement.all({ cluster: this.cluster, ...bindings }) as Row[]);
   }
 
-  /** The first column of the first row. */
-  value<Value>(sql: string, bindings: Bindings = {}): Value | undefined {
-    return Object.values(this.rows<Record<string, Value>>(sql, bindings)[0] ?? {})[0];
+  /** The first column of the first row, or null. */
+  value<Value>(sql: string, bindings?: Bindings): Value | null {
+    return Object.values(this.rows<Record<string, Value>>(sql, bindings)[0] ?? {})[0] ?? null;
   }
 
-  run(sql: string, bindings: Bindings = {}): { changes: number; id: number } {
-    const { changes, lastInsertRowid } = this.write(() => this.using(sql, (statement) => statement.run(bindings)));
+  /** Like `value`, for JSON. Thousands of rows cross from SQLite many times quicker as one text than one by one. */
+  json<Value>(sql: string, bindings?: Bindings): Value {
+    return this.guarded(() => JSON.parse(this.value<string>(sql, bindings) ?? "null"));
+  }
+
+  run(sql: string, bindings?: Bindings): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.write(() =>
+      this.using(sql, (statement) => statement.run({ cluster: this.cluster, ...bindings })),
+    );
     return { changes, id: Number(lastInsertRowid) };
   }
 
   /** All of `work` is stored, or none of it. */
   write<Result>(work: () => Result): Result {
-    return this.connection.inTransaction ? work() : this.alone(() => this.transaction("IMMEDIATE", work));
+    return this.connection.sqlite.inTransaction ? work() : this.alone(() => this.transaction("IMMEDIATE", work));
+  }
+
+  /** All of `work` sees the same data, whatever another process writes meanwhile. */
+  read<Result>(work: () => Result): Result {
+    return this.connection.sqlite.inTransaction ? work() : this.guarded(() => this.transaction("DEFERRED", work));
   }
 
   /** Moves the write-ahead log into the main file, so that the file can be copied by itself. */
@@ -60,15 +93,10 @@ export class Database {
     this.alone(() => this.execute("PRAGMA wal_checkpoint(TRUNCATE)"));
   }
 
-  /** All of `work` sees the same data, whatever another process writes meanwhile. */
-  read<Result>(work: () => Result): Result {
-    return this.transaction("DEFERRED", work);
-  }
-
   close(): void {
-    this.statements.clear();
-    this.connection.close();
-    this.lock?.close();
+    this.connection.statements.clear();
+    this.connection.sqlite.close();
+    this.connection.lock?.close();
   }
 
   /**
@@ -77,17 +105,19 @@ export class Database {
    * lock, so both hold a lock on a second, empty file. The system frees that if the process is killed.
    */
   private alone<Result>(work: () => Result): Result {
-    this.lock ??= this.openLock();
-    this.lock.exec("BEGIN EXCLUSIVE");
-    try {
-      return work();
-    } finally {
-      this.lock.exec("ROLLBACK");
-    }
+    const { connection } = this;
+    return this.guarded(() => {
+      connection.lock ??= connection.connect(`${this.file}-lock`);
+      connection.lock.exec(`${WAIT_WHILE_BUSY}; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE`);
+      try {
+        return work();
+      } finally {
+        connection.lock.exec("ROLLBACK");
+      }
+    });
   }
 
   private transaction<Result>(mode: string, work: () => Result): Result {
-    if (this.connection.inTransaction) return work();
     this.execute(`BEGIN ${mode}`);
     try {
       const result = work();
@@ -95,24 +125,35 @@ export class Database {
       return result;
     } finally {
       // After some failures, such as a full disk, SQLite has already rolled back.
-      if (this.connection.inTransaction) this.execute("ROLLBACK");
+      if (this.connection.sqlite.inTransaction) this.execute("ROLLBACK");
     }
   }
 
-  private using<Result>(sql: string, use: (statement: Libsql.Statement<unknown[]>) => Result): Result {
-    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
-    // A statement that has failed is not used again.
-    this.statements.delete(sql);
-    const result = use(statement);
-    this.statements.set(sql, statement);
-    return result;
+  private using<Result>(sql: string, use: (statement: Statement) => Result): Result {
+    const { sqlite, statements } = this.connection;
+    return this.guarded(() => {
+      const statement = statements.get(sql) ?? sqlite.prepare(sql);
+      // A statement that has failed is not used again.
+      statements.delete(sql);
+      const result = use(statement);
+      statements.set(sql, statement);
+      return result;
+    });
+  }
+
+  private guarded<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw failureOf(error, this.file);
+    }
   }
 }
 
 /** SQLite would make the file readable by all. It gives its logs the mode of the file. */
-export function createPrivately(file: string): string {
+function createPrivately(file: string): string {
   // An existing file is not opened here, because closing it would drop the locks that this process holds on it.
-  if (file === IN_MEMORY || existsSync(file)) return file;
+  if (existsSync(file)) return file;
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   closeSync(openSync(file, "a", 0o600));
   return file;

@@ -3,7 +3,7 @@ import { HOUR_MS } from "@/lib/core/common/durations";
 import type { NodeState } from "@/lib/core/history/timeline";
 import { isSameNode } from "@/lib/core/model/cluster-identity";
 import type { ReportedNode } from "@/lib/core/model/node";
-import type { Database } from "./database";
+import type { ClusterTables } from "./database";
 import { PARTS } from "./node-parts";
 import type { StoredNode } from "./nodes";
 import { NEVER } from "./schema";
@@ -26,28 +26,22 @@ interface WrittenNode extends StoredNode {
   readonly allowances?: readonly (Allowance | undefined)[];
 }
 
-interface Rows {
-  readonly joined: unknown[];
-  readonly uids: unknown[];
-  readonly states: unknown[];
-  readonly replaced: [node: number, part: number, at: number][];
-}
+type Rows = Record<"joined" | "uids" | "states" | "replaced", unknown[]>;
 
 /** Stores how a cluster's nodes differ from the last time. */
 export class NodeWriter {
   private byName: ReadonlyMap<string, WrittenNode>;
 
   constructor(
-    private readonly database: Database,
-    private readonly cluster: number,
+    private readonly tables: ClusterTables,
     present: readonly StoredNode[],
   ) {
     this.byName = new Map(present.map((each) => [each.node.name, each]));
   }
 
   write(states: readonly NodeState[], at: number): void {
-    const templates = new Templates(this.database);
-    let lastId = this.database.value<number | null>("SELECT max(id) FROM nodes") ?? 0;
+    const templates = new Templates(this.tables);
+    let lastId = this.tables.value<number>("SELECT max(id) FROM nodes") ?? 0;
     const present = new Map<string, WrittenNode>();
     const rows: Rows = { joined: [], uids: [], replaced: [], states: [] };
     for (const state of states) {
@@ -81,7 +75,7 @@ export class NodeWriter {
   /** Thousands of rows cross to SQLite as one JSON text, which is many times quicker than row by row. */
   private store({ joined, uids, replaced, states }: Rows, gone: readonly number[], at: number): void {
     const run = (sql: string, rows: readonly unknown[]): void => {
-      if (rows.length > 0) this.database.run(sql, { cluster: this.cluster, at, rows: JSON.stringify(rows) });
+      if (rows.length > 0) this.tables.run(sql, { at, rows: JSON.stringify(rows) });
     };
     const ROWS = "FROM json_each(:rows)";
     run(`UPDATE nodes SET gone = :at WHERE id IN (SELECT value ${ROWS})`, gone);
@@ -89,16 +83,12 @@ export class NodeWriter {
     run(`INSERT INTO nodes SELECT value ->> 0, :cluster, value ->> 1, value ->> 2, :at, ${NEVER} ${ROWS}`, joined);
     run(`INSERT OR REPLACE INTO node_uids SELECT value ->> 0, value ->> 1 ${ROWS}`, uids);
     run(`INSERT INTO states SELECT value ->> 0, value ->> 1, :at, value ->> 2, value -> 3 ${ROWS}`, states);
-    for (const [node, part, at] of replaced) {
-      this.database.run("DELETE FROM states WHERE node = :node AND part = :part AND at = :at", { node, part, at });
-    }
+    const KEYS = "SELECT value ->> 0, value ->> 1, value ->> 2";
+    run(`DELETE FROM states WHERE (node, part, at) IN (${KEYS} ${ROWS})`, replaced);
   }
 }
 
-/**
- * Whether the node can keep its row. The row holds the creation time, so a node with another creation time needs a new
- * row.
- */
+/** Whether the node can keep its row, which holds the creation time. */
 function continues(old: ReportedNode, node: ReportedNode): boolean {
   return old.createdAt === node.createdAt && isSameNode(old, node);
 }

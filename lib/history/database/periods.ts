@@ -1,5 +1,5 @@
-import type { RecordedPeriod } from "@/lib/core/history/coverage";
-import type { Database } from "./database";
+import type { Period, RecordedPeriod } from "@/lib/core/history/coverage";
+import type { ClusterTables } from "./database";
 
 /** How often a running server extends its periods, which is all that it writes while nothing changes. */
 export const EXTEND_EVERY_MS = 3000;
@@ -7,21 +7,19 @@ export const EXTEND_EVERY_MS = 3000;
 export const ABANDONED_MS = 2 * EXTEND_EVERY_MS;
 
 /** Oldest first. */
-export function periodsOf(database: Database, cluster: number): RecordedPeriod[] {
-  const rows = database.rows<{ since: number; until: number; unproven: number }>(
-    "SELECT since, until, unproven FROM periods WHERE cluster = :cluster ORDER BY since",
-    { cluster },
-  );
-  return rows.map(({ since, until, unproven }) => ({ since, until, isUnproven: unproven === 1 }));
+export function periodsOf(tables: ClusterTables): RecordedPeriod[] {
+  return tables
+    .rows<Period & { unproven: number }>("SELECT * FROM periods WHERE cluster = :cluster ORDER BY since")
+    .map(({ since, until, unproven }) => ({ since, until, isUnproven: unproven === 1 }));
 }
 
 /** The cluster's last recorded instant, or 0 if it has none. */
-export function recordedUntil(database: Database, cluster: number): number {
-  return database.value<number>("SELECT max(until) FROM periods WHERE cluster = :cluster", { cluster }) ?? 0;
+export function recordedUntil(tables: ClusterTables): number {
+  return tables.value<number>("SELECT max(until) FROM periods WHERE cluster = :cluster") ?? 0;
 }
 
 /** Whether some process seems to be following the cluster. One that was just killed still seems so. */
-export function isBeingRecorded(database: Database, cluster: number, now: number): boolean {
+export function isBeingRecorded(tables: ClusterTables): boolean {
   const sql = "SELECT count(*) FROM periods WHERE cluster = :cluster AND open AND until > :lately";
-  return database.value(sql, { cluster, lately: now - ABANDONED_MS }) !== 0;
+  return tables.value(sql, { lately: Date.now() - ABANDONED_MS }) !== 0;
 }

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/core/common/collections";
 import { compareText } from "@/lib/core/common/text";
-import { type Capture, clusterUidOf, evidenceOf } from "@/lib/core/evidence/capture";
+import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
 import { type ClusterIdentity, samenessOf } from "@/lib/core/model/cluster-identity";
 import { isControlPlanePod } from "@/lib/core/model/component-pod";
 import { nodeOf } from "@/lib/core/platforms/node-of";
-import { addCluster, type Match, nameCluster, setUid } from "./clusters";
-import type { Database } from "./database";
-import { type Facts, writeFact } from "./facts";
+import { identityIn, type Match } from "./clusters";
+import type { ClusterTables } from "./database";
+import { type FactKind, type Facts, writeFact } from "./facts";
 import { NodeWriter } from "./node-writer";
 import { recordedUntil } from "./periods";
 import { type Counts, countsOf, writeTally } from "./tallies";
@@ -26,22 +26,11 @@ export interface Sighting {
 const JUST_MADE_MS = 5000;
 
 /**
- * The capture's identity. The capture counts as newer than anything in history, even if a wrong clock says otherwise.
- */
-export function identityIn(capture: Capture): ClusterIdentity {
-  return {
-    uid: clusterUidOf(capture),
-    nodes: evidenceOf(capture, "nodes").items.map(nodeOf),
-    seenAt: Number.POSITIVE_INFINITY,
-  };
-}
-
-/**
  * Writes one period of a cluster's history. It remembers what it has stored, so after a write has failed it must be
  * thrown away.
  */
 export class Recording {
-  readonly cluster: number;
+  readonly tables: ClusterTables;
   /** The time of its first row. */
   readonly since: number;
   /** Notices about a wrong clock, for the user. */
@@ -56,27 +45,20 @@ export class Recording {
   private wroteAt: number;
 
   /** Call it within a write. If another process has a period of this cluster open, that one ends. */
-  constructor(
-    private readonly database: Database,
-    { name, capture, at, clockAhead = 0 }: Sighting,
-    match: Match | null,
-  ) {
-    const cluster = match?.id ?? addCluster(database);
-    nameCluster(database, cluster, name);
-    const { offset, ahead, notices } = prepareDating(database, cluster, at, clockAhead);
-    this.cluster = cluster;
+  constructor({ tables, nodes, isUnproven }: Match, { capture, at, clockAhead = 0 }: Sighting) {
+    const { offset, ahead, notices } = prepareDating(tables, at, clockAhead);
+    this.tables = tables;
     this.offset = offset;
     this.notices = notices;
-    this.nodes = new NodeWriter(database, cluster, match?.nodes ?? []);
-    this.wroteAt = recordedUntil(database, cluster);
+    this.nodes = new NodeWriter(tables, nodes);
+    this.wroteAt = recordedUntil(tables);
     this.since = this.stamp(at);
 
-    const unproven = Number(match !== null && !match.isProven && match.nodes.length > 0);
-    database.run("UPDATE periods SET open = FALSE WHERE cluster = :cluster AND open", { cluster });
-    this.period = database.run(
+    tables.run("UPDATE periods SET open = FALSE WHERE cluster = :cluster AND open");
+    this.period = tables.run(
       `INSERT INTO periods (cluster, since, until, open, unproven, clock_ahead)
        VALUES (:cluster, :since, :since, TRUE, :unproven, :ahead)`,
-      { cluster, since: this.since, unproven, ahead },
+      { since: this.since, unproven: Number(isUnproven), ahead },
     ).id;
     this.write(capture, this.since);
   }
@@ -91,32 +73,27 @@ export class Recording {
     return this.whileOpen(() => this.write(capture, this.stamp(at)));
   }
 
-  recordFact<Kind extends keyof Facts>(kind: Kind, fact: Facts[Kind], at: number): boolean {
-    return this.whileOpen(() => writeFact(this.database, this.cluster, kind, this.stamp(at), fact));
-  }
-
-  /** False once another process has taken over the recording of this cluster. */
-  isOpen(): boolean {
-    return this.database.value("SELECT open FROM periods WHERE id = :period", { period: this.period }) === 1;
+  recordFact<Kind extends FactKind>(kind: Kind, fact: Facts[Kind], at: number): boolean {
+    return this.whileOpen(() => writeFact(this.tables, kind, this.stamp(at), fact));
   }
 
   /** Records that nothing else had changed by this time. False if another process has taken over. */
   extend(until: number): boolean {
     const sql = "UPDATE periods SET until = max(until, :until) WHERE id = :period AND open";
-    return this.database.run(sql, { period: this.period, until: until + this.offset }).changes > 0;
+    return this.tables.run(sql, { period: this.period, until: until + this.offset }).changes > 0;
   }
 
   /** `until` is when the data was last known to be current, which can be earlier than the period was extended to. */
   end(until?: number): void {
-    this.database.run("UPDATE periods SET until = :until, open = FALSE WHERE id = :period AND open", {
+    this.tables.run("UPDATE periods SET until = :until, open = FALSE WHERE id = :period AND open", {
       period: this.period,
       until: until === undefined ? this.wroteAt : Math.max(until + this.offset, this.wroteAt),
     });
   }
 
   private whileOpen(work: () => void): boolean {
-    return this.database.write(() => {
-      if (!this.isOpen()) return false;
+    return this.tables.write(() => {
+      if (!this.tables.value("SELECT open FROM periods WHERE id = :period", { period: this.period })) return false;
       work();
       return this.extend(this.wroteAt - this.offset);
     });
@@ -128,9 +105,9 @@ export class Recording {
   }
 
   private write(capture: Capture, at: number): void {
-    const { database, cluster } = this;
+    const { tables } = this;
     const { uid, nodes: identities } = identityIn(capture);
-    if (uid !== null && uid !== this.identity.uid) setUid(database, cluster, uid);
+    if (uid && uid !== this.identity.uid) tables.run("UPDATE clusters SET uid = :uid WHERE id = :cluster", { uid });
     this.identity = { uid: uid ?? this.identity.uid, nodes: identities };
 
     const nodes = evidenceOf(capture, "nodes").items;
@@ -146,12 +123,11 @@ export class Recording {
 
     const componentPods = { ...pods, items: inOrder(pods.items.filter(isControlPlanePod)) };
     const controlPlane = { server: evidenceOf(capture, "server"), componentPods };
-    if (!isDeepStrictEqual(controlPlane, this.controlPlane))
-      writeFact(database, cluster, "controlPlane", at, controlPlane);
+    if (!isDeepStrictEqual(controlPlane, this.controlPlane)) writeFact(tables, "controlPlane", at, controlPlane);
     this.controlPlane = controlPlane;
 
     const counts = countsOf(nodes.map(nodeOf));
-    if (!isDeepStrictEqual(counts, this.counts)) writeTally(database, this.period, { at, counts });
+    if (!isDeepStrictEqual(counts, this.counts)) writeTally(tables, this.period, { at, counts });
     this.counts = counts;
   }
 }

@@ -35,10 +35,10 @@ test("a database of version 1 keeps every row, and its cluster is recognised und
   old.close();
 
   const store = await HistoryStore.forWriting(file);
-  const after = store.read((database) => rowsOf(database, "id, cluster, since, until, open, unproven FROM periods"));
+  const after = rowsOf(store.database, "id, cluster, since, until, open, unproven FROM periods");
   expect(after).toEqual(before);
   expect(before.every(({ length }) => length > 0)).toBe(true);
-  expect(store.read((database) => database.rows("PRAGMA foreign_key_check"))).toEqual([]);
+  expect(store.database.rows("PRAGMA foreign_key_check")).toEqual([]);
   expect(prodIn(store).kept("rollout")).toEqual({ target: "1.35" });
 
   const capture = { ...captureFor({ nodes: [rawNode("c")] }), clusterUid: "uid" };

@@ -6,11 +6,11 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { captureFor, FORBIDDEN } from "@/lib/testing/clusters";
 import { emptyHistory, freshHistoryFile, prodIn, rowsIn, START, withNodeA } from "@/lib/testing/history";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
-import { tidy } from "../tidy";
 import { Database } from "./database";
 import { openForWriting } from "./open";
 import { MIGRATIONS } from "./schema";
 import { HistoryStore } from "./store";
+import { tidy } from "./tidy";
 
 const begin = (store, capture, at) => store.begin({ name: "prod", capture: { ...capture, clusterUid: "uid" }, at });
 const withNodes = (...nodes) => captureFor({ nodes });
@@ -73,7 +73,7 @@ test("gives back every capture as it was, across restarts, and after older ones 
       }
     };
     expectWhole(0);
-    tidy(store, [{ id: 1, name: "prod", now: START + (cutOff + 1) * DAY_MS + 1 }], 1);
+    tidy(store.database, [{ id: 1, name: "prod", now: START + (cutOff + 1) * DAY_MS + 1 }], 1);
     expectWhole(cutOff);
     expect(
       prodIn(store)
@@ -127,12 +127,10 @@ test("a timeline reads only the latest of the rows that an older release stored 
   const store = await emptyHistory();
   const recording = begin(store, withNodeA({ labels: { beat: "0" } }), START);
   recording.record(withNodeA({ labels: { beat: "0" }, kernel: "6.2.0" }), START + 1);
-  store.write((database) =>
-    database.run(
-      `WITH RECURSIVE steps(step) AS (SELECT 2 UNION ALL SELECT step + 1 FROM steps WHERE step < 20000)
+  store.database.run(
+    `WITH RECURSIVE steps(step) AS (SELECT 2 UNION ALL SELECT step + 1 FROM steps WHERE step < 20000)
        INSERT INTO states SELECT node, part, at + step, template, json_array(0, '' || step) FROM states, steps
        WHERE node = 1 AND part = 0`,
-    ),
   );
   expect(prodIn(store).livesOf("a")[0].states.length).toBeLessThan(250);
   expect(prodIn(store).timelineOf("a")).toMatchObject({

@@ -23,7 +23,7 @@ interface Template {
   readonly keys: readonly string[];
 }
 
-/** It remembers what it has looked up, so make one for each transaction. */
+/** It remembers what it has looked up, so do not keep it beyond one write or one answer. */
 export class Templates {
   private readonly byLikeness = new Map<string, Template>();
   private readonly byId = new Map<number, Template>();
@@ -34,13 +34,8 @@ export class Templates {
    * Fields that have the same keys and the same `likeness` share a template. A row that may soon be replaced adds
    * none, since the template would stay behind.
    */
-  pack(
-    fields: Fields,
-    likeness: unknown,
-    nodeName: string,
-    mayAddTemplate: boolean,
-  ): [template: number, own: Overrides] {
-    const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]), mayAddTemplate);
+  pack(fields: Fields, likeness: unknown, nodeName: string, mayAdd: boolean): [template: number, own: Overrides] {
+    const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]), mayAdd);
     if (!template) return [NO_TEMPLATE, [fields]];
     const own: unknown[] = [];
     template.keys.forEach((key, position) => {
@@ -65,23 +60,18 @@ export class Templates {
     const known = this.byLikeness.get(description);
     if (known) return known;
     const likeness = createHash("sha256").update(description).digest("base64").slice(0, 22);
-    const stored = this.database.value<number>("SELECT id FROM templates WHERE likeness = :likeness", { likeness });
-    if (stored === undefined && !mayAdd) return null;
-    const id =
-      stored ??
-      this.database.run("INSERT INTO templates (likeness, fields) VALUES (:likeness, :fields)", {
-        likeness,
-        fields: JSON.stringify(fields),
-      }).id;
+    let id = this.database.value<number>("SELECT id FROM templates WHERE likeness = :likeness", { likeness });
+    if (id === null && !mayAdd) return null;
+    const sql = "INSERT INTO templates (likeness, fields) VALUES (:likeness, :fields)";
+    id ??= this.database.run(sql, { likeness, fields: JSON.stringify(fields) }).id;
     const template = this.load(id);
     this.byLikeness.set(description, template);
     return template;
   }
 
   private load(id: number): Template {
-    const json = this.database.value<string>("SELECT fields FROM templates WHERE id = :id", { id });
-    if (json === undefined) throw new Error(`template ${id} is missing`);
-    const fields: Fields = JSON.parse(json);
+    const fields = this.database.json<Fields | null>("SELECT fields FROM templates WHERE id = :id", { id });
+    if (!fields) throw new Error(`template ${id} is missing`);
     const template = { id, fields, keys: Object.keys(fields) };
     this.byId.set(id, template);
     return template;

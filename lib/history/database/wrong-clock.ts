@@ -3,20 +3,15 @@
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration } from "@/lib/core/common/text";
 import { formatTime } from "@/lib/core/history/time";
-import type { Database } from "./database";
+import type { ClusterTables } from "./database";
 import { recordedUntil } from "./periods";
 import { NEVER } from "./schema";
 
-/**
- * Clocks are normally corrected by up to this much. After such a step, new rows are simply dated after the last one.
- */
+/** Clocks are normally corrected by up to this much. After such a step, new rows are dated after the last one. */
 export const CLOCK_STEP_MS = 10_000;
 /** A smaller difference from the cluster's clock is not worth a notice. */
 const WRONG_CLOCK_MS = MINUTE_MS;
-/**
- * Rows that are not known to be wrong are moved only if they span less than this, so that a wrong guess does little
- * harm.
- */
+/** Rows that are not known to be wrong are moved only if they span less than this, so a wrong guess does little harm. */
 const MOST_GUESSED_MS = DAY_MS;
 
 export interface ClockCorrection {
@@ -28,18 +23,18 @@ export interface ClockCorrection {
 }
 
 /** Makes room for rows from `now` on. `clockAhead` is how far this machine's clock is ahead of the cluster's. */
-export function prepareDating(database: Database, cluster: number, now: number, clockAhead: number): ClockCorrection {
+export function prepareDating(tables: ClusterTables, now: number, clockAhead: number): ClockCorrection {
   const notices: string[] = [];
-  const latest = recordedUntil(database, cluster);
+  const latest = recordedUntil(tables);
   const present = now + Math.max(0, -clockAhead);
   if (latest > present + CLOCK_STEP_MS) {
-    const outcome = moveBack(database, cluster, now)
+    const outcome = moveBack(tables, now)
       ? "Those rows have been moved to before the present, so their times may be a little off."
       : "New rows are dated just after that.";
     notices.push(`History had rows up to ${formatTime(latest)}, which is in the future. ${outcome}`);
   }
 
-  const offset = recordedUntil(database, cluster) > now + CLOCK_STEP_MS ? present - now : 0;
+  const offset = recordedUntil(tables) > now + CLOCK_STEP_MS ? present - now : 0;
   if (Math.abs(clockAhead) <= WRONG_CLOCK_MS) return { offset, ahead: 0, notices };
   const error = `${formatDuration(Math.abs(clockAhead))} ${clockAhead > 0 ? "ahead of" : "behind"}`;
   const used = offset > 0 ? "the cluster's" : "this machine's";
@@ -71,37 +66,33 @@ const TIMES = [
  * Moves the periods that end after `now` back in time, keeping their order. Returns false, and moves nothing, if that
  * would be too much of a guess.
  */
-function moveBack(database: Database, cluster: number, now: number): boolean {
-  const future = database.rows<PeriodRow>(
+function moveBack(tables: ClusterTables, now: number): boolean {
+  const future = tables.rows<PeriodRow>(
     `SELECT since, until, clock_ahead AS ahead FROM periods WHERE ${OF_CLUSTER} AND until > :now ORDER BY since`,
-    { cluster, now },
+    { now },
   );
   const guessed = future.filter(({ ahead }) => ahead === 0);
   if ((guessed.at(-1)?.until ?? 0) - (guessed[0]?.since ?? 0) > MOST_GUESSED_MS) return false;
 
-  const bindings = { cluster, since: future[0]?.since ?? NEVER };
+  const bindings = { since: future[0]?.since ?? NEVER };
   const selects = TIMES.map(
     ([table, at, rows]) => `SELECT ${at} AS at FROM ${table} WHERE ${rows} AND ${at} >= :since`,
   );
-  const times = database.rows<{ at: number }>(`${selects.join(" UNION ")} ORDER BY 1`, bindings).map(({ at }) => at);
-  const floor = database.value<number>(
-    `SELECT max(until) FROM periods WHERE ${OF_CLUSTER} AND since < :since`,
-    bindings,
-  );
+  const times = tables.rows<{ at: number }>(`${selects.join(" UNION ")} ORDER BY 1`, bindings).map(({ at }) => at);
+  const floor = tables.value<number>(`SELECT max(until) FROM periods WHERE ${OF_CLUSTER} AND since < :since`, bindings);
 
-  database.execute("CREATE TEMP TABLE moves (old INTEGER PRIMARY KEY, new INTEGER NOT NULL)");
+  tables.execute("CREATE TEMP TABLE moves (old INTEGER PRIMARY KEY, new INTEGER NOT NULL)");
   const moves = JSON.stringify([...newTimes(times, future, floor ?? 0, now)]);
-  database.run("INSERT INTO moves SELECT value ->> 0, value ->> 1 FROM json_each(:moves)", { moves });
-  database.run(`UPDATE periods SET clock_ahead = 0 WHERE ${OF_CLUSTER} AND since >= :since`, bindings);
+  tables.run("INSERT INTO moves SELECT value ->> 0, value ->> 1 FROM json_each(:moves)", { moves });
+  tables.run(`UPDATE periods SET clock_ahead = 0 WHERE ${OF_CLUSTER} AND since >= :since`, bindings);
   // The states are found by their nodes' times, so they move first.
   for (const [table, at, rows] of TIMES.toReversed()) {
-    // Times are part of the keys. They are made negative first, so that a moved row never collides with one that has
-    // yet to move.
+    // Times are part of the keys. They are made negative first, so that a moved row collides with no other.
     const moved = `-(SELECT new FROM moves WHERE old = ${at})`;
-    database.run(`UPDATE ${table} SET ${at} = ${moved} WHERE ${rows} AND ${at} >= :since`, bindings);
-    database.run(`UPDATE ${table} SET ${at} = -${at} WHERE ${rows} AND ${at} < 0`, bindings);
+    tables.run(`UPDATE ${table} SET ${at} = ${moved} WHERE ${rows} AND ${at} >= :since`, bindings);
+    tables.run(`UPDATE ${table} SET ${at} = -${at} WHERE ${rows} AND ${at} < 0`, bindings);
   }
-  database.execute("DROP TABLE moves");
+  tables.execute("DROP TABLE moves");
   return true;
 }
 

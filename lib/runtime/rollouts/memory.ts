@@ -12,7 +12,7 @@ import { serviceOf } from "@/lib/core/model/service";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/log";
 import type { RollPace } from "@/lib/core/rollout/roll-pace";
-import type { Tally } from "@/lib/history/database/tallies";
+import { type Tally, talliesBetween } from "@/lib/history/database/tallies";
 import type { History } from "@/lib/history/history";
 import { type Past, unprovenStartNote } from "@/lib/history/past";
 import { rollPacesIn } from "@/lib/history/roll-paces";
@@ -73,7 +73,10 @@ export class RolloutMemory {
       const from = Math.max(Date.now() - LOOK_BACK_MS, ...unprovenStartsBetween(periods, 0, Number.POSITIVE_INFINITY));
       const isRecorded = heldInstant(periods, { best: from, earliest: from, latest: from }) !== null;
       const opening = isRecorded ? past.countsAt(from) : null;
-      const tallies = [...(opening ? [{ at: from, counts: opening }] : []), ...past.talliesBetween(from + 1, until)];
+      const tallies = [
+        ...(opening ? [{ at: from, counts: opening }] : []),
+        ...talliesBetween(past.tables, from + 1, until),
+      ];
       const out = realNodes.filter((node) => log.outOfServiceSince(node) === until).slice(0, MOST_NODES_RECALLED);
       const samples = tallies.filter(({ at }) => at < until).map(sampleOf);
       const first = samples[0]?.at;
