@@ -161,6 +161,7 @@ test("over every screen and command, the audit log shows reads alone, and no sec
     "list replicasets",
     "list resourcequotas",
     "list statefulsets",
+    "list validatingadmissionpolicybindings",
     "list validatingwebhookconfigurations",
     "watch nodes",
     "watch pods",

@@ -45,7 +45,7 @@ for (const name of KIND_NAMES) {
     expect(items, "createOneOfEachKind must create one").not.toEqual([]);
     for (const format of ["json", "yaml"]) {
       const command = isResourceKind(kind)
-        ? ["get", markerOf(kind), "-A", "-o", format]
+        ? ["get", markerOf(kind), "-A", "-o", format, `--show-managed-fields=${name === "labelTimes"}`]
         : name === "server"
           ? ["version", "-o", format]
           : name === "apiWriters"

@@ -4,8 +4,10 @@ import { KRUISE_MANAGER, unavailableBudget } from "@/lib/testing/kruise";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { eck, kubeVirt, longhorn, ownedBudget } from "@/lib/testing/operators";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
+import { kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
 import type { TestCluster } from "./cluster";
 import { createCustomResources } from "./custom-resources";
+import { SECRET } from "./secrets";
 import { definition, deployment, job, pinnedDatabase, podTerms, spread, webhookConfiguration } from "./workloads";
 
 /** Gives every kind of evidence something to read, with fields that are dropped too, and a sign that it matters. */
@@ -52,6 +54,7 @@ export async function createOneOfEachKind(cluster: TestCluster): Promise<void> {
   await createWebhooksAndPools(cluster);
   await createWorkloads(cluster);
   await createOperators(cluster);
+  await createPolicies(cluster);
   await cluster.create(
     rawPod("autoscaler", { spec: AUTOSCALER_SPEC }),
     autoscalerStatus({ general: [1, 3] }),
@@ -128,6 +131,16 @@ async function createOperators(cluster: TestCluster): Promise<void> {
     ...eck(),
     unavailableBudget(),
   ]);
+}
+
+/** The ValidatingAdmissionPolicy is for a request that nothing makes. The messages must reach no file. */
+async function createPolicies(cluster: TestCluster): Promise<void> {
+  const binding = { matchResources: { namespaceSelector: { matchLabels: { tier: "1.30" } } } };
+  await cluster.create(
+    ...validatingPolicy("team", requests("CREATE", "podtemplates"), `object.metadata.name != '${SECRET}'`, { binding }),
+    webhookConfiguration("kyverno-resource-validating-webhook-cfg"),
+  );
+  await createCustomResources(cluster, kyverno("default", SECRET));
 }
 
 /** The kinds that change what a cluster is: OpenShift's, and a write at a beta version, which must be turned on. */

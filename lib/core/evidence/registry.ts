@@ -1,4 +1,5 @@
 import type { EvidenceKind } from "./kind";
+import { ADMISSION_POLICIES, LABEL_TIMES, POLICY_BINDINGS } from "./kinds/admission-policies";
 import { API_SERVICES } from "./kinds/api-services";
 import { API_WRITERS } from "./kinds/api-writers";
 import { BUDGETS } from "./kinds/budgets";
@@ -13,6 +14,12 @@ import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
 import { UNAVAILABLE_BUDGETS } from "./kinds/kruise";
 import { KUBEADM_CONFIGS } from "./kinds/kubeadm-config";
 import { KUBEVIRTS, VIRTUAL_MACHINE_INSTANCES } from "./kinds/kubevirt";
+import {
+  KYVERNO_CLUSTER_POLICIES,
+  KYVERNO_POLICIES,
+  KYVERNO_VALIDATING_POLICIES,
+  POLICY_REPORTS,
+} from "./kinds/kyverno";
 import { LONGHORN_ATTACHMENTS, LONGHORN_REPLICAS, LONGHORN_SETTINGS, LONGHORN_VOLUMES } from "./kinds/longhorn";
 import { NAMESPACES } from "./kinds/namespaces";
 import { NODES } from "./kinds/nodes";
@@ -56,6 +63,13 @@ const DEFINITIONS = {
   jobs: JOBS,
   resourceQuotas: RESOURCE_QUOTAS,
   limitRanges: LIMIT_RANGES,
+  policyBindings: POLICY_BINDINGS,
+  admissionPolicies: ADMISSION_POLICIES,
+  labelTimes: LABEL_TIMES,
+  kyvernoClusterPolicies: KYVERNO_CLUSTER_POLICIES,
+  kyvernoPolicies: KYVERNO_POLICIES,
+  kyvernoValidatingPolicies: KYVERNO_VALIDATING_POLICIES,
+  policyReports: POLICY_REPORTS,
   nodePools: NODE_POOLS,
   nodeClaims: NODE_CLAIMS,
   longhornVolumes: LONGHORN_VOLUMES,

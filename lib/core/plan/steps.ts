@@ -59,7 +59,9 @@ export function stepsOf(
 
 function fixStep(finding: Finding, context: PlanContext): Step {
   // A rule's commands name no context, so it is added here. Without one they would act on whichever cluster is current.
-  const commands = (finding.commands ?? []).map((line) => line.replace(/^kubectl /, () => `${kubectl(context)} `));
+  const commands = (finding.commands ?? []).map((line) =>
+    line.replace(/(?<=^|\| )kubectl /g, () => `${kubectl(context)} `),
+  );
   return {
     action: "fix",
     rule: finding.rule,

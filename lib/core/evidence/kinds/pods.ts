@@ -39,6 +39,8 @@ export interface Pod {
   /** The value of Karpenter's annotation: "true", or a duration counted from `startedAt`. */
   readonly doNotDisrupt: string | null;
   readonly startedAt: string | null;
+  /** When it passed admission. Absent from the snapshots of release 0.2.0. */
+  readonly createdAt?: string;
   /** Why the scheduler has found no node for it, in the scheduler's words. */
   readonly unschedulable?: string;
   /** Why a container of an unready pod fails to start, such as "ImagePullBackOff". */
@@ -95,6 +97,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     claimsDevices: z.boolean().optional(),
     doNotDisrupt: textOrNull,
     startedAt: timestamp.nullable(),
+    createdAt: timestamp.optional(),
     unschedulable: text.optional(),
     failure: text.optional(),
     deleteBy: timestamp.optional(),
@@ -128,6 +131,7 @@ export const PODS: ResourceKind<Pod> = resourceKind({
       ...(spec.resourceClaims?.length ? { claimsDevices: true } : {}),
       doNotDisrupt: annotations[DO_NOT_DISRUPT] ?? annotations["karpenter.sh/do-not-evict"] ?? null,
       startedAt: status?.startTime ?? null,
+      ...(metadata.creationTimestamp && { createdAt: metadata.creationTimestamp }),
       ...(unschedulable && { unschedulable: shared(unschedulable) }),
       ...(failure && { failure: shared(failure) }),
       ...(metadata.deletionTimestamp && { deleteBy: metadata.deletionTimestamp }),

@@ -27,6 +27,7 @@ export const CHECK_TITLES: Readonly<Record<string, string>> = {
   "pool-held": "Karpenter's pools can roll",
   "apiservice-unavailable": "Aggregated APIs are available",
   "pod-refused": "Evicted pods are admitted again",
+  "policy-refused": "Admission policies allow the drains",
   "webhook-unavailable": "Webhooks are reachable",
   "removed-api": "No removed API is seen in use",
   "removed-setting": "No removed setting is seen in use",

@@ -30,7 +30,8 @@ export interface RequestTarget {
 
 export interface UserInfo {
   readonly username: string;
-  readonly groups: readonly string[];
+  /** Absent where they are not known. */
+  readonly groups?: readonly string[];
 }
 
 export interface UpgradeRequest {
@@ -52,6 +53,9 @@ function clusterWide(operation: RequestType["operation"], resource: string, grou
 }
 
 export const CREATE_POD: RequestType = namespaced("CREATE", "pods");
+export const EVICT_POD: RequestType = namespaced("CREATE", "pods/eviction");
+export const DELETE_POD: RequestType = namespaced("DELETE", "pods");
+export const UPDATE_NODE: RequestType = clusterWide("UPDATE", "nodes");
 const RBAC = "rbac.authorization.k8s.io";
 const LEASES = namespaced("UPDATE", "leases", "coordination.k8s.io");
 const AUTHENTICATED = "system:authenticated";
@@ -79,7 +83,7 @@ export function creationOf({ namespace, labels, controller }: Pod): RequestTarge
   return { namespace, labels, senders };
 }
 
-const evictedPods = oncePer(({ read, drained }: Context): Pod[] =>
+export const evictedPods = oncePer(({ read, drained }: Context): Pod[] =>
   drained.size === 0 ? [] : read("pods").items.filter((pod) => isEvictedByDrain(pod, drained)),
 );
 
@@ -96,7 +100,7 @@ export const recreatedPods = oncePer((context: Context): Pod[] => {
   return read("pods").items.filter((pod) => pod.controller && (isEvictedByDrain(pod, drained) || goesWithNode(pod)));
 });
 
-const byKubelet = (pod: Pod): RequestTarget => ({
+export const byKubelet = (pod: Pod): RequestTarget => ({
   namespace: pod.namespace,
   labels: pod.labels,
   senders: kubeletOf(pod.nodeName),
@@ -145,9 +149,9 @@ export const UPGRADE_REQUESTS: readonly UpgradeRequest[] = [
     labels: {},
   }),
 
-  ofDrains("cordon nodes", clusterWide("UPDATE", "nodes"), (context) => drainedNodes(context).map(byAnyone)),
-  ofDrains("evict pods", namespaced("CREATE", "pods/eviction"), (context) => evictedPods(context).map(unlabelled)),
-  ofDrains("delete evicted pods", namespaced("DELETE", "pods"), (context) => evictedPods(context).map(byKubelet)),
+  ofDrains("cordon nodes", UPDATE_NODE, (context) => drainedNodes(context).map(byAnyone)),
+  ofDrains("evict pods", EVICT_POD, (context) => evictedPods(context).map(unlabelled)),
+  ofDrains("delete evicted pods", DELETE_POD, (context) => evictedPods(context).map(byKubelet)),
   ofDrains("create the pods that replace evicted ones", CREATE_POD, (context) =>
     recreatedPods(context).map(creationOf),
   ),

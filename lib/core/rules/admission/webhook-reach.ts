@@ -9,6 +9,10 @@ import type { RequestTarget, RequestType, UserInfo } from "./upgrade-requests";
 
 type Context = RuleContext<"namespaces">;
 
+type Selectors = Pick<Webhook, "namespaceSelector" | "objectSelector">;
+/** The part of a webhook that chooses requests. A ValidatingAdmissionPolicy chooses them in the same way. */
+type Matcher = Selectors & Pick<Webhook, "rules" | "conditional" | "conditions">;
+
 /** "maybe" where its matchConditions could not be evaluated. */
 export type Reach = "yes" | "maybe" | "no";
 
@@ -17,7 +21,10 @@ export const labelsByNamespace = oncePer(
     new Map(namespaces.map(({ name, labels }) => [name, labels])),
 );
 
-export function hasRuleFor({ rules }: Webhook, { operation, resource, group, scope: ofRequest }: RequestType): boolean {
+export function hasRuleFor(
+  { rules }: Pick<Webhook, "rules">,
+  { operation, resource, group, scope: ofRequest }: RequestType,
+): boolean {
   const [name, subresource = ""] = resource.split("/");
   const lists = (values: readonly string[] = [], value: string = ""): boolean =>
     values.includes("*") || values.includes(value);
@@ -38,14 +45,14 @@ export function hasRuleFor({ rules }: Webhook, { operation, resource, group, sco
 /**
  * Whether the webhook's selectors match. It is false for a namespace that was not read, and the rule then has a gap.
  */
-export function selects(webhook: Webhook, { namespace, labels }: RequestTarget, { read }: Context): boolean {
+export function selects(webhook: Selectors, { namespace, labels }: RequestTarget, { read }: Context): boolean {
   if (!matchesSelector(webhook.objectSelector, labels)) return false;
   if (webhook.namespaceSelector.length === 0 || namespace === "") return true;
   const ofNamespace = labelsByNamespace(read("namespaces").items).get(namespace);
   return ofNamespace !== undefined && matchesSelector(webhook.namespaceSelector, ofNamespace);
 }
 
-export function reachOf(webhook: Webhook, type: RequestType, target: RequestTarget, context: Context): Reach {
+export function reachOf(webhook: Matcher, type: RequestType, target: RequestTarget, context: Context): Reach {
   if (!hasRuleFor(webhook, type) || !selects(webhook, target, context)) return "no";
   if (!webhook.conditional) return "yes";
   const { conditions } = webhook;

@@ -1,0 +1,154 @@
+import { expect, test } from "vitest";
+import { KINDS } from "@/lib/core/evidence/registry";
+import { complete } from "@/lib/core/model/evidence";
+import { FORBIDDEN, listed, readinessFor, situationOf } from "@/lib/testing/clusters";
+import { digest } from "@/lib/testing/outcomes";
+import { rawPod } from "@/lib/testing/pods";
+import { kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
+import { outcomeOf } from "../outcome-of";
+import { policyRefused } from "./policy-refused";
+
+const [EARLY, MIDDLE, LATE] = ["01", "02", "03"].map((day) => `2026-12-${day}T00:00:00Z`);
+const CREATE = requests("CREATE", "pods");
+const DOUBT = ["confirm team on a"];
+const SHOP = { kind: "Namespace", metadata: { name: "shop", labels: { tier: "gold" } } };
+
+function evidenceOf(objects) {
+  const ofKind = ({ kind }) => objects.filter((object) => object.kind === kind);
+  const kinds = Object.entries(KINDS).filter(([name, kind]) => ofKind(kind).length > 0 && name !== "componentPods");
+  return Object.fromEntries(kinds.map(([name, kind]) => [name, listed(kind, ofKind(kind))]));
+}
+const run = (objects, { evidence = {}, ...cluster } = {}) =>
+  outcomeOf(policyRefused, situationOf({ target: 35, ...cluster, evidence: { ...evidenceOf(objects), ...evidence } }));
+const check = (...args) => digest(run(...args));
+
+function pod(name, creationTimestamp, options = {}) {
+  const raw = rawPod(name, options);
+  return { ...raw, metadata: { ...raw.metadata, creationTimestamp } };
+}
+const policy = (rule = CREATE, { name = "team", metadata = {}, ...options } = {}) =>
+  validatingPolicy(name, rule, "false", {
+    ...options,
+    metadata: { generation: 1, creationTimestamp: MIDDLE, ...metadata },
+  });
+
+test.each([
+  ["predates the policy", [pod("web", EARLY)], DOUBT],
+  ["was created in the same second", [pod("web", MIDDLE)], DOUBT],
+  ["was created before it and started after", [pod("web", EARLY, { startedAt: LATE })], DOUBT],
+  ["has no time, as in an old snapshot", [pod("web")], DOUBT],
+  ["was admitted under it", [pod("web", LATE)], []],
+  ["has a replica that was", [pod("web", EARLY), pod("new", LATE, { node: "elsewhere" })], []],
+  ["has a neighbour that was", [pod("web", EARLY), pod("new", LATE, { owner: "ReplicaSet/other" })], DOUBT],
+  [
+    "has a replica of another revision that was",
+    [pod("web", EARLY), pod("new", LATE, { labels: { "controller-revision-hash": "2" } })],
+    DOUBT,
+  ],
+  ["is never made again", [pod("web", EARLY, { owner: null })], []],
+])("a pod that %s", (_, pods, expected) => {
+  expect(check([...policy(), ...pods])).toEqual(expected);
+});
+
+const condition = (expression) => ({ policy: { matchConditions: [{ expression }] } });
+const matching = (matchResources) => ({ binding: { matchResources } });
+
+test.each([
+  ["only warns", { binding: { validationActions: ["Warn", "Audit"] } }, []],
+  ["is not bound", { binding: { policyName: "other" } }, []],
+  ["is bound to other namespaces", matching({ namespaceSelector: { matchLabels: { tier: "tin" } } }), []],
+  ["is bound to other pods", matching({ objectSelector: { matchLabels: { app: "db" } } }), []],
+  ["is bound to updates", matching({ resourceRules: [requests("UPDATE", "pods")] }), []],
+  ["excludes pods", matching({ excludeResourceRules: [CREATE] }), []],
+  ["excludes one name", matching({ excludeResourceRules: [{ ...CREATE, resourceNames: ["x"] }] }), DOUBT],
+  ["exempts controllers", condition("!request.userInfo.username.startsWith('system:')"), []],
+  ["has a condition on the spec", condition("has(object.spec.hostPID)"), DOUBT],
+  ["is AKS's", { name: "aks-managed-protect-system-namespaces" }, []],
+  ["is GKE's", { name: "validating-node-p4sa-audience" }, []],
+  ["is the add-on manager's", { metadata: { labels: { "addonmanager.kubernetes.io/mode": "Reconcile" } } }, []],
+])("a policy that %s", (_, options, expected) => {
+  expect(check([...policy(CREATE, options), pod("web", EARLY), SHOP])).toEqual(expected);
+});
+
+test.each([
+  ["was edited before", { metadata: { generation: 2, managedFields: [{ time: MIDDLE }] } }, []],
+  ["was edited after", { metadata: { generation: 2, managedFields: [{ time: LATE }, { time: EARLY }] } }, DOUBT],
+  ["was edited at an unknown time", { metadata: { generation: 2 } }, DOUBT],
+  ["only had its labels edited", { metadata: { managedFields: [{ time: LATE }] } }, []],
+  ["takes parameters", { policy: { paramKind: { apiVersion: "v1", kind: "ConfigMap" } } }, DOUBT],
+])("a pod under an older policy that %s", (_, options, expected) => {
+  expect(check([...policy(CREATE, options), pod("web", LATE)])).toEqual(expected);
+});
+
+test.each([
+  [EARLY, []],
+  [LATE, DOUBT],
+  [undefined, DOUBT],
+])("a pod under an older policy, in a namespace that was labelled for it at %s", (time, expected) => {
+  const managedFields = [{ time, fieldsV1: { "f:metadata": { "f:labels": { ".": {}, "f:tier": {} } } } }];
+  const bound = policy(CREATE, matching({ namespaceSelector: { matchLabels: { tier: "gold" } } }));
+  const namespace = { ...SHOP, metadata: { ...SHOP.metadata, managedFields } };
+  expect(check([...bound, pod("web", LATE), namespace])).toEqual(expected);
+});
+
+test.each([
+  [requests("CREATE", "pods/eviction"), {}, DOUBT],
+  [requests("DELETE", "pods"), {}, DOUBT],
+  [requests("UPDATE", "nodes"), {}, ["confirm team on a,b"]],
+  [requests("UPDATE", "nodes"), condition("request.userInfo.username == 'system:serviceaccount:x:agent'"), []],
+  [requests("UPDATE", "nodes"), condition("'oncall' in request.userInfo.groups"), ["confirm team on a,b"]],
+  [requests("*", "*/*"), {}, ["confirm team on a,b"]],
+  [requests("*", "services"), {}, []],
+])("no new pod settles a policy on %j with %j", (rule, options, expected) => {
+  expect(check([...policy(rule, options), pod("web", LATE)])).toEqual(expected);
+});
+
+test("policies are asked for only where they could matter", () => {
+  const policyBindings = FORBIDDEN;
+  const old = { server: "v1.29.4", drained: ["a"] };
+  const servedApis = complete(["admissionregistration.k8s.io/v1beta1"]);
+  expect(check([], { evidence: { policyBindings } })).toEqual(["failed"]);
+  expect(check([], { drained: [], evidence: { policyBindings } })).toEqual(["not-applicable"]);
+  expect(check([], { ...old, evidence: { policyBindings } })).toEqual([]);
+  expect(check([], { ...old, evidence: { policyBindings, servedApis } })).toEqual(["failed"]);
+  const unread = { admissionPolicies: FORBIDDEN, kyvernoPolicies: FORBIDDEN, policyReports: FORBIDDEN };
+  expect(check([pod("web")], { evidence: unread })).toEqual([]);
+  expect(check([pod("web"), ...policy()], { evidence: unread })).toEqual(["failed"]);
+});
+
+test("every kubectl of a dry run names the plan's context", () => {
+  const { plan } = readinessFor({ evidence: evidenceOf([...policy(), pod("web", EARLY)]) });
+  const calls = plan.find(({ rule }) => rule === "policy-refused").command.split(" | ");
+  expect(calls).toEqual(Array(3).fill(expect.stringMatching(/^kubectl --context/)));
+});
+
+const KYVERNO = {
+  kind: "ValidatingWebhookConfiguration",
+  metadata: { name: "kyverno-resource-validating-webhook-cfg" },
+};
+const [CLUSTER_POLICY, POLICY, VALIDATING_POLICY, REPORT] = kyverno("shop", "hunter2");
+
+test("each of Kyverno's enforced policies that an evicted pod fails is a confirm, without its message", () => {
+  const objects = [KYVERNO, CLUSTER_POLICY, POLICY, VALIDATING_POLICY, REPORT, pod("web")];
+  expect(check(objects)).toEqual(["confirm labels on a", "confirm shop/own on a", "confirm cel on a"]);
+  expect(check(objects, { drained: ["b"] })).toEqual([]);
+  expect(check(objects.slice(1))).toEqual([]);
+  expect(check(objects, { evidence: { policyReports: FORBIDDEN } })).toEqual(["failed"]);
+  expect(JSON.stringify(evidenceOf(objects))).not.toContain("hunter2");
+});
+
+const overrides = (action, where) => ({ validationFailureActionOverrides: [{ action, ...where }] });
+
+test.each([
+  [{}, {}, false],
+  [{ validationFailureAction: "enforce" }, {}, true],
+  [{ validationFailureAction: "Enforce", admission: false }, {}, false],
+  [{ validationFailureAction: "Enforce" }, { failureAction: "Audit" }, false],
+  [{ validationFailureAction: "Enforce", ...overrides("Audit", { namespaces: ["sh*"] }) }, {}, false],
+  [overrides("Enforce", { namespaceSelector: { matchLabels: { tier: "gold" } } }), {}, true],
+  [overrides("Enforce", { namespaces: ["other"] }), {}, false],
+  [{}, { failureActionOverrides: [{ action: "Enforce", namespaces: ["shop"] }] }, true],
+])("Kyverno enforces a rule under %j with %j: %s", (spec, validate, enforces) => {
+  const clusterPolicy = { ...CLUSTER_POLICY, spec: { ...spec, rules: [{ name: "has-team", validate }] } };
+  expect(check([KYVERNO, clusterPolicy, REPORT, SHOP, pod("web")])).toEqual(enforces ? ["confirm labels on a"] : []);
+});

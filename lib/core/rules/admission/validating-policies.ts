@@ -1,0 +1,131 @@
+// Which of a drain's requests each ValidatingAdmissionPolicy judges, and has not been seen to admit.
+import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
+import type { AdmissionPolicy, LabelTimes, PolicyBinding } from "@/lib/core/evidence/kinds/admission-policies";
+import { changeableLabelsOf } from "@/lib/core/evidence/kinds/admission-policies";
+import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { referenceTo } from "@/lib/core/model/finding";
+import type { RuleContext } from "../rule";
+import { type PolicyDoubt, templateKeyOf } from "./policy-requests";
+import type { RequestTarget, RequestType, UserInfo } from "./upgrade-requests";
+import {
+  byKubelet,
+  CREATE_POD,
+  creationOf,
+  DELETE_POD,
+  EVICT_POD,
+  evictedPods,
+  recreatedPods,
+  UPDATE_NODE,
+} from "./upgrade-requests";
+import { hasRuleFor, labelsByNamespace, reachOf, selects } from "./webhook-reach";
+
+export const VALIDATING_POLICY_KINDS = ["policyBindings", "admissionPolicies", "labelTimes", "namespaces"] as const;
+type Context = RuleContext<"pods" | (typeof VALIDATING_POLICY_KINDS)[number]>;
+
+/** The names that AKS, GKE and OpenShift give to the policies that they install, and keep their upgrades clear of. */
+const PROVIDERS_POLICY =
+  /^(aks-managed-|openshift-)|\.gke\.io$|^(validating-node-p4sa-audience|default-network-annotation)$/;
+
+/**
+ * Whoever drains is not known, and these stand in. So a policy that confines one named account, as many do for a node
+ * agent, is passed over.
+ */
+const DRAINERS: readonly UserInfo[] = [{ username: "drainer" }, { username: "system:serviceaccount:drainer:drainer" }];
+
+/** Times are in whole seconds, and an API server takes up to one more to load a policy. */
+const TAKES_EFFECT_MS = 2000;
+
+export function validatingPolicyDoubts(context: Context): PolicyDoubt[] {
+  const bindingsOf = groupBy(context.read("policyBindings").items, ({ policy }) => policy);
+  return context
+    .read("admissionPolicies")
+    .items.filter((policy) => !isLeftToOthers(policy))
+    .map((policy) => doubtAbout(policy, bindingsOf.get(policy.name) ?? [], context));
+}
+
+/** A provider's own policy, or Gatekeeper's copy of one of its templates. */
+function isLeftToOthers({ name, labels = {}, parameterGroup }: AdmissionPolicy): boolean {
+  return (
+    PROVIDERS_POLICY.test(name) ||
+    "addonmanager.kubernetes.io/mode" in labels ||
+    parameterGroup === "constraints.gatekeeper.sh"
+  );
+}
+
+function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[], context: Context): PolicyDoubt {
+  const matcher = { ...policy, conditional: policy.conditions.length > 0 };
+  const isExcluded = (type: RequestType, { excludedRules }: AdmissionPolicy | PolicyBinding): boolean =>
+    hasRuleFor({ rules: excludedRules }, type);
+
+  /** The objects for which a request of this type is judged under some binding, unless `isSettled` there. */
+  function judged<Item>(
+    type: RequestType,
+    itemsOf: (context: Context) => readonly Item[],
+    targetOf: (item: Item) => RequestTarget,
+    isSettled: (item: Item, binding: PolicyBinding) => boolean = () => false,
+  ): Item[] {
+    if (!hasRuleFor(policy, type) || isExcluded(type, policy)) return [];
+    const binding = bindings.filter(
+      (each) => (each.rules.length === 0 || hasRuleFor(each, type)) && !isExcluded(type, each),
+    );
+    if (binding.length === 0) return [];
+    // Replicas send equal requests, and conditions are slow to evaluate.
+    const known = new Map<string, boolean>();
+    const isReached = (target: RequestTarget): boolean => {
+      const key = JSON.stringify(target);
+      const reached = known.get(key) ?? reachOf(matcher, type, target, context) !== "no";
+      known.set(key, reached);
+      return reached;
+    };
+    return itemsOf(context).filter((item) => {
+      const target = targetOf(item);
+      return binding.some((each) => selects(each, target, context) && !isSettled(item, each)) && isReached(target);
+    });
+  }
+
+  const created = judged(CREATE_POD, recreatedPods, creationOf, (pod, binding) =>
+    wasAdmitted(pod, policy, binding, context),
+  );
+  const onCreation =
+    policy.parameterGroup === null
+      ? "No such pod is known to have been created since it began to apply in its present form."
+      : "Its parameters may have changed since these pods were admitted.";
+  return {
+    policy: referenceTo("ValidatingAdmissionPolicy", policy),
+    reason: created.length > 0 ? onCreation : "Skewboard cannot tell what it answers.",
+    created,
+    // An Eviction carries none of its pod's labels.
+    evicted: judged(EVICT_POD, evictedPods, ({ namespace }) => ({ namespace, labels: {}, senders: DRAINERS })),
+    deleted: judged(DELETE_POD, evictedPods, byKubelet),
+    cordoned: judged(
+      UPDATE_NODE,
+      ({ drained }) => [...drained.values()],
+      ({ labels }) => ({ namespace: "", labels, senders: DRAINERS }),
+    ),
+  };
+}
+
+const newestByTemplate = oncePer((pods: readonly Pod[]): ReadonlyMap<string, number> => {
+  const newest = new Map<string, number>();
+  for (const pod of pods) {
+    const key = templateKeyOf(pod);
+    if (pod.createdAt) newest.set(key, Math.max(newest.get(key) ?? 0, Date.parse(pod.createdAt)));
+  }
+  return newest;
+});
+
+const timesByNamespace = oncePer(
+  (all: readonly LabelTimes[]) => new Map(all.map(({ namespace, times }) => [namespace, times])),
+);
+
+/** Whether a pod of the same template was created under the policy and the binding as they are now. */
+function wasAdmitted(pod: Pod, policy: AdmissionPolicy, binding: PolicyBinding, { read }: Context): boolean {
+  if (policy.parameterGroup !== null) return false;
+  const labelledAt = unique([policy, binding].flatMap(changeableLabelsOf))
+    .filter((key) => key in (labelsByNamespace(read("namespaces").items).get(pod.namespace) ?? {}))
+    .map((key) => timesByNamespace(read("labelTimes").items).get(pod.namespace)?.[key]);
+  const createdAt = newestByTemplate(read("pods").items).get(templateKeyOf(pod)) ?? 0;
+  return [policy.changedAt, binding.changedAt, ...labelledAt].every(
+    (time) => time && createdAt >= Date.parse(time) + TAKES_EFFECT_MS,
+  );
+}
