@@ -29,8 +29,8 @@ export const CORRECTIONS: readonly Correction[] = [
     ],
   },
   {
-    releases: ["0.1.0"],
-    reason: "This file also lacks the webhooks, which could stop even a drain within one minor.",
+    releases: ["0.1.0", "0.2.0"],
+    reason: "These files lack the admission policies, and the older one the webhooks. Either could refuse a cordon.",
     changes: nowUnknown(
       "check -f ready.txt.gz --target current --policy upstream --request-timeout 5s -o json",
       "from 1.34 to 1.34",
