@@ -40,7 +40,7 @@ test("the command, the routes and a file of kubectl's give the same add-ons", as
     managed: false,
     range: { min: "1.30", max: "1.33" },
   });
-  expect((await addons(...live)).stdout).toMatch(
+  expect((await addons(...live, "-o", "wide")).stdout).toMatch(
     /cilium +1\.18\.3 +kube-system +1\.30-1\.33 +1\.35 +out of range +upgrade to 1\.19/,
   );
 

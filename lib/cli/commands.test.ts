@@ -108,6 +108,23 @@ test.each(["fleet", "check"])("%s of several clusters keeps its summary within 1
   expect(table).toMatch(/^sample-gke-data +gke .*\n {2}.*Next upgrade: \w+ for 1\.\d+/m);
 });
 
+test.each([
+  ["addons", "NAMESPACE"],
+  ["advisories", "PUBLISHED OLDEST EXPOSURE"],
+  ["advisories CVE-2026-53488", "SINCE (UTC) UNTIL (UTC)"],
+])("%s fits 100 columns, and -o wide adds %s", async (command, added) => {
+  const { stdout } = await skewboard(`${command} --demo`);
+  expect(stdout.split("\n").filter(({ length }) => length > 100)).toEqual([]);
+  expect(stdout).toContain("Add -o wide for ");
+  const [head] = (await skewboard(`${command} --demo -o wide`)).stdout.split("\n");
+  expect(head.replace(/ +/g, " ")).toContain(added);
+});
+
+test("flags may precede the command, even one whose value is a command's name", async () => {
+  const { code, stdout } = await skewboard("--search fleet --demo nodes -o json");
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { total: 248, matched: 0 }]);
+});
+
 test("several paths after one -f get a message that says what to do", async () => {
   const { code, stderr } = await skewboard(["nodes", "-f", "dump/a.yaml", "dump/b.yaml"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("Give the folder, as in -f dir")]);

@@ -13,8 +13,8 @@ test("a table wraps its last column, and a row has its badge's colour", () => {
     "",
     "Checks",
     "  CHECK  RESULT  DETAIL",
-    "<  Nodes  Failed  Three nodes run a version that is>",
-    "<                 short of the target.>",
+    "  <Nodes>  <Failed>  <Three nodes run a version that is>",
+    "                 <short of the target.>",
     "                 One is not ready.",
   ]);
 });

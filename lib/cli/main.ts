@@ -1,6 +1,6 @@
 import { detailOf } from "@/lib/core/common/problem";
 import { EXIT } from "./exit-code";
-import { runCommand } from "./run-command";
+import { runCommand } from "./program";
 import { tellProblem } from "./terminal";
 
 /** Node's own exit code for a crash is 1, which here means "blocked". */

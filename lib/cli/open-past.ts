@@ -11,7 +11,7 @@ import { fixedSource } from "@/lib/history/sources";
 import type { ClusterSource } from "@/lib/sources/source";
 import { openHistoryOf } from "./open-history";
 import { noKubeconfig, openSources, type Sources } from "./open-sources";
-import type { SharedOptions } from "./options";
+import { badUsage, type SharedOptions } from "./options";
 
 /** History is often asked about while a cluster is down, so the wait for the cluster to identify itself is short. */
 const IDENTIFY_MS = 5000;
@@ -24,11 +24,7 @@ type OpenedPast = Pick<ClusterSource, "name" | "kind"> & { readonly past: Past }
  */
 export async function openPasts(options: SharedOptions, criteria: Criteria, moment?: Moment): Promise<OpenedPast[]> {
   if (options.filename) {
-    throw new Problem(
-      "bad-usage",
-      "A file has no history, since files are never stored.",
-      "Leave out -f, or the time.",
-    );
+    throw badUsage("A file has no history, since files are never stored.", "Leave out -f, or the time.");
   }
   if (options.demo) {
     const samples = (await openSources(options, criteria))?.chosen ?? [];

@@ -7,7 +7,7 @@ import { ambiguousCluster, clustersCalled } from "@/lib/core/platforms/cluster-n
 import { eks } from "@/lib/core/platforms/eks";
 import type { Lifecycle } from "@/lib/core/reference/types";
 import type { ClusterSource } from "@/lib/sources/source";
-import type { SharedOptions } from "./options";
+import { badUsage, type SharedOptions } from "./options";
 
 export interface Sources {
   /** Where they come from, for the terminal. */
@@ -26,14 +26,13 @@ export interface Sources {
 export async function openSources(options: SharedOptions, { lifecycle, clusters }: Criteria): Promise<Sources | null> {
   if (options.filename) return (await import("./open-files")).openFiles(options.filename, options);
   if (options.controlPlane !== undefined) {
-    throw new Problem(
-      "bad-usage",
+    throw badUsage(
       "--control-plane is only for files, since a live cluster reports its own version.",
       "Add -f, or leave it out.",
     );
   }
   if (options.complete) {
-    throw new Problem("bad-usage", "--complete is for files: a cluster is read whole.", "Add -f, or leave it out.");
+    throw badUsage("--complete is for files: a cluster is read whole.", "Add -f, or leave it out.");
   }
   return options.demo ? openSamples(lifecycle, true) : openContexts(options, clusters);
 }

@@ -1,12 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option, type OptionValues } from "@commander-js/extra-typings";
 import { DAY_MS, HOUR_MS } from "@/lib/core/common/durations";
 import { detailOf, Problem } from "@/lib/core/common/problem";
-import { printable } from "@/lib/core/common/text";
 import type { PolicyChoice } from "@/lib/core/model/skew";
 import { RULES } from "@/lib/core/rules/registry";
 
 /** The flags of every command that reads clusters. */
-export interface SharedOptions {
+export type SharedOptions = {
   kubeconfig?: string;
   context?: string[];
   allContexts?: boolean;
@@ -19,6 +18,24 @@ export interface SharedOptions {
   policy: PolicyChoice;
   asOf?: string;
   requestTimeout: number;
+};
+
+/** The values of a command's flags, with the types that their definitions give. */
+export type OptionsOf<Defined extends { opts(): unknown }> = ReturnType<Defined["opts"]>;
+
+export function badUsage(message: string, hint: string): Problem {
+  return new Problem("bad-usage", message, hint);
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+/** The first format is the default. */
+export function outputOption<Format extends string>(
+  ...formats: [Format, ...Format[]]
+): Option<"-o, --output <format>", undefined, Format, undefined, false, Format> {
+  return new Option("-o, --output <format>", "the format").choices(formats).default(formats[0]);
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -62,27 +79,11 @@ export function parseDuration(text: string): number {
   throw new InvalidArgumentError("Give a time above zero and up to 24h, such as 30s or 2m.");
 }
 
-export function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError("Give a number up to 65535, or 0 for any free port.");
-}
-
-/** In place of Commander's own check, which names no cause when a shell has turned -f dir/*.yaml into several paths. */
-function refuseExcessArguments(command: Command): void {
-  const { registeredArguments, args } = command;
-  const excess = registeredArguments.at(-1)?.variadic ? undefined : args[registeredArguments.length];
-  if (excess === undefined) return;
-  const hint = command.opts().filename
-    ? "-f takes one path. Give the folder, as in -f dir, or put -f before each file."
-    : "Add --help to see the commands and flags.";
-  throw new Problem("bad-usage", `"${printable(excess)}" is one argument too many for ${command.name()}.`, hint);
-}
-
-export function withSharedOptions(command: Command): Command {
+export function withSharedOptions<Args extends unknown[], Own extends OptionValues>(
+  command: Command<Args, Own>,
+): Command<Args, Own & SharedOptions> {
   const live = ["kubeconfig", "context", "allContexts"];
-  return command
-    .allowExcessArguments()
-    .hook("preAction", refuseExcessArguments)
+  command
     .optionsGroup("Source (by default, kubectl's current context):")
     .option("--kubeconfig <path>", "the kubeconfig to read")
     .option("--context <name>", "a context to read (repeats)", collect)
@@ -109,4 +110,5 @@ export function withSharedOptions(command: Command): Command {
         .default("auto"),
     )
     .option("--as-of <day>", "judge support dates and waivers as of YYYY-MM-DD", parseDay);
+  return command as Command<Args, Own & SharedOptions>;
 }

@@ -1,71 +1,104 @@
-import { Command } from "commander";
+import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
+import { detailOf } from "@/lib/core/common/problem";
+import { printable } from "@/lib/core/common/text";
 import manifest from "@/package.json";
-import { addAddons } from "./addons/command";
-import { addAdvisories } from "./advisories/command";
-import { addCheck } from "./check/command";
-import { addCollect } from "./collect/command";
-import type { AddCommand } from "./command";
-import { examples } from "./command";
-import { addDiff } from "./diff/command";
-import { addFleet } from "./fleet/command";
-import { addLifecycle } from "./lifecycle/command";
-import { addNodes } from "./nodes/command";
-import { addRbac } from "./rbac/command";
-import { addServe } from "./serve/command";
-import { addSnapshot } from "./snapshot/command";
-import { addVerify } from "./verify/command";
+import { EXIT } from "./exit-code";
+import { badUsage, examples } from "./options";
+import { print, tellProblem } from "./terminal";
 
-const COMMANDS: readonly AddCommand[] = [
-  addServe,
-  addNodes,
-  addAddons,
-  addAdvisories,
-  addCheck,
-  addFleet,
-  addSnapshot,
-  addVerify,
-  addDiff,
-  addCollect,
-  addRbac,
-  addLifecycle,
-];
+interface CommandModule {
+  readonly command: CommandUnknownOpts;
+  /** Takes the values of the flags and then the arguments, and gives the exit code. */
+  run(options: object, ...operands: unknown[]): Promise<number>;
+}
 
-export function createProgram(finish: (exitCode: number) => void): Command {
+/** Only the command that runs is loaded, so that it starts quickly. */
+const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ["serve", () => import("./serve/command")],
+  ["nodes", () => import("./nodes/command")],
+  ["addons", () => import("./addons/command")],
+  ["advisories", () => import("./advisories/command")],
+  ["check", () => import("./check/command")],
+  ["fleet", () => import("./fleet/command")],
+  ["snapshot", () => import("./snapshot/command")],
+  ["verify", () => import("./verify/command")],
+  ["diff", () => import("./diff/command")],
+  ["collect", () => import("./collect/command")],
+  ["rbac", () => import("./rbac/command")],
+  ["lifecycle", () => import("./lifecycle/command")],
+]);
+
+const HELP = examples(
+  "skewboard --open                 the dashboard, on kubectl's current context",
+  "skewboard --demo                 the dashboard, on sample clusters",
+  "skewboard nodes -o csv           the inventory",
+  "skewboard addons                 the add-ons, and whether each is in its range",
+  "skewboard advisories             which nodes are exposed, and by when they must be fixed",
+  "skewboard check --target next    is the next minor safe, and in which order?",
+  "skewboard verify --target 1.34   is the upgrade finished?",
+  "skewboard serve --help           the dashboard's flags",
+);
+
+/** Runs one command line to its end, and gives its exit code. */
+export async function runCommand(given: readonly string[]): Promise<number> {
+  let exitCode: number = EXIT.failure;
   const program = new Command("skewboard")
     .description("Shows what every Kubernetes node runs, flags version skew, and says whether an upgrade is safe.")
     .version(manifest.version)
     .exitOverride()
     .showHelpAfterError("  Add --help to see the commands and flags.")
-    .addHelpText(
-      "after",
-      examples(
-        "skewboard --open                 the dashboard, on kubectl's current context",
-        "skewboard --demo                 the dashboard, on sample clusters",
-        "skewboard nodes -o csv           the inventory",
-        "skewboard addons                 the add-ons, and whether each is in its range",
-        "skewboard advisories             which nodes are exposed, and by when they must be fixed",
-        "skewboard check --target next    is the next minor safe, and in which order?",
-        "skewboard verify --target 1.34   is the upgrade finished?",
-        "skewboard serve --help           the dashboard's flags",
-      ),
-    );
-
-  for (const add of COMMANDS) add(program, finish);
-  return program;
+    .allowExcessArguments()
+    .hook("preAction", (_, command) => refuseExcessArguments(command))
+    .addHelpText("after", HELP);
+  try {
+    const args = await withCommandFirst(given);
+    const named = COMMANDS.get(args[0] ?? "");
+    // The help, and the suggestion for a mistyped command, need every command.
+    for (const load of named ? [named] : COMMANDS.values()) {
+      const { command, run } = await load();
+      program.addCommand(command.copyInheritedSettings(program));
+      const last = command.commands[0]?.copyInheritedSettings(program) ?? command;
+      last.action(async () => {
+        exitCode = await run(last.opts(), ...last.processedArgs);
+      });
+    }
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      // Commander has printed its help or an error. Wait until that is flushed, since the process is about to exit.
+      await print("");
+      return error.exitCode === 0 ? EXIT.success : EXIT.failure;
+    }
+    tellProblem(detailOf(error));
+  }
+  return exitCode;
 }
 
 /**
  * Flags may precede the command, as with kubectl, and flags alone mean serve.
  * Commander's own default command would take a mistyped command for serve's argument.
  */
-export function withCommandFirst({ commands }: Command, args: readonly string[]): string[] {
+async function withCommandFirst(args: readonly string[]): Promise<readonly string[]> {
   const [first = "--"] = args;
-  if (!first.startsWith("-") || ["-h", "--help", "-V", "--version"].includes(first)) return [...args];
-  const withValue = commands
-    .flatMap(({ options }) => options.filter(({ required }) => required))
-    .flatMap(({ short, long }) => [short, long]);
-  const at = args.findIndex(
-    (arg, index) => commands.some((command) => command.name() === arg) && !withValue.includes(args[index - 1]),
-  );
-  return at < 0 ? ["serve", ...args] : [...args.slice(at, at + 1), ...args.toSpliced(at, 1)];
+  if (!first.startsWith("-") || ["-h", "--help", "-V", "--version"].includes(first)) return args;
+  for (const [index, arg] of args.entries()) {
+    const options = (await COMMANDS.get(arg)?.())?.command.options;
+    // A command's name may also be a flag's value, as in --context fleet.
+    const before = args[index - 1] ?? "";
+    const isValue =
+      /^(-\w|--[\w-]+)$/.test(before) && !options?.some(({ long, required }) => long === before && !required);
+    if (options && !isValue) return [arg, ...args.toSpliced(index, 1)];
+  }
+  return ["serve", ...args];
+}
+
+/** In place of Commander's own check, which names no cause when a shell has turned -f dir/*.yaml into several paths. */
+function refuseExcessArguments(command: CommandUnknownOpts): void {
+  const { registeredArguments, args } = command;
+  const excess = args[registeredArguments.length];
+  if (excess === undefined) return;
+  const hint = command.opts().filename
+    ? "-f takes one path. Give the folder, as in -f dir, or put -f before each file."
+    : "Add --help to see the commands and flags.";
+  throw badUsage(`"${printable(excess)}" is one argument too many for ${command.name()}.`, hint);
 }

@@ -1,18 +1,7 @@
-import { styleText } from "node:util";
 import type { ProblemDetail } from "@/lib/core/common/problem";
 import { printable } from "@/lib/core/common/text";
 import type { OnProgress } from "@/lib/sources/source";
-
-export type Style = "bold" | "dim" | "red" | "yellow" | "green" | "magenta" | "blue";
-
-/** Makes any text safe to show, and colours it where that is wanted. */
-export type Paint = (text: string, style?: Style) => string;
-
-export function painterFor(stream: NodeJS.WriteStream): Paint {
-  const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  return (text, style) =>
-    coloured && style ? styleText(style, printable(text), { validateStream: false }) : printable(text);
-}
+import { layoutOf } from "./layout";
 
 /** Resolves once written, so that exiting cannot cut a pipe short. */
 export function print(text: string): Promise<void> {
@@ -40,8 +29,12 @@ export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+export function note(text: string): void {
+  tell(`note: ${text}`);
+}
+
 export function tellProblem({ message, hint }: ProblemDetail, cluster?: string): void {
-  const paint = painterFor(process.stderr);
+  const { paint } = layoutOf(process.stderr);
   process.stderr.write(`${paint("error:", "red")} ${paint(cluster ? `${cluster}: ${message}` : message)}\n`);
   if (hint) tell(`  ${hint}`);
 }

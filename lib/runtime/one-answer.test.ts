@@ -1,7 +1,7 @@
 // Changes a cluster, fails its reads and moves the clock at random, and asks every surface for the verdict.
 import { afterEach, expect, test, vi } from "vitest";
-import { check } from "@/lib/cli/check/run";
-import { fleet as fleetCommand } from "@/lib/cli/fleet/run";
+import { run as check } from "@/lib/cli/check/command";
+import { run as fleetCommand } from "@/lib/cli/fleet/command";
 import { openSources } from "@/lib/cli/open-sources";
 import { printJson } from "@/lib/cli/terminal";
 import { HOUR_MS } from "@/lib/core/common/durations";

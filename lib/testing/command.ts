@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { vi } from "vitest";
-import { runCommand } from "@/lib/cli/run-command";
+import { runCommand } from "@/lib/cli/program";
 import { tempFolder } from "./fake-api-server";
 
 /** Runs a command in this process, which is many times quicker than starting the build. Only one may run at a time. */

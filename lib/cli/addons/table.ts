@@ -8,10 +8,8 @@ import {
   supportWords,
 } from "@/lib/core/addons/standing";
 import type { Fit } from "@/lib/core/reference/addons/fit";
-import { aligned } from "../aligned";
-import type { Paint, Style } from "../terminal";
-
-type Column = readonly [title: string, text: (addon: AddonRecord) => string | null];
+import { type Layout, proseWriter, type Style } from "../layout";
+import { type Column, narrowOrWide, type TableFormat } from "../table";
 
 const STYLES: Partial<Record<Standing, Style>> = { attention: "yellow", unjudged: "blue" };
 
@@ -22,14 +20,14 @@ const UNKNOWN_BECAUSE: Partial<Record<Fit, string>> = {
   "minor-too-new": "minor newer than the data",
 };
 
-const COLUMNS: readonly Column[] = [
-  ["ADD-ON", ({ name }) => name],
-  ["VERSION", ({ version }) => version ?? "unknown"],
-  ["NAMESPACE", ({ namespace }) => namespace],
-  ["RANGE", rangeLabel],
-  ["AT", ({ judgedAt }) => judgedAt],
-  ["STATUS", statusWords],
-  ["NOTES", notesOf],
+const COLUMNS: readonly Column<AddonRecord>[] = [
+  { title: "Add-on", text: ({ name }) => name },
+  { title: "Version", text: ({ version }) => version ?? "unknown" },
+  { title: "Namespace", text: ({ namespace }) => namespace, wideOnly: true },
+  { title: "Range", text: rangeLabel },
+  { title: "At", text: ({ judgedAt }) => judgedAt },
+  { title: "Status", text: statusWords },
+  { title: "Notes", text: notesOf },
 ];
 
 function notesOf(addon: AddonRecord): string {
@@ -46,18 +44,19 @@ function notesOf(addon: AddonRecord): string {
 export function addonsTable(
   { addons, gaps, dataAsOf }: AddonList,
   labels: ReadonlyMap<string, string>,
-  paint: Paint,
+  format: TableFormat,
+  layout: Layout,
 ): string {
-  const headline = headlineOf(addons.map(standingOf), gaps.length > 0);
-  const summary = `${paint(`${headline}.`, "bold")} The bundled ranges are as of ${dataAsOf}.\n`;
-  if (addons.length === 0) return summary;
-
-  const columns: readonly Column[] =
-    labels.size > 1 ? [["CLUSTER", ({ cluster }) => labels.get(cluster) ?? cluster], ...COLUMNS] : COLUMNS;
-  const [head = "", ...lines] = aligned([
-    columns.map(([title]) => title),
-    ...addons.map((addon) => columns.map(([, text]) => text(addon))),
-  ]);
-  const body = addons.map((addon, index) => paint(lines[index] ?? "", STYLES[standingOf(addon)]));
-  return [paint(head, "dim"), ...body, "", summary].join("\n");
+  const cluster: Column<AddonRecord> = {
+    title: "Cluster",
+    text: (addon) => labels.get(addon.cluster) ?? addon.cluster,
+  };
+  const columns = labels.size > 1 ? [cluster, ...COLUMNS] : COLUMNS;
+  const prose = proseWriter(layout);
+  return [
+    ...narrowOrWide(format, columns, addons, layout, (addon) => STYLES[standingOf(addon)]),
+    ...prose("", `${headlineOf(addons.map(standingOf), gaps.length > 0)}.`, "bold"),
+    ...prose("", `The bundled ranges are as of ${dataAsOf}.`),
+    "",
+  ].join("\n");
 }

@@ -5,7 +5,7 @@ import type { EarlierReadiness } from "@/lib/core/assess/baseline-schema";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { Problem } from "@/lib/core/common/problem";
 import { listOf } from "@/lib/core/common/text";
-import { tell } from "../terminal";
+import { note } from "../terminal";
 
 export async function openBaseline(path: string): Promise<EarlierReadiness[]> {
   const bytes = await readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
@@ -24,6 +24,6 @@ export function eachAgainstBaseline(
   const pairs = results.map((now) => ({ now, earlier: earlierOf(now, baseline, owner) }));
   const compared = new Set(pairs.map(({ earlier }) => earlier));
   const others = baseline.filter((earlier) => !compared.has(earlier)).map(({ cluster }) => cluster);
-  if (others.length > 0) tell(`note: the baseline also holds ${listOf(others)}, which this check leaves out.`);
+  if (others.length > 0) note(`the baseline also holds ${listOf(others)}, which this check leaves out.`);
   return pairs.map(({ now, earlier }) => againstBaseline(now, earlier));
 }

@@ -1,13 +1,43 @@
-import { InvalidArgumentError, Option } from "commander";
-import { parseTarget } from "@/lib/core/assess/target";
+import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import type { Assessment } from "@/lib/core/assess/assessment";
+import type { Criteria } from "@/lib/core/assess/criteria";
+import { kindsNeeded } from "@/lib/core/assess/examine";
+import { fleetPlanOf } from "@/lib/core/assess/fleet-plan";
+import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { forOwner } from "@/lib/core/assess/for-owner";
+import { refuseOwnerWithoutLabels } from "@/lib/core/assess/owners";
+import { readinessOf } from "@/lib/core/assess/readiness";
+import type { Readiness } from "@/lib/core/assess/schema";
+import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { STRATEGIES } from "@/lib/core/model/move";
-import { parseRoll, type Roll } from "@/lib/core/model/roll";
+import { parseRoll, type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { faultInValue } from "@/lib/core/plan/placeholders";
 import { PLATFORMS } from "@/lib/core/platforms/registry";
-import type { AddCommand } from "../command";
-import { examples, outputOption } from "../command";
-import { flagParser, ownerName, withSharedOptions } from "../options";
-import type { CheckOptions } from "./run";
+import { baselineSentences } from "@/lib/core/report/baseline-wording";
+import { RENDERERS } from "@/lib/core/report/document/render";
+import { filledIn } from "@/lib/core/report/filled-in";
+import { toJunit } from "@/lib/core/report/junit";
+import { toPlanScript } from "@/lib/core/report/plan-script";
+import { readinessReports } from "@/lib/core/report/readiness/report";
+import { withRollPaces } from "@/lib/core/report/roll-pace";
+import { exitCodeOf } from "../exit-code";
+import { fleetTable } from "../fleet/table";
+import { type Layout, layoutOf, proseWriter } from "../layout";
+import {
+  badUsage,
+  collect,
+  examples,
+  flagParser,
+  type OptionsOf,
+  outputOption,
+  ownerName,
+  withSharedOptions,
+} from "../options";
+import { judgeEach, readClusters } from "../read-clusters";
+import { note, print, printJson } from "../terminal";
+import { keepHeapSmall } from "../v8";
+import { eachAgainstBaseline, openBaseline } from "./baseline";
+import { checkText } from "./text";
 
 const LOCKSTEP_PLATFORMS = PLATFORMS.filter(({ defaultStrategy }) => defaultStrategy === "lockstep").map(
   ({ title }) => title,
@@ -24,47 +54,36 @@ function collectPool(name: string, earlier: Roll = []): Roll {
   return flagParser((given) => parseRoll([...earlier, given]))(name);
 }
 
-export const addCheck: AddCommand = (program, finish) => {
-  withSharedOptions(
-    program
-      .command("check")
-      .description("judge an upgrade, a patch or a roll, and print its plan")
-      .option(
-        "--target <version>",
-        "a minor such as 1.35, a patch such as 1.35.2, next or current",
-        flagParser(parseTarget),
-        "next",
-      )
-      .option(
-        "--roll <pool>",
-        "also give every node of this pool a new image or OS (repeats; all for every pool)",
-        collectPool,
-      )
-      .addOption(outputOption("text", "json", "markdown", "html", "junit", "script"))
-      .option("--info", "list the findings that need no action, and the rules that do not apply")
-      .option("--scripts", "print each step's guarded script, not just its main command")
-      .option(
-        "--fill <name=value>",
-        "put a value in for a placeholder, such as REGION=eu-west-1 (repeats)",
-        collectValue,
-      )
-      .addOption(
-        new Option(
-          "--strategy <strategy>",
-          `by default lockstep on ${LOCKSTEP_PLATFORMS.join(", ")} and self-hosted clusters that are not recognised, else fewest-drains`,
-        ).choices(STRATEGIES),
-      )
-      .option(
-        "--manifests <path>",
-        "also judge rendered manifests: a file, a folder or - (repeats)",
-        (path, earlier: string[] = []) => [...earlier, path],
-      )
-      .option("--owner <name>", "list only this owner's findings, and exit by them", ownerName)
-      .option("--baseline <file>", "an earlier check -o json: only what is new since then decides the exit code")
-      .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
-      .option("--require-all", "make the verdict unknown if any rule lacks evidence, even one that only warns")
-      .option("--strict", "exit 1 on a warning too"),
-  )
+export const command = withSharedOptions(
+  new Command("check")
+    .description("judge an upgrade, a patch or a roll, and print its plan")
+    .option(
+      "--target <version>",
+      "a minor such as 1.35, a patch such as 1.35.2, next or current",
+      flagParser(parseTarget),
+      "next",
+    )
+    .option(
+      "--roll <pool>",
+      "also give every node of this pool a new image or OS (repeats; all for every pool)",
+      collectPool,
+    )
+    .addOption(outputOption("text", "json", "markdown", "html", "junit", "script"))
+    .option("--info", "list the findings that need no action, and the rules that do not apply")
+    .option("--scripts", "print each step's guarded script, not just its main command")
+    .option("--fill <name=value>", "put a value in for a placeholder, such as REGION=eu-west-1 (repeats)", collectValue)
+    .addOption(
+      new Option(
+        "--strategy <strategy>",
+        `by default lockstep on ${LOCKSTEP_PLATFORMS.join(", ")} and self-hosted clusters that are not recognised, else fewest-drains`,
+      ).choices(STRATEGIES),
+    )
+    .option("--manifests <path>", "also judge rendered manifests: a file, a folder or - (repeats)", collect)
+    .option("--owner <name>", "list only this owner's findings, and exit by them", ownerName)
+    .option("--baseline <file>", "an earlier check -o json: only what is new since then decides the exit code")
+    .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
+    .option("--require-all", "make the verdict unknown if any rule lacks evidence, even one that only warns")
+    .option("--strict", "exit 1 on a warning too")
     .addHelpText("after", "\nExit codes: 0 ready, 1 blocked, 2 bad usage or an unreadable cluster, 3 unknown.")
     .addHelpText(
       "after",
@@ -74,6 +93,71 @@ export const addCheck: AddCommand = (program, finish) => {
         "skewboard check --all-contexts --baseline accepted.json",
         "skewboard check --all-contexts --require-all --strict -o junit",
       ),
-    )
-    .action(async (options: CheckOptions) => finish(await (await import("./run")).check(options)));
-};
+    ),
+);
+
+export type CheckOptions = OptionsOf<typeof command>;
+
+export async function run(options: CheckOptions): Promise<number> {
+  keepHeapSmall();
+  const { target, roll = [], strategy, nodesOnly = false, requireAll, strict = false, owner, output } = options;
+  const manifests = options.manifests ? await (await import("./manifests")).openManifests(options) : [];
+  const baseline = options.baseline === undefined ? null : await openBaseline(options.baseline);
+  const { clusters, assessments, criteria } = await readClusters(options);
+  refuseOwnerWithoutLabels(owner, criteria.ownerLabels);
+  if (output === "script" && clusters.length > 1) {
+    throw badUsage("-o script is for one cluster.", "Choose one with --context, or give its files with -f.");
+  }
+  if (clusters.length === 1) refuseDowngrade(target, assessments[0]?.cluster?.controlPlane);
+  refuseUnknownPools(
+    roll,
+    assessments.map(({ cluster }) => cluster),
+  );
+
+  const question = { target, roll, strategy, nodesOnly, requireAll, manifests };
+  const whole = await judgeEach(clusters, kindsNeeded(question, criteria), (assessment) =>
+    readinessOf(assessment, question, criteria),
+  );
+  const compared = baseline ? eachAgainstBaseline(whole, baseline, owner ?? null) : whole;
+  const results = compared.map((result) => forOwner(result, owner));
+  const { fill = new Map<string, string>() } = options;
+  for (const name of fill.keys()) {
+    const isAsked = results.some(({ placeholders }) => placeholders.some((each) => each.name === name));
+    if (!isAsked) note(`the plan has no ${name} to fill in.`);
+  }
+  const isLive = clusters.some(({ source }) => source.kind === "live");
+  const paces = isLive ? await (await import("./roll-paces")).rollPacesOfEach(clusters, criteria) : [];
+  const filled = results.map((result, index) => filledIn(withRollPaces(result, paces[index] ?? []), fill));
+
+  if (output === "text") {
+    const layout = layoutOf(process.stdout);
+    const reports = filled.map((result) =>
+      checkText(result, { ...layout, scripts: options.scripts, info: options.info }),
+    );
+    const opening = clusters.length > 1 ? [fleetTable(summaryOf(assessments, results, criteria), layout)] : [];
+    await print([...opening, ...reports, ...sinceBaseline(results, layout)].join("\n\n"));
+  } else if (output === "json") await printJson({ results: filled });
+  else if (output === "junit") await print(toJunit(filled, strict));
+  else if (output === "script") await print(filled.map(toPlanScript).join(""));
+  else await print(RENDERERS[output].render(readinessReports(filled)));
+  return exitCodeOf(results, strict);
+}
+
+/** What is new since the baseline. It is printed last, where the reader of a pipeline's log looks. */
+function sinceBaseline(results: readonly Readiness[], layout: Layout): string[] {
+  const lines = results.flatMap((result) =>
+    baselineSentences(result).flatMap((sentence) =>
+      proseWriter(layout)("", results.length > 1 ? `${result.cluster}: ${sentence}` : sentence),
+    ),
+  );
+  return lines.length > 0 ? [`${lines.join("\n")}\n`] : [];
+}
+
+/** The fleet's plan, with the verdicts for the target that was asked about. */
+function summaryOf(assessments: readonly Assessment[], results: readonly Readiness[], criteria: Criteria): FleetRow[] {
+  const judged = assessments.map((assessment, index) => {
+    const result = results[index];
+    return { assessment, verdict: result ? { ...result, judgedAt: result.workloadsReadAt } : null };
+  });
+  return fleetPlanOf(judged, criteria);
+}

@@ -1,9 +1,9 @@
 import { unique } from "@/lib/core/common/collections";
-import { Problem } from "@/lib/core/common/problem";
 import type { ManifestReading } from "@/lib/core/evidence/manifest";
 import { readManifests } from "@/lib/sources/manifests";
 import { inputsAt } from "../open-files";
-import type { CheckOptions } from "./run";
+import { badUsage } from "../options";
+import type { CheckOptions } from "./command";
 
 /** Reads what each --manifests names. */
 export async function openManifests({
@@ -11,10 +11,9 @@ export async function openManifests({
   filename,
   nodesOnly,
 }: CheckOptions): Promise<ManifestReading[]> {
-  if (nodesOnly)
-    throw new Problem("bad-usage", "--nodes-only would leave the manifests unjudged.", "Drop one of the two flags.");
+  if (nodesOnly) throw badUsage("--nodes-only would leave the manifests unjudged.", "Drop one of the two flags.");
   if (paths.includes("-") && filename?.includes("-")) {
-    throw new Problem("bad-usage", "-f and --manifests cannot both read standard input.", "Give one of them a file.");
+    throw badUsage("-f and --manifests cannot both read standard input.", "Give one of them a file.");
   }
   const readings: ManifestReading[] = [];
   for (const path of unique(paths)) {

@@ -25,8 +25,9 @@ import {
   reachOfFinding,
   reachSentence,
 } from "@/lib/core/report/wording";
-import { blockLines, type Layout, proseWriter, TONE_STYLES } from "../document-text";
+import { blockLines } from "../document-text";
 import { isUnread } from "../exit-code";
+import { type Layout, proseWriter, TONE_STYLES } from "../layout";
 
 export interface TextOptions extends Layout {
   /** Each step has its whole script in place of its main command. */

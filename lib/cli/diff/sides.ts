@@ -3,11 +3,10 @@ import { isProblem, Problem } from "@/lib/core/common/problem";
 import { kindsOfSide, type Side, sideOf } from "@/lib/core/diff/side";
 import { type Moment, momentOf } from "@/lib/core/history/time";
 import type { Past } from "@/lib/history/past";
-import { tellFailedReads } from "../failed-reads";
 import { loadCriteria } from "../load-criteria";
 import { nameOfUnnamed } from "../open-files";
 import type { SharedOptions } from "../options";
-import { judgeEach, readClusters } from "../read-clusters";
+import { judgeEach, readClusters, tellFailedReads } from "../read-clusters";
 
 const CONTEXT = "context:";
 

@@ -8,7 +8,7 @@ import {
   kindInWords,
   subjectOf,
 } from "@/lib/core/report/changes";
-import type { Paint, Style } from "../terminal";
+import type { Layout, Style } from "../layout";
 
 const MARKS: Record<Change["change"], [mark: string, style: Style]> = {
   added: ["+", "green"],
@@ -16,11 +16,11 @@ const MARKS: Record<Change["change"], [mark: string, style: Style]> = {
   changed: ["~", "yellow"],
 };
 
-export function diffText(comparisons: readonly Comparison[], paint: Paint): string {
-  return comparisons.map((comparison) => `${linesOf(comparison, paint).join("\n")}\n`).join("\n");
+export function diffText(comparisons: readonly Comparison[], layout: Layout): string {
+  return comparisons.map((comparison) => `${linesOf(comparison, layout).join("\n")}\n`).join("\n");
 }
 
-function linesOf(comparison: Comparison, paint: Paint): string[] {
+function linesOf(comparison: Comparison, { paint }: Layout): string[] {
   let heading = "";
   let pool: string | null = null;
   const lines = comparison.changes.flatMap((change) => {

@@ -9,7 +9,8 @@ const nodes = [
   rawNode("ip-10-11-12-153.eu-west-1.compute.internal", { os, kubelet: "v1.30.9-eks-4010347" }),
 ];
 const query = { filters: new Map(), search: "", selector: [], groupBy: null, sort: null };
-const linesOf = (format) => nodesTable([assessmentOf({ nodes })], query, format, (text) => text).split("\n");
+const linesOf = (format) =>
+  nodesTable([assessmentOf({ nodes })], query, format, { paint: (text) => text, width: 100 }).split("\n");
 
 test("the table fits 100 columns with EKS's long names, and has the urgent node first, and says a finding of every node once", () => {
   const lines = linesOf("table");

@@ -1,7 +1,7 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Row } from "@/lib/core/assess/rows";
 import { unique } from "@/lib/core/common/collections";
-import { plural, printable } from "@/lib/core/common/text";
+import { plural } from "@/lib/core/common/text";
 import { urgentPoolsFirst, urgentRowsFirst } from "@/lib/core/inventory/attention";
 import { textsOf } from "@/lib/core/inventory/column";
 import { type CommonFinding, commonFindings, findingsBeyond, onAllNodes } from "@/lib/core/inventory/common-findings";
@@ -11,14 +11,8 @@ import { columnOf, type FixedKey, type Key, keysWith } from "@/lib/core/inventor
 import { filterRows, groupRows, type Query, sortRows } from "@/lib/core/inventory/query";
 import { tallyFor } from "@/lib/core/inventory/tally";
 import { SEVERITY_TONES } from "@/lib/core/report/tones";
-import { TONE_STYLES } from "../document-text";
-import type { Paint, Style } from "../terminal";
-
-interface Column {
-  readonly title: string;
-  text(row: Row): string;
-  style?(row: Row): Style | undefined;
-}
+import { type Layout, type Style, TONE_STYLES } from "../layout";
+import { type Column, type TableFormat, tableOf, unlimited } from "../table";
 
 const SKEW_STYLES: Partial<Record<Row["skew"], Style>> = {
   "too-old": "red",
@@ -32,7 +26,7 @@ const STYLES: Partial<Record<FixedKey, (row: Row) => Style | undefined>> = {
   rule: ({ worst }) => (worst ? TONE_STYLES[SEVERITY_TONES[worst]] : undefined),
 };
 
-function terminalColumn(key: FixedKey): Column {
+function terminalColumn(key: FixedKey): Column<Row> {
   const column = columnOf(key);
   const text = (row: Row): string => {
     const note = column.note?.(row);
@@ -42,7 +36,7 @@ function terminalColumn(key: FixedKey): Column {
 }
 
 /** Shows a node's worst finding and counts the rest. The `common` findings are printed below the table instead. */
-function worstFindingColumn(common: readonly CommonFinding[]): Column {
+function worstFindingColumn(common: readonly CommonFinding[]): Column<Row> {
   return {
     title: "FINDINGS",
     text: ({ profile }) => {
@@ -68,9 +62,10 @@ function groupName(key: Key, value: string, members: readonly Row[]): string {
 export function nodesTable(
   assessments: readonly Assessment[],
   query: Query,
-  format: "table" | "wide",
-  paint: Paint,
+  format: TableFormat,
+  layout: Layout,
 ): string {
+  const { paint } = layout;
   const all = rowsOf(assessments);
   const matching = filterRows(all, query);
   const shared = commonFindings(matching);
@@ -85,17 +80,11 @@ export function nodesTable(
       ? keysWith("terminal").map(terminalColumn)
       : [...NARROW_KEYS.map(terminalColumn), worstFindingColumn(common)];
   const labelled = assessments.length > 1 || assessments[0]?.kind === "sample";
-  const columns: readonly Column[] = labelled
+  const columns: readonly Column<Row>[] = labelled
     ? [{ title: "CLUSTER", text: ({ cluster }) => query.clusterLabels?.get(cluster) ?? cluster }, ...ofNodes]
     : ofNodes;
-  const cell = (column: Column, row: Row): string => printable(column.text(row) || "-");
-  const widths = columns.map((column, index) =>
-    index === columns.length - 1
-      ? 0
-      : rows.reduce((widest, row) => Math.max(widest, cell(column, row).length), column.title.length),
-  );
-  const line = (row: Row): string =>
-    columns.map((column, index) => paint(cell(column, row).padEnd(widths[index] ?? 0), column.style?.(row))).join("  ");
+  // A node always has one line, so that the table can be searched with grep.
+  const { head, linesOf } = tableOf(columns, rows, unlimited(layout));
 
   const { groupBy } = query;
   const groups = groupBy ? groupRows(rows, groupBy).map(([value, members]) => ({ value, rows: members })) : [];
@@ -103,14 +92,13 @@ export function nodesTable(
   const body = groupBy
     ? (byUrgency ? urgentPoolsFirst(groups, shared) : groups).flatMap(({ value, rows: members }) => [
         "",
-        paint(`${groupBy} ${printable(groupName(groupBy, value, members))}: ${plural(members.length, "node")}`, "bold"),
-        ...members.map(line),
+        paint(`${groupBy} ${groupName(groupBy, value, members)}: ${plural(members.length, "node")}`, "bold"),
+        ...members.flatMap(linesOf),
       ])
-    : rows.map(line);
-  const head = paint(columns.map(({ title }, index) => title.padEnd(widths[index] ?? 0)).join("  "), "dim");
+    : rows.flatMap(linesOf);
   const notes = common.map((finding) =>
     paint(
-      `${onAllNodes(rows.length)} above: ${printable(finding.title)} (${finding.rule}).`,
+      `${onAllNodes(rows.length)} above: ${finding.title} (${finding.rule}).`,
       TONE_STYLES[SEVERITY_TONES[finding.severity]],
     ),
   );

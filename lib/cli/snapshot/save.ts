@@ -1,28 +1,22 @@
-import { Problem } from "@/lib/core/common/problem";
 import { plural, printable } from "@/lib/core/common/text";
 import { kindsOfSide, sideOf } from "@/lib/core/diff/side";
 import { historyFile } from "@/lib/history/database/open";
 import { HistoryStore } from "@/lib/history/database/store";
 import { addFacts, recordOnce, timeToAskFor } from "@/lib/history/record-once";
 import { EXIT } from "../exit-code";
-import { tellFailedReads } from "../failed-reads";
-import type { SharedOptions } from "../options";
-import { judgeEach, readClusters } from "../read-clusters";
-import { print, tell } from "../terminal";
+import { badUsage, type SharedOptions } from "../options";
+import { judgeEach, readClusters, tellFailedReads } from "../read-clusters";
+import { note, print } from "../terminal";
 
 export async function saveSnapshot(options: SharedOptions): Promise<number> {
   if (options.filename || options.demo) {
-    throw new Problem(
-      "bad-usage",
-      "Only live clusters are recorded in history.",
-      "Leave out --save to print a snapshot.",
-    );
+    throw badUsage("Only live clusters are recorded in history.", "Leave out --save to print a snapshot.");
   }
   const { clusters, criteria } = await readClusters(options);
   const store = await HistoryStore.forWriting(historyFile());
   const recordings = clusters.map(async ({ source, assessment: { name, capture } }) => {
     const instant = capture && (await recordOnce(store, { name, capture, clockAhead: source.clockAhead?.() }));
-    for (const notice of instant?.notices ?? []) tell(`note: ${name}: ${notice}`);
+    for (const notice of instant?.notices ?? []) note(`${name}: ${notice}`);
     return [name, instant] as const;
   });
   const instants = new Map(await Promise.all(recordings));

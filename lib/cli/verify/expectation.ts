@@ -1,4 +1,5 @@
 // What the flags of verify ask of each cluster.
+
 import { type Assessment, assess } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { isProblem, Problem } from "@/lib/core/common/problem";
@@ -9,8 +10,9 @@ import { baselineOf } from "@/lib/core/rollout/baseline";
 import { parseAcceptance, refusePoolsNeverSeen, withImpliedRoll } from "@/lib/core/rollout/expectation";
 import type { Expectation } from "@/lib/core/rollout/verification";
 import type { ClusterSource } from "@/lib/sources/source";
+import { badUsage } from "../options";
 import type { ReadCluster } from "../read-clusters";
-import type { VerifyOptions } from "./run";
+import type { VerifyOptions } from "./command";
 
 type Asked = Omit<Expectation, "baseline">;
 
@@ -21,15 +23,11 @@ interface FoundBaseline {
 
 export function askedBy({ target, roll = [], baseline, accept = [] }: VerifyOptions): Asked {
   if (!target && roll.length === 0) {
-    throw new Problem(
-      "bad-usage",
-      "There is nothing to verify without --target or --roll.",
-      "Give one, such as --target 1.34.",
-    );
+    throw badUsage("There is nothing to verify without --target or --roll.", "Give one, such as --target 1.34.");
   }
   if (roll.length > 0 && baseline === undefined) {
     const hint = "Take one before the roll with `skewboard snapshot > before.json`.";
-    throw new Problem("bad-usage", "--roll needs --baseline, which shows the nodes from before.", hint);
+    throw badUsage("--roll needs --baseline, which shows the nodes from before.", hint);
   }
   return { version: target ?? null, roll: parseRoll(roll), accepted: accept.map(parseAcceptance) };
 }
@@ -62,7 +60,7 @@ async function readBaselines(
   const found = new Map<string, FoundBaseline>();
   if (path === undefined) return found;
   if (path === "-" && filename?.includes("-")) {
-    throw new Problem("bad-usage", "-f and --baseline cannot both read standard input.", "Save one of them to a file.");
+    throw badUsage("-f and --baseline cannot both read standard input.", "Save one of them to a file.");
   }
   const { openFiles } = await import("../open-files");
   const { chosen } = await openFiles([path], {}).catch((error: unknown) => {

@@ -1,7 +1,8 @@
 import { paragraph } from "@/lib/core/report/document/model";
 import { poolsTable, VERIFICATION_TONES, verificationBlocks } from "@/lib/core/report/verification";
 import type { Verification } from "@/lib/core/rollout/verification";
-import { blockLines, type Layout, TONE_STYLES } from "../document-text";
+import { blockLines } from "../document-text";
+import { type Layout, TONE_STYLES } from "../layout";
 
 const ACCEPT_HINT = "If the state of a pool or a workload is intended, name it with --accept.";
 
