@@ -1,5 +1,4 @@
-import type { RawPod } from "@/lib/core/evidence/wire";
-import { type NodeSpec, scramble } from "./objects";
+import { type NodeSpec, pod, type SampleObject, scramble } from "./objects";
 
 type Workload = readonly [kind: "DaemonSet" | "ReplicaSet", namespace: string, name: string, ...images: string[]];
 
@@ -43,19 +42,14 @@ const WORKLOADS = {
 } satisfies Record<string, Workload[]>;
 
 /** A sample's add-ons: agents on every Linux node, and two replicas of the rest on the first nodes without a taint. */
-export function addonPods(sample: keyof typeof WORKLOADS, nodes: readonly NodeSpec[]): RawPod[] {
-  const linux = nodes.filter(({ os }) => !os.startsWith("Windows"));
+export function addonPods(sample: keyof typeof WORKLOADS, linux: readonly NodeSpec[]): SampleObject[] {
   const hosts = { DaemonSet: linux, ReplicaSet: linux.filter(({ taint }) => !taint).slice(0, 2) };
   return WORKLOADS[sample].flatMap(([kind, namespace, name, ...images]: Workload) =>
-    hosts[kind].map((node) => ({
-      metadata: {
-        namespace,
-        name: `${name}-${scramble(name + node.name, 5)}`,
-        labels: { "app.kubernetes.io/name": name },
-        ownerReferences: [{ kind, name, controller: true }],
-      },
-      spec: { nodeName: node.name, containers: images.map((image, index) => ({ name: `${name}-${index}`, image })) },
-      status: { phase: "Running", conditions: [{ type: "Ready", status: "True" }] },
-    })),
+    hosts[kind].map(({ name: nodeName }) => {
+      const labels = { "app.kubernetes.io/name": name };
+      const metadata = { namespace, name: `${name}-${scramble(name + nodeName, 5)}`, labels };
+      const containers = images.map((image, index) => ({ name: `${name}-${index}`, image }));
+      return pod(metadata, { kind, name }, { nodeName, containers });
+    }),
   );
 }

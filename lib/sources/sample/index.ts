@@ -1,5 +1,5 @@
-import type { Capture } from "@/lib/core/evidence/capture";
-import { byKind, captureOf, onlyKinds } from "@/lib/core/evidence/capture";
+import { groupBy } from "@/lib/core/common/collections";
+import { byKind, type Capture, captureOf, onlyKinds } from "@/lib/core/evidence/capture";
 import { isResourceKind, recordsOf } from "@/lib/core/evidence/kind";
 import type { Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
@@ -11,26 +11,24 @@ import type { ClusterSource } from "@/lib/sources/source";
 import { ROLLOUT_STEPS, sampleEks } from "./eks";
 import { sampleGke } from "./gke";
 import { sampleKubeadm } from "./kubeadm";
-import type { SampleCluster } from "./objects";
+import { type SampleCluster, sampleNode } from "./objects";
 
 const STEP_MS = 4000;
 /** How long the sample's finished rollout waits before it starts again. */
 const RESTING_STEPS = 45;
 
-/**
- * Three clusters, with versions relative to the newest that EKS offers. With `play`, one rolls a pool while followed.
- */
+/** Three clusters, with versions relative to the newest that EKS offers. With `play`, one rolls a pool if followed. */
 export function sampleFleet(newest: Minor, { play }: { play: boolean }): ClusterSource[] {
-  const now = new Date();
   return [
-    sampleSource("sample-eks-shop", (step) => sampleEks(newest, now, step), play ? ROLLOUT_STEPS : 0),
-    sampleSource("sample-gke-data", () => sampleGke(newest, now), 0),
-    sampleSource("sample-kubeadm-fra", () => sampleKubeadm(newest, now), 0),
+    sampleSource("sample-eks-shop", (step) => sampleEks(newest, step), play ? ROLLOUT_STEPS : 0),
+    sampleSource("sample-gke-data", () => sampleGke(newest), 0),
+    sampleSource("sample-kubeadm-fra", () => sampleKubeadm(newest), 0),
   ];
 }
 
 function sampleSource(name: string, clusterAt: (step: number) => SampleCluster, steps: number): ClusterSource {
-  let capture = sampleCapture(clusterAt(0));
+  const start = new Date();
+  let capture = sampleCapture(clusterAt(0), start);
   const observe = (): Reading => ({ state: "ready", capture, observedAt: new Date().toISOString(), error: null });
   return {
     name,
@@ -42,7 +40,7 @@ function sampleSource(name: string, clusterAt: (step: number) => SampleCluster, 
       const timer = setInterval(() => {
         step = (step + 1) % (steps + RESTING_STEPS);
         if (step > steps) return;
-        capture = sampleCapture(clusterAt(step));
+        capture = sampleCapture(clusterAt(step), start);
         onChange();
       }, STEP_MS);
       signal.addEventListener("abort", () => clearInterval(timer));
@@ -53,10 +51,12 @@ function sampleSource(name: string, clusterAt: (step: number) => SampleCluster, 
 }
 
 /** A sample is whole: a kind of which it has no objects is complete and empty. */
-function sampleCapture({ version, objects }: SampleCluster): Capture {
+function sampleCapture({ version, nodes, objects }: SampleCluster, start: Date): Capture {
+  const all = [...nodes.map((spec) => ({ ...sampleNode(spec, start), kind: "Node" })), ...objects];
+  const ofKind = groupBy(all, ({ kind }) => kind);
   const entries = KIND_NAMES.map((name): [KindName, Evidence<unknown>] => {
     const kind = KINDS[name];
-    return [name, complete(isResourceKind(kind) ? recordsOf(kind, objects[kind.kind] ?? []) : [])];
+    return [name, complete(isResourceKind(kind) ? recordsOf(kind, ofKind.get(kind.kind) ?? []) : [])];
   });
   return captureOf(new Date().toISOString(), { ...byKind(entries), server: complete([{ gitVersion: version }]) });
 }

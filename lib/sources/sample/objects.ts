@@ -1,13 +1,17 @@
 import { createHash } from "node:crypto";
-import type { RawNode, RawPod } from "@/lib/core/evidence/wire";
+import type { V1Taint } from "@kubernetes/client-node";
+import type { RawNode, RawPod, Wire } from "@/lib/core/evidence/wire";
 import { dayOf } from "@/lib/core/history/time";
 import type { Labels } from "@/lib/core/model/labels";
 
-/** A sample cluster, as the objects that an API server would give. */
+/** An object as an API server would give it. */
+export type SampleObject = { readonly kind: string } & Readonly<Record<string, unknown>>;
+
 export interface SampleCluster {
   readonly version: string;
-  /** The cluster's objects, by kind. */
-  readonly objects: Readonly<Record<string, readonly object[]>>;
+  readonly nodes: readonly NodeSpec[];
+  /** All but the nodes. */
+  readonly objects: readonly SampleObject[];
 }
 
 export interface Stack {
@@ -27,6 +31,10 @@ export interface NodeSpec extends Stack {
   readonly ageDays: number;
   readonly ready?: boolean;
   readonly cordonedMinutes?: number;
+}
+
+export function stack(kubelet: string, kernel: string, os: string, containerd: string): Stack {
+  return { kubelet, kernel, os, runtime: `containerd://${containerd}` };
 }
 
 /** Hexadecimal that looks random and is the same on every run. */
@@ -52,16 +60,11 @@ export function sampleNode(spec: NodeSpec, now: Date): RawNode {
   const { name, arch = "amd64", instanceType, taint, cordonedMinutes } = spec;
   const operatingSystem = spec.os.startsWith("Windows") ? "windows" : "linux";
   const uuid = (seed: string): string => scramble(seed + name, 32).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-  const cordon =
-    cordonedMinutes === undefined
-      ? []
-      : [
-          {
-            key: "node.kubernetes.io/unschedulable",
-            effect: "NoSchedule",
-            timeAdded: minutesBefore(now, cordonedMinutes),
-          },
-        ];
+  const taints: Wire<V1Taint>[] = taint ? [{ key: taint, effect: "NoSchedule" }] : [];
+  if (cordonedMinutes !== undefined) {
+    const timeAdded = minutesBefore(now, cordonedMinutes);
+    taints.push({ key: "node.kubernetes.io/unschedulable", effect: "NoSchedule", timeAdded });
+  }
   return {
     metadata: {
       name,
@@ -77,8 +80,8 @@ export function sampleNode(spec: NodeSpec, now: Date): RawNode {
       },
     },
     spec: {
-      unschedulable: cordon.length > 0,
-      taints: [...(taint ? [{ key: taint, effect: "NoSchedule" }] : []), ...cordon],
+      unschedulable: cordonedMinutes !== undefined,
+      taints,
     },
     status: {
       allocatable: { cpu: `${coresOf(spec) * 1000 - 90}m`, memory: `${coresOf(spec) * 3700}Mi`, pods: "110" },
@@ -99,29 +102,29 @@ export function sampleNode(spec: NodeSpec, now: Date): RawNode {
   };
 }
 
-export const RUNNING = { phase: "Running", conditions: [{ type: "Ready", status: "True" }] };
-
-export function systemPod(
-  component: string,
-  nodeName: string,
-  image: string,
-  kind: "daemon" | "static" | "annotated",
-): RawPod {
-  const daemon = kind === "daemon";
+/** A running pod, which `owner` controls. */
+export function pod(
+  metadata: RawPod["metadata"],
+  owner: { kind: string; name: string },
+  spec: RawPod["spec"],
+): SampleObject {
   return {
-    metadata: {
-      namespace: "kube-system",
-      name: `${component}-${daemon ? scramble(nodeName, 5) : nodeName}`,
-      labels: daemon ? { "k8s-app": component } : { component },
-      annotations: {
-        ...(!daemon && { "kubernetes.io/config.mirror": scramble(nodeName, 32) }),
-        ...(kind === "annotated" && {
-          "kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint": "192.0.2.10:6443",
-        }),
-      },
-      ownerReferences: [{ kind: daemon ? "DaemonSet" : "Node", name: daemon ? component : nodeName, controller: true }],
-    },
-    spec: { nodeName, containers: [{ name: component, image }] },
-    status: RUNNING,
+    kind: "Pod",
+    metadata: { ...metadata, ownerReferences: [{ ...owner, controller: true }] },
+    spec,
+    status: { phase: "Running", conditions: [{ type: "Ready", status: "True" }] },
   };
+}
+
+/** A pod of the kube-proxy DaemonSet. */
+export function proxyPod({ name: nodeName }: NodeSpec, image: string): SampleObject {
+  const name = "kube-proxy";
+  const metadata = { namespace: "kube-system", name: `${name}-${scramble(nodeName, 5)}`, labels: { "k8s-app": name } };
+  return pod(metadata, { kind: "DaemonSet", name }, { nodeName, containers: [{ name, image }] });
+}
+
+export function staticPod(component: string, { name }: NodeSpec, image: string, more?: Labels): SampleObject {
+  const annotations = { "kubernetes.io/config.mirror": scramble(name, 32), ...more };
+  const metadata = { namespace: "kube-system", name: `${component}-${name}`, labels: { component }, annotations };
+  return pod(metadata, { kind: "Node", name }, { nodeName: name, containers: [{ name: component, image }] });
 }

@@ -5,6 +5,7 @@ import { SKEW_STATES } from "@/lib/core/model/skew";
 import { criteriaOf } from "@/lib/testing/clusters";
 import { sampleFleet } from ".";
 import { ROLLOUT_STEPS, sampleEks } from "./eks";
+import { sampleNode } from "./objects";
 
 test.each([37, 45])("with 1.%i as the newest release, it shows every skew state", async (newest) => {
   const assessments = await Promise.all(
@@ -21,9 +22,8 @@ test.each([37, 45])("with 1.%i as the newest release, it shows every skew state"
 });
 
 test("the rollout ends with the whole pool replaced and in service", () => {
-  const pool = sampleEks(37, new Date(), ROLLOUT_STEPS).objects.Node.filter(
-    ({ metadata }) => metadata.labels["eks.amazonaws.com/nodegroup"] === "general",
-  );
+  const nodes = sampleEks(37, ROLLOUT_STEPS).nodes.map((spec) => sampleNode(spec, new Date()));
+  const pool = nodes.filter(({ metadata }) => metadata.labels["eks.amazonaws.com/nodegroup"] === "general");
   const states = pool.map(
     ({ spec, status }) =>
       `${status.nodeInfo.kubeletVersion.slice(0, 5)} ${status.conditions[0].status} ${spec.unschedulable}`,

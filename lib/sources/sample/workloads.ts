@@ -1,10 +1,8 @@
 // The samples' applications, and the things that would stall their upgrades.
-import type { RawBudget, RawPod } from "@/lib/core/evidence/wire";
 import { HOSTNAME_LABEL } from "@/lib/core/model/placement";
-import type { NodeSpec } from "./objects";
-import { RUNNING } from "./objects";
+import { type NodeSpec, pod, type SampleObject } from "./objects";
 
-export interface ApplicationOptions {
+interface ApplicationOptions {
   /** Gives it a disruption budget. */
   readonly minAvailable?: number;
   /** What each replica requests. */
@@ -14,44 +12,35 @@ export interface ApplicationOptions {
   readonly local?: boolean;
 }
 
-export interface Application {
-  readonly pods: RawPod[];
-  readonly budgets: RawBudget[];
-  readonly volumes: object[];
-}
-
 /** An application with a replica on each of `nodes`, which keeps to their pool. */
 export function application(
   namespace: string,
   app: string,
   nodes: readonly NodeSpec[],
   { minAvailable, cpu, memoryGib = 1, local = false }: ApplicationOptions,
-): Application {
-  const claimOf = (index: number): string => `data-${app}-${index}`;
-  return {
-    pods: nodes.map(({ name, labels, taint }, index) => ({
-      metadata: {
-        namespace,
-        name: `${app}-${index}`,
-        labels: { app },
-        ownerReferences: [{ kind: "StatefulSet", name: app, controller: true }],
-      },
-      spec: {
-        nodeName: name,
-        nodeSelector: labels,
-        tolerations: taint ? [{ key: taint, operator: "Exists" }] : [],
-        containers: [{ name: app, resources: { requests: { cpu: String(cpu), memory: `${memoryGib}Gi` } } }],
-        volumes: local ? [{ name: "data", persistentVolumeClaim: { claimName: claimOf(index) } }] : [],
-      },
-      status: RUNNING,
-    })),
-    budgets: minAvailable === undefined ? [] : [budget(namespace, app, nodes.length, minAvailable)],
-    volumes: local ? nodes.map(({ name }, index) => localVolume(namespace, claimOf(index), name)) : [],
-  };
+): SampleObject[] {
+  const replicas = nodes.flatMap(({ name, labels, taint }, index) => {
+    const claimName = `data-${app}-${index}`;
+    const spec = {
+      nodeName: name,
+      nodeSelector: labels,
+      tolerations: taint ? [{ key: taint, operator: "Exists" }] : [],
+      containers: [{ name: app, resources: { requests: { cpu: String(cpu), memory: `${memoryGib}Gi` } } }],
+      volumes: local ? [{ name: "data", persistentVolumeClaim: { claimName } }] : [],
+    };
+    const replica = pod(
+      { namespace, name: `${app}-${index}`, labels: { app } },
+      { kind: "StatefulSet", name: app },
+      spec,
+    );
+    return local ? [replica, localVolume(namespace, claimName, name)] : [replica];
+  });
+  return minAvailable === undefined ? replicas : [...replicas, budget(namespace, app, nodes.length, minAvailable)];
 }
 
-function budget(namespace: string, app: string, replicas: number, minAvailable: number): RawBudget {
+function budget(namespace: string, app: string, replicas: number, minAvailable: number): SampleObject {
   return {
+    kind: "PodDisruptionBudget",
     metadata: { namespace, name: `${app}-pdb` },
     spec: { minAvailable, selector: { matchLabels: { app } } },
     status: {
@@ -63,9 +52,10 @@ function budget(namespace: string, app: string, replicas: number, minAvailable: 
   };
 }
 
-function localVolume(namespace: string, claim: string, nodeName: string): object {
+function localVolume(namespace: string, claim: string, nodeName: string): SampleObject {
   const matchExpressions = [{ key: HOSTNAME_LABEL, operator: "In", values: [nodeName] }];
   return {
+    kind: "PersistentVolume",
     metadata: { name: `local-${claim}` },
     spec: {
       local: { path: "/mnt/nvme" },
@@ -76,16 +66,17 @@ function localVolume(namespace: string, claim: string, nodeName: string): object
 }
 
 /** What an add-on left behind when it was uninstalled: a webhook on every new pod, whose Service is gone. */
-export function deadWebhook(name: string): object {
+export function deadWebhook(name: string): SampleObject {
   const rules = [{ operations: ["CREATE"], apiGroups: [""], apiVersions: ["v1"], resources: ["pods"] }];
   const clientConfig = { service: { namespace: name, name: "webhook" } };
   return {
+    kind: "ValidatingWebhookConfiguration",
     metadata: { name },
     webhooks: [{ name: `${name}.example.com`, failurePolicy: "Fail", clientConfig, rules }],
   };
 }
 
 /** A NodePool whose budget was set to zero for a busy season, and never reset. */
-export function heldPool(name: string): object {
-  return { metadata: { name }, spec: { disruption: { budgets: [{ nodes: "0" }] } } };
+export function heldPool(name: string): SampleObject {
+  return { kind: "NodePool", metadata: { name }, spec: { disruption: { budgets: [{ nodes: "0" }] } } };
 }
