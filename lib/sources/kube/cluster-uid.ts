@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { isProblem } from "@/lib/core/common/problem";
 import { pause, scoped } from "./abort";
-import { jsonOf, limited } from "./http/body";
+import { jsonOf, LIMITS, limited } from "./http/body";
 import type { Client } from "./http/client";
-import { LIMITS, tooLarge } from "./http/limits";
 
 /** How much longer than the nodes the UID may take. It is one small object, so it nearly always comes first. */
 const GRACE_MS = 500;
@@ -34,7 +33,7 @@ async function readUid(client: Client, signal: AbortSignal): Promise<string | un
   const query = { fieldSelector: "metadata.name=kube-system" };
   try {
     const list = await client.get({ path: "/api/v1/namespaces", query, action, patienceMs: 0, signal }, (body) =>
-      jsonOf(limited(body, LIMITS.error, tooLarge(action, LIMITS.error))),
+      jsonOf(limited(body, LIMITS.error, action)),
     );
     return answer.safeParse(list).data?.items[0].metadata.uid;
   } catch (error) {

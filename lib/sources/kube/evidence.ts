@@ -16,9 +16,8 @@ import { resourcesOf, SERVED_APIS } from "@/lib/core/evidence/kinds/served-apis"
 import type { Evidence } from "@/lib/core/model/evidence";
 import { forbidden, missing } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";
-import { jsonOf, limited, linesOf } from "./http/body";
+import { jsonOf, LIMITS, limited, linesOf } from "./http/body";
 import type { Client, Request } from "./http/client";
-import { LIMITS, tooLarge } from "./http/limits";
 import type { Collection, ListOptions } from "./http/list";
 import { list } from "./http/list";
 import { badResponse, hasCode } from "./http/problems";
@@ -76,7 +75,7 @@ async function getByName<Item>(
   for (const name of names) {
     try {
       const object = await client.get({ path: `${path}/${name}`, action, signal, timeoutMs }, (body) =>
-        jsonOf(limited(body, LIMITS.page, tooLarge(action, LIMITS.page))),
+        jsonOf(limited(body, LIMITS.page, action)),
       );
       const { item } = keep(object);
       if (item !== null) items.push(item);
@@ -137,7 +136,7 @@ async function listMetadata<Item>(client: Client, kind: MetadataKind<Item>, opti
 function getKind<Item>(client: Client, kind: EndpointKind<Item>, { signal, timeoutMs }: ReadOptions): Promise<Item[]> {
   const action = permissionFor(kind);
   return client.get({ path: kind.path, accept: kind.accept, action, signal, timeoutMs }, async (body) => {
-    const items = await kind.parse(linesOf(limited(body, kind.mostBytes, tooLarge(action, kind.mostBytes)), action));
+    const items = await kind.parse(linesOf(limited(body, kind.mostBytes, action), action));
     if (!items) throw badResponse(action, `does not hold ${kind.title}`);
     return items;
   });

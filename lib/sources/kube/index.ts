@@ -1,10 +1,10 @@
+import { EventEmitter } from "node:events";
 import { inTurn } from "@/lib/runtime/limits";
 import type { ClusterSource } from "@/lib/sources/source";
-import { type ConfigSearch, findConfig } from "./config/find";
+import { type Config, type ConfigSearch, findConfig } from "./config/find";
 import { Login } from "./config/login";
 import { Client } from "./http/client";
-import { follow } from "./live/follow";
-import { RetryPause } from "./live/retry-pause";
+import { follow, type RetryEvents, retryPods } from "./live/follow";
 import { TIMING, type Timing } from "./live/timing";
 import { readInventory, readKinds } from "./read";
 
@@ -15,13 +15,7 @@ export interface KubeconfigOptions extends Partial<ConfigSearch> {
   timing?: Partial<Timing>;
 }
 
-export interface Kubeconfig {
-  /** Where it was found, for the terminal. */
-  readonly origin: string;
-  /** The files that kubectl could read too: no pipe, and none for a service account. */
-  readonly files: readonly string[];
-  readonly currentContext: string | null;
-  readonly contexts: string[];
+export interface Kubeconfig extends Config {
   /** Connects to nothing, and runs no plugin, until the source is used. */
   source(context: string): ClusterSource;
 }
@@ -35,21 +29,19 @@ export function openKubeconfig(options: KubeconfigOptions): Kubeconfig | null {
   const probeTimeoutMs = Math.max(TIMING.probeTimeoutMs, requestTimeoutMs / 3);
   const timing = { ...TIMING, probeTimeoutMs, ...options.timing };
   return {
-    origin: config.origin,
-    files: config.files,
-    currentContext: config.currentContext,
-    contexts: config.contexts,
+    ...config,
     source(name) {
       const login = new Login(() => config.resolve(name), { env, timeoutMs: requestTimeoutMs });
       const client = new Client(login, requestTimeoutMs);
-      const retry = new RetryPause();
+      // Any number of viewers may wait for one attempt.
+      const retry = new EventEmitter<RetryEvents>().setMaxListeners(0);
       return {
         name,
         kind: "live",
         read: (onProgress) => inTurn("inventory", () => readInventory(client, onProgress)),
         clockAhead: () => client.clockAhead(),
-        follow: (onChange, signal) => follow(client, timing, onChange, signal, retry),
-        retryFailedLists: () => retry.cutShort(),
+        follow: (onChange, signal) => follow({ client, timing, signal }, retry, onChange),
+        retryFailedLists: () => retryPods(retry),
         readKinds: (names, onProgress, signal, known) =>
           inTurn("workloads", () => readKinds(client, names, onProgress, signal, known), signal),
       };

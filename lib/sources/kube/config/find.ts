@@ -23,7 +23,9 @@ export interface Context {
 }
 
 export interface Config {
+  /** Where it was found, for the terminal. */
   readonly origin: string;
+  /** The files that kubectl could read too: no pipe, and none for a service account. */
   readonly files: readonly string[];
   readonly currentContext: string | null;
   readonly contexts: string[];
@@ -59,8 +61,7 @@ function fromFiles(names: string[]): Config | null {
     files: found.some((file) => isPipe(file) || /^\/(dev\/(fd\/|stdin)|proc\/)/.test(file)) ? [] : found,
     currentContext: files.map((file) => file["current-context"]).find(Boolean) ?? null,
     contexts,
-    // The file is read again each time, since logging in often rewrites it. A change of the context's server is
-    // ignored.
+    // Logging in often rewrites the file, so it is read again. A change of the context's server is ignored.
     resolve(name) {
       const original = contextIn(files, name);
       try {
@@ -127,11 +128,6 @@ function fromServiceAccount(env: Environment, folder: string): Config | null {
     clusters: [{ name, cluster }],
     users: [{ name, user: { tokenFile } }],
   };
-  return {
-    origin: "the pod's service account",
-    files: [],
-    currentContext: name,
-    contexts: [name],
-    resolve: (context) => contextIn([file], context),
-  };
+  const resolve = (context: string): Context => contextIn([file], context);
+  return { origin: "the pod's service account", files: [], currentContext: name, contexts: [name], resolve };
 }

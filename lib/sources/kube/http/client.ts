@@ -7,8 +7,7 @@ import { oncePer } from "@/lib/core/common/collections";
 import type { Problem } from "@/lib/core/common/problem";
 import { pause, scoped, unlessAborted } from "../abort";
 import type { Access, AccessProvider } from "./access";
-import { type Body, jsonOf, limited } from "./body";
-import { LIMITS, tooLarge } from "./limits";
+import { type Body, jsonOf, LIMITS, limited } from "./body";
 import { errorCodeOf, hasCode, refusalProblem, type Status, timedOut, transportProblem } from "./problems";
 
 export interface Request {
@@ -18,9 +17,7 @@ export interface Request {
   readonly action: string;
   readonly accept?: string;
   readonly timeoutMs?: number;
-  /**
-   * The time limit restarts when the server accepts the request, since that is when the server starts timing a watch.
-   */
+  /** The time limit restarts when the server accepts the request, which is when the server starts timing a watch. */
   readonly timedFromAnswer?: boolean;
   /** How long, in all, to wait for a server that asks to be tried again later. */
   readonly patienceMs?: number;
@@ -80,7 +77,7 @@ export class Client {
       };
       try {
         // A request that still waits for its proxy does not heed its signal.
-        const response = await unlessAborted(send(access, request, signal), signal).catch(explain);
+        const response = await unlessAborted(send(access, request, signal, false), signal).catch(explain);
         this.#serverEpoch = Date.parse(response.headers.date ?? "") - performance.now();
         if (request.timedFromAnswer) timer.refresh();
         const body = bodyOf(response, explain);
@@ -90,7 +87,7 @@ export class Client {
 
         if (httpStatus !== 401) this.login.accepted();
         if (httpStatus === 200) return { value: await read(body, (status) => toProblem(status.code ?? 500, status)) };
-        const status = await jsonOf(limited(body, LIMITS.error, tooLarge(action, LIMITS.error, "is an error that is")));
+        const status = await jsonOf(limited(body, LIMITS.error, action, "is an error that is"));
         const problem = toProblem(httpStatus, status as Status | undefined);
         return { httpStatus, problem, retryAfterMs: hasCode(problem, "history-expired") ? null : retryAfter(response) };
       } finally {
@@ -103,23 +100,16 @@ export class Client {
 /** Node would otherwise parse the certificates and the key again for each connection. */
 const tlsOptionsOf = oncePer((options: https.RequestOptions) => ({ secureContext: createSecureContext(options) }));
 
-function send(
-  access: Access,
-  request: Request,
-  signal: AbortSignal,
-  isRetry: boolean = false,
-): Promise<IncomingMessage> {
+function send(access: Access, request: Request, signal: AbortSignal, isRetry: boolean): Promise<IncomingMessage> {
   const url = new URL(access.server);
   url.pathname = url.pathname.replace(/\/$/, "") + request.path;
   for (const [name, value] of Object.entries(request.query ?? {})) if (value) url.searchParams.set(name, value);
   const headers = { ...access.options.headers, Accept: request.accept ?? "application/json" };
 
   return new Promise((resolve, reject) => {
-    const options = { ...access.options, headers };
-    const outgoing =
-      url.protocol === "https:"
-        ? https.get(url, { ...options, ...tlsOptionsOf(access.options) })
-        : http.get(url, options);
+    const isTls = url.protocol === "https:";
+    const options = { ...access.options, headers, ...(isTls && tlsOptionsOf(access.options)) };
+    const outgoing = (isTls ? https : http).get(url, options);
     let incoming: IncomingMessage | undefined;
     // Once the answer has been read, the socket is back in the pool and may be another request's.
     signal.addEventListener("abort", () => incoming?.readableEnded || outgoing.destroy());

@@ -1,9 +1,8 @@
 import { formatNumber } from "@/lib/core/common/text";
 import type { BulkField } from "@/lib/core/evidence/kind";
 import { scoped } from "../abort";
-import { limited } from "./body";
+import { LIMITS, limited, tooLarge } from "./body";
 import type { Client } from "./client";
-import { LIMITS, MOST_LISTED, tooLarge } from "./limits";
 import { type ListMetadata, parsePage } from "./page";
 import { badResponse, hasCode } from "./problems";
 
@@ -48,6 +47,8 @@ interface PendingPage<Kept> {
 
 /** The size that client-go asks for. */
 const PAGE_SIZE = 500;
+/** The limits for one list. Kubernetes supports 150,000 pods, which make 300 pages. */
+const MOST_LISTED = { objects: 1_000_000, pages: 2000 } as const;
 const MOST_ATTEMPTS = 3;
 
 /** The whole collection as of one moment, or a failure: never a part of it. */
@@ -110,7 +111,7 @@ function requestPage<Kept>(
   const page = client.get({ path, query, accept, action, signal }, async (body) => {
     const kept: Page<Kept>["kept"] = [];
     let size = 0;
-    const metadata = await parsePage(limited(body, LIMITS.page, tooLarge(action, LIMITS.page)), bulk, {
+    const metadata = await parsePage(limited(body, LIMITS.page, action), bulk, {
       onMetadata: (early) => announce(early.continue),
       onItem: (object) => {
         const { key, item } = keep(object);
@@ -118,7 +119,7 @@ function requestPage<Kept>(
         if (++size > MOST_LISTED.objects) throw tooMany(action, "objects");
       },
       onHeld: (bytes) => {
-        if (bytes > LIMITS.pieceOfPage) throw tooLarge(action, LIMITS.pieceOfPage, "held an item that is")();
+        if (bytes > LIMITS.pieceOfPage) throw tooLarge(action, LIMITS.pieceOfPage, "held an item that is");
       },
     });
     if (!metadata) throw badResponse(action, "is not a Kubernetes list");

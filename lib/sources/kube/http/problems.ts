@@ -12,7 +12,19 @@ export interface Status {
 }
 
 const BAD_GATEWAY = 502;
-const CERTIFICATE_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/;
+const CERTIFICATE_FAULTS: readonly (readonly [codes: RegExp, flaw: string, hint: string])[] = [
+  [/ALTNAME_INVALID/, "is for another name", "Use an address that it lists, or set tls-server-name in the kubeconfig."],
+  [
+    /^CERT_(?:HAS_EXPIRED|NOT_YET_VALID)/,
+    "has expired or is not valid yet",
+    "Check this computer's clock, then renew the API server's certificate.",
+  ],
+  [
+    /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/,
+    "is not signed by a trusted authority",
+    "Get the kubeconfig again: the cluster may have been rebuilt. If it names no authority, set SSL_CERT_FILE.",
+  ],
+];
 const NETWORK_FAULTS: Readonly<Record<string, string>> = {
   ECONNREFUSED: "the connection was refused",
   ECONNRESET: "the connection was cut",
@@ -60,7 +72,8 @@ export function transportProblem(error: unknown, { server, proxy }: Access, acti
     return problem("bad-kubeconfig", message, "Get the cluster's credentials again.");
   }
   if (/ALERT.*(CERTIFICATE|UNKNOWN_CA)/.test(code)) return refusalProblem(401, undefined, action, []);
-  if (CERTIFICATE_FAULT.test(code)) return certificateProblem(code, server);
+  const [, flaw, hint = ""] = CERTIFICATE_FAULTS.find(([codes]) => codes.test(code)) ?? [];
+  if (flaw) return problem("bad-certificate", `The certificate of ${server.origin} ${flaw}.`, hint);
   if (code === "EPROTO" || code.startsWith("ERR_SSL")) {
     const message = `No TLS connection could be agreed with ${server.origin} (${code}).`;
     return problem("unreachable", message, "Check the scheme and the port of the server's address.");
@@ -77,19 +90,6 @@ export function transportProblem(error: unknown, { server, proxy }: Access, acti
   );
 }
 
-function certificateProblem(code: string, server: URL): Problem {
-  const [fault, hint] =
-    code === "ERR_TLS_CERT_ALTNAME_INVALID"
-      ? ["is for another name", "Use an address that it lists, or set tls-server-name in the kubeconfig."]
-      : code === "CERT_HAS_EXPIRED" || code === "CERT_NOT_YET_VALID"
-        ? ["has expired or is not valid yet", "Check this computer's clock, then renew the API server's certificate."]
-        : [
-            "is not signed by a trusted authority",
-            "Get the kubeconfig again: the cluster may have been rebuilt. If it names no authority, set SSL_CERT_FILE.",
-          ];
-  return problem("bad-certificate", `The certificate of ${server.origin} ${fault}.`, hint);
-}
-
 /** For an HTTP error, or an error event in a watch. `action` reads as a permission: "list nodes". */
 export function refusalProblem(
   httpStatus: number,
@@ -100,42 +100,25 @@ export function refusalProblem(
   const said = explanationOf(status, secrets);
   const isAhead = status?.details?.causes?.some(({ reason }) => reason === "ResourceVersionTooLarge");
   if (httpStatus === 410 || isAhead || said.includes("Too large resource version")) {
-    return problem(
-      "history-expired",
-      `The server's resourceVersion expired during a request to ${action}.`,
-      "Try again.",
-    );
+    const message = `The server's resourceVersion expired during a request to ${action}.`;
+    return problem("history-expired", message, "Try again.");
   }
-  switch (httpStatus) {
-    case 401:
-      return problem(
-        "login-expired",
-        "The cluster did not accept the login: it has expired, or is not valid there.",
-        "Log in again as you would for kubectl, until kubectl get nodes works.",
-      );
-    case 403:
-      return problem(
-        "forbidden",
-        `This login is not allowed to ${action}.${said}`,
-        `Ask an administrator for permission to ${action}. The built-in view role does not cover nodes.`,
-      );
-    case 404:
-    case 405:
-      return problem(
-        "not-served",
-        `The server does not offer to ${action} (HTTP ${httpStatus}).`,
-        "Check that the server's address, with its path, is that of a Kubernetes API.",
-      );
-    case 429:
-      return problem("throttled", `The server is too busy to ${action}.`, "Try again in a moment.");
-    default:
-      if (httpStatus < 500) return badResponse(action, `was HTTP ${httpStatus}`);
-      return problem(
-        "server-error",
-        `The server failed to ${action} (HTTP ${httpStatus}).${said}`,
-        "Check the health of the control plane. During an upgrade this passes by itself.",
-      );
+  if (httpStatus === 401) {
+    const message = "The cluster did not accept the login: it has expired, or is not valid there.";
+    return problem("login-expired", message, "Log in again as you would for kubectl, until kubectl get nodes works.");
   }
+  if (httpStatus === 403) {
+    const hint = `Ask an administrator for permission to ${action}. The built-in view role does not cover nodes.`;
+    return problem("forbidden", `This login is not allowed to ${action}.${said}`, hint);
+  }
+  if (httpStatus === 404 || httpStatus === 405) {
+    const hint = "Check that the server's address, with its path, is that of a Kubernetes API.";
+    return problem("not-served", `The server does not offer to ${action} (HTTP ${httpStatus}).`, hint);
+  }
+  if (httpStatus === 429) return problem("throttled", `The server is too busy to ${action}.`, "Try again in a moment.");
+  if (httpStatus < 500) return badResponse(action, `was HTTP ${httpStatus}`);
+  const hint = "Check the health of the control plane. During an upgrade this passes by itself.";
+  return problem("server-error", `The server failed to ${action} (HTTP ${httpStatus}).${said}`, hint);
 }
 
 /** Only a Status is quoted. A gateway's error page may echo the whole request. */

@@ -1,49 +1,31 @@
+import { type EventEmitter, once } from "node:events";
 import { detailOf } from "@/lib/core/common/problem";
 import { COMPONENT_PODS } from "@/lib/core/evidence/kinds/component-pods";
 import { NODES } from "@/lib/core/evidence/kinds/nodes";
-import { SERVER } from "@/lib/core/evidence/kinds/server";
 import type { Reading } from "@/lib/core/evidence/reading";
-import { complete } from "@/lib/core/model/evidence";
 import { pause, scoped } from "../abort";
 import { clusterUidDuring } from "../cluster-uid";
-import { collectionOf, progressText, readKind, whyMissing } from "../evidence";
-import type { Client } from "../http/client";
-import { hasCode } from "../http/problems";
+import { collectionOf, progressText, whyMissing } from "../evidence";
+import { checkServer, type Link } from "./link";
 import { LiveCluster } from "./live-cluster";
 import { Reflector } from "./reflector";
-import type { RetryPause } from "./retry-pause";
 import { onEveryTick, onTheBeat } from "./ticker";
-import { backoff, probeIntervalOf, type Timing } from "./timing";
-import { WatchProbe } from "./watch-probe";
+import { backoff, probeIntervalOf } from "./timing";
 
-interface Link {
-  readonly client: Client;
-  readonly cluster: LiveCluster;
-  readonly probe: WatchProbe;
-  readonly timing: Timing;
-  readonly signal: AbortSignal;
-  readonly retry: RetryPause;
-  /** How many clusters were followed before this one. */
-  readonly place: number;
-}
+/** "asked" ends the wait before pods that could not be listed are tried again. "tried" follows each attempt. */
+export type RetryEvents = { asked: []; tried: [] };
+type Retry = EventEmitter<RetryEvents>;
 
 /** How many clusters this process follows. */
 let followed = 0;
 
-/** Follows a cluster until `signal` aborts, and gives a function that tells its latest state. */
-export function follow(
-  client: Client,
-  timing: Timing,
-  onChange: () => void,
-  signal: AbortSignal,
-  retry: RetryPause,
-): () => Reading {
+/** Follows a cluster until its signal aborts, and gives a function that tells its latest state. */
+export function follow(connection: Omit<Link, "cluster">, retry: Retry, onChange: () => void): () => Reading {
+  const { timing, signal } = connection;
   const cluster = new LiveCluster(timing.staleAfterMs, onChange);
   // Time alone can make data stale, and the listener must hear of that too.
   const stopClock = onEveryTick(timing.staleCheckEveryMs, () => cluster.announce());
-  const place = followed++;
-  const probe = new WatchProbe(client, cluster.nodes, timing);
-  reconnectForEver({ client, cluster, probe, timing, signal, retry, place }).catch((error: unknown) => {
+  reconnectForEver({ ...connection, cluster }, retry, followed++).catch((error: unknown) => {
     followed--;
     stopClock();
     if (!signal.aborted) cluster.doubt(detailOf(error));
@@ -51,12 +33,21 @@ export function follow(
   return () => cluster.observe();
 }
 
+/** For someone who has just been allowed to list pods. It resolves after the attempt, or at once if none is due. */
+export async function retryPods(retry: Retry): Promise<void> {
+  if (retry.emit("asked")) await once(retry, "tried");
+}
+
 /** After an outage everything is listed again, since the server may have been restored from a backup. */
-async function reconnectForEver(link: Link): Promise<never> {
+async function reconnectForEver(link: Link, retry: Retry, place: number): Promise<never> {
   const nextDelay = backoff(link.timing);
   for (;;) {
     try {
-      await scoped(link.signal, (signal) => stayConnected({ ...link, signal }));
+      await scoped(link.signal, async (signal) => {
+        const attempt = { ...link, signal };
+        await checkServer(attempt);
+        await Promise.all([probeServer(attempt, place), followNodes(attempt), followPods(attempt, retry)]);
+      });
     } catch (error) {
       link.signal.throwIfAborted();
       link.cluster.doubt(detailOf(error));
@@ -65,74 +56,51 @@ async function reconnectForEver(link: Link): Promise<never> {
   }
 }
 
-async function stayConnected(link: Link): Promise<void> {
-  await checkServer(link);
-  await Promise.all([probeServer(link), followNodes(link), followPods(link)]);
-}
-
-/**
- * Each cluster's first probe is brought forward according to its `place`, which spreads a fleet's probes over the whole
- * interval.
- */
-async function probeServer(link: Link): Promise<never> {
-  for (let lead = link.place; ; lead = 0) {
+/** The first probe comes sooner by the cluster's `place` in the fleet, which spreads all probes over the interval. */
+async function probeServer(link: Link, place: number): Promise<never> {
+  for (let lead = place; ; lead = 0) {
     await pause(onTheBeat(probeIntervalOf(link.timing, followed), lead), link.signal);
     await checkServer(link);
   }
 }
 
-/** Reads the server's version, which both catches an upgrade and proves the link alive. */
-async function checkServer({ client, cluster, timing, signal }: Link): Promise<void> {
-  const reading = readKind(client, SERVER, { signal, timeoutMs: timing.probeTimeoutMs });
-  const server = await reading.then(complete, (error: unknown) => {
-    // A server that keeps its version to itself has still answered.
-    if (hasCode(error, "forbidden", "not-served")) return whyMissing(error, SERVER);
-    throw error;
-  });
-  signal.throwIfAborted();
-  cluster.setServer(server);
-  cluster.confirm("server");
-}
-
 function followNodes(link: Link): Promise<never> {
   const { client, cluster, signal } = link;
-  return new Reflector({
-    ...link,
+  return new Reflector(link, {
+    part: "nodes",
     collection: collectionOf(NODES),
     store: cluster.nodes,
     onPage: (read, total) => cluster.setProgress(progressText(NODES, read, total)),
-    whileListing: async (listing) => cluster.setUid(await clusterUidDuring(client, listing, signal)),
+    whileListing: async (listing) => cluster.set("uid", await clusterUidDuring(client, listing, signal)),
     onCurrent: (asOf) => cluster.confirm("nodes", asOf),
-    onBroken: (error) => cluster.doubt(detailOf(error), ["nodes"]),
-    checkServer: () => checkServer(link),
   }).run();
 }
 
 /** While the pods cannot be listed they are unknown, and the nodes carry on. */
-async function followPods(link: Link): Promise<never> {
-  const { cluster, timing, signal, retry } = link;
-  const reflector = new Reflector({
-    ...link,
+async function followPods(link: Link, retry: Retry): Promise<never> {
+  const { cluster, timing, signal } = link;
+  const reflector = new Reflector(link, {
+    part: "pods",
     collection: collectionOf(COMPONENT_PODS),
     store: cluster.pods,
     onCurrent: (asOf) => {
-      cluster.setMissingPods(null);
+      cluster.set("missingPods", undefined);
       cluster.confirm("pods", asOf);
-      retry.attemptEnded();
+      retry.emit("tried");
     },
-    onBroken: (error) => cluster.doubt(detailOf(error), ["pods"]),
-    checkServer: () => checkServer(link),
   });
   for (;;) {
     const error = await reflector.run().catch((failure: unknown) => failure);
     try {
       // In an outage this rejects, so the last known pods are kept and go stale with the rest of the cluster.
       await checkServer(link);
-      cluster.setMissingPods(whyMissing(error, COMPONENT_PODS));
+      cluster.set("missingPods", whyMissing(error, COMPONENT_PODS));
       cluster.confirm("pods");
     } finally {
-      retry.attemptEnded();
+      retry.emit("tried");
     }
-    await retry.wait(timing.pollEveryMs, signal);
+    await scoped(signal, (wait) =>
+      Promise.race([pause(timing.pollEveryMs, wait), once(retry, "asked", { signal: wait })]),
+    );
   }
 }

@@ -14,12 +14,17 @@ import { Store } from "./store";
 const PARTS = ["server", "nodes", "pods"] as const;
 export type Part = (typeof PARTS)[number];
 
-/**
- * At the time `at`, a part was confirmed to be current as of `asOf`. For a slow list, `asOf` is the earlier of the two.
- */
+/** At the time `at`, a part was confirmed to be current as of `asOf`. After a slow list, `asOf` is the earlier. */
 interface Confirmation {
   readonly at: number;
   readonly asOf: number;
+}
+
+interface Facts {
+  server?: Evidence<ReportedVersion>;
+  uid?: string;
+  /** Why the pods cannot be read, while that is so. */
+  missingPods?: Evidence<never>;
 }
 
 type Condition = Pick<Reading, "state" | "error" | "progress">;
@@ -31,9 +36,9 @@ type Condition = Pick<Reading, "state" | "error" | "progress">;
 export class LiveCluster {
   readonly nodes = new Store<ReportedNode>(() => this.#dataChanged());
   readonly pods = new Store<ComponentPod>(() => this.#dataChanged());
-  #server: Evidence<ReportedVersion> | null = null;
-  #uid: string | undefined;
-  #missingPods: Evidence<never> | null = null;
+  /** When a watch last delivered an event. */
+  lastEventAt = 0;
+  readonly #facts: Facts = {};
   #progress: string | undefined;
   #capture: Capture | null = null;
   readonly #confirmations = new Map<Part, Confirmation>();
@@ -48,35 +53,23 @@ export class LiveCluster {
 
   observe(): Reading {
     const condition = this.#condition();
-    if (!this.#server || !this.#isLoaded()) return { ...condition, capture: null, observedAt: null };
+    const { server, uid, missingPods } = this.#facts;
+    if (!server || !this.#isLoaded()) return { ...condition, capture: null, observedAt: null };
     this.#capture ??= {
       ...captureOf(new Date().toISOString(), {
-        server: this.#server,
+        server,
         nodes: complete(this.nodes.items),
-        componentPods: this.#missingPods ?? complete(this.pods.items),
+        componentPods: missingPods ?? complete(this.pods.items),
       }),
-      clusterUid: this.#uid,
+      clusterUid: uid,
     };
     // An answer from /version does not confirm the nodes, whose watch may have died unnoticed.
     return { ...condition, capture: this.#capture, observedAt: new Date(this.#oldest("asOf")).toISOString() };
   }
 
-  setServer(server: Evidence<ReportedVersion>): void {
-    if (isDeepStrictEqual(server, this.#server)) return;
-    this.#server = server;
-    this.#dataChanged();
-  }
-
-  setUid(uid: string | undefined): void {
-    if (uid === this.#uid) return;
-    this.#uid = uid;
-    this.#dataChanged();
-  }
-
-  /** Why the pods cannot be read, or null once they can. */
-  setMissingPods(missingPods: Evidence<never> | null): void {
-    if (isDeepStrictEqual(missingPods, this.#missingPods)) return;
-    this.#missingPods = missingPods;
+  set<Name extends keyof Facts>(name: Name, value: Facts[Name]): void {
+    if (isDeepStrictEqual(value, this.#facts[name])) return;
+    this.#facts[name] = value;
     this.#dataChanged();
   }
 
@@ -117,7 +110,7 @@ export class LiveCluster {
 
   /** Pods that could not be read are shown as unknown, so they do not make the cluster stale. */
   #oldest(time: keyof Confirmation): number {
-    const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#missingPods);
+    const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#facts.missingPods);
     return Math.min(...shown.map(([, confirmation]) => confirmation[time]));
   }
 

@@ -1,29 +1,23 @@
+import { detailOf } from "@/lib/core/common/problem";
 import { inTurn } from "@/lib/runtime/limits";
 import { pause } from "../abort";
-import type { Client } from "../http/client";
 import { type Collection, type ListOptions, list } from "../http/list";
 import { badResponse, hasCode } from "../http/problems";
 import { watch } from "../http/watch";
+import { checkServer, deliversEvents, type Link } from "./link";
+import type { Part } from "./live-cluster";
 import type { Store } from "./store";
-import { backoff, type Timing } from "./timing";
-import type { WatchProbe } from "./watch-probe";
+import { backoff } from "./timing";
 
 export interface ReflectorOptions<Kept> {
-  readonly client: Client;
+  readonly part: Part;
   readonly collection: Collection<Kept>;
   readonly store: Store<Kept>;
-  readonly probe: WatchProbe;
-  readonly timing: Timing;
-  readonly signal: AbortSignal;
   readonly onPage?: ListOptions["onPage"];
   /** Runs beside each list, and is awaited before the store takes the list in. */
   readonly whileListing?: (listing: Promise<unknown>) => Promise<void>;
   /** The store holds every change up to that time. */
   readonly onCurrent: (asOf: number) => void;
-  /** The store may be missing changes, until the next `onCurrent`. */
-  readonly onBroken: (error: unknown) => void;
-  /** Awaited after a failed watch, since the server may be gone or be a new one. Rejecting ends the reflector. */
-  readonly checkServer: () => Promise<void>;
 }
 
 /** After a failure, the shortest possible watch is asked for. Once it ends cleanly, all missed events have arrived. */
@@ -36,13 +30,16 @@ export class Reflector<Kept> {
   #isBroken = false;
   #confirmedAt = 0;
 
-  constructor(private readonly options: ReflectorOptions<Kept>) {
-    this.#nextDelay = backoff(options.timing);
+  constructor(
+    private readonly link: Link,
+    private readonly options: ReflectorOptions<Kept>,
+  ) {
+    this.#nextDelay = backoff(link.timing);
   }
 
   /** Rejects when a list fails, or when the signal aborts. */
   async run(): Promise<never> {
-    const { timing, signal } = this.options;
+    const { timing, signal } = this.link;
     await inTurn("inventory", () => this.#list(), signal);
     for (;;) {
       const pollAt = Date.now() + timing.pollEveryMs;
@@ -53,7 +50,8 @@ export class Reflector<Kept> {
   }
 
   async #list(): Promise<void> {
-    const { client, collection, store, signal, onPage, whileListing } = this.options;
+    const { client, signal } = this.link;
+    const { collection, store, onPage, whileListing } = this.options;
     const keep: Collection<Kept>["keep"] = (object) => {
       const { key, item } = collection.keep(object);
       return { key, item: item === null ? null : store.reuse(key, item) };
@@ -74,7 +72,7 @@ export class Reflector<Kept> {
 
   /** Watches until a new list is needed, and returns the error that showed this, if there was one. */
   async #watchWhilePossible(): Promise<unknown> {
-    const { signal, timing, onBroken, checkServer } = this.options;
+    const { cluster, timing, signal } = this.link;
     for (;;) {
       try {
         if ((await this.#watchOnce()) === "events-lost") return undefined;
@@ -84,8 +82,9 @@ export class Reflector<Kept> {
         signal.throwIfAborted();
         if (isRefusal(error)) return error;
         const isExpired = hasCode(error, "history-expired");
-        if (!isExpired) onBroken(error);
-        await checkServer();
+        if (!isExpired) cluster.doubt(detailOf(error), [this.options.part]);
+        // The server may be gone, or be a new one. If this rejects, the reflector ends.
+        await checkServer(this.link);
         // A second failure in a row leads to a new list, since the cause may be an event that never parses or a proxy
         // that cannot stream.
         if (isExpired || this.#isBroken) return error;
@@ -96,7 +95,8 @@ export class Reflector<Kept> {
   }
 
   async #watchOnce(): Promise<"ended" | "events-lost"> {
-    const { client, collection, store, probe, timing, signal } = this.options;
+    const { client, cluster, timing, signal } = this.link;
+    const { collection, store } = this.options;
     const seconds = this.#isBroken ? CATCH_UP_SECONDS : Math.round(timing.watchSeconds * (1 - Math.random() / 4));
     const earliestEnd = Date.now() + timing.shortestWatchMs;
     const fullEnd = Date.now() + seconds * 1000 * timing.fullWatchShare;
@@ -110,7 +110,7 @@ export class Reflector<Kept> {
         if (type !== "BOOKMARK") {
           const { key, item } = collection.keep(object);
           store.put(key, type === "DELETED" ? null : item);
-          probe.noteEvent();
+          cluster.lastEventAt = Date.now();
         }
         this.#resourceVersion = object.metadata?.resourceVersion ?? this.#resourceVersion;
         hadEvent = true;
@@ -120,7 +120,7 @@ export class Reflector<Kept> {
     signal.throwIfAborted();
     if (!hadEvent && Date.now() < earliestEnd) throw badResponse(`watch ${collection.title}`, "ended at once");
     if (Date.now() >= fullEnd) {
-      const isWorking = await probe.isWorking(signal);
+      const isWorking = await deliversEvents(this.link);
       signal.throwIfAborted();
       if (!isWorking) return "events-lost";
       this.#confirm();
