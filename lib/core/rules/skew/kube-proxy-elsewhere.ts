@@ -3,6 +3,7 @@ import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { AddonUpgrade, NewFinding } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
+import { generic } from "@/lib/core/platforms/generic";
 import { formatMinor, type Minor, parseImageVersion } from "@/lib/core/versions/kubernetes";
 import type { Gap, Outcome, RuleContext } from "../rule";
 import { windowFinding } from "./skew-findings";
@@ -10,6 +11,8 @@ import { windowFinding } from "./skew-findings";
 const KUBE_PROXY_IMAGE = /(^|\/)kube-proxy(-(amd64|arm64))?[:@]/;
 /** Network plugins that cannot take kube-proxy's place. Canal runs flannel's image. */
 const NEEDS_KUBE_PROXY = /(^|[/-])(flannel|weave-kube|kindnetd)[:@]/;
+/** Calico needs kube-proxy too, unless it was switched to eBPF. */
+const CALICO = /(^|\/)calico[/-]node[:@]/;
 
 export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleContext<"pods">): Outcome {
   const { cluster, target, has, read } = context;
@@ -17,13 +20,15 @@ export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleC
   // kube-proxy.
   if (nodes.length === 0 || target === null) return { findings: [] };
 
+  // Every known installer runs kube-proxy in a pod, so there Calico without one has taken its place.
+  const plugins = cluster.platform === generic ? [NEEDS_KUBE_PROXY, CALICO] : [NEEDS_KUBE_PROXY];
   const proxies = new Map<string | null, { minor: Minor | null; namespace: string }>();
   const needingOne = new Set<string | null>();
   for (const { nodeName, namespace, images, phase, terminating } of has("pods") ? read("pods").items : []) {
     if (phase !== "Running" || terminating) continue;
     const image = images.find((each) => KUBE_PROXY_IMAGE.test(each));
     if (image) proxies.set(nodeName, { minor: parseImageVersion(image).minor, namespace });
-    if (images.some((each) => NEEDS_KUBE_PROXY.test(each))) needingOne.add(nodeName);
+    if (images.some((each) => plugins.some((plugin) => plugin.test(each)))) needingOne.add(nodeName);
   }
   const byMinor = groupBy(nodes, ({ name }) => proxies.get(name)?.minor ?? null);
   const findings = [...byMinor].flatMap(([minor, alike]) => {
@@ -42,7 +47,7 @@ export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleC
 const ON_HOST: Gap = {
   cause: "no-input",
   reason:
-    "The network plugin of some nodes needs kube-proxy, and no pod shows its version, so it probably runs on the host. Check it there with kube-proxy --version, upgrade it with each node, and waive kube-proxy-skew.",
+    "The network plugin of some nodes normally needs kube-proxy, and no pod shows its version, so it probably runs on the host. Check it there with kube-proxy --version, upgrade it with each node, and waive kube-proxy-skew.",
 };
 
 const MAY_BE_REPLACED: Gap = {

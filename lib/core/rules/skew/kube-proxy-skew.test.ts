@@ -72,9 +72,16 @@ test.each([
 test.each([
   ["ghcr.io/flannel-io/flannel:v0.27.4", 35, "unknown"],
   ["ghcr.io/flannel-io/flannel:v0.27.4", "current", "ready"],
+  ["docker.io/calico/node:v3.31.0", 35, "unknown"],
   ["quay.io/cilium/cilium:v1.19.1", 35, "ready"],
 ])("with no pod of it beside %s, the verdict for %s is %s", (image, target, verdict) => {
   expect(readinessFor({ target, evidence: { pods: inNetwork(image) } }).verdict).toBe(verdict);
+});
+
+test("where the installer runs it in a pod, Calico without one has replaced it", () => {
+  const evidence = { pods: inNetwork("docker.io/calico/node:v3.31.0") };
+  const outcome = checkNode(kubeProxySkew, { kubelet: "v1.34.0+rke2r1" }, { target: 35, evidence });
+  expect(digest(outcome)).toEqual(["not-applicable on a"]);
 });
 
 test("where no pod shows one, it may run on the host, so the rule does not pass", () => {
