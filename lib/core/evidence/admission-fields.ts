@@ -15,7 +15,7 @@ const SECURITY_FIELDS = {
 const handler = some({ httpGet: some({ host: text }), tcpSocket: some({ host: text }) });
 const resources = some({ requests: quantities, limits: quantities });
 
-const container = some({
+export const ADMITTED_CONTAINER_FIELDS = {
   ...CONTAINER_FIELDS,
   resources,
   livenessProbe: handler,
@@ -29,13 +29,17 @@ const container = some({
     procMount: text,
     capabilities: some({ add: texts, drop: texts }),
   }),
-});
+};
+const container = some(ADMITTED_CONTAINER_FIELDS);
 
 /** A volume has a name and one more field, which is named after its type. */
-const volume = z.looseObject({ persistentVolumeClaim: some({ claimName: text }).nullish() }).transform((fields) => ({
-  type: Object.keys(fields).find((key) => key !== "name" && fields[key]),
-  claim: fields.persistentVolumeClaim?.claimName,
-}));
+const volume = z
+  .looseObject({ name: text.nullish(), persistentVolumeClaim: some({ claimName: text }).nullish() })
+  .transform((fields) => ({
+    name: fields.name,
+    type: Object.keys(fields).find((key) => key !== "name" && fields[key]),
+    claim: fields.persistentVolumeClaim?.claimName,
+  }));
 
 /** The `containers` and `resources` here include every field that the placement's schema reads of them. */
 export const ADMISSION_FIELDS = {

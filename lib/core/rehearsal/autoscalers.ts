@@ -8,6 +8,7 @@ import { workloadOf } from "@/lib/core/evidence/workload-of";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 import { isServer, upgradeOf } from "@/lib/core/model/node-upgrade";
+import { type ClusterTotals, clusterTotals } from "./cluster-totals";
 import { nodeGroupsByPool } from "./node-groups";
 import { isLive } from "./pods";
 import { amountsOf } from "./resources";
@@ -17,6 +18,8 @@ export interface Autoscaler {
   /** The workload of its own pods, which must be running for it to act. Null if the provider runs it. */
   readonly workload: string | null;
   readonly pools: readonly ScalablePool[];
+  /** How many nodes it may add to all pools together. Absent if only each pool has a limit. */
+  readonly room?: number;
   /** True if the autoscaler is known to be unable to add any node, even to a group that is empty today. */
   readonly isExhausted: boolean;
 }
@@ -74,10 +77,12 @@ export function runningAutoscalers(
     const inGroups = workers.filter(
       (node) => !node.manager?.replacesOnDrift && (node.manager !== null || upgradeOf(node, cluster).replaces),
     );
+    const totals = clusterTotals(own.autoscalerLimits ?? {}, cluster.realNodes, inGroups);
     autoscalers.push({
       name: "Cluster Autoscaler",
+      room: totals.room,
       workload: workloadOf(own),
-      pools: groupPools(inGroups, nodeGroups),
+      pools: groupPools(inGroups, nodeGroups, totals),
       isExhausted: nodeGroups.length > 0 && nodeGroups.every(({ size, maxSize }) => size >= maxSize),
     });
   }
@@ -111,7 +116,11 @@ export function limitsToRaise({ limits = {}, resources = {} }: NodePool, poolSiz
   });
 }
 
-function groupPools(nodes: readonly ClusterNode[], nodeGroups: readonly NodeGroup[]): ScalablePool[] {
+function groupPools(
+  nodes: readonly ClusterNode[],
+  nodeGroups: readonly NodeGroup[],
+  totals: ClusterTotals,
+): ScalablePool[] {
   const pools = [...groupBy(nodes, scaledPoolOf)];
   const names = new Map(pools.map(([pool, members]) => [pool, members.map(({ name }) => name)]));
   const groupsOf = nodeGroupsByPool(nodeGroups, names);
@@ -120,11 +129,13 @@ function groupPools(nodes: readonly ClusterNode[], nodeGroups: readonly NodeGrou
     const groups = groupsOf.get(name)?.filter(({ size }) => size > 0);
     if (!groups || groups.some(({ isFailing }) => isFailing)) return { name, templates, room: null };
     // A pod may need any one of a pool's groups, such as that of its zone, so the fullest counts.
-    const room = Math.max(0, Math.min(...groups.map(({ size, maxSize }) => maxSize - size)));
+    const room = Math.max(0, Math.min(totals.room, ...groups.map(({ size, maxSize }) => maxSize - size)));
     const raising = (wanted: number): string => {
       const full = groups.filter(({ size, maxSize }) => maxSize < size + wanted);
       const sizes = full.map((group) => `${group.name} to ${group.size + wanted}`);
-      return `raise the maximum size of the node group ${listOf(sizes, sizes.length)}`;
+      const ofGroups = sizes.length > 0 ? [`the maximum size of the node group ${listOf(sizes, sizes.length)}`] : [];
+      const limits = [...ofGroups, ...totals.limitsToRaise(wanted)];
+      return `raise ${listOf(limits, limits.length)}`;
     };
     return { name, templates, room, raising };
   });

@@ -1,7 +1,7 @@
 // Sorts pods into classes, so that what is alike in a workload's replicas is worked out once.
 import { append, countBy, least, oncePer, unique } from "@/lib/core/common/collections";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
-import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { attachedClaimsOf, type Pod } from "@/lib/core/evidence/kinds/pods";
 import type { Volume } from "@/lib/core/evidence/kinds/volumes";
 import { workloadLookup } from "@/lib/core/evidence/kinds/workloads";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
@@ -66,7 +66,7 @@ export function classifier(
   const controllerOf = workloadLookup(input.workloads);
   const volumesOf = volumeLookup(input.volumes);
   const allSharedDisks = sharedDisksOf(input.pods, volumesOf);
-  const attachmentsOf = attachmentLookup(input, volumesOf);
+  const attachmentsOf = attachmentLookup(input);
   const suitableFor = suitableNodesAmong(nodes);
   const ids = new Map<string, number>();
   const idOf = oncePer((value: object) => memo(ids, JSON.stringify(value), () => ids.size));
@@ -78,7 +78,7 @@ export function classifier(
     const budget = decidingAmong(budgetsOf(pod));
     const volumes = volumesOf(pod);
     const sharedDisks = volumes.filter((volume) => allSharedDisks.has(volume));
-    const attachments = attachmentsOf(volumes);
+    const attachments = attachmentsOf(pod);
     const key = [
       [workload, pod.controller?.kind, idOf(pod.placement), pod.claimsDevices, budget?.kind, budget?.name],
       memberOf.map(({ id }) => id),
@@ -130,22 +130,23 @@ function decidingAmong(budgets: readonly Budget[]): Budget | null {
   return least(budgets, (a, b) => b.desiredHealthy - a.desiredHealthy) ?? null;
 }
 
-function attachmentLookup(
-  { pods, csiNodes }: RehearsalInput,
-  volumesOf: (pod: Pod) => Volume[],
-): (volumes: readonly Volume[]) => PodClass["attachments"] {
+function attachmentLookup({ pods, volumes, csiNodes }: RehearsalInput): (pod: Pod) => PodClass["attachments"] {
+  const volumesOf = volumeLookup(volumes, attachedClaimsOf);
   const limited = new Set(csiNodes.flatMap(({ limits }) => Object.keys(limits)));
   const mounts = countBy(limited.size > 0 ? pods.flatMap(volumesOf) : [], ({ claim }) => claim);
-  return (volumes) =>
-    volumes.flatMap(({ driver, claim }) =>
+  return (pod) =>
+    volumesOf(pod).flatMap(({ driver, claim }) =>
       driver && limited.has(driver) ? { driver, sharedClaim: mounts.get(claim) === 1 ? null : claim } : [],
     );
 }
 
-/** Gives the bound volumes that a pod mounts. */
-export function volumeLookup(volumes: readonly Volume[]): (pod: Pod) => Volume[] {
+/** Gives the bound volumes of a pod's claims. By default, those are the ones that its replacement mounts too. */
+export function volumeLookup(
+  volumes: readonly Volume[],
+  claimsOf: (pod: Pod) => readonly string[] = ({ claims }) => claims,
+): (pod: Pod) => Volume[] {
   const byClaim = new Map(volumes.map((volume) => [volume.claim, volume]));
-  return ({ namespace, claims }) => claims.flatMap((claim) => byClaim.get(`${namespace}/${claim}`) ?? []);
+  return (pod) => claimsOf(pod).flatMap((claim) => byClaim.get(`${pod.namespace}/${claim}`) ?? []);
 }
 
 /**
@@ -179,6 +180,7 @@ function areTwins(a: Pod, b: Pod): boolean {
     a.namespace === b.namespace &&
     a.labels === b.labels &&
     a.placement === b.placement &&
-    a.claims === b.claims
+    a.claims === b.claims &&
+    a.ephemeralClaims === b.ephemeralClaims
   );
 }

@@ -1,6 +1,6 @@
 // Gives nodes to the pods that wait for one: by the filters, by preemption, or through an autoscaler.
 import { append, increment } from "@/lib/core/common/collections";
-import type { ScalablePool } from "./autoscalers";
+import type { Autoscaler, ScalablePool } from "./autoscalers";
 import { fits } from "./filters";
 import { nodeUnschedulable } from "./filters/node-unschedulable";
 import type { Moment } from "./holds";
@@ -23,8 +23,8 @@ export class Scheduler {
   readonly #queue = new Map<PodClass, ModelPod[]>();
   /** Per-node pods that were preempted or came late, each with the only node that it can run on. */
   #waitingForOwnNode: [ModelPod, ModelNode][] = [];
-  /** How many nodes an autoscaler has added to each pool. */
-  readonly #added = new Map<ScalablePool, number>();
+  /** How many nodes an autoscaler has added to each pool, and in all. */
+  readonly #added = new Map<ScalablePool | Autoscaler, number>();
   readonly #search: NodeSearch;
 
   /** Without `random`, a pod goes to the newest node that takes it. */
@@ -167,10 +167,11 @@ export class Scheduler {
       for (const node of podClass.suitable.scaleUps) {
         if (!node.scaleUp || state.stateOf(node) !== "absent") continue;
         const { by, pool } = node.scaleUp;
-        if (this.#added.get(pool) === pool.room || (by.workload && !health.hasReadyPod(by.workload))) continue;
+        const isAtLimit = [pool, by].some((each) => (this.#added.get(each) ?? 0) === each.room);
+        if (isAtLimit || (by.workload && !health.hasReadyPod(by.workload))) continue;
         state.join(node);
         if (fits(podClass, node, state)) {
-          increment(this.#added, pool);
+          for (const each of [pool, by]) increment(this.#added, each);
           this.scaledUpFor.set(pod, lost);
           return true;
         }

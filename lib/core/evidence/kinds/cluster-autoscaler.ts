@@ -1,7 +1,7 @@
 import { load } from "js-yaml";
 import * as z from "zod";
-import { oncePer } from "@/lib/core/common/collections";
 import { nodeOf } from "@/lib/core/platforms/node-of";
+import { hasAutoscalerImage } from "../autoscaler-pod";
 import { objectWith, some, text, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { anyOf, resourceKind } from "../kind";
@@ -27,12 +27,9 @@ export interface NodeGroup {
 }
 
 const NAME = "cluster-autoscaler-status";
-const hasImage = oncePer((images: readonly string[]) =>
-  images.some((image) => /(^|\/)cluster-autoscaler[\w-]*[:@]/.test(image)),
-);
 
 export function isClusterAutoscaler({ images }: Pod): boolean {
-  return hasImage(images);
+  return hasAutoscalerImage(images);
 }
 
 const count = z.number();

@@ -4,9 +4,15 @@ import type { Labels } from "@/lib/core/model/labels";
 import type { Placement } from "@/lib/core/model/placement";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import { type Admission, admissionOf, admissionRecord } from "../admission";
-import { ADMISSION_FIELDS } from "../admission-fields";
+import { ADMISSION_FIELDS, ADMITTED_CONTAINER_FIELDS } from "../admission-fields";
+import {
+  type AutoscalerLimits,
+  autoscalerLimitsIn,
+  autoscalerLimitsRecord,
+  hasAutoscalerImage,
+} from "../autoscaler-pod";
 import type { ObjectFields } from "../fields";
-import { integer, labels, objectWith, some, text, texts, timestamp } from "../fields";
+import { commandLine, integer, labels, objectWith, some, text, texts, timestamp } from "../fields";
 import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { type Owner, ownerRecord, toOwner } from "../owner";
@@ -34,6 +40,10 @@ export interface Pod {
   readonly volumeTypes: readonly string[];
   /** The names of the PersistentVolumeClaims that it mounts. */
   readonly claims: readonly string[];
+  /** The claims of its generic ephemeral volumes. Its replacement gets new ones, on whichever node it runs. */
+  readonly ephemeralClaims?: readonly string[];
+  /** Set only for Cluster Autoscaler's own pod. */
+  readonly autoscalerLimits?: AutoscalerLimits;
   /** It has ResourceClaims, for devices such as GPUs. */
   readonly claimsDevices?: boolean;
   /** The value of Karpenter's annotation: "true", or a duration counted from `startedAt`. */
@@ -41,6 +51,8 @@ export interface Pod {
   readonly startedAt: string | null;
   /** When it passed admission. Absent from the snapshots of release 0.2.0. */
   readonly createdAt?: string;
+  /** How long after its start it last became ready. */
+  readonly secondsToReady?: number;
   /** Why the scheduler has found no node for it, in the scheduler's words. */
   readonly unschedulable?: string;
   /** Why a container of an unready pod fails to start, such as "ImagePullBackOff". */
@@ -68,11 +80,12 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     spec: some({
       ...PLACEMENT_FIELDS,
       ...ADMISSION_FIELDS,
+      containers: z.array(some({ ...ADMITTED_CONTAINER_FIELDS, command: commandLine, args: commandLine })),
       nodeName: text,
       resourceClaims: z.array(some({ name: text })),
     }),
     status: some({
-      conditions: z.array(some({ type: text, status: text, message: text })),
+      conditions: z.array(some({ type: text, status: text, message: text, lastTransitionTime: text })),
       containerStatuses,
       initContainerStatuses: containerStatuses,
       phase: text,
@@ -94,10 +107,13 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     admission: admissionRecord.transform(shared).optional(),
     volumeTypes: texts.transform(shared),
     claims: texts.transform(shared),
+    ephemeralClaims: texts.optional(),
+    autoscalerLimits: autoscalerLimitsRecord.optional(),
     claimsDevices: z.boolean().optional(),
     doNotDisrupt: textOrNull,
     startedAt: timestamp.nullable(),
     createdAt: timestamp.optional(),
+    secondsToReady: z.number().optional(),
     unschedulable: text.optional(),
     failure: text.optional(),
     deleteBy: timestamp.optional(),
@@ -110,7 +126,12 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     const unschedulable = spec.nodeName
       ? undefined
       : status?.conditions?.find(({ type }) => type === "PodScheduled")?.message;
-    const ready = status?.conditions?.some((each) => each.type === "Ready" && each.status === "True") ?? false;
+    const ready = status?.conditions?.find((each) => each.type === "Ready" && each.status === "True");
+    const secondsToReady = (Date.parse(ready?.lastTransitionTime ?? "") - Date.parse(status?.startTime ?? "")) / 1000;
+    const images = shared(containers.flatMap(({ image }) => image ?? []));
+    const ephemeralClaims = volumes.flatMap(({ type, name }) =>
+      type === "ephemeral" ? `${metadata.name}-${name}` : [],
+    );
     const failure =
       !ready && failureAmong([...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]);
     return {
@@ -119,19 +140,26 @@ export const PODS: ResourceKind<Pod> = resourceKind({
       nodeName: spec.nodeName || null,
       labels: shared(labels),
       phase: status?.phase ?? "Pending",
-      ready,
+      ready: ready !== undefined,
       terminating: Boolean(metadata.deletionTimestamp),
       mirror: isMirrorPod(metadata),
       controller: owner ? shared(toOwner(owner)) : null,
-      images: shared(containers.flatMap(({ image }) => image ?? [])),
+      images,
       placement: shared(placementOf(owner?.kind === "DaemonSet" ? withoutOwnNode(spec) : spec, namespace, labels)),
       admission: shared(admissionOf(spec, annotations)),
       volumeTypes: shared(unique(volumes.flatMap(({ type }) => type ?? []))),
       claims: shared(volumes.flatMap(({ claim }) => claim ?? [])),
+      ...(ephemeralClaims.length > 0 && { ephemeralClaims }),
+      ...(hasAutoscalerImage(images) && {
+        autoscalerLimits: autoscalerLimitsIn(
+          containers.flatMap(({ command = [], args = [] }) => [...command, ...args]),
+        ),
+      }),
       ...(spec.resourceClaims?.length ? { claimsDevices: true } : {}),
       doNotDisrupt: annotations[DO_NOT_DISRUPT] ?? annotations["karpenter.sh/do-not-evict"] ?? null,
       startedAt: status?.startTime ?? null,
       ...(metadata.creationTimestamp && { createdAt: metadata.creationTimestamp }),
+      ...(secondsToReady >= 0 && { secondsToReady }),
       ...(unschedulable && { unschedulable: shared(unschedulable) }),
       ...(failure && { failure: shared(failure) }),
       ...(metadata.deletionTimestamp && { deleteBy: metadata.deletionTimestamp }),
@@ -139,6 +167,11 @@ export const PODS: ResourceKind<Pod> = resourceKind({
     };
   },
 });
+
+/** The claims whose volumes count against its node's attach limit. */
+export function attachedClaimsOf({ claims, ephemeralClaims }: Pod): readonly string[] {
+  return ephemeralClaims ? [...claims, ...ephemeralClaims] : claims;
+}
 
 function failureAmong(statuses: z.output<typeof containerStatuses>): string | undefined {
   const isCrashing = statuses.some(({ restartCount = 0 }) => restartCount >= CRASH_LOOP_RESTARTS);

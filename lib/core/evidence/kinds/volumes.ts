@@ -7,7 +7,7 @@ import { anyOf, resourceKind } from "../kind";
 import { nodeSelector, nodeTermsOf } from "../placement-fields";
 import { nodeTermsRecord } from "../records";
 import { shared } from "../shared";
-import { PODS } from "./pods";
+import { attachedClaimsOf, PODS } from "./pods";
 
 /** A PersistentVolume that is bound to a claim. It names the claim, so the claims need not be read. */
 export interface Volume {
@@ -49,7 +49,7 @@ const spec = z
 
 export const VOLUMES: ResourceKind<Volume> = resourceKind({
   title: "the PersistentVolumes",
-  onlyIf: [anyOf(PODS, ({ claims }) => claims.length > 0)],
+  onlyIf: [anyOf(PODS, (pod) => attachedClaimsOf(pod).length > 0)],
   kind: "PersistentVolume",
   apiVersions: ["v1"],
   resource: "persistentvolumes",

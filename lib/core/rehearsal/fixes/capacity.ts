@@ -50,6 +50,7 @@ export function raisePoolLimit(incident: Incident, trials: Trials): Fix | null {
     const raised = { ...pool, room: ++room };
     const raisedIn = (autoscaler: Autoscaler): Autoscaler => ({
       ...autoscaler,
+      room: Math.max(room, autoscaler.room ?? Number.POSITIVE_INFINITY),
       pools: autoscaler.pools.map((each) => (each === pool ? raised : each)),
     });
     return {

@@ -139,6 +139,19 @@ function loosening(budget: Budget, replicas: number | null, members: Members): s
   return `Set ${amount}${healthy === 0 ? " and unhealthyPodEvictionPolicy: AlwaysAllow" : ""}`;
 }
 
+const OVERDUE_FACTOR = 3;
+const LEAST_OVERDUE_SECONDS = 120;
+
+/** A running pod that takes far longer than the slowest ready replica did may never pass its readiness probe. */
+function overdueAmong({ pods }: Members, now: string): (pod: Pod) => boolean {
+  const slowest = least(
+    pods.flatMap(({ secondsToReady }) => secondsToReady ?? []),
+    (a, b) => b - a,
+  );
+  const allowedMs = 1000 * Math.max(LEAST_OVERDUE_SECONDS, OVERDUE_FACTOR * (slowest ?? Number.POSITIVE_INFINITY));
+  return ({ phase, startedAt }) => phase === "Running" && Date.parse(now) - Date.parse(startedAt ?? now) > allowedMs;
+}
+
 function lacksHealthyPods(budget: Budget, members: Members, now: string): Diagnosis | null {
   const { statusOutdated, currentHealthy, desiredHealthy, blockedSince } = budget;
   const name = qualifiedName(budget);
@@ -151,7 +164,9 @@ function lacksHealthyPods(budget: Budget, members: Members, now: string): Diagno
   const blockedFor = blockedSince === null ? 0 : Date.parse(now) - Date.parse(blockedSince);
   const isStuck = blockedFor >= STUCK_AFTER_MS;
   const failures = unique(unready.flatMap(({ failure }) => failure ?? []));
-  if (!isStuck && failures.length === 0 && unready.every((pod) => isStarting(pod, now))) {
+  const isOverdue = overdueAmong(members, now);
+  const isOnItsWay = (pod: Pod): boolean => isStarting(pod, now) && !isOverdue(pod);
+  if (!isStuck && failures.length === 0 && unready.every(isOnItsWay)) {
     return {
       severity: "warning",
       message: `The budget ${name} allows no eviction at the moment: ${statusOutdated ? "its status has not caught up with a change to it" : health}.`,

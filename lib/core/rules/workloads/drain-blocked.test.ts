@@ -212,6 +212,21 @@ test.each([
   expect(`${severity} ${message}`).toMatch(expected);
 });
 
+test.each([
+  [1, 0.1, "warning"],
+  [3, 0.1, "confirm"],
+  [10, 4, "warning"],
+  [13, 4, "confirm"],
+])("a new pod that is not ready after %i minutes, where a replica took %d, is a %s", (minutes, took, severity) => {
+  const old = rawPod("web-0", { startedAt: minutesAgo(60) });
+  old.status.conditions[0].lastTransitionTime = minutesAgo(60 - took);
+  const evidence = {
+    budgets: complete([toBudget(rawBudget("web", { counts: [2, 2, 3], blockedSince: minutesAgo(minutes) }))]),
+    pods: complete([old, rawPod("web-1", { ready: false, startedAt: minutesAgo(minutes) })].map(toPod)),
+  };
+  expect(outcomeOf(drainBlocked, situationOf({ target: 35, evidence })).findings).toMatchObject([{ severity }]);
+});
+
 function checkWith(evidence: object, others: object[] = []) {
   const pods = complete([rawPod("web-0"), rawPod("web-1", { node: "b" }), ...others].map(toPod));
   return outcomeOf(drainBlocked, situationOf({ target: 35, evidence: { pods, ...evidence } }));

@@ -136,6 +136,32 @@ describe("Cluster Autoscaler", () => {
     ]);
   });
 
+  test.each([
+    [["--max-nodes-total=3", "--cores-total=0:320000"], /^info /],
+    [["--max-nodes-total=0"], /^info /],
+    [["--max-nodes-total", "2"], /^confirm .*Raise the limit in Cluster Autoscaler's --max-nodes-total to 3\./],
+    [["--cores-total=0:5"], /^confirm .*--cores-total to 8\./],
+  ])("that is started with %j keeps to the cluster's limits", (args, expected) => {
+    const own = autoscaler({ spec: { containers: [{ ...spec.containers[0], args }] } });
+    expect(beside(own).map(({ severity, fix }) => `${severity} ${fix}`)).toEqual([expect.stringMatching(expected)]);
+  });
+
+  test("counts all pools against the cluster's limit", () => {
+    const labelled = (pool: string) => ({ "doks.digitalocean.com/node-pool": pool });
+    const nodes = [..."ab"].flatMap((name) => nodesOf(name, { labels: labelled(`pool-${name}`) }));
+    const pods = [..."ab"].flatMap((name) =>
+      replicas(name + name, { cpu: "1", spec: { nodeSelector: labelled(`pool-${name}`) } }),
+    );
+    const severitiesWith = (most: number) => {
+      const containers = [{ ...spec.containers[0], args: [`--max-nodes-total=${most}`] }];
+      const groups = status({ "pool-a": [1, 9], "pool-b": [1, 9] });
+      return beside(replicas("ab", { spec: { containers } }, "autoscaler"), nodes, pods, groups).map(
+        ({ severity }) => severity,
+      );
+    };
+    expect([severitiesWith(3), severitiesWith(4)]).toEqual([["confirm"], ["info"]]);
+  });
+
   test("adds no more nodes than its group may have, in whichever zones", () => {
     const nodes = [..."ab"].flatMap((name) => nodesOf(name, { ...REPLACED, labels: { [ZONE]: `zone-${name}` } }));
     const inZone = (zone: string) =>
@@ -220,6 +246,17 @@ describe("attach limits", () => {
       },
     ]);
     expect(digest(check({ ...disks("aabb"), evidence: limited(4) }))).toEqual([]);
+  });
+
+  test("count ephemeral volumes, which do not tie a pod to their zone", () => {
+    const pods = replicas("aabb", { spec: { volumes: [{ name: "scratch", ephemeral: {} }] } });
+    const { nodeAffinity } = pinnedVolume(HOSTNAME, "a").spec;
+    const volumes = pods.map(({ metadata }) =>
+      volume(`${metadata.name}-scratch`, { csi: { driver: DISKS }, nodeAffinity }),
+    );
+    const withLimit = (count: number) =>
+      digest(check({ pods, volumes, budgets: allButOne(4), evidence: limited(count) }));
+    expect([withLimit(2), withLimit(4)]).toEqual([[expect.stringMatching(/^blocker shop\/web/)], []]);
   });
 
   test("count a volume that pods share once", () => {

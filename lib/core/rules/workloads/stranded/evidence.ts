@@ -2,7 +2,7 @@
 // gives no gap.
 import { countBy, groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
-import type { Pod } from "@/lib/core/evidence/kinds/pods";
+import { attachedClaimsOf, type Pod } from "@/lib/core/evidence/kinds/pods";
 import { isCsiVolume, type Volume } from "@/lib/core/evidence/kinds/volumes";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
 import { upgradeOf } from "@/lib/core/model/node-upgrade";
@@ -40,7 +40,7 @@ export function readForRehearsal(context: Context): { input: RehearsalInput; gap
   const { cluster, drained, now, read, has } = context;
   const pods = read("pods").items;
   const mountsVolume = (pod: Pod): boolean =>
-    pod.claims.length > 0 && (pod.nodeName === null || isEvictedByDrain(pod, drained));
+    attachedClaimsOf(pod).length > 0 && (pod.nodeName === null || isEvictedByDrain(pod, drained));
   const volumes = pods.some(mountsVolume) ? read("volumes").items : [];
   const { needed, unread } = templatesThatMatter(pods, context);
   // An autoscaler's limits are asked for later, and only if a drain turns out to need it.
@@ -65,7 +65,7 @@ export function readForRehearsal(context: Context): { input: RehearsalInput; gap
 
 /** File shares, which many nodes can mount, are not attached. */
 function couldReachAttachLimit(pods: readonly Pod[], volumes: readonly Volume[]): boolean {
-  const disks = unique(pods.filter(isLive).flatMap(volumeLookup(volumes))).filter(
+  const disks = unique(pods.filter(isLive).flatMap(volumeLookup(volumes, attachedClaimsOf))).filter(
     (volume) => isCsiVolume(volume) && !volume.accessModes.includes("ReadWriteMany"),
   );
   return [...countBy(disks, ({ driver }) => driver)].some(
