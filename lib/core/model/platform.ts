@@ -82,6 +82,8 @@ export interface Platform {
   choosesImageOf?(node: ClusterNode): boolean;
   /** Whether the platform recreates this namespace's pods even though they have no controller. */
   recreatesBarePodsIn?(namespace: string): boolean;
+  /** The error with which it refuses to start an upgrade while a PodDisruptionBudget can never allow an eviction. */
+  readonly budgetCheckError?: string;
   /** Whether a pod of a system PriorityClass is admitted to this namespace only under a ResourceQuota for it. */
   needsQuotaForCriticalPodsIn?(namespace: string): boolean;
 

@@ -27,6 +27,8 @@ export const aks: Platform = {
   extendedSupportPerHour: 0.5,
   retiredImages: AKS_RETIRED_IMAGES,
   limits: [pastCommunitySupport],
+  // https://github.com/Azure/AKS/issues/4860
+  budgetCheckError: "UnsatisfiablePDB",
   nodeUpgrade: { ...SURGE, skipsMinors: "unsettled" },
   playbook: aksPlaybook,
 };

@@ -13,7 +13,7 @@ import { isHandedOver } from "@/lib/core/operators/registry";
 import { isLive } from "@/lib/core/rehearsal/pods";
 import type { RuleContext } from "../rule";
 import { drainerOf, gracePeriodOf } from "./drainers";
-import { isEvictedByDrain, nodesOf } from "./drains";
+import { isEvictedByDrain, nodesOf, qualifiedName } from "./drains";
 import type { Refusals } from "./refusals";
 
 type Context = RuleContext<OperatorKind | "nodeClaims">;
@@ -44,7 +44,11 @@ export function operatorFindings(pods: Evidence<Pod>, refusals: Refusals, contex
     const onCordon = operator.onDrain(install, drainContext);
     const stalls = onCordon !== null && isDecisive(onCordon.severity);
     const awaitingHandOver = held.filter((pod) => ownBudgetsOf(pod).some(isHandedOver));
-    const report = stalls ? onCordon : (underKarpenter(operator, install, awaitingHandOver, context) ?? onCordon);
+    const report = stalls
+      ? onCordon
+      : (underKarpenter(operator, install, awaitingHandOver, context) ??
+        refusedByProvider(operator, install, context) ??
+        onCordon);
     for (const budget of budgets) if (stalls || isHandedOver(budget)) explained.add(budget);
     if (!report) continue;
 
@@ -99,5 +103,22 @@ function underKarpenter({ title }: Operator, install: Install, held: readonly Po
     message: `Karpenter drains the nodes of ${name} without a cordon, which ${title} may not notice. It deletes what is left after the terminationGracePeriod of ${periods}.`,
     fix: `${byHand}, or accept that the pods may be deleted without a hand-over.`,
     pods: unnoticed,
+  };
+}
+
+/** The provider's check comes before any cordon, so the operator has no chance to lift its budget. */
+function refusedByProvider({ title }: Operator, install: Install, { cluster: { platform } }: Context): Report | null {
+  const refused = install.budgets.filter(
+    (budget) => isHandedOver(budget) && budget.expectedPods > 0 && budget.desiredHealthy >= budget.expectedPods,
+  );
+  if (!platform.budgetCheckError || refused.length === 0) return null;
+  const names = listOf(refused.map(qualifiedName));
+  return {
+    severity: "confirm",
+    title: `${platform.title} may refuse an operator's budget`,
+    action: `get the budget ${names} past ${platform.title}'s check`,
+    message: `${title} would move the pods under ${names} during a drain. But ${platform.title} checks budgets before it starts, and has refused those that allow no eviction, with the error ${platform.budgetCheckError}.`,
+    fix: "A refusal changes nothing in the cluster, so you can waive this and try. If the upgrade is refused, configure the operator to do without its budget until the upgrade is over.",
+    pods: install.drained,
   };
 }
