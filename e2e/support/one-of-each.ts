@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { AUTOSCALER_SPEC, autoscalerStatus, csiNode } from "@/lib/testing/drains";
 import { KRUISE_MANAGER, unavailableBudget } from "@/lib/testing/kruise";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
-import { eck, kubeVirt, longhorn, ownedBudget } from "@/lib/testing/operators";
+import { eck, kubeVirt, longhorn, ownedBudget, zalando } from "@/lib/testing/operators";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
 import type { TestCluster } from "./cluster";
@@ -122,6 +122,7 @@ async function createOperators(cluster: TestCluster): Promise<void> {
   await cluster.create(
     rawPod("instance-manager", { labels: { "longhorn.io/component": "instance-manager" } }),
     rawPod("virt-launcher", { labels: { "kubevirt.io": "virt-launcher" } }),
+    rawPod("spilo", { labels: { "spilo-role": "replica" } }),
     KRUISE_MANAGER,
     ownedBudget("logs", "elasticsearch.k8s.elastic.co/v1/Elasticsearch/logs", { app: "logs" }, { counts: [1, 1, 1] }),
   );
@@ -129,6 +130,7 @@ async function createOperators(cluster: TestCluster): Promise<void> {
     ...longhorn({ attachedBy: "longhorn-api" }),
     ...kubeVirt(),
     ...eck(),
+    ...zalando({ maintenanceWindows: ["Sat:01:00-03:00"] }),
     unavailableBudget(),
   ]);
 }

@@ -77,7 +77,18 @@ export function cloudNativePg({ instances = 3, ...trouble }: Trouble & { instanc
   ];
 }
 
-export function zalando({ instances = 2, ...trouble }: Trouble & { instances?: number } = {}): Installed {
+interface ZalandoOptions extends Trouble {
+  instances?: number;
+  maintenanceWindows?: string[];
+  configuration?: object;
+}
+
+export function zalando({
+  instances = 2,
+  maintenanceWindows,
+  configuration = {},
+  ...trouble
+}: ZalandoOptions = {}): Installed {
   const namespace = "acid";
   const cluster = { application: "spilo", "cluster-name": "orders" };
   const budget = (name: string, labels: Labels, pods: number): RawBudget =>
@@ -98,6 +109,8 @@ export function zalando({ instances = 2, ...trouble }: Trouble & { instances?: n
     ),
     budget("postgres-orders-pdb", { "spilo-role": "master" }, 1),
     budget("postgres-orders-critical-op-pdb", { "critical-operation": "true" }, 0),
+    custom("acid.zalan.do/v1", "postgresql", namespace, "orders", { spec: { maintenanceWindows } }),
+    custom("acid.zalan.do/v1", "OperatorConfiguration", namespace, "postgres-operator", { configuration }),
     ...operatorPod(namespace, "postgres-operator", "ghcr.io/zalando/postgres-operator:v1.15.1", trouble),
   ];
 }

@@ -32,6 +32,7 @@ import { ENDPOINT_SLICES, SERVICES } from "./kinds/services";
 import { VOLUMES } from "./kinds/volumes";
 import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "./kinds/webhooks";
 import { CRON_JOBS, DEPLOYMENTS, JOBS, REPLICA_SETS, STATEFUL_SETS } from "./kinds/workloads";
+import { POSTGRESQLS, ZALANDO_CONFIGURATIONS } from "./kinds/zalando";
 
 const DEFINITIONS = {
   server: SERVER,
@@ -78,6 +79,8 @@ const DEFINITIONS = {
   longhornSettings: LONGHORN_SETTINGS,
   virtualMachineInstances: VIRTUAL_MACHINE_INSTANCES,
   kubeVirts: KUBEVIRTS,
+  postgresqls: POSTGRESQLS,
+  zalandoConfigurations: ZALANDO_CONFIGURATIONS,
   elasticsearches: ELASTICSEARCHES,
   unavailableBudgets: UNAVAILABLE_BUDGETS,
 };

@@ -51,6 +51,8 @@ export const OPERATOR_KINDS = [
   "virtualMachineInstances",
   "kubeVirts",
   "elasticsearches",
+  "postgresqls",
+  "zalandoConfigurations",
 ] as const;
 export type OperatorKind = (typeof OPERATOR_KINDS)[number];
 

@@ -1,8 +1,8 @@
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import type { Operator } from "./operator";
+import { SPILO_ROLE_LABEL } from "@/lib/core/evidence/kinds/zalando";
+import type { DrainContext, Install, Operator } from "./operator";
 import { controllerDown, notReady, selects, severityOfUnready, unreadyAmong } from "./reports";
 
-const ROLE_LABEL = "spilo-role";
 const BY_HAND = "switch over with patronictl switchover before the primary's node is drained";
 
 export const zalando: Operator = {
@@ -10,16 +10,18 @@ export const zalando: Operator = {
   source: "https://postgres-operator.readthedocs.io/en/latest/administrator/#pod-disruption-budgets",
   // Connection poolers carry the role label too, but they belong to a Deployment.
   installOf: ({ controller, labels }) =>
-    controller?.kind === "StatefulSet" && (labels.application === "spilo" || ROLE_LABEL in labels)
+    controller?.kind === "StatefulSet" && (labels.application === "spilo" || SPILO_ROLE_LABEL in labels)
       ? controller.name
       : null,
   subjectOf: (name) => `postgres-${name}-pdb`,
   // By default its budgets have no owner.
   owns: (budget) =>
     budget.owner?.group === "acid.zalan.do" ||
-    (/^postgres-.+-pdb$/.test(budget.name) && (selects(budget, "application", "spilo") || selects(budget, ROLE_LABEL))),
-  handsOver: (budget) => selects(budget, ROLE_LABEL),
-  onDrain({ namespace, name, pods, held }, context) {
+    (/^postgres-.+-pdb$/.test(budget.name) &&
+      (selects(budget, "application", "spilo") || selects(budget, SPILO_ROLE_LABEL))),
+  handsOver: (budget) => selects(budget, SPILO_ROLE_LABEL),
+  onDrain(install, context) {
+    const { namespace, name, pods, held } = install;
     if (!held.some(isPrimary)) return null;
     const cluster = `${namespace}/${name}`;
     const replicas = pods.filter((pod) => !isPrimary(pod));
@@ -44,6 +46,16 @@ export const zalando: Operator = {
         fix: `Uncordon the node and cordon it again, or ${BY_HAND}.`,
       };
     }
+    const delay = whyNoSwitchover(install, context);
+    if (delay) {
+      return {
+        severity: "confirm",
+        title: "Postgres may not switch over",
+        action: `switch the primary of ${cluster} over by hand`,
+        message: `Zalando's Postgres operator may leave the primary of ${cluster} on a cordoned node, which stalls the drain. ${delay}`,
+        fix: `Change that setting, or ${BY_HAND} and waive this.`,
+      };
+    }
     if (replicas.length === 0) {
       return {
         severity: "warning",
@@ -56,11 +68,27 @@ export const zalando: Operator = {
       severity: "info",
       title: "Postgres switches over",
       message: `Zalando's Postgres operator does a switchover of ${cluster} when its primary's node is cordoned, and the drain then goes on.`,
-      fix: `Nothing needs to be done, unless you have set maintenanceWindows or a node_readiness_label. In that case, ${BY_HAND}.`,
+      fix: `Nothing needs to be done, unless the operator is configured by a ConfigMap with maintenance_windows or a node_readiness_label. In that case, ${BY_HAND}.`,
     };
   },
 };
 
+function whyNoSwitchover({ namespace, name, pods, held }: Install, { read, nodeOf }: DrainContext): string | null {
+  const configurations = read("zalandoConfigurations").items;
+  const nodes = held.filter(isPrimary).flatMap(({ nodeName }) => nodeOf(nodeName) ?? []);
+  const isKeptByLabel = configurations.some(({ readinessLabels }) => {
+    const wanted = Object.entries(readinessLabels);
+    return wanted.length > 0 && nodes.some(({ labels }) => wanted.every(([key, value]) => labels[key] === value));
+  });
+  if (isKeptByLabel) return "It moves the primary only once the node has lost the operator's node_readiness_label.";
+
+  // A cluster's only pod is recreated at once, whatever the time.
+  if (pods.length === 1 || configurations.some(({ honoursWindows }) => !honoursWindows)) return null;
+  const hasWindows =
+    configurations.some((each) => each.hasWindows) || read("postgresqls").items.includes(`${namespace}/${name}`);
+  return hasWindows ? "It postpones a switchover until the cluster's next maintenance window." : null;
+}
+
 function isPrimary({ labels }: Pod): boolean {
-  return labels[ROLE_LABEL] === "master" || labels[ROLE_LABEL] === "primary";
+  return labels[SPILO_ROLE_LABEL] === "master" || labels[SPILO_ROLE_LABEL] === "primary";
 }

@@ -30,6 +30,7 @@ const PLATFORMS = {
     annotations: { "kubeadm.alpha.kubernetes.io/cri-socket": "unix:///run/containerd.sock" },
   },
   eks: { ...EKS, labels: { "eks.amazonaws.com/nodegroup": "main" } },
+  aks: { kubelet: "v1.34.3", labels: { "kubernetes.azure.com/agentpool": "main" } },
   karpenter: { ...EKS, pool: "general" },
 } satisfies Record<string, NodeOptions>;
 
@@ -113,6 +114,21 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
     ["CloudNativePG with an unready operator", cloudNativePg({ operator: "unready" }), /^blocker .*Repair the Cloud/],
     ["CloudNativePG with no operator in sight", cloudNativePg({ operator: "absent" }), /^confirm .*no pod of it/],
     ["Zalando with no fit replica", zalando({ unready: "b" }), /^blocker .*orders-1 is not ready.*patronictl/],
+    [
+      "Zalando with a maintenance window",
+      zalando({ maintenanceWindows: ["01:00-03:00"] }),
+      /^confirm .*next maintenance window/,
+    ],
+    [
+      "Zalando with a window for every cluster",
+      zalando({ configuration: { maintenance_windows: ["01:00-03:00"] } }),
+      /^confirm .*next maintenance window/,
+    ],
+    [
+      "Zalando on a node with the readiness label",
+      zalando({ configuration: { kubernetes: { node_readiness_label: { "kubernetes.io/hostname": "a" } } } }),
+      /^confirm .*lost the operator's node_readiness_label/,
+    ],
     ["Zalando with no operator in sight", zalando({ operator: "absent" }), /^confirm .*patronictl switchover/],
     [
       "Strimzi at zero with no Drain Cleaner",
@@ -153,6 +169,11 @@ describe.each(["kubeadm", "eks"] as const)("on %s", (on) => {
 
   test.each<[string, Installed, RegExp[]]>([
     ["Zalando with one pod", zalando({ instances: 1 }), [/^warning .*down meanwhile/]],
+    [
+      "Zalando with a window that it ignores",
+      zalando({ maintenanceWindows: ["01:00-03:00"], configuration: { enable_maintenance_windows: false } }),
+      [/^info /],
+    ],
     ["Strimzi at zero with an older Drain Cleaner", strimzi({ maxUnavailable: 0, cleaner: "1.0.1" }), [/^info /]],
     ["Strimzi with a Drain Cleaner that denies", strimzi({ cleaner: "1.5.0" }), [/^warning .*drain again/]],
     ["Longhorn moving a last replica", longhorn({ numberOfReplicas: 1, policy: "block-for-eviction" }), []],
@@ -223,4 +244,13 @@ test("pods whose names follow their nodes share one name", () => {
     "rook-ceph/rook-ceph-mon",
     "rook-ceph/rook-ceph-crashcollector",
   ]);
+});
+
+test("on AKS, an operator's budget that can never allow an eviction may stop the upgrade from starting", () => {
+  const { verdict, said } = judge(cloudNativePg(), { on: "aks" });
+  expect([verdict, ...said]).toEqual([
+    "unknown",
+    expect.stringMatching(/^confirm .*UnsatisfiablePDB.*waive this and try/),
+  ]);
+  expect(judge(strimzi(), { on: "aks" }).said).toEqual([]);
 });
