@@ -26,8 +26,8 @@ const MESH_PROXY = /\/(proxyv2|linkerd\/proxy)[:@]/;
 /** The add-ons that these pods run, by name and then version. */
 export function installedAddons(pods: readonly Pod[], platform: Platform, catalogue: Catalogue): InstalledAddon[] {
   const installed = new Map<string, InstalledAddon>();
-  for (const { found, image, namespace, workloads } of sightingsIn(pods)(catalogue)) {
-    const addon = { ...found, namespace, image, ...upkeepOf(found, namespace, platform) };
+  for (const { found, image, namespace, workloads } of imageUsesIn(pods)(catalogue)) {
+    const addon = { ...found, namespace, image, ...maintainerOf(found, namespace, platform) };
     const key = [found.definition.name, found.version, namespace, addon.provider].join(" ");
     const known = installed.get(key);
     installed.set(key, {
@@ -43,7 +43,7 @@ export function installedAddons(pods: readonly Pod[], platform: Platform, catalo
   );
 }
 
-interface Sighting {
+interface ImageUse {
   readonly found: AddonImage;
   readonly image: string;
   readonly namespace: string;
@@ -51,10 +51,10 @@ interface Sighting {
 }
 
 /** Two rules and several targets ask about the same pods, which are gone through only once. */
-const sightingsIn = oncePer((pods: readonly Pod[]) =>
-  oncePer((catalogue: Catalogue): Sighting[] => {
+const imageUsesIn = oncePer((pods: readonly Pod[]) =>
+  oncePer((catalogue: Catalogue): ImageUse[] => {
     const recognise = recogniserOf(catalogue);
-    const sightings = new Map<string, Sighting>();
+    const uses = new Map<string, ImageUse>();
     for (const pod of pods.filter(isServing)) {
       const { images, namespace } = pod;
       for (const image of images) {
@@ -62,13 +62,13 @@ const sightingsIn = oncePer((pods: readonly Pod[]) =>
         if (!found || (found.definition.alsoSidecar && image !== images.find((each) => !MESH_PROXY.test(each))))
           continue;
         const key = `${namespace} ${image}`;
-        const sighting = sightings.get(key) ?? { found, image, namespace, workloads: new Map() };
+        const use = uses.get(key) ?? { found, image, namespace, workloads: new Map() };
         const workload = workloadObjectOf(pod);
-        sighting.workloads.set(objectKey(workload), workload);
-        sightings.set(key, sighting);
+        use.workloads.set(objectKey(workload), workload);
+        uses.set(key, use);
       }
     }
-    return [...sightings.values()].sort((a, b) => compareText(a.image, b.image));
+    return [...uses.values()].sort((a, b) => compareText(a.image, b.image));
   }),
 );
 
@@ -77,7 +77,7 @@ function isServing({ phase, terminating, controller }: Pod): boolean {
   return phase !== "Succeeded" && phase !== "Failed" && !terminating && controller?.kind !== "Job";
 }
 
-function upkeepOf(
+function maintainerOf(
   { definition, builder }: AddonImage,
   namespace: string,
   platform: Platform,

@@ -6,3 +6,10 @@ export function parseJson(source: string): unknown {
     return undefined;
   }
 }
+
+/** Parses one JSON document that arrives line by line. */
+export async function parseJsonFromLines(lines: AsyncIterable<string>): Promise<unknown> {
+  let json = "";
+  for await (const line of lines) json += line;
+  return parseJson(json);
+}

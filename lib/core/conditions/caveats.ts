@@ -32,7 +32,7 @@ export function caveatsOf(condition: Condition, nodes: readonly Traits[]): strin
     condition.flat().flatMap(({ subject, operator, value }) => {
       if (subject === "kernel") return isPlainVersion(value) ? backports(nodes) : otherStreams(condition, nodes);
       const isText = (subject === "os" || subject === "nodeImage") && isEquality(operator);
-      return isText ? nearMiss(value, unique(nodes.map((traits) => traits[subject]))) : [];
+      return isText ? wildcardHint(value, unique(nodes.map((traits) => traits[subject]))) : [];
     }),
   );
 }
@@ -55,7 +55,7 @@ function otherStreams(condition: Condition, nodes: readonly Traits[]): string[] 
   return [`The condition names no build that can be compared with ${listOf([...examples.values()])}.`];
 }
 
-function nearMiss(pattern: string, texts: readonly string[]): string[] {
+function wildcardHint(pattern: string, texts: readonly string[]): string[] {
   const matchesAny = (tried: string): boolean => texts.some((text) => matchesPattern(text, tried));
   if (matchesAny(pattern) || !matchesAny(`${pattern}*`)) return [];
   return [`No node reports exactly "${pattern}". For all that begin with it, write "${pattern}*".`];

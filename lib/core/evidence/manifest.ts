@@ -1,3 +1,4 @@
+import { unique } from "@/lib/core/common/collections";
 import { removalOf } from "@/lib/core/reference/removed-apis";
 import { RETIRED_VOLUME_TYPES } from "@/lib/core/reference/volume-types";
 
@@ -27,7 +28,7 @@ export function manifestOf(object: unknown, place: string): Manifest | null {
   const kind = textAt(object, "kind");
   if (apiVersion === null || kind === null) return null;
   const volumes = POD_SPECS.flatMap((path) => valueAt(object, ...path, "volumes"));
-  const retiredVolumes = [...new Set(RETIRED_VOLUME_TYPES.map(({ type }) => type))].filter((type) =>
+  const retiredVolumes = unique(RETIRED_VOLUME_TYPES.map(({ type }) => type)).filter((type) =>
     volumes.some((volume) => valueAt(volume, type)),
   );
   if (!removalOf(apiVersion, kind) && retiredVolumes.length === 0) return null;

@@ -52,12 +52,12 @@ export function violationsOf(spec: AdmittedSpec, annotations: Labels = {}): Viol
 }
 
 /** From 1.35, a pod in a user namespace of its own may be root there. */
-function relaxation({ hostUsers }: AdmittedSpec): Pick<Violation, "until"> {
+function userNamespaceExemption({ hostUsers }: AdmittedSpec): Pick<Violation, "until"> {
   return hostUsers === false ? { until: 35 } : {};
 }
 
 function baselineViolations(spec: AdmittedSpec, annotations: Labels): Violation[] {
-  const containers = [...(spec.initContainers ?? []), ...(spec.containers ?? [])];
+  const containers = allContainersOf(spec);
   const ofContainers = containers.flatMap(({ securityContext }) => securityContext ?? []);
   const contexts = [spec.securityContext ?? {}, ...ofContainers];
   const found: Violation[] = [];
@@ -104,22 +104,27 @@ function baselineViolations(spec: AdmittedSpec, annotations: Labels): Violation[
   forbid("hostProcess", isHostProcess);
   forbid("forbidden AppArmor profile", escapesAppArmor);
   forbid("seccompProfile", escapesSeccomp, { from: 19 });
-  forbid("procMount", unmasksProc(spec), relaxation(spec));
+  forbid("procMount", unmasksProc(spec), userNamespaceExemption(spec));
   forbid("probe or lifecycle host", probesHost, { from: 34 });
   allowOnly("seLinuxOptions", SELINUX_TYPES, seLinuxTypes);
   allowOnly("forbidden sysctls", SYSCTLS, sysctls);
   return found;
 }
 
-function unmasksProc({ initContainers = [], containers = [] }: AdmittedSpec): boolean {
-  return [...initContainers, ...containers].some(({ securityContext }) => securityContext?.procMount === "Unmasked");
+function allContainersOf({
+  initContainers = [],
+  containers = [],
+}: AdmittedSpec): NonNullable<AdmittedSpec["containers"]> {
+  return [...initContainers, ...containers];
+}
+
+function unmasksProc(spec: AdmittedSpec): boolean {
+  return allContainersOf(spec).some(({ securityContext }) => securityContext?.procMount === "Unmasked");
 }
 
 function restrictedViolations(spec: AdmittedSpec): Violation[] {
   const pod = spec.securityContext ?? {};
-  const containers = [...(spec.initContainers ?? []), ...(spec.containers ?? [])].map(
-    (each) => each.securityContext ?? {},
-  );
+  const containers = allContainersOf(spec).map((each) => each.securityContext ?? {});
   const found: Violation[] = [];
   const forbid = (control: string, broken: boolean | undefined, minors?: Pick<Violation, "from" | "until">): void => {
     if (broken) found.push({ control, level: "restricted", ...minors });
@@ -142,8 +147,8 @@ function restrictedViolations(spec: AdmittedSpec): Violation[] {
   forbid("allowPrivilegeEscalation != false", mayEscalate, { from: 8, ...linuxOnly });
   forbid("unrestricted capabilities", keepsCapability, { from: 22, ...linuxOnly });
   forbid("restricted volume types", hasOtherVolume);
-  forbid("runAsNonRoot != true", mayBeRoot, relaxation(spec));
-  forbid("runAsUser=0", isRoot, { from: 23, ...relaxation(spec) });
+  forbid("runAsNonRoot != true", mayBeRoot, userNamespaceExemption(spec));
+  forbid("runAsUser=0", isRoot, { from: 23, ...userNamespaceExemption(spec) });
   forbid("seccompProfile", lacksSeccomp, { from: 19, ...linuxOnly });
   forbid("procMount", unmasksProc(spec), { from: 35 });
   return found;

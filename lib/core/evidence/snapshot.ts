@@ -15,7 +15,7 @@ export interface SnapshotCluster extends Reading {
   readonly capture: Capture;
 }
 
-const held = z.object({
+const evidenceSummary = z.object({
   /** The number of records, so that a reader can tell when some have been lost. */
   count: z.number(),
   doubts: z.array(z.object({ sign: z.enum(DOUBT_SIGNS), message: text })).optional(),
@@ -34,8 +34,8 @@ export const snapshotHeader = z.object({
       evidence: z.record(
         text,
         z.discriminatedUnion("state", [
-          held.extend({ state: z.literal("complete") }),
-          held.extend({
+          evidenceSummary.extend({ state: z.literal("complete") }),
+          evidenceSummary.extend({
             state: z.enum(["partial", "missing"]),
             cause: z.enum(["failed", "no-input"]),
             reason: text,
@@ -51,18 +51,18 @@ export const snapshotHeader = z.object({
 export function* snapshotLines(clusters: readonly SnapshotCluster[]): Generator<string> {
   yield `{"kind":"${SNAPSHOT_KIND}","version":${SNAPSHOT_VERSION},`;
   yield `"clusters":${JSON.stringify(clusters.map(headerOf))},`;
-  let held = '"items":[';
+  let previousLine = '"items":[';
   let separator = "";
   for (const [cluster, { capture }] of clusters.entries()) {
     for (const evidence of KIND_NAMES) {
       for (const record of capture.evidence[evidence]?.items ?? []) {
-        yield held + separator;
-        held = JSON.stringify({ cluster, evidence, record });
+        yield previousLine + separator;
+        previousLine = JSON.stringify({ cluster, evidence, record });
         separator = ",";
       }
     }
   }
-  yield held;
+  yield previousLine;
   yield "]}";
 }
 

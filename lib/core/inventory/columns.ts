@@ -8,7 +8,7 @@ import { plural } from "@/lib/core/common/text";
 import { VERSION_KEYS, type VersionKey } from "@/lib/core/model/components";
 import { SEVERITIES } from "@/lib/core/model/finding";
 import { labelValue } from "@/lib/core/model/labels";
-import { SERVICE_STATES, serviceOf } from "@/lib/core/model/service";
+import { SERVICE_STATES, serviceStateOf } from "@/lib/core/model/service";
 import { SKEW_STATES } from "@/lib/core/model/skew";
 import { sortOrderOfKernels } from "@/lib/core/versions/kernel-build";
 import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
@@ -180,7 +180,7 @@ export const COLUMNS = {
     search: "start",
     csv: "advisories",
   }),
-  service: { title: "Service", read: ({ node }) => serviceOf(node), values: SERVICE_STATES },
+  service: { title: "Service", read: ({ node }) => serviceStateOf(node), values: SERVICE_STATES },
   imageDate: shared({
     title: "Image date",
     read: ({ traits }) => traits.imageDate,

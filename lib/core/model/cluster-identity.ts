@@ -21,12 +21,12 @@ export type IdentityMatch = "same" | "different" | "unproven";
 /** Whether two captures are of one cluster. Their order does not matter. */
 export function samenessOf(a: ClusterIdentity, b: ClusterIdentity): IdentityMatch {
   if (a.uid !== null && b.uid !== null) return a.uid === b.uid ? "same" : "different";
-  const namesakes = namesakesIn(a, b);
-  if (namesakes.some(([one, other]) => isSameNode(one, other))) return "same";
+  const sameName = pairsWithSameName(a, b);
+  if (sameName.some(([one, other]) => isSameNode(one, other))) return "same";
   // Tools that replace control-plane nodes give them new names. So a new control-plane node with an old name means a
   // new cluster.
-  if (namesakes.some(([one, other]) => one.isControlPlane && other.isControlPlane)) return "different";
-  return couldFollow(a, b) || couldFollow(b, a) ? "unproven" : "different";
+  if (sameName.some(([one, other]) => one.isControlPlane && other.isControlPlane)) return "different";
+  return couldHaveReplaced(a, b) || couldHaveReplaced(b, a) ? "unproven" : "different";
 }
 
 /** Like `samenessOf`, but if the clusters themselves do not settle it, their names do. A file may have no name. */
@@ -42,11 +42,11 @@ export function isSameNode(a: Omit<NodeIdentity, "isControlPlane">, b: Omit<Node
   return a.createdAt === null || b.createdAt === null || a.createdAt === b.createdAt;
 }
 
-function namesakesIn(a: ClusterIdentity, b: ClusterIdentity): [NodeIdentity, NodeIdentity][] {
+function pairsWithSameName(a: ClusterIdentity, b: ClusterIdentity): [NodeIdentity, NodeIdentity][] {
   const byName = new Map(a.nodes.map((node) => [node.name, node]));
   return b.nodes.flatMap((node): [NodeIdentity, NodeIdentity][] => {
-    const namesake = byName.get(node.name);
-    return namesake ? [[namesake, node]] : [];
+    const match = byName.get(node.name);
+    return match ? [[match, node]] : [];
   });
 }
 
@@ -54,7 +54,7 @@ function namesakesIn(a: ClusterIdentity, b: ClusterIdentity): [NodeIdentity, Nod
 const ROUNDING_MS = 1000;
 
 /** A cluster can have replaced all of its nodes only with nodes that were made after the old ones were seen. */
-function couldFollow(old: ClusterIdentity, fresh: ClusterIdentity): boolean {
+function couldHaveReplaced(old: ClusterIdentity, fresh: ClusterIdentity): boolean {
   if (old.nodes.length === 0) return true;
   const createdOf = ({ createdAt }: NodeIdentity): number => Date.parse(createdAt ?? "");
   const seenAt = old.nodes.reduce((latest, node) => Math.max(latest, createdOf(node)), (old.seenAt ?? 0) - ROUNDING_MS);

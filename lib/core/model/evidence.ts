@@ -17,9 +17,10 @@ export interface Lack {
  * "we could not look", so only complete evidence can prove that something is absent.
  */
 export type Evidence<Item> =
-  (Held<Item> & { readonly state: "complete" }) | (Held<Item> & Lack & { readonly state: "partial" | "missing" });
+  | (ReadItems<Item> & { readonly state: "complete" })
+  | (ReadItems<Item> & Lack & { readonly state: "partial" | "missing" });
 
-interface Held<Item> {
+interface ReadItems<Item> {
   readonly items: readonly Item[];
   /** Only nodes from files have these. They are judged as the whole cluster, and a person must settle each doubt. */
   readonly doubts?: readonly Doubt[];

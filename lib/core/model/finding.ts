@@ -50,7 +50,7 @@ export interface NewFinding {
    * Text in the denial of an eviction that shows the denial to be temporary. The plan's drain retries when it sees this
    * text.
    */
-  readonly passingDenial?: string;
+  readonly temporaryDenial?: string;
   /** Only a waiver that names its subject covers it, so that a waiver written for a milder case does not hide it. */
   readonly waivedOnlyBySubject?: boolean;
   /** Upgrades of an add-on that clear it, which become steps of the plan. */

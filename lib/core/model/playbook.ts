@@ -10,7 +10,7 @@ export interface PlanContext {
   /** The files in which that context was found. Absent where the plan's reader may not know them, or have them. */
   readonly kubeconfig?: readonly string[];
   /** Texts that mark the denial of an eviction as temporary, so that a drain retries. They come from the findings. */
-  readonly passingDenials?: readonly string[];
+  readonly temporaryDenials?: readonly string[];
 }
 
 export interface PlanNote {

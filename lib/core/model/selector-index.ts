@@ -12,7 +12,7 @@ interface Selecting {
  * Labels that no selector tells apart get the same array, so that a caller can cache its own work by that array.
  */
 export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => readonly Item[] {
-  const candidatesFor = shortlist(items);
+  const candidatesFor = candidateIndex(items);
   const cacheKeyOf = distinguishingKey(items.flatMap(({ selector }) => selector ?? []));
   const known = new Map<string, readonly Item[]>();
   return oncePer((labels: Labels) => {
@@ -25,24 +25,24 @@ export function selectorIndex<Item extends Selecting>(items: readonly Item[]): (
 }
 
 /** Indexes each item by its rarest required label: by the key, and also by the value if the selector names one. */
-function shortlist<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => Item[] {
-  const choicesOf = ({ selector }: Item): Requirement[] => selector?.filter(needsLabel) ?? [];
-  const placesOf = ({ key, operator, values }: Requirement): string[] =>
+function candidateIndex<Item extends Selecting>(items: readonly Item[]): (labels: Labels) => Item[] {
+  const requiredLabelsOf = ({ selector }: Item): Requirement[] => selector?.filter(needsLabel) ?? [];
+  const indexKeysOf = ({ key, operator, values }: Requirement): string[] =>
     operator === "In" ? unique(values).map((value) => `${key}=${value}`) : [key];
-  const nameOf = (requirement: Requirement): string => String(placesOf(requirement));
-  const demand = countBy(items.flatMap(choicesOf), nameOf);
-  const demandFor = (requirement: Requirement): number => demand.get(nameOf(requirement)) ?? 0;
+  const nameOf = (requirement: Requirement): string => String(indexKeysOf(requirement));
+  const uses = countBy(items.flatMap(requiredLabelsOf), nameOf);
+  const usesOf = (requirement: Requirement): number => uses.get(nameOf(requirement)) ?? 0;
 
-  const filed = new Map<string, Item[]>();
-  const unfiled: Item[] = [];
+  const indexed = new Map<string, Item[]>();
+  const unindexed: Item[] = [];
   for (const item of items) {
-    const rarest = least(choicesOf(item), (a, b) => demandFor(a) - demandFor(b));
-    if (rarest) for (const place of placesOf(rarest)) append(filed, place, item);
-    else unfiled.push(item);
+    const rarest = least(requiredLabelsOf(item), (a, b) => usesOf(a) - usesOf(b));
+    if (rarest) for (const indexKey of indexKeysOf(rarest)) append(indexed, indexKey, item);
+    else unindexed.push(item);
   }
   return (labels) => {
-    const places = Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
-    return unique([...unfiled, ...places.flatMap((place) => filed.get(place) ?? [])]);
+    const indexKeys = Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
+    return unique([...unindexed, ...indexKeys.flatMap((indexKey) => indexed.get(indexKey) ?? [])]);
   };
 }
 
@@ -52,7 +52,7 @@ function shortlist<Item extends Selecting>(items: readonly Item[]): (labels: Lab
  */
 function distinguishingKey(requirements: readonly Requirement[]): (labels: Labels) => string {
   const byKey = groupBy(requirements, ({ key }) => key);
-  const seenIn = oncePer((onKey: readonly Requirement[]) =>
+  const valuesNamedBy = oncePer((onKey: readonly Requirement[]) =>
     onKey.some(({ operator }) => operator === "Gt" || operator === "Lt")
       ? null
       : new Set(onKey.flatMap(({ values }) => values)),
@@ -61,7 +61,7 @@ function distinguishingKey(requirements: readonly Requirement[]): (labels: Label
     JSON.stringify(
       Object.entries(labels).flatMap(([key, value]) => {
         const onKey = byKey.get(key);
-        return onKey ? [key, seenIn(onKey)?.has(value) === false ? null : value] : [];
+        return onKey ? [key, valuesNamedBy(onKey)?.has(value) === false ? null : value] : [];
       }),
     );
 }

@@ -2,7 +2,7 @@ import type { ClusterNode } from "./node";
 
 /** Whether a node takes pods. kubectl's status does not show a drain by Karpenter, or a node that is being deleted. */
 export const SERVICE_STATES = ["in-service", "draining", "not-ready", "virtual"] as const;
-export type Service = (typeof SERVICE_STATES)[number];
+export type ServiceState = (typeof SERVICE_STATES)[number];
 
 /** Controllers use these taints to drain a node without cordoning it. */
 const DRAIN_TAINTS: ReadonlySet<string> = new Set([
@@ -28,7 +28,7 @@ export function startupTaintOf({ taints }: ClusterNode): string | undefined {
   return taints.find(({ key }) => STARTUP_TAINTS.has(key))?.key;
 }
 
-export function serviceOf(node: ClusterNode): Service {
+export function serviceStateOf(node: ClusterNode): ServiceState {
   if (node.virtual) return "virtual";
   if (node.cordoned || node.deletion || drainTaintOf(node)) return "draining";
   return node.ready && !startupTaintOf(node) ? "in-service" : "not-ready";

@@ -16,7 +16,7 @@ export const cloudNativePg: Operator = {
     controller?.group === GROUP && controller.kind === "Cluster" ? controller.name : null,
   subjectOf: (name) => `${name}-primary`,
   owns: (budget) => budget.owner?.group === GROUP,
-  handsOver: (budget) => selectsRole(budget, "primary"),
+  liftsDuringDrain: (budget) => selectsRole(budget, "primary"),
   onDrain(install, context) {
     if (install.held.length === 0) return null;
     const primaryIsHeld = install.held.some(isPrimary);

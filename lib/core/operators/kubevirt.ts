@@ -13,7 +13,7 @@ export const kubeVirt: Operator = {
   installOf: ({ labels }) => (labels["kubevirt.io"] === "virt-launcher" ? "virtual-machines" : null),
   // From 1.6, KubeVirt makes no budgets, and only its webhook refuses an eviction.
   owns: ({ owner }) => owner?.group === "kubevirt.io",
-  handsOver: () => true,
+  liftsDuringDrain: () => true,
   onDrain({ namespace, drained }, context) {
     const instances = context.read("virtualMachineInstances").items;
     const byOutcome = groupBy(drained, outcomeFinder(instances, context));

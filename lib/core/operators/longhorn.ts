@@ -19,7 +19,7 @@ export const longhorn: Operator = {
   // Longhorn's budgets have neither an owner nor labels.
   owns: (budget) =>
     selects(budget, COMPONENT_LABEL) || (CSI_SIDECARS.includes(budget.name) && selects(budget, "app", budget.name)),
-  handsOver: (budget) => selects(budget, COMPONENT_LABEL, INSTANCE_MANAGER),
+  liftsDuringDrain: (budget) => selects(budget, COMPONENT_LABEL, INSTANCE_MANAGER),
   perNodeNameOf: (pod) => (isInstanceManager(pod) ? INSTANCE_MANAGER : null),
   replaces: isInstanceManager,
   onDrain(install, context) {

@@ -19,7 +19,7 @@ export interface Operator {
   /** True if the operator made this budget, and so would undo a change to it. */
   owns(budget: Budget): boolean;
   /** True if the operator itself moves the pod or lifts this budget when a drain reaches a pod under it. */
-  handsOver?(budget: Budget): boolean;
+  liftsDuringDrain?(budget: Budget): boolean;
   /** A stable name for pods whose owners are named after a node, or are renamed when a node goes. */
   perNodeNameOf?(pod: Pod): string | null;
   /** True if the pod needs no other node, because when its node goes the operator makes a different pod or none. */
@@ -72,7 +72,7 @@ export interface AddonPod {
 }
 
 export interface Report
-  extends Pick<NewFinding, "severity" | "title" | "action" | "message" | "fix" | "passingDenial"> {
+  extends Pick<NewFinding, "severity" | "title" | "action" | "message" | "fix" | "temporaryDenial"> {
   /** The pods at whose nodes it happens. By default, those that are held. */
   readonly pods?: readonly Pod[];
 }

@@ -28,15 +28,15 @@ export function budgetOwnerOf(budget: Budget): string | null {
  * True if the budget's operator lifts it during a drain. The rule drain-blocked checks whether the operator can do so
  * today.
  */
-export function isHandedOver(budget: Budget): boolean {
-  return operatorOf(budget)?.handsOver?.(budget) ?? false;
+export function isLiftedDuringDrain(budget: Budget): boolean {
+  return operatorOf(budget)?.liftsDuringDrain?.(budget) ?? false;
 }
 
 /** The API groups of operators that own budgets and are known not to lift them during a drain. */
 const ORDINARY_GROUPS = ["postgres-operator.crunchydata.com", "pxc.percona.com", "psmdb.percona.com"];
 
 /** True if an unknown operator owns the budget. It may lift the budget during a drain, as some of the known ones do. */
-export function mayBeHandedOver(budget: Budget): boolean {
+export function mayBeLiftedDuringDrain(budget: Budget): boolean {
   const group = budget.owner?.group;
   return group !== undefined && !ORDINARY_GROUPS.includes(group) && operatorOf(budget) === undefined;
 }

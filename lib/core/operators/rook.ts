@@ -16,7 +16,7 @@ export const rook: Operator = {
   installOf: (pod) => (runs(pod, OSD, MON) ? "ceph" : null),
   owns: (budget) => budget.owner?.group === "ceph.rook.io" || isOsdBudget(budget) || budget.name === `${MON}-pdb`,
   // Once one OSD is down, Rook swaps its budgets so that the rest of that failure domain can go.
-  handsOver: isOsdBudget,
+  liftsDuringDrain: isOsdBudget,
   perNodeNameOf: (pod) => (runs(pod, OSD, MON, ...NODE_AGENTS) ? (pod.labels.app ?? null) : null),
   // Rook fails a mon over to another node, under a new name.
   replaces: (pod) => runs(pod, MON, ...NODE_AGENTS),
@@ -40,7 +40,7 @@ function daemonsDown({ namespace, pods, held }: Install, context: DrainContext):
     ...(down.some((pod) => runs(pod, OSD)) ? ["OSD"] : []),
     ...(down.some((pod) => runs(pod, MON)) ? ["mon"] : []),
   ].join(" and ");
-  const inMaintenance = down.every((pod) => context.nodeOf(homeOf(pod))?.cordoned);
+  const inMaintenance = down.every((pod) => context.nodeOf(assignedNodeOf(pod))?.cordoned);
   return {
     severity: inMaintenance ? "confirm" : severityOfUnready(down, context.now),
     title: `Ceph ${daemons} is down`,
@@ -51,7 +51,7 @@ function daemonsDown({ namespace, pods, held }: Install, context: DrainContext):
 }
 
 /** A Pending daemon names its node in its selector. */
-function homeOf({ nodeName, placement }: Pod): string | null {
+function assignedNodeOf({ nodeName, placement }: Pod): string | null {
   return nodeName ?? placement.nodeSelector.find(({ key }) => key === HOSTNAME_LABEL)?.values[0] ?? null;
 }
 

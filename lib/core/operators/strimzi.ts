@@ -11,7 +11,7 @@ export const strimzi: Operator = {
     return name !== undefined && "strimzi.io/cluster" in labels && /-(kafka|zookeeper)$/.test(name) ? name : null;
   },
   owns: ({ owner }) => owner?.group === "kafka.strimzi.io",
-  handsOver: (budget) => budget.owner?.kind === "Kafka" && allowsNoEviction(budget),
+  liftsDuringDrain: (budget) => budget.owner?.kind === "Kafka" && allowsNoEviction(budget),
   onDrain({ namespace, name, pods, drained, held, budgets }, context) {
     const cluster = `${namespace}/${name}`;
     const unready = unreadyAmong(pods);
@@ -52,7 +52,7 @@ export const strimzi: Operator = {
             severity: "warning",
             message: `${rolls} Meanwhile it denies the eviction, which kubectl drain takes for a failure.`,
             fix: "The plan's own drains try again. If another tool's drain fails on a Kafka pod, wait until Strimzi has moved the pod, and run the drain again.",
-            passingDenial: "will be rolled by the Strimzi",
+            temporaryDenial: "will be rolled by the Strimzi",
           }
         : { severity: "info", message: rolls, fix: "Nothing needs to be done." }),
     };

@@ -19,7 +19,7 @@ export const zalando: Operator = {
     budget.owner?.group === "acid.zalan.do" ||
     (/^postgres-.+-pdb$/.test(budget.name) &&
       (selects(budget, "application", "spilo") || selects(budget, SPILO_ROLE_LABEL))),
-  handsOver: (budget) => selects(budget, SPILO_ROLE_LABEL),
+  liftsDuringDrain: (budget) => selects(budget, SPILO_ROLE_LABEL),
   onDrain(install, context) {
     const { namespace, name, pods, held } = install;
     if (!held.some(isPrimary)) return null;

@@ -42,7 +42,7 @@ export function withRelease(moves: readonly Move[], cluster: Cluster, { minor, r
   const proxyIsPlanned = moves.some(({ action, to }) => action === "kube-proxy" && to === minor);
   const proxyLags = cluster.realNodes.some((node) => {
     const { source, comesWithNode, version } = cluster.kubeProxyOf(node);
-    const lags = version !== null && standingOf(version, { ...release, build: null }) === "behind";
+    const lags = standingOf(version, { ...release, build: null }) === "behind";
     return source === "pod" && !comesWithNode && lags;
   });
   const needsProxyStep = proxyLags && !proxyIsPlanned && !hosted && !playbook.kubeProxyFollowsControlPlane;

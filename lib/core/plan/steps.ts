@@ -29,7 +29,10 @@ export function stepsOf(
   given: PlanContext,
   effectOf: (move: NodeMove) => DrainEffect | null = () => null,
 ): Step[] {
-  const context = { ...given, passingDenials: unique(findings.flatMap(({ passingDenial }) => passingDenial ?? [])) };
+  const context = {
+    ...given,
+    temporaryDenials: unique(findings.flatMap(({ temporaryDenial }) => temporaryDenial ?? [])),
+  };
   const fixes = findings
     .filter(({ severity, resolvedByPlan }) => isDecisive(severity) && !resolvedByPlan)
     .map((finding) => fixStep(finding, context));
@@ -77,9 +80,14 @@ function addonStep({ addon, release, title }: AddonUpgrade): Step {
   return { action: "addon", addon, release, title, notes: [], command: null, commands: [] };
 }
 
-function componentStep(move: ComponentMove, notes: string[], context: PlanContext, released: NodeMove[] = []): Step {
+function componentStep(
+  move: ComponentMove,
+  notes: string[],
+  context: PlanContext,
+  earlierMoves: NodeMove[] = [],
+): Step {
   const to = formatDestination(move);
-  const { command, lines: commands } = scriptFor(move, context, released);
+  const { command, lines: commands } = scriptFor(move, context, earlierMoves);
   const what = move.action === "control-plane" ? "the control plane" : "kube-proxy";
   const staysAtMinor = move.action === "control-plane" && !move.release && !isHop(move, context);
   const title = `Upgrade ${what} to ${staysAtMinor ? "a newer release of " : ""}${to}`;

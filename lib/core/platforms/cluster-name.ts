@@ -41,13 +41,13 @@ export function clustersCalled(
 export function displayNames(names: readonly string[], settings: readonly ClusterSettings[]): Map<string, string> {
   const partsOf = (name: string): string[] => name.split(/[:/_@]/);
   const labels = [...groupBy(names, (name) => settingsOf(settings, name).alias ?? shortName(name))].flatMap(
-    ([short, namesakes]) => {
+    ([short, sameName]) => {
       const uses = countBy(
-        namesakes.flatMap((name) => unique(partsOf(name))),
+        sameName.flatMap((name) => unique(partsOf(name))),
         (part) => part,
       );
-      return namesakes.map((name): [string, string] => {
-        if (namesakes.length === 1) return [name, short];
+      return sameName.map((name): [string, string] => {
+        if (sameName.length === 1) return [name, short];
         const own = partsOf(name).find((part) => uses.get(part) === 1);
         return [name, own ? `${short} (${own})` : name];
       });

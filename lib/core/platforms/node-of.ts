@@ -1,6 +1,7 @@
 import { oncePer, unique } from "@/lib/core/common/collections";
 import type { ClusterNode, ReportedNode } from "@/lib/core/model/node";
 import { ROLE_PREFIX } from "@/lib/core/model/node";
+import { HOSTNAME_LABEL } from "@/lib/core/model/placement";
 import type { Platform } from "@/lib/core/model/platform";
 import { parseKernelVersion } from "@/lib/core/versions/kernel";
 import { parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
@@ -20,7 +21,7 @@ export const nodeOf = oncePer((reported: ReportedNode): ClusterNode => {
   const kubelet = parseKubernetesVersion(nodeInfo.kubeletVersion ?? "");
   const os = parseOsImage(nodeInfo.osImage ?? "");
   const roles = rolesOf(reported);
-  const { manager, pool, providerPool, platformHint } = placeOf(reported, os);
+  const { manager, pool, providerPool, platformHint } = membershipAndPlatformOf(reported, os);
   // People also call their own pools "master", but no control plane runs in a provider's pool.
   const inProvidersPool = platformHint?.hosted && (manager !== null || row?.platform === platformHint.id);
 
@@ -41,7 +42,7 @@ export const nodeOf = oncePer((reported: ReportedNode): ClusterNode => {
     deletion: reported.deletion,
     allocatable: reported.allocatable,
     row,
-    hasAllLabels: !row || "kubernetes.io/hostname" in labels,
+    hasAllLabels: !row || HOSTNAME_LABEL in labels,
     status: cordoned ? `${condition},SchedulingDisabled` : condition,
     ready: condition === "Ready",
     pool,
@@ -91,7 +92,7 @@ function isVirtual({ labels, nodeInfo, taints }: ReportedNode): boolean {
 }
 
 /** A row's pool and platform columns stand in for the labels that it lacks. */
-function placeOf(node: ReportedNode, os: OsImage): Membership & { platformHint: Platform | null } {
+function membershipAndPlatformOf(node: ReportedNode, os: OsImage): Membership & { platformHint: Platform | null } {
   const { manager, pool, providerPool } = membershipOf(node);
   const { name, labels, annotations, nodeInfo, row } = node;
   const shown = platformOfNode({ name, labels, annotations, nodeInfo, os, manager });

@@ -16,18 +16,18 @@ export interface ReleaseNote {
   readonly text: string;
 }
 
-const OF_FLAGS: readonly ReleaseNote[] = FLAG_REMOVALS.filter(({ components }) => components.includes("kubelet")).map(
-  ({ removed, flags, note, unverified }) => ({
-    minor: removed,
-    text: [
-      `A ${formatMinor(removed)} kubelet ${unverified ? "is reported to refuse" : "refuses"} ${listOf(flags, flags.length)}.`,
-      note ?? [],
-      "Check the kubelet's flags first, or it may not start.",
-    ]
-      .flat()
-      .join(" "),
-  }),
-);
+const REMOVED_KUBELET_FLAGS: readonly ReleaseNote[] = FLAG_REMOVALS.filter(({ components }) =>
+  components.includes("kubelet"),
+).map(({ removed, flags, note, unverified }) => ({
+  minor: removed,
+  text: [
+    `A ${formatMinor(removed)} kubelet ${unverified ? "is reported to refuse" : "refuses"} ${listOf(flags, flags.length)}.`,
+    note ?? [],
+    "Check the kubelet's flags first, or it may not start.",
+  ]
+    .flat()
+    .join(" "),
+}));
 
 /** From Kubernetes' previews of these releases. */
 const ANNOUNCED: readonly ReleaseNote[] = [
@@ -38,4 +38,4 @@ const ANNOUNCED: readonly ReleaseNote[] = [
   },
 ];
 
-export const RELEASE_NOTES: readonly ReleaseNote[] = [...OF_FLAGS, ...ANNOUNCED];
+export const RELEASE_NOTES: readonly ReleaseNote[] = [...REMOVED_KUBELET_FLAGS, ...ANNOUNCED];

@@ -5,7 +5,7 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import { missing } from "@/lib/core/model/evidence";
 import { kubeProxyLookup } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { serviceOf } from "@/lib/core/model/service";
+import { serviceStateOf } from "@/lib/core/model/service";
 import { type VersionCounts, versionCounts } from "@/lib/core/model/version-counts";
 import { MOST_CHANGES, ROLLED_KEYS } from "./keys";
 
@@ -62,7 +62,7 @@ export class RolloutLog {
       if (old === node) continue;
       this.nodes.set(node.name, node);
       if (!isFirst) found.push(...eventsOf(old, node));
-      if (serviceOf(node) === "in-service") this.firstSeenOut.delete(node.name);
+      if (serviceStateOf(node) === "in-service") this.firstSeenOut.delete(node.name);
       else if (!this.firstSeenOut.has(node.name)) this.firstSeenOut.set(node.name, at);
     }
     if (this.nodes.size > nodes.length) found.push(...this.forgetAllBut(nodes));
@@ -150,7 +150,7 @@ function eventsOf(old: ClusterNode | undefined, node: ClusterNode): NewEvent[] {
   const events = changed.map(({ field, from, to }) => event("version", `${fieldInWords(field)} ${from} → ${to}`));
   if (old.cordoned !== node.cordoned) {
     events.push(node.cordoned ? event("cordoned", "cordoned") : event("uncordoned", "uncordoned"));
-  } else if (serviceOf(old) !== "draining" && serviceOf(node) === "draining") {
+  } else if (serviceStateOf(old) !== "draining" && serviceStateOf(node) === "draining") {
     events.push(event("cordoned", "began to drain"));
   }
   if (old.ready !== node.ready) {

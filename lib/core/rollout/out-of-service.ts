@@ -8,7 +8,7 @@ import { workloadOf } from "@/lib/core/evidence/workload-of";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { lackOf } from "@/lib/core/model/evidence";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
-import { drainTaintOf, serviceOf, startupTaintOf } from "@/lib/core/model/service";
+import { drainTaintOf, serviceStateOf, startupTaintOf } from "@/lib/core/model/service";
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import { budgetLookup, evictionRefusal } from "@/lib/core/rehearsal/eviction";
 import { isLive, staysOnNode } from "@/lib/core/rehearsal/pods";
@@ -41,7 +41,7 @@ export function outOfService(
   now: number,
   firstSeen: (node: ClusterNode) => number | null,
 ): OutOfService[] {
-  const nodes = realNodes.filter((node) => serviceOf(node) !== "in-service");
+  const nodes = realNodes.filter((node) => serviceStateOf(node) !== "in-service");
   if (nodes.length === 0) return [];
   const drainReasons = drainExplainer(capture, new Date(now).toISOString());
   const entries = nodes.map((node): OutOfService => {
@@ -55,7 +55,7 @@ export function outOfService(
       since: Number.isFinite(since) ? new Date(since).toISOString() : null,
       maybeLonger: times.length === 0,
       stuck: now - since > STUCK_AFTER_MINUTES * 60_000,
-      reasons: [...(serviceOf(node) === "draining" ? drainReasons(node) : []), ...ownReasons(node)],
+      reasons: [...(serviceStateOf(node) === "draining" ? drainReasons(node) : []), ...ownReasons(node)],
     };
   });
   return entries.sort((a, b) => compareText(a.since ?? "~", b.since ?? "~"));

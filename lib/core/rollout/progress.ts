@@ -1,7 +1,7 @@
 import { groupBy, unique } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
-import { serviceOf } from "@/lib/core/model/service";
+import { serviceStateOf } from "@/lib/core/model/service";
 import type { Standing } from "@/lib/core/versions/target-version";
 import { compareNatural } from "@/lib/core/versions/version";
 import { type Arrival, type Estimate, estimateOf } from "./estimate";
@@ -47,7 +47,7 @@ export function progressOfNodes(cluster: Cluster, goalOf: GoalFinder): NodeProgr
 
 /** A node is done only once it is back in service. */
 function phaseOf(node: ClusterNode, standing: Standing): Phase {
-  const service = serviceOf(node);
+  const service = serviceStateOf(node);
   if (service !== "in-service") return service === "draining" ? "draining" : "notReady";
   return standing === "reached" ? "done" : standing === "ahead" ? "tooNew" : "waiting";
 }

@@ -8,7 +8,7 @@ import { heldInstant, type Period, unprovenStartsBetween } from "@/lib/core/hist
 import { isoOf } from "@/lib/core/history/time";
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { serviceOf } from "@/lib/core/model/service";
+import { serviceStateOf } from "@/lib/core/model/service";
 import { nodeOf } from "@/lib/core/platforms/node-of";
 import { LOOK_BACK_MS, type Sample } from "@/lib/core/rollout/log";
 import type { RollPace } from "@/lib/core/rollout/roll-pace";
@@ -140,6 +140,6 @@ function sampleOf({ at, counts: { kubelet, kernel, os, runtime } }: Tally): Samp
 
 function outOfServiceSince(past: Past, node: ClusterNode): number {
   const states = past.livesOf(node.name).at(-1)?.states ?? [];
-  const lastServing = states.findLastIndex((state) => serviceOf(nodeOf(state.node)) === "in-service");
+  const lastServing = states.findLastIndex((state) => serviceStateOf(nodeOf(state.node)) === "in-service");
   return states[lastServing + 1]?.at ?? Number.POSITIVE_INFINITY;
 }

@@ -5,7 +5,7 @@ import type { Period } from "@/lib/core/history/coverage";
 import { type VersionSeries, versionSeries } from "@/lib/core/history/series";
 import { poolOrRole } from "@/lib/core/model/node";
 import { poolNamesOf } from "@/lib/core/model/roll";
-import { serviceOf } from "@/lib/core/model/service";
+import { serviceStateOf } from "@/lib/core/model/service";
 import { askedGoals, newestGoals } from "@/lib/core/rollout/goal";
 import type { Phase, RolledKey } from "@/lib/core/rollout/keys";
 import type { NodeEvent, RolloutLog, Sample } from "@/lib/core/rollout/log";
@@ -95,10 +95,12 @@ function seriesOf(samples: readonly Sample[], key: RolledKey, recorded: readonly
 
 function linksOf(pool: string, members: readonly NodeProgress[], key: RolledKey): Partial<Record<Phase, CountLink>> {
   const links = [...groupBy(members, ({ phase }) => phase)].map(([phase, inPhase]): [Phase, CountLink] => {
-    const service = unique(inPhase.map(({ node }) => serviceOf(node)));
+    const service = unique(inPhase.map(({ node }) => serviceStateOf(node)));
     if (phase === "draining" || phase === "notReady") return [phase, { poolOrRole: [pool], service }];
     const versions = unique(inPhase.map(({ node }) => node[key].raw));
-    const matched = members.filter(({ node }) => serviceOf(node) === "in-service" && versions.includes(node[key].raw));
+    const matched = members.filter(
+      ({ node }) => serviceStateOf(node) === "in-service" && versions.includes(node[key].raw),
+    );
     // In a roll, or in a pool of two distributions, one version can be both done and waiting. The link then names the
     // nodes.
     if (matched.length > inPhase.length) return [phase, { name: inPhase.map(({ node }) => node.name) }];

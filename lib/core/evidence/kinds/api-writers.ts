@@ -46,7 +46,7 @@ const NOT_LISTED = [
   /^(CSINode|CSIStorageCapacity|VolumeAttachment|Lease|LeaseCandidate|CertificateSigningRequest|PodCertificateRequest)$/,
 ];
 
-function listOf(removals: readonly RemovedApi[]): MetadataList | [] {
+function metadataListOf(removals: readonly RemovedApi[]): MetadataList | [] {
   const last = removals.at(-1);
   if (!last || NOT_LISTED.some((kinds) => kinds.test(last.kind))) return [];
   return {
@@ -58,7 +58,7 @@ function listOf(removals: readonly RemovedApi[]): MetadataList | [] {
   };
 }
 
-const LISTS = [...groupBy(REMOVED_APIS, ({ kind }) => kind).values()].flatMap(listOf);
+const LISTS = [...groupBy(REMOVED_APIS, ({ kind }) => kind).values()].flatMap(metadataListOf);
 
 const entry = some({ manager: text, operation: text, apiVersion: text, time: text, subresource: text });
 const fields = z.object({

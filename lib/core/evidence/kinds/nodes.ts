@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Labels } from "@/lib/core/model/labels";
 import type { ReportedNode } from "@/lib/core/model/node";
+import { CORDON } from "@/lib/core/model/placement";
 import { NODE_ANNOTATIONS } from "@/lib/core/platforms/registry";
 import { flag, integer, labels, objectWith, quantities, some, text, texts, timestamp, withoutNulls } from "../fields";
 import type { ResourceKind } from "../kind";
@@ -88,7 +89,7 @@ export const NODES: ResourceKind<ReportedNode> = resourceKind({
       nodeInfo: status?.nodeInfo ?? {},
       condition: ready?.status === "True" ? "Ready" : ready ? "NotReady" : "Unknown",
       cordoned: spec?.unschedulable === true,
-      cordonedAt: taints.find(({ key }) => key === "node.kubernetes.io/unschedulable")?.timeAdded ?? null,
+      cordonedAt: taints.find(({ key }) => key === CORDON.key)?.timeAdded ?? null,
       ...(since && !Number.isNaN(Date.parse(since)) && { notReadySince: since }),
       ...(reason && { notReadyReason: reason.slice(0, MOST_REASON_CHARACTERS) }),
       ...(deletionTimestamp && { deletion: { at: deletionTimestamp, finalizers } }),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "@/lib/core/common/json";
+import { parseJsonFromLines } from "@/lib/core/common/json";
 import { text } from "../fields";
 import type { EndpointKind } from "../kind";
 
@@ -13,7 +13,7 @@ export const SERVED_APIS: EndpointKind<string> = {
   mostBytes: 16 * 2 ** 20,
   collect: "kubectl get --raw /apis",
   record: text,
-  parse: async (lines) => servedApisIn(await jsonIn(lines)),
+  parse: async (lines) => servedApisIn(await parseJsonFromLines(lines)),
 };
 
 const resourceList = z.object({ resources: z.array(z.object({ name: text })) });
@@ -24,14 +24,9 @@ export function resourcesOf(apiVersion: string): EndpointKind<string> {
     ...SERVED_APIS,
     title: `the list of the resources of ${apiVersion}`,
     path: `/apis/${apiVersion}`,
-    parse: async (lines) => resourceList.safeParse(await jsonIn(lines)).data?.resources.map(({ name }) => name) ?? null,
+    parse: async (lines) =>
+      resourceList.safeParse(await parseJsonFromLines(lines)).data?.resources.map(({ name }) => name) ?? null,
   };
-}
-
-async function jsonIn(lines: AsyncIterable<string>): Promise<unknown> {
-  let json = "";
-  for await (const line of lines) json += line;
-  return parseJson(json);
 }
 
 /** Null if this is no APIGroupList. */

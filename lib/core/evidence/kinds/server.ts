@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "@/lib/core/common/json";
+import { parseJsonFromLines } from "@/lib/core/common/json";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import { text } from "../fields";
 import type { EndpointKind } from "../kind";
@@ -20,9 +20,7 @@ export const SERVER: EndpointKind<ReportedVersion> = {
   collect: "kubectl version -o json",
   record: reportedVersionSchema,
   async parse(lines) {
-    let json = "";
-    for await (const line of lines) json += line;
-    const { data } = reportedVersionSchema.safeParse(parseJson(json));
+    const { data } = reportedVersionSchema.safeParse(await parseJsonFromLines(lines));
     return data ? [data] : null;
   },
 };

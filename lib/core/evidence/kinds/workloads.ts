@@ -60,7 +60,7 @@ function templateOf({ metadata, spec = {} }: z.output<typeof podTemplate> = {}):
   });
 }
 
-function workloadOf(
+function toWorkload(
   kind: string,
   metadata: ObjectFields["metadata"],
   template?: z.output<typeof podTemplate>,
@@ -77,7 +77,7 @@ function workloadOf(
   };
 }
 
-function listOf(kind: string, apiVersion: string): Omit<ResourceKind<Workload>, "fields" | "keep"> {
+function commonTo(kind: string, apiVersion: string): Omit<ResourceKind<Workload>, "fields" | "keep"> {
   return {
     title: `the ${kind}s of every namespace`,
     kind,
@@ -96,46 +96,46 @@ function isOwnedBy(kind: string, { ownerReferences = [] }: ObjectFields["metadat
 const replicated = objectWith({ spec: some({ replicas: integer, template: podTemplate }) });
 
 export const DEPLOYMENTS: ResourceKind<Workload> = resourceKind({
-  ...listOf("Deployment", "apps/v1"),
+  ...commonTo("Deployment", "apps/v1"),
   fields: replicated,
   keep: ({ metadata, spec }): Workload => ({
-    ...workloadOf("Deployment", metadata, spec?.template),
+    ...toWorkload("Deployment", metadata, spec?.template),
     replicas: spec?.replicas ?? 1,
   }),
 });
 
 /** Only ReplicaSets without a Deployment, since each Deployment keeps up to ten old ones. */
 export const REPLICA_SETS: ResourceKind<Workload> = resourceKind({
-  ...listOf("ReplicaSet", "apps/v1"),
+  ...commonTo("ReplicaSet", "apps/v1"),
   labelSelector: "!pod-template-hash",
   fields: replicated,
   keep({ metadata, spec }): Workload | null {
     const replicas = spec?.replicas ?? 1;
     if (replicas === 0 || metadata.labels?.["pod-template-hash"] !== undefined) return null;
-    return { ...workloadOf("ReplicaSet", metadata, spec?.template), replicas };
+    return { ...toWorkload("ReplicaSet", metadata, spec?.template), replicas };
   },
 });
 
 export const STATEFUL_SETS: ResourceKind<Workload> = resourceKind({
-  ...listOf("StatefulSet", "apps/v1"),
+  ...commonTo("StatefulSet", "apps/v1"),
   fields: objectWith({ spec: some({ replicas: integer, podManagementPolicy: text, template: podTemplate }) }),
   keep: ({ metadata, spec }): Workload => ({
-    ...workloadOf("StatefulSet", metadata, spec?.template),
+    ...toWorkload("StatefulSet", metadata, spec?.template),
     replicas: spec?.replicas ?? 1,
     ordered: spec?.podManagementPolicy !== "Parallel",
   }),
 });
 
 export const CRON_JOBS: ResourceKind<Workload> = resourceKind({
-  ...listOf("CronJob", "batch/v1"),
+  ...commonTo("CronJob", "batch/v1"),
   apiVersions: ["batch/v1", "batch/v1beta1"],
   fields: objectWith({ spec: some({ jobTemplate: some({ spec: some({ template: podTemplate }) }) }) }),
-  keep: ({ metadata, spec }): Workload => workloadOf("CronJob", metadata, spec?.jobTemplate?.spec?.template),
+  keep: ({ metadata, spec }): Workload => toWorkload("CronJob", metadata, spec?.jobTemplate?.spec?.template),
 });
 
 /** Only the Jobs that have not finished. A CronJob's Jobs are left out, since the CronJob itself is read. */
 export const JOBS: ResourceKind<Workload> = resourceKind({
-  ...listOf("Job", "batch/v1"),
+  ...commonTo("Job", "batch/v1"),
   fields: objectWith({
     spec: some({ template: podTemplate }),
     status: some({ completionTime: timestamp, conditions: z.array(some({ type: text, status: text })) }),
@@ -143,7 +143,7 @@ export const JOBS: ResourceKind<Workload> = resourceKind({
   keep({ metadata, spec, status }): Workload | null {
     const failed = status?.conditions?.some((each) => each.type === "Failed" && each.status === "True");
     if (status?.completionTime || failed || isOwnedBy("CronJob", metadata)) return null;
-    return workloadOf("Job", metadata, spec?.template);
+    return toWorkload("Job", metadata, spec?.template);
   },
 });
 

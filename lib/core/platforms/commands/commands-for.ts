@@ -6,10 +6,10 @@ import type { PlanContext, PlanNote, Script } from "@/lib/core/model/playbook";
 import { guarded } from "./guard";
 import { rollOs } from "./roll";
 
-/** For a control-plane step, `released` are the node moves since the previous one. Their pools are held again first. */
-export function scriptFor(move: Move, context: PlanContext, released: readonly NodeMove[] = []): Script {
+/** For a control-plane step, `earlierMoves` are the node moves since the previous one. Their pools are held again first. */
+export function scriptFor(move: Move, context: PlanContext, earlierMoves: readonly NodeMove[] = []): Script {
   const { command, lines } = unguardedScriptFor(move, context);
-  const holds = released.flatMap((each) => each.nodes[0].manager?.holdAgain?.(each, context) ?? []);
+  const holds = earlierMoves.flatMap((each) => each.nodes[0].manager?.holdAgain?.(each, context) ?? []);
   return { command, lines: guarded([...holds, ...lines], context) };
 }
 

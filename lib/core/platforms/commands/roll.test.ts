@@ -90,7 +90,7 @@ describe("rolling nodes", () => {
     ["It will be rolled.", 2, true],
     ["No controller.", 1, false],
   ])("a drain that fails once with %j is run %i times", (failure, times, finishes) => {
-    const context = { ...planContextOf({ nodes: workers(2) }), passingDenials: ["will be rolled"] };
+    const context = { ...planContextOf({ nodes: workers(2) }), temporaryDenials: ["will be rolled"] };
     const lines = guarded(roll(nodesMove(context, 35, /worker-1/), context, { upgrade: [] }), context);
     const { ok, calls, errors } = runWithStandIns(["sleep() { waited=yes; }", ...lines], {
       "*drain*": `[[ $waited ]] || { echo '${failure}' >&2; return 1; }`,

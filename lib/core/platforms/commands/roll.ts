@@ -33,7 +33,7 @@ export function roll(move: NodeMove, context: PlanContext, recipe: Recipe): stri
   const upgrade = [
     ...(move.newImage ? [`old_boot=$(${readBootId(context)})`] : []),
     ...all("upgrade"),
-    ...waitUntil(hasArrived(move, replaces, context), "$node", NODE_MINUTES),
+    ...waitUntil(isUpgraded(move, replaces, context), "$node", NODE_MINUTES),
   ];
   const drained = [
     ...(keepsCordons ? [`cordoned=$(${readNode(".spec.unschedulable", context)})`] : []),
@@ -75,13 +75,13 @@ export function drainCommand(nodes: string, context: PlanContext): string {
 }
 
 export function drainNode(context: PlanContext): string[] {
-  const { passingDenials = [] } = context;
+  const { temporaryDenials = [] } = context;
   const drain = drainCommand('"node/$node"', context);
   const stop = 'stop "The drain of $node failed, and it may still be cordoned. kubectl names the cause above."';
-  if (passingDenials.length === 0) return [`${drain} || ${stop}`];
+  if (temporaryDenials.length === 0) return [`${drain} || ${stop}`];
   // kubectl retries an eviction that a PodDisruptionBudget refuses, but not one that a webhook denies. So the script
   // retries those that are known to be temporary.
-  const passes = passingDenials.map((text) => `$log == *${shellQuote(text)}*`).join(" || ");
+  const passes = temporaryDenials.map((text) => `$log == *${shellQuote(text)}*`).join(" || ");
   return waitUntil(`log=$(${drain} 2>&1 | tee >(cat >&2))`, "the drain of $node", NODE_MINUTES, [
     `[[ ${passes} ]] || ${stop}`,
   ]);
@@ -123,7 +123,7 @@ function osUpdate({ nodes }: NodeMove, context: PlanContext): Recipe & Pick<Scri
 }
 
 /** A condition that holds once `$node` is back as the move wants it. It leaves the node's row in `$state`. */
-function hasArrived(move: NodeMove, mayBeGone: boolean, context: PlanContext): string {
+function isUpgraded(move: NodeMove, mayBeGone: boolean, context: PlanContext): string {
   // The boot ID is read before the Ready condition, so that a Ready from before the reboot cannot pass.
   const reads = [
     ...(move.newImage ? [`boot=$(${readBootId(context)} --ignore-not-found)`] : []),

@@ -45,7 +45,7 @@ export function minutesToRoll(nodeCount: number): number {
 /**
  * True for a move to a minor below the control plane's, which nodes or kube-proxy make when they catch up in stages.
  */
-export function isStage(minor: Minor, { cluster }: PlanContext): boolean {
+export function isBelowControlPlane(minor: Minor, { cluster }: PlanContext): boolean {
   return minor < (cluster.controlPlane?.oldest ?? minor);
 }
 
@@ -75,7 +75,7 @@ export function chooseVersion(destination: Destination, build?: string): string[
  */
 export function setVersion(destination: Destination, context: PlanContext, build?: string): string[] {
   const { to, release } = destination;
-  if (isStage(to, context)) return chooseVersion(destination, build);
+  if (isBelowControlPlane(to, context)) return chooseVersion(destination, build);
   if (release) return [requireServerAt(to, context), ...chooseVersion(destination, build)];
   return [`version=$(${serverVersion(to, context)}) || ${tooEarly(to)}`];
 }

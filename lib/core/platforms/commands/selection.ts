@@ -61,13 +61,13 @@ export function selectPool(member: ClusterNode, cluster: Cluster): PoolSelection
   const peers = byPool.get(poolOrRole(member))?.filter(isPeer) ?? [];
   const shared = membershipKeys(member).filter((key) => peers.every((node) => node.labels[key] === member.labels[key]));
   const alike = shared.map((key) => byLabel.get(`${key}=${member.labels[key]}`) ?? []);
-  const strangers = (least(alike, (a, b) => a.length - b.length) ?? cluster.nodes).filter(
+  const outsiders = (least(alike, (a, b) => a.length - b.length) ?? cluster.nodes).filter(
     (node) => !isPeer(node) && shared.every((key) => node.labels[key] === member.labels[key]),
   );
   const ownKeys = new Set(peers.flatMap(({ labels }) => Object.keys(labels)));
-  const foreign = new Set(strangers.flatMap(membershipKeys).filter((key) => !ownKeys.has(key)));
-  if (!strangers.every(({ labels }) => Object.keys(labels).some((key) => foreign.has(key)))) return null;
-  const terms = [...shared.map((key) => `${key}=${member.labels[key]}`), ...[...foreign].map((key) => `!${key}`)];
+  const outsiderKeys = new Set(outsiders.flatMap(membershipKeys).filter((key) => !ownKeys.has(key)));
+  if (!outsiders.every(({ labels }) => Object.keys(labels).some((key) => outsiderKeys.has(key)))) return null;
+  const terms = [...shared.map((key) => `${key}=${member.labels[key]}`), ...[...outsiderKeys].map((key) => `!${key}`)];
   return { selector: terms.join(","), nodes: peers };
 }
 

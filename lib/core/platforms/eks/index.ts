@@ -1,4 +1,5 @@
 import { SURGE } from "@/lib/core/model/node-upgrade";
+import { HOSTNAME_LABEL } from "@/lib/core/model/placement";
 import type { Platform } from "@/lib/core/model/platform";
 import { sameAsMinor } from "@/lib/core/reference/calendars";
 import { hosted } from "../generic";
@@ -30,11 +31,11 @@ export const eks: Platform = {
   // Users can join their own machines to EKS. Pasted output has no pool labels to tell those apart, so the OS decides.
   choosesImageOf: ({ manager, labels, os }) =>
     manager === null
-      ? !("kubernetes.io/hostname" in labels) && os.name === "Amazon Linux"
+      ? !(HOSTNAME_LABEL in labels) && os.name === "Amazon Linux"
       : manager !== eksctlGroups && manager !== hybrid,
-  // A self-managed node is drained and terminated, and its Auto Scaling group then starts another.
   // A node group grows only if the user runs an autoscaler.
   hidesAutoscaler: false,
+  // This is for self-managed nodes. Each is drained and terminated, and its Auto Scaling group then starts another.
   nodeUpgrade: { ...SURGE, addsFirst: false, wholePool: false },
   playbook: eksPlaybook,
 };

@@ -7,7 +7,7 @@ import type { PlanContext, Playbook, Script } from "@/lib/core/model/playbook";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { proveSameAuthority } from "../commands/guard";
 import { drainCommand, roll, rollByHand } from "../commands/roll";
-import { isStage, minutesToRoll, requireServerAt, waitUntil } from "../commands/script";
+import { isBelowControlPlane, minutesToRoll, requireServerAt, waitUntil } from "../commands/script";
 import { aboutUnknownPools, providerPools, providerPoolsOrPlaceholder } from "../commands/selection";
 import { awaitKubeProxy, genericPlaybook } from "../generic/playbook";
 import { eksctlGroups, fargate, hybrid, managedGroups } from "./managers";
@@ -19,9 +19,9 @@ export const eksPlaybook: Playbook = {
   ...genericPlaybook,
 
   controlPlane({ to }, context) {
-    const { name, region } = identify(context);
+    const { name, region } = nameAndRegionOf(context);
     const command = `aws eks update-cluster-version --name ${name} ${region} --kubernetes-version ${formatMinor(to)}`;
-    return { command, lines: followed(command, "", minutesToRoll(2), context) };
+    return { command, lines: runAndWait(command, "", minutesToRoll(2), context) };
   },
 
   nodes(move, context) {
@@ -54,7 +54,7 @@ export const eksPlaybook: Playbook = {
   },
 
   kubeProxy({ to }, context) {
-    const { name, region } = identify(context);
+    const { name, region } = nameAndRegionOf(context);
     const addon = "--addon-name kube-proxy";
     const command = `aws eks update-addon --cluster-name ${name} ${region} ${addon} --addon-version KUBE_PROXY_1_${to} --resolve-conflicts PRESERVE`;
     return {
@@ -62,14 +62,14 @@ export const eksPlaybook: Playbook = {
       lines: [
         "# Take the version from the list. If kube-proxy is not an EKS add-on, set the image of its DaemonSet instead.",
         `aws eks describe-addon-versions ${region} ${addon} --kubernetes-version ${formatMinor(to)} --query 'addons[].addonVersions[].addonVersion'`,
-        ...followed(command, ` ${addon}`, minutesToRoll(2), context),
+        ...runAndWait(command, ` ${addon}`, minutesToRoll(2), context),
         awaitKubeProxy(context),
       ],
     };
   },
 
   preflight(moves, context) {
-    const { name, region } = identify(context);
+    const { name, region } = nameAndRegionOf(context);
     const replaced = new Set(moves.flatMap(({ nodes, replaceWith }) => (replaceWith ? nodes : [])));
     const upgraded = moves.flatMap((move) => (isWithinMinor(move) ? [] : move.nodes));
     const groups = providerPools(upgraded.filter((node) => node.manager === managedGroups && !replaced.has(node)));
@@ -115,7 +115,7 @@ export const eksPlaybook: Playbook = {
     program: "aws",
     // Accounts often hold clusters of the same name, and the AWS profile in use need not be this context's.
     prove(context) {
-      const { name, region } = identify(context);
+      const { name, region } = nameAndRegionOf(context);
       const read = `aws eks describe-cluster --name ${name} ${region} --query cluster.certificateAuthority.data --output text`;
       return proveSameAuthority(read, "Check the AWS profile, the region and the name.", context);
     },
@@ -127,14 +127,14 @@ export const eksPlaybook: Playbook = {
 };
 
 function managedNodeGroups(move: NodeMove, context: PlanContext): Script {
-  const { name, region } = identify(context);
+  const { name, region } = nameAndRegionOf(context);
   const minor = formatMinor(move.to);
   // With no version, a group takes the newest AMI of the minor that it has. No flag names a kubelet's patch release.
   const keepsMinor = isWithinMinor(move);
   const updates = providerPoolsOrPlaceholder(move).map((pool) => {
     const group = `--nodegroup-name ${shellQuote(pool)}`;
     const command = `aws eks update-nodegroup-version --cluster-name ${name} ${region} ${group}${keepsMinor ? "" : ` --kubernetes-version ${minor}`}`;
-    return { command, lines: followed(command, ` ${group}`, minutesToRoll(move.nodes.length), context) };
+    return { command, lines: runAndWait(command, ` ${group}`, minutesToRoll(move.nodes.length), context) };
   });
   return {
     command: updates[0]?.command ?? null,
@@ -144,7 +144,7 @@ function managedNodeGroups(move: NodeMove, context: PlanContext): Script {
         ? [`# This takes the newest AMI of ${minor}. Check that it has ${formatDestination(move)}.`]
         : []),
       `# For a group with a custom AMI, pass a new --launch-template version${keepsMinor ? "" : " in place of --kubernetes-version"}.`,
-      ...(keepsMinor && !isStage(move.to, context) ? [requireServerAt(move.to, context)] : []),
+      ...(keepsMinor && !isBelowControlPlane(move.to, context) ? [requireServerAt(move.to, context)] : []),
       ...updates.flatMap(({ lines }) => lines),
     ],
   };
@@ -154,8 +154,8 @@ function managedNodeGroups(move: NodeMove, context: PlanContext): Script {
  * Starts an update and waits for its result. `aws eks wait` is not enough, since a cluster is also active after a
  * failed update.
  */
-function followed(command: string, scope: string, minutes: number, context: PlanContext): string[] {
-  const { name, region } = identify(context);
+function runAndWait(command: string, scope: string, minutes: number, context: PlanContext): string[] {
+  const { name, region } = nameAndRegionOf(context);
   const describe = `aws eks describe-update --name ${name} ${region}${scope} --update-id "$update"`;
   return [
     `update=$(${command} --query update.id --output text)`,
@@ -176,7 +176,7 @@ export const EKS_CONTEXT_NAMES: readonly RegExp[] = [
 ];
 
 /** The cluster's name, and the flag for its region. */
-function identify(context: PlanContext): { name: string; region: string } {
+function nameAndRegionOf(context: PlanContext): { name: string; region: string } {
   const found = EKS_CONTEXT_NAMES.map((pattern) => pattern.exec(context.name)?.groups).find(Boolean);
   return {
     name: shellQuote(found?.name ?? "CLUSTER_NAME"),

@@ -15,7 +15,7 @@ const FROM_GOOGLE = releases(
   ["1.30", "2025-09-30", "2026-07-30"],
 );
 
-const MISTAKEN: readonly string[] = ["1.34", "1.33", "1.32"];
+const WRONG_IN_ENDOFLIFE: readonly string[] = ["1.34", "1.33", "1.32"];
 
 const OLDER = releases(
   ["1.29", "2025-04-12"],
@@ -32,6 +32,8 @@ const OLDER = releases(
 );
 
 export const GKE_RELEASES: readonly Release[] = [
-  ...FROM_GOOGLE.map((release) => (MISTAKEN.includes(release.cycle) ? { ...release, corrected: true } : release)),
+  ...FROM_GOOGLE.map((release) =>
+    WRONG_IN_ENDOFLIFE.includes(release.cycle) ? { ...release, corrected: true } : release,
+  ),
   ...OLDER,
 ];

@@ -5,7 +5,7 @@ import type { NodeManager } from "@/lib/core/model/platform";
 import type { PlanContext, Playbook } from "@/lib/core/model/playbook";
 import { CGROUP_V1_IS_REFUSED, nodesThatNeedCgroupV2 } from "../commands/cgroups";
 import { proveSameAuthority } from "../commands/guard";
-import { isStage, minutesToRoll, tooEarly } from "../commands/script";
+import { isBelowControlPlane, minutesToRoll, tooEarly } from "../commands/script";
 import { aboutUnknownPools, providerPoolsOrPlaceholder } from "../commands/selection";
 import { checkNodes, genericPlaybook } from "../generic/playbook";
 
@@ -18,7 +18,7 @@ export const gkePlaybook: Playbook = {
 
   controlPlane(destination, context) {
     const command = `${gcloud("upgrade", context)} --master --cluster-version ${formatDestination(destination)}`;
-    return { command, lines: [followed(command, minutesToRoll(2))] };
+    return { command, lines: [runAndWait(command, minutesToRoll(2))] };
   },
 
   nodes(move, context) {
@@ -38,7 +38,7 @@ export const gkePlaybook: Playbook = {
           ? ["# A GKE image comes with its version. If the pool is level with the control plane, patch that first."]
           : []),
         ...setPoolVersion(move, context),
-        ...upgrades.map((upgrade) => followed(`${upgrade} --cluster-version "$version"`, gkeMinutes(move))),
+        ...upgrades.map((upgrade) => runAndWait(`${upgrade} --cluster-version "$version"`, gkeMinutes(move))),
       ],
     };
   },
@@ -86,7 +86,7 @@ function isAutopilot(node: ClusterNode): boolean {
 /** The newest build of a minor or a patch may be ahead of the control plane's, which GKE refuses. */
 function setPoolVersion(move: NodeMove, context: PlanContext): string[] {
   const wanted = formatDestination(move);
-  if (isStage(move.to, context)) return [`version=${wanted}`];
+  if (isBelowControlPlane(move.to, context)) return [`version=${wanted}`];
   return [
     `version=$(${gcloud("describe", context)} --format 'value(currentMasterVersion)' | grep '^1\\.${move.to}\\.') || ${tooEarly(move.to)}`,
     ...(move.release ? [`[[ $version == ${wanted}-* ]] || version=${wanted}`] : []),
@@ -97,7 +97,7 @@ function setPoolVersion(move: NodeMove, context: PlanContext): string[] {
  * Runs a gcloud operation and waits for its result. By default gcloud asks for confirmation, which fails without a
  * terminal, and stops waiting after an hour.
  */
-function followed(command: string, minutes: number): string {
+function runAndWait(command: string, minutes: number): string {
   return `${command} --quiet --timeout ${minutes * 60}`;
 }
 

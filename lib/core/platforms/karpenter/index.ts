@@ -4,7 +4,7 @@ import { formatDestination, isWithinMinor, type NodeMove } from "@/lib/core/mode
 import { SURGE } from "@/lib/core/model/node-upgrade";
 import type { NodeManager } from "@/lib/core/model/platform";
 import type { PlanContext } from "@/lib/core/model/playbook";
-import { isStage } from "../commands/script";
+import { isBelowControlPlane } from "../commands/script";
 import { poolsOf, providerPools } from "../commands/selection";
 import { holdDrift, holdDriftAgain, NODE_POOL_LABEL, releaseDrift } from "./drift";
 
@@ -36,7 +36,7 @@ function aboutNodeClass(move: NodeMove, context: PlanContext): string {
   if (isWithinMinor(move)) {
     return `# First point the node class at a newer image of ${version}. On AWS, that is the alias in amiSelectorTerms.`;
   }
-  return isStage(move.to, context)
+  return isBelowControlPlane(move.to, context)
     ? `# First pin the node class to an image for ${version}: kube-proxy is too old for a newer one.`
     : `# If the node class pins an image, first point it at one for ${version}.`;
 }

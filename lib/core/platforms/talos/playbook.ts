@@ -4,7 +4,15 @@ import { verifiedMinor } from "@/lib/core/model/kube-proxy";
 import type { PlanContext, Playbook } from "@/lib/core/model/playbook";
 import { stopAtOtherCluster } from "../commands/guard";
 import { roll } from "../commands/roll";
-import { BOOT_ID_FILE, isStage, patchOf, readBootId, readNode, setVersion, showNodes } from "../commands/script";
+import {
+  BOOT_ID_FILE,
+  isBelowControlPlane,
+  patchOf,
+  readBootId,
+  readNode,
+  setVersion,
+  showNodes,
+} from "../commands/script";
 import { genericPlaybook } from "../generic/playbook";
 
 const ON_CONTROL_PLANE = "talosctl --nodes CONTROL_PLANE_IP";
@@ -53,7 +61,7 @@ export const talosPlaybook: Playbook = {
     const farBehind = realNodes.some((node) => (verifiedMinor(kubeProxyOf(node)) ?? to) < to - 1);
     // upgrade-k8s refuses a kube-proxy that is two minors behind, and for an earlier minor it would downgrade the
     // control plane too.
-    if (farBehind || isStage(to, context)) return genericPlaybook.kubeProxy(destination, context);
+    if (farBehind || isBelowControlPlane(to, context)) return genericPlaybook.kubeProxy(destination, context);
     const lines = [
       "# Repeating the upgrade at the present version brings kube-proxy level.",
       ...setVersion({ to }, context),

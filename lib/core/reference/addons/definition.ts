@@ -82,7 +82,7 @@ export interface KernelMinimum {
 type Details = Omit<AddonRelease, "since" | "parts" | "min" | "max">;
 type Row = readonly [since: string, min: Minor | null, max: Minor | null, details?: Details];
 
-export const HARD: Details = { failsAbove: true };
+export const FAILS_ABOVE: Details = { failsAbove: true };
 
 export function releases(...rows: Row[]): AddonRelease[] {
   return rows.map(([since, min, max, details]) => ({ since, parts: tripleOf(since), min, max, ...details }));

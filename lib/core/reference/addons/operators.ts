@@ -1,4 +1,4 @@
-import { type AddonDefinition, HARD, releases } from "./definition";
+import { type AddonDefinition, FAILS_ABOVE, releases } from "./definition";
 
 export const OPERATORS: readonly AddonDefinition[] = [
   {
@@ -42,8 +42,8 @@ export const OPERATORS: readonly AddonDefinition[] = [
     claim: "supported",
     // Up to 0.45.0, its Kubernetes client fails on the answer to /version that 1.33 introduced.
     releases: releases(
-      ["0.40", 23, 32, HARD],
-      ["0.44", 25, 32, HARD],
+      ["0.40", 23, 32, FAILS_ABOVE],
+      ["0.44", 25, 32, FAILS_ABOVE],
       ["0.45.1", 25, null],
       ["0.48", 27, null],
       ["0.51", 30, null],

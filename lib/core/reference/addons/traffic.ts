@@ -1,4 +1,4 @@
-import { type AddonDefinition, HARD, releases } from "./definition";
+import { type AddonDefinition, FAILS_ABOVE, releases } from "./definition";
 
 export const TRAFFIC: readonly AddonDefinition[] = [
   {
@@ -9,7 +9,7 @@ export const TRAFFIC: readonly AddonDefinition[] = [
     asOf: "2026-08-22",
     reviewedThrough: 36,
     claim: "supported",
-    releases: releases(["0.9", null, 21, HARD], ["0.10", 19, 32], ["0.18", 21, null]),
+    releases: releases(["0.9", null, 21, FAILS_ABOVE], ["0.10", 19, 32], ["0.18", 21, null]),
     newestSeries: "0.22",
   },
   {

@@ -49,14 +49,14 @@ export function nearestFix({ fixed }: Advisory, version: Triple): Triple | null 
   return fixed.find((fix) => compareTriples(fix, version) > 0) ?? null;
 }
 
-export interface Remedy {
+export interface BestPatch {
   readonly patch: Triple;
   /** The advisories that the patch does not clear, since only later branches got their fix. */
   readonly remaining: readonly Advisory[];
 }
 
 /** The oldest patch of a build's own branch that leaves the fewest advisories. Null if no patch clears any. */
-export function bestPatch(build: Build): Remedy | null {
+export function bestPatch(build: Build): BestPatch | null {
   const open = advisoriesOf(build);
   // Every advisory's fix is tried, because a patch that clears one advisory can bring in another.
   const patches = ADVISORIES.filter(({ component }) => component === build.component)

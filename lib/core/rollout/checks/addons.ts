@@ -4,7 +4,7 @@ import type { DaemonSet } from "@/lib/core/evidence/kinds/daemon-sets";
 import { lackOf } from "@/lib/core/model/evidence";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { selectsNode } from "@/lib/core/model/placement";
-import { serviceOf } from "@/lib/core/model/service";
+import { serviceStateOf } from "@/lib/core/model/service";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import { recogniserOf } from "@/lib/core/reference/addons/recognise";
 import { tolerates } from "@/lib/core/rules/workloads/daemonset-coverage";
@@ -30,7 +30,7 @@ export const addonsCheck: Check = {
     const daemonSets = evidenceOf(capture, "daemonSets");
     const workloads = workloadsIn(pods.items);
     const addons = [...workloads.values()].filter((workload) => isAddon(workload, catalogue));
-    const serving = cluster.realNodes.filter((node) => serviceOf(node) === "in-service");
+    const serving = cluster.realNodes.filter((node) => serviceStateOf(node) === "in-service");
     const servingNames = new Set(serving.map(({ name }) => name));
 
     const unhealthy = addons.flatMap((addon) => {

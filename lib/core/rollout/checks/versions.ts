@@ -6,7 +6,7 @@ import { lackOf } from "@/lib/core/model/evidence";
 import { isUnjudged } from "@/lib/core/model/kube-proxy";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { parseServerVersion } from "@/lib/core/model/server-version";
-import { serviceOf } from "@/lib/core/model/service";
+import { serviceStateOf } from "@/lib/core/model/service";
 import { formatMinor, type KubernetesVersion } from "@/lib/core/versions/kubernetes";
 import {
   controlPlaneStanding,
@@ -99,7 +99,7 @@ export const nodesCheck: Check = {
   title: "Nodes",
   failure: "some nodes are not in service",
   run({ cluster: { realNodes }, after, target }) {
-    const inState = (state: string): ClusterNode[] => realNodes.filter((node) => serviceOf(node) === state);
+    const inState = (state: string): ClusterNode[] => realNodes.filter((node) => serviceStateOf(node) === state);
     // A table may have no column for the status.
     const isUntold = ({ row, condition }: ClusterNode): boolean => row !== undefined && condition === "Unknown";
     const issues = [

@@ -4,7 +4,7 @@ import { capitalised, formatDuration, listOf, plural } from "@/lib/core/common/t
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { NewFinding } from "@/lib/core/model/finding";
-import { budgetOwnerOf, mayBeHandedOver } from "@/lib/core/operators/registry";
+import { budgetOwnerOf, mayBeLiftedDuringDrain } from "@/lib/core/operators/registry";
 import { isStarting, namesOf, STUCK_AFTER_MS, unreadyAmong } from "@/lib/core/operators/reports";
 import { scaled } from "@/lib/core/rehearsal/eviction";
 import { isFinished, isLive, isReplicated } from "@/lib/core/rehearsal/pods";
@@ -95,7 +95,9 @@ function leavesNoRoom(budget: Budget, members: Members): Diagnosis | null {
   if (setting === null) return null;
   const name = qualifiedName(budget);
   const owner = budgetOwnerOf(budget);
-  const doubt = mayBeHandedOver(budget) ? " Its operator is not a known one, and may lift it during a drain." : "";
+  const doubt = mayBeLiftedDuringDrain(budget)
+    ? " Its operator is not a known one, and may lift it during a drain."
+    : "";
   const needed = members.pods.every(isReplicated) ? replicasThatLeaveRoom(budget) : null;
   const edit = `${loosening(budget, replicas, members)}${needed === null ? "" : `, or run ${needed} healthy replicas`}.`;
   return {

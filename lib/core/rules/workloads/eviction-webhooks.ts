@@ -82,7 +82,7 @@ export function kruiseDenials(pods: readonly Pod[], { drained, read }: Context):
       blocks: "nodes",
       message: `While a replica under ${listOf(budgets.map(qualifiedName))} is being replaced, OpenKruise may deny the next eviction, which kubectl drain takes for a failure.`,
       fix: "The plan's own drains try again. If another tool's drain fails, run it again once the replica is ready.",
-      passingDenial: "pub unavailable allowed is negative",
+      temporaryDenial: "pub unavailable allowed is negative",
     },
   ];
 }

@@ -9,7 +9,7 @@ import type { Evidence } from "@/lib/core/model/evidence";
 import { isDecisive, type NewFinding, referenceTo } from "@/lib/core/model/finding";
 import { installsAmong, podsByAddon } from "@/lib/core/operators/installs";
 import type { DrainContext, Install, Operator, OperatorKind, Report } from "@/lib/core/operators/operator";
-import { isHandedOver } from "@/lib/core/operators/registry";
+import { isLiftedDuringDrain } from "@/lib/core/operators/registry";
 import { isLive } from "@/lib/core/rehearsal/pods";
 import type { RuleContext } from "../rule";
 import { drainerOf, gracePeriodOf } from "./drainers";
@@ -43,13 +43,13 @@ export function operatorFindings(pods: Evidence<Pod>, refusals: Refusals, contex
 
     const onCordon = operator.onDrain(install, drainContext);
     const stalls = onCordon !== null && isDecisive(onCordon.severity);
-    const awaitingHandOver = held.filter((pod) => ownBudgetsOf(pod).some(isHandedOver));
+    const awaitingHandOver = held.filter((pod) => ownBudgetsOf(pod).some(isLiftedDuringDrain));
     const report = stalls
       ? onCordon
       : (underKarpenter(operator, install, awaitingHandOver, context) ??
         refusedByProvider(operator, install, context) ??
         onCordon);
-    for (const budget of budgets) if (stalls || isHandedOver(budget)) explained.add(budget);
+    for (const budget of budgets) if (stalls || isLiftedDuringDrain(budget)) explained.add(budget);
     if (!report) continue;
 
     const { pods: affected = held, severity, ...wording } = report;
@@ -109,7 +109,7 @@ function underKarpenter({ title }: Operator, install: Install, held: readonly Po
 /** The provider's check comes before any cordon, so the operator has no chance to lift its budget. */
 function refusedByProvider({ title }: Operator, install: Install, { cluster: { platform } }: Context): Report | null {
   const refused = install.budgets.filter(
-    (budget) => isHandedOver(budget) && budget.expectedPods > 0 && budget.desiredHealthy >= budget.expectedPods,
+    (budget) => isLiftedDuringDrain(budget) && budget.expectedPods > 0 && budget.desiredHealthy >= budget.expectedPods,
   );
   if (!platform.budgetCheckError || refused.length === 0) return null;
   const names = listOf(refused.map(qualifiedName));

@@ -6,7 +6,7 @@ import { attachedClaimsOf, type Pod } from "@/lib/core/evidence/kinds/pods";
 import { isCsiVolume, type Volume } from "@/lib/core/evidence/kinds/volumes";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
 import { upgradeOf } from "@/lib/core/model/node-upgrade";
-import { isHandedOver } from "@/lib/core/operators/registry";
+import { isLiftedDuringDrain } from "@/lib/core/operators/registry";
 import { runningAutoscalers } from "@/lib/core/rehearsal/autoscalers";
 import type { RehearsalInput } from "@/lib/core/rehearsal/input";
 import { currentNodeGroups } from "@/lib/core/rehearsal/node-groups";
@@ -50,7 +50,10 @@ export function readForRehearsal(context: Context): { input: RehearsalInput; gap
     cluster,
     order: drainOrder(context),
     pods,
-    budgets: [...read("budgets").items.filter((budget) => !isHandedOver(budget)), ...read("unavailableBudgets").items],
+    budgets: [
+      ...read("budgets").items.filter((budget) => !isLiftedDuringDrain(budget)),
+      ...read("unavailableBudgets").items,
+    ],
     volumes,
     namespaces: pods.some(choosesNamespacesByLabel) ? read("namespaces").items : [],
     // Without its StatefulSet a pod is taken to be OrderedReady, which is the default.
