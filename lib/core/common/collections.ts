@@ -25,7 +25,9 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
-/** The first item that no other precedes. Unlike `Math.min(...items)` it takes any number of them. */
+/**
+ * The smallest item, or the first of several equal ones. Unlike `Math.min(...items)`, it works on lists of any length.
+ */
 export function least<T>(items: Iterable<T>, compare: (a: T, b: T) => number): T | undefined {
   let best: T | undefined;
   for (const item of items) if (best === undefined || compare(item, best) < 0) best = item;
@@ -36,7 +38,7 @@ export function isPresent<T>(value: T | null | undefined): value is T {
   return value !== null && value !== undefined;
 }
 
-/** Computes once for each object, for as long as that object lives. For data that is never changed. */
+/** Memoises a function by the identity of its argument, in a WeakMap. The argument must never be mutated. */
 export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const computed = new WeakMap<Key, Value>();
   return (key) => {

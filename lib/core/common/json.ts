@@ -1,4 +1,7 @@
-/** Undefined if it is not JSON. The parser's own error quotes the text, which may hold a credential. */
+/**
+ * Gives undefined for invalid JSON. The parser's error is dropped because it quotes the text, which may hold a
+ * credential.
+ */
 export function parseJson(source: string): unknown {
   try {
     return JSON.parse(source);

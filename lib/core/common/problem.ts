@@ -13,14 +13,17 @@ export class Problem extends Error {
     readonly code: string,
     message: string,
     readonly hint?: string,
-    /** The HTTP status with which a route answers it. */
+    /** The HTTP status of the response, if a route throws this problem. */
     readonly status: number = 400,
   ) {
     super(message);
   }
 }
 
-/** Checks the name, since the command line and the pages are separate bundles, each with its own copy of the class. */
+/**
+ * Checks `name` in place of `instanceof`, since the command line and the pages are separate bundles, each with its own
+ * copy of the class.
+ */
 export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && error.name === "Problem";
 }

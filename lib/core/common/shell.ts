@@ -1,6 +1,6 @@
 import { printable } from "./text";
 
-/** One POSIX shell word on one line, whatever the text holds. */
+/** Quotes any text as a single POSIX shell word. Control characters are escaped, so the word stays on one line. */
 export function shellQuote(text: string): string {
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) ? text : `'${printable(text).replaceAll("'", `'\\''`)}'`;
 }

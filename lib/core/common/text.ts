@@ -1,4 +1,4 @@
-/** A whole number, as "5,000". Intl would take 20 ms to start, on every page and command. */
+/** Formats a whole number as "5,000". Intl.NumberFormat is avoided because it adds 20 ms to every start. */
 export function formatNumber(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
@@ -14,12 +14,12 @@ export function listOf(items: readonly string[], most: number = 3): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
-/** By code unit, as the API server orders names, whatever the locale. */
+/** Compares by UTF-16 code unit, so that names sort as the API server lists them, whatever the locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** Writes out control characters and bidirectional overrides, with which a cluster's text could drive a terminal. */
+/** Escapes control characters and bidirectional overrides, so that text from a cluster cannot control a terminal. */
 export function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,

@@ -11,7 +11,7 @@ export interface Calendar {
   readonly title: string;
   /** The dates that are bundled. */
   readonly releases: readonly Release[];
-  /** The releases that run this minor: nearly always one. */
+  /** The provider's releases that run this Kubernetes minor. There is nearly always exactly one. */
   cyclesOf(minor: Minor): string[];
 }
 
@@ -57,7 +57,7 @@ export function osCycle({ raw, name, version }: OsImage): string | null {
   return version.split(".", byMajor ? 1 : 2).join(".");
 }
 
-/** "Ubuntu 22.04": the same for all its patch releases, so that a waiver can name it. */
+/** "Ubuntu 22.04": the name is the same for every patch release, so that a waiver can name it. */
 export function osTitle(os: OsImage): string {
   if (os.name === null) return os.raw.trim() || "Unknown OS";
   const cycle = osCycle(os);

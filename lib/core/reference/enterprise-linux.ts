@@ -3,7 +3,7 @@ import type { OsImage, OsName } from "@/lib/core/versions/os";
 import type { Release } from "./types";
 
 const FOLLOW_RHEL: ReadonlySet<OsName | null> = new Set(["RHEL", "Rocky Linux", "AlmaLinux", "Oracle Linux"]);
-/** The year in whose May each major came out. A minor follows every November and May, and the tenth is the last. */
+/** Each major came out in May of this year. A new minor follows every November and May, up to minor 10. */
 const FIRST_YEARS: ReadonlyMap<number | undefined, number> = new Map([
   [8, 2019],
   [9, 2022],
@@ -14,7 +14,8 @@ const LAST_MINOR = 10;
 const EXTENDED_HALF_YEARS = 4;
 
 /**
- * By Red Hat's schedule, to the end of the month. Null for another OS, and for a last minor, which ends with its major.
+ * The support dates of a minor such as RHEL 9.4, computed from Red Hat's schedule and rounded to the end of the month.
+ * Null for another OS, and for a last minor, which is supported as long as its major.
  */
 export function enterpriseLinuxMinor({ name, version }: OsImage): Release | null {
   const [major, minor] = version?.split(".").map(Number) ?? [];

@@ -11,7 +11,7 @@ export interface FeatureGate {
   readonly removed?: Minor;
 }
 
-/** Every gate that has existed since `GATES_KNOWN_FROM`, but for those of client-go. */
+/** Every gate that has existed since `GATES_KNOWN_FROM`, except those of client-go. */
 export const FEATURE_GATES: ReadonlyMap<string, FeatureGate> = new Map(Object.entries(table.gates));
 
 export const GATE_SOURCES: readonly string[] = table.sources;

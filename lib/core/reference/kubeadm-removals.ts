@@ -2,7 +2,7 @@
 // init --help`, and the rest from third parties. No upgrade was tested with any of them, so none is a blocker.
 import type { Minor } from "@/lib/core/versions/kubernetes";
 
-/** kubeadm counts as a component too, beside those that it configures. */
+/** The component name under which kubeadm's own feature gates are recorded. */
 export const KUBEADM = "kubeadm";
 
 export const KUBEADM_API_REMOVALS: ReadonlyMap<string, Minor> = new Map([

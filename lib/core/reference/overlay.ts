@@ -1,8 +1,8 @@
 import type { Lifecycle, Release } from "./types";
 
 /**
- * Merges two sets of dates. The newer ones win, except for a release that was corrected or for which the newer set has
- * no date.
+ * Merges two sets of dates. The newer ones win, unless the older release is marked `corrected` or the newer one has no
+ * end date.
  */
 export function overlay(older: Lifecycle, newer: Lifecycle): Lifecycle {
   const products = { ...older.products };

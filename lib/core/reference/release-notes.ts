@@ -3,7 +3,10 @@ import type { Minor } from "@/lib/core/versions/kubernetes";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
 import { FLAG_REMOVALS } from "./removed-flags";
 
-/** The newest minor whose release notes the rules have been checked against. Downloaded dates do not move it. */
+/**
+ * The newest minor whose release notes the rules have been checked against. Downloading newer support dates does not
+ * raise it.
+ */
 export const REVIEWED_UP_TO: Minor = 38;
 
 export const CGROUP_V1_REFUSED_AT: Minor = 35;

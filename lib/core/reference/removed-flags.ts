@@ -8,9 +8,11 @@ export interface FlagRemoval {
   readonly removed: Minor;
   /** "--name" if the flag goes, or "--name=value" if only one of its values does. */
   readonly flags: readonly string[];
-  /** A further sentence for the plan, which tells of a kubelet's flags because no API shows them. */
+  /**
+   * An extra sentence for the plan's reminder about kubelet flags, which cannot be checked because no API shows them.
+   */
   readonly note?: string;
-  /** Neither a real binary nor its source has confirmed it. */
+  /** The removal has not been confirmed with a real binary or in its source code. */
   readonly unverified?: boolean;
 }
 

@@ -10,7 +10,7 @@ export function releases(...rows: Row[]): Release[] {
 
 const ENTERPRISE_LINUX_REBUILD = releases(["10", "2035-05-31"], ["9", "2032-05-31"], ["8", "2029-05-31"]);
 
-/** The day of the endoflife.date copy. A few rows are younger, but the data is as old as its oldest part. */
+/** The day on which the dates were copied from endoflife.date. A few rows were added later. */
 export const DATES_AS_OF: Day = "2026-08-22";
 
 export const KUBERNETES_RELEASES: readonly Release[] = releases(

@@ -1,6 +1,6 @@
 import { leadingTriple, type Triple, type Version } from "@/lib/core/versions/version";
 
-/** For versions that the data spells out, where one that cannot be read is a mistake in the data. */
+/** Parses a version from the bundled tables. It throws, since an unreadable version there is a bug. */
 export function tripleOf(version: string): Triple {
   const parts = leadingTriple(version);
   if (!parts) throw new Error(`"${version}" is not a version.`);
@@ -12,7 +12,7 @@ export function seriesOf([major, minor]: Triple): string {
   return `${major}.${minor}`;
 }
 
-/** "1.33" is read as 1.33.0, which says nothing of the patch that runs. */
+/** Whether the text has a patch number. `parts` cannot tell, since "1.33" is parsed as 1.33.0. */
 export function statesPatch({ raw }: Version): boolean {
   return /^(?:[\w.-]+:\/\/)?v?\d+\.\d+\.\d/.test(raw.trim());
 }

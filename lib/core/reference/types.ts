@@ -8,7 +8,7 @@ export interface Release {
   /** The last day of standard support; null when none is known. */
   readonly end: Day | null;
   readonly extendedEnd: Day | null;
-  /** Its newest patch, "1.33.13", where an update has brought one. */
+  /** Its newest patch, "1.33.13", if `skewboard lifecycle update` has downloaded it. */
   readonly latest?: string;
   /** The bundled dates correct a mistake of endoflife.date, so an update leaves them alone. */
   readonly corrected?: boolean;

@@ -1,6 +1,9 @@
 import type { OsImage, OsName } from "./os";
 
-/** Where the date stands in the release of the systems that have one. Each pattern gives the year, month and day. */
+/**
+ * Finds the build date in the OS version, for the systems that put one there. Each pattern captures the year, month and
+ * day.
+ */
 const IN_OS_RELEASE: Partial<Record<OsName, RegExp>> = {
   "Amazon Linux": /^\d+\.\d+\.(20\d\d)(\d\d)(\d\d)$/,
   "RHEL CoreOS": /^\d+\.\d+\.(20\d\d)(\d\d)(\d\d)/,
@@ -20,7 +23,7 @@ const IN_IMAGE_NAME: readonly RegExp[] = [
   /-\d{5}\.\d+\.(\d\d)(\d\d)(\d\d)$/,
 ];
 
-/** The day that a node's image carries, as YYYY-MM-DD. Most images carry none, and a node's age is no substitute. */
+/** The build date of a node's image, as YYYY-MM-DD. Null for most images, since their names hold no date. */
 export function imageDateOf(os: OsImage, nodeImage: string | null): string | null {
   const [, year, month = "", day = ""] =
     IN_IMAGE_NAME.map((pattern) => pattern.exec(nodeImage ?? "")).find(Boolean) ??
@@ -31,7 +34,10 @@ export function imageDateOf(os: OsImage, nodeImage: string | null): string | nul
   return isDay(date) ? date : null;
 }
 
-/** Date would take 30 February for a day in March. */
+/**
+ * Whether the text is a real day, as YYYY-MM-DD. It is compared after parsing, since `Date` reads 30 February as a day
+ * in March.
+ */
 export function isDay(text: string): boolean {
   return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
 }

@@ -4,7 +4,7 @@ import { compareText } from "@/lib/core/common/text";
 import { compareNatural, compareNumbers } from "./version";
 
 export interface KernelBuild {
-  /** The line of builds that it belongs to, such as "6.8.0 aws". Builds of different streams have no order. */
+  /** The series and flavour of the build, such as "6.8.0 aws". Only builds of the same stream can be compared. */
   readonly stream: string;
   readonly numbers: readonly number[];
   /** Null where `uname -r` does not show it, as on Ubuntu. */
@@ -51,7 +51,10 @@ export function compareKernelBuilds(a: string, b: string): number | null {
   return compareNumbers(first.numbers, second.numbers);
 }
 
-/** For lists: stream by stream, and oldest first within each. It says nothing of which stream is newer. */
+/**
+ * A sort order for display: by the stream's name, then oldest build first. Do not use it to decide which kernel is
+ * newer.
+ */
 export function sortOrderOfKernels(a: string, b: string): number {
   const [first, second] = [parseKernelBuild(a), parseKernelBuild(b)];
   const byStream = compareNatural(first?.stream ?? a, second?.stream ?? b);

@@ -2,7 +2,7 @@ import { interned } from "@/lib/core/common/interned";
 import { leadingTriple, type Version, versionOf } from "./version";
 
 export interface KernelVersion extends Version {
-  /** Windows reports its build here. That is no Linux version, so `version` stays null. */
+  /** The build number that a Windows node reports as its kernel version. On Windows, `version` is null. */
   readonly windowsBuild: number | null;
 }
 

@@ -16,7 +16,7 @@ export const parseKubernetesVersion: (raw: string) => KubernetesVersion = intern
   return { ...versionOf(raw, parts), minor: parts?.[0] === 1 ? parts[1] : null };
 });
 
-/** The version in an image's tag. An image pinned by digest alone gives its digest, and no version. */
+/** The version in an image's tag. For an image with a digest and no tag, `raw` is the digest and `version` is null. */
 export const parseImageVersion = interned((image: string): KubernetesVersion => {
   const [reference = "", digest] = image.split("@");
   const tag = reference.slice(reference.lastIndexOf("/") + 1).split(":")[1];

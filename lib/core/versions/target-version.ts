@@ -14,7 +14,10 @@ export interface PatchRelease extends TargetVersion {
   readonly patch: number;
 }
 
-/** "ahead" is a later minor. A later patch or build of the target's minor has reached it. */
+/**
+ * How a version compares with a target. Only a later minor is "ahead": a later patch or build of the same minor is
+ * "reached".
+ */
 export type Standing = "reached" | "behind" | "ahead" | "unknown";
 
 const VERSION = /^v?1\.(\d{1,2})(?:\.(\d{1,6})([-+][\w.+-]{1,60})?)?$/;
@@ -52,19 +55,27 @@ export function standingOf(version: KubernetesVersion, target: TargetVersion): S
   return isLater ? "reached" : "behind";
 }
 
-/** A control plane's images have their own tags, so its build is compared only if it is numbered like the target's. */
+/**
+ * Like `standingOf`, but ignores the target's build unless both suffixes have the same form. A control plane's images
+ * are often tagged differently from kubelets.
+ */
 export function controlPlaneStanding(version: KubernetesVersion, target: TargetVersion): Standing {
   const comparable = areOrderedBuilds(exactVersion(version).build, target.build);
   return standingOf(version, comparable ? target : { ...target, build: null });
 }
 
-/** The patch is null where the text has none, as in a control plane's version that someone typed. */
+/**
+ * The minor, patch and build that a version states. The patch is null if the text has none, as when a user typed
+ * "1.33".
+ */
 export function exactVersion({ raw, minor, parts }: KubernetesVersion): TargetVersion {
   const patch = /^v?\d+\.\d+\.\d/.test(raw.trim()) ? (parts?.[2] ?? null) : null;
   return readTargetVersion(raw) ?? { minor: minor ?? 0, patch, build: null };
 }
 
-/** Whether they differ only in their numbers, as "-gke.900" and "-gke.1200" do. */
+/**
+ * Whether two build suffixes differ only in their numbers, as "-gke.900" and "-gke.1200" do, and so can be compared.
+ */
 export function areOrderedBuilds(a: string | null, b: string | null): boolean {
   if (a === null || b === null || COMMIT_BUILD.test(a) || COMMIT_BUILD.test(b)) return false;
   return a.replace(/\d+/g, "0") === b.replace(/\d+/g, "0");

@@ -8,7 +8,10 @@ export interface Version {
   readonly parts: Triple | null;
 }
 
-/** Reads the numbers that `text` starts with. Whatever follows is the vendor's, and never a pre-release. */
+/**
+ * Reads the numbers that `text` starts with. Any suffix is ignored, because in "-eks-1a2b" it marks a vendor's build
+ * and not a pre-release.
+ */
 export function leadingTriple(text: string): Triple | null {
   const match = /^v?(\d{1,6})\.(\d{1,6})(?:\.(\d{1,9}))?(?![\d])/.exec(text.trim());
   return match ? [Number(match[1]), Number(match[2]), Number(match[3] ?? 0)] : null;
@@ -22,7 +25,7 @@ export function compareTriples(a: Triple, b: Triple): number {
   return a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 }
 
-/** Number by number. Where one list begins with all of the other, the longer is the later. */
+/** Compares two lists of numbers from the left. If one is a prefix of the other, the longer is greater. */
 export function compareNumbers(a: readonly number[], b: readonly number[]): number {
   const at = a.findIndex((number, index) => number !== b[index]);
   return at < 0 || at >= b.length ? a.length - b.length : (a[at] ?? 0) - (b[at] ?? 0);

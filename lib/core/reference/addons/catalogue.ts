@@ -21,5 +21,5 @@ export const BUNDLED_ADDONS: Catalogue = [
   ...OPERATORS,
 ];
 
-/** When the tables were last gone through together. Each entry has the day of its own source. */
+/** The day on which all the add-on tables were last reviewed. Each add-on also has its own `asOf`. */
 export const ADDONS_AS_OF = "2026-08-22";

@@ -12,7 +12,10 @@ export interface DeclaredAddon {
   readonly releases: readonly AddonRelease[];
 }
 
-/** What is declared comes last, so that it wins an image that a bundled add-on claims too. */
+/**
+ * The bundled add-ons merged with those in the settings. The latter come last, so that they win if both list the same
+ * image.
+ */
 export function catalogueWith(declared: readonly DeclaredAddon[]): Catalogue {
   const untouched = BUNDLED_ADDONS.filter(({ name }) => !declared.some((each) => each.name === name));
   return [...untouched, ...declared.map(definitionOf)];

@@ -19,11 +19,17 @@ export interface AddonDefinition {
    * later one.
    */
   readonly reviewedThrough: Minor | null;
-  /** What its makers claim for the minors in a range. None of these claims means that it fails outside the range. */
+  /**
+   * What its makers claim for the minors in a range. The add-on may still work outside the range, unless the release
+   * has `failsAbove`.
+   */
   readonly claim: "tested" | "supported" | "advised";
   /** Oldest first. Each entry applies until the next. Empty when its makers publish no range. */
   readonly releases: readonly AddonRelease[];
-  /** The newest series that the last entry of `releases` also applies to, if that is later than the entry's own. */
+  /**
+   * Extends the last entry of `releases` up to this series, such as "1.15". By default that entry covers only its own
+   * series.
+   */
   readonly newestSeries?: string;
   /** Release 1.N is made for Kubernetes 1.N alone. */
   readonly followsKubernetes?: boolean;
@@ -39,9 +45,12 @@ export interface AddonDefinition {
   readonly bundledBy?: readonly string[];
   /** Other workloads run this image as a sidecar, so it counts only where it is a pod's main container. */
   readonly alsoSidecar?: boolean;
-  /** Images of the same name that are numbered differently, so that no range applies to them. */
+  /** Forks that share the image's name but have their own version numbers, so that no range applies to them. */
   readonly otherNumbering?: readonly string[];
-  /** Rewrites an image's tag as the add-on's version, where the two differ. A tag that does not match tells none. */
+  /**
+   * Turns an image's tag into the add-on's version, where the two differ. If the tag does not match, the version is
+   * unknown.
+   */
   readonly versionInTag?: { readonly pattern: RegExp; readonly replacement: string };
 }
 
@@ -56,9 +65,9 @@ export interface AddonRelease {
   /** The last day of its support. */
   readonly end?: Day;
   readonly kernel?: KernelMinimum;
-  /** It comes from third parties, and was not found in the makers' own table. */
+  /** The range comes from third parties, and was not found in the makers' own table. */
   readonly unverified?: boolean;
-  /** The add-on comes from the user's settings, and is not bundled. */
+  /** This release is declared in the user's settings. */
   readonly declared?: boolean;
 }
 

@@ -31,7 +31,7 @@ export function fitOf(definition: AddonDefinition, version: Triple | null, minor
     return oldest.max !== null && minor > oldest.max ? "above-range" : "release-too-old";
   }
   if (release.min !== null && minor < release.min) return "below-range";
-  // A range that reached the newest minor when it was read may have been extended since.
+  // If the range reached the newest minor known when it was read, its makers may have extended it since.
   const isBeyondData = reviewedThrough !== null && minor > reviewedThrough && !release.declared;
   if (isBeyondData && (release.max ?? reviewedThrough) >= reviewedThrough) return "minor-too-new";
   return release.max !== null && minor > release.max ? "above-range" : "in-range";
@@ -55,7 +55,7 @@ export function releaseOf(definition: AddonDefinition, version: Triple): AddonRe
   return compareTriples(version, [major, minor + 1, 0]) < 0 ? release : null;
 }
 
-/** The release of an add-on that follows Kubernetes. */
+/** The release made for this Kubernetes minor, of an add-on with `followsKubernetes`. */
 export function releaseFor(minor: Minor): AddonRelease {
   return { since: formatMinor(minor), parts: [1, minor, 0], min: minor, max: minor };
 }

@@ -17,9 +17,9 @@ export interface AddonImage {
 export interface Builder {
   readonly title: string;
   readonly pattern: RegExp;
-  /** Whether it also upgrades what it builds. */
+  /** Whether the builder also upgrades the add-on in the cluster. */
   readonly upgrades: boolean;
-  /** Outside these namespaces, its images are ones that people install themselves. */
+  /** The builder manages its images only in these namespaces. Elsewhere, users install the same images themselves. */
   readonly onlyIn?: readonly string[];
 }
 
@@ -32,7 +32,7 @@ const BUILDERS: readonly Builder[] = [
   { title: "Rancher", pattern: /(^|\/)rancher\/[^/]+$/, upgrades: true, onlyIn: ["kube-system", "calico-system"] },
 ];
 
-/** Gives the function that recognises the catalogue's add-ons, which remembers the images that it has seen. */
+/** Returns a function that finds which of the catalogue's add-ons an image holds. Results are cached by image. */
 export const recogniserOf = oncePer((catalogue: Catalogue): ((image: string) => AddonImage | null) => {
   const bySuffix = new Map(catalogue.flatMap(spellingsOf));
   return interned((image) => {
@@ -49,7 +49,10 @@ export const recogniserOf = oncePer((catalogue: Catalogue): ((image: string) => 
   });
 });
 
-/** A mirror with one level of names turns "cilium/cilium" into "cilium-cilium", and Rancher's adds "mirrored-". */
+/**
+ * Every name under which an add-on's images may appear. A flat mirror turns "cilium/cilium" into "cilium-cilium", and
+ * Rancher's mirror also prefixes "mirrored-".
+ */
 function spellingsOf(definition: AddonDefinition): [string, AddonDefinition][] {
   const flat = definition.images.map((image) => image.replaceAll("/", "-"));
   const withoutRanges: AddonDefinition = { ...definition, releases: [] };
@@ -61,10 +64,10 @@ function spellingsOf(definition: AddonDefinition): [string, AddonDefinition][] {
   ];
 }
 
-/** No image is told apart by more segments than this. */
+/** The most path segments of an image's name that are compared. */
 export const MOST_SEGMENTS = 6;
 
-/** "a/b/c", "b/c" and "c": the longest first, since it is the most telling. */
+/** "a/b/c", "b/c" and "c": the longest first, since it is the most specific. */
 function suffixesOf(repository: string): string[] {
   const segments = repository.split("/").slice(-MOST_SEGMENTS);
   return segments.map((_, start) => segments.slice(start).join("/"));

@@ -12,11 +12,11 @@ export interface AddonUpgrade {
   readonly hop: Minor;
   /** "after" only if no release supports both the minor before the hop and the minor after it. */
   readonly when: "before" | "after";
-  /** The oldest release that will do, and a supported one if there is any. Null when the data holds none. */
+  /** The oldest release whose range covers the hop, preferring one that is still supported. Null if none is known. */
   readonly release: AddonRelease | null;
-  /** The series that come first, for an add-on that may not skip any. */
+  /** The series to install on the way to `release`, for an add-on that must not skip any. */
   readonly through: readonly string[];
-  /** The release is out of support. No supported one would do at this hop. */
+  /** `release` is out of support, because no supported release covers this hop. */
   readonly ended?: boolean;
 }
 

@@ -13,10 +13,16 @@ export interface Advisory {
   readonly url: string;
   /** The first fixed patch of each branch that got one, oldest first. */
   readonly fixed: readonly Triple[];
-  /** The first affected version, then the first affected patch of any later branch. Empty if all older ones are. */
+  /**
+   * The first affected version, then the first affected patch of any later branch. Empty if every version before the
+   * fix is affected.
+   */
   readonly from: readonly Triple[];
   readonly windowsOnly: boolean;
-  /** Its range was found in the owners' advisory or release notes, or in the Go vulnerability database. */
+  /**
+   * The affected range was confirmed in the project's own advisory or release notes, or in the Go vulnerability
+   * database.
+   */
   readonly verified: boolean;
 }
 
@@ -25,7 +31,7 @@ interface Row {
   readonly id: string;
   readonly rating: Rating;
   readonly summary: string;
-  /** The owners' page. Without one, the CVE record stands in. */
+  /** The project's own advisory page. Defaults to the CVE record. */
   readonly url?: string;
   readonly fixed: string;
   readonly from?: string;

@@ -194,7 +194,8 @@ export const CONTAINERD: readonly Advisory[] = advisories("containerd", [
     fixed: "1.7.36 2.0.13 2.2.9 2.3.6 2.4.1",
     unverified: true,
   },
-  // Where it begins is not known. 2.0.14 came out on the same day without this fix.
+  // The first affected version is not known. 2.0.14 came out on the same day without this fix, so 2.0 is assumed
+  // unaffected.
   {
     id: "CVE-2026-95839",
     rating: "high",

@@ -83,8 +83,8 @@ export const CRI_O: readonly Advisory[] = advisories("cri-o", [
     url: ghsa("7p9f-6x8j-gxxp"),
     fixed: "1.29.11 1.30.8 1.31.3",
   },
-  // Of the rest, only the first fix of 1.36 is known. Those of 1.34 and 1.35 are patches that came out after it, so
-  // an earlier one may have the fix too. Whether branches before 1.34 are affected is not known.
+  // For the advisories below, the first fixed patch is known only on 1.36. The patches given for 1.34 and 1.35 came out
+  // later, so earlier ones may have the fix too. Whether branches before 1.34 are affected is not known.
   {
     id: "CVE-2026-17113",
     rating: "medium",

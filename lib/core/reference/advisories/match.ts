@@ -32,7 +32,7 @@ export function advisoriesOf({ component, version, windows }: Build): Advisory[]
   ).sort(worstFirst);
 }
 
-/** The table says nothing of a branch that came out after it. */
+/** Whether the build's branch was released after the table was last reviewed, so that its advisories are unknown. */
 export function isNewerThanTable({ component, version: [major, minor] }: Build): boolean {
   return compareTriples([major, minor, 0], NEWEST_REVIEWED[component]) > 0;
 }

@@ -1,6 +1,9 @@
 import type { Day } from "../types";
 
-/** The day, in UTC, on which each bundled advisory was published. One that is not here has no deadline. */
+/**
+ * The day, in UTC, on which each bundled advisory was published. Patch deadlines count from this day, so an advisory
+ * that is not listed has none.
+ */
 export const PUBLISHED: Readonly<Record<string, Day>> = {
   // From the CVE record that the Kubernetes project published. Its feed is not used, since that has the day on which
   // the id was reserved.

@@ -10,7 +10,7 @@ export const ADVISORIES: readonly Advisory[] = [...KUBELET, ...API_SERVER, ...CO
 /** The day of the newest advisory that was considered. */
 export const ADVISORIES_AS_OF = "2026-10-13";
 
-/** The newest branch of each component that had been released by then. */
+/** The newest branch of each component that had been released by `ADVISORIES_AS_OF`. */
 export const NEWEST_REVIEWED: Readonly<Record<Component, Triple>> = {
   kubelet: [1, 37, 0],
   "kube-apiserver": [1, 37, 0],
