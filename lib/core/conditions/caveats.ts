@@ -26,7 +26,7 @@ const BACKPORTING: ReadonlySet<OsName | null> = new Set<OsName>([
   "SLE Micro",
 ]);
 
-/** What to keep in mind when reading the answer to a condition about these nodes. */
+/** Warnings for a condition whose result on these nodes could mislead, such as one that ignores backported fixes. */
 export function caveatsOf(condition: Condition, nodes: readonly Traits[]): string[] {
   return unique(
     condition.flat().flatMap(({ subject, operator, value }) => {

@@ -1,4 +1,5 @@
-// The language of --where, the search box, standards and a team's own advisories. A parsed condition is plain data.
+// The language of --where, the search box, and of the standards and advisories in the settings. A parsed condition is
+// plain data.
 
 export const RUNTIME_SUBJECTS = ["containerd", "cri-o", "docker"] as const;
 export const SUBJECTS = [

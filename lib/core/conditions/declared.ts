@@ -1,4 +1,4 @@
-// What a team writes in its settings, in the language of conditions.
+// The standards and advisories that users declare in the settings file. Both are written as conditions.
 import type { Rating } from "@/lib/core/common/rating";
 import type { Severity } from "@/lib/core/model/finding";
 import type { Selector } from "@/lib/core/model/selector";
@@ -9,9 +9,9 @@ export interface Standard {
   readonly name: string;
   /** A node that matches this condition breaks the standard. */
   readonly forbid: Condition;
-  /** Only for these nodes. */
+  /** The standard applies only to nodes whose labels match. */
   readonly selector: Selector;
-  /** Only for the clusters that have all these tags. */
+  /** The standard applies only to clusters that have all these tags. */
   readonly tags: Readonly<Record<string, string>>;
   readonly severity: Severity;
 }

@@ -33,7 +33,7 @@ export function nodesMeeting(condition: Condition, cluster: Cluster, today: Day)
 interface Groups {
   /** One node of each group. */
   readonly examples: readonly ClusterNode[];
-  /** For each real node, its group's place among the examples. */
+  /** For each real node, the index of its group in `examples`. */
   readonly groupOfEach: readonly number[];
 }
 

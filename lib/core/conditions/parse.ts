@@ -3,7 +3,7 @@ import { formatNumber } from "@/lib/core/common/text";
 import { type Comparison, type Condition, OPERATORS, SUBJECTS, type Subject } from "./condition";
 import { type Mistake, VALUE_READERS } from "./values";
 
-/** Enough for an advisory that names a fixed build for each of fifty streams. */
+/** Long enough for an advisory that names a fixed build for each of fifty kernel streams. */
 const MOST_CHARACTERS = 2000;
 
 /** Reads an expression such as "containerd<1.7.29 or kernel<6.8.0-117-generic". */
@@ -58,12 +58,15 @@ export function subjectCalled(word: string): Subject | undefined {
   return SUBJECTS.find((subject) => loosely(subject) === loosely(word));
 }
 
-/** By itself, such an id is short for advisory=ID. */
+/** Whether the word is a CVE or GHSA id. In a condition, a bare id is short for advisory=ID. */
 export function isAdvisoryId(word: string): boolean {
   return /^(CVE-\d{4}-\d{4,}|GHSA(-\w{4}){3})$/i.test(word);
 }
 
-/** It stops before an "and" for which `isMore` is false, so that a search can continue with plain words. */
+/**
+ * Reads comparisons joined by "and" and "or". It stops at an "and" if `isMore` says that no comparison follows, so that
+ * a search can continue with plain words.
+ */
 export function readCondition(tokens: Tokens, isMore: (ahead: number) => boolean = () => true): Condition {
   const condition = [[readComparison(tokens)]];
   for (;;) {

@@ -11,7 +11,10 @@ export interface Search {
 /** Searched as plain words, these would find the nodes at a version, when the user meant those below or above it. */
 const COMPARING_WORD = /^(below|under|before|older|lower|less|above|over|after|newer|higher|greater|least|most)$/i;
 
-/** A search may hold conditions among its words: "web kernel<6.1.150". What would be misread is refused. */
+/**
+ * A search may hold conditions among its words: "web kernel<6.1.150". Syntax that is not supported, such as "not" or *,
+ * is refused so that it is not searched for as a word.
+ */
 export function parseSearch(text: string): Search {
   const tokens = new Tokens(text);
   const startsComparison = (ahead: number): boolean =>

@@ -18,7 +18,7 @@ import {
 } from "./condition";
 import type { NodeFacts } from "./facts";
 
-/** Whether a node meets the condition. What cannot be compared matters only if the rest does not settle it. */
+/** Whether a node meets the condition. The result is null only if it depends on a comparison that cannot be made. */
 export function truthOf(condition: Condition, facts: NodeFacts): Truth {
   const remembered = rememberedFor(condition);
   const known = remembered?.get(facts.traits);
@@ -108,7 +108,10 @@ export function namesStream(condition: Condition, kernel: string): boolean {
     .some(({ subject, value }) => subject === "kernel" && compareKernelBuilds(kernel, value) !== null);
 }
 
-/** Only as many numbers are compared as are given, so 1.33.9 equals 1.33. Null if the node shows too few to tell. */
+/**
+ * Only as many numbers are compared as are given, so 1.33.9 equals 1.33. Null if the node's version has too few numbers
+ * to decide.
+ */
 function versionAgainst(own: readonly number[] | null, given: string): number | null {
   for (const [index, number] of given.split(".").entries()) {
     const shown = own?.[index];

@@ -1,5 +1,5 @@
-// Which cluster a capture is of. Names cannot say: kubeadm and k3s give every cluster the same context name, and people
-// reuse node names. So only what the cluster itself shows is compared.
+// Decides whether two captures come from the same cluster. Names are not reliable: kubeadm and k3s give every cluster
+// the same context name, and people reuse node names. So UIDs and creation times are compared.
 import type { ClusterNode } from "./node";
 
 export type NodeIdentity = Pick<ClusterNode, "name" | "uid" | "createdAt" | "isControlPlane">;
@@ -35,7 +35,10 @@ export function isOneCluster(a: ClusterIdentity, b: ClusterIdentity, names: read
   return sameness === "unproven" ? new Set(names.filter((name) => name !== null)).size <= 1 : sameness === "same";
 }
 
-/** A node that was made anew under its old name is another node. Tables and older files have no UIDs. */
+/**
+ * A node that was recreated under its old name is a different node. Tables and older files have no UIDs, so their
+ * creation times are compared.
+ */
 export function isSameNode(a: Omit<NodeIdentity, "isControlPlane">, b: Omit<NodeIdentity, "isControlPlane">): boolean {
   if (a.name !== b.name) return false;
   if (a.uid && b.uid) return a.uid === b.uid;
@@ -53,7 +56,10 @@ function pairsWithSameName(a: ClusterIdentity, b: ClusterIdentity): [NodeIdentit
 /** Kubernetes rounds a creation time down to the second. */
 const ROUNDING_MS = 1000;
 
-/** A cluster can have replaced all of its nodes only with nodes that were made after the old ones were seen. */
+/**
+ * Whether `fresh` could be the cluster `old` with every node replaced. If so, all its nodes were created after the old
+ * ones were seen.
+ */
 function couldHaveReplaced(old: ClusterIdentity, fresh: ClusterIdentity): boolean {
   if (old.nodes.length === 0) return true;
   const createdOf = ({ createdAt }: NodeIdentity): number => Date.parse(createdAt ?? "");

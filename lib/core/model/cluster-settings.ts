@@ -4,7 +4,7 @@ export interface ClusterSettings {
   /** Shown in place of the context's name, and accepted wherever a cluster is named. */
   readonly alias?: string;
   readonly tags: Readonly<Record<string, string>>;
-  /** Its owner pays for extended support, so it is judged by that date. */
+  /** The user pays for extended support, so the cluster is judged by the end date of that. */
   readonly extendedSupport?: boolean;
 }
 

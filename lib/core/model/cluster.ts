@@ -18,7 +18,7 @@ export interface Cluster {
   readonly server: Evidence<ReportedVersion>;
   readonly componentPods: Evidence<ComponentPod>;
   readonly platform: Platform;
-  /** For a cluster that was not recognised, the platform that the input neither shows nor rules out. */
+  /** A platform that an unrecognised cluster may run, though the input has too little detail to confirm it. */
   readonly suspectedPlatform: Platform | null;
   /** The control plane's own nodes or pods are visible. */
   readonly selfHosted: boolean;

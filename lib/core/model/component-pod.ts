@@ -13,7 +13,7 @@ export interface ComponentPod {
   readonly emulates: Minor | null;
   /** Absent from the snapshots of release 0.2.0, and from a collected file if a shell starts the component. */
   readonly settings?: ComponentSettings;
-  /** A static pod is upgraded with its node, and a DaemonSet's pod apart from it. */
+  /** A static pod is upgraded with its node. A DaemonSet's pod is upgraded separately. */
   readonly isStatic: boolean;
   /** An API server's annotations show which tool installed it. Empty for the other components. */
   readonly annotationKeys: readonly string[];

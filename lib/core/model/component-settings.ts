@@ -1,6 +1,6 @@
 /**
- * What a component is started with. Values can be secret, so the only ones kept are the true or false of feature gates, and
- * those that the table of removed flags lists.
+ * The flags and feature gates that a component is started with. Values can be secret, so only the gates' values and
+ * those in the table of removed flags are kept.
  */
 export interface ComponentSettings {
   /** Only the flags that some rule asks about, such as "--cloud-provider". */

@@ -5,7 +5,9 @@ import { compareNatural } from "@/lib/core/versions/version";
 export const VERSION_KEYS = ["kubelet", "kubeProxy", "kernel", "os", "runtime"] as const;
 export type VersionKey = (typeof VERSION_KEYS)[number];
 
-/** The value that most nodes have. In a tie it is the newer, so that the older is the odd one out. */
+/**
+ * The version that most nodes run. A tie goes to the newer version, so that the older one is reported as the exception.
+ */
 export function commonestVersion(
   counts: ReadonlyMap<string, number>,
   order: (a: string, b: string) => number = compareNatural,

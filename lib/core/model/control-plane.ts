@@ -7,7 +7,7 @@ import { parseServerVersion } from "./server-version";
 
 export interface Instance {
   readonly version: KubernetesVersion;
-  /** The minor that it behaves as: under emulation, not its binary's. */
+  /** The minor that the component behaves as: its emulated version if it has one, and otherwise that of its binary. */
   readonly minor: Minor;
   readonly pod: ComponentPod | null;
 }
@@ -22,7 +22,7 @@ export interface ControlPlane {
   readonly assumed: boolean;
 }
 
-/** Null when no API server's version is known. It is never taken from a kubelet. */
+/** Null when no API server's version is known. The version is never guessed from a kubelet. */
 export function controlPlaneOf(
   reported: ReportedVersion | undefined,
   componentPods: readonly ComponentPod[],

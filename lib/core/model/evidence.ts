@@ -1,10 +1,11 @@
 /**
- * What a person can do to supply evidence: grant a permission, collect it in a file, or vouch that a file holds all.
+ * What a person can do to supply evidence: grant a permission, collect it in a file, or confirm that a file's lists are
+ * complete.
  */
 export const REMEDIES = ["grant", "collect", "grant-and-collect", "vouch"] as const;
 export type Remedy = (typeof REMEDIES)[number];
 
-/** Why something is not known in full. `reason` also names what would supply it: a permission, a file or a flag. */
+/** Why some evidence is incomplete. `reason` also names what would supply it: a permission, a file or a flag. */
 export interface Lack {
   readonly cause: "failed" | "no-input";
   readonly reason: string;
@@ -22,7 +23,10 @@ export type Evidence<Item> =
 
 interface ReadItems<Item> {
   readonly items: readonly Item[];
-  /** Only nodes from files have these. They are judged as the whole cluster, and a person must settle each doubt. */
+  /**
+   * Signs that a file lacks some nodes. Set only on the evidence of nodes, which still counts as complete, but the user
+   * must confirm each doubt.
+   */
   readonly doubts?: readonly Doubt[];
 }
 
@@ -39,7 +43,7 @@ export function complete<Item>(items: readonly Item[], doubts: readonly Doubt[] 
   return doubts.length > 0 ? { state: "complete", items, doubts } : { state: "complete", items };
 }
 
-/** Files that hold some of a kind, and do not show that there are no others. */
+/** Evidence from files that may not hold every object of the kind. With no items it counts as missing. */
 export function partial<Item>(items: readonly Item[], reason: string, remedy?: Remedy): Evidence<Item> {
   return {
     state: items.length > 0 ? "partial" : "missing",

@@ -3,7 +3,7 @@ import type { Minor } from "@/lib/core/versions/kubernetes";
 import type { ClusterNode } from "./node";
 import type { Selector } from "./selector";
 
-/** Worst first. `confirm` is likely to break, but only a person can tell. */
+/** Worst first. `confirm` marks a likely failure that only a person can confirm or rule out. */
 export const SEVERITIES = ["blocker", "confirm", "warning", "info"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -26,12 +26,15 @@ export interface NewFinding {
   readonly subject: string | null;
   /** Tells apart the causes that one rule can find in one subject. It is part of the id, so it must be stable too. */
   readonly variant?: string;
-  /** In place of the rule's title, where it can say more: "OS support ended". */
+  /** Replaces the rule's title with a more specific one, such as "OS support ended". */
   readonly title?: string;
   /** What to do, as a phrase: "replace the Amazon Linux 2 pool". Every finding that blocks should have one. */
   readonly action?: string;
   readonly nodes: readonly ClusterNode[];
-  /** The objects that it is about, besides its nodes. A pod is named by its workload, which outlasts it. */
+  /**
+   * The objects that it is about, besides its nodes. Name a pod's workload in place of the pod, since pods' names
+   * change.
+   */
   readonly objects?: readonly ObjectReference[];
   readonly message: string;
   readonly fix: string;
@@ -47,15 +50,15 @@ export interface NewFinding {
   /** Shell lines for the plan's fix step. */
   readonly commands?: readonly string[];
   /**
-   * Text in the denial of an eviction that shows the denial to be temporary. The plan's drain retries when it sees this
-   * text.
+   * If a webhook denies an eviction with a message that contains this text, the denial is temporary, and the plan's
+   * drain retries.
    */
   readonly temporaryDenial?: string;
   /** Only a waiver that names its subject covers it, so that a waiver written for a milder case does not hide it. */
   readonly waivedOnlyBySubject?: boolean;
   /** Upgrades of an add-on that clear it, which become steps of the plan. */
   readonly addonUpgrades?: readonly AddonUpgrade[];
-  /** A URL more to the point than the rule's. */
+  /** Replaces the rule's source URL with a more specific one. */
   readonly source?: string;
 }
 
@@ -95,36 +98,36 @@ export interface AddonUpgrade {
   /** The release to move to, or null if none is known. */
   readonly release: string | null;
   readonly title: string;
-  /** It goes just before or just after the control plane's step to `hop`. */
+  /** The add-on is upgraded just before or just after the control plane's step to `hop`. */
   readonly when: "before" | "after";
   readonly hop: Minor;
 }
 
 export interface Finding extends NewFinding {
   readonly title: string;
-  /** The same from run to run while its cause lasts. */
+  /** Stays the same from run to run, as long as the cause does. */
   readonly id: string;
   readonly rule: string;
   readonly source: string;
-  /** The waiver that covers it, in which case it does not count. */
+  /** The waiver that covers it, if any. A waived finding does not count towards the verdict. */
   readonly waiver: Waiver | null;
 }
 
 export interface Waiver {
   readonly rule: string;
   readonly cluster?: string;
-  /** Set if `cluster` matches no known cluster, and says why. */
+  /** Set if `cluster` matches no known cluster, or several. It is a clause that says which, for a notice. */
   readonly misaddressed?: string;
   /** In `subject` and `namespace`, `*` stands for any text. */
   readonly subject?: string;
   readonly namespace?: string;
   readonly selector?: Selector;
   readonly reason: string;
-  /** The last day on which it holds. */
+  /** The last day on which the waiver applies. */
   readonly until?: Day;
 }
 
-/** What to do about it, in an operator's words. */
+/** What to do about a finding, as a short phrase for headlines and step titles. */
 export function actionOf({ action, title, subject }: Finding): string {
   return action ?? `resolve "${title}"${subject ? ` for ${subject}` : ""}`;
 }

@@ -10,7 +10,7 @@ export const KUBE_PROXY_SOURCES = ["pod", "embedded", "node-info", "none", "unkn
 export interface KubeProxy {
   readonly source: (typeof KUBE_PROXY_SOURCES)[number];
   readonly version: KubernetesVersion;
-  /** Upgrading the node upgrades it. */
+  /** kube-proxy is a static pod or part of the kubelet's binary, so it is upgraded with the node. */
   readonly comesWithNode: boolean;
 }
 
@@ -55,7 +55,7 @@ export function kubeProxyLookup(pods: Evidence<ComponentPod>): (node: ClusterNod
   };
 }
 
-/** During a rollout a node can have two pods. The one that is not terminating counts, and failing that the older. */
+/** During a rollout a node can have two pods. Prefer the one that is not terminating, and then the older version. */
 function outranks(pod: ComponentPod, rival: ComponentPod): boolean {
   if (pod.terminating !== rival.terminating) return rival.terminating;
   return (versionOfPod(pod).minor ?? 0) < (versionOfPod(rival).minor ?? 0);

@@ -1,6 +1,6 @@
 export type Labels = Readonly<Record<string, string>>;
 
-/** Looks only at the labels themselves, so that a label named "constructor" does not find Object's. */
+/** Reads own properties only, so that the key "constructor" does not find `Object.prototype.constructor`. */
 export function labelValue(labels: Labels, key: string): string | undefined {
   return Object.hasOwn(labels, key) ? labels[key] : undefined;
 }

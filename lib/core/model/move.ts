@@ -5,7 +5,7 @@ import type { ClusterNode } from "./node";
 export const STRATEGIES = ["fewest-drains", "lockstep"] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
-/** The version that a move ends at. For a patch or an image roll, that is the minor that it starts from. */
+/** The version that a move ends at. A patch upgrade or an image roll stays at its current minor. */
 export interface Destination {
   readonly to: Minor;
   /** The patch release of `to`, where the target names one. */
@@ -24,12 +24,12 @@ export interface NodeMove extends Destination {
   readonly replaceWith?: string;
 }
 
-/** What takes the place of a retired image. */
+/** The node image that replaces a retired one. */
 export interface Successor {
   readonly image: string;
   /** The first minor for which the provider offers it. */
   readonly since: Minor;
-  /** The pool is rolled onto it. Otherwise a new pool is needed. */
+  /** The existing pool can switch to this image. Otherwise a new pool is needed. */
   readonly keepsPool: boolean;
 }
 

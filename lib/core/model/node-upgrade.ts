@@ -4,7 +4,7 @@ import type { Platform } from "./platform";
 
 /** How nodes get from one minor to another. */
 export interface NodeUpgrade {
-  /** The node gives way to a new machine with another name and empty disks. Otherwise it comes back. */
+  /** The node is replaced by a new machine with another name and empty disks. Otherwise it is upgraded in place. */
   readonly replaces: boolean;
   /** A new node joins before an old one is drained. */
   readonly addsFirst: boolean;
@@ -13,11 +13,11 @@ export interface NodeUpgrade {
   /** One command moves every node of a pool, so part of a pool cannot stay behind. */
   readonly wholePool: boolean;
   /**
-   * Whether a node may go up several minors at once. With "unsettled", only the fewest-drains strategy skips minors,
-   * and the step warns of it.
+   * Whether a node may go up several minors at once. "unsettled" means that this is not known: only the fewest-drains
+   * strategy skips minors, and the step warns of it.
    */
   readonly skipsMinors: "yes" | "no" | "unsettled";
-  /** It starts by itself once the control plane has moved, unless the pool is held. */
+  /** The nodes start upgrading by themselves after a control-plane upgrade, unless their pool is paused. */
   readonly followsControlPlane: boolean;
 }
 
@@ -43,12 +43,18 @@ export function upgradeOf({ manager }: ClusterNode, { platform }: Cluster): Node
   return manager?.nodeUpgrade ?? platform.nodeUpgrade;
 }
 
-/** It runs the control plane or its datastore, so it moves before other nodes, and with every hop. */
+/**
+ * Whether the node runs the control plane or its datastore. Such nodes are upgraded before the others, and at every
+ * minor.
+ */
 export function isServer({ isControlPlane, roles }: ClusterNode, { platform }: Cluster): boolean {
   return isControlPlane || roles.some((role) => platform.serverRoles.includes(role));
 }
 
-/** A cluster's only node has nowhere to drain to, unless it is replaced by another. */
+/**
+ * Whether the plan drains this node. A cluster's only node is not drained unless it is replaced, since its pods have
+ * nowhere to go.
+ */
 export function isDrained(node: ClusterNode, cluster: Cluster): boolean {
   return cluster.realNodes.length > 1 || upgradeOf(node, cluster).replaces;
 }

@@ -37,12 +37,12 @@ export interface ReportedNode {
   readonly condition: "Ready" | "NotReady" | "Unknown";
   readonly cordoned: boolean;
   readonly cordonedAt: string | null;
-  /** These two are set only while its Ready condition is not true, and only if that says so. */
+  /** The time and message of the Ready condition. Both are set only while that condition is not True. */
   readonly notReadySince?: string;
   readonly notReadyReason?: string;
-  /** Set once it has been deleted, while finalizers keep it. */
+  /** Set while the node has a deletionTimestamp and finalizers keep it from being removed. */
   readonly deletion?: { readonly at: string; readonly finalizers: readonly string[] };
-  /** What its pods may request in all. Absent where the input does not say. */
+  /** The node's status.allocatable. Absent if the input does not have it. */
   readonly allocatable?: Quantities;
   /** Set for a row of a table or a CSV, which has no annotations or taints, and often no labels. */
   readonly row?: RowCells;
@@ -70,16 +70,16 @@ export interface ClusterNode extends ReportedNode {
   /** As kubectl prints it: "Ready,SchedulingDisabled". */
   readonly status: string;
   readonly ready: boolean;
-  /** The user's own pool labels can change this. */
+  /** The pool in which the node is shown. The user's own pool labels override the provider's. */
   readonly pool: string | null;
   /** The pool as its manager's label names it, which is what a provider's command takes. */
   readonly providerPool: string | null;
   readonly manager: NodeManager | null;
-  /** The platform that this node points to by itself. */
+  /** The platform that this node's own version, labels or annotations indicate. The cluster's platform may differ. */
   readonly platformHint: Platform | null;
   readonly roles: readonly string[];
   readonly isControlPlane: boolean;
-  /** Its versions are synthetic: it is shown, but never judged or drained. */
+  /** A virtual-kubelet node. It reports made-up versions, so it is shown but never judged or drained. */
   readonly virtual: boolean;
   readonly zone: string | null;
   readonly instanceType: string | null;

@@ -27,17 +27,20 @@ export interface NodeChoice {
   readonly tolerations: readonly Toleration[];
 }
 
-/** Some pods, and the node label whose values divide the cluster into domains, such as zones. */
+/**
+ * A term of pod affinity or anti-affinity: the pods that it selects, and the node label that defines a domain, such as
+ * a zone.
+ */
 export interface PodTerm {
   /** Null matches no pod. */
   readonly selector: Selector | null;
   readonly namespaces: readonly string[];
-  /** More namespaces, by their labels. */
+  /** Selects namespaces in addition to `namespaces`. */
   readonly namespaceSelector: Selector | null;
   readonly topologyKey: string;
 }
 
-/** A topology spread constraint that the scheduler may not break. */
+/** A topology spread constraint with whenUnsatisfiable: DoNotSchedule. */
 export interface Spread extends PodTerm {
   readonly maxSkew: number;
   readonly minDomains: number;
@@ -54,7 +57,7 @@ export interface HostPort {
   readonly address: string | null;
 }
 
-/** All that the scheduler's filters read of a pod's spec, but for its volumes. Replicas share one such object. */
+/** All that the scheduler's filters read of a pod's spec, except its volumes. Replicas share one such object. */
 export interface Placement extends NodeChoice {
   /** The requests of each container. */
   readonly containers: readonly Quantities[];
@@ -66,7 +69,7 @@ export interface Placement extends NodeChoice {
   readonly podAntiAffinity: readonly PodTerm[];
   readonly spread: readonly Spread[];
   readonly priority: number;
-  /** It may evict pods of a lower priority to make room. */
+  /** The pod may preempt pods of a lower priority. */
   readonly preempts: boolean;
   /** Null for Kubernetes' own scheduler. */
   readonly scheduler: string | null;

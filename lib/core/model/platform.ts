@@ -22,12 +22,12 @@ export interface Platform {
   readonly title: string;
   /** The provider runs the control plane, so none of its pods or nodes show. */
   readonly hosted: boolean;
-  /** It can scale a pool with an autoscaler of its own, of which no pod shows. */
+  /** The provider may run an autoscaler outside the cluster, so finding no autoscaler pod proves nothing. */
   readonly hidesAutoscaler: boolean;
 
   /**
-   * The mark that it adds to Kubernetes' version, such as "-eks-". This outranks every other way of recognising a
-   * platform.
+   * Matches the suffix that the platform adds to Kubernetes' version, such as "-eks-". This outranks every other way of
+   * recognising a platform.
    */
   readonly versionStamp?: RegExp;
   /**
@@ -37,14 +37,16 @@ export interface Platform {
   recognises?(node: NodeClues): boolean;
   /** Whether this platform installed the API server's pod. Asked only if the nodes point to no platform. */
   installed?(apiServer: ComponentPod): boolean;
-  /** For a cluster that was not recognised: whether it could be this platform, with the input too thin to show it. */
+  /**
+   * Whether an unrecognised cluster could run this platform, because the input has too little detail to rule it out.
+   */
   mayHaveInstalled?(nodes: readonly ClusterNode[]): boolean;
-  /** The node annotations that its code reads. All others are dropped when a node is read. */
+  /** The node annotations that this platform's code reads. All others are dropped when a node is read. */
   readonly annotations: readonly string[];
-  /** How its tools name kubeconfig contexts. The group `name` is the cluster's own name. */
+  /** How its tools name kubeconfig contexts. The capture group `name` is the cluster's own name. */
   readonly contextNames: readonly RegExp[];
   readonly managers: readonly NodeManager[];
-  /** A label that tells its kinds of node apart, where they have no pool. */
+  /** A label that distinguishes types of node that have no pool, such as Fargate nodes on EKS. */
   readonly nodeTypeLabel?: string;
 
   /** The runtime's socket, as its installer recorded it. */
@@ -59,16 +61,16 @@ export interface Platform {
   /** Support dates of its own for node images, which outrank those of the OS. */
   readonly imageCalendar?: ImageCalendar;
   readonly retiredImages: readonly RetiredImage[];
-  /** The steps that its own tool refuses or gates. */
+  /** Checks for upgrades that the platform's own tool refuses, or allows only after some action. */
   readonly limits: readonly PlatformLimit[];
-  /** Where its tool asks more before a hop than the skew policy does. */
+  /** Set if the platform's tool needs newer kubelets or kube-proxy before a hop than the skew policy does. */
   readonly hopNeeds?: HopNeeds;
   /** What must be done on this platform to stay on cgroup v1 from 1.35, besides the kubelet's setting. */
   readonly cgroupV1Override?: string;
-  /** What its installer asks of the kernel. */
+  /** The kernel versions that the platform's installer requires. */
   readonly kernelChecks: readonly KernelCheck[];
 
-  /** "embedded" is part of the same program as the kubelet. */
+  /** How kube-proxy runs. "embedded" means in the same program as the kubelet, as in k3s. */
   readonly kubeProxy: "daemon-set" | "static-pod" | "embedded";
   /** How a control plane that is not hosted runs. */
   readonly controlPlane: "static-pods" | "operators" | "embedded";
@@ -103,7 +105,7 @@ export interface NodeClues extends Pick<ReportedNode, "name" | "labels" | "annot
 /** What creates and replaces a node, and so decides how it is upgraded. */
 export interface NodeManager {
   readonly title: string;
-  /** Whether a node belongs to this manager, by a sign that outranks every pool label. */
+  /** Whether a node belongs to this manager. This is checked before any manager's pool labels. */
   claims?(node: ReportedNode): boolean;
   /** The labels that name its pools, best first. */
   readonly poolLabels: readonly string[];
@@ -111,7 +113,10 @@ export interface NodeManager {
   poolFromAnnotations?(node: ReportedNode): string | undefined;
   /** Each node runs one pod and no DaemonSet, on an OS that the user cannot choose. */
   readonly onePodPerNode?: boolean;
-  /** It is Karpenter or built on it: it replaces nodes once the control plane has moved, and heeds do-not-disrupt. */
+  /**
+   * The manager is Karpenter or is built on it: it replaces nodes after a control-plane upgrade, and honours
+   * do-not-disrupt.
+   */
   readonly replacesOnDrift?: boolean;
   readonly nodeUpgrade?: NodeUpgrade;
   /** Commands that are the same on every platform, in place of the platform's own. */
@@ -136,8 +141,8 @@ export interface Upgrade {
 }
 
 /**
- * Checks an upgrade against one limit of a platform. It gives a blocker if the refusal is certain, and otherwise a
- * confirm.
+ * Checks an upgrade against one limit of a platform. The finding's severity is "blocker" if the platform is certain to
+ * refuse, and otherwise "confirm".
  */
 export type PlatformLimit = (upgrade: Upgrade) => NewFinding[];
 
@@ -154,25 +159,25 @@ export interface RetiredImage {
   /** The name as `osTitle` gives it. It identifies the nodes, unless `isOn` is given. */
   readonly os: string;
   isOn?(node: ClusterNode): boolean;
-  /** Set where changing a setting of the pool is enough. Otherwise a new pool must replace it. */
+  /** How to switch the existing pool to the successor, if a setting is enough. Otherwise a new pool must replace it. */
   readonly changeSetting?: string;
-  /** The provider has only announced it, so it is a confirm. */
+  /** The retirement has only been announced, so the finding's severity is "confirm" and not "blocker". */
   readonly announced?: boolean;
   readonly windows: boolean;
   /** The first minor for which the provider has no such image. */
   readonly goneAt: Minor;
   readonly successor: string;
-  /** Set where the provider does not offer the successor for every minor that is still in use. */
+  /** The first minor for which the provider offers the successor. Absent if it is offered for every minor in use. */
   readonly successorSince?: Minor;
   readonly source: string;
 }
 
-/** What the installer's releases `from` to `to` ask of the kernel. */
+/** The kernel that the installer requires, in its releases for the minors `from` to `to`. */
 export interface KernelCheck {
   readonly from: Minor;
   readonly to: Minor;
   readonly wants: string;
-  /** A kernel that fails it stops the installer, which otherwise only warns. */
+  /** The installer stops on any other kernel. If false, it only warns. */
   readonly fatal: boolean;
   accepts(kernel: Triple): boolean;
 }

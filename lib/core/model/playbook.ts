@@ -7,7 +7,10 @@ export interface PlanContext {
   readonly name: string;
   /** `name` is a real kubeconfig context, so kubectl commands name it in place of a placeholder. */
   readonly live: boolean;
-  /** The files in which that context was found. Absent where the plan's reader may not know them, or have them. */
+  /**
+   * The kubeconfig files that define the context. Absent if others may read the plan, since the paths are local to this
+   * user.
+   */
   readonly kubeconfig?: readonly string[];
   /** Texts that mark the denial of an eviction as temporary, so that a drain retries. They come from the findings. */
   readonly temporaryDenials?: readonly string[];
@@ -20,15 +23,15 @@ export interface PlanNote {
 
 /** What a step runs. */
 export interface Script {
-  /** The one command that matters, for reading at a glance. Null where the work is done in another tool. */
+  /** The step's main command, shown in the plan's summary. Null if the work is done in another tool. */
   readonly command: string | null;
   /** Lines for Bash. What cannot be known is a placeholder in capitals. */
   readonly lines: string[];
 }
 
-/** What is done to each `$node` of a step that takes its nodes out of service one at a time. */
+/** The shell lines that upgrade one node, `$node`, in a step that goes through its nodes one at a time. */
 export interface Recipe {
-  /** Runs once. */
+  /** Runs once, before the first node. */
   readonly setUp?: readonly string[];
   /**
    * Runs before the node is drained, so that a wrong version or a failed login stops the step before it disrupts
@@ -38,7 +41,7 @@ export interface Recipe {
   readonly upgrade: readonly string[];
   /** The commands reach the node through the shell function `on_node`. */
   readonly overSsh?: boolean;
-  /** Nodes may give way to new ones, so today's names may be gone when the step is run. */
+  /** Nodes may be replaced, so their current names may no longer exist when the step runs. */
   readonly replaces?: boolean;
 }
 
@@ -49,17 +52,20 @@ export interface PlatformTool {
   prove(context: PlanContext): string[];
 }
 
-/** How one platform is upgraded. Each part moves only what it is asked to move. */
+/**
+ * How one platform is upgraded. Each script must upgrade only its own component: the control plane's must leave the
+ * nodes alone.
+ */
 export interface Playbook {
   controlPlane(destination: Destination, context: PlanContext): Script;
   nodes(move: NodeMove, context: PlanContext): Script;
   kubeProxy(destination: Destination, context: PlanContext): Script;
-  /** Updates a node's OS in place, where a package manager does not. */
+  /** Updates a node's OS in place, on a platform that does not use a package manager for that. */
   updateOs?(context: PlanContext): Recipe & Pick<Script, "command">;
   /** Read-only checks to run before the first step, for what the Kubernetes API does not show. */
   preflight?(moves: readonly NodeMove[], context: PlanContext): PlanNote[];
   notes(context: PlanContext): PlanNote[];
-  /** What to save before the control plane moves, and how far back that can take the cluster. */
+  /** What to save before the control plane moves, and how to roll back with it. */
   backup(context: PlanContext): PlanNote;
   /** What changes for the workloads of nodes that leave a retired image, by the `os` of that image. */
   readonly successorNotes?: Readonly<Record<string, readonly string[]>>;

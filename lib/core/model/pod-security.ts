@@ -5,11 +5,14 @@ import type { Labels } from "./labels";
 export const POD_SECURITY_LEVELS = ["baseline", "restricted"] as const;
 export type PodSecurityLevel = (typeof POD_SECURITY_LEVELS)[number];
 
-/** A control that a pod's spec breaks. The standards change between minors, so it holds for a range of them. */
+/**
+ * A control that a pod's spec breaks. The standards change between minors, so a violation applies only from `from`
+ * until `until`.
+ */
 export interface Violation {
   /** The control's name, as it appears in the API server's refusal. */
   readonly control: string;
-  /** The mildest level that forbids it. */
+  /** The least strict level that forbids it. */
   readonly level: PodSecurityLevel;
   readonly from?: Minor;
   /** The first minor that allows it again. */
@@ -18,13 +21,16 @@ export interface Violation {
 
 export interface Enforcement {
   readonly level: PodSecurityLevel;
-  /** Null follows the API server's version. */
+  /** The minor in the enforce-version label. Null means "latest", which follows the API server's version. */
   readonly pinnedTo: Minor | null;
 }
 
 export const ENFORCE_LABEL = "pod-security.kubernetes.io/enforce";
 
-/** Null if the namespace's labels enforce nothing. Like the API server, it reads a bad label in the strictest way. */
+/**
+ * Null if the namespace's labels enforce nothing. Like the API server, it treats an invalid level as "restricted" and
+ * an invalid version as "latest".
+ */
 export function enforcementOf(labels: Labels): Enforcement | null {
   const level = labels[ENFORCE_LABEL];
   if (level === undefined || level === "privileged") return null;

@@ -11,7 +11,9 @@ export type Roll = readonly string[];
 
 export const ALL_POOLS = "all";
 
-/** Equal requests give equal rolls, so that one can be part of a cache's key. */
+/**
+ * Sorts and deduplicates the pools' names, so that equal requests give equal rolls, which can be part of a cache key.
+ */
 export function parseRoll(given: readonly string[]): Roll {
   const names = given.map((name) => name.trim());
   if (names.includes("")) {
@@ -25,7 +27,9 @@ function poolNameOf(node: ClusterNode): string {
   return node.pool ?? poolOrRole(node).replace(/ \(no pool\)$/, "");
 }
 
-/** The name that the screens show and the provider's own name count too. */
+/**
+ * Whether the node is in the named pool. The name shown on screen and the provider's own name for the pool both match.
+ */
 export function isInPool(node: ClusterNode, name: string): boolean {
   return name === poolNameOf(node) || name === node.providerPool || name === poolOrRole(node);
 }
@@ -39,8 +43,8 @@ export function poolNamesOf({ realNodes }: Cluster): string[] {
 }
 
 /**
- * A misspelt pool would drain nothing, and so give a false "ready". With several clusters, it is enough that one has
- * the pool.
+ * Throws for an unknown pool, since a misspelt name would drain nothing, and so give a false "ready". With several
+ * clusters, it is enough that one has the pool.
  */
 export function refuseUnknownPools(roll: Roll, clusters: readonly (Cluster | null | undefined)[]): void {
   const read = clusters.flatMap((cluster) => cluster ?? []);

@@ -50,7 +50,7 @@ const matcherOfLong = oncePer((selector: Selector): ((labels: Labels) => boolean
   };
 });
 
-/** Whether a label that is there meets all these requirements on its key. */
+/** Returns a test of whether a label's value meets all these requirements, which share one key. */
 function testOfValue(requirements: readonly Requirement[]): (value: string) => boolean {
   const {
     In = [],

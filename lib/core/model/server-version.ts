@@ -11,7 +11,7 @@ export interface ServerVersion {
   readonly binary: KubernetesVersion;
   readonly emulation: Minor | null;
   readonly minCompatibility: Minor | null;
-  /** A person chose this version as an assumption, without knowing the real one. */
+  /** The user gave this version as a guess, without knowing the real one. */
   readonly assumed: boolean;
 }
 

@@ -1,6 +1,9 @@
 import type { ClusterNode } from "./node";
 
-/** Whether a node takes pods. kubectl's status does not show a drain by Karpenter, or a node that is being deleted. */
+/**
+ * Whether a node takes pods. This is more exact than kubectl's STATUS column, which does not show a drain by Karpenter,
+ * or a node that is being deleted.
+ */
 export const SERVICE_STATES = ["in-service", "draining", "not-ready", "virtual"] as const;
 export type ServiceState = (typeof SERVICE_STATES)[number];
 

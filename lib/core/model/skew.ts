@@ -33,7 +33,7 @@ export type PolicyChoice = "auto" | "upstream";
 export interface SkewWindow {
   readonly floor: Minor;
   readonly ceiling: Minor;
-  /** The floor after the control plane's next minor. */
+  /** What `floor` will be once the control plane is upgraded by one minor. */
   readonly nextFloor: Minor;
 }
 

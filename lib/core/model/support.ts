@@ -10,16 +10,16 @@ import { compareNatural } from "@/lib/core/versions/version";
 import type { ClusterNode } from "./node";
 import type { Platform } from "./platform";
 
-/** The support of one thing that a cluster runs. */
+/** The support dates of one thing that a cluster runs: a Kubernetes minor, an OS or a runtime. */
 export interface Support {
   /** "EKS 1.33", "Ubuntu 22.04", "containerd 1.7". */
   readonly title: string;
   /** Null when no date is known. */
   readonly release: Release | null;
-  /** It is older than every release that has a date, so its support has ended. */
+  /** The version is older than every release with a known date, so its support must have ended. */
   readonly predatesDates?: boolean;
   readonly source: string | null;
-  /** The user pays for extended support, so it lasts until that ends, where a date for it is known. */
+  /** The user pays for extended support, so `release.extendedEnd` applies if it is known. */
   readonly extended?: boolean;
 }
 
@@ -59,7 +59,10 @@ function lookUp(lifecycle: Lifecycle, title: string, product: string | undefined
     : { title, release: null, source: null };
 }
 
-/** By the provider's calendar where it has one: upstream's dates say nothing about a provider's support. */
+/**
+ * The support dates of a minor. A provider's own calendar is used if it has one, since its dates differ from
+ * upstream's.
+ */
 export function kubernetesSupport(lifecycle: Lifecycle, platform: Platform, minor: Minor): Support {
   const { product, title, cyclesOf } = platform.calendar;
   const cycles = cyclesOf(minor);
@@ -105,7 +108,7 @@ export function stateOfSupport({ release, predatesDates, extended }: Support, to
   return supportState(extended && release?.extendedEnd ? { ...release, end: release.extendedEnd } : release, today);
 }
 
-/** Why the dates may be out of date for someone who runs, or aims at, these minors. */
+/** Warnings that the support dates are old, or do not reach the minors that the user runs or targets. */
 export function lifecycleNotices(lifecycle: Lifecycle, today: Day, minors: readonly Minor[]): string[] {
   const refresh = "Run `skewboard lifecycle update` to refresh them.";
   const newest = newestMinor(lifecycle);

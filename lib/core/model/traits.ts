@@ -32,7 +32,7 @@ const share = interned((text): Traits => {
   return { ...traits, imageDate: imageDateOf(parseOsImage(traits.os), traits.nodeImage) ?? "" };
 });
 
-/** Alike nodes get the same object. */
+/** Nodes with equal traits get the same object, so that work can be cached by it and done once for all of them. */
 export const traitsOf = oncePer((node: ClusterNode): Traits => {
   const traits: Omit<Traits, "imageDate"> = {
     pool: node.pool ?? "",

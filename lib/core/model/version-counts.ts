@@ -7,7 +7,9 @@ type Component = "kubelet" | "kernel" | "os" | "runtime";
 /** How many nodes run each raw version. */
 export type VersionCounts = Record<Component, ReadonlyMap<string, number>>;
 
-/** This runs after every change, so alike nodes are counted together, in one pass. */
+/**
+ * This runs after every change to a node, so for speed it counts the nodes once by their traits and adds up the groups.
+ */
 export function versionCounts(nodes: readonly ClusterNode[]): VersionCounts {
   const alike = countBy(nodes, traitsOf);
   const count = (component: Component): Map<string, number> => {
