@@ -17,7 +17,10 @@ export function shortName(name: string): string {
   return CONTEXT_NAMES.map((pattern) => pattern.exec(name)?.groups?.name).find(Boolean) ?? name;
 }
 
-/** An import's name is the key to its data, so a file that gets passed around has the name that was imported. */
+/**
+ * The name to write in exports. Anyone who knows an import's generated name can read its data, so the original name is
+ * used instead.
+ */
 export function publicName(name: string): string {
   const imported = IMPORT.exec(name);
   return imported ? (imported[1] ?? shortName(name)) : name;
@@ -36,7 +39,8 @@ export function clustersCalled(
 }
 
 /**
- * Aliases, or else short names. Where two clusters would then look alike, each also gets what sets its full name apart.
+ * The name to show for each cluster: its alias, or else its short name. If two would be equal, each also gets the part
+ * of its full name that differs.
  */
 export function displayNames(names: readonly string[], settings: readonly ClusterSettings[]): Map<string, string> {
   const partsOf = (name: string): string[] => name.split(/[:/_@]/);

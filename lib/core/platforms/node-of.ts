@@ -22,10 +22,10 @@ export const nodeOf = oncePer((reported: ReportedNode): ClusterNode => {
   const os = parseOsImage(nodeInfo.osImage ?? "");
   const roles = rolesOf(reported);
   const { manager, pool, providerPool, platformHint } = membershipAndPlatformOf(reported, os);
-  // People also call their own pools "master", but no control plane runs in a provider's pool.
+  // Users may give their own nodes the role "master", but no control plane runs in a provider's pool.
   const inProvidersPool = platformHint?.hosted && (manager !== null || row?.platform === platformHint.id);
 
-  // Every field is spelled out, since V8 makes an object that is spread and then extended many times slower.
+  // Every field is listed, because in V8 spreading `reported` and adding fields is many times slower.
   return {
     name,
     uid: reported.uid,
@@ -69,7 +69,7 @@ export const nodeOf = oncePer((reported: ReportedNode): ClusterNode => {
   };
 });
 
-/** Bottlerocket is a whole node image, so its release and variant name one on any platform. */
+/** Bottlerocket is released as a complete node image, so its osImage names the image on any platform. */
 function imageInOs({ name, raw }: OsImage): string | null {
   return name === "Bottlerocket" ? raw : null;
 }
@@ -99,8 +99,8 @@ function membershipAndPlatformOf(node: ReportedNode, os: OsImage): Membership & 
   if (!row) return { manager, pool, providerPool, platformHint: shown };
 
   const stated = PLATFORMS.find((platform) => platform.id === row.platform && platform !== generic);
-  // A distribution that embeds kube-proxy marks its kubelets' versions. For those, that mark is trusted over the CSV's
-  // platform column.
+  // A distribution that embeds kube-proxy (k3s) always shows in the kubelet's version. So for it, the version is
+  // trusted over the CSV's platform column.
   const byStamp = shown?.kubeProxy === "embedded" || stated?.kubeProxy === "embedded";
   const platformHint = byStamp ? shown : (stated ?? shown);
   // A CSV does not name a pool's manager, so that is known only on a platform that has just one.

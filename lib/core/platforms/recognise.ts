@@ -33,7 +33,7 @@ const platformOfVersion = interned(
   (version: string): Platform | null => PLATFORMS.find(({ versionStamp }) => versionStamp?.test(version)) ?? null,
 );
 
-/** The platform that one node points to. */
+/** The platform that a node's own version, labels or annotations indicate. */
 export function platformOfNode(node: NodeClues): Platform | null {
   const recognises = (platform: Platform): boolean =>
     platform.recognises?.(node) ?? (node.manager !== null && platform.managers.includes(node.manager));
@@ -50,7 +50,7 @@ export function recognisePlatform(clues: ClusterClues): Pick<Cluster, "platform"
   const { nodes, apiServerPod } = clues;
   const selfHosted = apiServerPod !== null || nodes.some((node) => node.isControlPlane);
   const platform = platformOfCluster(clues, selfHosted);
-  // An API server's pod would show which tool installed it, so with one no other platform is suspected.
+  // If an API server's pod was read, it would have shown the installer, so no platform is suspected.
   const suspected = platform || apiServerPod ? undefined : PLATFORMS.find((each) => each.mayHaveInstalled?.(nodes));
   return { platform: platform ?? generic, suspectedPlatform: suspected ?? null, selfHosted };
 }

@@ -7,7 +7,8 @@ const WINDOWS_UPGRADES = "https://learn.microsoft.com/azure/aks/upgrade-windows-
 export const OS_UPGRADES = "https://learn.microsoft.com/azure/aks/upgrade-os-version";
 
 /**
- * A pool with a versioned OS SKU stays on that OS version. A pool with plain Ubuntu or AzureLinux moves on by itself.
+ * A pool with a versioned OS SKU stays on that OS version. A pool with plain Ubuntu or AzureLinux gets a newer OS
+ * version automatically.
  */
 function pinnedSku(sku: string, unpinned: string, goneAt: Minor): RetiredImage {
   return {
@@ -52,7 +53,10 @@ export const AKS_RETIRED_IMAGES: readonly RetiredImage[] = [
   },
 ];
 
-/** Only the settings say whether the cluster is on long-term support, under which the plan is allowed. */
+/**
+ * Flags an upgrade from a minor whose community support has ended. AKS allows the plan under long-term support, which
+ * only the settings can declare.
+ */
 export const pastCommunitySupport: PlatformLimit = ({
   cluster,
   current,

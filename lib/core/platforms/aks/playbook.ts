@@ -6,7 +6,8 @@ import { patchOf, setVersion, showNodes } from "../commands/script";
 import { aboutUnknownPools, providerPoolsOrPlaceholder } from "../commands/selection";
 import { genericPlaybook } from "../generic/playbook";
 
-// Placeholders, since neither a context's name nor a node's labels give these for certain.
+// The resource group and the cluster's name are placeholders, since neither the context's name nor node labels give
+// them reliably.
 const GROUP = "--resource-group RESOURCE_GROUP";
 const CLUSTER = `${GROUP} --name CLUSTER_NAME`;
 

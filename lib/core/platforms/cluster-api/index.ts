@@ -5,7 +5,7 @@ import { genericPlaybook, leaveToManager, providersKubeProxy } from "../generic/
 
 const OWNER = "cluster.x-k8s.io/owner-name";
 
-/** It makes the machines of other distributions too, and rolls them the same way on each. */
+/** Cluster API also creates machines for other distributions, such as RKE2, and rolls them the same way on each. */
 export const clusterApiMachines: NodeManager = {
   title: "Cluster API",
   poolLabels: [],

@@ -6,7 +6,10 @@ import type { PlanContext, PlanNote, Script } from "@/lib/core/model/playbook";
 import { guarded } from "./guard";
 import { rollOs } from "./roll";
 
-/** For a control-plane step, `earlierMoves` are the node moves since the previous one. Their pools are held again first. */
+/**
+ * The script for one move. For a control-plane move, `earlierMoves` are the node moves since the previous one. The
+ * script first pauses their pools' automatic upgrades again.
+ */
 export function scriptFor(move: Move, context: PlanContext, earlierMoves: readonly NodeMove[] = []): Script {
   const { command, lines } = unguardedScriptFor(move, context);
   const holds = earlierMoves.flatMap((each) => each.nodes[0].manager?.holdAgain?.(each, context) ?? []);
@@ -29,7 +32,8 @@ function unguardedScriptFor(move: Move, context: PlanContext): Script {
 }
 
 /**
- * What to do before the first step of an upgrade: the platform's tests, and then holding pools that upgrade themselves.
+ * What to do before the first step of an upgrade: run the platform's preflight checks, then pause the pools that
+ * upgrade themselves.
  */
 export function planNotes(context: PlanContext, moves: readonly Move[] = []): PlanNote[] {
   const { realNodes, platform } = context.cluster;
@@ -41,7 +45,7 @@ export function planNotes(context: PlanContext, moves: readonly Move[] = []): Pl
   ].map(({ text, commands }) => ({ text, commands: guarded(commands, context) }));
 }
 
-/** What each placeholder that this platform's commands can hold stands for. */
+/** The meaning of each placeholder that can appear in this platform's commands. */
 export function placeholderMeanings({ platform }: Cluster): Readonly<Record<string, string>> {
   return {
     CONTEXT_NAME: "kubectl context",

@@ -1,5 +1,6 @@
-// What surrounds every script: it proves which cluster it talks to, and stops at the first failure.
-// A context's name proves nothing. kubeadm and k3s give every cluster the same one, and a file can be overwritten.
+// The wrapper of every script in a plan. It checks that kubectl points to the right cluster, and stops at the first
+// failure. The context's name is not enough for that check: kubeadm and k3s give every cluster the same one, and a
+// kubeconfig can be overwritten.
 
 import { groupBy, oncePer } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
@@ -9,7 +10,7 @@ import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 import type { PlanContext, PlanNote } from "@/lib/core/model/playbook";
 import { indent, kubectl } from "./script";
 
-// A trap on ERR would miss a failure inside a function.
+// The trap is on EXIT, because a trap on ERR would miss a failure inside a function.
 const STOP_ON_FAILURE = [
   "set -eo pipefail",
   `trap '[[ $? == 0 ]] || echo "Step stopped, because this failed: $BASH_COMMAND" >&2' EXIT`,
@@ -37,7 +38,10 @@ export function isComment(line: string): boolean {
   return line.trimStart().startsWith("#");
 }
 
-/** For a provider that knows the certificate authority of its cluster. `readAuthority` prints that in base64. */
+/**
+ * Lines that stop the script unless the provider's tool and kubectl see the same certificate authority. `readAuthority`
+ * is a command that prints the provider's copy in base64.
+ */
 export function proveSameAuthority(readAuthority: string, advice: string, context: PlanContext): string[] {
   return [
     `authority=$(${readAuthority} | base64 --decode)`,
@@ -75,7 +79,8 @@ function proveCluster(context: PlanContext): string[] {
   if (uid !== null) {
     return [read, `[[ $uid == ${shellQuote(uid)} ]] || ${stopAtOtherCluster("Check the kubeconfig and the context.")}`];
   }
-  // The saved value includes the first node, so that one cluster's check is never taken as another's.
+  // `$proved_cluster` starts with the first identifying node, so that a value saved for another cluster's plan does not
+  // match.
   const [first = ""] = identifyingNodesOf(context.cluster).rows;
   return [
     read,

@@ -2,7 +2,7 @@
 import type { ClusterNode } from "@/lib/core/model/node";
 import type { OsName } from "@/lib/core/versions/os";
 
-/** Its commands are sent to the node in double quotes, so what the node itself must expand is escaped. */
+/** The commands are sent over SSH in double quotes, so a `$` that the node must expand is escaped. */
 export interface PackageManager {
   readonly systems: readonly OsName[];
   /** Each minor of Kubernetes has a package repository of its own, which this file names. */

@@ -7,7 +7,10 @@ import { drainCommand, drainNode, forEachNode, lookUpNodes, nameNodes } from "./
 import { kubectl, showNodes } from "./script";
 import { selectPool } from "./selection";
 
-/** Empties a pool into a new one. `arrived` is the same move as it will look in the new pool. */
+/**
+ * Drains a pool once its replacement is Ready. `arrived` is the same move with its nodes relabelled as members of the
+ * new pool.
+ */
 export function replacePool(move: NodeMove, arrived: NodeMove, context: PlanContext): Script {
   const [{ providerPool: newPool, manager, labels }] = arrived.nodes;
   const newLabel = manager?.poolLabels.find((label) => label in labels);

@@ -13,7 +13,7 @@ import { DEFINE_ON_NODE, onNode, proveMachine } from "./ssh";
 
 const MOST_NAMED = 12;
 const NAMES_PER_LINE = 4;
-/** How long a node may take to come back, also where a person upgrades it. */
+/** How long to wait for a node to be Ready again. It is long because a person may be upgrading the node by hand. */
 const NODE_MINUTES = 60;
 
 /**
@@ -122,7 +122,10 @@ function osUpdate({ nodes }: NodeMove, context: PlanContext): Recipe & Pick<Scri
   };
 }
 
-/** A condition that holds once `$node` is back as the move wants it. It leaves the node's row in `$state`. */
+/**
+ * A shell condition that holds once `$node` is Ready at the move's version, and has rebooted if it must. It leaves the
+ * node's row from kubectl in `$state`.
+ */
 function isUpgraded(move: NodeMove, mayBeGone: boolean, context: PlanContext): string {
   // The boot ID is read before the Ready condition, so that a Ready from before the reboot cannot pass.
   const reads = [

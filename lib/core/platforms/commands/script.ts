@@ -20,7 +20,10 @@ export function kubectl({ name, live, kubeconfig = [] }: PlanContext, program: "
   return kubeconfig.length === 1 ? `${program} --kubeconfig ${files} ${context}` : `${program} ${context}`;
 }
 
-/** Polls until `condition` holds, and stops once the time is up. `meanwhile` may stop it sooner. */
+/**
+ * Polls until `condition` holds, and stops once the time is up. The lines in `meanwhile` run after each failed poll,
+ * and may stop the script sooner.
+ */
 export function waitUntil(
   condition: string,
   what: string,
@@ -54,7 +57,10 @@ export function isHop({ to }: Destination, { cluster }: PlanContext): boolean {
   return to > (cluster.controlPlane?.oldest ?? to);
 }
 
-/** "1.35.2", or a placeholder for it. `build` is the distribution's usual one, for a target that names none. */
+/**
+ * "1.35.2", or "1.35.PATCH" if the target names no patch. `build` is the distribution's default suffix, such as
+ * "+k3s1".
+ */
 export function patchOf({ to, release }: Destination, build?: string): string {
   const suffix = build === undefined ? "" : (release?.build ?? build);
   return `${formatMinor(to)}.${release?.patch ?? "PATCH"}${suffix}`;
@@ -106,7 +112,8 @@ export function readNode(path: string, context: PlanContext): string {
 }
 
 /**
- * The kernel makes a new boot ID at every start, so it tells both one machine from another and that it has rebooted.
+ * Prints the boot ID of `$node`. The kernel makes a new one at every boot, so it identifies a machine and also shows a
+ * reboot.
  */
 export function readBootId(context: PlanContext): string {
   return readNode(".status.nodeInfo.bootID", context);

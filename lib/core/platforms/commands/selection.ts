@@ -12,7 +12,10 @@ export function providerPools(nodes: readonly ClusterNode[]): string[] {
   return unique(nodes.map(({ providerPool }) => providerPool).filter(isPresent));
 }
 
-/** For a provider's command. A paste or a CSV does not say which of its pools a node is in. */
+/**
+ * The pools to name in a provider's command, or a placeholder if the input is a table or a CSV, which does not name
+ * them.
+ */
 export function providerPoolsOrPlaceholder({ nodes }: NodeMove): string[] {
   const pools = providerPools(nodes);
   return pools.length > 0 ? pools : ["POOL_NAME"];
@@ -79,7 +82,7 @@ const indexOf = oncePer(({ nodes }: Cluster) => {
   return { byPool: groupBy(nodes, poolOrRole), byLabel };
 });
 
-/** The labels that say what a node belongs to, and so also hold for the node that replaces it. */
+/** The keys of the labels that give a node's pool, role or type. A replacement node has the same ones. */
 function membershipKeys(node: ClusterNode): string[] {
   return Object.keys(node.labels).filter(
     (key) =>

@@ -1,4 +1,5 @@
-// k3s and RKE2. One program holds a server's control plane and its kubelet, so the two can only move together.
+// The playbook of k3s and RKE2. One program holds a server's control plane and its kubelet, so the two are upgraded
+// together.
 
 import type { NodeMove } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
@@ -81,7 +82,10 @@ function followsControlPlaneStep(move: NodeMove, context: PlanContext): boolean 
   return isHop(move, context) || isPatched === true;
 }
 
-/** Rancher provisions through Cluster API, and Windows agents have an installer of their own. */
+/**
+ * Whether the node is upgraded over SSH. Rancher's nodes, which it provisions through Cluster API, and Windows agents
+ * are not.
+ */
 function isInstalledByHand({ manager, operatingSystem }: ClusterNode): boolean {
   return manager !== clusterApiMachines && operatingSystem !== "windows";
 }

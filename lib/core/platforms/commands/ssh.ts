@@ -1,7 +1,9 @@
 import type { PlanContext } from "@/lib/core/model/playbook";
 import { BOOT_ID_FILE, readBootId } from "./script";
 
-/** Defines `on_node`, which runs a command on `$node`: the one line to edit where nodes are reached another way. */
+/**
+ * Defines the shell function `on_node`, which runs a command on `$node`. Users without SSH need to edit only this line.
+ */
 export const DEFINE_ON_NODE: readonly string[] = [
   "# on_node reaches each node by its name over SSH. Edit it if yours are reached another way.",
   'on_node() { ssh -t "SSH_USER@$node" "$1"; }',
@@ -12,7 +14,10 @@ export function onNode(command: string): string {
   return `on_node "${command}"`;
 }
 
-/** Node names repeat from cluster to cluster, so the name may lead SSH to another cluster's machine. */
+/**
+ * Lines that check, by its boot ID, that SSH reaches the right machine. Another cluster may have a node of the same
+ * name.
+ */
 export function proveMachine(context: PlanContext): string[] {
   return [
     `boot=$(${readBootId(context)})`,

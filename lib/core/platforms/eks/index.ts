@@ -33,7 +33,7 @@ export const eks: Platform = {
     manager === null
       ? !(HOSTNAME_LABEL in labels) && os.name === "Amazon Linux"
       : manager !== eksctlGroups && manager !== hybrid,
-  // A node group grows only if the user runs an autoscaler.
+  // EKS runs no autoscaler for node groups, so a group grows only if the user runs one in the cluster.
   hidesAutoscaler: false,
   // This is for self-managed nodes. Each is drained and terminated, and its Auto Scaling group then starts another.
   nodeUpgrade: { ...SURGE, addsFirst: false, wholePool: false },

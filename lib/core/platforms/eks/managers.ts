@@ -34,12 +34,12 @@ export const fargate: NodeManager = {
   nodeUpgrade: { ...SURGE, wholePool: false },
 };
 
-/** Leaves out Auto Mode's built-in NodePools, since only the user's own can be held. */
+/** Leaves out Auto Mode's built-in NodePools, since users cannot edit their disruption budgets. */
 function withoutBuiltIn(pools: readonly string[]): string[] {
   return pools.filter((pool) => pool !== "general-purpose" && pool !== "system");
 }
 
-/** Auto Mode has Karpenter's API. */
+/** EKS Auto Mode uses Karpenter's NodePools, so its nodes are paused and upgraded in the same way. */
 export const autoMode: NodeManager = {
   title: "EKS Auto Mode",
   claims: ({ labels }) => labels[COMPUTE_TYPE] === "auto",

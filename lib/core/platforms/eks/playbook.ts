@@ -12,7 +12,7 @@ import { aboutUnknownPools, providerPools, providerPoolsOrPlaceholder } from "..
 import { awaitKubeProxy, genericPlaybook } from "../generic/playbook";
 import { eksctlGroups, fargate, hybrid, managedGroups } from "./managers";
 
-/** Two minutes of failed polls. A single failure is usually just a throttled request. */
+/** Give up after two minutes of failed polls. A single failure is usually just a throttled request. */
 const MOST_FAILED_POLLS = 12;
 
 export const eksPlaybook: Playbook = {

@@ -29,7 +29,7 @@ export const generic: Platform = {
   playbook: genericPlaybook,
 };
 
-/** For a provider that is not known to add a node first. */
+/** A pool whose nodes are replaced, on a provider that is not known to add the new node before draining the old one. */
 export const REPLACED_POOL: NodeUpgrade = { ...SURGE, addsFirst: false };
 
 /** The defaults of a provider that runs the control plane. */
@@ -41,7 +41,7 @@ export const hosted: Platform = {
   nodeUpgrade: REPLACED_POOL,
 };
 
-/** A provider of which only the labels of its pools are known. */
+/** Defines a hosted platform for which only the pool labels are known. */
 export function hostedWithPools(id: string, title: string, ...poolLabels: string[]): Platform {
   return { ...hosted, id, title, managers: [{ title, poolLabels }] };
 }

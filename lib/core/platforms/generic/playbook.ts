@@ -28,8 +28,8 @@ export const genericPlaybook: Playbook = {
 };
 
 /**
- * True if a provider or a tool rolls these nodes. It would replace a node that was upgraded by hand with one at the old
- * version.
+ * True if a provider or a tool rolls these nodes. Upgrading them by hand would not last, since it would recreate them
+ * at the old version.
  */
 function hasOwnRollout({ nodes: [{ manager }] }: NodeMove, { cluster: { platform } }: PlanContext): boolean {
   return manager === null ? platform.hosted : platform.managers.includes(manager);

@@ -4,8 +4,8 @@ import { isServer } from "@/lib/core/model/node-upgrade";
 import type { PlatformLimit } from "@/lib/core/model/platform";
 
 /**
- * The words for a control-plane node that is down. They are the same whether a tool refuses to go on or only the quorum
- * is at risk.
+ * The fields shared by the findings about a control-plane node that is down: `quorumAtRisk` here, and kubeadm's refusal
+ * to upgrade.
  */
 export const SERVER_DOWN = {
   subject: "control-plane node not Ready",
@@ -15,12 +15,15 @@ export const SERVER_DOWN = {
   fix: "Repair the node or, if it is gone for good, remove it from the cluster and from etcd.",
 } as const satisfies Partial<NewFinding>;
 
-/** A row whose status could not be read proves nothing. */
+/** A row of a table whose status could not be read does not count as down. */
 export function isDown({ condition, row }: ClusterNode): boolean {
   return condition === "NotReady" || (condition === "Unknown" && !row);
 }
 
-/** Holds on every platform whose servers are nodes. */
+/**
+ * Flags a plan that restarts control-plane or etcd nodes while one is down. It applies on every platform that has such
+ * nodes.
+ */
 export const quorumAtRisk: PlatformLimit = ({ cluster, moves }) => {
   const servers = cluster.realNodes.filter((node) => isServer(node, cluster));
   const down = servers.filter(isDown);

@@ -83,7 +83,10 @@ function isAutopilot(node: ClusterNode): boolean {
   return node.name.startsWith("gk3-");
 }
 
-/** The newest build of a minor or a patch may be ahead of the control plane's, which GKE refuses. */
+/**
+ * Sets `$version` for a pool, from the control plane's build where possible. Given only a minor or a patch, GKE picks
+ * its newest build, and then refuses that if it is newer than the control plane.
+ */
 function setPoolVersion(move: NodeMove, context: PlanContext): string[] {
   const wanted = formatDestination(move);
   if (isBelowControlPlane(move.to, context)) return [`version=${wanted}`];
@@ -101,7 +104,7 @@ function runAndWait(command: string, minutes: number): string {
   return `${command} --quiet --timeout ${minutes * 60}`;
 }
 
-/** GKE waits up to an hour for each node's budgets, and another for its pods' grace periods. */
+/** GKE waits up to an hour for each node's PodDisruptionBudgets, and another hour for its pods' grace periods. */
 function gkeMinutes({ nodes }: NodeMove): number {
   return 60 + 120 * nodes.length;
 }

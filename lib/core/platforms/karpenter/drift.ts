@@ -1,4 +1,5 @@
-// Holds a NodePool's drift until its step of the plan, and releases it there.
+// Karpenter replaces drifted nodes by itself. The plan pauses that with a "hold": a NodePool disruption budget of zero
+// for the reason Drifted. The pool's own step removes the hold.
 
 import { shellQuote } from "@/lib/core/common/shell";
 import { isWithinMinor, type NodeMove } from "@/lib/core/model/move";
@@ -29,7 +30,10 @@ export function holdDrift(pools: readonly string[], context: PlanContext): strin
   ]);
 }
 
-/** A hold would freeze a roll that has not finished, and the control plane would then leave its nodes behind. */
+/**
+ * Holds the pools again before the next control-plane step. It first checks that every node has been replaced, since
+ * the hold would leave the rest at the old version.
+ */
 export function holdDriftAgain({ to }: NodeMove, pools: readonly string[], context: PlanContext): string[] {
   if (pools.length === 0) return [];
   const unfinished = `stop "Karpenter has not yet replaced these nodes, which are below ${formatMinor(to)}: \${nodes[*]}"`;

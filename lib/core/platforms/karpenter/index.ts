@@ -1,4 +1,4 @@
-// Karpenter is no platform: it manages nodes on several of them.
+// Karpenter is a node manager and not a platform, since it runs on several platforms.
 
 import { formatDestination, isWithinMinor, type NodeMove } from "@/lib/core/model/move";
 import { SURGE } from "@/lib/core/model/node-upgrade";

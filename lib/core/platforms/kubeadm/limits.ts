@@ -4,7 +4,9 @@ import { isDown, SERVER_DOWN } from "../generic/quorum";
 
 const UPGRADE_GUIDE = "https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-upgrade/";
 
-/** From 1.29, kubeadm asks no more than the skew policy does. */
+/**
+ * Up to 1.28, kubeadm needs every kubelet within one minor of the new version. From 1.29 it follows the skew policy.
+ */
 export const KUBEADM_HOP_NEEDS: HopNeeds = {
   tool: "kubeadm",
   source: "https://github.com/kubernetes/kubeadm/issues/2389",
@@ -27,7 +29,10 @@ export const controlPlaneNodesReady: PlatformLimit = ({ cluster, moves }) => {
   ];
 };
 
-/** Before it upgrades, kubeadm runs a Job with no node selector, and gives it 15 seconds. Since 1.30 that is fatal. */
+/**
+ * Before it upgrades, kubeadm runs a Job with no node selector, and gives it 15 seconds. Since 1.30, the upgrade stops
+ * if the Job does not finish.
+ */
 export const healthJobNeedsLinux: PlatformLimit = ({ cluster, moves }) => {
   const first = moves.find(({ action, to }) => action === "control-plane" && to >= 30);
   const open = cluster.realNodes.filter(takesAnyPod);
@@ -49,7 +54,10 @@ export const healthJobNeedsLinux: PlatformLimit = ({ cluster, moves }) => {
   ];
 };
 
-/** A row of a table shows no taints, and kubeadm taints its control-plane nodes. */
+/**
+ * Whether a pod with no tolerations can be scheduled on the node. A table shows no taints, so its control-plane nodes
+ * are assumed to have kubeadm's.
+ */
 function takesAnyPod({ ready, cordoned, taints, row, isControlPlane }: ClusterNode): boolean {
   const tainted = row ? isControlPlane : taints.some(({ effect }) => effect !== "PreferNoSchedule");
   return ready && !cordoned && !tainted;

@@ -95,7 +95,8 @@ export const kubeadmPlaybook: Playbook = {
 function switchRepository({ repositoryFile, renewKey }: PackageManager, { to }: Destination): string[] {
   return [
     onNode(`sudo sed -i 's|/v1[.][0-9]*/|/v${formatMinor(to)}/|' ${repositoryFile}`),
-    // A mirror may keep its key elsewhere. If the old key will not do either, the installation that follows fails.
+    // A failure here is not fatal, since a mirror may keep its key elsewhere. If the old key has expired, the install
+    // that follows fails.
     `${onNode(renewKey)} || echo "The repository's key could not be fetched again, so $node keeps the one it has." >&2`,
   ];
 }

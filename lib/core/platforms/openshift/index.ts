@@ -13,7 +13,7 @@ const MACHINE_CONFIG = "machineconfiguration.openshift.io/currentConfig";
 
 const OS_ID = "node.openshift.io/os_id";
 
-/** It runs under the machine config operator, so OpenShift's own resources exist. */
+/** Whether the machine config operator manages this node, which shows that OpenShift's own resources exist. */
 export function isOpenShiftNode({ labels, annotations }: ReportedNode): boolean {
   return OS_ID in labels || MACHINE_CONFIG in annotations;
 }
@@ -39,7 +39,7 @@ export const openshift: Platform = {
   limits: [adminAcks, degradedNodes, packagedRhelWorkers],
   controlPlane: "operators",
   shipsRuntime: true,
-  // Its operators run guard pods with no owner.
+  // OpenShift's operators run guard pods with no owner, and recreate them.
   recreatesBarePodsIn: (namespace) => namespace.startsWith("openshift-"),
   defaultStrategy: "lockstep",
   nodeUpgrade: { ...IN_PLACE, wholePool: true, skipsMinors: "yes", followsControlPlane: true },

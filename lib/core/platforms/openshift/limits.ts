@@ -15,8 +15,8 @@ const GATES: ReadonlyMap<Minor, string> = new Map([
 ]);
 
 /**
- * Covers only the hops after the next. A missing acknowledgement for the next hop shows in the ClusterVersion, so the
- * rule `platform-health` reports that one.
+ * Reports the admin acknowledgements that the hops after the next one need. A missing acknowledgement for the next hop
+ * shows in the ClusterVersion, so the rule `platform-health` reports that one.
  */
 export const adminAcks: PlatformLimit = ({ current, target }) =>
   [...GATES]
@@ -41,7 +41,7 @@ export const adminAcks: PlatformLimit = ({ current, target }) =>
       };
     });
 
-/** 4.19 runs Kubernetes 1.32. */
+/** OpenShift 4.19, which runs Kubernetes 1.32, drops workers that were installed on RHEL from packages. */
 export const packagedRhelWorkers: PlatformLimit = ({ cluster, current, target }) => {
   const nodes = cluster.realNodes.filter(({ os }) => os.name === "RHEL");
   if (current >= 32 || target < 32 || nodes.length === 0) return [];

@@ -30,7 +30,7 @@ export const openshiftPlaybook: Playbook = {
           ]
         : []),
       `status_of() { ${oc} get clusterversion/version --output "jsonpath=$1"; }`,
-      // The list of updates follows a new channel only after a while.
+      // After a change of channel, the list of available updates takes a while to refresh.
       ...waitUntil(
         `offered=$(status_of ' {.status.availableUpdates[*].version} {.status.desired.version} ') && [[ $offered == *" $version "* ]]`,
         "$version to be offered. These are:$offered",
@@ -42,7 +42,7 @@ export const openshiftPlaybook: Playbook = {
         "the update to $version",
         6 * 60,
         [
-          // The API server restarts during the update, so a failed read is no refusal.
+          // The API server restarts during the update, so a failed read must not stop the script.
           `accepted=$(status_of '{range .status.conditions[?(@.type=="ReleaseAccepted")]}{.status} {.message}{end}') || accepted=`,
           `if [[ $accepted == False*"$version"* ]]; then stop "OpenShift refuses the update: \${accepted#False }"; fi`,
         ],

@@ -6,7 +6,7 @@ export function releasesOf(minor: Minor): string[] {
   return [...(minor <= 36 ? [`4.${minor - 13}`] : []), ...(minor >= 36 ? [`5.${minor - 36}`] : [])];
 }
 
-/** Nodes may lag back to the last extended release: every second one of 4.y, and every third of 5.y. */
+/** Nodes may lag back to the last Extended Update Support release: every second one of 4.y, and every third of 5.y. */
 export const OPENSHIFT_POLICY: SkewPolicy = {
   owner: "OpenShift",
   source:

@@ -22,7 +22,7 @@ export const rke2: Platform = {
     command: "sudo env INSTALL_RKE2_VERSION=$version sh install-rke2.sh",
     recipe: (role) => ({
       prepare: [onNode("curl -fL -o install-rke2.sh https://get.rke2.io")],
-      // On RPM systems the installer restarts the service itself, so it must wait for the drain.
+      // On RPM systems the installer restarts the service itself, so it must run after the drain.
       upgrade: [
         onNode(
           `sudo env INSTALL_RKE2_VERSION=$version INSTALL_RKE2_TYPE=${role} sh install-rke2.sh && rm install-rke2.sh`,

@@ -70,7 +70,7 @@ export const talosPlaybook: Playbook = {
     return { command: `${upgradeK8s(context)} --to ${patchOf(destination)}`, lines };
   },
 
-  // With no image, talosctl would install the one for bare metal, at its own version and with no extensions.
+  // Without --image, talosctl would install the bare-metal image, at talosctl's own version and with no extensions.
   updateOs: (context) => ({
     command: "talosctl --nodes NODE upgrade --image INSTALLER_IMAGE",
     setUp: ["installer=INSTALLER_IMAGE", "[[ $installer == */* ]] || stop 'Fill in the installer image first.'"],
@@ -112,7 +112,10 @@ function upgradeK8s({ cluster }: PlanContext): string {
   return [`${ON_CONTROL_PLANE} upgrade-k8s --upgrade-kubelet=false`, ...repositories].join(" ");
 }
 
-/** Private addresses repeat from cluster to cluster, so the machine that answers must prove to be the node. */
+/**
+ * Sets `$address` to the node's IP and checks the boot ID of the machine there, since another cluster may use the same
+ * private address.
+ */
 function setAddress(context: PlanContext): string[] {
   return [
     `address=$(${readNode('.status.addresses[?(@.type=="InternalIP")].address', context)} | grep -o '^[^ ][^ ]*')`,
