@@ -41,7 +41,9 @@ const volume = z
     claim: fields.persistentVolumeClaim?.claimName,
   }));
 
-/** The `containers` and `resources` here include every field that the placement's schema reads of them. */
+/**
+ * These are spread over `PLACEMENT_FIELDS`, so `containers` and `resources` here must include every field that it has.
+ */
 export const ADMISSION_FIELDS = {
   containers: z.array(container),
   initContainers: z.array(container),

@@ -7,13 +7,19 @@ import { RESOURCES_SET_ANNOTATIONS } from "./free-text";
 import { violationsOf, violationsRecord } from "./pod-security";
 import { amounts, textOrNull } from "./records";
 
-/** What admission judges of a pod, besides its requests. Replicas share one such object. */
+/**
+ * What Pod Security, ResourceQuotas and LimitRanges check in a pod, besides its requests. Replicas share one such
+ * object.
+ */
 export interface Admission {
   readonly violations: readonly Violation[];
   readonly priorityClass: string | null;
   /** It has an activeDeadlineSeconds, which puts it in a quota's Terminating scope. */
   readonly hasDeadline: boolean;
-  /** Admission set some of its requests or limits, and may give its replacement others. */
+  /**
+   * LimitRanger or the Vertical Pod Autoscaler set some of the pod's resources, so its replacement may get different
+   * ones.
+   */
   readonly resourcesWereSet?: boolean;
   /** Resource limits, with the containers in the same order as in the pod's `Placement`. */
   readonly limits: {

@@ -1,10 +1,10 @@
-// What the pod of Cluster Autoscaler shows of it.
+// Recognises Cluster Autoscaler's pod, and reads the cluster-wide limits from its flags.
 import * as z from "zod";
 import { oncePer } from "@/lib/core/common/collections";
 import { valuesOf } from "./component-settings";
 import { AUTOSCALER_FLAGS } from "./free-text";
 
-/** The most that the whole cluster may have, by the flag that sets it. Memory is in GiB. */
+/** The cluster-wide maximum of nodes, cores and memory, keyed by the flag that sets each. Memory is in GiB. */
 export type AutoscalerLimits = Partial<Record<(typeof AUTOSCALER_FLAGS)[number], number>>;
 
 export const autoscalerLimitsRecord: z.ZodType<AutoscalerLimits> = z.partialRecord(
@@ -16,7 +16,7 @@ export const hasAutoscalerImage = oncePer((images: readonly string[]) =>
   images.some((image) => /(^|\/)cluster-autoscaler[\w-]*[:@]/.test(image)),
 );
 
-/** A flag's value is "MOST" or "LEAST:MOST". Zero, like a flag that is left out, means no limit. */
+/** A flag's value is "MAX" or "MIN:MAX". Zero, like a flag that is left out, means no limit. */
 export function autoscalerLimitsIn(words: readonly string[]): AutoscalerLimits {
   const limits = AUTOSCALER_FLAGS.map((flag) => {
     const most = valuesOf(flag, words.join("\n")).at(-1)?.split(":").at(-1);

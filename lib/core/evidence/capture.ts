@@ -7,8 +7,8 @@ import { KINDS } from "./registry";
 export type EvidenceByKind = { readonly [Name in KindName]?: Evidence<ItemOf<Name>> };
 
 /**
- * All that a cluster reported at one time, as plain JSON. It holds nothing parsed, so a better parser never looks like
- * a change in the cluster. It is never changed: the same object means the same evidence.
+ * All that a cluster reported at one time, as plain JSON. Versions are kept as raw text, so that an improved parser
+ * never looks like a change in the cluster. A capture is immutable, so results can be cached by its identity.
  */
 export interface Capture {
   readonly version: 1;
@@ -17,7 +17,10 @@ export interface Capture {
   readonly clusterUid?: string;
   /** If a kind is absent here, it was never asked for. */
   readonly evidence: EvidenceByKind;
-  /** What the user is going to apply. It is no part of the cluster, so snapshots and history leave it out. */
+  /**
+   * The manifests that the user is going to apply. They are not part of the cluster, so snapshots and history leave
+   * them out.
+   */
   readonly manifests?: readonly Manifest[];
   /** What the user should know about the read, such as a node that a file holds twice. */
   readonly notices: readonly string[];
@@ -36,7 +39,9 @@ export function clusterUidOf({ clusterUid, evidence }: Capture): string | null {
   return clusterUid ?? evidence.namespaces?.items.find(({ name }) => name === "kube-system")?.uid ?? null;
 }
 
-/** For code that treats all kinds alike. Each kind's items must come from its own definition. */
+/**
+ * Builds `EvidenceByKind` without checking the items' types. The caller must pair each name with that kind's own items.
+ */
 export function byKind(entries: Iterable<readonly [KindName, Evidence<unknown>]>): EvidenceByKind {
   return Object.fromEntries(entries);
 }
@@ -45,7 +50,7 @@ export function onlyKinds(capture: Capture, names: readonly KindName[]): Capture
   return { ...capture, evidence: byKind(names.map((name) => [name, evidenceOf(capture, name)])) };
 }
 
-/** Adds kinds that were read apart. Rules tell ages from `capturedAt`, so it is the time of that read. */
+/** Adds kinds from a separate read. `capturedAt` becomes the time of that read, because rules compute ages from it. */
 export function withKinds(capture: Capture, { capturedAt, evidence }: Capture): Capture {
   return { ...capture, capturedAt, evidence: { ...capture.evidence, ...evidence } };
 }

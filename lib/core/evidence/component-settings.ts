@@ -12,7 +12,7 @@ export const settingsRecord: z.ZodType<ComponentSettings> = z
 /** The spellings that Go's strconv.ParseBool takes. */
 const GATE = /^\s*(?:kube:)?([A-Z]\w*)\s*=\s*(?:(1|t|T|true|True|TRUE)|0|f|F|false|False|FALSE)\s*$/;
 
-/** The settings in a command line, whose words may also be one script for a shell. */
+/** The flags and feature gates in a command line. One of the words may be a whole shell script, as after `sh -c`. */
 export function settingsIn(words: readonly string[]): ComponentSettings {
   const line = words.join("\n");
   const names = [...line.matchAll(/(?:^|\s)(--[\w-]+)/g)].map(([, name = ""]) => name);

@@ -45,12 +45,15 @@ export const annotations = labels.transform(
 /** A container's command or arguments. A collected file has only the flags that free-text.ts lists. */
 export const commandLine = z.array(text);
 
-/** kubeadm's flags for a component, as a command line. A collected file has only the values that free-text.ts lists. */
+/**
+ * kubeadm's flags for a component, as a command line. A collected file has values only for the flags that free-text.ts
+ * lists.
+ */
 export const extraArgs = z.union([
   z
     .array(some({ name: text, value: z.unknown() }))
     .transform((all) => all.map(({ name, value }) => `--${name}=${value}`)),
-  // Before v1beta4 they were a map.
+  // Before kubeadm's v1beta4, extraArgs was a map.
   z.record(text, z.unknown()).transform((all) => Object.entries(all).map(([name, value]) => `--${name}=${value}`)),
 ]);
 

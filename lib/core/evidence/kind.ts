@@ -4,18 +4,18 @@ import type { ObjectFields } from "./fields";
 
 /**
  * One kind of evidence. The live read, the file reader, the collect script, the permission named in a gap and the
- * chart's roles all follow from its definition.
+ * chart's roles are all derived from its definition.
  */
 export type EvidenceKind<Item = unknown> = ResourceKind<Item> | EndpointKind<Item> | MetadataKind<Item>;
 
 interface CommonToKinds<Item> {
-  /** All of it, as a sentence names it: "the pods of every namespace". */
+  /** The kind's name in messages, such as "the pods of every namespace". */
   readonly title: string;
-  /** The inventory is made from it, so it is always read, and watched. The others are read when a rule needs them. */
+  /** The inventory needs this kind, so it is always read and watched. Other kinds are read when a rule needs them. */
   readonly inInventory?: boolean;
   /**
-   * The kind can matter only if one of these signs shows. Otherwise it is neither read nor asked for, and rules see it
-   * as empty. So a rule that uses the kind in a new way must add a sign for that use.
+   * The kind is read only if other evidence shows one of these signs. Otherwise the user is not asked for it either,
+   * and rules see it as empty. So a rule that uses the kind in a new way must add a sign for that use.
    */
   readonly onlyIf?: readonly Sign[];
   /** Checks one record in a snapshot. Snapshots outlive releases, so a field that is added needs a default. */
@@ -41,17 +41,15 @@ export interface ResourceKind<Item = unknown, Fields extends ObjectFields = Obje
   /** The plural name in paths and permissions. */
   readonly resource: string;
   readonly scope: "cluster" | "all-namespaces" | "kube-system";
-  /** An add-on defines it, so a cluster that does not serve it simply has none. */
+  /** A custom resource. If the cluster does not serve it, the list counts as complete and empty. */
   readonly custom?: boolean;
-  /** Leaves out of a live read what `keep` would drop anyway. */
+  /** Makes a live read smaller. It must exclude only objects that `keep` would drop anyway. */
   readonly labelSelector?: string;
-  /**
-   * `keep` drops all objects but the one of this name. The collect script leaves them out, as they may hold secrets.
-   */
+  /** Only the object of this name is kept. The collect script saves no others, as they may hold secrets. */
   readonly onlyNamed?: string;
   /** Set for ConfigMaps. Only these are read, each by its name, and the roles grant no others. */
   readonly documents?: Documents;
-  /** Large lists that are never kept, and can be cut from the server's answer before it is parsed. */
+  /** Large fields that are never kept, and can be cut from the server's response before it is parsed. */
   readonly bulk?: readonly BulkField[];
   /** The fields that `keep` reads, with their types. All others are dropped, a pod's environment among them. */
   readonly fields: z.ZodType<Fields>;
@@ -62,11 +60,11 @@ export interface ResourceKind<Item = unknown, Fields extends ObjectFields = Obje
 /** Documents, each under one key of one ConfigMap. */
 export interface Documents {
   readonly locations: readonly { readonly name: string; readonly key: string }[];
-  /** The fields that are read of a YAML document. Without them, its whole text is read. */
+  /** The fields to read from a YAML document. If absent, the document's whole text is read. */
   readonly fields?: z.ZodType;
 }
 
-/** The names of the only objects of a kind that are read, or null if it is listed. */
+/** The names of the objects to get one by one, or null for a kind that is read as a list. */
 export function objectNamesOf({ documents }: ResourceKind): string[] | null {
   return documents?.locations.map(({ name }) => name) ?? null;
 }
@@ -87,7 +85,7 @@ export interface EndpointKind<Item = unknown> extends CommonToKinds<Item> {
 
 /** The metadata of the objects of several resources. Each is listed only while an old version of it is served. */
 export interface MetadataKind<Item = unknown> extends CommonToKinds<Item> {
-  /** The name under which the collect script marks this evidence as whole. */
+  /** The name under which the collect script records whether this evidence was read in full. */
   readonly marker: string;
   readonly lists: readonly MetadataList[];
   /** The annotations that `keep` reads, besides the last-applied configuration. */
@@ -103,8 +101,8 @@ export interface MetadataList {
   /** The versions that are to be removed, oldest first. */
   readonly oldVersions: readonly string[];
   /**
-   * The resource is listed at the newest version that is served, since a request to an older one would itself count as
-   * a use of a deprecated API.
+   * The stable version, if there is one. The resource is listed at the newest version served, since a request to an
+   * older one would itself count as a use of a deprecated API.
    */
   readonly stableVersion: string | null;
 }

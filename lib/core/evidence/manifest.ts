@@ -2,7 +2,7 @@ import { unique } from "@/lib/core/common/collections";
 import { removalOf } from "@/lib/core/reference/removed-apis";
 import { RETIRED_VOLUME_TYPES } from "@/lib/core/reference/volume-types";
 
-/** An object that is yet to be applied, and that some release refuses. Nothing else of a manifest is kept. */
+/** An object that is yet to be applied, and that some release refuses. Only these fields of it are kept. */
 export interface Manifest {
   readonly apiVersion: string;
   readonly kind: string;

@@ -7,7 +7,10 @@ import { groupOf } from "./kind";
 export interface Owner {
   readonly kind: string;
   readonly name: string;
-  /** Set only for a custom resource: OpenKruise's DaemonSet, for one, is not Kubernetes' own. */
+  /**
+   * The API group, set only for a custom resource. It distinguishes OpenKruise's DaemonSet from Kubernetes' own, for
+   * example.
+   */
   readonly group?: string;
 }
 

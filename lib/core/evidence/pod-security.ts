@@ -27,7 +27,7 @@ const RESTRICTED_VOLUMES: ReadonlySet<string> = new Set([
 ]);
 const CONFINED: ReadonlySet<string | undefined> = new Set(["RuntimeDefault", "Localhost"]);
 
-/** Each with the first minor that allows it. */
+/** The SELinux types and sysctls that the baseline level allows, each by the first minor that allows it. */
 const SELINUX_TYPES = allowedSince({
   0: ["", "container_t", "container_init_t", "container_kvm_t"],
   31: ["container_engine_t"],

@@ -11,7 +11,7 @@ export interface Reading {
   readonly capture: Capture | null;
   /** When the capture was last known to be current. */
   readonly observedAt: string | null;
-  /** It is from files that show no time, so `observedAt` is only when they were read. */
+  /** The capture comes from files with no timestamp, so `observedAt` is only when they were read. */
   readonly undated?: boolean;
   readonly error: ProblemDetail | null;
   /** Nodes read so far, while loading. */
@@ -20,7 +20,7 @@ export interface Reading {
 
 export const SOURCE_KINDS = ["live", "file", "sample"] as const;
 
-/** Which cluster a reading is of. */
+/** The cluster that a reading comes from. */
 export interface NamedSource {
   readonly name: string;
   readonly kind: (typeof SOURCE_KINDS)[number];

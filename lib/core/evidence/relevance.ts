@@ -28,15 +28,18 @@ function showsSign(capture: Capture, name: KindName): boolean {
   return signs.length === 0 || signs.some(({ shownIn, isIn }) => isIn(relevantEvidence(capture, shownIn).items));
 }
 
-/** What must still be read to know all that matters of a kind: the kind itself, or the evidence that decides that. */
+/**
+ * The incomplete kinds that leave `name` uncertain: `name` itself if it is relevant, and otherwise the kinds that could
+ * show it to be.
+ */
 export function kindsLacking(capture: Capture, name: KindName): KindName[] {
   if (!showsSign(capture, name)) return unique(signsOf(name).flatMap(({ shownIn }) => kindsLacking(capture, shownIn)));
   return evidenceOf(capture, name).state === "complete" ? [] : [name];
 }
 
 /**
- * A kind of which there is no sign counts as empty. That is certain only if the evidence that would show a sign is
- * complete.
+ * The evidence that rules see. A kind with none of its `onlyIf` signs counts as empty, and as complete only if the
+ * evidence that would show a sign is complete.
  */
 export function relevantEvidence<Name extends KindName>(capture: Capture, name: Name): Evidence<ItemOf<Name>> {
   if (showsSign(capture, name)) return evidenceOf(capture, name);
@@ -45,8 +48,8 @@ export function relevantEvidence<Name extends KindName>(capture: Capture, name: 
 }
 
 /**
- * Reads kinds side by side, except that one with `onlyIf` waits for the evidence that decides on it.
- * If that evidence is neither among `names` nor `known`, nothing rules the kind out, and it is read.
+ * Reads kinds in parallel, except that a kind with `onlyIf` first waits for the evidence that holds its signs. If that
+ * evidence is neither among `names` nor `known`, nothing rules the kind out, and it is read.
  */
 export async function readWhereRelevant(
   names: readonly KindName[],

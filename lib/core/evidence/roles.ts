@@ -1,4 +1,4 @@
-// The RBAC rules that reading the evidence takes. The chart and `skewboard rbac` both grant these.
+// The RBAC rules needed to read the evidence. The chart and `skewboard rbac` both grant these.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import type { EvidenceKind } from "./kind";
 import { groupOf, isMetadataKind, isResourceKind, objectNamesOf } from "./kind";

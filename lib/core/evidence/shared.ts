@@ -2,7 +2,10 @@ import { interned } from "@/lib/core/common/interned";
 
 const parse = interned<unknown>(JSON.parse);
 
-/** One copy of a JSON value for all the records that hold an equal one, as the replicas of a workload do. */
+/**
+ * Deduplicates a JSON value to save memory: equal values, such as the labels of a workload's replicas, become one
+ * object.
+ */
 export function shared<Value>(value: Value): Value {
   return parse(JSON.stringify(value)) as Value;
 }

@@ -7,10 +7,13 @@ import type { Shape } from "./shape";
 export class FieldTable {
   private readonly names = new Map<string, string>();
   private readonly taken = new Set(["all", "flags", "extraArgs", "outline"]);
-  /** The words of each line, without `keep`. What a line refers to comes before it. */
+  /** The words of each line, without `keep`. A line comes after the lines whose names it uses. */
   readonly lines: string[][] = [];
 
-  /** A new set of fields is called by its key or, if that is taken, by more of its path. */
+  /**
+   * The name of the template that saves `shape`. A new set of fields is named after its key or, if that is taken, after
+   * more of its path.
+   */
   nameOf(shape: Shape, path: readonly string[]): string {
     if (typeof shape === "string") return shape;
     if ("each" in shape) {

@@ -3,13 +3,13 @@ import type { EvidenceKind } from "../kind";
 import { groupOf, isMetadataKind, isResourceKind } from "../kind";
 
 export const MARKER_PREFIX = "# skewboard: ";
-/** Follows the name of a list that was read in that namespace only. */
+/** Appended to a marker when the list was read only in kube-system. */
 export const IN_KUBE_SYSTEM = "in kube-system";
 
-/** The word by which a marker names a kind. kubectl knows a resource by it too. */
+/** The name of a kind in the script's markers. For a resource, it is also the name passed to kubectl get. */
 export function markerOf(kind: EvidenceKind): string {
   if (isMetadataKind(kind)) return kind.marker;
   if (!isResourceKind(kind)) return kind.path.slice(1);
-  // Several add-ons have a resource called nodepools.
+  // A custom resource's name includes its group, since several add-ons have a resource called nodepools.
   return kind.custom ? `${kind.resource}.${groupOf(kind.apiVersions[0])}` : kind.resource;
 }

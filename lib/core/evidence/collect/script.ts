@@ -1,4 +1,4 @@
-// The script that `skewboard collect` prints. It follows from the definitions of the kinds of evidence.
+// The script that `skewboard collect` prints. It is generated from the definitions of the kinds of evidence.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import type { EvidenceKind, ResourceKind } from "../kind";
@@ -52,7 +52,10 @@ is_absent() {
   done
 }`;
 
-/** `release` is noted in the file, since a later one may read more fields. `kubectlFlags` go to every call. */
+/**
+ * Skewboard's version, `release`, is written to the collected file, since a later version may need more fields.
+ * `kubectlFlags` are passed to every kubectl call.
+ */
 export function collectScript(release: string, kubectlFlags: readonly string[] = []): string {
   const table = new FieldTable();
   const kinds = Object.values(KINDS);

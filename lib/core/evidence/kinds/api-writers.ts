@@ -37,8 +37,8 @@ const CLIENT_SIDE_APPLY = "kubectl-client-side-apply";
 const OWN_MANAGERS = /^(kube-apiserver|kube-controller-manager|kube-scheduler|api-priority-and-fairness-config-.*)$/;
 
 /**
- * These are not listed. Reviews are not stored, and the others are written by programs in great numbers, which the
- * metric of requests shows.
+ * Kinds that are not listed. Reviews are never stored. The others are too numerous, and are written by programs whose
+ * requests show in the API server's metric of deprecated APIs.
  */
 const NOT_LISTED = [
   /Review$/,
@@ -119,7 +119,10 @@ function currentWrites(entries: readonly Entry[], lastApplied: string | undefine
   return applied && !isShown ? [...writes, { apiVersion: applied, manager: "kubectl apply", entry: null }] : writes;
 }
 
-/** An object may be older than managedFields. If its kind has no stable version, it goes with the removal anyway. */
+/**
+ * For an object with no record of who wrote it. It is reported only if its kind has no stable version, since the
+ * removal then affects it whoever wrote it.
+ */
 function unrecordedWrites(kind: string): Write[] {
   const list = LISTS.find((each) => each.kind === kind && each.stableVersion === null);
   return (

@@ -28,7 +28,10 @@ export interface Budget extends Labelled {
   readonly expectedPods: number;
   /** Since when its DisruptionAllowed condition has been false. */
   readonly blockedSince: string | null;
-  /** Why the disruption controller cannot work out its status, in the controller's words. It then allows nothing. */
+  /**
+   * Why the disruption controller cannot work out its status, in the controller's words. The budget then allows no
+   * eviction.
+   */
   readonly syncFailure: string | null;
   /** The controller that created the budget, and would undo a change to it. */
   readonly owner?: Owner;

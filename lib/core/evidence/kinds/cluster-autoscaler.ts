@@ -8,7 +8,10 @@ import { anyOf, resourceKind } from "../kind";
 import { NODES } from "./nodes";
 import { PODS, type Pod } from "./pods";
 
-/** What Cluster Autoscaler says of itself. GKE and AKS, which run it outside the cluster, write this too. */
+/**
+ * The ConfigMap cluster-autoscaler-status. GKE and AKS write it too, although they run the autoscaler outside the
+ * cluster.
+ */
 export interface AutoscalerStatus {
   readonly writtenAt: string | null;
   /** Empty if the status could not be parsed. */
@@ -86,7 +89,7 @@ function groupsInYaml(status: string): NodeGroup[] {
       isFailing: health.status !== "Healthy" || scaleUp?.status === "Backoff",
     }));
   } catch {
-    // It lists no node group while it starts.
+    // The status lists no node groups while the autoscaler is starting.
     return [];
   }
 }

@@ -8,7 +8,10 @@ import type { ResourceKind } from "../kind";
 import { resourceKind } from "../kind";
 import { isMirrorPod } from "./pods";
 
-/** DaemonSets that put a pod on every node, by a label of theirs. One that is missing here only slows the read. */
+/**
+ * Labels of well-known DaemonSets, whose pods are excluded from the read. A DaemonSet that is missing here only makes
+ * the read slower.
+ */
 const PER_NODE_AGENTS = {
   "k8s-app": [
     ...["aws-node", "azure-cns", "azure-npm", "calico-node", "canal", "cilium", "cilium-envoy", "flannel", "netd"],

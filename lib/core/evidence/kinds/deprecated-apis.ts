@@ -35,8 +35,8 @@ export const DEPRECATED_APIS: EndpointKind<DeprecatedApi> = {
       const api = parseDeprecatedApi(line);
       if (api) found.add(JSON.stringify(api));
     }
-    // The series is absent when nothing was requested. So check that these are the API server's metrics, or a gateway's
-    // own would look like no use.
+    // The series is absent when nothing was requested. So check that the API server answered: a gateway's own /metrics
+    // would look as if no deprecated API were used.
     return isApiServer
       ? [...found].map((text): DeprecatedApi => ({ ...JSON.parse(text), ...(since && { since }) }))
       : null;

@@ -14,7 +14,7 @@ const API_VERSIONS = ["karpenter.sh/v1", "karpenter.sh/v1beta1"] as const;
 export interface NodePool extends Labelled {
   readonly name: string;
   readonly budgets: readonly NodePoolBudget[];
-  /** The most that its nodes may add up to, and what they add up to today. Set only if it has limits. */
+  /** The pool's spec.limits, and its current usage from status.resources. Both are set only if it has limits. */
   readonly limits?: Quantities;
   readonly resources?: Quantities;
 }
@@ -30,7 +30,7 @@ export interface NodePoolBudget {
 }
 
 const budget = some({ nodes: integerOrPercent, reasons: texts, schedule: text, duration: text });
-/** A limit may be a number, which YAML gives as text. */
+/** A limit may be a number in JSON but is text when read from YAML, so both are stored as text. */
 const amountsAsText = z.record(text, z.union([text, z.number().transform(String)]));
 
 export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
@@ -60,10 +60,13 @@ export const NODE_POOLS: ResourceKind<NodePool> = resourceKind({
   }),
 });
 
-/** A NodeClaim that has a node. A change to its NodePool does not reach it, so its own grace period counts. */
+/**
+ * A NodeClaim that has a node. It keeps the terminationGracePeriod that it was created with, even if its NodePool's has
+ * changed since.
+ */
 export interface NodeClaim {
   readonly nodeName: string;
-  /** How long Karpenter waits for a drain before it deletes the remaining pods. Null is for ever. */
+  /** How long Karpenter waits for a drain before it deletes the remaining pods. Null means no limit. */
   readonly terminationGracePeriod: string | null;
 }
 

@@ -15,7 +15,7 @@ export interface KubeadmConfig {
   readonly name: string;
   /** The apiVersion of the document inside the ConfigMap. */
   readonly apiVersion: string | null;
-  /** By component, of which kubeadm itself is one. Null if the document could not be parsed. */
+  /** The flags and gates of each component, including kubeadm's own gates. Null if the document could not be parsed. */
   readonly settings: Readonly<Record<string, ComponentSettings>> | null;
 }
 
@@ -55,12 +55,12 @@ export const KUBEADM_CONFIGS: ResourceKind<KubeadmConfig> = resourceKind({
   },
 });
 
-/** A ConfigMap holds YAML, and a collected file the fields that were taken from it. */
+/** The document is YAML text in a live ConfigMap, and an already parsed object in a collected file. */
 function parse(document: unknown): Configuration | null {
   try {
     return configuration.parse(typeof document === "string" ? load(document, { json: true }) : document);
   } catch {
-    // The parser's message would quote the document.
+    // The error is dropped because it quotes the document, which may hold secrets.
     return null;
   }
 }

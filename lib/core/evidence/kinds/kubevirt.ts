@@ -17,7 +17,7 @@ const KUBEVIRT = {
 export interface VirtualMachineInstance {
   readonly namespace: string;
   readonly name: string;
-  /** Null leaves it to the KubeVirt resource. */
+  /** Null means that the default in the KubeVirt resource applies. */
   readonly evictionStrategy: string | null;
   readonly liveMigratable: boolean;
 }

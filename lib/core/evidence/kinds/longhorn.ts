@@ -43,7 +43,7 @@ export const LONGHORN_VOLUMES: ResourceKind<LonghornVolume> = resourceKind({
   },
 });
 
-/** A volume, and a node that has something to do with it. */
+/** A volume, and a node that holds a replica of it or has it attached. */
 export interface VolumeOnNode {
   readonly volume: string;
   readonly node: string;
@@ -63,7 +63,7 @@ export const LONGHORN_REPLICAS: ResourceKind<VolumeOnNode> = resourceKind({
     volumeName && nodeID && healthyAt && !failedAt ? { volume: volumeName, node: nodeID } : null,
 });
 
-/** Only the attachments that a person asked for, through Longhorn's own page or API. */
+/** Only the attachments that a person asked for, through Longhorn's UI or API. */
 export const LONGHORN_ATTACHMENTS: ResourceKind<VolumeOnNode> = resourceKind({
   ...LONGHORN,
   title: "Longhorn's VolumeAttachments",

@@ -25,7 +25,7 @@ const nodeInfo = z.preprocess(
 );
 
 const condition = some({ type: text, status: text, message: text, lastTransitionTime: text });
-/** A container runtime's error can run to pages. */
+/** The NotReady message is truncated, since a container runtime's error can be pages long. */
 const MOST_REASON_CHARACTERS = 300;
 
 const rowCells = z

@@ -52,7 +52,9 @@ export interface ApiRequestCount {
   readonly callers: readonly string[];
 }
 
-/** These request every API that is served, and move with the control plane. */
+/**
+ * Control-plane users that request every served API. They are ignored, since they are upgraded with the control plane.
+ */
 const CALLS_EVERYTHING =
   /^system:(apiserver|kube-controller-manager|serviceaccount:kube-system:(generic-garbage-collector|namespace-controller|resourcequota-controller))$/;
 

@@ -36,7 +36,7 @@ export interface Pod {
   readonly placement: Placement;
   /** Absent from the snapshots of release 0.2.0. */
   readonly admission?: Admission;
-  /** The sources of its volumes, as their fields are named: "emptyDir", "configMap". */
+  /** The types of its volumes, by their field names, such as "emptyDir" or "configMap". */
   readonly volumeTypes: readonly string[];
   /** The names of the PersistentVolumeClaims that it mounts. */
   readonly claims: readonly string[];
@@ -49,7 +49,7 @@ export interface Pod {
   /** The value of Karpenter's annotation: "true", or a duration counted from `startedAt`. */
   readonly doNotDisrupt: string | null;
   readonly startedAt: string | null;
-  /** When it passed admission. Absent from the snapshots of release 0.2.0. */
+  /** Its creationTimestamp, which is when it passed admission. Absent from the snapshots of release 0.2.0. */
   readonly createdAt?: string;
   /** How long after its start it last became ready. */
   readonly secondsToReady?: number;
@@ -59,14 +59,16 @@ export interface Pod {
   readonly failure?: string;
   /** Its deletionTimestamp: when its grace period ends, and it should be gone. */
   readonly deleteBy?: string;
-  /** Set only while it is terminating and has some. */
+  /** Set only for a terminating pod that has finalizers. */
   readonly finalizers?: readonly string[];
 }
 
 const containerStatuses = z.array(some({ restartCount: integer, state: some({ waiting: some({ reason: text }) }) }));
 /** Matches the reasons for a waiting container that mean a failure, as opposed to a normal start. */
 const FAILURE = /BackOff$|^Err|Error$|^InvalidImageName$/;
-/** A container that keeps crashing shows CrashLoopBackOff only between its attempts. */
+/**
+ * An unready pod with this many restarts counts as crash-looping, since CrashLoopBackOff shows only between attempts.
+ */
 const CRASH_LOOP_RESTARTS = 3;
 
 export const PODS: ResourceKind<Pod> = resourceKind({

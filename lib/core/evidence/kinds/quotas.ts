@@ -11,9 +11,9 @@ export interface ResourceQuota extends Labelled {
   readonly namespace: string;
   readonly name: string;
   readonly hard: Quantities;
-  /** Empty until the quota controller has counted. */
+  /** Empty until the quota controller has computed the usage. */
   readonly used: Quantities;
-  /** A pod counts if it is in all of these. Each key is a scope's name. */
+  /** The quota applies to pods that match all of these scopes. Each key is a scope's name. */
   readonly scopes: Selector;
 }
 

@@ -29,7 +29,7 @@ export function resourcesOf(apiVersion: string): EndpointKind<string> {
   };
 }
 
-/** Null if this is no APIGroupList. */
+/** The group versions in an APIGroupList. Null if the value is something else. */
 export function servedApisIn(value: unknown): string[] | null {
   const groups = groupList.safeParse(value).data?.groups;
   return groups?.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion)) ?? null;

@@ -9,7 +9,7 @@ import { shared } from "../shared";
 import { CONVERSIONS } from "./conversions";
 import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "./webhooks";
 
-/** A Service is read only if the API server depends on it. */
+/** Services and EndpointSlices are read only if some fail-closed webhook or conversion webhook is behind a Service. */
 const BEHIND_A_WEBHOOK = [
   ...[VALIDATING_WEBHOOKS, MUTATING_WEBHOOKS].map((kind) =>
     anyOf(kind, ({ webhooks }) => webhooks.some(({ failsClosed, service }) => failsClosed && service !== null)),
@@ -20,7 +20,7 @@ const BEHIND_A_WEBHOOK = [
 export interface Service {
   readonly namespace: string;
   readonly name: string;
-  /** It is an alias of a DNS name, and has no endpoints. */
+  /** An ExternalName Service, which has no endpoints. */
   readonly external: boolean;
   /** Null if its endpoints are managed by something else. */
   readonly selector: Selector | null;

@@ -13,13 +13,15 @@ import { attachedClaimsOf, PODS } from "./pods";
 export interface Volume {
   /** "namespace/name". */
   readonly claim: string;
-  /** Its source, as that field is named: "csi", "local", "rbd". */
+  /** The volume's type, by its field name, such as "csi", "local" or "rbd". */
   readonly type: string | null;
   /** The CSI driver that attaches it. The snapshots of release 0.2.0 lack it. */
   readonly driver?: string;
   /** The nodes that can mount it. Null for all of them. */
   readonly affinityTerms: readonly NodeTerm[] | null;
-  /** The zones in its label, by which older volumes are pinned. Empty if it has none. */
+  /**
+   * The zones in its topology label, which older volumes use in place of node affinity. Empty if it has no such label.
+   */
   readonly zones: readonly string[];
   /** "ReadWriteOnce" and the like. Empty where they are not known. */
   readonly accessModes: readonly string[];

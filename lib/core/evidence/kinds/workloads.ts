@@ -25,9 +25,9 @@ export interface Workload extends Labelled {
   readonly template: PodTemplate;
 }
 
-/** Most workloads share one such object. */
+/** The parts of a pod template that rules check. Equal templates share one object, to save memory. */
 export interface PodTemplate {
-  /** Its pods bypass the scheduler, and go to this node even while it is cordoned. */
+  /** If set, the pods bypass the scheduler and go to this node, even while it is cordoned. */
   readonly nodeName: string | null;
   readonly volumeTypes: readonly string[];
   readonly violations: readonly Violation[];
