@@ -9,7 +9,7 @@ import { parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
 import { parseRuntimeVersion, type RuntimeVersion } from "@/lib/core/versions/runtime";
 import type { Version } from "@/lib/core/versions/version";
 
-/** To be shown wherever a node's advisories are. */
+/** Show this caveat wherever a node's advisories are listed. */
 export const ADVISORY_CAVEAT = `The bundled advisories are as of ${ADVISORIES_AS_OF}, and a vendor's build may hold a backport of a fix. Advisories of the kernel and runc show only if your settings declare them.`;
 
 export interface JudgedBuild extends Build {

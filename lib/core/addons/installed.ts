@@ -20,7 +20,7 @@ export interface InstalledAddon extends AddonImage {
   readonly provider: string | null;
 }
 
-/** A mesh can put its proxy before a pod's own containers. */
+/** Skipped when looking for a pod's main container, since a service mesh can inject its proxy as the first one. */
 const MESH_PROXY = /\/(proxyv2|linkerd\/proxy)[:@]/;
 
 /** The add-ons that these pods run, by name and then version. */
@@ -50,7 +50,7 @@ interface ImageUse {
   readonly workloads: Map<string, ObjectReference>;
 }
 
-/** Two rules and several targets ask about the same pods, which are gone through only once. */
+/** Cached by the list of pods, since several rules and targets ask about the same pods. */
 const imageUsesIn = oncePer((pods: readonly Pod[]) =>
   oncePer((catalogue: Catalogue): ImageUse[] => {
     const recognise = recogniserOf(catalogue);

@@ -1,4 +1,4 @@
-// The bundled advisories and a team's own, as they apply to one node.
+// The bundled advisories and those declared in the settings, as they apply to one node.
 import type { Truth } from "@/lib/core/conditions/condition";
 import { formatCondition } from "@/lib/core/conditions/condition";
 import type { DeclaredAdvisory } from "@/lib/core/conditions/declared";
@@ -37,7 +37,10 @@ export function bundledWithId(id: string): Advisory[] {
   return ADVISORIES.filter((advisory) => advisory.id === id);
 }
 
-/** Null where the node does not show what the advisory is about, and for an advisory that is not known. */
+/**
+ * Whether an advisory affects a node. Null if the node does not report the version in question, or if the id is
+ * unknown.
+ */
 export function isExposedTo(id: string, facts: NodeFacts, declared: readonly DeclaredAdvisory[]): Truth {
   const truths = [
     ...declared.filter((advisory) => advisory.id === id).map(({ affects }) => truthOf(affects, facts)),

@@ -1,4 +1,4 @@
-// How an add-on's record reads at a glance. The page loads this file, so it imports no data.
+// Short labels for an add-on's record. The browser loads this file, so it must not import the reference data.
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { AddonRecord } from "./schema";
 

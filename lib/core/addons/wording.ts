@@ -17,7 +17,7 @@ function rangeWords({ claim }: AddonDefinition, { min, max, failsAbove }: AddonR
   return `${verb} Kubernetes ${formatMinor(min)} ${min === max ? "alone" : `to ${formatMinor(max)}`}`;
 }
 
-/** What is published about an add-on, as far as it bears on one minor. */
+/** A sentence that gives the add-on's published range, or says why it is not known for `minor`. */
 export function fitSentence(addon: InstalledAddon, minor: Minor | null): string {
   const { definition, parts } = addon;
   const title = titleOf(addon);

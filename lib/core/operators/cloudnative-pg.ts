@@ -32,7 +32,10 @@ function isPrimary({ labels }: Pod): boolean {
   return ROLE_LABELS.some((label) => labels[label] === "primary");
 }
 
-/** The operator starts no switchover until every instance is ready. */
+/**
+ * Reports a cluster with a missing or unready instance, or with only one. The operator starts no switchover until every
+ * instance is ready.
+ */
 function missingInstances({ namespace, name, pods, budgets }: Install, { now }: DrainContext): Report | null {
   const cluster = `The CloudNativePG cluster ${namespace}/${name}`;
   const unready = unreadyAmong(pods);

@@ -9,7 +9,7 @@ export interface FoundInstall extends Pick<Install, "namespace" | "name" | "pods
   readonly operator: Operator;
 }
 
-/** All that the known operators run among these pods. */
+/** Groups these pods into the installs, such as database clusters, that the known operators run. */
 export function installsAmong(pods: readonly Pod[]): FoundInstall[] {
   return OPERATORS.flatMap((operator) => {
     const installs = new Map<string, FoundInstall & { pods: Pod[] }>();

@@ -82,7 +82,7 @@ interface Exposure {
   readonly volume: LonghornVolume;
   /** The drained nodes that hold one of its healthy replicas. */
   readonly holders: readonly string[];
-  /** One of the `holders` has no healthy copy on another schedulable node. */
+  /** For at least one of the `holders`, no other schedulable node has a healthy replica. */
   readonly isLast: boolean;
   /** Every Longhorn node holds one of its replicas. */
   readonly isEverywhere: boolean;
@@ -136,7 +136,7 @@ function riskOf(
 
 /**
  * A drain detaches a volume by evicting the pod that uses it. A volume that was attached by hand has no such pod, so it
- * blocks.
+ * blocks the drain.
  */
 function attachedByHand({ drained }: Install, { read }: DrainContext): Report | null {
   const managersOn = groupBy(drained, ({ nodeName }) => nodeName);

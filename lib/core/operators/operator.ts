@@ -14,15 +14,21 @@ export interface Operator {
   readonly source: string;
   /** The name of the install that this pod belongs to, such as one database cluster. Null for any other pod. */
   installOf(pod: Pod): string | null;
-  /** What a waiver calls an install. Where an install has one main budget, this is that budget's name. */
+  /**
+   * The install's name in a finding's subject, which waivers match. Where an install has one main budget, this is that
+   * budget's name.
+   */
   subjectOf?(install: string): string;
   /** True if the operator made this budget, and so would undo a change to it. */
   owns(budget: Budget): boolean;
   /** True if the operator itself moves the pod or lifts this budget when a drain reaches a pod under it. */
   liftsDuringDrain?(budget: Budget): boolean;
-  /** A stable name for pods whose owners are named after a node, or are renamed when a node goes. */
+  /** A stable workload name for pods whose owners are named after a node, or are renamed when a node is removed. */
   perNodeNameOf?(pod: Pod): string | null;
-  /** True if the pod needs no other node, because when its node goes the operator makes a different pod or none. */
+  /**
+   * True if the pod need not be rescheduled, because the operator makes a different pod, or none, when its node is
+   * removed.
+   */
   replaces?(pod: Pod): boolean;
   /** What happens to an install when its nodes are cordoned and drained. Null if there is nothing to say. */
   onDrain(install: Install, context: DrainContext): Report | null;
@@ -62,7 +68,10 @@ export interface DrainContext {
   nodeOf(name: string | null): ClusterNode | undefined;
   /** The pods that run an add-on's image, by the add-on's name. */
   podsOfAddon(name: string): readonly AddonPod[];
-  /** Reading a kind that is not complete makes the verdict unknown, so read only what the pods cannot tell. */
+  /**
+   * Reads the operator's own resources. If they are incomplete the verdict becomes unknown, so call this only for what
+   * the pods do not show.
+   */
   read<Name extends OperatorKind>(name: Name): Evidence<ItemOf<Name>>;
 }
 
@@ -73,6 +82,6 @@ export interface AddonPod {
 
 export interface Report
   extends Pick<NewFinding, "severity" | "title" | "action" | "message" | "fix" | "temporaryDenial"> {
-  /** The pods at whose nodes it happens. By default, those that are held. */
+  /** The pods whose nodes the finding lists. Defaults to the install's `held` pods. */
   readonly pods?: readonly Pod[];
 }

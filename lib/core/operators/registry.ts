@@ -41,12 +41,18 @@ export function mayBeLiftedDuringDrain(budget: Budget): boolean {
   return group !== undefined && !ORDINARY_GROUPS.includes(group) && operatorOf(budget) === undefined;
 }
 
-/** When its node goes, its operator makes a different pod or none, so this one needs no other node. */
+/**
+ * True if the pod need not be rescheduled, because its operator makes a different pod, or none, when its node is
+ * removed.
+ */
 export function isReplacedByOperator(pod: Pod): boolean {
   return OPERATORS.some((operator) => operator.replaces?.(pod));
 }
 
-/** "longhorn-system/instance-manager": one name for an operator's pods whose own names follow their nodes. */
+/**
+ * One workload name for an operator's pods that are named after their nodes, such as
+ * "longhorn-system/instance-manager".
+ */
 export function perNodeWorkloadOf(pod: Pod): string | null {
   for (const operator of OPERATORS) {
     const name = operator.perNodeNameOf?.(pod);

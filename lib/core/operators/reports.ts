@@ -1,4 +1,4 @@
-// What the operators' definitions have in common.
+// Helpers that the operators' definitions share.
 import { MINUTE_MS } from "@/lib/core/common/durations";
 import { listOf } from "@/lib/core/common/text";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
@@ -8,7 +8,7 @@ import type { AddonPod, Report } from "./operator";
 /** Longer than a healthy pod takes to start, or a healthy rollout keeps a budget at zero. */
 export const STUCK_AFTER_MS = 15 * MINUTE_MS;
 
-/** The pod is not ready, and may only need a little longer. */
+/** Whether an unready pod may simply still be starting. */
 export function isStarting({ unschedulable, startedAt, phase }: Pod, now: string): boolean {
   if (unschedulable !== undefined) return false;
   return startedAt === null ? phase === "Pending" : Date.parse(now) - Date.parse(startedAt) < STUCK_AFTER_MS;

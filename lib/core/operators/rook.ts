@@ -15,7 +15,7 @@ export const rook: Operator = {
   source: "https://rook.io/docs/rook/latest-release/Upgrade/health-verification/",
   installOf: (pod) => (runs(pod, OSD, MON) ? "ceph" : null),
   owns: (budget) => budget.owner?.group === "ceph.rook.io" || isOsdBudget(budget) || budget.name === `${MON}-pdb`,
-  // Once one OSD is down, Rook swaps its budgets so that the rest of that failure domain can go.
+  // Once one OSD is down, Rook swaps its budgets so that the other OSDs of that failure domain can be evicted.
   liftsDuringDrain: isOsdBudget,
   perNodeNameOf: (pod) => (runs(pod, OSD, MON, ...NODE_AGENTS) ? (pod.labels.app ?? null) : null),
   // Rook fails a mon over to another node, under a new name.
@@ -50,7 +50,7 @@ function daemonsDown({ namespace, pods, held }: Install, context: DrainContext):
   };
 }
 
-/** A Pending daemon names its node in its selector. */
+/** The node of a Ceph daemon's pod. A Pending pod has no nodeName, but its nodeSelector names the node. */
 function assignedNodeOf({ nodeName, placement }: Pod): string | null {
   return nodeName ?? placement.nodeSelector.find(({ key }) => key === HOSTNAME_LABEL)?.values[0] ?? null;
 }
@@ -70,7 +70,7 @@ function recovering({ namespace, held }: Install): Report | null {
   };
 }
 
-/** The usual budget lets one OSD go, so a drain needs the operator only on a node with several OSDs. */
+/** The usual budget allows one OSD to be evicted, so a drain needs the operator only on a node with several OSDs. */
 function withoutOperator({ namespace, drained, budgets }: Install, context: DrainContext): Report | null {
   const osds = drained.filter((pod) => runs(pod, OSD));
   if (!budgets.some(isOsdBudget) || new Set(osds.map(({ nodeName }) => nodeName)).size === osds.length) return null;

@@ -59,7 +59,7 @@ export const strimzi: Operator = {
   },
 };
 
-/** Strimzi writes the Kafka's maxUnavailable as a minAvailable. */
+/** Checks minAvailable too, because Strimzi converts the Kafka resource's maxUnavailable into one. */
 function allowsNoEviction({ minAvailable, maxUnavailable, expectedPods }: Budget): boolean {
   return maxUnavailable === 0 || (typeof minAvailable === "number" && expectedPods > 0 && minAvailable >= expectedPods);
 }

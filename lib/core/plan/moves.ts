@@ -13,7 +13,7 @@ export interface PlanOptions {
   /** The patch release of the target that is to be reached. */
   readonly release?: PatchRelease | null;
   readonly roll?: Roll;
-  /** The roll is all that is asked for, so nodes and kube-proxy that lag stay as they are. */
+  /** Only a roll was requested, so nodes and kube-proxy that are behind keep their versions. */
   readonly onlyRolls?: boolean;
   /** For each node whose image is retired, the image that replaces it. */
   readonly successors?: ReadonlyMap<ClusterNode, Successor>;
@@ -58,7 +58,7 @@ export function drainsOf(cluster: Cluster, moves: readonly Move[]): ClusterNode[
   );
 }
 
-/** A self-hosted cluster may be kubeadm's without showing it, so by default it skips no minor. */
+/** An unrecognised self-hosted cluster may run kubeadm, so by default its nodes skip no minor. */
 export function defaultStrategy({ platform, selfHosted }: Cluster): Strategy {
   return selfHosted && platform.nodeUpgrade.skipsMinors === "unsettled" ? "lockstep" : platform.defaultStrategy;
 }

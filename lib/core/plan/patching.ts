@@ -13,7 +13,10 @@ import {
 import type { PlanOptions } from "./moves";
 import type { Goal } from "./units";
 
-/** On a platform whose one release holds the control plane and every node's OS, patching any part rolls every pool. */
+/**
+ * The goal of a plan. Where one release holds the control plane and every node's OS, as on OpenShift, patching any part
+ * rolls every pool.
+ */
 export function goalFor(cluster: Cluster, minor: Minor, { release = null, roll = [] }: PlanOptions): Goal {
   const takesRelease =
     cluster.platform.playbook.patching === "one-release" &&
@@ -66,7 +69,7 @@ export function patchNotices(cluster: Cluster, release: PatchRelease | null): st
   ];
 }
 
-/** A version whose patch is not known may lack it. */
+/** Whether some API server is below the patch release. One whose patch is unknown counts as below it. */
 function lacksRelease({ controlPlane }: Cluster, release: PatchRelease | null): boolean {
   if (!release || !controlPlane) return false;
   return controlPlane.apiServers.some(({ version }) =>

@@ -38,7 +38,7 @@ export function faultInValue(name: string, value: string): string | null {
   return /^[\w/][\w@%+:,./-]*$/.test(value) ? null : "Use only letters, digits and _ @ % + : , . / -";
 }
 
-/** Values with a fault are left out, so that their placeholders stay. */
+/** Replaces placeholders with the user's values. An invalid value is skipped, so its placeholder stays. */
 export function fillIn(line: string, values: ReadonlyMap<string, string>): string {
   return [...values].reduce(
     (text, [name, value]) => (faultInValue(name, value) ? text : text.replace(patternOf(name), value)),

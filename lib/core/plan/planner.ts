@@ -33,7 +33,7 @@ export class Planner {
     this.positions = this.units.flatMap(({ members }) => members);
     this.poolRanks = poolRanks;
     for (const { members } of this.units) {
-      // A provider's pool goes as a whole, even if only some of its nodes show the retired image.
+      // A provider's pool is replaced as a whole, even if only some of its nodes show the retired image.
       const ofPool = members.map(({ node }) => (node.pool === null ? undefined : successors.get(node))).find(Boolean);
       for (const position of members) {
         const successor = successors.get(position.node) ?? ofPool;
@@ -43,9 +43,10 @@ export class Planner {
   }
 
   /**
-   * Brings whatever is below its floor up to `to`, the control plane's minor. It goes in stages where a minor may not
-   * be skipped, or where a kubelet and its kube-proxy would otherwise drift too far apart. A pool on a retired image
-   * is replaced as soon as its successor is offered, so that a failure shows while the control plane can still wait.
+   * Upgrades the nodes and kube-proxy that are older than `floors` to `to`, the control plane's minor. It goes in
+   * stages where a minor may not be skipped, or where a kubelet and its kube-proxy would otherwise drift too far apart.
+   * A pool on a retired image is replaced as soon as its successor is offered, so that a failure shows before the
+   * control plane is upgraded.
    */
   catchUp(to: Minor, floors: Floors): void {
     const replaced = new Set(this.units.filter((unit) => this.isReplacedAt(to, unit)));
@@ -121,8 +122,8 @@ export class Planner {
   }
 
   /**
-   * Makes one move towards `to`. It prefers units that can make their whole next step, then kube-proxy, and last units
-   * that kube-proxy lets go only part of the way.
+   * Makes one move towards `to`, and returns whether it could. It first tries units that can reach their next minor,
+   * then kube-proxy, and last units that the skew with kube-proxy allows to go only part of the way.
    */
   private advance(units: readonly Unit[], to: Minor): boolean {
     const wanted = (unit: Unit): Minor => (unit.skipsMinors || this.isReplacedAt(to, unit) ? to : oldestIn(unit) + 1);

@@ -13,7 +13,7 @@ import { groupOfNode } from "./units";
 /** Each pool's place in the order, by the name that `groupOfNode` gives it. */
 export type PoolRanks = ReadonlyMap<string, number>;
 
-/** Counts of the pods that a drain evicts, the gravest first. */
+/** Counts of the pods that a drain evicts. Pools are compared by these fields in this order. */
 interface Risk {
   /** Pods that have a PersistentVolumeClaim or belong to a StatefulSet. */
   stateful: number;

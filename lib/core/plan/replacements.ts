@@ -1,4 +1,4 @@
-// A pool whose image is retired is replaced once. From then on the plan speaks of the pool that took its place.
+// A pool whose image is retired is replaced once. The plan's later steps then refer to the new pool.
 
 import { groupBy, oncePer } from "@/lib/core/common/collections";
 import type { Cluster } from "@/lib/core/model/cluster";
@@ -32,11 +32,12 @@ export function replacementFinder(): (move: NodeMove) => MovePart[] {
   };
 }
 
-/** The move and its context as they will be once these nodes have given way to a pool called `newPool`. */
+/** The move and its context as they will be once these nodes have been replaced by a pool called `newPool`. */
 export function inNewPool(move: NodeMove, newPool: string, context: PlanContext): [NodeMove, PlanContext] {
   const arrived = movedTo(newPool, move);
   const gone = new Set(move.nodes);
-  // Few commands look at the other nodes, and copying them all for each of thousands of pools would be slow.
+  // The getters below build the node lists lazily: few commands need them, and a copy for each of thousands of pools
+  // would be slow.
   const swap = oncePer((all: readonly ClusterNode[]) => [...all.filter((node) => !gone.has(node)), ...arrived.nodes]);
   const cluster: Cluster = {
     ...context.cluster,

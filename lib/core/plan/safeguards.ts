@@ -1,4 +1,4 @@
-// What surrounds the steps in a change ticket: the point of no return, and the checks afterwards.
+// The parts of a plan besides its steps: the point of no return with its backup, and the checks to run afterwards.
 
 import { shellQuote } from "@/lib/core/common/shell";
 import type { PlanContext, PlanNote } from "@/lib/core/model/playbook";

@@ -19,7 +19,7 @@ import { stepNoteFinder, successorNotes } from "./step-notes";
 import { groupOfNode } from "./units";
 
 /**
- * The fixes, and then the moves with their commands, with add-ons around their hops.
+ * The plan's steps: the fixes, then the moves, with each add-on upgrade just before or after its control-plane step.
  * Every fix comes first, because one that turns out to be impossible must be found while the cluster is still
  * untouched.
  */

@@ -9,14 +9,14 @@ import { isRolled, type Roll } from "@/lib/core/model/roll";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 import { type PatchRelease, standingOf } from "@/lib/core/versions/target-version";
 
-/** Where a plan ends. */
+/** The state that a plan must reach. */
 export interface Goal {
   readonly minor: Minor;
   readonly release: PatchRelease | null;
   readonly roll: Roll;
 }
 
-/** Where a node stands as the plan unfolds. */
+/** A node's versions after the moves planned so far. The planner updates them as it adds moves. */
 export interface Position {
   readonly node: ClusterNode;
   /**
@@ -43,7 +43,7 @@ export interface Unit {
   readonly keepsVersion: boolean;
   readonly isServer: boolean;
   readonly skipsMinors: boolean;
-  /** It is brought to the control plane's minor before each hop, and again right after it. */
+  /** The unit is kept at the control plane's minor: it catches up before each hop, and is upgraded right after it. */
   readonly keepsPace: boolean;
 }
 
@@ -85,7 +85,10 @@ export function unitsOf(cluster: Cluster, goal: Goal, strategy: Strategy): Unit[
   });
 }
 
-/** The name of a node's steps. A provider rolls its own pool, whatever the user's pool labels say. */
+/**
+ * The pool or role by which a node's steps are named. If the provider rolls whole pools, its pool name wins over the
+ * user's pool labels.
+ */
 export function groupOfNode(node: ClusterNode, cluster: Cluster): string {
   return (upgradeOf(node, cluster).wholePool ? node.providerPool : null) ?? poolOrRole(node);
 }
