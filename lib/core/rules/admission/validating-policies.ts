@@ -65,11 +65,11 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
     isSettled: (item: Item, binding: PolicyBinding) => boolean = () => false,
   ): Item[] {
     if (!hasRuleFor(policy, type) || isExcluded(type, policy)) return [];
-    const binding = bindings.filter(
+    const bound = bindings.filter(
       (each) => (each.rules.length === 0 || hasRuleFor(each, type)) && !isExcluded(type, each),
     );
-    if (binding.length === 0) return [];
-    // Replicas send equal requests, and conditions are slow to evaluate.
+    if (bound.length === 0) return [];
+    // Many requests are equal, as are the evictions in one namespace, and conditions are slow to evaluate.
     const known = new Map<string, boolean>();
     const isReached = (target: RequestTarget): boolean => {
       const key = JSON.stringify(target);
@@ -79,13 +79,16 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
     };
     return itemsOf(context).filter((item) => {
       const target = targetOf(item);
-      return binding.some((each) => selects(each, target, context) && !isSettled(item, each)) && isReached(target);
+      return bound.some((each) => selects(each, target, context) && !isSettled(item, each)) && isReached(target);
     });
   }
 
-  const created = judged(CREATE_POD, recreatedPods, creationOf, (pod, binding) =>
-    wasAdmitted(pod, policy, binding, context),
-  );
+  const created = judged(
+    CREATE_POD,
+    recreatedReplicas,
+    ({ first }) => creationOf(first),
+    ({ first }, binding) => wasAdmitted(first, policy, binding, context),
+  ).flatMap(({ all }) => all);
   const onCreation =
     policy.parameterGroup === null
       ? "No such pod is known to have been created since it began to apply in its present form."
@@ -104,6 +107,12 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
     ),
   };
 }
+
+/** Replicas with equal labels are replaced by equal requests, so each policy judges only the first. */
+const recreatedReplicas = oncePer((context: Context): { first: Pod; all: readonly Pod[] }[] => {
+  const groups = groupBy(recreatedPods(context), (pod) => templateKeyOf(pod) + JSON.stringify(pod.labels));
+  return [...groups.values()].flatMap((all) => (all[0] ? { first: all[0], all } : []));
+});
 
 const newestByTemplate = oncePer((pods: readonly Pod[]): ReadonlyMap<string, number> => {
   const newest = new Map<string, number>();
