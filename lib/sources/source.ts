@@ -1,5 +1,4 @@
-import type { Capture, EvidenceByKind } from "@/lib/core/evidence/capture";
-import { onlyKinds } from "@/lib/core/evidence/capture";
+import { type Capture, type EvidenceByKind, onlyKinds } from "@/lib/core/evidence/capture";
 import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { ReportedVersion } from "@/lib/core/model/server-version";

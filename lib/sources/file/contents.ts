@@ -41,14 +41,14 @@ export class Contents {
   readonly failed = new Set<KindName>();
   /** The manifests whose API version some release removes. */
   readonly manifests: Manifest[] = [];
-  /** Grows with each object that no API server has stored. */
+  /** How many objects were manifests, which no API server has stored. */
   manifestCount = 0;
   readonly notices: Notices = new Map();
   readonly folderNotices: string[] = [];
   readonly signs: Signs = new Map();
   /** The control plane's version as a person gave it. */
   givenServer: ReportedVersion | null = null;
-  /** The kinds that lists have held since this was last cleared. */
+  /** The kinds that lists have held since the collect script's output began. */
   readonly latelyListed = new Set<KindName>();
   /** The nodes of the list that is being read. kubectl never prints one twice. */
   private readonly namesInList = new Set<string>();
@@ -57,13 +57,14 @@ export class Contents {
   nodeCount = 0;
   /** Counts everything that a format recognises as kubectl's output, even an empty list. */
   recognised = 0;
-  /** Grows only with what a rule or the inventory can use. */
+  /** Counts only what a rule or the inventory can use. */
   used = 0;
   /**
    * Set for a folder, whose kubeconfigs and Secrets are skipped and counted. In a file that was chosen by itself they
    * are refused.
    */
   skipsCredentials = false;
+  /** How many kubeconfigs and Secrets were skipped. */
   credentials = 0;
   private records = 0;
 

@@ -1,14 +1,10 @@
 // What the files prove. A dump may be of one namespace or one node, so having some of a kind is not having all of it.
 
-import type { EvidenceByKind } from "@/lib/core/evidence/capture";
-import { byKind } from "@/lib/core/evidence/capture";
+import { byKind, type EvidenceByKind } from "@/lib/core/evidence/capture";
 import { markerOf } from "@/lib/core/evidence/collect/markers";
-import type { EvidenceKind } from "@/lib/core/evidence/kind";
-import { isMetadataKind, isResourceKind, permissionFor } from "@/lib/core/evidence/kind";
-import type { KindName } from "@/lib/core/evidence/registry";
-import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
-import type { Evidence } from "@/lib/core/model/evidence";
-import { complete, missing, partial } from "@/lib/core/model/evidence";
+import { type EvidenceKind, isMetadataKind, isResourceKind, permissionFor } from "@/lib/core/evidence/kind";
+import { KIND_NAMES, KINDS, type KindName } from "@/lib/core/evidence/registry";
+import { complete, type Evidence, missing, partial } from "@/lib/core/model/evidence";
 import type { Contents } from "./contents";
 import { isWholeNode, type NodeSighting } from "./sightings";
 

@@ -1,7 +1,6 @@
 // What a path says of a file in a folder. The page uses it too, so that files of no use never leave the browser.
 import { isResourceKind } from "@/lib/core/evidence/kind";
-import type { KindName } from "@/lib/core/evidence/registry";
-import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
+import { KIND_NAMES, KINDS, type KindName } from "@/lib/core/evidence/registry";
 
 export type Role =
   /** `expected` is true if the path says that the file holds evidence, so that failing to read it must be reported. */

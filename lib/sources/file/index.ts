@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/core/common/collections";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { OnProgress } from "@/lib/sources/source";
 import { assemble, type ImportedCluster } from "./assemble";
@@ -37,26 +38,15 @@ export async function readFiles(
     contents.skipsCredentials = input.folder !== undefined;
     return scanFile(input.name, linesOf(input.name, contentOf(input, countBytes)), contents, onLine);
   };
-  const chosen = runsOf(inputs);
-  for (const [first, ...rest] of chosen) {
-    if (first.folder === undefined) await readFile(first);
-    else await readFolder(first.folder, [first, ...rest], contents, readFile);
+  // What the user chose: each file by itself, and the files of each folder together.
+  const chosen = groupBy(inputs, (input) => input.folder ?? input);
+  for (const [choice, members] of chosen) {
+    await (typeof choice === "string" ? readFolder(choice, members, contents, readFile) : readFile(choice));
   }
 
-  const files = chosen.map(([{ name, folder }]) => folder ?? name);
+  const files = [...chosen.keys()].map((choice) => (typeof choice === "string" ? choice : choice.name));
   if (options.complete) for (const name of contents.present) contents.vouched.add(name);
   return assemble(contents, files, options.now);
-}
-
-/** What the user chose, in order: each file by itself, and the files of each folder together. */
-function runsOf(inputs: readonly FileInput[]): [FileInput, ...FileInput[]][] {
-  const runs: [FileInput, ...FileInput[]][] = [];
-  for (const input of inputs) {
-    const run = runs.at(-1);
-    if (run && input.folder !== undefined && input.folder === run[0].folder) run.push(input);
-    else runs.push([input]);
-  }
-  return runs;
 }
 
 /** Reports progress once for each MiB. */

@@ -1,13 +1,9 @@
 import { least, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
-import type { ComponentPod } from "@/lib/core/model/component-pod";
-import { versionOfPod } from "@/lib/core/model/component-pod";
-import type { Evidence } from "@/lib/core/model/evidence";
-import { complete, missing } from "@/lib/core/model/evidence";
-import type { ReportedVersion } from "@/lib/core/model/server-version";
-import { parseServerVersion } from "@/lib/core/model/server-version";
-import type { Minor } from "@/lib/core/versions/kubernetes";
-import { parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
+import { type ComponentPod, versionOfPod } from "@/lib/core/model/component-pod";
+import { complete, type Evidence, missing } from "@/lib/core/model/evidence";
+import { parseServerVersion, type ReportedVersion } from "@/lib/core/model/server-version";
+import { type Minor, parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
 import { compareNatural } from "@/lib/core/versions/version";
 import { quoted } from "./refusals";
 

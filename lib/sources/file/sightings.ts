@@ -57,6 +57,7 @@ export function reconcile(earlier: NodeSighting, later: NodeSighting): { kept: N
   };
 }
 
+/** How much a sighting says: first by its form, and then by how many fields it fills. */
 function detailOf(sighting: NodeSighting): number {
   const fields = Object.values(COMPARED);
   return FORMS.indexOf(sighting.form) * fields.length + fields.filter((read) => read(nodeOf(sighting.node))).length;

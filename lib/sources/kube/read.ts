@@ -1,10 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { detailOf } from "@/lib/core/common/problem";
-import type { Capture, EvidenceByKind } from "@/lib/core/evidence/capture";
-import { captureOf } from "@/lib/core/evidence/capture";
+import { type Capture, captureOf, type EvidenceByKind } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
-import type { KindName } from "@/lib/core/evidence/registry";
-import { INVENTORY_KINDS, KINDS } from "@/lib/core/evidence/registry";
+import { INVENTORY_KINDS, KINDS, type KindName } from "@/lib/core/evidence/registry";
 import { readWhereRelevant } from "@/lib/core/evidence/relevance";
 import { complete } from "@/lib/core/model/evidence";
 import type { OnProgress } from "@/lib/sources/source";

@@ -17,7 +17,7 @@ interface Origin {
   readonly list: Excerpt | undefined;
 }
 
-/** Gives true if nothing else should read the object. */
+/** Reads a list of API groups, a manifest, or who wrote an object. Gives true if the object has no other use. */
 export function readApiUse(object: Fields, kind: string, origin: Origin, contents: Contents): boolean {
   const { place } = origin;
   const isOfNoOtherUse = kindsOfObject(kind, object.apiVersion).length === 0;

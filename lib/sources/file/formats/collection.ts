@@ -1,7 +1,6 @@
 import { IN_KUBE_SYSTEM, MARKER_PREFIX, markerOf } from "@/lib/core/evidence/collect/markers";
 import { isResourceKind } from "@/lib/core/evidence/kind";
-import type { KindName } from "@/lib/core/evidence/registry";
-import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
+import { KIND_NAMES, KINDS, type KindName } from "@/lib/core/evidence/registry";
 import type { Contents } from "../contents";
 import type { Line } from "../lines";
 import { cutOff, refusal } from "../refusals";

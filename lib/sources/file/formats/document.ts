@@ -25,7 +25,9 @@ export class DocumentReader {
   private readonly kindsListed = new Set<KindName>();
   private readonly snapshot: SnapshotReader;
   private isList = false;
+  /** The items' type, if the list gave it ahead of them. */
   private earlyType: ItemType | null = null;
+  /** The document without the items that were handed over ahead of it. */
   private envelope: unknown = null;
 
   constructor(

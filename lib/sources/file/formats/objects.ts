@@ -1,11 +1,9 @@
 import * as z from "zod";
 import type { Problem } from "@/lib/core/common/problem";
 import { some, timestamp } from "@/lib/core/evidence/fields";
-import type { ResourceKind } from "@/lib/core/evidence/kind";
-import { groupOf, isResourceKind, recordOf } from "@/lib/core/evidence/kind";
+import { groupOf, isResourceKind, type ResourceKind, recordOf } from "@/lib/core/evidence/kind";
 import { NODES } from "@/lib/core/evidence/kinds/nodes";
-import type { ItemOf, KindName } from "@/lib/core/evidence/registry";
-import { KIND_NAMES, KINDS } from "@/lib/core/evidence/registry";
+import { type ItemOf, KIND_NAMES, KINDS, type KindName } from "@/lib/core/evidence/registry";
 import type { ReportedNode } from "@/lib/core/model/node";
 import type { Contents } from "../contents";
 import { malformed, type Place, quoted } from "../refusals";

@@ -13,7 +13,7 @@ export function nodeOfRow({ own, extra }: Cells): ReportedNode {
   // Recent releases print "6.8.0-147-generic (amd64)".
   const [, kernelVersion = cell("KERNEL-VERSION"), architecture] =
     /^(\S+) \((\w+)\)$/.exec(own["KERNEL-VERSION"] ?? "") ?? [];
-  // A column from -L has only the last part of its label's key.
+  // The heading of a column from -L is only the last part of its label's key.
   const columns = extra ?? {};
 
   return summarisedNode({

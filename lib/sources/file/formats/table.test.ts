@@ -32,6 +32,11 @@ describe.each([
     ["without addresses", without("INTERNAL-IP", "EXTERNAL-IP"), ROWS],
     ["with one address", without("INTERNAL-IP"), ROWS],
     ["without roles or runtime", without("ROLES", "INTERNAL-IP", "CONTAINER-RUNTIME"), columns(4)],
+    [
+      "with labels, without the age",
+      table(...WIDE_CELLS.map((row, index) => [...row.toSpliced(3, 1), index ? "a=b" : "LABELS"])),
+      ROWS,
+    ],
     ["with labels", withColumn("LABELS", "a=b,c="), ROWS],
     ["with -L", withColumn("ZONE", "fra-1"), ROWS],
     ["with a blank -L", withColumn("ZONE", ""), ROWS],
@@ -219,4 +224,9 @@ test.each([
   ["half a runtime", WIDE.slice(0, -4), 4],
 ])("refuses a row with %s", async (_, text, line) => {
   expect((await refusalOf(text)).message).toContain(`a.txt, line ${line}: `);
+});
+
+test("reads the labels of a row that has neither a header nor an age", async () => {
+  const { nodes, notices } = await read("a Ready <none> v1.33.5 topology.kubernetes.io/zone=fra-1\n");
+  expect([nodes[0].zone, notices]).toEqual(["fra-1", []]);
 });

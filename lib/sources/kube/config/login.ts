@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { inTurn } from "@/lib/runtime/limits";
 import { unlessAborted } from "../abort";
 import type { Access, AccessProvider } from "../http/access";
 import { accessFor, serverOf } from "./access";
@@ -54,9 +55,7 @@ export class Login implements AccessProvider {
     this.#setbacks = 0;
   }
 
-  /**
-   * The first time that the server refuses the credentials, they are taken to have expired, and are renewed at once.
-   */
+  /** Credentials that are refused for the first time are taken to have expired, and are renewed at once. */
   refused(access: Access): void {
     if (this.#attempt?.access !== access) return;
     this.#attempt.access = undefined;
@@ -88,16 +87,16 @@ export class Login implements AccessProvider {
     const stored = serverOf(context).protocol === "http:" ? {} : storedCredentials(context.user);
     const exec = stored ? undefined : context.user.exec;
     this.#usesPlugin = exec !== undefined;
-    const credentials = exec ? await runPlugin(exec, context, this.options, signal) : (stored ?? {});
+    // A plugin's time limit starts only when its turn comes.
+    const fromPlugin = exec && (await inTurn("login", () => runPlugin(exec, context, this.options, signal), signal));
+    const credentials = fromPlugin ?? stored ?? {};
     const renewAt = exec
       ? Math.max((credentials.expiresAt ?? Infinity) - EXPIRY_MARGIN_MS, Date.now() + EXPIRY_MARGIN_MS)
       : Date.now() + REREAD_FILES_MS;
     return { access: await this.#accessFor(context, credentials), renewAt };
   }
 
-  /**
-   * While nothing has changed, the open connections are kept. Hundreds of handshakes each minute would stall a server.
-   */
+  /** Keeps the open connections while nothing has changed. Hundreds of handshakes a minute would stall a server. */
   async #accessFor(context: Context, credentials: Credentials): Promise<Access> {
     const inputs = [context, credentials, authorityOf(context.cluster)];
     if (!this.#last || !isDeepStrictEqual(inputs, this.#last.inputs)) {

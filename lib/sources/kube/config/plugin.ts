@@ -1,12 +1,12 @@
 // Runs a kubeconfig's exec plugin. Its output, arguments and environment may hold credentials: no error quotes them.
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import path from "node:path";
 import { onExit } from "signal-exit";
 import * as z from "zod";
 import { parseJson } from "@/lib/core/common/json";
 import { Problem } from "@/lib/core/common/problem";
 import { formatDuration } from "@/lib/core/common/text";
-import { inTurn } from "@/lib/runtime/limits";
 import { scoped, unlessAborted } from "../abort";
 import { errorCodeOf } from "../http/problems";
 import { authorityOf, type Credentials } from "./credentials";
@@ -30,17 +30,7 @@ const execCredential = z.object({
   }),
 });
 
-/** A plugin's time limit starts when its turn comes. */
-export function runPlugin(
-  exec: ExecEntry,
-  context: Context,
-  options: LoginOptions,
-  signal: AbortSignal,
-): Promise<Credentials> {
-  return inTurn("login", () => runNow(exec, context, options, signal), signal);
-}
-
-async function runNow(
+export async function runPlugin(
   exec: ExecEntry,
   context: Context,
   { env, timeoutMs }: LoginOptions,
@@ -59,7 +49,7 @@ async function runNow(
     KUBERNETES_EXEC_INFO: JSON.stringify({ kind: "ExecCredential", apiVersion: exec.apiVersion, spec }),
   };
 
-  const output = await scoped(signal, (running, abort) => {
+  const output = await scoped(signal, async (running, abort) => {
     const detached = canDetach();
     const child = spawn(exec.command, exec.args, {
       detached,
@@ -93,14 +83,10 @@ async function runNow(
       if (code === "ENOENT") abort(new Problem("plugin-missing", `${plugin} is not installed.`, hint));
       else abort(failed(`could not be started (${code})`));
     });
-    const finished = new Promise<string>((resolve, reject) => {
-      child.on("close", (status, killedBy) => {
-        hasFinished = true;
-        if (status === 0) resolve(printed);
-        else reject(failed(killedBy ? `was ended by ${killedBy}` : `failed with exit code ${status}`));
-      });
-    });
-    return unlessAborted(finished, running);
+    const [status, killedBy] = await unlessAborted(once(child, "close"), running);
+    hasFinished = true;
+    if (status !== 0) throw failed(killedBy ? `was ended by ${killedBy}` : `failed with exit code ${status}`);
+    return printed;
   });
 
   const credentials = toCredentials(output);

@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ProblemDetail } from "@/lib/core/common/problem";
 import { formatDuration } from "@/lib/core/common/text";
-import type { Capture } from "@/lib/core/evidence/capture";
-import { captureOf } from "@/lib/core/evidence/capture";
+import { type Capture, captureOf } from "@/lib/core/evidence/capture";
 import type { Reading } from "@/lib/core/evidence/reading";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
-import type { Evidence } from "@/lib/core/model/evidence";
-import { complete } from "@/lib/core/model/evidence";
+import { complete, type Evidence } from "@/lib/core/model/evidence";
 import type { ReportedNode } from "@/lib/core/model/node";
 import type { ReportedVersion } from "@/lib/core/model/server-version";
 import { Store } from "./store";

@@ -18,6 +18,7 @@ export function onEveryTick(periodMs: number, listener: () => void): () => void 
   };
 }
 
+/** A period is divided into this many equal steps, called beats. */
 const BEATS = 10;
 
 /**

@@ -1,4 +1,4 @@
-/** The pace of following a cluster. Together these keep the promise that trouble shows within 30 s. */
+/** The pace of following a cluster. Together these make any failure show within 30 s. */
 export const TIMING = {
   /** A frozen server is noticed after at most the sum of these two. */
   probeEveryMs: 5000,
