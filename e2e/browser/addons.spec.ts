@@ -45,7 +45,7 @@ test("the screen is green only once every pod was read, and shows a change when 
   await cluster.grant("alice", [{ apiGroups: [""], resources: ["nodes"], verbs: ["list", "watch"] }]);
   const limited = await serve(["--kubeconfig", cluster.kubeconfigFor({ user: "alice" })]);
   await page.goto(`${limited.url}/addons`);
-  await expect(headline(page)).toHaveText("Not every add-on is known, since some pods were not read");
+  await expect(headline(page)).toHaveText("Some add-ons may be missing, since some pods were not read");
   await expect(page.getByRole("main")).toContainText("list pods in all namespaces");
 
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);

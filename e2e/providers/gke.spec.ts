@@ -91,13 +91,13 @@ test("the whole GKE script, with the real gcloud", async ({ startCluster, standI
     reportedAuthority = authority;
   });
 
-  await test.step("starts nothing on the way to 1.35 while a pool is held on cgroup v1", async () => {
+  await test.step("starts nothing on the way to 1.35 while a pool is pinned to cgroup v1", async () => {
     cgroupMode = "CGROUP_MODE_V1";
     const far = await planScript(kubeconfig, "--target", "1.35", "--fill", "END_TIME=2099-01-31T00:00:00Z");
     expect(await run(far)).toMatchObject({
       code: 1,
       started: [],
-      stderr: expect.stringContaining("held on cgroup v1"),
+      stderr: expect.stringContaining("pinned to cgroup v1"),
     });
     cgroupMode = "CGROUP_MODE_V2";
   });

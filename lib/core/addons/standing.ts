@@ -41,7 +41,7 @@ export function headlineOf(standings: readonly Standing[], incomplete: boolean):
   const [attention, unjudged] = [count("attention"), count("unjudged")];
   if (attention > 0)
     return `${formatNumber(attention)} of ${total} ${attention === 1 ? "is" : "are"} out of range or out of support`;
-  if (incomplete) return "Not every add-on is known, since some pods were not read";
+  if (incomplete) return "Some add-ons may be missing, since some pods were not read";
   if (unjudged > 0) return `The range of ${formatNumber(unjudged)} of ${total} is not known`;
   return standings.length === 0 ? "No known add-on was found" : `Nothing needs attention among ${total}`;
 }

@@ -52,7 +52,7 @@ function otherStreams(condition: Condition, nodes: readonly Traits[]): string[] 
   const examples = new Map(unnamed.sort().map((kernel) => [parseKernelBuild(kernel)?.stream, kernel]));
   examples.delete(undefined);
   if (examples.size === 0) return [];
-  return [`The condition names no build that can be compared with ${listOf([...examples.values()])}.`];
+  return [`The condition names no kernel build that can be compared with ${listOf([...examples.values()])}.`];
 }
 
 function wildcardHint(pattern: string, texts: readonly string[]): string[] {

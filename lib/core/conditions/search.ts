@@ -42,9 +42,10 @@ function refuseUnsupported(tokens: Tokens): void {
     );
   }
   if (/^not$/i.test(word) && next !== "" && !"ready".startsWith(next.toLowerCase())) {
-    refuse("A search cannot leave words out.", "Filter by the values to keep, or compare with !=.");
+    refuse("A search cannot exclude a word.", "Filter by the values to keep, or compare with !=.");
   }
-  if (word.includes("*")) refuse("A search takes no *.", "Leave it out: any part of a name or a version is found.");
+  if (word.includes("*"))
+    refuse("A search cannot contain *.", "Leave it out: a search already matches any part of a name or a version.");
   if (COMPARING_WORD.test(word) && /^(than|v?\d)/i.test(next)) {
     refuse(`A search does not understand "${word}".`, "Compare with a sign, as in containerd<1.7.29.");
   }

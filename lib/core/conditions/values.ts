@@ -25,7 +25,7 @@ const version: ValueReader = (text) =>
 const kubernetesVersion: ValueReader = (text, operator) =>
   // "kubelet<33" is a typo for 1.33, and would match every node.
   (numbersIn(text)?.[0] ?? 0) > 2
-    ? { expected: "a Kubernetes version", hint: "Write it whole, such as 1.33." }
+    ? { expected: "a Kubernetes version", hint: "Include the major version, as in 1.33." }
     : version(text, operator);
 
 /**

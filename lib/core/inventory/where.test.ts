@@ -111,8 +111,8 @@ test.each([
   ["web || batch", 'cannot take "||"'],
   ["web or batch", 'cannot take "or"'],
   ["web, batch", 'cannot take ","'],
-  ["web-*", "takes no *"],
-  ["not amazon", "cannot leave words out"],
+  ["web-*", "cannot contain *"],
+  ["not amazon", "cannot exclude a word"],
   ["team=shop", 'cannot compare "team"'],
 ])("the search %j gets a hint, and not a wrong answer", (q, message) => {
   expect(() => ask({ q })).toThrow(
@@ -194,7 +194,7 @@ describe("monthly patching", () => {
     ["CVE-2099-0001", 'no advisory "CVE-2099-0001"'],
     ["CVE-2023-2727", "is a fault of the API server"],
     ['os="Ubuntu 22"', 'write "Ubuntu 22*"'],
-    ["kernel<6.8.0-117", "names no build that can be compared with"],
+    ["kernel<6.8.0-117", "names no kernel build that can be compared with"],
   ])("an empty answer to %s says why", (q, caveat) => {
     expect(ask({ q }, fleet)).toMatchObject({ matched: 0, caveats: [expect.stringContaining(caveat)] });
   });

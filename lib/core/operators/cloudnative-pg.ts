@@ -48,8 +48,8 @@ function missingInstances({ namespace, name, pods, budgets }: Install, { now }: 
       severity: severityOfUnready(unready, now),
       title: "Postgres instance is down",
       action: `repair the Postgres cluster ${namespace}/${name}`,
-      message: `${cluster} lets no instance go until all are ready, and ${cause}.`,
-      fix: "Repair the instance, or have it made anew with kubectl cnpg destroy. Then wait until every instance is ready.",
+      message: `${cluster} allows no eviction until every instance is ready, and ${cause}.`,
+      fix: "Repair the instance, or recreate it with kubectl cnpg destroy. Then wait until every instance is ready.",
     };
   }
   if (pods.length > 1) return null;

@@ -43,9 +43,9 @@ export const eck: Operator = {
       return {
         severity: "blocker",
         title: "Elasticsearch allows no eviction",
-        action: `let ECK release a pod of ${cluster}`,
+        action: `let ECK allow an eviction from ${cluster}`,
         message: `${refuses}, although it is green and its pods are ready.`,
-        fix: "Remove spec.podDisruptionBudget from the Elasticsearch resource. If it has none, see that the operator is running.",
+        fix: "Remove spec.podDisruptionBudget from the Elasticsearch resource. If it has none, check that the operator is running.",
       };
     }
     return {

@@ -39,9 +39,9 @@ export const kubeVirt: Operator = {
       return {
         severity: "confirm",
         title: "Virtual machine waits for a controller",
-        action: `see that another controller moves the virtual machines in ${namespace}`,
+        action: `make sure that another controller moves the virtual machines in ${namespace}`,
         message: `KubeVirt leaves it to another controller to move ${external.names}, since the evictionStrategy is External.`,
-        fix: "See that this controller is running, and waive this. Or shut the machine down with virtctl stop.",
+        fix: "Check that this controller is running, and waive this. Or shut the machine down with virtctl stop.",
         pods: external.pods,
       };
     }

@@ -24,7 +24,9 @@ export const longhorn: Operator = {
   replaces: isInstanceManager,
   onDrain(install, context) {
     const managers = context.podsOfAddon("longhorn").filter(({ pod }) => pod.controller?.kind === "DaemonSet");
-    const down = install.held.length > 0 && controllerDown("longhorn-manager", managers, "release each cordoned node");
+    const down =
+      install.held.length > 0 &&
+      controllerDown("longhorn-manager", managers, "remove the PodDisruptionBudget of each cordoned node");
     const reports = [down, ...volumesAtRisk(install, context), attachedByHand(install, context)];
     const [worst, ...others] = reports
       .flatMap((report) => report || [])
@@ -48,17 +50,18 @@ function isInstanceManager({ labels }: Pod): boolean {
 const RISKS = {
   lastReplica: {
     severity: "blocker",
-    effect: "Longhorn does not release a node that holds the only healthy replica of",
+    effect: "Longhorn blocks the drain of a node that holds the only healthy replica of",
     fix: "Raise each volume's spec.numberOfReplicas to 2 and wait until it is healthy, or request the eviction of the node's replicas in Longhorn.",
   },
   degraded: {
     severity: "confirm",
-    effect: "Longhorn does not release a node until another schedulable one has a healthy replica of",
+    effect: "Longhorn blocks a drain until another schedulable node has a healthy replica of",
     fix: "Wait until the other replicas are rebuilt. If they are not, give Longhorn room on another schedulable node.",
   },
   nowhereToEvict: {
     severity: "confirm",
-    effect: "Longhorn moves replicas off a node before it releases it, and no other node is free for those of",
+    effect:
+      "Longhorn blocks a drain until it has moved the node's replicas, and no other node can take the replicas of",
     fix: `Add a node with a Longhorn disk, or set node-drain-policy to ${DEFAULT_POLICY}.`,
   },
   dataLoss: {
@@ -146,7 +149,7 @@ function attachedByHand({ drained }: Install, { read }: DrainContext): Report | 
     severity: "blocker",
     title: "Longhorn volume attached by hand",
     action: `detach ${plural(attachments.length, "Longhorn volume")}`,
-    message: `Longhorn does not release a node while a volume is attached to it by hand: ${listOf(attachments.map(({ volume }) => volume))}.`,
+    message: `Longhorn blocks the drain of a node while a volume is attached to it by hand: ${listOf(attachments.map(({ volume }) => volume))}.`,
     fix: "Detach each such volume in Longhorn.",
     pods: attachments.flatMap(({ node }) => managersOn.get(node) ?? []),
   };

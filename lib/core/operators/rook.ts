@@ -8,7 +8,7 @@ const OSD = "rook-ceph-osd";
 const MON = "rook-ceph-mon";
 /** Each of these has a Deployment for every node that runs a Ceph daemon. */
 const NODE_AGENTS = ["rook-ceph-crashcollector", "rook-ceph-exporter"];
-const LEAVE_BUDGETS = "Leave Rook's budgets as they are: they guard the surviving copies.";
+const LEAVE_BUDGETS = "Leave Rook's budgets as they are: they protect the remaining copies of the data.";
 
 export const rook: Operator = {
   title: "Rook",
@@ -45,7 +45,7 @@ function daemonsDown({ namespace, pods, held }: Install, context: DrainContext):
     severity: inMaintenance ? "confirm" : severityOfUnready(down, context.now),
     title: `Ceph ${daemons} is down`,
     action: `repair the Ceph ${daemons} in ${namespace}`,
-    message: `A Ceph ${daemons} is down in ${namespace}: ${notReady(down)}. Rook lets no other be evicted until Ceph has recovered.`,
+    message: `A Ceph ${daemons} is down in ${namespace}: ${notReady(down)}. Rook allows no further eviction until Ceph has recovered.`,
     fix: `${inMaintenance ? "Finish the work on its cordoned node and uncordon it" : `Repair or replace the ${daemons}`}, and wait until ceph status is healthy. ${LEAVE_BUDGETS}`,
   };
 }
@@ -76,6 +76,10 @@ function withoutOperator({ namespace, drained, budgets }: Install, context: Drai
   if (!budgets.some(isOsdBudget) || new Set(osds.map(({ nodeName }) => nodeName)).size === osds.length) return null;
   // Rook's toolbox and discovery agent run the operator's image too, so they are left out.
   const operators = context.podsOfAddon("rook").filter(({ pod }) => !runs(pod, "rook-ceph-tools", "rook-discover"));
-  const down = controllerDown("the Rook operator", operators, `release a node's other OSDs in ${namespace}`);
+  const down = controllerDown(
+    "the Rook operator",
+    operators,
+    `allow the eviction of a node's other OSDs in ${namespace}`,
+  );
   return down && { ...down, pods: osds };
 }

@@ -22,7 +22,7 @@ export const strimzi: Operator = {
         severity: severityOfUnready(unready, context.now),
         title: "Kafka pod is down",
         action: `repair the Kafka cluster ${cluster}`,
-        message: `Strimzi lets no other pod of ${cluster} go while ${notReady(unready)}.`,
+        message: `Strimzi allows no further eviction from ${cluster} while ${notReady(unready)}.`,
         fix: "Repair the pod, and wait until its partitions are in sync. Do not delete brokers by hand.",
         pods: drained,
       };
@@ -35,7 +35,7 @@ export const strimzi: Operator = {
         severity: "blocker",
         title: "Kafka needs Drain Cleaner",
         action: `let Strimzi move the pods of ${cluster}`,
-        message: `Strimzi allows no eviction from ${cluster}. That leaves it to Strimzi's Drain Cleaner to move the pods, and no ready Drain Cleaner was found.`,
+        message: `Strimzi allows no eviction from ${cluster}. Only Strimzi's Drain Cleaner can move the pods, and no ready Drain Cleaner was found.`,
         fix: `Install or repair Drain Cleaner, or set spec.${section}.template.podDisruptionBudget.maxUnavailable: 1 in the Kafka resource.`,
       };
     }
@@ -51,7 +51,7 @@ export const strimzi: Operator = {
         ? {
             severity: "warning",
             message: `${rolls} Meanwhile it denies the eviction, which kubectl drain takes for a failure.`,
-            fix: "The plan's own drains try again. If another tool's drain fails on a Kafka pod, wait until Strimzi has moved the pod, and run the drain again.",
+            fix: "The plan's own drains retry. If another tool's drain fails on a Kafka pod, wait until Strimzi has moved the pod, and run the drain again.",
             temporaryDenial: "will be rolled by the Strimzi",
           }
         : { severity: "info", message: rolls, fix: "Nothing needs to be done." }),

@@ -22,7 +22,7 @@ const nodesStep = step.extend({
   nodeCount: z.int(),
   replacesPool: z.boolean().describe("The pool cannot be upgraded, so a new one takes its place"),
   newImage: z.boolean().describe("The pool is rolled, so its nodes get a new image or an update of their OS"),
-  keepsVersion: z.boolean().describe("The new image is all that they get"),
+  keepsVersion: z.boolean().describe("The nodes get only a new image, and keep their Kubernetes version"),
   effect: drainEffectSchema.nullable().describe("What its drains do; null if the pods are not known"),
 });
 
@@ -31,7 +31,10 @@ export const stepSchema = z.union([
   step.extend({
     action: z.literal("addon"),
     addon: z.string(),
-    release: z.string().nullable().describe("The oldest release that spans the hop; null if none is known"),
+    release: z
+      .string()
+      .nullable()
+      .describe("The oldest release that supports the control plane's next minor; null if none is known"),
   }),
   step.extend({ action: z.enum(["control-plane", "kube-proxy"]), to: version }),
   nodesStep,

@@ -40,7 +40,7 @@ export function stepNoteFinder(cluster: Cluster): (move: Move) => string[] {
       ...due.map(({ text }) => text),
       ...(skips && move.action === "nodes"
         ? [
-            `This skips a minor, and whether ${platform.hosted ? platform.title : "the tool that runs these nodes"} allows that is not settled. The lockstep strategy skips none.`,
+            `This step skips a minor, and it is not known whether ${platform.hosted ? platform.title : "the tool that runs these nodes"} allows that. The lockstep strategy skips none.`,
           ]
         : []),
     ];

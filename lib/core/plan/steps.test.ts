@@ -36,7 +36,7 @@ describe("self-hosted nodes", () => {
     expect(stopsOf("w", lagging("v1.35.1"))).toEqual(["1.35", "1.36"]);
     const asked = { ...lagging("v1.35.1"), strategy: "fewest-drains" };
     expect(stopsOf("w", asked)).toEqual(["1.36"]);
-    expect(notesOf(asked)).toContainEqual(expect.stringContaining("This skips a minor"));
+    expect(notesOf(asked)).toContainEqual(expect.stringContaining("This step skips a minor"));
   });
 
   test.each(["+k3s1", "+rke2r1"])("under %s, a server with only etcd goes first, a minor at a time", (suffix) => {
@@ -142,7 +142,7 @@ describe("a provider's pools", () => {
 
   test("a skipped minor on AKS is said to be unsettled", () => {
     expect(notesOf({ ...clustersWithPool("web").AKS, target: 36 })).toContainEqual(
-      expect.stringContaining("whether AKS allows that is not settled"),
+      expect.stringContaining("it is not known whether AKS allows that"),
     );
   });
 

@@ -59,7 +59,7 @@ export const aksPlaybook: Playbook = {
 
   notes: () => [
     {
-      text: "On an auto-upgrade channel, AKS upgrades the control plane and every pool together, and refuses to upgrade the control plane alone. Note your channel, turn it off for this plan, and set it again afterwards. A change can take a day to apply. AKS Automatic clusters cannot leave theirs.",
+      text: "On an auto-upgrade channel, AKS upgrades the control plane and every pool together, and refuses to upgrade the control plane alone. Note your channel, turn it off for this plan, and set it again afterwards. A change can take a day to apply. AKS Automatic clusters cannot turn their channel off.",
       commands: [
         `az aks show ${CLUSTER} --query autoUpgradeProfile`,
         `az aks update ${CLUSTER} --auto-upgrade-channel none`,

@@ -35,6 +35,9 @@ export function testCgroupsOverSsh(
     ]),
   ];
   return [
-    { text: `${CGROUP_V1_IS_REFUSED} This asks each node. Skip it if you have set failCgroupV1: false.`, commands },
+    {
+      text: `${CGROUP_V1_IS_REFUSED} This script checks each node. Skip it if you have set failCgroupV1: false.`,
+      commands,
+    },
   ];
 }

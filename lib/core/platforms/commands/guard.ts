@@ -63,7 +63,7 @@ export function rememberCluster(context: PlanContext): PlanNote[] {
   if (context.cluster.uid !== null) return [];
   const { columns, rows } = identifyingNodesOf(context.cluster);
   const limit =
-    columns === NAME ? " It has only their names, so a cluster with the same node names would pass too." : "";
+    columns === NAME ? " The input has only their names, so a cluster with the same node names would pass too." : "";
   const remember = [...proveByNodes(context), `uid=$(${readUid(context)})`, `echo ${shellQuote(rows[0] ?? "")} "$uid"`];
   return [
     {

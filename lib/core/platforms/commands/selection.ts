@@ -42,7 +42,7 @@ export function extraNodesComment(move: NodeMove, taken: readonly ClusterNode[])
   const others = taken.filter((node) => !listed.has(node.name) && isBelow(node, move));
   if (others.length === 0) return [];
   return [
-    `# The whole pool moves, with ${plural(others.length, "more node")} if still below ${formatDestination(move)}.`,
+    `# This upgrades the whole pool, including ${plural(others.length, "more node")} if still below ${formatDestination(move)}.`,
   ];
 }
 

@@ -33,8 +33,8 @@ export const eksPlaybook: Playbook = {
       return {
         command: drainCommand("NODE", context),
         lines: [
-          "# A Fargate node goes with its one pod, and the next pod starts at the version of the control plane.",
-          "# Only a disruption budget makes the next eviction wait for that pod.",
+          "# Evicting a Fargate pod deletes its node. The next pod gets a node at the version of the control plane.",
+          "# Without a PodDisruptionBudget, the next eviction does not wait for that pod to be ready.",
           ...roll(move, context, { upgrade: [], replaces: true }),
         ],
       };
@@ -75,7 +75,7 @@ export const eksPlaybook: Playbook = {
     const groups = providerPools(upgraded.filter((node) => node.manager === managedGroups && !replaced.has(node)));
     if (groups.length === 0) return [];
     const text =
-      "EKS does not upgrade a node group with a custom AMI, and that AMI decides its runtime and cgroup version. This asks EKS for such groups. Skip it once each has a launch template version for the target.";
+      "EKS does not upgrade a node group with a custom AMI, and that AMI decides its runtime and cgroup version. This script looks for such groups. Skip it once each has a launch template version for the target.";
     const commands = [
       `groups=(${groups.map(shellQuote).join(" ")})`,
       `for group in "\${groups[@]}"; do`,
@@ -91,7 +91,7 @@ export const eksPlaybook: Playbook = {
     const ahead = checked.filter(({ kubelet }) => controlPlane && (kubelet.minor ?? 0) > controlPlane.oldest);
     const texts = [
       checked.length > 0 &&
-        "AWS documents both that nodes may be three minors behind, and that managed node groups and Fargate pods should match the control plane before it is upgraded. If EKS refuses a control-plane step, use the lockstep strategy, which brings them level first.",
+        "AWS documents both that nodes may be three minors behind, and that managed node groups and Fargate pods should match the control plane before it is upgraded. If EKS refuses a control-plane step, use the lockstep strategy, which first upgrades them to the control plane's minor.",
       ahead.length > 0 &&
         `The nodes of ${listOf(unique(ahead.map(poolOrRole)))} are ahead of the control plane. In the past EKS refused to upgrade a control plane while a node group was ahead of it. If it does so here, replace that group with one at the control plane's minor.`,
     ];

@@ -9,7 +9,7 @@ export const genericPlaybook: Playbook = {
     command: null,
     lines: [
       `# Upgrade the control plane alone to ${formatDestination(destination)}, with the provider or the tool that installed it.`,
-      "# If that also upgrades the nodes, their steps need only be checked. Go on when the server reports the version.",
+      "# If that also upgrades the nodes, only check their steps. Continue when the server reports the version.",
       `${kubectl(context)} version`,
     ],
   }),
@@ -19,7 +19,7 @@ export const genericPlaybook: Playbook = {
   notes: () => [],
   backup: ({ cluster }) => ({
     text: cluster.platform.hosted
-      ? `${cluster.platform.title} does not give you etcd. Back up the cluster's objects and volumes, with Velero or the provider's own service: the way back is to restore them into a new cluster.`
+      ? `${cluster.platform.title} gives no access to etcd. Back up the cluster's objects and volumes, with Velero or the provider's own service: the way back is to restore them into a new cluster.`
       : "Take a snapshot of etcd, and back up the control plane's certificates and the volumes. The way back is to restore them.",
     commands: [],
   }),
@@ -48,7 +48,7 @@ export function checkNodes(move: NodeMove, context: PlanContext, ...before: read
     command: null,
     lines: [
       ...before,
-      `# Go on when the nodes of this step are Ready ${arrived}.`,
+      `# Continue when the nodes of this step are Ready ${arrived}.`,
       showNodes(context, selectPool(move.nodes[0], context.cluster)?.selector ?? null),
     ],
   };

@@ -35,7 +35,9 @@ export const gkePlaybook: Playbook = {
       lines: [
         ...aboutUnknownPools(move),
         ...(move.keepsVersion
-          ? ["# A GKE image comes with its version. If the pool is level with the control plane, patch that first."]
+          ? [
+              "# A new image needs a new GKE version. If the pool matches the control plane, patch the control plane first.",
+            ]
           : []),
         ...setPoolVersion(move, context),
         ...upgrades.map((upgrade) => runAndWait(`${upgrade} --cluster-version "$version"`, gkeMinutes(move))),
@@ -64,9 +66,11 @@ export const gkePlaybook: Playbook = {
     if (nodesThatNeedCgroupV2(moves).every(isAutopilot)) return [];
     const commands = [
       `modes=$(${gcloud("describe", context)} --format 'value(nodePools[].config.linuxNodeConfig.cgroupMode)')`,
-      "[[ $modes != *CGROUP_MODE_V1* ]] || stop 'A node pool is held on cgroup v1. Set its cgroupMode to CGROUP_MODE_V2 first.'",
+      "[[ $modes != *CGROUP_MODE_V1* ]] || stop 'A node pool is pinned to cgroup v1. Set its cgroupMode to CGROUP_MODE_V2 first.'",
     ];
-    return [{ text: `${CGROUP_V1_IS_REFUSED} This asks GKE whether a node pool is held on it.`, commands }];
+    return [
+      { text: `${CGROUP_V1_IS_REFUSED} This script asks GKE whether a node pool is pinned to cgroup v1.`, commands },
+    ];
   },
 
   notes: (context) => [

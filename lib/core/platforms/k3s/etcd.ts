@@ -24,7 +24,7 @@ export const etcdNeedsPatchFirst: PlatformLimit = ({ cluster, current, target })
       nodes,
       blocks: "control-plane",
       at: ETCD_36_AT,
-      message: `${cluster.platform.title} 1.34 brings etcd 3.6, which must be reached from etcd 3.5.26 or later. From an older one, members that were removed long ago can come back and cost the quorum.`,
+      message: `${cluster.platform.title} 1.34 brings etcd 3.6, which must be reached from etcd 3.5.26 or later. From an older one, members that were removed long ago can reappear and break the quorum.`,
       fix: "Before 1.34, run every server on a 1.33 patch whose release notes list etcd 3.5.26 or a later 3.5, such as 1.33.10. RKE2 has etcd 3.6 from 1.33.11. If no server was ever removed or replaced, you can waive this.",
       source: "https://github.com/k3s-io/k3s/issues/13485",
     },

@@ -55,7 +55,7 @@ export function releaseDrift(
   const [first] = heldPools;
   if (first === undefined) return checkNodes(move, context, ...comments);
   const release = [
-    "# This releases the hold on the pool, if it has one. A later control-plane step holds it again.",
+    "# This removes the disruption budget that holds the pool, if there is one. A later control-plane step adds it again.",
     ...heldPools.flatMap((pool) => [
       readFirstBudget(pool, context),
       `if [[ $first_budget == ${HOLD_NODES} ]]; then ${patchPool(pool, RELEASE, context)}; else echo 'There was no hold to release.'; fi`,

@@ -37,7 +37,7 @@ export const kops: Platform = {
     ...genericPlaybook,
     notes: () => [
       {
-        text: "Each Kubernetes minor takes a kOps of at least that minor. From 1.31, apply it with kops reconcile cluster: after kops update cluster, new nodes can start with a kubelet that is newer than the API server.",
+        text: "Each Kubernetes minor needs kOps at that minor or later. From 1.31, apply it with kops reconcile cluster: after kops update cluster, new nodes can start with a kubelet that is newer than the API server.",
         commands: [],
       },
     ],

@@ -83,7 +83,7 @@ export const openshiftPlaybook: Playbook = {
   placeholders: {
     POOL_NAME: "Machine config pool, such as worker",
     OPENSHIFT_RELEASE: "OpenShift release, such as 5.0",
-    OPENSHIFT_VERSION: "Its patch release, such as 5.0.2",
+    OPENSHIFT_VERSION: "OpenShift patch release, such as 5.0.2",
   },
 
   notes: (context) =>

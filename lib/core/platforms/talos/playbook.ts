@@ -63,7 +63,7 @@ export const talosPlaybook: Playbook = {
     // control plane too.
     if (farBehind || isBelowControlPlane(to, context)) return genericPlaybook.kubeProxy(destination, context);
     const lines = [
-      "# Repeating the upgrade at the present version brings kube-proxy level.",
+      "# Repeating the upgrade at the current version brings kube-proxy to that version.",
       ...setVersion({ to }, context),
       `${upgradeK8s(context)} --to "\${version#v}"`,
     ];

@@ -81,7 +81,7 @@ export function kruiseDenials(pods: readonly Pod[], { drained, read }: Context):
       nodes: nodesOf(covered, drained),
       blocks: "nodes",
       message: `While a replica under ${listOf(budgets.map(qualifiedName))} is being replaced, OpenKruise may deny the next eviction, which kubectl drain takes for a failure.`,
-      fix: "The plan's own drains try again. If another tool's drain fails, run it again once the replica is ready.",
+      fix: "The plan's own drains retry. If another tool's drain fails, run it again once the replica is ready.",
       temporaryDenial: "pub unavailable allowed is negative",
     },
   ];
