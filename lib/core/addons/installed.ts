@@ -21,7 +21,7 @@ export interface InstalledAddon extends AddonImage {
 }
 
 /** Skipped when looking for a pod's main container, since a service mesh can inject its proxy as the first one. */
-const MESH_PROXY = /\/(proxyv2|linkerd\/proxy)[:@]/;
+const MESH_PROXY = /\/(proxyv2|linkerd\/proxy)([:@]|$)/;
 
 /** The add-ons that these pods run, by name and then version. */
 export function installedAddons(pods: readonly Pod[], platform: Platform, catalogue: Catalogue): InstalledAddon[] {

@@ -13,7 +13,7 @@ export const autoscalerLimitsRecord: z.ZodType<AutoscalerLimits> = z.partialReco
 );
 
 export const hasAutoscalerImage = oncePer((images: readonly string[]) =>
-  images.some((image) => /(^|\/)cluster-autoscaler[\w-]*[:@]/.test(image)),
+  images.some((image) => /(^|\/)cluster-autoscaler[\w-]*([:@]|$)/.test(image)),
 );
 
 /** A flag's value is "MAX" or "MIN:MAX". Zero, like a flag that is left out, means no limit. */

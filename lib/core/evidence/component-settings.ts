@@ -30,6 +30,6 @@ export function settingsIn(words: readonly string[]): ComponentSettings {
 
 /** Each item of the comma-separated lists that a command line gives to a flag. */
 export function valuesOf(flag: string, line: string): string[] {
-  const uses = line.matchAll(new RegExp(`(?:^|\\s)${flag}[=\\s]["']?((?:[\\w:=]|, *)*)`, "g"));
+  const uses = line.matchAll(new RegExp(`(?:^|\\s)${flag}[=\\s]["']?((?:[\\w:=.]|, *)*)`, "g"));
   return [...uses].flatMap(([, list = ""]) => list.split(","));
 }

@@ -39,7 +39,7 @@ export const MOST_SCALE_UPS = 3;
 
 const GIB = 2 ** 30;
 const hasKarpenterImage = oncePer((images: readonly string[]) =>
-  images.some((image) => /(^|\/)karpenter\/controller[:@]/.test(image)),
+  images.some((image) => /(^|\/)karpenter\/controller([:@]|$)/.test(image)),
 );
 
 export function scaledPoolOf(node: ClusterNode): string {

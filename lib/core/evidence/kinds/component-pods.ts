@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
 import { COMPONENTS } from "@/lib/core/model/component-pod";
-import { settingsIn, settingsRecord } from "../component-settings";
+import { settingsIn, settingsRecord, valuesOf } from "../component-settings";
 import { commandLine, objectWith, some, text, texts } from "../fields";
 import { SHELL_SCRIPT_FLAG } from "../free-text";
 import type { ResourceKind } from "../kind";
@@ -72,7 +72,9 @@ export const COMPONENT_PODS: ResourceKind<ComponentPod> = resourceKind({
       containers.find(({ image }) => image?.includes(component)) ??
       containers[0];
     const words = [...(container?.command ?? []), ...(container?.args ?? [])];
-    const emulated = /--emulated-version[= ](?:kube=)?1\.(\d+)/.exec(words.join(" "));
+    const emulated = valuesOf("--emulated-version", words.join("\n"))
+      .map((value) => /^\s*(?:kube=)?1\.(\d+)/.exec(value))
+      .find(Boolean);
     return {
       component,
       nodeName: spec.nodeName,

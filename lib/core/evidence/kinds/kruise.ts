@@ -8,7 +8,7 @@ import { labelsOf } from "../labelled";
 import { BUDGETS, type Budget } from "./budgets";
 import { PODS, type Pod } from "./pods";
 
-const hasImage = oncePer((images: readonly string[]) => images.some((image) => /kruise-manager[:@]/.test(image)));
+const hasImage = oncePer((images: readonly string[]) => images.some((image) => /kruise-manager([:@]|$)/.test(image)));
 
 export function isKruiseManager({ images }: Pod): boolean {
   return hasImage(images);

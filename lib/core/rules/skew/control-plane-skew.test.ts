@@ -40,7 +40,7 @@ test("a controller one minor behind blocks the next hop", () => {
 
 test("emulation counts, not the image's tag", () => {
   const server = { gitVersion: "v1.34.3", emulationMinor: "32", minCompatibilityMinor: "31" };
-  const flag = ["--emulated-version=kube=1.32"];
+  const flag = ["--emulated-version=wardle=1.2,kube=1.32"];
   expect(check({ server, pods: [...servers(34), pod("kube-scheduler", "a", 34)] })).toEqual([]);
   expect(check({ server, pods: [pod("kube-apiserver", "a", 34, flag), pod("kube-scheduler", "a", 34)] })).toEqual([
     "blocker kube-scheduler at 32 on a",

@@ -8,11 +8,11 @@ import { formatMinor, type Minor, parseImageVersion } from "@/lib/core/versions/
 import type { Gap, Outcome, RuleContext } from "../rule";
 import { windowFinding } from "./skew-findings";
 
-const KUBE_PROXY_IMAGE = /(^|\/)kube-proxy(-(amd64|arm64))?[:@]/;
+const KUBE_PROXY_IMAGE = /(^|\/)kube-proxy(-(amd64|arm64))?([:@]|$)/;
 /** Network plugins that cannot take kube-proxy's place. Canal runs flannel's image. */
-const NEEDS_KUBE_PROXY = /(^|[/-])(flannel|weave-kube|kindnetd)[:@]/;
+const NEEDS_KUBE_PROXY = /(^|[/-])(flannel|weave-kube|kindnetd)([:@]|$)/;
 /** Calico needs kube-proxy too, unless it was switched to eBPF. */
-const CALICO = /(^|\/)calico[/-]node[:@]/;
+const CALICO = /(^|\/)calico[/-]node([:@]|$)/;
 
 export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleContext<"pods">): Outcome {
   const { cluster, target, has, read } = context;

@@ -72,6 +72,7 @@ test.each([
 test.each([
   ["ghcr.io/flannel-io/flannel:v0.27.4", 35, "unknown"],
   ["ghcr.io/flannel-io/flannel:v0.27.4", "current", "ready"],
+  ["flannel/flannel", 35, "unknown"],
   ["docker.io/calico/node:v3.31.0", 35, "unknown"],
   ["quay.io/cilium/cilium:v1.19.1", 35, "ready"],
 ])("with no pod of it beside %s, the verdict for %s is %s", (image, target, verdict) => {

@@ -19,7 +19,7 @@ const MOST_APART = 3;
 const MOST_NAMED = 8;
 /** Ingress controllers, gateways and the cluster's DNS. Other workloads are unreachable while these are down. */
 const CARRIES_TRAFFIC =
-  /ingress|(^|\/)(traefik|coredns|kong|emissary|gateway|mirrored-library-traefik)[:@]|envoyproxy\/envoy[:@]/;
+  /ingress|(^|\/)(traefik|coredns|kong|emissary|gateway|mirrored-library-traefik)([:@]|$)|envoyproxy\/envoy([:@]|$)/;
 const PLAN_FOR_IT = "Choose a time at which that is acceptable.";
 const NOTHING_TO_DO = "Nothing needs doing, since the other replicas keep running.";
 
