@@ -37,7 +37,7 @@ const CASES: Record<string, [said: RegExp | null, happens: "stalls" | "strands" 
   ],
   overhead: [/^blocker.*CPU/, "stalls", filledBy({ runtimeClassName: "sandbox" }, { cpu: "1200m" })],
   "a pod-level request": [/^blocker.*CPU/, "stalls", filledBy({ resources: { requests: { cpu: "1" } } })],
-  "the pod count": [/^blocker.*places for pods/, "stalls", filledBy({}, { pods: "2" })],
+  "the pod count": [/^blocker.*pod capacity/, "stalls", filledBy({}, { pods: "2" })],
   "an attach limit": [
     /^blocker.*attach limit/,
     "stalls",

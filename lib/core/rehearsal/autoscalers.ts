@@ -15,7 +15,9 @@ import { amountsOf } from "./resources";
 
 export interface Autoscaler {
   readonly name: "Karpenter" | "Cluster Autoscaler";
-  /** The workload of its own pods, which must be running for it to act. Null if the provider runs it. */
+  /**
+   * The workload that runs the autoscaler. It adds nodes only while that has a ready pod. Null if the provider runs it.
+   */
   readonly workload: string | null;
   readonly pools: readonly ScalablePool[];
   /** How many nodes it may add to all pools together. Absent if only each pool has a limit. */
@@ -28,9 +30,9 @@ export interface ScalablePool {
   readonly name: string;
   /** The names of the nodes that the autoscaler can add copies of. */
   readonly templates: readonly string[];
-  /** How many nodes it may add. Null if that is not known, and the rehearsal then adds none. */
+  /** How many nodes the pool may grow by. Null if that is not known, and the rehearsal then adds none. */
   readonly room: number | null;
-  /** The advice that gives it room for that many. Absent if no limit is known to be in the way. */
+  /** The advice that would let the pool grow by `room` nodes. Absent if no limit is known to be in the way. */
   raising?(room: number): string;
 }
 
@@ -128,7 +130,8 @@ function groupPools(
     const templates = templatesAmong(members);
     const groups = groupsOf.get(name)?.filter(({ size }) => size > 0);
     if (!groups || groups.some(({ isFailing }) => isFailing)) return { name, templates, room: null };
-    // A pod may need any one of a pool's groups, such as that of its zone, so the fullest counts.
+    // A pod may need one particular group of the pool, such as the group in its zone. So the fullest group sets the
+    // limit.
     const room = Math.max(0, Math.min(totals.room, ...groups.map(({ size, maxSize }) => maxSize - size)));
     const raising = (wanted: number): string => {
       const full = groups.filter(({ size, maxSize }) => maxSize < size + wanted);

@@ -38,7 +38,7 @@ export class ClusterState {
     this.#states = model.nodes.map(() => "absent");
     this.#pods = model.nodes.map(() => []);
     for (const node of model.nodes) if (!node.isNew) this.#setState(node, stateToday(node));
-    for (const pod of model.pods) if (pod.home && includes(pod)) this.add(pod, pod.home);
+    for (const pod of model.pods) if (pod.nodeToday && includes(pod)) this.add(pod, pod.nodeToday);
   }
 
   stateOf({ index }: ModelNode): NodeState {
@@ -62,12 +62,12 @@ export class ClusterState {
     return this.#avoiders.get(group) ?? NONE;
   }
 
-  /** The nodes in each domain. */
+  /** How many nodes each domain has. */
   domainsOf(topology: Topology): DomainCounts {
     return this.#domains.get(topology) ?? NONE;
   }
 
-  /** The node whose pods hold a shared disk. */
+  /** The node to which a shared disk is attached, because a pod there mounts it. */
   attachmentOf(disk: Volume): ModelNode | undefined {
     return this.#attachments.get(disk)?.keys().next().value;
   }
@@ -82,7 +82,7 @@ export class ClusterState {
     if (this.gainedRoom.at(-1) !== node) this.gainedRoom.push(node);
   }
 
-  /** Tries something with more pods in the cluster, and takes them out again. */
+  /** Runs `work`, which may add pods, and then removes the pods that it added. */
   trial<Result>(work: (add: (pod: ModelPod, node: ModelNode) => void) => Result): Result {
     const added: [ModelPod, ModelNode][] = [];
     const result = work((pod, node) => {
@@ -97,17 +97,19 @@ export class ClusterState {
     if (this.stateOf(node) === "schedulable") this.#setState(node, "cordoned");
   }
 
-  /** A node that was upgraded in place is as it was before. */
+  /** Returns a node to the state that it has today, after an upgrade in place. */
   bringBack(node: ModelNode): void {
     this.#setState(node, stateToday(node));
-    this.#offer(node);
+    this.#markNewest(node);
   }
 
-  /** Adds a node, with those of its original's per-node pods for which `includes` holds. */
+  /**
+   * Adds a node, with the DaemonSet and other per-node pods of the node that it copies. `includes` selects among them.
+   */
   join(node: ModelNode, includes: (pod: ModelPod) => boolean = () => true): void {
     this.#setState(node, "schedulable");
     for (const pod of this.model.perNodePods.get(node.original) ?? []) if (includes(pod)) this.add(pod, node);
-    this.#offer(node);
+    this.#markNewest(node);
   }
 
   /** Removes a node, and returns the pods that go down with it. */
@@ -124,14 +126,14 @@ export class ClusterState {
     this.#countPod(pod.podClass, node, -1);
   }
 
-  #offer(node: ModelNode): void {
+  #markNewest(node: ModelNode): void {
     this.newest = node;
     this.gainedRoom.push(node);
   }
 
   /**
-   * Some topologies count a node and its pods only while it is schedulable. So they are subtracted before the change
-   * and added again after it.
+   * Some topologies count a node and its pods only while it is schedulable. So the node is taken out of all counts
+   * before its state changes, and put back afterwards.
    */
   #setState(node: ModelNode, state: NodeState): void {
     this.#countNode(node, -1);

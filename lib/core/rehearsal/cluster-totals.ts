@@ -5,13 +5,16 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import { amountsOf } from "./resources";
 
 export interface ClusterTotals {
-  /** How many of the largest node fit. Infinity if no limit is set. */
+  /** How many copies of the largest node the limits allow. Infinity if no limit is set. */
   readonly room: number;
-  /** Each limit that is too low for that many more nodes, with its new value. */
+  /** Each limit that is too low for `more` new nodes, with the value that it needs. */
   limitsToRaise(more: number): string[];
 }
 
-/** The limits count capacity, and only allocatable resources are read. Providers reserve up to a quarter of a node. */
+/**
+ * The limits count a node's capacity, but Skewboard reads only its allocatable resources. Providers reserve up to a
+ * quarter of a node, so capacity is estimated from this share.
+ */
 const LEAST_ALLOCATABLE_SHARE = 0.75;
 
 function capacityOf({ allocatable = {} }: ClusterNode, resource: string, unit: number): number {

@@ -44,7 +44,7 @@ interface Load {
   /** The resources requested by the pods that a drain leaves on their nodes. */
   readonly reserved: Record<Headroom["resource"], number>;
   /** The replicas of each workload that runs only on this node. */
-  readonly whole: Pod[][];
+  readonly onlyHere: Pod[][];
 }
 
 /** Null if the step drains nothing, or not all pods and budgets were read. */
@@ -71,10 +71,10 @@ export function workloadsStoppedBy(
 ): Pod[] {
   const loads = loadsOf(pods);
   const budgetsOf = lookupOf(budgets);
-  const isGuarded = (pod: Pod): boolean => budgetsOf(pod).some(({ desiredHealthy }) => desiredHealthy > 0);
+  const hasBudget = (pod: Pod): boolean => budgetsOf(pod).some(({ desiredHealthy }) => desiredHealthy > 0);
   return nodes
-    .flatMap(({ name }) => loads.get(name)?.whole ?? [])
-    .flatMap((replicas) => (replicas.length > 1 && replicas.every(isGuarded) ? [] : replicas.slice(0, 1)));
+    .flatMap(({ name }) => loads.get(name)?.onlyHere ?? [])
+    .flatMap((replicas) => (replicas.length > 1 && replicas.every(hasBudget) ? [] : replicas.slice(0, 1)));
 }
 
 function headroomOf(pool: readonly ClusterNode[], loads: ReadonlyMap<string, Load>, addsFirst: boolean): Headroom[] {
@@ -107,12 +107,12 @@ const loadsOf = oncePer((all: readonly Pod[]): Map<string, Load> => {
   const byNode = [...groupBy(pods, ({ nodeName }) => nodeName ?? "")];
   return new Map(
     byNode.map(([name, residents]) => {
-      const whole = [...groupBy(residents.filter(serves), workloadOf)]
+      const onlyHere = [...groupBy(residents.filter(serves), workloadOf)]
         .filter(([workload, replicas]) => replicas.length === replicasOf.get(workload))
         .map(([, replicas]) => replicas);
       const moved = residents.filter((pod) => !staysOnNode(pod));
       const reserved = requestedBy(residents.filter(staysOnNode));
-      return [name, { moved: moved.length, requested: requestedBy(moved), reserved, whole }];
+      return [name, { moved: moved.length, requested: requestedBy(moved), reserved, onlyHere }];
     }),
   );
 });

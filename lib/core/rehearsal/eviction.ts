@@ -1,4 +1,4 @@
-// The Eviction API's decision, made from the same objects and in the same order.
+// Predicts the Eviction API's answer, with the same checks in the same order as the API server.
 import { groupBy } from "@/lib/core/common/collections";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
@@ -37,7 +37,10 @@ export function targetOf(pod: Pod): string {
   return `${kind}/${name}`;
 }
 
-/** Gives the budgets that match a pod. Pods that no selector tells apart, and no target, get the same array. */
+/**
+ * Returns a function that finds a pod's budgets. Pods with the same matching selectors share one array, unless a budget
+ * names their workload as its `target`.
+ */
 export function budgetLookup(budgets: readonly Budget[]): (pod: Pod) => readonly Budget[] {
   const byNamespace = groupBy(budgets, (budget) => budget.namespace);
   const indexes = new Map([...byNamespace].map(([namespace, members]) => [namespace, selectorIndex(members)]));

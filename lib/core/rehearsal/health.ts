@@ -1,4 +1,4 @@
-// Which pods are ready at one moment of a simulation, and what their budgets and StatefulSets make of that.
+// Which pods are ready at one moment of a simulation, and so which pods may be evicted or created.
 import { least } from "@/lib/core/common/collections";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
 import { evictionRefusal } from "./eviction";
@@ -13,12 +13,12 @@ export class Health {
   readonly #missing = new Map<Budget, Set<ModelPod>>();
   /** The pods of each ordered StatefulSet that are not ready. */
   readonly #unready = new Map<string, Set<ModelPod>>();
-  /** The one of those with the lowest ordinal, where that has been worked out since they last changed. */
+  /** A cache of the pod with the lowest ordinal in each set of `#unready`. */
   readonly #firstUnready = new Map<string, ModelPod | null>();
 
   constructor({ pods, healthyAtStart }: ClusterModel) {
     for (const pod of pods) {
-      if (pod.home && pod.getsReady) adjust(this.#ready, pod.podClass.workload, 1);
+      if (pod.nodeToday && pod.getsReady) adjust(this.#ready, pod.podClass.workload, 1);
       else this.#markUnready(pod);
     }
     this.#readyAtStart = new Map(this.#ready);
@@ -47,7 +47,7 @@ export class Health {
     return this.#ready.has(workload);
   }
 
-  /** It has fewer ready pods than it had before the first drain. */
+  /** Whether the workload has fewer ready pods than it had before the first drain. */
   isShort(workload: string): boolean {
     return (this.#ready.get(workload) ?? 0) < (this.#readyAtStart.get(workload) ?? 0);
   }
@@ -68,7 +68,7 @@ export class Health {
     return (this.#healthy.get(budget) ?? 0) + missing.length > budget.desiredHealthy ? missing : [];
   }
 
-  /** The unready pod that keeps an ordered StatefulSet from making this one. */
+  /** The unready pod with a lower ordinal that keeps an OrderedReady StatefulSet from creating the given pod. */
   unreadyPredecessorOf({ ordinal, podClass }: ModelPod): ModelPod | undefined {
     if (!podClass.isOrdered) return undefined;
     const { workload } = podClass;

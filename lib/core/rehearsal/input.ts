@@ -24,7 +24,9 @@ export interface RehearsalInput {
   readonly workloads: readonly Workload[];
   readonly csiNodes: readonly CsiNode[];
   readonly autoscalers: readonly Autoscaler[];
-  /** By the name of a node that is replaced, the node whose copy takes its place. By default that is itself. */
+  /**
+   * Maps a replaced node's name to the node that its replacement is a copy of. By default it is a copy of the old node.
+   */
   readonly successors?: ReadonlyMap<string, ClusterNode>;
 }
 

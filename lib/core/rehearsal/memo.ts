@@ -8,7 +8,7 @@ export function memo<Key, Value>(known: Map<Key, Value>, key: Key, make: () => V
   return value;
 }
 
-/** Changes a count. One that reaches zero is deleted, so that the keys are what is there. */
+/** Adds `by` to a count. A count that reaches zero is deleted, so `has` and `size` tell what is present. */
 export function adjust<Key>(counts: Map<Key, number>, key: Key, by: number): void {
   const count = (counts.get(key) ?? 0) + by;
   if (count === 0) counts.delete(key);

@@ -13,12 +13,12 @@ import { PodGroups } from "./pod-groups";
 import { isLive, ordinalOf } from "./pods";
 import { amountsOf, requestsOf } from "./resources";
 
-/** A pod, and each pod that replaces it in turn. */
+/** Stands for a pod and for all its later replacements. */
 export interface ModelPod {
   readonly pod: Pod;
   readonly podClass: PodClass;
   /** Where it runs today. Null if it is waiting for a node. */
-  readonly home: ModelNode | null;
+  readonly nodeToday: ModelNode | null;
   /** Whether it is ready while it has a node. */
   readonly getsReady: boolean;
   /** Its place in an ordered StatefulSet, and otherwise zero. */
@@ -35,7 +35,7 @@ export interface ClusterModel {
   readonly healthyAtStart: ReadonlyMap<Budget, number>;
   /** The names of the resources that some pod requests. */
   readonly resources: readonly string[];
-  /** For each node in turn, its amount of each resource. */
+  /** A flat table of allocatable amounts, with a row for each node and a column for each of `resources`. */
   readonly allocatable: Float64Array;
   readonly topologies: readonly Topology[];
   readonly lowestPriority: number;
@@ -54,9 +54,9 @@ export function modelOf(input: RehearsalInput): ClusterModel {
   const recovering = recoveringBudgets(live, classOf);
   const pods = live.map((pod): ModelPod => {
     const podClass = classOf(pod);
-    const home = nodeNamed.get(pod.nodeName ?? "") ?? null;
+    const nodeToday = nodeNamed.get(pod.nodeName ?? "") ?? null;
     const ordinal = podClass.isOrdered ? ordinalOf(pod) : 0;
-    return { pod, podClass, home, ordinal, getsReady: pod.ready || !home || recovering.has(podClass.budget) };
+    return { pod, podClass, nodeToday, ordinal, getsReady: pod.ready || !nodeToday || recovering.has(podClass.budget) };
   });
   const healthyAtStart = (budget: Budget): number => recovering.get(budget) ?? budget.currentHealthy;
   return {
@@ -65,7 +65,7 @@ export function modelOf(input: RehearsalInput): ClusterModel {
     pods,
     perNodePods: groupBy(
       pods.filter(({ podClass }) => podClass.isPerNode),
-      ({ home }) => home?.original,
+      ({ nodeToday }) => nodeToday?.original,
     ),
     healthyAtStart: new Map(input.budgets.map((budget) => [budget, healthyAtStart(budget)])),
     resources,
@@ -105,7 +105,8 @@ function allocatableOf(
   const comesFromElsewhere = (name: string): boolean =>
     listed.some((amounts) => amounts && !amounts.has(name)) &&
     pods.some(
-      ({ pod, home }) => home && listed[home.index]?.has(name) === false && requestsOf(pod.placement).has(name),
+      ({ pod, nodeToday }) =>
+        nodeToday && listed[nodeToday.index]?.has(name) === false && requestsOf(pod.placement).has(name),
     );
   const unlisted = resources.map((name) => (comesFromElsewhere(name) ? Number.POSITIVE_INFINITY : 0));
   return Float64Array.from(

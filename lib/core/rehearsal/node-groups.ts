@@ -1,9 +1,12 @@
-// Cluster Autoscaler names its node groups as the provider does, and does not list their nodes. This finds their pools.
+// Matches Cluster Autoscaler's node groups to pools. Its status has the provider's names for them, and lists no nodes.
 import { groupBy, least } from "@/lib/core/common/collections";
 import { HOUR_MS } from "@/lib/core/common/durations";
 import type { AutoscalerStatus, NodeGroup } from "@/lib/core/evidence/kinds/cluster-autoscaler";
 
-/** A running autoscaler writes its status every few seconds. One that was turned off may leave it behind. */
+/**
+ * The node groups, if the status is recent. A running autoscaler writes it every few seconds, so an old status was left
+ * by an autoscaler that is now off.
+ */
 export function currentNodeGroups([status]: readonly AutoscalerStatus[], now: string): readonly NodeGroup[] {
   return status?.writtenAt && Date.parse(now) - Date.parse(status.writtenAt) < HOUR_MS ? status.nodeGroups : [];
 }
@@ -19,7 +22,7 @@ export function nodeGroupsByPool(
   const named = groupBy(groups, (group) => poolNamedBy(group, pools));
   const addsUpTo = (some: readonly NodeGroup[], pool: string): boolean =>
     some.length > 0 && some.reduce((sum, { size }) => sum + size, 0) === pools.get(pool)?.length;
-  // Self-managed nodes often have no label for their group, so the groups that are left can be told only by size.
+  // Self-managed nodes often have no label for their group, so the remaining groups can be matched only by size.
   const left = (named.get(undefined) ?? []).filter(({ size }) => size > 0);
   const [unlabelled, another] = [...pools.keys()].filter((pool) => !named.has(pool) && addsUpTo(left, pool));
   if (unlabelled !== undefined && another === undefined) named.set(unlabelled, left);

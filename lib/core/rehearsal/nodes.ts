@@ -12,7 +12,7 @@ import { isLive } from "./pods";
 
 export interface ModelNode {
   readonly index: number;
-  /** The cluster's node that this one is, or is a copy of. */
+  /** The real node that this models. For a new node, the real node that it is a copy of. */
   readonly original: ClusterNode;
   readonly name: string;
   readonly labels: Labels;
@@ -32,7 +32,7 @@ export interface ModelNode {
 
 export interface Drain {
   readonly node: ModelNode;
-  /** The node that takes its place, which is itself if it is upgraded in place. */
+  /** The replacement for `node`, or `node` itself if it is upgraded in place. */
   readonly successor: ModelNode;
   readonly addsFirst: boolean;
 }
@@ -103,17 +103,17 @@ export function modelNodesOf(input: RehearsalInput): { nodes: ModelNode[]; drain
   return { nodes, drains: order.flatMap(({ name }) => drainOf.get(name) ?? []) };
 }
 
-/** The name of the nth node that a fix adds, as a copy of this one. */
+/** The name of the nth node that a fix adds as a copy of the given node. */
 export function addedNameOf({ name }: ClusterNode, nth: number): string {
   return `${name} (added ${nth})`;
 }
 
-/** The name of the node that a fix copied, or the node's own. */
+/** Undoes `addedNameOf`. A real node's name is returned unchanged. */
 export function realNameOf({ name }: ClusterNode): string {
   return name.replace(/ \(added \d+\)$/, "");
 }
 
-/** An equal node that is in service. */
+/** A copy of the node that is ready and not cordoned. */
 export function copyOf(original: ClusterNode, name: string): ClusterNode {
   const labels = labelsOfCopy(original, name);
   return { ...original, name, labels, taints: lastingTaints(original), ready: true, cordoned: false };
@@ -123,7 +123,7 @@ function lastingTaints({ taints }: ClusterNode): Taint[] {
   return taints.filter(({ key }) => !OUT_OF_SERVICE.has(key));
 }
 
-/** Storage drivers repeat a node's name in labels of their own. */
+/** Puts the new name in every label that held the old one, since storage drivers repeat it in labels of their own. */
 function labelsOfCopy(original: ClusterNode, name: string): Labels {
   const labels = { ...original.labels };
   for (const [key, value] of Object.entries(labels)) {

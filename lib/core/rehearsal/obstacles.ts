@@ -16,21 +16,21 @@ export function obstaclesTo(podClass: PodClass, drained: ModelNode, state: Clust
   return [whyNoneSuits(podClass, drained, isOther, state)];
 }
 
-/** Why none of the nodes for which `counts` holds suits the pod, whatever runs on them. */
+/** Why none of the nodes that `isCandidate` accepts suits the pod, whatever runs on them. */
 export function whyNoneSuits(
   podClass: PodClass,
-  home: ModelNode,
-  counts: (node: ModelNode) => boolean,
+  drained: ModelNode,
+  isCandidate: (node: ModelNode) => boolean,
   state: ClusterState,
 ): Obstacle {
-  const pin = pinOf(podClass, home);
+  const pin = pinOf(podClass, drained);
   if (pin) return pin.explain({ podClass, nodes: [], state, pinned: true });
-  return refusalsOf(podClass, state.model.nodes.filter(counts), state)[0] ?? NO_OTHER_NODE;
+  return refusalsOf(podClass, state.model.nodes.filter(isCandidate), state)[0] ?? NO_OTHER_NODE;
 }
 
-/** The filter that ties a pod to its very node. */
-export function pinOf(podClass: PodClass, home: ModelNode): NodeFilter | undefined {
-  return NODE_FILTERS.find((filter) => filter.pins?.(podClass, home));
+/** The filter, if any, that ties a pod to the drained node by name. */
+export function pinOf(podClass: PodClass, drained: ModelNode): NodeFilter | undefined {
+  return NODE_FILTERS.find((filter) => filter.pins?.(podClass, drained));
 }
 
 function refusalsOf(podClass: PodClass, nodes: readonly ModelNode[], state: ClusterState): Obstacle[] {

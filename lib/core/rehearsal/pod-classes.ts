@@ -25,7 +25,7 @@ export interface PodClass extends Demands, Relations {
   readonly pod: Pod;
   /** Each node has its own such pod, which never moves to another node. */
   readonly isPerNode: boolean;
-  /** Its StatefulSet makes a pod only once those with lower ordinals are ready. */
+  /** The pod's StatefulSet is OrderedReady: it creates a pod only once those with lower ordinals are ready. */
   readonly isOrdered: boolean;
   /** Each `resource` is an index into `ClusterModel.resources`. */
   readonly requests: readonly { readonly resource: number; readonly amount: number }[];
@@ -36,7 +36,7 @@ export interface PodClass extends Demands, Relations {
   readonly suitable: SuitableNodes;
   readonly toleratesCordon: boolean;
   readonly memberOf: readonly PodGroup[];
-  /** Also null for a pod under several PodDisruptionBudgets, which can never be evicted. */
+  /** Null if no budget covers the pod. Also null under several PodDisruptionBudgets, where eviction always fails. */
   readonly budget: Budget | null;
 }
 
@@ -58,7 +58,7 @@ export function classifier(
   groups: PodGroups,
 ): (pod: Pod) => PodClass {
   const relationsOf = oncePer((placement: Placement) => groups.relationsOf(placement));
-  // Every group must be known before any pod is asked which ones it is in.
+  // Register every group first, because `membership` knows only the groups that exist when it is called.
   for (const { placement } of input.pods) relationsOf(placement);
   const namespaceLabels = new Map(input.namespaces.map(({ name, labels }) => [name, labels]));
   const groupsOf = groups.membership((name) => namespaceLabels.get(name));
@@ -124,7 +124,10 @@ export function classifier(
   };
 }
 
-/** A pod can also be under one of OpenKruise's budgets. The one that needs more healthy pods then decides. */
+/**
+ * A pod can be under both a PodDisruptionBudget and an OpenKruise budget. The budget that needs more healthy pods
+ * decides.
+ */
 function decidingAmong(budgets: readonly Budget[]): Budget | null {
   if (budgets.filter(({ kind }) => !kind).length > 1) return null;
   return least(budgets, (a, b) => b.desiredHealthy - a.desiredHealthy) ?? null;
@@ -140,7 +143,9 @@ function attachmentLookup({ pods, volumes, csiNodes }: RehearsalInput): (pod: Po
     );
 }
 
-/** Gives the bound volumes of a pod's claims. By default, those are the ones that its replacement mounts too. */
+/**
+ * Returns a function that finds a pod's bound volumes. By default it finds only those that a replacement mounts too.
+ */
 export function volumeLookup(
   volumes: readonly Volume[],
   claimsOf: (pod: Pod) => readonly string[] = ({ claims }) => claims,
@@ -150,8 +155,8 @@ export function volumeLookup(
 }
 
 /**
- * A volume that is in use on two nodes today is clearly not limited to one. A Job's use is ignored, since the Job will
- * end.
+ * The ReadWriteOnce volumes that several pods mount on one node. A volume in use on two nodes today is clearly not
+ * limited to one. Jobs' pods are ignored, since they will end.
  */
 function sharedDisksOf(pods: readonly Pod[], volumesOf: (pod: Pod) => Volume[]): Set<Volume> {
   const users = new Map<Volume, Pod[]>();

@@ -19,7 +19,7 @@ export interface Topology {
   readonly key: string;
   /** Undefined for a node that is in no domain. */
   domainOf(node: ModelNode): string | undefined;
-  /** A cordoned node, and the pods on it, are in no domain. */
+  /** True if a cordoned node and its pods count in no domain, as under `nodeTaintsPolicy: Honor`. */
   readonly leavesOutCordoned: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface PodGroup {
   readonly topology: Topology;
   /** A member matches all of these. */
   readonly terms: readonly PodTerm[];
-  /** The terms' selectors as one. */
+  /** All the terms' selectors combined. Null matches no pod. */
   readonly selector: Selector | null;
   /** Whether a pod counts as a member when the labels of its namespace are not known. */
   readonly memberInDoubt: boolean;
@@ -63,7 +63,7 @@ export class PodGroups {
     };
   }
 
-  /** Tells which of the groups that were asked for so far a pod is in. */
+  /** Returns a function that finds a pod's groups, among those that `relationsOf` has created so far. */
   membership(labelsOfNamespace: (name: string) => Labels | undefined): (pod: Pod) => PodGroup[] {
     const matching = selectorIndex([...this.#groups.values()]);
     return ({ namespace, labels }) =>

@@ -10,12 +10,14 @@ export function isFinished({ phase }: Pod): boolean {
   return phase === "Succeeded" || phase === "Failed";
 }
 
-/** A pod that has finished or is terminating takes no room, and is no loss. */
+/**
+ * False for a pod that has finished or is terminating. Such a pod takes no room in a rehearsal, and needs no new node.
+ */
 export function isLive(pod: Pod): boolean {
   return !isFinished(pod) && !pod.terminating;
 }
 
-/** A drain leaves mirror pods alone, and those of Kubernetes' own DaemonSets. It evicts those of any other kind. */
+/** A drain skips mirror pods and the pods of apps/v1 DaemonSets. It evicts those of a custom kind of DaemonSet. */
 export function staysOnNode({ mirror, controller }: Pod): boolean {
   return mirror || (controller?.kind === "DaemonSet" && controller.group === undefined);
 }
@@ -45,7 +47,7 @@ export function ordinalOf({ name }: Pod): number {
 
 const REPLICATORS: ReadonlySet<string | undefined> = new Set(["ReplicaSet", "StatefulSet", "ReplicationController"]);
 
-/** Its controller is known to put an equal pod in its place. A Job may finish instead, and an operator may differ. */
+/** True if the pod's controller is known to create an identical replacement. A Job or an operator may not. */
 export function isReplicated({ controller }: Pod): boolean {
   return REPLICATORS.has(controller?.kind);
 }

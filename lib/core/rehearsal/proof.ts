@@ -17,7 +17,8 @@ import { isReplicated, mayStartLate } from "./pods";
 import type { SimulationResult } from "./simulation";
 
 /**
- * A proof has to look at every node, so it is tried at no more than this many drains. Later ones would rarely succeed.
+ * A proof has to look at every node, so for each stall it is tried at only this many drains. Later tries rarely
+ * succeed.
  */
 const MOST_ATTEMPTS = 20;
 
@@ -61,7 +62,7 @@ class Proof {
 
   constructor(private readonly model: ClusterModel) {
     // A Job's pod is not certain to stay, since the Job may finish before the drain.
-    const lasts = ({ pod, home }: ModelPod): boolean => home !== null && pod.controller?.kind !== "Job";
+    const lasts = ({ pod, nodeToday }: ModelPod): boolean => nodeToday !== null && pod.controller?.kind !== "Job";
     this.#state = new ClusterState(model, lasts);
     this.#search = new NodeSearch(this.#state);
     this.#certain = countBy(model.pods.filter(lasts), ({ podClass }) => podClass);
@@ -106,13 +107,25 @@ class Proof {
     for (const [podClass, pods] of groupBy(members, (member) => member.podClass)) {
       const placed = this.#certain.get(podClass) ?? 0;
       const others = pods.slice(placed);
-      running += placed + (this.#canCount(podClass) ? this.#placesFor(podClass, others, certain) : others.length);
+      running += placed + (this.#canCountPlaces(podClass) ? this.#placesFor(podClass, others, certain) : others.length);
     }
     return running < budget.desiredHealthy;
   }
 
-  /** Whether the places for these pods can be counted exactly by filling one node after another. */
-  #canCount({ pod, placement, isPerNode, toleratesCordon, suitable, avoids, spreads, memberOf }: PodClass): boolean {
+  /**
+   * Whether filling one node after another gives the true maximum of these pods that can run. If not, all are assumed
+   * to run.
+   */
+  #canCountPlaces({
+    pod,
+    placement,
+    isPerNode,
+    toleratesCordon,
+    suitable,
+    avoids,
+    spreads,
+    memberOf,
+  }: PodClass): boolean {
     const { scheduler, priority, preempts } = placement;
     if (isPerNode || toleratesCordon || scheduler !== null || !isReplicated(pod)) return false;
     const holdsVictim = (node: ModelNode): boolean =>

@@ -2,11 +2,13 @@
 
 export class RandomChoices {
   /**
-   * The scheduler favours the emptiest node, but its other preferences can send a pod to any node. Half of the seeds
-   * try each case.
+   * Whether a pod goes to the emptiest node or to any node that fits. The scheduler favours the emptiest, but its other
+   * scores can outweigh that, so half of the seeds try each.
    */
   readonly prefersEmptiest: boolean;
-  /** Pods are placed one by one as they are evicted, and not all together in the order of their priority. */
+  /**
+   * If true, pods are placed one by one as they are evicted. If false, they are placed together in order of priority.
+   */
   readonly interleaves: boolean;
   #state: number;
 
@@ -16,13 +18,13 @@ export class RandomChoices {
     this.#state = Math.imul(seed + 1, 0x9e3779b1);
   }
 
-  /** From 0 up to 1. The same evidence must give the same answer, so this is a linear congruential generator. */
+  /** A number from 0 up to 1. The generator is seeded, because the same evidence must always give the same verdict. */
   #next(): number {
     this.#state = (Math.imul(this.#state, 1_664_525) + 1_013_904_223) >>> 0;
     return this.#state / 2 ** 32;
   }
 
-  /** Whether the current activity is interrupted here, so that another can run first. */
+  /** Whether to switch here between evicting and scheduling, which run at the same time in a real cluster. */
   interrupts(): boolean {
     return this.interleaves && this.#next() < 0.5;
   }
@@ -32,7 +34,7 @@ export class RandomChoices {
   }
 
   shuffled<Item>(items: readonly Item[]): Item[] {
-    const drawn = items.map((item) => ({ item, lot: this.#next() }));
-    return drawn.sort((a, b) => a.lot - b.lot).map(({ item }) => item);
+    const drawn = items.map((item) => ({ item, rank: this.#next() }));
+    return drawn.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
   }
 }

@@ -7,12 +7,12 @@ import type { Obstacle } from "./filters/filter";
 import { adviceFor } from "./fixes/advice";
 import { JointTrials } from "./fixes/joint-trials";
 import { Trials, workloadIn } from "./fixes/trials";
-import { unexplainedPendingPods } from "./holds";
 import type { RehearsalInput } from "./input";
 import { memo } from "./memo";
 import { modelOf } from "./model";
 import type { ModelNode } from "./nodes";
 import { pinOf } from "./obstacles";
+import { unexplainedPendingPods } from "./other-obstacles";
 import { proveStalls } from "./proof";
 import type { Incident, IncidentKind } from "./simulation";
 import { INCIDENT_KINDS } from "./simulation";
@@ -25,15 +25,15 @@ export interface Prediction {
   /** One of the workload's pods that meets the trouble. */
   readonly pod: Pod;
   readonly budget: Budget | null;
-  /** The nodes at whose drain it happens. The first is the one that a proof is about. */
+  /** The nodes whose drains cause the trouble. If `proved` is true, the proof is for the first of them. */
   readonly nodes: readonly ClusterNode[];
   /** The easiest to remove comes first. */
   readonly obstacles: readonly Obstacle[];
-  /** The pod is tied to its very node, so not even an identical node could take it. */
+  /** The pod is tied to its node by name, so not even a copy of the node could take it. */
   readonly pinned: boolean;
-  /** It happens whatever the scheduler chooses, as long as nothing adds a node. */
+  /** The trouble happens whatever the scheduler chooses, as long as nothing adds a node. */
   readonly proved: boolean;
-  /** Changes that each prevented it when they were rehearsed, as the starts of sentences in lower case. */
+  /** Alternative fixes, each of which prevented the trouble in a rehearsal. Each starts a sentence, in lower case. */
   readonly fixes: readonly string[];
 }
 
@@ -65,7 +65,7 @@ function rehearse(input: RehearsalInput): Rehearsal {
   const advice = adviceFor(worst, new Trials(input, unexplained, troubled), trials);
   const predictions = worst.map((incident): Prediction => {
     const { kind, obstacles, nodes } = incident;
-    const { pod, podClass, home } = incident.pod;
+    const { pod, podClass, nodeToday } = incident.pod;
     const proof = provedAt(incident);
     return {
       kind,
@@ -74,7 +74,7 @@ function rehearse(input: RehearsalInput): Rehearsal {
       budget: podClass.budget,
       nodes: unique([...(proof ? [proof] : []), ...nodes].map(({ original }) => original)),
       obstacles,
-      pinned: home !== null && pinOf(podClass, home) !== undefined,
+      pinned: nodeToday !== null && pinOf(podClass, nodeToday) !== undefined,
       proved: proof !== undefined || kind === "no-node-left",
       fixes: advice.get(incident) ?? [],
     };
@@ -85,7 +85,7 @@ function rehearse(input: RehearsalInput): Rehearsal {
 /** Keyed by the list of pods, so that a rehearsal leaves memory as soon as its pods do. */
 const earlierRehearsals = new WeakMap<readonly Pod[], { input: RehearsalInput; byOrder: Map<string, Rehearsal> }>();
 
-/** Most targets drain the same nodes in the same order, so they share one rehearsal while the evidence lasts. */
+/** Caches `rehearse`. Most target versions drain the same nodes in the same order, so they can share one rehearsal. */
 export function rehearseOnce(input: RehearsalInput): Rehearsal {
   const earlier = earlierRehearsals.get(input.pods);
   const current = earlier && hasSameEvidence(earlier.input, input) ? earlier : { input, byOrder: new Map() };

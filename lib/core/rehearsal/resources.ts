@@ -58,7 +58,7 @@ export function toQuantities(amounts: Amounts): Quantities {
   return Object.fromEntries([...amounts].map(([name, amount]) => [name, name === "cpu" ? `${amount}m` : amount]));
 }
 
-/** What a pod takes of its node, which includes one of its places for pods. */
+/** A pod's effective requests, as the scheduler computes them, including 1 of the resource `pods`. */
 export const requestsOf = oncePer(({ containers, initContainers, podRequests, overhead }: Placement): Amounts => {
   let sidecars: Amounts = new Map();
   let startUp: Amounts = new Map();

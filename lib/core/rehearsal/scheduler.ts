@@ -3,21 +3,21 @@ import { append, increment } from "@/lib/core/common/collections";
 import type { Autoscaler, ScalablePool } from "./autoscalers";
 import { fits } from "./filters";
 import { nodeUnschedulable } from "./filters/node-unschedulable";
-import type { Moment } from "./holds";
-import { holdOn } from "./holds";
 import type { ModelPod } from "./model";
 import { NodeSearch } from "./node-search";
 import type { ModelNode } from "./nodes";
+import type { SimulationState } from "./other-obstacles";
+import { otherObstacleTo } from "./other-obstacles";
 import type { PodClass } from "./pod-classes";
 import { mayStartLate } from "./pods";
 import type { RandomChoices } from "./random-choices";
 
 export class Scheduler {
-  /** The pods that have no node, each with the node that it lost, if it has had one. */
+  /** The pods that have no node, each with the node that it was evicted from, or null if it is Pending today. */
   readonly waiting = new Map<ModelPod, ModelNode | null>();
   /** The evicted pods for which an autoscaler added a node, each with the node that it lost. */
   readonly scaledUpFor = new Map<ModelPod, ModelNode>();
-  /** The highest priority of a pod that has had cause to preempt. */
+  /** The highest priority of any pod that has tried to preempt others. */
   preemptingPriority: number = Number.NEGATIVE_INFINITY;
   /** The waiting pods that may still get a node. */
   readonly #queue = new Map<PodClass, ModelPod[]>();
@@ -29,27 +29,27 @@ export class Scheduler {
 
   /** Without `random`, a pod goes to the newest node that takes it. */
   constructor(
-    private readonly moment: Moment,
+    private readonly current: SimulationState,
     private readonly random: RandomChoices | null,
   ) {
-    this.#search = new NodeSearch(moment.state);
-    for (const pod of moment.state.model.pods) if (!pod.home && !pod.podClass.isPerNode) this.#enqueue(pod, null);
+    this.#search = new NodeSearch(current.state);
+    for (const pod of current.state.model.pods) if (!pod.nodeToday && !pod.podClass.isPerNode) this.#enqueue(pod, null);
   }
 
   get isIdle(): boolean {
     return this.#queue.size === 0;
   }
 
-  /** The pod has been taken off its node, and its controller makes another. */
+  /** Records that a pod has left its node, and queues the replacement that its controller creates. */
   replace(pod: ModelPod, node: ModelNode): void {
     if (pod.podClass.isPerNode) return;
-    this.moment.health.stopped(pod);
+    this.current.health.stopped(pod);
     if (pod.pod.controller) this.#enqueue(pod, node);
   }
 
   /** A new node joins. Its per-node pods usually start first, but waiting pods can win the race. */
   join(node: ModelNode): void {
-    const { state } = this.moment;
+    const { state } = this.current;
     const own = state.model.perNodePods.get(node.original) ?? [];
     const late = this.random?.interrupts() ? own.filter(({ pod }) => mayStartLate(pod)) : [];
     state.join(node, (pod) => !late.includes(pod));
@@ -57,9 +57,11 @@ export class Scheduler {
     this.run();
   }
 
-  /** Places waiting pods until none can be. One pod's arrival can let in another, by an affinity or a spread. */
+  /**
+   * Places waiting pods until no more fit. It repeats, since placing one pod can satisfy another's affinity or spread.
+   */
   run(): void {
-    const { state } = this.moment;
+    const { state } = this.current;
     do while (this.#placeEachClass());
     while (this.#scaleUp());
     this.#waitingForOwnNode = this.#waitingForOwnNode.filter(([pod, node]) => {
@@ -80,7 +82,7 @@ export class Scheduler {
     append(this.#queue, pod.podClass, pod);
   }
 
-  /** Gives whether any pod was placed. */
+  /** Returns true if any pod was placed. */
   #placeEachClass(): boolean {
     const classes = this.#shuffled([...this.#queue.keys()]);
     if (!this.random?.interleaves) classes.sort((a, b) => b.placement.priority - a.placement.priority);
@@ -96,21 +98,21 @@ export class Scheduler {
 
   #placeOne(podClass: PodClass): boolean {
     const pods = this.#queue.get(podClass) ?? [];
-    const pod = pods.findLast((each) => !holdOn(each, this.moment));
+    const pod = pods.findLast((each) => !otherObstacleTo(each, this.current));
     const node = pod && (this.#choose(podClass) ?? this.#preemptFor(podClass));
     if (!node) return false;
     pods.splice(pods.lastIndexOf(pod), 1);
     if (pods.length === 0) this.#queue.delete(podClass);
     this.waiting.delete(pod);
-    this.moment.state.add(pod, node);
-    this.moment.health.started(pod);
+    this.current.state.add(pod, node);
+    this.current.health.started(pod);
     return true;
   }
 
   #choose(podClass: PodClass): ModelNode | undefined {
     const { random } = this;
     if (!random) return this.#search.find(podClass) ?? undefined;
-    const fitting = podClass.suitable.nodes.filter((node) => fits(podClass, node, this.moment.state));
+    const fitting = podClass.suitable.nodes.filter((node) => fits(podClass, node, this.current.state));
     if (!random.prefersEmptiest) return random.oneOf(fitting);
     const shares = fitting.map((node) => this.#shareLeft(podClass, node));
     const largest = shares.reduce((a, b) => Math.max(a, b), 0);
@@ -122,7 +124,7 @@ export class Scheduler {
    * resources counts as empty.
    */
   #shareLeft({ requests }: PodClass, node: ModelNode): number {
-    const { state } = this.moment;
+    const { state } = this.current;
     let sum = 0;
     for (const { resource, amount } of requests) {
       const whole = state.model.allocatable[node.index * state.model.resources.length + resource] ?? 0;
@@ -133,7 +135,7 @@ export class Scheduler {
 
   /** As the scheduler does: takes every pod of a lower priority off a node, and puts back those that can stay. */
   #preemptFor(podClass: PodClass): ModelNode | undefined {
-    const { state } = this.moment;
+    const { state } = this.current;
     const { priority, preempts } = podClass.placement;
     if (!preempts || priority <= state.model.lowestPriority) return undefined;
     const schedulable = podClass.suitable.nodes.filter((node) => nodeUnschedulable.passes(podClass, node, state));
@@ -155,13 +157,14 @@ export class Scheduler {
   }
 
   /**
-   * Adds one node, if an evicted pod fits on it. An autoscaler has already declined the pods that are Pending today.
+   * Adds one node, if an evicted pod fits on it. Pods that are Pending today get no node, since the real autoscaler has
+   * not added one for them.
    */
   #scaleUp(): boolean {
-    const { state, health } = this.moment;
+    const { state, health } = this.current;
     if (!state.model.canScaleUp) return false;
     for (const [podClass, pods] of this.#queue) {
-      const pod = pods.find((each) => this.waiting.get(each) && !holdOn(each, this.moment));
+      const pod = pods.find((each) => this.waiting.get(each) && !otherObstacleTo(each, this.current));
       const lost = pod && this.waiting.get(pod);
       if (!lost) continue;
       for (const node of podClass.suitable.scaleUps) {

@@ -3,28 +3,28 @@ import { unique } from "@/lib/core/common/collections";
 import { ClusterState } from "./cluster-state";
 import type { Obstacle } from "./filters/filter";
 import { Health } from "./health";
-import type { Moment } from "./holds";
-import { holdOn } from "./holds";
 import { memo } from "./memo";
 import type { ClusterModel, ModelPod } from "./model";
 import type { Drain, ModelNode } from "./nodes";
 import { obstaclesTo, whyNoneSuits } from "./obstacles";
+import type { SimulationState } from "./other-obstacles";
+import { otherObstacleTo } from "./other-obstacles";
 import type { RandomChoices } from "./random-choices";
 import { Scheduler } from "./scheduler";
 
 /** What can happen to a pod that needs a node, worst first. */
 export const INCIDENT_KINDS = [
-  /** No node that is left after the upgrade suits it. */
+  /** No node that remains after the upgrade suits the pod. */
   "no-node-left",
-  /** While it waits, its budget refuses the next eviction. */
+  /** While the pod is Pending, its budget refuses the next eviction. */
   "stall",
-  /** It is still waiting when the upgrade ends. */
+  /** The pod is still Pending when the upgrade ends. */
   "stranded",
-  /** While it waits, no replica of its workload is ready. */
+  /** While the pod is Pending, no replica of its workload is ready. */
   "outage",
-  /** It waits until the drained node is back. */
+  /** The pod is Pending until the drained node is back. */
   "wait",
-  /** An autoscaler adds a node for it. */
+  /** An autoscaler adds a node for the pod. */
   "scale-up",
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -32,18 +32,21 @@ export type IncidentKind = (typeof INCIDENT_KINDS)[number];
 /** One kind of trouble for one workload. */
 export interface Incident {
   readonly kind: IncidentKind;
-  /** The first pod that met it, and why. */
+  /** The first pod that had this trouble. `obstacles` says why. */
   readonly pod: ModelPod;
   readonly obstacles: readonly Obstacle[];
-  /** The nodes at whose drains it happened, in order. */
+  /** The nodes whose drains caused the trouble, in order. */
   readonly nodes: Set<ModelNode>;
 }
 
 export interface SimulationResult {
   readonly incidents: readonly Incident[];
-  /** For each drain, the highest priority of a pod that has had cause to preempt by its end. */
+  /** For each drain, the highest priority of any pod that has tried to preempt others by the end of that drain. */
   readonly preemptingPriorities: readonly number[];
-  /** How many drains finished before one began while a pod was still waiting for a node. */
+  /**
+   * The index of the first drain that began while a pod was still waiting for a node. If none did, the number of
+   * drains.
+   */
   readonly settledDrains: number;
 }
 
@@ -52,8 +55,8 @@ export function simulate(
   unexplained: ReadonlySet<string>,
   random: RandomChoices | null,
 ): SimulationResult {
-  const moment = { state: new ClusterState(model), health: new Health(model), unexplained };
-  return new Simulation(moment, random).run();
+  const current = { state: new ClusterState(model), health: new Health(model), unexplained };
+  return new Simulation(current, random).run();
 }
 
 class Simulation {
@@ -61,14 +64,14 @@ class Simulation {
   readonly #incidents = new Map<string, Incident>();
 
   constructor(
-    private readonly moment: Moment,
+    private readonly current: SimulationState,
     private readonly random: RandomChoices | null,
   ) {
-    this.#scheduler = new Scheduler(moment, random);
+    this.#scheduler = new Scheduler(current, random);
   }
 
   run(): SimulationResult {
-    const { state, health } = this.moment;
+    const { state, health } = this.current;
     const { drains } = state.model;
     const preemptingPriorities: number[] = [];
     let settledDrains = drains.length;
@@ -87,9 +90,9 @@ class Simulation {
     return { incidents: [...this.#incidents.values()], preemptingPriorities, settledDrains };
   }
 
-  /** Each change to a node can let a waiting pod in. */
+  /** The scheduler runs after each change to the node, since any of them can make room for a waiting pod. */
   #upgrade({ node, successor, addsFirst }: Drain): void {
-    const { state } = this.moment;
+    const { state } = this.current;
     const scheduler = this.#scheduler;
     if (addsFirst) scheduler.join(successor);
     state.cordon(node);
@@ -102,7 +105,7 @@ class Simulation {
   }
 
   #drain(node: ModelNode): void {
-    const { state, health } = this.moment;
+    const { state, health } = this.current;
     const movable = state.podsOn(node).filter(({ podClass }) => !podClass.isPerNode);
     const refused = this.#evictAllowed(this.random?.shuffled(movable) ?? movable, node);
     for (const budget of unique(refused.map(({ podClass }) => podClass.budget))) {
@@ -123,13 +126,13 @@ class Simulation {
     }
   }
 
-  /** Evicts the pods as their budgets come to allow it. Gives those that are refused for good. */
+  /** Evicts each pod as soon as its budget allows. Returns the pods whose eviction is never allowed. */
   #evictAllowed(pods: readonly ModelPod[], node: ModelNode): readonly ModelPod[] {
     let left = pods;
     for (let before = Number.POSITIVE_INFINITY; left.length > 0 && left.length < before; ) {
       before = left.length;
       left = left.filter((pod) => {
-        if (!this.moment.health.mayEvict(pod)) return true;
+        if (!this.current.health.mayEvict(pod)) return true;
         this.#evict(pod, node);
         if (this.random?.interrupts()) this.#scheduler.run();
         return false;
@@ -140,8 +143,8 @@ class Simulation {
   }
 
   #evict(pod: ModelPod, node: ModelNode): void {
-    const { state } = this.moment;
-    // A pod that tolerates the cordon may have preempted it already.
+    const { state } = this.current;
+    // This pod may be gone already, preempted by a pod that tolerates the cordon.
     if (!state.podsOn(node).includes(pod)) return;
     state.remove(pod, node);
     this.#scheduler.replace(pod, node);
@@ -158,7 +161,7 @@ class Simulation {
   }
 
   #explain(kind: IncidentKind, pod: ModelPod, lost: ModelNode): Obstacle[] {
-    const { state, health } = this.moment;
+    const { state, health } = this.current;
     if (kind === "scale-up") return [];
     if (kind === "no-node-left") return [whyNoneSuits(pod.podClass, lost, ({ isReplaced }) => !isReplaced, state)];
     // If the pod is waiting for an earlier pod of its StatefulSet, the cause is whatever keeps that pod from a node.
@@ -166,7 +169,7 @@ class Simulation {
     const { waiting } = this.#scheduler;
     if (predecessor && waiting.has(predecessor))
       return this.#explain(kind, predecessor, waiting.get(predecessor) ?? lost);
-    const hold = holdOn(pod, this.moment);
-    return hold ? [hold] : obstaclesTo(pod.podClass, lost, state);
+    const obstacle = otherObstacleTo(pod, this.current);
+    return obstacle ? [obstacle] : obstaclesTo(pod.podClass, lost, state);
   }
 }

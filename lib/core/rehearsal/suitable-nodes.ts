@@ -15,7 +15,7 @@ export interface SuitableNodes {
   includes(node: ModelNode): boolean;
 }
 
-/** Pods that choose their nodes alike get the same answer, which is worked out once. */
+/** Returns a function that finds a pod's suitable nodes. Pods with the same demands share one cached answer. */
 export function suitableNodesAmong(all: readonly ModelNode[]): (demands: Demands) => SuitableNodes {
   const known = new Map<string, SuitableNodes>();
   const byLabel = new Map<string, Map<string | undefined, ModelNode[]>>();

@@ -15,7 +15,7 @@ export type Filter = NodeFilter | StateFilter;
 export interface Demands {
   readonly placement: Placement;
   readonly volumes: readonly Volume[];
-  /** The node that its template names. */
+  /** The `nodeName` in the pod's template. */
   readonly nodeName: string | null;
 }
 
@@ -23,7 +23,7 @@ export interface Demands {
 export interface NodeFilter extends CommonToFilters {
   readonly looksAt: "node";
   passes(demands: Demands, node: ModelNode): boolean;
-  /** Whether it ties the pod to this very node, so that not even an equal node could take the pod. */
+  /** Whether the filter ties the pod to this node by name, so that not even a copy of the node could take the pod. */
   pins?(demands: Demands, node: { readonly name: string }): boolean;
 }
 
@@ -41,11 +41,11 @@ export interface StateFilter extends CommonToFilters {
 interface CommonToFilters {
   /** The plugin's name. */
   readonly name: string;
-  explain(refusal: Refusal): Obstacle;
+  explain(refused: RefusedNodes): Obstacle;
 }
 
-/** The nodes that a filter was the first to refuse for a pod. */
-export interface Refusal {
+/** The nodes that this filter refused for a pod, after all earlier filters had passed them. */
+export interface RefusedNodes {
   readonly podClass: PodClass;
   readonly nodes: readonly ModelNode[];
   readonly state: ClusterState;
@@ -57,7 +57,7 @@ export interface Refusal {
 export interface Obstacle {
   /** As a clause: "its host port 80 is taken on other nodes". */
   readonly cause: string;
-  /** Changes that could remove it, the mildest first. */
+  /** Changes that could remove the obstacle, the mildest first. */
   readonly changes: readonly WorkloadChange[];
   /** What to do, in a few words. Set it only if "let the pod run on another node" would be the wrong advice. */
   readonly action?: string;
@@ -69,12 +69,14 @@ export interface Obstacle {
   readonly shortage?: { readonly node: ModelNode; readonly amounts: Amounts };
 }
 
-/** What holds at the end of a drain, whatever the scheduler has chosen. */
+/**
+ * What is true at the end of a drain, whichever nodes the scheduler has chosen. A proof of a stall relies only on this.
+ */
 export interface CertainState {
   /** This state holds only the pods whose node is certain. */
   readonly state: ClusterState;
   readonly drained: ModelNode;
   readonly evicted: readonly ModelPod[];
-  /** How many members a group has in all. */
+  /** How many pods the group has, including those whose node is uncertain. */
   sizeOf(group: PodGroup): number;
 }

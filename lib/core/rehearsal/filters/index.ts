@@ -17,8 +17,8 @@ import { volumeBinding } from "./volume-binding";
 import { volumeZone } from "./volume-zone";
 
 /**
- * In order: a node that fails only a later filter is closer to taking the pod. Filters that look only at the node come
- * first.
+ * The order matters: a node that fails only a later filter is closer to taking the pod. Filters that look only at the
+ * node come first.
  */
 export const FILTERS: readonly Filter[] = [
   nodeName,

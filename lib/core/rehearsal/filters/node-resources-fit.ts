@@ -3,7 +3,7 @@ import { listOf } from "@/lib/core/common/text";
 import type { ModelNode } from "../nodes";
 import type { StateFilter } from "./filter";
 
-const RESOURCE_NAMES: Readonly<Record<string, string>> = { cpu: "CPU", pods: "places for pods" };
+const RESOURCE_NAMES: Readonly<Record<string, string>> = { cpu: "CPU", pods: "pod capacity" };
 
 export const nodeResourcesFit: StateFilter = {
   name: "NodeResourcesFit",

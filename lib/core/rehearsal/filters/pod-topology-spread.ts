@@ -18,8 +18,9 @@ export const podTopologySpread: StateFilter = {
       return true;
     }),
 
-  // The drained node's domain still counts in the spread, and has at least one pod fewer while a replacement waits.
-  // With maxSkew, that limits every other domain. This holds only if the node of every pod in the group is certain.
+  // The drained node's domain still counts in the spread, and has at least one pod fewer while a replacement is
+  // Pending. No other domain may exceed that count by more than maxSkew. This cap is known only if every pod of the
+  // group has a certain node.
   couldPass({ spreads, memberOf }, { state, drained, evicted, sizeOf }) {
     const caps = spreads.flatMap(({ group, constraint }) => {
       const { topology } = group;

@@ -1,4 +1,4 @@
-// Finds the fixes to offer. Each was applied to the model, and cleared its incident there.
+// Finds the fixes to offer. A fix is offered only if the trouble goes away when the upgrade is rehearsed with it.
 import { append } from "@/lib/core/common/collections";
 import { withWorkloadChanges } from "../input";
 import type { Incident } from "../simulation";
@@ -17,18 +17,20 @@ const ALTERNATIVES: readonly (readonly Search[])[] = [
   [loosenBudget],
 ];
 
-/** `incidents` come worst first. Each gets one fix before any gets a second, in case the effort runs out. */
+/**
+ * `incidents` come worst first. Each gets one fix before any gets a second, because the number of trials is limited.
+ */
 export function adviceFor(incidents: readonly Incident[], trials: Trials, joint: JointTrials): Map<Incident, string[]> {
   const advice = new Map<Incident, string[]>();
-  for (const wanting of [incidents.filter(isLasting), incidents.filter(({ kind }) => kind === "outage")]) {
+  for (const batch of [incidents.filter(isLasting), incidents.filter(({ kind }) => kind === "outage")]) {
     for (const searches of ALTERNATIVES) {
-      for (const incident of wanting) {
+      for (const incident of batch) {
         const fix = searches.reduce<Fix | null>((found, search) => found ?? search(incident, trials), null);
         if (fix) append(advice, incident, fix.advice);
       }
     }
   }
-  // Trying one fix at a time costs too much for hundreds of stalls, so those that are left are fixed side by side.
+  // Trying one fix at a time costs too much for hundreds of stalls, so the remaining fixes are tried in one rehearsal.
   const left = trials.finish().filter((incident) => isLasting(incident) && !advice.has(incident));
   const found = joint.run(new Map(left.map((each) => [workloadIn(each), changesFor(each)])), withWorkloadChanges);
   for (const incident of left) {

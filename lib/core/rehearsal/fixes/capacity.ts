@@ -78,8 +78,8 @@ export function addNodes(incident: Incident, trials: Trials): Fix | null {
 }
 
 /**
- * Frees resources on the node that comes closest to fitting the pod, until it fits. They must come from other workloads
- * on that node.
+ * Frees resources on the node that comes closest to fitting the pod, until the pod fits. No more is freed than other
+ * workloads request on that node.
  */
 export function freeResources(incident: Incident, trials: Trials): Fix | null {
   const freed = new Map<string, Amounts>();

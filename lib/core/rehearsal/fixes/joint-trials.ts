@@ -5,7 +5,7 @@ import { modelOf } from "../model";
 import { isLasting, Simulations } from "../simulations";
 import { workloadIn } from "./trials";
 
-/** A workload whose fix fails gets its next one in another round. */
+/** If a workload's fix fails, its next candidate is tried in another round. */
 const MOST_ROUNDS = 4;
 
 export class JointTrials {
@@ -19,8 +19,8 @@ export class JointTrials {
   ) {}
 
   /**
-   * Takes each workload's candidates, the mildest first, and gives the advice of the one that worked. It worked if the
-   * workload has no lasting trouble with it, and no other workload was harmed.
+   * Tries each workload's candidate fixes, the mildest first, and returns the advice of the first that works. A fix
+   * works if it leaves the workload without lasting trouble (see `isLasting`) and harms no other workload.
    */
   run<Candidate extends { readonly advice: string }>(
     candidates: ReadonlyMap<string, readonly Candidate[]>,

@@ -1,5 +1,5 @@
-// Fixes for trouble that the rehearsal does not show by itself: a restart, a lost disk, a new node in another zone.
-// Each takes the pods of the workloads that are at risk, and gives the advice for those that it helps.
+// Fixes for risks that rules find without a rehearsal: all replicas restarting at once, a lost local disk, or a new
+// node in another zone. Each function takes the workloads at risk, and returns advice for those that its fix helps.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Budget } from "@/lib/core/evidence/kinds/budgets";
@@ -36,13 +36,13 @@ export function keepOneReplicaUp(stopped: readonly Pod[], trials: JointTrials): 
     if (!budgetsOf(pod).every(isOwn)) return [];
     const second = { ...pod, name: `${pod.controller?.name}-1`, nodeName: null, ready: false, phase: "Pending" };
     const addedPods = replicas.length === 1 ? [second] : [];
-    const budget = { replaces: budgetsOf(pod), with: allButOneOf(pod, replicas.length, addedPods.length) };
+    const budget = { replaces: budgetsOf(pod), with: budgetAllowingOneDown(pod, replicas.length, addedPods.length) };
     return [{ advice: SPARE_REPLICA, addedPods, budget }];
   };
   return trials.run(new Map(stopped.map((pod) => [workloadOf(pod), changesFor(pod)])), withWorkloadChanges);
 }
 
-function allButOneOf(pod: Pod, healthy: number, added: number): Budget {
+function budgetAllowingOneDown(pod: Pod, healthy: number, added: number): Budget {
   return {
     namespace: pod.namespace,
     name: targetOf(pod),

@@ -1,4 +1,4 @@
-// Rehearses the upgrade again with something changed, within a limit on the effort.
+// Rehearses the upgrade again with one fix applied. The number of such trials is limited, to bound the time taken.
 import type { RehearsalInput } from "../input";
 import { memo } from "../memo";
 import { modelOf } from "../model";
@@ -13,16 +13,18 @@ export interface Fix {
   readonly advice: string;
   /** The workload that the advice is about, if the advice refers to it as "it". */
   readonly scope?: string;
-  /** The changed cluster, in each form that the change could take. */
+  /** The cluster with the fix applied. If the fix can turn out in several ways, it must work in each of them. */
   apply(input: RehearsalInput): RehearsalInput[];
 }
 
-/** "cleared" if the fix works, else what still goes wrong, or "untried" if the effort is spent. */
+/**
+ * "cleared" if the fix works, "untried" if the limit on trials was reached, and otherwise the incident that remains.
+ */
 export type TrialResult = "cleared" | "untried" | Incident;
 
 /** Fixes are tried until about this many pods have been simulated, or half as many once an incident has a fix. */
 const MOST_PODS_SIMULATED = 200_000;
-/** However large the cluster, this is enough to find that each of three zones needs a node. */
+/** This many trials run however large the cluster is, which is enough to find that each of three zones needs a node. */
 const FEWEST_TRIALS = 3;
 
 export class Trials {
@@ -40,10 +42,12 @@ export class Trials {
     private readonly troubled: ReadonlySet<string>,
   ) {}
 
-  /** A fix works if the incident's workload is rid of it and of anything worse, and no other workload is harmed. */
+  /**
+   * A fix works if the workload no longer has this incident or any lasting trouble, and no other workload is harmed.
+   */
   run(fix: Fix, incident: Incident): TrialResult {
     const key = `${fix.scope} ${fix.advice}`;
-    if (!this.#tried.has(key) && this.#isSpentFor(incident)) {
+    if (!this.#tried.has(key) && this.#isOverLimitFor(incident)) {
       this.#cutShort.add(incident);
       return "untried";
     }
@@ -63,15 +67,13 @@ export class Trials {
     return "cleared";
   }
 
-  /**
-   * Frees the trials' results, and gives the incidents for which some fix was not tried because the effort was spent.
-   */
+  /** Frees the trials' memory, and returns the incidents for which the limit on trials left some fix untried. */
   finish(): Incident[] {
     this.#tried.clear();
     return [...this.#cutShort];
   }
 
-  #isSpentFor(incident: Incident): boolean {
+  #isOverLimitFor(incident: Incident): boolean {
     if (this.#cleared.has(incident)) return this.#podsSimulated > MOST_PODS_SIMULATED / 2;
     return this.#podsSimulated > MOST_PODS_SIMULATED && this.#tried.size >= FEWEST_TRIALS;
   }

@@ -6,18 +6,21 @@ import type { Health } from "./health";
 import type { ClusterModel, ModelPod } from "./model";
 import { NodeSearch } from "./node-search";
 
-export interface Moment {
+export interface SimulationState {
   readonly state: ClusterState;
   readonly health: Health;
   /** See `unexplainedPendingPods`. */
   readonly unexplained: ReadonlySet<string>;
 }
 
-export function holdOn(pod: ModelPod, moment: Moment): Obstacle | null {
-  return refusedToday(pod, moment) ?? awaitsPredecessor(pod, moment) ?? cannotAttach(pod, moment);
+export function otherObstacleTo(pod: ModelPod, current: SimulationState): Obstacle | null {
+  return refusedToday(pod, current) ?? awaitsPredecessor(pod, current) ?? cannotAttach(pod, current);
 }
 
-/** The pods that the real scheduler refuses today and the filters do not, as namespace/name. No drain changes that. */
+/**
+ * The pods, as namespace/name, that are Unschedulable today although the filters here find them a node. Their cause is
+ * unknown, so they are assumed to stay Pending.
+ */
 export function unexplainedPendingPods(model: ClusterModel): Set<string> {
   const refused = model.pods.filter(({ pod }) => pod.unschedulable !== undefined);
   if (refused.length === 0) return new Set();
@@ -29,8 +32,8 @@ function nameOf({ pod }: ModelPod): string {
   return `${pod.namespace}/${pod.name}`;
 }
 
-function refusedToday(pod: ModelPod, { unexplained }: Moment): Obstacle | null {
-  if (pod.home || !unexplained.has(nameOf(pod))) return null;
+function refusedToday(pod: ModelPod, { unexplained }: SimulationState): Obstacle | null {
+  if (pod.nodeToday || !unexplained.has(nameOf(pod))) return null;
   return {
     cause: `the scheduler says "${pod.pod.unschedulable}"`,
     changes: [],
@@ -38,7 +41,7 @@ function refusedToday(pod: ModelPod, { unexplained }: Moment): Obstacle | null {
   };
 }
 
-function awaitsPredecessor(pod: ModelPod, { health }: Moment): Obstacle | null {
+function awaitsPredecessor(pod: ModelPod, { health }: SimulationState): Obstacle | null {
   const predecessor = health.unreadyPredecessorOf(pod);
   if (!predecessor) return null;
   const { name } = predecessor.pod;
@@ -46,15 +49,15 @@ function awaitsPredecessor(pod: ModelPod, { health }: Moment): Obstacle | null {
     cause: `its StatefulSet is OrderedReady, and makes no later pod while ${name} is not ready`,
     changes: [{ advice: `get ${name} ready`, pod: (each) => (each.name === name ? { ...each, ready: true } : each) }],
     action: `get ${nameOf(predecessor)} ready`,
-    doubt: `It passes if ${name} becomes ready.`,
+    doubt: `This resolves itself if ${name} becomes ready.`,
   };
 }
 
 /**
- * The scheduler does not know where a ReadWriteOnce disk is attached, so it may put the pod on another node, unless no
- * other node fits.
+ * The scheduler does not know where a ReadWriteOnce disk is attached. If any other node fits the pod, the scheduler may
+ * put it there, where the disk cannot attach.
  */
-function cannotAttach({ podClass }: ModelPod, { state }: Moment): Obstacle | null {
+function cannotAttach({ podClass }: ModelPod, { state }: SimulationState): Obstacle | null {
   const held = podClass.sharedDisks.find((disk) => {
     const attachedTo = state.attachmentOf(disk);
     return attachedTo && podClass.suitable.nodes.some((node) => node !== attachedTo && fits(podClass, node, state));
