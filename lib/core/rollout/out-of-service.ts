@@ -12,7 +12,7 @@ import { drainTaintOf, serviceStateOf, startupTaintOf } from "@/lib/core/model/s
 import { DO_NOT_DISRUPT } from "@/lib/core/platforms/karpenter";
 import { budgetLookup, evictionRefusal } from "@/lib/core/rehearsal/eviction";
 import { isLive, staysOnNode } from "@/lib/core/rehearsal/pods";
-import { isPinned } from "@/lib/core/rules/workloads/drain-caution";
+import { hasDoNotDisrupt } from "@/lib/core/rules/workloads/drain-caution";
 import { STUCK_AFTER_MINUTES } from "./keys";
 import { whyUnready } from "./workloads";
 
@@ -112,7 +112,7 @@ function drainExplainer(capture: Capture, now: string): (node: ClusterNode) => s
     }
     return [
       ...(refusal ? matching.map(budgetReason) : []),
-      ...(node.manager?.replacesOnDrift && isPinned(pod, now)
+      ...(node.manager?.replacesOnDrift && hasDoNotDisrupt(pod, now)
         ? [`The pod ${name} is annotated ${DO_NOT_DISRUPT}.`]
         : []),
     ];

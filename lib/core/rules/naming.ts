@@ -8,8 +8,8 @@ import {
 } from "@/lib/core/model/finding";
 
 /**
- * The objects and the text of a finding that names several workloads. A waiver or an owner may keep only some of them,
- * and the text is then written again for those.
+ * Builds the objects and text of a finding that names several workloads. If a waiver or a filter by owner keeps only
+ * some of them, `textFor` writes the text again for those.
  */
 export function naming<Member, Text extends Omit<FindingText, "objects">>(
   members: readonly Member[],

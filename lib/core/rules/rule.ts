@@ -16,7 +16,9 @@ import type { Minor } from "@/lib/core/versions/kubernetes";
 export interface Situation {
   readonly capture: Capture;
   readonly cluster: Cluster;
-  /** Where the control plane, and then every node, is to go. Null for the inventory, which judges today alone. */
+  /**
+   * The minor to upgrade the control plane and the nodes to. Null for the inventory, which judges only today's state.
+   */
   readonly target: Minor | null;
   /** The plan's changes of version, in order. */
   readonly moves: readonly Move[];
@@ -37,11 +39,11 @@ export interface Situation {
 /** Null if the expression cannot be evaluated with these variables. */
 export type EvaluateCel = (expression: string, variables: Readonly<Record<string, unknown>>) => boolean | null;
 
-/** A rule sees no capture. It reaches evidence through `read`, so that it cannot overlook what is missing. */
+/** A rule gets evidence through `read`, not from the capture, so that missing evidence always gives it a gap. */
 export interface RuleContext<Needs extends KindName = never> extends Omit<Situation, "capture"> {
   /** When the evidence was read. */
   readonly now: string;
-  /** Reading a kind that is not complete gives the rule a gap. What it finds in the items still counts. */
+  /** Reading incomplete evidence gives the rule a gap. Findings from the items that were read still count. */
   read<Name extends Needs>(name: Name): Evidence<ItemOf<Name>>;
   /**
    * Whether all of a kind was read, without giving the rule a gap. Use it for evidence that helps if it is there, but
@@ -51,13 +53,13 @@ export interface RuleContext<Needs extends KindName = never> extends Omit<Situat
   readonly manifests: readonly Manifest[];
 }
 
-/** What a rule could not check, why, and what would settle it. */
+/** What a rule could not check, why, and what would let it. */
 export interface Gap {
   readonly cause: "failed" | "no-input" | "skipped" | "not-applicable";
   readonly reason: string;
-  /** The evidence whose lack is the reason, if that is the reason. */
+  /** The kinds of evidence that are missing, if that is the cause. */
   readonly missing?: readonly MissingKind[];
-  /** Set when only these nodes could not be judged, so that a waiver on them settles it. */
+  /** Set when only these nodes could not be judged, so that a waiver for them closes the gap. */
   readonly nodes?: readonly ClusterNode[];
   /** The rule can block, but the part of it that did not run could only have warned. */
   readonly couldOnlyWarn?: boolean;
@@ -71,7 +73,7 @@ export interface MissingKind {
   readonly reason: string;
 }
 
-/** A rule may find something on some nodes and be unable to judge others. With neither, it passed. */
+/** A rule can have both findings and a gap. If it has neither, it passed. */
 export interface Outcome {
   readonly findings: readonly NewFinding[];
   readonly gap?: Gap;
@@ -79,7 +81,7 @@ export interface Outcome {
 
 export interface Rule<Needs extends KindName = KindName> {
   readonly id: string;
-  /** What it finds, in a few of an operator's words: "Budget blocks a drain". */
+  /** What the rule finds, in a few words: "Budget blocks a drain". */
   readonly title: string;
   /** One sentence on what it finds. The docs repeat it word for word. */
   readonly summary: string;
@@ -88,12 +90,12 @@ export interface Rule<Needs extends KindName = KindName> {
   readonly needs: readonly Needs[];
   /** Every severity that it can give. */
   readonly severities: readonly Severity[];
-  /** It also flags nodes in the inventory, and so runs on every change: keep it quick. */
+  /** True if the rule also flags nodes in the inventory. It then runs on every change, so it must be quick. */
   readonly flagsNodes: boolean;
   check(context: RuleContext<Needs>): Outcome;
 }
 
-/** It can block or ask for a confirmation, so the verdict is unknown if it cannot run. */
+/** True if the rule can give a blocker or a confirm. If such a rule cannot run, the verdict is unknown. */
 export function isDecisiveRule({ severities }: Rule): boolean {
   return severities.some(isDecisive);
 }

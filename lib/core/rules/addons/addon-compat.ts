@@ -36,8 +36,8 @@ export const addonCompat: Rule<"pods"> = {
     const findings = [
       ...paths.map((path) => outOfRange(path, drainsKarpenterNodes) ?? unknownRelease(path)),
       ...paths.flatMap((path) => kernelFindings(path, cluster.realNodes)),
-      beyondTheData(paths),
-      ...((target ?? from) > from ? [...leftBehind(installed), unjudgedOperators(pods, addons)] : []),
+      targetNewerThanData(paths),
+      ...((target ?? from) > from ? [...notUpgradedByProvider(installed), unjudgedOperators(pods, addons)] : []),
     ].filter(isPresent);
 
     const nodes = withoutKernel(paths, cluster.realNodes);
@@ -60,21 +60,23 @@ function unknownRelease({ addon, to, fitToday }: AddonPath): NewFinding | null {
     message: dated(fitSentence(addon, to), addon),
     fix: isOutdated
       ? "Upgrade it, or look up its range and declare that under addons in the settings."
-      : howToLearn(addon),
+      : howToFindRange(addon),
     source: addon.definition.source ?? undefined,
   };
 }
 
-function howToLearn({ definition, parts, provider }: InstalledAddon): string {
+function howToFindRange({ definition, parts, provider }: InstalledAddon): string {
   if (provider !== null) return `${provider} maintains this build, so follow its guidance.`;
   if (!parts && definition.versionInTag) return "Look up which Kubernetes versions this build supports.";
   return parts
     ? "Look up its range, and declare it under addons in the settings."
-    : "Give its image a version tag, which can stand before a digest.";
+    : "Add a version tag to its image. A digest can follow the tag, as in name:1.2.3@sha256:...";
 }
 
-/** One finding for all that the data does not reach, since the cause is one: the data's age. */
-function beyondTheData(paths: readonly AddonPath[]): NewFinding | null {
+/**
+ * One finding for all add-ons whose known ranges stop before the target, since they share a cause: the data is older.
+ */
+function targetNewerThanData(paths: readonly AddonPath[]): NewFinding | null {
   const beyond = paths.filter(({ fitOnArrival }) => fitOnArrival === "minor-too-new");
   const [first] = beyond;
   if (!first) return null;
@@ -86,7 +88,7 @@ function beyondTheData(paths: readonly AddonPath[]): NewFinding | null {
   return {
     severity: "info",
     subject: `Kubernetes ${target}`,
-    title: "Add-on ranges not known this far",
+    title: "Add-on support for the target unknown",
     nodes: [],
     ...naming(
       beyond,
@@ -95,18 +97,18 @@ function beyondTheData(paths: readonly AddonPath[]): NewFinding | null {
         message: `The ranges known on ${ADDONS_AS_OF} do not reach ${target} for ${listOf(unique(some.map(titleAtTarget)), some.length)}.`,
       }),
     ),
-    fix: `Look up what their makers now say of ${target}. You can declare it under addons in the settings.`,
+    fix: `Look up whether they now support ${target}. You can declare their ranges under addons in the settings.`,
   };
 }
 
 /** A note for add-ons that a provider builds but does not upgrade, since users tend to assume that it does. */
-function leftBehind(installed: readonly InstalledAddon[]): NewFinding[] {
+function notUpgradedByProvider(installed: readonly InstalledAddon[]): NewFinding[] {
   const unmanaged = installed.filter(({ builder }) => builder?.upgrades === false);
   return [...groupBy(unmanaged, ({ builder }) => builder?.title)].map(([provider, addons]) => {
     return {
       severity: "info",
       subject: `${provider} builds`,
-      title: "Add-ons that stay behind",
+      title: "Add-ons that the provider does not upgrade",
       nodes: [],
       ...naming(
         addons,

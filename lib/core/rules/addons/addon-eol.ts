@@ -40,7 +40,7 @@ function retirement({ definition, provider, objects }: InstalledAddon, today: Da
     variant: provider ?? undefined,
     title: "Add-on retired",
     nodes: [],
-    message: `${title} was retired by ${retired.on}. It keeps running, but its makers fix nothing, not even security faults.`,
+    message: `${title} was retired by ${retired.on}. It keeps running, but gets no more fixes, not even for security.`,
     fix: provider === null ? retired.advice : `Ask how long ${provider} maintains its own build. ${retired.advice}`,
     source: source ?? undefined,
   };

@@ -10,8 +10,8 @@ export function subjectOf({ definition, parts }: InstalledAddon): string {
 }
 
 /**
- * Separates the findings of one add-on's versions that differ in their range, as after a patch, or in who maintains
- * them.
+ * Gives separate findings to versions of one subject that differ in their range (a patch release can change it) or in
+ * their provider.
  */
 export function variantOf({ definition, parts, provider }: InstalledAddon): string | undefined {
   const release = parts && releaseOf(definition, parts);
@@ -20,8 +20,8 @@ export function variantOf({ definition, parts, provider }: InstalledAddon): stri
 }
 
 /**
- * One add-on from each group that would get the same finding: the oldest, given the order of `installedAddons`. It
- * carries the workloads of the whole group.
+ * Merges the add-ons that would get the same finding. The oldest is kept, since `installedAddons` lists it first, and
+ * it gets the workloads of them all.
  */
 export function onePerCause(addons: readonly InstalledAddon[]): InstalledAddon[] {
   const groups = groupBy(addons, (addon) => `${subjectOf(addon)} ${variantOf(addon)}`);

@@ -23,7 +23,7 @@ export const crdStoredVersion: Rule<"pods" | "conversions"> = {
     const findings = installedAddons(read("pods").items, cluster.platform, addons).flatMap(
       (addon) => storedInTheWay(addonPathOf(addon, from, target, today), context) ?? [],
     );
-    // An add-on can run in several versions and namespaces, and has one set of definitions.
+    // Keep one finding for each add-on, since all its versions and namespaces share the same CRDs.
     return { findings: [...new Map(findings.map((finding) => [finding.subject, finding])).values()] };
   },
 };
@@ -45,7 +45,7 @@ function storedInTheWay({ addon, upgrades }: AddonPath, { read }: RuleContext<"c
     nodes: [],
     at: upgrade.hop,
     message: `The plan upgrades ${title} to ${upgrade.release?.since}, and ${release} drops the version ${version}. The API server refuses that upgrade while ${version} is in status.storedVersions of ${listOf(names)}.`,
-    fix: `First run the last release before ${release}, and follow its makers' guide to write every object again in the newer version. Only then take ${version} out of status.storedVersions.`,
+    fix: `First run the last release before ${release}, and follow its migration guide to rewrite every object in the newer version. Only then take ${version} out of status.storedVersions.`,
     commands: [
       `kubectl get customresourcedefinitions ${names.map(shellQuote).join(" ")} --output custom-columns=NAME:.metadata.name,STORED:.status.storedVersions`,
     ],

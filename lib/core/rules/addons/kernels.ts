@@ -9,8 +9,8 @@ import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { subjectOf, variantOf } from "./cohorts";
 import type { AddonPath } from "./path";
 
-/** The kernel minimum of the installed release, or of one that the plan moves to for `hop`. */
-interface Demand {
+/** The kernel minimum of a release that the plan installs for `hop`, or of the installed release if `hop` is null. */
+interface KernelNeed {
   readonly release: AddonRelease;
   readonly kernel: KernelMinimum;
   readonly hop: Minor | null;
@@ -18,17 +18,17 @@ interface Demand {
 
 /** Each node is named once, under the first minimum that it misses. */
 export function kernelFindings(path: AddonPath, nodes: readonly ClusterNode[]): NewFinding[] {
-  const demands = demandsOf(path);
-  if (demands.length === 0) return [];
-  const byDemand = groupBy(nodes.filter(runsAgents), (node) =>
-    demands.find(({ kernel }) => meetsKernelMinimum(node.kernel, kernel) === false),
+  const needs = kernelNeedsOf(path);
+  if (needs.length === 0) return [];
+  const byNeed = groupBy(nodes.filter(runsAgents), (node) =>
+    needs.find(({ kernel }) => meetsKernelMinimum(node.kernel, kernel) === false),
   );
-  return [...byDemand].flatMap(([demand, members]) => (demand ? tooOld(path, demand, members) : []));
+  return [...byNeed].flatMap(([need, members]) => (need ? tooOld(path, need, members) : []));
 }
 
 /** The nodes whose kernel would matter, but cannot be read. */
 export function withoutKernel(paths: readonly AddonPath[], nodes: readonly ClusterNode[]): ClusterNode[] {
-  const matters = paths.some((path) => demandsOf(path).length > 0);
+  const matters = paths.some((path) => kernelNeedsOf(path).length > 0);
   return matters ? nodes.filter((node) => runsAgents(node) && !node.kernel.parts) : [];
 }
 
@@ -36,14 +36,14 @@ function runsAgents(node: ClusterNode): boolean {
   return !isWindows(node) && !node.manager?.onePodPerNode;
 }
 
-function demandsOf({ addon: { definition, parts }, upgrades }: AddonPath): Demand[] {
+function kernelNeedsOf({ addon: { definition, parts }, upgrades }: AddonPath): KernelNeed[] {
   const today = { release: parts && releaseOf(definition, parts), hop: null };
   return [today, ...upgrades].flatMap(({ release, hop }) =>
     release?.kernel ? { release, kernel: release.kernel, hop } : [],
   );
 }
 
-function tooOld({ addon }: AddonPath, { release, kernel, hop }: Demand, nodes: readonly ClusterNode[]): NewFinding {
+function tooOld({ addon }: AddonPath, { release, kernel, hop }: KernelNeed, nodes: readonly ClusterNode[]): NewFinding {
   const { title } = addon.definition;
   const planned = hop === null ? "" : `, which Kubernetes ${formatMinor(hop)} calls for,`;
   const doubt = release.unverified ? " (unverified)" : "";

@@ -11,11 +11,8 @@ import type { AddonPath } from "./path";
 /** An add-on that is this many minors beyond its range can no longer be assumed to work. */
 const FAR_BEYOND = 3;
 
-/**
- * The finding for an add-on that leaves its range. `drainsItsNodes` says that the plan relies on this add-on to replace
- * nodes.
- */
-export function outOfRange(path: AddonPath, drainsItsNodes: boolean): NewFinding | null {
+/** The finding for an add-on that is out of its range today or on the way to the target. */
+export function outOfRange(path: AddonPath, drainsKarpenterNodes: boolean): NewFinding | null {
   const { addon, from, to, outAt, fitOnArrival } = path;
   const { definition, parts, provider } = addon;
   if (outAt === null || !parts) return null;
@@ -23,7 +20,7 @@ export function outOfRange(path: AddonPath, drainsItsNodes: boolean): NewFinding
   // A version that is older than the data has at least the limits of the oldest known release.
   const { failsAbove, max } = releaseOf(definition, parts) ?? definition.releases[0] ?? {};
   const mayNotRoll =
-    provider === null && drainsItsNodes && definition.replacesNodes && from - (max ?? from) >= FAR_BEYOND;
+    provider === null && drainsKarpenterNodes && definition.replacesNodes && from - (max ?? from) >= FAR_BEYOND;
   const fails = provider === null && failsAbove === true && to > (max ?? to);
   const warns = provider === null && fitOf(definition, parts, outAt) !== "minor-too-new";
   const when = outAt === from ? `${formatMinor(from)} is already` : `${formatMinor(outAt)} is`;
@@ -79,7 +76,7 @@ function noReleaseFor({ retired }: AddonDefinition, minor: number): string {
     : `${noSupportedRelease(minor)} Look for a newer one.`;
 }
 
-/** Whatever can be done at today's minor goes before the first hop, while the cluster is still untouched. */
+/** An upgrade that works on today's minor is planned before the first hop, while the cluster is still unchanged. */
 function plannedUpgrades({ addon: { definition }, from, upgrades }: AddonPath): PlannedUpgrade[] {
   const runsToday = ({ when, release }: AddonUpgrade): boolean => when === "before" && (release?.min ?? from) <= from;
   return upgrades.map((upgrade, index) => {

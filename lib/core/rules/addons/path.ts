@@ -4,18 +4,18 @@ import { type AddonUpgrade, upgradesOf } from "@/lib/core/reference/addons/upgra
 import type { Day } from "@/lib/core/reference/types";
 import type { Minor } from "@/lib/core/versions/kubernetes";
 
-/** How one add-on fares while the control plane goes through each minor from `from` to `to`. */
+/** Whether one add-on stays in its range while the control plane goes through each minor from `from` to `to`. */
 export interface AddonPath {
   readonly addon: InstalledAddon;
   readonly from: Minor;
   readonly to: Minor;
   readonly today: Day;
   readonly fitToday: Fit;
-  /** The first minor at which the installed version is out of range, or is due to follow Kubernetes. */
+  /** The first minor at which the installed version is out of range, or must be upgraded to match Kubernetes. */
   readonly outAt: Minor | null;
-  /** Empty for a provider's build, whose releases are not those of the data. */
+  /** Empty for a provider's build, since the data lists only upstream releases. */
   readonly upgrades: readonly AddonUpgrade[];
-  /** At the target, once those upgrades are made. */
+  /** The fit at the target, once `upgrades` are made. */
   readonly fitOnArrival: Fit;
 }
 

@@ -15,7 +15,7 @@ const OPERATOR_WORKLOAD = /-(operator|controller-manager)$/;
 const PART_OF_ANOTHER = /^openshift-|\/(cilium-operator|tigera-operator|(.*-)?cloud-controller-manager)$/;
 const MOST_NAMED = 20;
 
-/** One finding that names what looks like an operator and has no range in the catalogue. */
+/** One finding for all workloads that look like operators and have no range in the catalogue. */
 export function unjudgedOperators(pods: readonly Pod[], catalogue: Catalogue): NewFinding | null {
   const recognise = recogniserOf(catalogue);
   const isKnown = (pod: Pod): boolean => pod.images.some((image) => recognise(image) !== null);

@@ -18,7 +18,7 @@ const SHIP_A_RUNTIME: ReadonlySet<OsName | null> = new Set<OsName>([
   "RHEL CoreOS",
 ]);
 
-/** Anything after the three numbers, unless it marks one of upstream's own pre-releases. */
+/** True if anything follows major.minor.patch, other than an upstream pre-release tag such as -rc.1. */
 function hasVendorsSuffix({ raw }: Version): boolean {
   return /\d\.\d+\.\d+(?!\d|-(?:alpha|beta|rc)\.\d+$|$)/.test(raw.trim());
 }

@@ -43,28 +43,29 @@ const MADE_FOR_KUBERNETES: ReadonlySet<OsName | null> = new Set([
   "Talos",
 ]);
 
-type Standing = "v1" | "replaced" | "unsure" | "unreported" | "clear";
+type CgroupStatus = "v1" | "replaced" | "unsure" | "unreported" | "clear";
 
-const WORDING: Partial<Record<Standing, (os: string, override: string) => Omit<NewFinding, "subject" | "nodes">>> = {
-  v1: (os, override) => ({
-    action: `check the cgroup version of ${os}`,
-    severity: "confirm",
-    blocks: "nodes",
-    message: `${os} probably boots with cgroup v1, and ${REFUSAL}.`,
-    fix: `${HOW_TO_TELL} On v2, waive this. On v1, move to a newer OS, boot with systemd.unified_cgroup_hierarchy=1, or set failCgroupV1: false for the kubelet${override}.`,
-  }),
-  replaced: (os) => ({
-    severity: "info",
-    resolvedByPlan: true,
-    message: `${os} probably boots with cgroup v1, and ${REFUSAL}.`,
-    fix: "The provider's image for the new version replaces it. If you pin the image, or set cgroup v1 yourself, change that first.",
-  }),
-  unsure: (os) => ({
-    severity: "info",
-    message: `Which cgroup version ${os} boots with is not known, and ${REFUSAL}.`,
-    fix: HOW_TO_TELL,
-  }),
-};
+const WORDING: Partial<Record<CgroupStatus, (os: string, override: string) => Omit<NewFinding, "subject" | "nodes">>> =
+  {
+    v1: (os, override) => ({
+      action: `check the cgroup version of ${os}`,
+      severity: "confirm",
+      blocks: "nodes",
+      message: `${os} probably boots with cgroup v1, and ${REFUSAL}.`,
+      fix: `${HOW_TO_TELL} On v2, waive this. On v1, move to a newer OS, boot with systemd.unified_cgroup_hierarchy=1, or set failCgroupV1: false for the kubelet${override}.`,
+    }),
+    replaced: (os) => ({
+      severity: "info",
+      resolvedByPlan: true,
+      message: `${os} probably boots with cgroup v1, and ${REFUSAL}.`,
+      fix: "The provider's image for the new version replaces it. If you pin the image, or set cgroup v1 yourself, change that first.",
+    }),
+    unsure: (os) => ({
+      severity: "info",
+      message: `Which cgroup version ${os} boots with is not known, and ${REFUSAL}.`,
+      fix: HOW_TO_TELL,
+    }),
+  };
 
 export const cgroupV1: Rule<never> = {
   id: "cgroup-v1",
@@ -78,25 +79,25 @@ export const cgroupV1: Rule<never> = {
     const { cluster, target } = context;
     if (target === null) return unchecked(NO_TARGET);
     const crossing = nodesBoundForTarget(context).filter((node) => crosses(node, CGROUP_V1_REFUSED_AT, target));
-    const standings = groupBy(crossing, (node) => standingOf(node, cluster.platform));
+    const byStatus = groupBy(crossing, (node) => cgroupStatusOf(node, cluster.platform));
     const { cgroupV1Override } = cluster.suspectedPlatform ?? cluster.platform;
-    const findings = [...standings].flatMap(([standing, members]): NewFinding[] => {
-      const word = WORDING[standing];
-      if (!word) return [];
-      const byOs = groupBy(members, (node) => hostOf(node) ?? osTitle(node.os));
+    const findings = [...byStatus].flatMap(([status, members]): NewFinding[] => {
+      const wording = WORDING[status];
+      if (!wording) return [];
+      const byOs = groupBy(members, (node) => v1HostOf(node) ?? osTitle(node.os));
       return [...byOs].map(([os, nodes]) => ({
-        ...word(os, cgroupV1Override ? ` and ${cgroupV1Override}` : ""),
+        ...wording(os, cgroupV1Override ? ` and ${cgroupV1Override}` : ""),
         subject: os,
-        variant: standing,
+        variant: status,
         nodes,
         at: CGROUP_V1_REFUSED_AT,
       }));
     });
-    return withUnjudged(findings, standings.get("unreported") ?? [], "os", "whether it defaults to cgroup v1");
+    return withUnjudged(findings, byStatus.get("unreported") ?? [], "os", "whether it defaults to cgroup v1");
   },
 };
 
-function standingOf(node: ClusterNode, platform: Platform): Standing {
+function cgroupStatusOf(node: ClusterNode, platform: Platform): CgroupStatus {
   const { os } = node;
   if (isWindows(node) || MADE_FOR_KUBERNETES.has(os.name)) return "clear";
   // In a managed pool, Enterprise Linux is an image that the user chose, and no provider swaps it for another.
@@ -114,8 +115,11 @@ const V1_KERNELS = [
   { title: "Enterprise Linux 8", pattern: /\.el8/ },
 ];
 
-/** A node in a container, as under kind, reports the container's OS but runs on its host's kernel and cgroups. */
-function hostOf(node: ClusterNode): string | undefined {
+/**
+ * Describes the host of a node that runs in a container, if its kernel suggests cgroup v1. Such a node, as under kind,
+ * reports the container's OS but uses the host's kernel and cgroups.
+ */
+function v1HostOf(node: ClusterNode): string | undefined {
   if (osDefaultsToV1(node)) return undefined;
   const host = V1_KERNELS.find(({ pattern }) => pattern.test(node.kernel.raw));
   if (host) return `${osTitle(node.os)} on a host with ${host.title}`;
@@ -124,10 +128,10 @@ function hostOf(node: ClusterNode): string | undefined {
 
 /** No field of a Node gives its cgroup version, so this is a guess; null when there is nothing to go on. */
 function defaultsToV1(node: ClusterNode): boolean | null {
-  return hostOf(node) ? true : (osDefaultsToV1(node) ?? (hasOldKernel(node) || null));
+  return v1HostOf(node) ? true : (osDefaultsToV1(node) ?? (hasOldKernel(node) || null));
 }
 
-/** Kubernetes asks for Linux 5.8 on cgroup v2. */
+/** Kubernetes requires Linux 5.8 for cgroup v2, so an older kernel suggests v1. */
 function hasOldKernel({ kernel }: ClusterNode): boolean {
   return kernel.parts !== null && compareTriples(kernel.parts, [5, 8, 0]) < 0;
 }

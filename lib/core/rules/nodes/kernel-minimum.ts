@@ -43,7 +43,7 @@ export const kernelMinimum: Rule<never> = {
   },
 };
 
-/** kubeadm goes one minor at a time, so a node meets the check of every release after its own. */
+/** kubeadm upgrades one minor at a time, so a node must pass the check of each release up to the target. */
 function checksAhead(
   checks: readonly KernelCheck[],
   { kubelet: { minor } }: ClusterNode,

@@ -50,7 +50,7 @@ export function retiredImageFindings(
       (node) => losesImage(node, image, target) && (image.isOn?.(node) ?? osTitle(node.os) === image.os),
     );
     return [...groupBy(nodes, isKarpenterNode)].map(([keepsPool, members]): RetiredImageFinding => {
-      // Karpenter's pools outlive their image: it is a setting of their node class, and takes effect in a roll.
+      // A Karpenter pool need not be replaced. The image is a setting of its node class, and a roll applies it.
       const changeSetting = keepsPool ? `Point the node class at ${image.successor}.` : image.changeSetting;
       const finding = notOffered(platform.title, { ...image, changeSetting }, members);
       if (image.announced || image.changeSetting) return finding;
@@ -60,8 +60,8 @@ export function retiredImageFindings(
 }
 
 /**
- * A node that already runs the OS at a minor for which the provider has no image of it must have been built by its
- * owner.
+ * Whether the provider drops the image during this node's upgrade. A node that is already past that minor must run an
+ * image that its owner built, so it is not affected.
  */
 function losesImage(node: ClusterNode, { goneAt, announced }: RetiredImage, target: Minor): boolean {
   return !node.manager?.onePodPerNode && crosses(node, announced ? target : goneAt, target);

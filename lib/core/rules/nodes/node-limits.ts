@@ -12,7 +12,7 @@ export const NO_TARGET: Gap = {
   reason: "There is no target to judge. Give the control plane's version, or a target.",
 };
 
-/** The plan changes no version, as in a roll alone, so nodes that lag stay where they are. */
+/** True if the plan changes no Kubernetes version, as when it only rolls pools to a new image. */
 export function keepsVersions({ cluster, moves }: Pick<RuleContext, "cluster" | "moves">): boolean {
   return cluster.window !== null && moves.every((move) => move.action === "nodes" && move.keepsVersion);
 }
@@ -23,8 +23,8 @@ export function nodesBoundForTarget(context: Pick<RuleContext, "cluster" | "move
 }
 
 /**
- * Whether the node's kubelet goes from below `limit` to it or past it, on its way to the target.
- * An unreadable kubelet crosses nothing: kubelet-skew already keeps that verdict from being "ready".
+ * Whether the node's kubelet is below `limit` today, and reaches it on the way to the target. False for an unreadable
+ * version, since the rule kubelet-skew already keeps such a cluster from being "ready".
  */
 export function crosses({ kubelet }: ClusterNode, limit: Minor, target: Minor): boolean {
   return kubelet.minor !== null && kubelet.minor < limit && limit <= target;
@@ -35,14 +35,17 @@ export function hasBundledRuntime(node: ClusterNode, platform: Platform): boolea
   return node.platformHint?.shipsRuntime || node.os.name === "Bottlerocket" || isManaged(node, platform);
 }
 
-/** Left out of the input, or printed by kubectl in place of an empty value. */
+/** True if the field is absent from the input, or is kubectl's placeholder for an empty value. */
 export function isBlank({ raw }: { readonly raw: string }): boolean {
   return ["", "<unknown>", "unknown"].includes(raw.trim().toLowerCase());
 }
 
 const FIELD_TITLES = { os: "OS image", runtime: "container runtime", kernel: "kernel version" } as const;
 
-/** The findings, and a gap for any nodes whose `field` would be needed to tell `question`. */
+/**
+ * Returns the findings, with a gap for `nodes`, whose `field` is missing or unreadable. `question` says what it was
+ * needed for.
+ */
 export function withUnjudged(
   findings: readonly NewFinding[],
   nodes: readonly ClusterNode[],

@@ -15,7 +15,7 @@ export const nodeNotReady: Rule<never> = {
   flagsNodes: true,
   check({ cluster, drained, now }) {
     const notReady = cluster.realNodes.filter(isDown);
-    // A provider discards a node that is not ready after a time-out, but an upgrade in place waits for it.
+    // A provider that replaces nodes deletes a NotReady node after a timeout. An upgrade in place waits for it.
     const isWaitedFor = (node: ClusterNode): boolean =>
       drained.has(node.name) && !upgradeOf(node, cluster).replaces && !isJoining(node, now);
     const findings: NewFinding[] = [

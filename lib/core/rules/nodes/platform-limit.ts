@@ -38,8 +38,8 @@ export const platformLimit: Rule<never> = {
       : limitsHit(platform, upgrade);
     // If the platform's tool already refuses to run with a control-plane node down, no second finding is added for that
     // node.
-    const isTold = findings.some(({ subject }) => subject === SERVER_DOWN.subject);
-    return { findings: isTold ? findings : [...findings, ...quorumAtRisk(upgrade)] };
+    const isReported = findings.some(({ subject }) => subject === SERVER_DOWN.subject);
+    return { findings: isReported ? findings : [...findings, ...quorumAtRisk(upgrade)] };
   },
 };
 

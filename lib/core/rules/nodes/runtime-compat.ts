@@ -11,7 +11,7 @@ import { crosses, hasBundledRuntime, keepsVersions, NO_TARGET, withUnjudged } fr
 interface Limit extends Omit<NewFinding, "nodes"> {
   readonly at: Minor;
   readonly runtime: string;
-  /** The first version that gets past the limit; none does if this is left out. */
+  /** The first version of the runtime that works. Absent if no version does. */
   readonly needs?: Triple;
   /** Restricts the limit to nodes whose recorded CRI socket matches. A node that records none is matched as "". */
   readonly socket?: RegExp;
@@ -129,7 +129,7 @@ const RUNTIME_OF_SOCKET = [
   ["cri-o", /crio/],
 ] as const;
 
-/** An installer that recorded one runtime's socket goes on using it after the node has moved to another. */
+/** An installer keeps using the CRI socket that it recorded, even after the node has moved to another runtime. */
 function staleSockets(candidates: readonly ClusterNode[], target: Minor): NewFinding[] {
   const stale = candidates.filter((node) => {
     const [recorded] = RUNTIME_OF_SOCKET.find(([, pattern]) => pattern.test(socketOf(node))) ?? [];

@@ -62,7 +62,7 @@ function gapOf(results: readonly Result[]): Gap | undefined {
   );
   return {
     cause: "no-input",
-    reason: `${sentences.join(" ")} Limit a standard to the nodes that show what it asks, with its selector or tags.`,
+    reason: `${sentences.join(" ")} Use a standard's selector or tags to limit it to the nodes that report these values.`,
     nodes: unique(results.flatMap(({ uncompared }) => uncompared)),
     couldOnlyWarn: !results.some(({ severity }) => isDecisive(severity)),
   };

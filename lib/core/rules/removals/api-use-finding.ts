@@ -95,7 +95,7 @@ function fixWithoutReplacement(kind: string): string {
  * owning its fields.
  */
 function clearCommand({ object, write }: Written, { api, replacement }: ApiUse): string {
-  // The replacement's group is used, since a request to a group that goes would set the metric.
+  // Use the replacement's group, since a request to the old group would itself count in the deprecated APIs metric.
   const [group, resource] = [groupOf(replacement ?? api), api.split("/")[2]];
   const where = object.namespace ? ` --namespace ${shellQuote(object.namespace)}` : "";
   const target = `${resource}.${group} ${shellQuote(object.name)}${where}`;

@@ -1,4 +1,4 @@
-// Gathers all that shows the use of one removed API, so that it has one finding.
+// Gathers all the evidence that a removed API is in use, so that each API gets one finding.
 import { API_WRITERS, type Write, type WrittenObject } from "@/lib/core/evidence/kinds/api-writers";
 import type { DeprecatedApi } from "@/lib/core/evidence/kinds/deprecated-apis";
 import type { ApiRequestCount } from "@/lib/core/evidence/kinds/openshift";
@@ -18,7 +18,7 @@ export interface ApiUse {
   callers?: readonly string[];
 }
 
-interface Signs {
+interface UsageEvidence {
   readonly current: Minor;
   readonly objects: readonly WrittenObject[];
   readonly requested: readonly DeprecatedApi[];
@@ -30,8 +30,9 @@ export function apiOf(removal: RemovedApi): string {
 }
 
 /**
- * A kind with no stable version, such as PodSecurityPolicy, can only be listed at a version that goes. Skewboard and the
- * garbage collector both do so, and set the metric. Only its objects show that it is in use.
+ * A kind with no stable version, such as PodSecurityPolicy, can be listed only at a deprecated version. Skewboard and
+ * the garbage collector both list it, which sets the deprecated APIs metric. So the metric is ignored for such a kind,
+ * and only its objects show that it is in use.
  */
 const LISTED_AT_OLD_VERSION = new Set(
   API_WRITERS.lists.flatMap(({ resource, oldVersions, stableVersion }) =>
@@ -39,7 +40,7 @@ const LISTED_AT_OLD_VERSION = new Set(
   ),
 );
 
-export function apiUses(target: Minor, { current, objects, requested, counts }: Signs): ApiUse[] {
+export function apiUses(target: Minor, { current, objects, requested, counts }: UsageEvidence): ApiUse[] {
   const uses = new Map<string, ApiUse>();
   const note = (api: string, removed: Minor | null, add: (use: ApiUse) => void): void => {
     if (removed === null || removed > target) return;

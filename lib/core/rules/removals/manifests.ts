@@ -1,4 +1,4 @@
-// A manifest says exactly what will be applied, so what the target refuses of it is a blocker.
+// A manifest says exactly what will be applied, so anything in it that the target version refuses is a blocker.
 
 import { groupBy } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
@@ -54,7 +54,7 @@ function withRetiredVolumes(manifests: readonly Manifest[], current: Minor, targ
       blocks: "nodes",
       ...listing(
         members,
-        `From ${formatMinor(first.goneAt)}, the kubelet does not mount ${type} volumes, so the pods of these cannot start`,
+        `From ${formatMinor(first.goneAt)}, the kubelet does not mount ${type} volumes, so the pods in these manifests cannot start`,
       ),
       fix: (later.at(-1) ?? first).fix,
       source: "https://kubernetes.io/docs/concepts/storage/volumes/",

@@ -33,7 +33,9 @@ export const removedApi: Rule<(typeof NEEDS)[number]> = {
   },
 };
 
-/** What is not served cannot be used, so discovery decides which other evidence is needed. */
+/**
+ * An API that is not served cannot be in use, so the other evidence is required only if discovery lists one at risk.
+ */
 function usesOnTheWay({ read, has }: Context, current: Minor, target: Minor): ApiUse[] {
   const ahead = REMOVED_APIS.filter(({ removed }) => current < removed && removed <= target);
   const served = ahead.length > 0 ? read("servedApis") : null;

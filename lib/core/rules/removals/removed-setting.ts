@@ -42,7 +42,7 @@ const NO_NEW_MINOR: Gap = { cause: "not-applicable", reason: "No component chang
 
 const NOT_SHOWN: Gap = {
   cause: "not-applicable",
-  reason: "The control plane has no pods in kube-system, so its gates and flags do not show.",
+  reason: "The control plane has no pods in kube-system, so its gates and flags cannot be read.",
 };
 
 function unreadGap(pods: readonly ComponentPod[], configs: readonly KubeadmConfig[]): Gap | undefined {

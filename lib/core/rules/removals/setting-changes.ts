@@ -1,4 +1,4 @@
-// What the tables say about one component's settings.
+// Looks up a component's flags and feature gates in the reference data, to find when each is locked or removed.
 import type { ComponentSettings } from "@/lib/core/model/component-settings";
 import {
   FEATURE_GATES,
@@ -16,7 +16,7 @@ export interface SettingChange {
   readonly setting: string;
   readonly at: Minor;
   readonly effect: "refused" | "may-be-refused" | "warns";
-  /** It follows the setting's name in a sentence: "is removed in 1.32". */
+  /** Text to follow the setting's name in a sentence: "is removed in 1.32". */
   readonly description: string;
 }
 

@@ -1,4 +1,4 @@
-// Where a setting that changes on the way to the target is set: in a component's pod, or in a ConfigMap of kubeadm's.
+// Finds the settings that change on the way to the target, in components' pods and in kubeadm's ConfigMaps.
 import { least } from "@/lib/core/common/collections";
 import type { KubeadmConfig } from "@/lib/core/evidence/kinds/kubeadm-config";
 import type { Cluster } from "@/lib/core/model/cluster";
@@ -25,8 +25,8 @@ export function usesInPod(pod: ComponentPod, current: Minor, target: Minor): Set
 }
 
 /**
- * kubeadm writes a ConfigMap's settings out at each upgrade. So a setting that is already refused today makes the next
- * upgrade fail.
+ * kubeadm applies a ConfigMap's settings again at each upgrade. So even a setting that was removed before today's
+ * version makes the next upgrade fail.
  */
 export function usesInConfig(
   config: KubeadmConfig,
@@ -45,7 +45,9 @@ export function usesInConfig(
   }));
 }
 
-/** Each upgrade stores the configuration at kubeadm's newest version, so only the first hop can meet an old one. */
+/**
+ * Each upgrade rewrites the configuration in kubeadm's newest apiVersion, so an old one can fail only the first hop.
+ */
 function apiVersionUse({ apiVersion }: KubeadmConfig, from: Minor, target: Minor): SettingUse[] {
   const removed = KUBEADM_API_REMOVALS.get(apiVersion ?? "");
   if (!apiVersion || !removed || from >= target || removed > from + 1) return [];

@@ -29,7 +29,7 @@ export const controlPlaneSkew: Rule<"componentPods"> = {
       }
     }
     const pods = read("componentPods").items.filter(isControlPlanePod);
-    if (pods.length === 0) return notApplicable("No control-plane pods show in kube-system.");
+    if (pods.length === 0) return notApplicable("There are no control-plane pods in kube-system.");
     if (!controlPlane) return unchecked(controlPlaneGap(cluster));
 
     const findings = [...serverFindings(cluster, controlPlane), ...controllerFindings(cluster, controlPlane, target)];
@@ -41,11 +41,13 @@ export const controlPlaneSkew: Rule<"componentPods"> = {
   },
 };
 
-/** An embedded API server has no mirror pod, but it is the same program as its node's kubelet. */
+/**
+ * An embedded API server, as in k3s, has no mirror pod. It shares a binary with its node's kubelet, and so a version.
+ */
 function embeddedOutcome(cluster: Cluster, target: Minor | null): Outcome {
   const { title } = cluster.platform;
   const servers = cluster.realNodes.filter(({ isControlPlane }) => isControlPlane);
-  if (servers.length < 2) return notApplicable(`Fewer than two ${title} servers show among the nodes.`);
+  if (servers.length < 2) return notApplicable(`Fewer than two ${title} servers are among the nodes.`);
   if (!cluster.controlPlane) return unchecked(controlPlaneGap(cluster));
   const { oldest } = cluster.controlPlane;
   const firstHop = Math.min(target ?? oldest, oldest + 1);
@@ -56,11 +58,11 @@ function embeddedOutcome(cluster: Cluster, target: Minor | null): Outcome {
     severity: "blocker",
     blocks: "control-plane",
     subject: "kube-apiserver",
-    action: "bring the servers level",
+    action: "upgrade the older servers",
     nodes: lagging,
     at: oldest,
     message: `These ${title} servers are more than one minor below ${formatMinor(newest)}, which another server runs or is about to run.`,
-    fix: "Finish the last upgrade first: bring all servers level, one minor at a time.",
+    fix: "Finish the last upgrade first: bring all servers to the same version, one minor at a time.",
   };
   return { findings: [finding] };
 }
@@ -72,7 +74,7 @@ function serverFindings(cluster: Cluster, { apiServers, oldest, newest }: Contro
       severity: "blocker",
       blocks: "control-plane",
       subject: "kube-apiserver",
-      action: "bring the API servers level",
+      action: "upgrade the older API servers",
       nodes: nodesOf(
         cluster,
         apiServers.filter(({ minor }) => minor < newest - 1),
@@ -96,11 +98,11 @@ function controllerFindings(cluster: Cluster, controlPlane: ControlPlane, target
       blocks: "control-plane",
       subject: controllers[0]?.pod?.component ?? null,
       variant: formatMinorOrNull(controllers[0]?.minor) ?? undefined,
-      action: `bring ${controllers[0]?.pod?.component} level`,
+      action: `match ${controllers[0]?.pod?.component} to the API server's version`,
       nodes: nodesOf(cluster, controllers),
       at: controlPlane.oldest,
       message,
-      fix: `Bring it to ${formatMinor(controlPlane.oldest)}, level with the API server.`,
+      fix: `Move it to ${formatMinor(controlPlane.oldest)}, the API server's minor.`,
     };
   });
 }

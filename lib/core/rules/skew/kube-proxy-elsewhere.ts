@@ -20,15 +20,15 @@ export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleC
   // kube-proxy.
   if (nodes.length === 0 || target === null) return { findings: [] };
 
-  // Every known installer runs kube-proxy in a pod, so there Calico without one has taken its place.
+  // Every known installer runs kube-proxy in a pod. So on a known platform, Calico with no such pod has replaced it.
   const plugins = cluster.platform === generic ? [NEEDS_KUBE_PROXY, CALICO] : [NEEDS_KUBE_PROXY];
   const proxies = new Map<string | null, { minor: Minor | null; namespace: string }>();
-  const needingOne = new Set<string | null>();
+  const needingProxy = new Set<string | null>();
   for (const { nodeName, namespace, images, phase, terminating } of has("pods") ? read("pods").items : []) {
     if (phase !== "Running" || terminating) continue;
     const image = images.find((each) => KUBE_PROXY_IMAGE.test(each));
     if (image) proxies.set(nodeName, { minor: parseImageVersion(image).minor, namespace });
-    if (images.some((each) => plugins.some((plugin) => plugin.test(each)))) needingOne.add(nodeName);
+    if (images.some((each) => plugins.some((plugin) => plugin.test(each)))) needingProxy.add(nodeName);
   }
   const byMinor = groupBy(nodes, ({ name }) => proxies.get(name)?.minor ?? null);
   const findings = [...byMinor].flatMap(([minor, alike]) => {
@@ -40,7 +40,7 @@ export function kubeProxyElsewhere(nodes: readonly ClusterNode[], context: RuleC
   const isPlatformsOwn = cluster.platform.hosted || cluster.platform.controlPlane === "operators";
   if (!unseen || isPlatformsOwn) return { findings };
   // Only a new minor can leave kube-proxy further behind than it is today.
-  const onHost = hopsOf(context).length > 0 ? unseen.filter(({ name }) => needingOne.has(name)) : [];
+  const onHost = hopsOf(context).length > 0 ? unseen.filter(({ name }) => needingProxy.has(name)) : [];
   return { findings, gap: onHost.length > 0 ? { ...ON_HOST, nodes: onHost } : { ...MAY_BE_REPLACED, nodes: unseen } };
 }
 
@@ -62,7 +62,7 @@ function hopsOf({ cluster, moves }: RuleContext): Minor[] {
   );
 }
 
-/** The platform's commands know only the kube-proxy of kube-system, so this one gets its steps as an add-on does. */
+/** The platform upgrades only the kube-proxy in kube-system, so one in another namespace is planned like an add-on. */
 function outsideKubeSystem(
   minor: Minor,
   namespaces: string,

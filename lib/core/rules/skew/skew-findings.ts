@@ -41,8 +41,8 @@ export function windowFinding(
   }
 
   const tooOld = minor < window.floor;
-  const bitesAt = highestServerFor(minor, policy) + 1;
-  if (!tooOld && (target === null || target < bitesAt)) return null;
+  const tooOldAt = highestServerFor(minor, policy) + 1;
+  if (!tooOld && (target === null || target < tooOldAt)) return null;
   const behind = plural(controlPlane.newest - minor, "minor");
   return {
     ...common,
@@ -50,22 +50,22 @@ export function windowFinding(
     blocks: "control-plane",
     resolvedByPlan: target !== null && !keepsVersions(context),
     action: component === "Kubelet" ? `upgrade the nodes at ${formatMinor(minor)}` : "upgrade kube-proxy",
-    at: tooOld ? Math.min(bitesAt, controlPlane.newest) : bitesAt,
+    at: tooOld ? Math.min(tooOldAt, controlPlane.newest) : tooOldAt,
     message: tooOld
       ? `${named} is ${behind} behind the API server (${formatMinor(controlPlane.newest)}). The oldest that ${policy.owner} supports there is ${formatMinor(window.floor)}.`
-      : `${named} is supported today, but too old for a ${formatMinor(bitesAt)} control plane, where ${policy.owner} needs ${formatMinor(policy.floor(bitesAt))} or newer.`,
+      : `${named} is supported today, but too old for a ${formatMinor(tooOldAt)} control plane, where ${policy.owner} needs ${formatMinor(policy.floor(tooOldAt))} or newer.`,
     fix: tooOld
       ? `Upgrade ${what} to ${ceiling}.`
-      : `Upgrade ${what} before the control plane goes to ${formatMinor(bitesAt)}.`,
+      : `Upgrade ${what} before the control plane goes to ${formatMinor(tooOldAt)}.`,
   };
 }
 
-/** Why there is no window to judge against. */
+/** The gap for when the control plane's version is unknown, so that skew cannot be judged. */
 export function controlPlaneGap({ server }: Cluster): Gap {
   return (
     lackOf(server) ?? {
       cause: "failed",
-      reason: `The API server calls itself "${server.items[0]?.gitVersion}", which is no Kubernetes 1.x version. Save the nodes to a file, and give it with -f and --control-plane.`,
+      reason: `The API server reports "${server.items[0]?.gitVersion}", which is not a Kubernetes 1.x version. Save the nodes to a file, and give it with -f and --control-plane.`,
     }
   );
 }

@@ -39,7 +39,7 @@ export const versionUnreadable: Rule<never> = {
   },
 };
 
-/** An empty string was not reported at all, as in a table without that column. */
+/** An empty string is not garbled: the value was not reported at all, as in a table without that column. */
 function isGarbled({ raw, version }: Version): boolean {
   return raw !== "" && version === null;
 }

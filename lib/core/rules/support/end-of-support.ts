@@ -9,7 +9,7 @@ import { stateOfSupport } from "@/lib/core/model/support";
 import type { Day } from "@/lib/core/reference/types";
 import type { Outcome } from "../rule";
 
-/** Nodes that run one thing, and would replace it in one way. */
+/** Nodes that run the same release of Kubernetes, an OS or a runtime, and need the same fix. */
 export interface Cohort {
   readonly support: Support;
   readonly nodes: readonly ClusterNode[];

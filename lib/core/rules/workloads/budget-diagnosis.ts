@@ -14,10 +14,10 @@ const OWNERS_WITHOUT_SCALE: ReadonlySet<string | undefined> = new Set(["Job", "D
 
 export type Diagnosis = Pick<NewFinding, "severity" | "action" | "message" | "fix">;
 
-/** The pods that a budget matches, and whether the evidence holds all of them. */
+/** The pods that a budget matches. `isComplete` is false if some of the cluster's pods were not read. */
 export interface Members {
   readonly pods: readonly Pod[];
-  readonly whole: boolean;
+  readonly isComplete: boolean;
 }
 
 export function overlap(budgets: readonly Budget[]): Diagnosis {
@@ -53,7 +53,7 @@ export function refusal(budget: Budget, members: Members, now: string): Diagnosi
   return uncountable(budget, members) ?? leavesNoRoom(budget, members) ?? lacksHealthyPods(budget, members, now);
 }
 
-/** An operator would undo an edit of its own budget, and may have a reason for it. */
+/** Returns `edit`, unless an operator manages the budget. The operator would undo the edit, and may need the budget. */
 function fixFor(budget: Budget, edit: string): string {
   const owner = budgetOwnerOf(budget);
   if (owner === null) return edit;
@@ -82,7 +82,7 @@ function whyUncountable(budget: Budget, pods: readonly Pod[]): string | null {
   if (budget.syncFailure !== null) return `the disruption controller fails on it: "${budget.syncFailure}"`;
   if (typeof budget.minAvailable === "number") return null;
   const owner = pods.find(({ controller }) => OWNERS_WITHOUT_SCALE.has(controller?.kind))?.controller;
-  if (owner) return `it covers pods of the ${owner.kind} ${owner.name}, which has no scale`;
+  if (owner) return `it covers pods of the ${owner.kind} ${owner.name}, which has no scale subresource`;
   return budget.statusOutdated || budget.expectedPods > 0
     ? null
     : "the disruption controller counts no replicas for its pods";
@@ -109,9 +109,12 @@ function leavesNoRoom(budget: Budget, members: Members): Diagnosis | null {
 }
 
 /** How many replicas there would be if all were healthy. Null if that depends on pods that may not have been read. */
-function replicasOf({ statusOutdated, expectedPods, minAvailable }: Budget, { pods, whole }: Members): number | null {
-  if (statusOutdated || expectedPods === 0) return whole ? pods.filter(isLive).length : null;
-  // For a whole number, the controller expects every matching pod, even an evicted one that will never run again.
+function replicasOf(
+  { statusOutdated, expectedPods, minAvailable }: Budget,
+  { pods, isComplete }: Members,
+): number | null {
+  if (statusOutdated || expectedPods === 0) return isComplete ? pods.filter(isLive).length : null;
+  // With an integer minAvailable, expectedPods counts every matching pod, even those that have finished.
   return Math.max(0, expectedPods - (typeof minAvailable === "number" ? pods.filter(isFinished).length : 0));
 }
 
@@ -124,14 +127,14 @@ function settingThatLeavesNoRoom({ maxUnavailable, minAvailable }: Budget, repli
   return `minAvailable: ${minAvailable}, replicas: ${replicas}`;
 }
 
-/** Null where no number of replicas helps. */
+/** The fewest replicas with which the budget allows an eviction. Null if no number helps. */
 function replicasThatLeaveRoom({ minAvailable }: Budget): number | null {
   if (typeof minAvailable !== "string") return minAvailable === null ? null : minAvailable + 1;
   const spare = 100 - Number.parseFloat(minAvailable);
   return spare > 0 ? Math.ceil(100 / spare) : null;
 }
 
-/** The smallest change to the spec that lets one of today's pods go. */
+/** The smallest change to the spec that allows one eviction today. */
 function loosening(budget: Budget, replicas: number | null, members: Members): string {
   const healthy = budget.statusOutdated ? healthyAmong(members) : budget.currentHealthy;
   const unhealthy = healthy === 0 ? 0 : Math.max(0, (replicas ?? healthy) - healthy);
@@ -144,7 +147,10 @@ function loosening(budget: Budget, replicas: number | null, members: Members): s
 const OVERDUE_FACTOR = 3;
 const LEAST_OVERDUE_SECONDS = 120;
 
-/** A running pod that takes far longer than the slowest ready replica did may never pass its readiness probe. */
+/**
+ * Returns a test for a running pod that has taken far longer to get ready than the slowest ready replica did. Such a
+ * pod may never pass its readiness probe.
+ */
 function overdueAmong({ pods }: Members, now: string): (pod: Pod) => boolean {
   const slowest = least(
     pods.flatMap(({ secondsToReady }) => secondsToReady ?? []),

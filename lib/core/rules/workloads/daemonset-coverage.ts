@@ -11,7 +11,7 @@ import { isFinished } from "@/lib/core/rehearsal/pods";
 import type { Rule } from "../rule";
 import { isJoining, qualifiedName } from "./drains";
 
-/** Whole names, since aws-node-termination-handler is not aws-node. */
+/** Matches whole names only, so that aws-node does not match aws-node-termination-handler. */
 export const NETWORK_AGENT =
   /^(rke2-|azure-)?(kube-proxy|ip-masq-agent|aws-node|cns|calico-node|canal|cilium|anetd|netd|kube-flannel(-ds)?|weave-net|antrea-agent|kube-router|kube-ovn-cni|kindnet)(-(win|windows|amd64|arm64))?$/;
 

@@ -30,21 +30,21 @@ export const drainBlocked: Rule<(typeof NEEDS)[number]> = {
     if (drained.size === 0) return NO_DRAINS;
     const pods = read("pods");
     const refusals = refusalsOf(pods.items, read("budgets").items, drained);
-    const { budgetsOf, contested } = refusals;
+    const { budgetsOf, underSeveral } = refusals;
     const operators = operatorFindings(pods, refusals, context);
 
-    const overlaps = [...groupBy(contested, (pod) => subjectOf(budgetsOf(pod))).values()].map((refused) => {
+    const overlaps = [...groupBy(underSeveral, (pod) => subjectOf(budgetsOf(pod))).values()].map((refused) => {
       const causes = unique(unique(refused.map(budgetsOf)).flat()).sort((a, b) => compareText(a.name, b.name));
       return findingOf(causes, refused, overlap(causes), context);
     });
     const diagnose = (of: Refusals): NewFinding[] =>
       [...of.held].flatMap(([budget, refused]) => {
         if (operators.explained.has(budget)) return [];
-        const members = { pods: of.members.get(budget) ?? [], whole: pods.state === "complete" };
+        const members = { pods: of.members.get(budget) ?? [], isComplete: pods.state === "complete" };
         const diagnosis = refusal(budget, members, now);
         return diagnosis ? findingOf([budget], refused, diagnosis, context) : [];
       });
-    // Judged apart from PodDisruptionBudgets, since a pod under one budget of each kind can still be evicted.
+    // OpenKruise's budgets are judged separately, since a pod under one of them and one PDB can still be evicted.
     const unavailableBudgets = read("unavailableBudgets").items;
     const byKruise = unavailableBudgets.length > 0 ? diagnose(refusalsOf(pods.items, unavailableBudgets, drained)) : [];
     return {
@@ -85,7 +85,7 @@ function findingOf(
   const holding = refused.filter((pod) => gracePeriodOf(pod, context) === null);
   if (holding.length === 0) {
     const periods = listOf(unique(refused.flatMap((pod) => gracePeriodOf(pod, context) ?? [])));
-    const override = `Karpenter deletes the pods all the same, after the terminationGracePeriod of ${periods}.`;
+    const override = `Karpenter deletes the pods anyway, after the terminationGracePeriod of ${periods}.`;
     return { ...common, severity: "warning", message: `${diagnosis.message} ${override}` };
   }
   const onlyKarpenterRefuses = holding.every((pod) => staysOnNode(pod) || evictionRefusal(pod, causes) === null);

@@ -30,8 +30,8 @@ export const drainCaution: Rule<"pods" | "nodeClaims"> = {
     const pods = all.filter((pod) => isEvictedByDrain(pod, drained));
     return {
       findings: [
-        ...pinnedNodes(context),
-        ...pinnedPods(pods, context),
+        ...doNotDisruptNodes(context),
+        ...doNotDisruptPods(pods, context),
         ...cordonTolerators(pods, context),
         ...barePods(pods, context),
         ...stuckPods(all, context),
@@ -41,7 +41,7 @@ export const drainCaution: Rule<"pods" | "nodeClaims"> = {
   },
 };
 
-function pinnedNodes({ drained }: RuleContext): NewFinding[] {
+function doNotDisruptNodes({ drained }: RuleContext): NewFinding[] {
   const nodes = [...drained.values()].filter(
     (node) => node.annotations[DO_NOT_DISRUPT] === "true" && isKarpenterNode(node),
   );
@@ -60,10 +60,12 @@ function pinnedNodes({ drained }: RuleContext): NewFinding[] {
   ];
 }
 
-function pinnedPods(pods: readonly Pod[], context: RuleContext<"nodeClaims">): NewFinding[] {
+function doNotDisruptPods(pods: readonly Pod[], context: RuleContext<"nodeClaims">): NewFinding[] {
   const { drained, now } = context;
-  const pinned = pods.filter((pod) => isPinned(pod, now) && isKarpenterNode(drained.get(pod.nodeName ?? "")));
-  return [...groupBy(pinned, workloadOf)].map(([workload, members]): NewFinding => {
+  const protectedPods = pods.filter(
+    (pod) => hasDoNotDisrupt(pod, now) && isKarpenterNode(drained.get(pod.nodeName ?? "")),
+  );
+  return [...groupBy(protectedPods, workloadOf)].map(([workload, members]): NewFinding => {
     const annotated = `Pods of ${workload} are annotated ${DO_NOT_DISRUPT}`;
     const common = {
       subject: workload,
@@ -147,8 +149,10 @@ function localData(pods: readonly Pod[], { drained }: RuleContext): NewFinding[]
   ];
 }
 
-/** The annotation is "true", or a duration from the pod's start. Karpenter ignores anything else. */
-export function isPinned({ doNotDisrupt, startedAt }: Pod, now: string): boolean {
+/**
+ * Whether do-not-disrupt protects the pod now. Karpenter accepts "true", or a duration counted from the pod's start.
+ */
+export function hasDoNotDisrupt({ doNotDisrupt, startedAt }: Pod, now: string): boolean {
   if (doNotDisrupt === null) return false;
   if (doNotDisrupt === "true") return true;
   return Date.parse(startedAt ?? now) + goDuration(doNotDisrupt) > Date.parse(now);

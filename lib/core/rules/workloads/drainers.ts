@@ -1,4 +1,4 @@
-// The same pods hold a node up in different ways, depending on who drains it.
+// Who drains each node. The same pod can block one drainer and not another.
 import { oncePer } from "@/lib/core/common/collections";
 import type { NodeClaim } from "@/lib/core/evidence/kinds/karpenter";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
@@ -7,8 +7,8 @@ import type { RuleContext } from "../rule";
 import { isKarpenterNode } from "./drains";
 
 /**
- * `kubectl` is the plan's own drain. A `provider` rolls a whole pool. Both cordon a node first, and Karpenter never
- * does.
+ * `kubectl` is the plan's own drain command, and a `provider` rolls a whole pool. Both cordon a node first. Karpenter
+ * does not.
  */
 export type Drainer = "kubectl" | "provider" | "karpenter";
 
@@ -24,7 +24,9 @@ const gracePeriodsIn = oncePer(
   (claims: readonly NodeClaim[]) => new Map(claims.map((claim) => [claim.nodeName, claim.terminationGracePeriod])),
 );
 
-/** How long Karpenter waits before it deletes the pod, whatever protects it. Null if nothing ever would. */
+/**
+ * The NodeClaim's terminationGracePeriod, after which Karpenter deletes even a protected pod. Null if there is none.
+ */
 export function gracePeriodOf(pod: Pod, context: RuleContext<"nodeClaims">): string | null {
   if (drainerOf(pod, context) !== "karpenter") return null;
   return gracePeriodsIn(context.read("nodeClaims").items).get(pod.nodeName ?? "") ?? null;

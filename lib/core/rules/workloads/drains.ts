@@ -15,7 +15,7 @@ export function isEvictedByDrain(pod: Pod, drained: Drained): boolean {
   return pod.nodeName !== null && drained.has(pod.nodeName) && !staysOnNode(pod) && isLive(pod);
 }
 
-/** Each drained node once, in the order in which the plan first comes to it. */
+/** The drained nodes, in the order of their first drain in the plan. */
 export function drainOrder({ moves, drained }: Pick<RuleContext, "moves" | "drained">): ClusterNode[] {
   const planned = moves.flatMap((move) => (move.action === "nodes" ? move.nodes.map(({ name }) => name) : []));
   return unique([...planned, ...drained.keys()]).flatMap((name) => drained.get(name) ?? []);

@@ -1,4 +1,4 @@
-// Webhooks that see evictions. A healthy one can refuse them, and no PodDisruptionBudget shows it.
+// Admission webhooks for evictions. Even a healthy webhook can refuse an eviction that every budget allows.
 import { unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import { isKruiseManager } from "@/lib/core/evidence/kinds/kruise";
@@ -20,7 +20,7 @@ const CONFIGURATIONS = [
   ["mutatingWebhooks", "MutatingWebhookConfiguration"],
 ] as const;
 
-/** Where the configurations were not read, the rule webhook-unavailable asks for them. */
+/** Gives no gap if the webhook configurations were not read, since the rule webhook-unavailable reports that. */
 export function unknownEvictionWebhooks(pods: readonly Pod[], context: Context): NewFinding[] {
   const { drained, has, read } = context;
   const isKnown = ({ name }: Webhook): boolean =>
@@ -43,7 +43,7 @@ export function unknownEvictionWebhooks(pods: readonly Pod[], context: Context):
           objects: [referenceTo(kind, configuration)],
           variant: evidence,
           title: "Webhook may refuse evictions",
-          action: `see that the webhook ${configuration.name} allows evictions`,
+          action: `check that the webhook ${configuration.name} allows evictions`,
           nodes: nodesOf(
             evicted.filter(({ namespace }) => seen.has(namespace)),
             drained,
@@ -57,13 +57,13 @@ export function unknownEvictionWebhooks(pods: readonly Pod[], context: Context):
   );
 }
 
-/** A policy engine such as Gatekeeper lists evictions too, but only beside a wildcard for everything else. */
+/** False for a policy engine such as Gatekeeper, which lists evictions only alongside a wildcard for all resources. */
 function isMeantForEvictions({ rules }: Webhook): boolean {
   const resources = rules.flatMap((rule) => rule.resources ?? []);
   return resources.includes(EVICTION.resource) && !resources.some((each) => each.startsWith("*"));
 }
 
-/** A PodUnavailableBudget that is used up only for a moment still fails kubectl drain, unless the plan tries again. */
+/** Warns that kubectl drain fails, and does not retry, if a PodUnavailableBudget is used up even for a moment. */
 export function kruiseDenials(pods: readonly Pod[], { drained, read }: Context): NewFinding[] {
   const allowing = read("unavailableBudgets").items.filter(({ disruptionsAllowed }) => disruptionsAllowed > 0);
   if (allowing.length === 0) return [];
@@ -80,7 +80,7 @@ export function kruiseDenials(pods: readonly Pod[], { drained, read }: Context):
       title: "OpenKruise paces evictions",
       nodes: nodesOf(covered, drained),
       blocks: "nodes",
-      message: `While a replica under ${listOf(budgets.map(qualifiedName))} is being replaced, OpenKruise may deny the next eviction, which kubectl drain takes for a failure.`,
+      message: `While a replica under ${listOf(budgets.map(qualifiedName))} is being replaced, OpenKruise may deny the next eviction, and kubectl drain then fails.`,
       fix: "The plan's own drains retry. If another tool's drain fails, run it again once the replica is ready.",
       temporaryDenial: "pub unavailable allowed is negative",
     },

@@ -79,7 +79,9 @@ function drainContextOf(pods: readonly Pod[], { cluster, addons, now, read }: Co
   };
 }
 
-/** An operator waits for a cordon or an eviction, and Karpenter tries neither while a budget allows nothing. */
+/**
+ * An operator releases a pod on a cordon or an attempted eviction. Karpenter does neither while the budget is at zero.
+ */
 function underKarpenter({ title }: Operator, install: Install, held: readonly Pod[], context: Context): Report | null {
   const unnoticed = held.filter((pod) => drainerOf(pod, context) === "karpenter");
   if (unnoticed.length === 0) return null;

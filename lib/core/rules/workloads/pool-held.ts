@@ -71,8 +71,8 @@ function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNod
     };
   }
   const forDrift = withoutPlansHold(budgets).filter(({ reasons }) => reasons?.includes("Drifted") ?? true);
-  // A budget whose window ends only delays the roll. So a pool is held only if its strict windows cover the coming
-  // week.
+  // A budget with a schedule may only delay the roll. So a pool counts as held only if such budgets cover the whole
+  // coming week.
   const neverAllowsMoreThan = (count: number): boolean =>
     coverTheWeek(
       forDrift.filter((budget) => allowanceOf(budget, members.length) <= count),
@@ -92,7 +92,7 @@ function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNod
   };
 }
 
-/** The plan puts its hold in front of a pool's own budgets, and takes it out at the pool's step. */
+/** Ignores the budget that the plan itself puts first to pause a pool, since the plan removes it at the pool's step. */
 function withoutPlansHold(budgets: readonly NodePoolBudget[]): readonly NodePoolBudget[] {
   return budgets[0]?.nodes === HOLD_NODES ? budgets.slice(1) : budgets;
 }

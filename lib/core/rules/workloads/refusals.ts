@@ -13,11 +13,11 @@ const KARPENTER_TAINT: Taint = { key: "karpenter.sh/disrupted", effect: "NoSched
 
 export interface Refusals {
   budgetsOf(pod: Pod): readonly Budget[];
-  /** The pods that are under exactly one budget, which refuses them. */
+  /** For each budget, the pods whose eviction it refuses. Only pods under exactly one budget are here. */
   readonly held: ReadonlyMap<Budget, readonly Pod[]>;
   /** The pods that are refused because several budgets match them. */
-  readonly contested: readonly Pod[];
-  /** All the pods that each budget with a refusal matches, on any node. */
+  readonly underSeveral: readonly Pod[];
+  /** For each budget in `held`, all the pods that it matches, on any node. */
   readonly members: ReadonlyMap<Budget, readonly Pod[]>;
 }
 
@@ -28,20 +28,20 @@ export function refusalsOf(
 ): Refusals {
   const budgetsOf = budgetLookup(budgets);
   const held = new Map<Budget, Pod[]>();
-  const contested: Pod[] = [];
+  const underSeveral: Pod[] = [];
   for (const pod of pods) {
     const matching = budgetsOf(pod);
     if (!matching[0]) continue;
     const refusal = isKarpenterNode(drained.get(pod.nodeName ?? ""))
       ? karpenterRefusal(pod, matching)
       : isEvictedByDrain(pod, drained) && evictionRefusal(pod, matching);
-    if (refusal === "several-budgets") contested.push(pod);
+    if (refusal === "several-budgets") underSeveral.push(pod);
     else if (refusal) append(held, matching[0], pod);
   }
   const members = new Map<Budget, Pod[]>();
   const holdingAmong = oncePer((matching: readonly Budget[]) => matching.filter((budget) => held.has(budget)));
   for (const pod of pods) for (const budget of holdingAmong(budgetsOf(pod))) append(members, budget, pod);
-  return { budgetsOf, held, contested, members };
+  return { budgetsOf, held, underSeveral, members };
 }
 
 /**

@@ -61,7 +61,7 @@ function typeRemoved(
     nodes,
     blocks: "nodes",
     at: goneAt,
-    message: `${workload} mounts a volume of the type ${type}, which the kubelet no longer does from ${formatMinor(goneAt)}. Its pods cannot start on an upgraded node.`,
+    message: `${workload} mounts a volume of the type ${type}, which the kubelet cannot mount from ${formatMinor(goneAt)}. Its pods cannot start on an upgraded node.`,
     fix,
     source: SOURCE,
   };
@@ -76,8 +76,8 @@ function inPods(retired: RetiredVolumeType, context: Context): NewFinding[] {
 }
 
 /**
- * A CronJob between its runs has no pod that would show the volume, and neither has a suspended Job. Any other workload
- * without a pod has nothing to lose, so its template is not required.
+ * Finds the volume type in pod templates. Those of CronJobs and Jobs are required, since between runs or while
+ * suspended they have no pod to show it. Other kinds are checked only if they were read.
  */
 function inTemplates(retired: RetiredVolumeType, { read, has }: Context): NewFinding[] {
   const kinds = WORKLOAD_KINDS.filter((name) => name === "cronJobs" || name === "jobs" || has(name));
@@ -87,7 +87,7 @@ function inTemplates(retired: RetiredVolumeType, { read, has }: Context): NewFin
     .map((workload) => ({
       ...typeRemoved(qualifiedName(workload), retired, []),
       objects: [referenceTo(workload.kind, workload)],
-      // The upgrade takes nothing from a workload that is scaled to zero.
+      // A workload that is scaled to zero has no pods for the upgrade to break.
       severity: workload.replicas === 0 ? "warning" : "blocker",
     }));
 }

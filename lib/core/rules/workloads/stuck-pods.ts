@@ -16,7 +16,9 @@ const JOB_TRACKING = "batch.kubernetes.io/job-tracking";
 /** How long after its grace period a kubelet may still be cleaning a pod up. */
 const CLEAN_UP_MS = 5 * MINUTE_MS;
 
-/** Pods that should be gone by now. A drain waits until they are, except Karpenter's, which gives up after a minute. */
+/**
+ * Findings for pods that are stuck terminating. Every drain waits for them, except Karpenter's, which waits a minute.
+ */
 export function stuckPods(pods: readonly Pod[], context: RuleContext): NewFinding[] {
   const overdueBy = ({ deleteBy }: Pod): number => Date.parse(context.now) - Date.parse(deleteBy ?? context.now);
   const isStuck = (pod: Pod): boolean => {

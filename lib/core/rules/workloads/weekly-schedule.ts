@@ -42,7 +42,9 @@ export function isValidSchedule(schedule: string): boolean {
   return parse(schedule) !== null;
 }
 
-/** When a line fires in the week from `now`, and on the last earlier day, back to `since`, on which it fired. */
+/**
+ * The times at which a schedule fires: in the week from `now`, and on its last day before that, if not before `since`.
+ */
 function openingsOf(schedule: string, since: number, now: number): number[] {
   const cron = parse(schedule);
   if (!cron) return [];
@@ -78,11 +80,11 @@ function parse(schedule: string): Cron | null {
     days: valuesOf(day, 0, 6, DAYS),
   };
   if (extra.length > 0 || Object.values(fields).some(({ length }) => length === 0)) return null;
-  // Where both the date and the day of the week are spelt out, cron fires on either.
+  // If both the day of the month and the day of the week are restricted, cron fires when either matches.
   return { ...fields, needsBoth: [date, day].some((field) => /^[*?](\/1)?$/.test(field)) };
 }
 
-/** What a field such as "0,30", "9-17", "8/2" or "mon-fri" stands for. Nothing, if it cannot be read. */
+/** The numbers that a field such as "0,30", "9-17", "8/2" or "mon-fri" stands for. Empty if it cannot be parsed. */
 function valuesOf(field: string, lowest: number, highest: number, names: readonly string[] = []): number[] {
   const values = new Set<number>();
   const numbered = field.replace(/[a-z]+/g, (name) =>

@@ -1,5 +1,5 @@
-// Reads what the rehearsal needs. A kind is read only if some pod could be affected by it, so that lacking it otherwise
-// gives no gap.
+// Reads what the rehearsal needs. Each kind of evidence is required only if it could affect some pod, so that a kind
+// which does not matter gives no gap when it is missing.
 import { countBy, groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import { attachedClaimsOf, type Pod } from "@/lib/core/evidence/kinds/pods";
@@ -43,7 +43,8 @@ export function readForRehearsal(context: Context): { input: RehearsalInput; gap
     attachedClaimsOf(pod).length > 0 && (pod.nodeName === null || isEvictedByDrain(pod, drained));
   const volumes = pods.some(mountsVolume) ? read("volumes").items : [];
   const { needed, unread } = templatesThatMatter(pods, context);
-  // An autoscaler's limits are asked for later, and only if a drain turns out to need it.
+  // Autoscalers' limits are optional here. `doubtAboutAutoscaling` requires them if a drain turns out to need a new
+  // node.
   const nodePools = has("nodePools") ? read("nodePools").items : [];
   const nodeGroups = has("autoscalerStatus") ? currentNodeGroups(read("autoscalerStatus").items, now) : [];
   const input = {
@@ -66,7 +67,7 @@ export function readForRehearsal(context: Context): { input: RehearsalInput; gap
   return { input, gap: { cause: "no-input", reason, couldOnlyWarn: true } };
 }
 
-/** File shares, which many nodes can mount, are not attached. */
+/** ReadWriteMany volumes are left out: they are file shares, which are not attached to a node. */
 function couldReachAttachLimit(pods: readonly Pod[], volumes: readonly Volume[]): boolean {
   const disks = unique(pods.filter(isLive).flatMap(volumeLookup(volumes, attachedClaimsOf))).filter(
     (volume) => isCsiVolume(volume) && !volume.accessModes.includes("ReadWriteMany"),
@@ -83,9 +84,10 @@ function choosesNamespacesByLabel({ placement: { podAffinity, podAntiAffinity } 
 }
 
 /**
- * A template can set nodeName only if all its pods are on one node, and that is lasting trouble only if the node is
- * replaced. A StatefulSet's order matters only if it has an unready pod. `needed` has the kinds that could change the
- * verdict, and `unread` the workloads whose missing template could not.
+ * Decides which unread pod templates matter. A template may set nodeName only if all its pods are on one node, and that
+ * changes the verdict only if the node is replaced. A StatefulSet's podManagementPolicy matters only if it has an
+ * unready pod. `needed` has the kinds that could change the verdict, and `unread` the workloads that could only get a
+ * warning.
  */
 function templatesThatMatter(
   pods: readonly Pod[],

@@ -27,13 +27,13 @@ export function lastingTrouble(
   autoscalers: readonly Autoscaler[],
   context: Context,
 ): NewFinding {
-  const helpers = prediction.pinned ? [] : autoscalers;
-  const finding = findingOf(prediction, doubtAbout(prediction, helpers, context));
-  const isExhausted = helpers.some((each) => each.isExhausted);
+  const usable = prediction.pinned ? [] : autoscalers;
+  const finding = findingOf(prediction, doubtAbout(prediction, usable, context));
+  const isExhausted = usable.some((each) => each.isExhausted);
   return isExhausted ? { ...finding, message: `${finding.message} ${ALL_AT_MAXIMUM}` } : finding;
 }
 
-/** A Job's pod may be meant for that one node and time. */
+/** True for a Job's pod, which may have been meant to run only once and on that node. */
 export function mayNotNeedNode({ pod }: Prediction): boolean {
   return pod.controller?.kind === "Job";
 }

@@ -15,13 +15,13 @@ import { mayNotNeedNode } from "./lasting-trouble";
 import { causeOf, fixesOf } from "./wording";
 
 /** Up to this many workloads each get a finding of their own, with its cause. */
-const MOST_APART = 3;
+const MOST_SEPARATE_FINDINGS = 3;
 const MOST_NAMED = 8;
 /** Ingress controllers, gateways and the cluster's DNS. Other workloads are unreachable while these are down. */
 const CARRIES_TRAFFIC =
   /ingress|(^|\/)(traefik|coredns|kong|emissary|gateway|mirrored-library-traefik)([:@]|$)|envoyproxy\/envoy([:@]|$)/;
 const PLAN_FOR_IT = "Choose a time at which that is acceptable.";
-const NOTHING_TO_DO = "Nothing needs doing, since the other replicas keep running.";
+const NOTHING_TO_DO = "No action is needed, since the other replicas keep running.";
 
 /** Leaves out the workloads that already have a finding. */
 export function passingTrouble(
@@ -39,7 +39,7 @@ export function passingTrouble(
   );
   const helped = keepOneReplicaUp(restarting, trials);
   return [
-    ...(outages.length > MOST_APART ? [manyOutages(outages)] : outages.map(outage)),
+    ...(outages.length > MOST_SEPARATE_FINDINGS ? [manyOutages(outages)] : outages.map(outage)),
     ...restarts(restarting.filter(carriesTraffic), input, helped, {
       variant: "traffic",
       title: "Ingress or DNS loses every replica",
@@ -123,7 +123,7 @@ function restarts(
 
 function waits(waiting: readonly Prediction[]): NewFinding[] {
   const common = { severity: "info", title: "Replica waits for its node", fix: NOTHING_TO_DO } as const;
-  if (waiting.length > MOST_APART) {
+  if (waiting.length > MOST_SEPARATE_FINDINGS) {
     const text = naming(waiting, workloadIn, (some) => ({
       message: `${plural(some.length, "workload has", "workloads have")} a replica that is Pending until the drained node is back: ${namesOf(some)}. ${exampleOf(some)}`,
     }));
@@ -149,7 +149,7 @@ function scaleUps(helped: readonly Prediction[]): NewFinding[] {
       ...naming(helped, workloadIn, (some) => ({
         message: `Evicted pods of ${namesOf(some)} find room only on a node that the autoscaler adds.`,
       })),
-      fix: "Nothing needs doing, since the pool may still grow.",
+      fix: "No action is needed, since the pool may still grow.",
     },
   ];
 }

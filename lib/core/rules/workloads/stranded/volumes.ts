@@ -15,7 +15,7 @@ import { volumeLookup } from "@/lib/core/rehearsal/pod-classes";
 import type { RuleContext } from "../../rule";
 import { isEvictedByDrain, isKarpenterNode, nodesOf } from "../drains";
 
-/** Volumes on the disks of nodes that are thrown away. */
+/** Findings for local volumes on nodes that the plan replaces. */
 export function dataLosses(trials: JointTrials, context: RuleContext): NewFinding[] {
   const isLost = (volume: Volume, node: ClusterNode): boolean => volume.type === "hostPath" || isLocal(volume, node);
   const atRisk = onReplacedNodes(trials.input, context, isLost);
@@ -39,7 +39,9 @@ export function dataLosses(trials: JointTrials, context: RuleContext): NewFindin
   });
 }
 
-/** A pool that spans zones does not promise a new node in the zone of the one that it replaces. */
+/**
+ * Findings for zonal volumes whose zone has one node. A pool that spans zones may put its replacement in another zone.
+ */
 export function volumesInLoneZones(trials: JointTrials, context: RuleContext): NewFinding[] {
   const { cluster } = context;
   const byZone = groupBy(cluster.realNodes, ({ zone }) => zone);
@@ -89,21 +91,21 @@ interface WorkloadAtRisk {
   readonly volumes: readonly Volume[];
 }
 
-/** The workloads that mount, on nodes that the plan replaces, a volume for which `chosen` holds. */
+/** The workloads that mount a volume which `isAtRisk` accepts, on a node that the plan replaces. */
 function onReplacedNodes(
   { pods, volumes }: RehearsalInput,
   { cluster, drained }: RuleContext,
-  chosen: (volume: Volume, node: ClusterNode) => boolean,
+  isAtRisk: (volume: Volume, node: ClusterNode) => boolean,
 ): WorkloadAtRisk[] {
   const volumesOf = volumeLookup(volumes);
-  const chosenOf = (pod: Pod): Volume[] => {
+  const atRiskOf = (pod: Pod): Volume[] => {
     const node = pod.claims.length > 0 ? drained.get(pod.nodeName ?? "") : undefined;
     if (!node || !isEvictedByDrain(pod, drained) || !upgradeOf(node, cluster).replaces) return [];
-    return volumesOf(pod).filter((volume) => chosen(volume, node));
+    return volumesOf(pod).filter((volume) => isAtRisk(volume, node));
   };
-  const mounting = pods.filter((pod) => chosenOf(pod).length > 0);
+  const mounting = pods.filter((pod) => atRiskOf(pod).length > 0);
   return [...groupBy(mounting, workloadOf)].flatMap(([workload, members]) => {
     const [pod] = members;
-    return pod ? { workload, pod, nodes: nodesOf(members, drained), volumes: unique(members.flatMap(chosenOf)) } : [];
+    return pod ? { workload, pod, nodes: nodesOf(members, drained), volumes: unique(members.flatMap(atRiskOf)) } : [];
   });
 }
