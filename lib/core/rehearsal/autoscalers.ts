@@ -11,7 +11,7 @@ import { isServer, upgradeOf } from "@/lib/core/model/node-upgrade";
 import { type ClusterTotals, clusterTotals } from "./cluster-totals";
 import { nodeGroupsByPool } from "./node-groups";
 import { isLive } from "./pods";
-import { amountsOf } from "./resources";
+import { amountsOf, GIB, isInBytes } from "./resources";
 
 export interface Autoscaler {
   readonly name: "Karpenter" | "Cluster Autoscaler";
@@ -39,7 +39,6 @@ export interface ScalablePool {
 /** One node is drained at a time, so an upgrade seldom needs more than one extra node of a kind. */
 export const MOST_SCALE_UPS = 3;
 
-const GIB = 2 ** 30;
 const hasKarpenterImage = oncePer((images: readonly string[]) =>
   images.some((image) => /(^|\/)karpenter\/controller([:@]|$)/.test(image)),
 );
@@ -113,8 +112,7 @@ export function limitsToRaise({ limits = {}, resources = {} }: NodePool, poolSiz
     const needed = ((used.get(resource) ?? 0) * (poolSize + more)) / poolSize;
     if (needed <= limit) return [];
     if (resource === "cpu") return `cpu: ${Math.ceil(needed / 1000)}`;
-    const inBytes = /^(memory|ephemeral-storage|hugepages-.*)$/.test(resource);
-    return `${resource}: ${inBytes ? `${Math.ceil(needed / GIB)}Gi` : Math.ceil(needed)}`;
+    return `${resource}: ${isInBytes(resource) ? `${Math.ceil(needed / GIB)}Gi` : Math.ceil(needed)}`;
   });
 }
 

@@ -19,7 +19,11 @@ const DECIMAL_EXPONENTS: Readonly<Record<string, number>> = {
   E: 18,
 };
 const MIB = 2 ** 20;
-const GIB = 2 ** 30;
+export const GIB = 2 ** 30;
+
+export function isInBytes(resource: string): boolean {
+  return /^(memory|ephemeral-storage|hugepages-.*)$/.test(resource);
+}
 
 /** A Kubernetes quantity times ten to the power of `scale`, rounded up. Zero if it cannot be read. */
 function scaledBy(scale: number): (quantity: string) => number {
@@ -78,7 +82,7 @@ export const requestsOf = oncePer(({ containers, initContainers, podRequests, ov
 export function formatAmount(resource: string, amount: number): string {
   if (resource === "cpu") return amount < 100 ? `${amount}m CPU` : `${tenths(amount / 1000)} CPU`;
   if (resource === "pods") return `room for ${plural(amount, "pod")}`;
-  if (!/^(memory|ephemeral-storage|hugepages-.*)$/.test(resource)) return `${formatNumber(amount)} ${resource}`;
+  if (!isInBytes(resource)) return `${formatNumber(amount)} ${resource}`;
   return `${amount < GIB ? `${Math.ceil(amount / MIB)} MiB` : `${tenths(amount / GIB)} GiB`} of ${resource}`;
 }
 
