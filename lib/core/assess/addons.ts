@@ -6,7 +6,7 @@ import type { Day } from "@/lib/core/reference/types";
 import type { Assessment } from "./assessment";
 import { resolveTarget, type TargetChoice } from "./target";
 
-/** A cluster with the add-ons that were found in it. Null if its pods have not been read. */
+/** A cluster with the add-ons that were found in it. `found` is null if its pods have not been read. */
 export interface ClusterWithAddons {
   readonly assessment: Assessment;
   readonly found: FoundAddons | null;

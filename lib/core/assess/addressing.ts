@@ -1,4 +1,4 @@
-// The settings may name a cluster by its alias or its short name. This turns those into the clusters' own names.
+// The settings may name a cluster by its alias or its short name. This resolves those to the cluster's full name.
 import { listOf } from "@/lib/core/common/text";
 import type { ClusterSettings } from "@/lib/core/model/cluster-settings";
 import type { Waiver } from "@/lib/core/model/finding";

@@ -11,7 +11,7 @@ import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import { compareNatural } from "@/lib/core/versions/version";
 import type { Readiness } from "./schema";
 
-/** A ticket lists no more than these, and counts the rest. */
+/** A report names at most this many workloads, and counts the rest. */
 const MOST_WORKLOADS = 50;
 
 /** The pools that the plan drains, and the workloads whose pods it evicts. */

@@ -38,7 +38,7 @@ export function assess(identity: NamedSource, reading: Reading, criteria: Criter
   }
 }
 
-/** Pauses before each rule, finding and batch of rows, so that a server can answer requests in between. */
+/** `assess` as a generator. It yields between small pieces of work, so that a server can answer requests meanwhile. */
 export function* assessInSteps(
   { name, kind }: NamedSource,
   reading: Reading,
@@ -78,7 +78,7 @@ export function* assessInSteps(
   return { name, kind, ...reading, cluster, rows, findings, uncompared };
 }
 
-/** Adds the evidence that only readiness needs, which is read apart from the inventory's. */
+/** Adds the evidence that only readiness needs, such as pods, which is read separately from the inventory's. */
 export function withEvidence(assessment: Assessment, later: Capture | null): Assessment {
   return assessment.capture && later ? { ...assessment, capture: withKinds(assessment.capture, later) } : assessment;
 }

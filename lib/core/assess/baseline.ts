@@ -7,7 +7,7 @@ import { publicName } from "@/lib/core/platforms/cluster-name";
 import type { EarlierFinding, EarlierReadiness } from "./baseline-schema";
 import type { Readiness, UnjudgedPool } from "./schema";
 
-const MAKE_ANEW = "Write a new baseline with the same clusters and flags, and -o json.";
+const WRITE_NEW_BASELINE = "Write a new baseline with the same clusters and flags, and -o json.";
 
 /** The baseline's entry for this cluster. It throws if the baseline was made for another target or owner. */
 export function earlierOf(
@@ -15,9 +15,9 @@ export function earlierOf(
   baseline: readonly EarlierReadiness[],
   owner: string | null,
 ): EarlierReadiness {
-  const refuse = (cause: string, hint: string = MAKE_ANEW): Problem =>
+  const refuse = (cause: string, hint: string = WRITE_NEW_BASELINE): Problem =>
     new Problem("bad-file", `The baseline ${cause}.`, hint);
-  // An import has a new private name each time.
+  // An import gets a new private name each time, so a baseline is also matched by the public name.
   const name = publicName(now.cluster);
   const earlier =
     baseline.find(({ cluster }) => cluster === now.cluster || cluster === name) ??
@@ -26,7 +26,7 @@ export function earlierOf(
     const names = listOf(baseline.map(({ cluster }) => cluster));
     throw refuse(
       `is of ${names}, and not of ${name}`,
-      `${MAKE_ANEW} A cluster from files is named after the first file.`,
+      `${WRITE_NEW_BASELINE} A cluster from files is named after the first file.`,
     );
   }
   if (earlier.clusterUid !== null && now.clusterUid !== null && earlier.clusterUid !== now.clusterUid) {
@@ -66,7 +66,7 @@ export function againstBaseline(now: Readiness, earlier: EarlierReadiness): Read
   };
 }
 
-/** Findings by their id, and by each of their `keysOf`. */
+/** Looks findings up by their id, or by any of the keys from `keysOf`. */
 type Index = (key: string) => readonly EarlierFinding[];
 
 function indexOf(findings: readonly EarlierFinding[]): Index {
@@ -99,7 +99,7 @@ function isAboutOneThing({ subject, objects = [], advisories }: EarlierFinding):
   return !advisories && objects.every(({ namespace }) => subject?.startsWith(`${namespace}/`));
 }
 
-/** Whether two findings that share a key are of one cause. */
+/** Whether two findings that share an object or an advisory have the same cause. */
 function isSameCause(a: EarlierFinding, b: EarlierFinding): boolean {
   // A replaced node may run another patch with the same advisories.
   if (a.id === b.id || a.advisories) return true;
@@ -109,10 +109,10 @@ function isSameCause(a: EarlierFinding, b: EarlierFinding): boolean {
 
 function isNew(finding: EarlierFinding, before: Index): boolean {
   const wasAsBad = (earlier: EarlierFinding): boolean => compareSeverity(earlier.severity, finding.severity) <= 0;
-  const namesake = before(finding.id).find(wasAsBad);
-  if (namesake && (!namesake.objects || isAboutOneThing(finding))) return false;
+  const sameId = before(finding.id).find(wasAsBad);
+  if (sameId && (!sameId.objects || isAboutOneThing(finding))) return false;
   const keys = keysOf(finding);
-  if (keys.length === 0) return !namesake;
+  if (keys.length === 0) return !sameId;
   return !keys.every((key) => before(key).some((earlier) => wasAsBad(earlier) && isSameCause(earlier, finding)));
 }
 

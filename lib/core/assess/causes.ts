@@ -10,7 +10,7 @@ export interface Cause<Finding extends Sortable = FindingRecord> extends Pick<So
   readonly findings: readonly Finding[];
 }
 
-/** Causes by who deals with them. */
+/** Causes, grouped by who must deal with them. */
 export interface Triage<Finding extends Sortable = FindingRecord> {
   /** The blockers that the plan does not clear, and whatever must be confirmed. */
   readonly forPeople: Cause<Finding>[];
@@ -19,7 +19,7 @@ export interface Triage<Finding extends Sortable = FindingRecord> {
   readonly info: Cause<Finding>[];
 }
 
-/** Each part keeps the order of the findings. */
+/** Groups findings into causes, and keeps their order within each group. */
 export function triage<Finding extends Sortable>(findings: readonly Finding[]): Triage<Finding> {
   const parts = groupBy(findings, partOf);
   const causesIn = (part: keyof Triage): Cause<Finding>[] =>

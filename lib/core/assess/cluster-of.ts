@@ -46,9 +46,7 @@ export function clusterOf(
   };
 }
 
-/**
- * Applies the user's pool labels. A node that has not changed stays the same object, so what was cached for it holds.
- */
+/** Applies the user's pool labels. An unchanged node gives the same object, so that caches keyed by it stay valid. */
 export const nodeReaderFor = oncePer((poolLabels: readonly string[]) =>
   oncePer((reported: ReportedNode): ClusterNode => {
     const node = nodeOf(reported);

@@ -7,13 +7,13 @@ import type { Day, Lifecycle } from "@/lib/core/reference/types";
 import type { Situation } from "@/lib/core/rules/rule";
 
 /**
- * Everything besides the cluster that a judgement depends on. It holds no function, so that a thread can be sent it.
+ * Everything besides the cluster that a judgement depends on. It is plain data, so it can be sent to a worker thread.
  */
 export interface Criteria {
   readonly poolLabels: readonly string[];
   /** The pools to drain first, in this order. */
   readonly poolOrder: readonly string[];
-  /** The labels whose value names an owner. The first that an object has counts. */
+  /** The labels whose value names an owner. If an object has several, the first in this list wins. */
   readonly ownerLabels: readonly string[];
   readonly policy: PolicyChoice;
   readonly skip: readonly string[];
@@ -27,7 +27,7 @@ export interface Criteria {
   readonly advisories: readonly DeclaredAdvisory[];
   readonly patchWithinDays: PatchWindows;
   readonly today: Day;
-  /** The files that live clusters were found in, for the plan's commands. Left out where others may read the plan. */
+  /** The paths of the kubeconfig files, for the plan's commands. Left out if other people may read the plan. */
   readonly kubeconfig?: readonly string[];
 }
 

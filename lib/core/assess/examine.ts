@@ -41,7 +41,7 @@ export interface Examination {
   readonly target: Minor | null;
   readonly strategy: Strategy;
   readonly moves: readonly Move[];
-  /** The moves that a strategy takes to the same goal. */
+  /** The moves that another strategy would take to the same goal. */
   movesBy(strategy: Strategy): readonly Move[];
   readonly results: readonly RuleResult[];
   readonly judgement: Judgement;
@@ -52,7 +52,7 @@ const STALE: Gap = {
   reason: "The data is stale. Restore the connection to the cluster, and ask again.",
 };
 
-/** The evidence beyond the inventory's that the rules in use need. Nothing else is read. */
+/** The kinds of evidence that the enabled rules need, beyond those of the inventory. No other kind is read. */
 export function kindsNeeded(question: Pick<Question, "nodesOnly">, criteria: Criteria): KindName[] {
   const needs = RULES.filter((rule) => !whySkipped(rule, question, criteria)).flatMap((rule) => rule.needs);
   const forOwners = criteria.ownerLabels.length > 0 && !question.nodesOnly ? OWNER_KINDS : [];
@@ -76,7 +76,7 @@ export function examine(
   const movesBy = (each: Strategy): Move[] =>
     target === null ? [] : planMoves(cluster, target, each, { release, roll, onlyRolls, successors, poolRanks });
   const moves = movesBy(strategy);
-  // Without a control plane there is no plan, so any node may be drained.
+  // Without the control plane's version there is no plan, so assume that every node is drained.
   const drains = controlPlane ? drainsOf(cluster, moves) : cluster.realNodes;
   const drained = new Map(drains.map((node) => [node.name, node]));
   const situation: Situation = {

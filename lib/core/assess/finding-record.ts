@@ -7,7 +7,7 @@ import type { FindingRecord } from "./schema";
 
 export function toFindingRecord(finding: Finding, ownersOf: OwnersOf): FindingRecord {
   const { advisories } = finding;
-  const byOwner = ownersParts(finding, ownersOf);
+  const byOwner = textsByOwner(finding, ownersOf);
   return {
     id: finding.id,
     title: finding.title,
@@ -32,7 +32,7 @@ export function toFindingRecord(finding: Finding, ownersOf: OwnersOf): FindingRe
 }
 
 /** The finding's text as each owner should see it, for the owners who have only some of its workloads. */
-function ownersParts(
+function textsByOwner(
   { objects = [], textFor, fix }: Finding,
   ownersOf: OwnersOf,
 ): NonNullable<FindingRecord["byOwner"]> {

@@ -46,7 +46,7 @@ export function fleetPlanOf(clusters: readonly Judged[], criteria: Criteria): Fl
       state,
       error,
       nodes: assessment.rows.length,
-      ...standingOf(assessment, criteria),
+      ...supportStatusOf(assessment, criteria),
       target: verdict?.target ?? null,
       verdict: verdict?.verdict ?? "unknown",
       summary: verdict?.summary ?? null,
@@ -57,7 +57,7 @@ export function fleetPlanOf(clusters: readonly Judged[], criteria: Criteria): Fl
   return rows.sort(byUrgency);
 }
 
-/** A cluster's owner is its tag `owner`, or a tag that is named as one of the `ownerLabels`. */
+/** A cluster's owner is the value of its tag `owner`, or else of a tag whose key is one of the `ownerLabels`. */
 function ownerByTag(tags: Labels, { ownerLabels }: Criteria): string | undefined {
   return ["owner", ...ownerLabels].map((key) => labelValue(tags, key)).find(Boolean);
 }
@@ -83,17 +83,17 @@ const NOT_KNOWN = {
   supportedMinor: null,
 } as const satisfies Partial<FleetRow>;
 
-type Standing = Pick<FleetRow, keyof typeof NOT_KNOWN>;
+type SupportStatus = Pick<FleetRow, keyof typeof NOT_KNOWN>;
 
 /**
- * Keyed by the parsed cluster, which is a new object after each change and each day. So a change in one cluster
- * recomputes only that one.
+ * A cache keyed by the parsed cluster, which is a new object after each change and each day. So a change recomputes
+ * only the cluster that changed.
  */
-const standings = new WeakMap<Cluster, Standing>();
+const statusCache = new WeakMap<Cluster, SupportStatus>();
 
-function standingOf({ name, cluster, rows }: Assessment, criteria: Criteria): Standing {
+function supportStatusOf({ name, cluster, rows }: Assessment, criteria: Criteria): SupportStatus {
   if (!cluster?.controlPlane) return NOT_KNOWN;
-  const known = standings.get(cluster);
+  const known = statusCache.get(cluster);
   if (known) return known;
 
   const { platform } = cluster;
@@ -108,7 +108,7 @@ function standingOf({ name, cluster, rows }: Assessment, criteria: Criteria): St
   const movesTo = (minor: Minor): Move[] =>
     planMoves(cluster, minor, defaultStrategy(cluster), { successors: successorsOf(name, cluster, minor, criteria) });
   const drainsTo = (minor: Minor): number => (minor === current ? 0 : drainsOf(cluster, movesTo(minor)).length);
-  const standing: Standing = {
+  const status: SupportStatus = {
     current: formatMinor(current),
     outOfSkew: rows.some(isOutOfSkew),
     flaggedNodes: rows.filter(isFlagged).length,
@@ -123,8 +123,8 @@ function standingOf({ name, cluster, rows }: Assessment, criteria: Criteria): St
     standardSupport,
     supportedMinor: formatMinorOrNull(goal),
   };
-  standings.set(cluster, standing);
-  return standing;
+  statusCache.set(cluster, status);
+  return status;
 }
 
 /** The first minor, from today's on, that has over 90 days of standard support left. */

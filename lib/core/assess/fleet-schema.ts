@@ -23,7 +23,7 @@ export const fleetRowSchema = z.object({
   standardEnds: text,
   extendedEnds: text,
   supportEnds: text.describe("The date that counts: the extended one if the settings say so"),
-  support: support.describe("By that date; ending is within 90 days"),
+  support: support.describe("Judged by supportEnds; ending is within 90 days"),
   hopsToSupport: count.describe("Minors to a release with over 90 days of standard support; null if none is known"),
   drainsToSupport: count.describe("The drains of the default plan to that release"),
   target: text.describe("The minor that the verdict is for"),
@@ -31,11 +31,11 @@ export const fleetRowSchema = z.object({
   summary: text.describe("The verdict's sentence; null while there is no verdict"),
   blockers: z.array(z.string()).describe("The titles of the findings that block it, each once"),
   judgedAt: text,
-  extendedCostPerMonthUsd: count.describe("The list surcharge, once standard support has ended"),
-  comingCostPerMonthUsd: count.describe("The list surcharge that will start after standardEnds"),
-  standardSupport: support.describe("As support, but always by standardEnds"),
+  extendedCostPerMonthUsd: count.describe("The surcharge at list price, once standard support has ended"),
+  comingCostPerMonthUsd: count.describe("The surcharge at list price that will start after standardEnds"),
+  standardSupport: support.describe("Like support, but always judged by standardEnds"),
   supportedMinor: text.describe("The release that hopsToSupport leads to"),
-  owners: z.array(z.string()).describe("By its tags or, without such a tag, the owners of its findings"),
+  owners: z.array(z.string()).describe("The owner in its tags, or else the owners of its findings"),
 });
 
 const fleetGroupSchema = z.object({

@@ -9,7 +9,7 @@ export function ownersIn(findings: readonly Pick<FindingRecord, "owners">[]): st
   return unique(findings.flatMap(({ owners }) => owners)).sort(compareText);
 }
 
-/** Only the findings are narrowed. The verdict and the plan stay the cluster's. */
+/** Keeps only the owner's findings. The verdict and the plan are still those of the whole cluster. */
 export function forOwner(readiness: Readiness, owner: string | null | undefined): Readiness {
   if (!owner) return readiness;
   const isOwn = ({ owners }: Pick<FindingRecord, "owners">): boolean => owners.includes(owner);

@@ -1,4 +1,4 @@
-// What fails a pipeline. It is the verdict, unless an owner or a baseline narrows what counts.
+// The result that decides a pipeline's exit code. It is the verdict, unless an owner or a baseline narrows what counts.
 import type { FindingRecord, Readiness, Verdict } from "./schema";
 
 export function gateOf(readiness: Readiness, strict: boolean): Verdict {

@@ -1,5 +1,4 @@
-// The one list of the evidence that an unknown verdict lacks. The page imports this file, so it must not import the
-// rules.
+// Lists the evidence that an unknown verdict lacks. The page imports this file, so it must not import the rules.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Remedy } from "@/lib/core/model/evidence";

@@ -11,7 +11,7 @@ import type { FindingRecord, Verdict } from "./schema";
 
 export const NEXT_MINOR: Question = { target: "next", nodesOnly: false };
 
-/** As much of a cluster's readiness as the fleet's plan and the metrics show. */
+/** The part of a cluster's readiness that the fleet's plan and the metrics show. */
 export interface BriefVerdict {
   readonly target: string | null;
   readonly verdict: Verdict;
@@ -59,12 +59,14 @@ export function interimVerdictOf(
   if (!now) return unknownVerdict("Unknown: the cluster could not be read.");
   const kept = earlier?.target === now.target ? earlier : null;
   const found = new Set(now.findings.map(({ id }) => id));
-  const standing =
-    kept?.findings.filter(({ id, rule }) => needsRead(rule) && now.unchecked.includes(rule) && !found.has(id)) ?? [];
-  const combined = { ...now, findings: [...now.findings, ...standing], judgedAt: kept?.judgedAt ?? null };
+  const carriedOver =
+    kept?.findings.filter(
+      ({ id, rule }) => needsMoreThanInventory(rule) && now.unchecked.includes(rule) && !found.has(id),
+    ) ?? [];
+  const combined = { ...now, findings: [...now.findings, ...carriedOver], judgedAt: kept?.judgedAt ?? null };
   if (now.verdict === "ready" || inventory.state !== "ready") return combined;
 
-  const blockers = unique(standing.filter(({ severity }) => severity === "blocker").map(({ title }) => title));
+  const blockers = unique(carriedOver.filter(({ severity }) => severity === "blocker").map(({ title }) => title));
   if (blockers.length > 0) {
     const summary = `Blocked for ${now.target}, as found before the nodes last changed: ${blockers.join("; ")}.`;
     return { ...combined, verdict: "blocked", summary };
@@ -78,6 +80,6 @@ export function unknownVerdict(summary: string): BriefVerdict {
   return { target: null, verdict: "unknown", summary, findings: [], unchecked: [], judgedAt: null };
 }
 
-function needsRead(rule: string): boolean {
+function needsMoreThanInventory(rule: string): boolean {
   return RULES.some(({ id, needs }) => id === rule && needs.some((kind) => !INVENTORY_KINDS.includes(kind)));
 }

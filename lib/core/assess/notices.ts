@@ -4,8 +4,8 @@ import type { Criteria } from "./criteria";
 import { waiverNotices } from "./waivers";
 
 /**
- * Notices that weaken the whole inventory's judgement: old support dates, versions newer than those dates, and waivers
- * that do nothing.
+ * Notices that apply to the whole inventory: old support dates, versions newer than those dates, and waivers that do
+ * nothing.
  */
 export function criteriaNotices(assessments: readonly Assessment[], { lifecycle, today, waivers }: Criteria): string[] {
   const minors = assessments.flatMap(({ cluster }) => cluster?.controlPlane?.newest ?? []);

@@ -16,7 +16,7 @@ import { selectorIndex } from "@/lib/core/model/selector-index";
 import { budgetLookup } from "@/lib/core/rehearsal/eviction";
 import { memo } from "@/lib/core/rehearsal/memo";
 
-/** Read for their labels, even if no rule in use needs them. */
+/** These kinds are read for their labels, even if no enabled rule needs them. */
 export const OWNER_KINDS: readonly KindName[] = ["pods", "namespaces"];
 
 const LABELLED_KINDS = [

@@ -55,7 +55,7 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
   const findings = findingsOf(results);
   const counted = findings.filter(({ waiver }) => !waiver);
   const current = cluster.controlPlane?.oldest;
-  const waiversToTellOf = [
+  const waiversForNotices = [
     ...waiversOf(criteria.waivers, name),
     ...criteria.waivers.filter(({ misaddressed }) => misaddressed),
   ];
@@ -98,7 +98,7 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
     affected: affectedBy(drainsOf(cluster, examination.moves), cluster, evidenceOf(capture, "pods")),
     addons: wasRead("pods") ? addonsOf(cluster, capture, target, criteria) : [],
     savedAt:
-      assessment.kind === "file" && !assessment.undated ? earlierOf(assessment.observedAt, capture.capturedAt) : null,
+      assessment.kind === "file" && !assessment.undated ? dataTimeOf(assessment.observedAt, capture.capturedAt) : null,
     support: supportOf(cluster, criteria, target),
     lowest: lowestOf(cluster),
     notices: [
@@ -106,7 +106,7 @@ export function readinessOf(assessment: Assessment, question: Question, criteria
       ...(question.manifests ?? []).map(({ summary }) => summary),
       ...(mayLackOwners ? [OWNERS_UNREAD] : []),
       ...patchNotices(cluster, resolveRelease(question.target, cluster.controlPlane)),
-      ...waiverNotices(waiversToTellOf, unusedWaivers(results, criteria), criteria.today),
+      ...waiverNotices(waiversForNotices, unusedWaivers(results, criteria), criteria.today),
       ...lifecycleNotices(criteria.lifecycle, criteria.today, [current, target].filter(isPresent)),
     ],
     platform: cluster.platform.id,
@@ -140,7 +140,7 @@ function planOf(
   const plan = stepsOf(moves, findings, context, (move) => drainEffectOf(move, cluster, capture));
   const notes = [
     ...(moves.length > 0 ? rememberCluster(context) : []),
-    // These notes are about holding back automatic upgrades, which only a change of minor sets off.
+    // These notes are about pausing automatic node upgrades, which only a change of minor triggers.
     ...(moves.every(keepsMinor) ? [] : planNotes(context, moves)),
   ];
   const pointOfNoReturn = pointOfNoReturnOf(plan, context);
@@ -173,7 +173,7 @@ function addonsOf(cluster: Cluster, capture: Capture, target: Minor | null, crit
  * When the data was current. A CSV or a snapshot states that in `observedAt`, while a list of objects shows it only by
  * its newest timestamp, `capturedAt`.
  */
-function earlierOf(observedAt: string | null, capturedAt: string): string {
+function dataTimeOf(observedAt: string | null, capturedAt: string): string {
   return observedAt !== null && Date.parse(observedAt) < Date.parse(capturedAt) ? observedAt : capturedAt;
 }
 

@@ -32,7 +32,7 @@ export interface Profile {
   readonly findings: readonly Finding[];
   /** The worst severity among the findings that are not waived. */
   readonly worst: Severity | null;
-  /** The criteria that it was judged by. A query needs them to compare ages and advisories. */
+  /** The criteria that the node was judged by. A query needs them to compare ages and advisories. */
   readonly criteria: Pick<Criteria, "today" | "advisories">;
 }
 
@@ -44,10 +44,10 @@ export interface Row extends Profile {
 }
 
 const NO_FINDINGS: readonly Finding[] = [];
-/** Caps the search for a profile to share, which would take quadratic time if every node had another kube-proxy. */
+/** Caps the search for a profile to share. It would take quadratic time if every node had a different kube-proxy. */
 const MOST_SHARED_PER_TRAITS = 32;
 
-/** Gives the function that makes each node's row, with one profile for those that are alike. */
+/** Returns a function that makes a node's row. Alike nodes share one profile. */
 export function rowMakerFor(
   clusterName: string,
   cluster: Cluster,
@@ -130,7 +130,7 @@ function isOutside(skew: Skew): boolean {
   return skew === "too-old" || skew === "too-new";
 }
 
-/** Every field is spelled out, since V8 makes an object that is spread and then extended many times slower. */
+/** Every field is listed, since spreading `profile` and adding to it is many times slower in V8. */
 function rowOf(node: ClusterNode, profile: Profile): Row {
   const {
     cluster,

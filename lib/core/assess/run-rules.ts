@@ -31,11 +31,11 @@ export function runRule(rule: Rule, situation: Situation, clusterWaivers: readon
 
   // If a rule could not check some nodes, that no longer counts once the rule is waived for all of those nodes.
   const gapParts = gap?.nodes ? applyWaivers({ subject: null, nodes: gap.nodes }, waivers) : [];
-  const excuse = gapParts.every(({ waiver }) => waiver) ? gapParts[0]?.waiver : null;
+  const gapWaiver = gapParts.every(({ waiver }) => waiver) ? gapParts[0]?.waiver : null;
   return {
     rule,
     findings: withBarePodsNumbered(parts),
-    gap: excuse ? { cause: "skipped", reason: `Waived where it could not run: ${excuse.reason}` } : gap,
+    gap: gapWaiver ? { cause: "skipped", reason: `Waived where it could not run: ${gapWaiver.reason}` } : gap,
     usedWaivers: [...parts, ...gapParts].flatMap(({ waiver }) => waiver ?? []),
   };
 }
@@ -46,8 +46,8 @@ function idOf(rule: string, { subject, variant }: NewFinding): string {
 }
 
 /**
- * A pod without a controller has no name that lasts. In an id, a number stands for it: shop/pod#1 is the worst such
- * pod of its namespace that still counts.
+ * Replaces the names of pods without a controller in ids, since those names do not last. They are numbered within a
+ * namespace: shop/pod#1 is the worst that is not waived.
  */
 function withBarePodsNumbered(findings: readonly Finding[]): Finding[] {
   const idWith = (finding: Finding, number: number): string =>

@@ -25,7 +25,7 @@ export const findingSchema = z.object({
   subject: z.string().nullable().describe("What it is about, such as shop/checkout-pdb"),
   blocks: z.enum(["control-plane", "nodes"]).nullable(),
   resolvedByPlan: z.boolean().describe("The plan's own upgrade steps clear it"),
-  at: minor.nullable().describe("The first minor at which it bites"),
+  at: minor.nullable().describe("The first minor at which it applies"),
   nodes: strings,
   pools: strings,
   objects,
@@ -56,7 +56,7 @@ const lowestSchema = z.object({ component: z.string(), raw: z.string(), nodes: z
 const missingEvidenceSchema = z.object({
   kind: z.string().describe("Its name in a snapshot"),
   title: z.string(),
-  permission: z.string().describe("What reading it from a cluster takes"),
+  permission: z.string().describe("The permission needed to read it from a cluster"),
   remedy: z.enum(REMEDIES).nullable().describe("Null if only the reason says what to do"),
   reason: z.string(),
   rules: strings.describe("The rules that need it"),
@@ -87,7 +87,7 @@ export const readinessSchema = z.object({
   owner: z.string().nullable().describe("Only this owner's findings are listed"),
   ownersComplete: z
     .boolean()
-    .describe("False if a finding that decides the verdict may have an owner who could not be read"),
+    .describe("False if a finding that decides the verdict may have an owner whose labels were not read"),
   baseline: baselineSchema.optional().describe("With a baseline"),
   current: minor.nullable(),
   target: z.string().nullable().describe("A minor such as 1.35, or a patch release such as 1.35.2"),
@@ -110,7 +110,7 @@ export const readinessSchema = z.object({
       pools: z.array(unjudgedPoolSchema).optional().describe("Set if only some nodes could not be judged"),
     }),
   ),
-  toSettle: strings.describe("What would settle an unknown verdict"),
+  toSettle: strings.describe("What to do to turn an unknown verdict into ready or blocked"),
   missingEvidence: z.array(missingEvidenceSchema).describe("The evidence without which the verdict cannot be ready"),
   neverChecked: z.string().describe("What no verdict covers"),
   strategy: z.enum(STRATEGIES),
@@ -133,7 +133,10 @@ export const readinessSchema = z.object({
   asOf: z.string().describe("The day against which dates were judged"),
   supportDatesAsOf: z.string(),
   observedAt: z.string().nullable(),
-  savedAt: z.string().nullable().describe("The time of a file's data; null if it shows none, or is no file"),
+  savedAt: z
+    .string()
+    .nullable()
+    .describe("The time of a file's data; null if the file has no time, or the source is not a file"),
   workloadsReadAt: z.string().nullable().describe("When pods and budgets were read; null if they were not"),
   error: problemSchema.nullable(),
 });

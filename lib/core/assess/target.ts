@@ -21,7 +21,7 @@ export function parseTarget(text: string): TargetChoice {
   );
 }
 
-/** The target's minor. A target below the control plane means the cluster as it is. */
+/** The target's minor. A target below the control plane is raised to the control plane's minor. */
 export function resolveTarget(choice: TargetChoice, controlPlane: ControlPlane | null): Minor | null {
   const named = minorNamedBy(choice);
   if (!controlPlane) return named;

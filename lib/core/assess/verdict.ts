@@ -18,7 +18,7 @@ export interface Judgement {
   readonly missingEvidence: MissingEvidence[];
 }
 
-interface Case {
+interface VerdictInput {
   /** What was asked for, in words: "1.35", "a roll of web". Null for the cluster as it stands. */
   readonly goal: string | null;
   readonly results: readonly RuleResult[];
@@ -39,7 +39,16 @@ export function leavesUnknown({ rule, gap }: RuleResult, requireAll: boolean): b
   );
 }
 
-export function judge({ goal, results, controlPlane, target, maxTarget, behind, stale, requireAll }: Case): Judgement {
+export function judge({
+  goal,
+  results,
+  controlPlane,
+  target,
+  maxTarget,
+  behind,
+  stale,
+  requireAll,
+}: VerdictInput): Judgement {
   const counted = results.flatMap(({ findings }) => findings).filter(({ waiver }) => !waiver);
   const blockers = counted.filter(({ severity }) => severity === "blocker");
   const confirms = counted.filter(({ severity }) => severity === "confirm");
@@ -96,7 +105,9 @@ export function judge({ goal, results, controlPlane, target, maxTarget, behind, 
   return answer("ready", `Ready ${readyFor}${caveats.length > 0 ? `, with ${listOf(caveats)}` : ""}${beyond}`);
 }
 
-/** It counts causes and names no object, since a pod's or a pool's name can be mostly a hash. A lone cause is named. */
+/**
+ * Counts the causes, and gives the title if there is only one. Objects are not named, since names can be mostly a hash.
+ */
 function whatStandsInTheWay(findings: readonly Finding[]): string {
   const { forPeople, forPlan } = triage(findings);
   const isBlocker = ({ severity }: Cause<Finding>): boolean => severity === "blocker";

@@ -1,5 +1,5 @@
-// Which times history can answer for. It knows nothing between two recorded periods, even if the cluster looks the same
-// at both ends.
+// Which times history covers. Nothing is assumed about the time between two recorded periods, even if the cluster looks
+// the same at both ends.
 import { least } from "@/lib/core/common/collections";
 import { DAY_MS } from "@/lib/core/common/durations";
 import { Problem } from "@/lib/core/common/problem";
@@ -11,7 +11,7 @@ export interface Period {
   readonly until: number;
 }
 
-/** A period in which a cluster was followed without a break. A saved snapshot is one of no length. */
+/** A period in which a cluster was recorded without a break. A saved snapshot is a period of zero length. */
 export interface RecordedPeriod extends Period {
   /**
    * Only the cluster's name links this period to the one before: they share no node, and there was no UID to compare.
@@ -40,7 +40,7 @@ export function unrecordedBetween(periods: readonly Period[], from: number, to: 
   return since < to ? [...unrecorded, { since, until: to }] : unrecorded;
 }
 
-/** When, between two instants, the name may have passed to another cluster. */
+/** The times between `from` and `to` at which a different cluster may have taken over the name. */
 export function unprovenStartsBetween(periods: readonly RecordedPeriod[], from: number, to: number): number[] {
   return periods.filter(({ isUnproven, since }) => isUnproven && since > from && since <= to).map(({ since }) => since);
 }

@@ -1,4 +1,4 @@
-// What is compared of a node, in a diff, a node's timeline, the rollout's feed and the proof of a roll.
+// The fields of a node that are compared in a diff, in a node's timeline, in a rollout's feed and to verify a roll.
 import type { Cluster } from "@/lib/core/model/cluster";
 import type { ClusterNode } from "@/lib/core/model/node";
 

@@ -22,7 +22,7 @@ export interface VersionSeries {
   unrecorded: Period[];
 }
 
-/** `countsAt` gives the nodes of each version, and is asked only about instants within `recorded`. */
+/** `countsAt` returns how many nodes ran each version. It is called only for instants within `recorded`. */
 export function versionSeries(
   period: Period,
   recorded: readonly Period[],

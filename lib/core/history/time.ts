@@ -16,7 +16,7 @@ const AGE = /^(\d{1,5})([smhdw])$/;
 // In a URL that was typed by hand, the plus of an offset arrives as a space.
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(?:Z| ?UTC|([-+ ]\d\d):?(\d\d)?)?)?$/i;
 
-/** An ISO date, which means its end, an ISO time, or an age such as "7d". Without an offset it is in UTC. */
+/** Parses an ISO date (meaning the end of that day), an ISO time, or an age such as "7d". The default zone is UTC. */
 export function momentOf(given: string, now: number): Moment | null {
   const text = given.trim();
   const [, amount, unit] = AGE.exec(text) ?? [];
@@ -27,7 +27,7 @@ export function momentOf(given: string, now: number): Moment | null {
   }
 
   const [, day, minute, second, fraction, offsetHours, offsetMinutes = "00"] = ISO.exec(text) ?? [];
-  // Date would take 30 February for a day in March.
+  // `Date` would accept 30 February as a day in March.
   if (!day || !new Date(day).toJSON()?.startsWith(day)) return null;
   const zone = offsetHours ? `${offsetHours.replace(" ", "+")}:${offsetMinutes}` : "Z";
   const earliest = Date.parse(`${day}T${minute ?? "00:00"}${second ?? ":00"}${fraction ?? ""}${zone}`);

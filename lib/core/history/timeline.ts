@@ -12,7 +12,7 @@ export interface NodeState {
   readonly proxies: readonly ComponentPod[];
 }
 
-/** A node from its joining to its leaving. Several can have had one name. */
+/** One node, from when it joined to when it left. Several nodes can have had the same name in turn. */
 export interface NodeLife {
   /** Oldest first. */
   readonly states: readonly (NodeState & { readonly at: number })[];
@@ -34,7 +34,7 @@ export interface Timeline {
   readonly hasMore: boolean;
 }
 
-/** A stretch in which a node kept its pool and versions. */
+/** A period in which a node kept its pool and versions. */
 export interface VersionSpan {
   /** The node as it was at `since`. */
   readonly node: ClusterNode;

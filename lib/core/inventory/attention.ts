@@ -1,4 +1,4 @@
-// The order of a table that nobody has sorted: what needs attention comes first.
+// The table's default order, in which whatever needs attention comes first.
 import type { Profile, Row } from "@/lib/core/assess/rows";
 import { groupBy } from "@/lib/core/common/collections";
 import { SEVERITIES } from "@/lib/core/model/finding";
@@ -7,7 +7,7 @@ import { tallyOf } from "./tally";
 
 const UNREMARKABLE = SEVERITIES.indexOf("info");
 
-/** Lower is more urgent. A common finding does not count, since it sets no node apart. */
+/** Lower is more urgent. A finding that every node has is ignored, since it cannot rank one node above another. */
 function rankOf(profile: Profile, common: readonly CommonFinding[]): number {
   if (profile.policy === "outside") return -1;
   const ofFindings = SEVERITIES.indexOf(findingsBeyond(profile, common)[0]?.severity ?? "info");
@@ -33,7 +33,9 @@ export function urgentRowsFirst(rows: readonly Row[], common: readonly CommonFin
   return byRank(rows, ({ profile }) => ranks.get(profile) ?? UNREMARKABLE);
 }
 
-/** Only pools are put in this order. Versions, zones and the like have one of their own, which a reader relies on. */
+/**
+ * Only pools are sorted by urgency. Groups such as versions and zones keep their natural order, which readers expect.
+ */
 export function urgentPoolsFirst<T extends { rows: readonly Row[] }>(
   pools: readonly T[],
   common: readonly CommonFinding[],

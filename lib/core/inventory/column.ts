@@ -1,13 +1,13 @@
 import type { Profile, Row } from "@/lib/core/assess/rows";
 import { compareNatural } from "@/lib/core/versions/version";
 
-/** It is "" where a node has none, and a list where a node can have several, such as roles. */
+/** A column's value for one node: "" if the node has none, and a list if it can have several, as with roles. */
 export type Value = string | readonly string[];
 
 /** One thing that the inventory knows of every node. Every column can be filtered, counted, sorted and grouped by. */
 export interface Column<Of = Row> {
   readonly title: string;
-  /** What filters match, groups are named after and the CSV holds. */
+  /** The value, as used by filters, group names and the CSV. */
   readonly read: (of: Of) => Value;
   /** The text that is shown instead of the value. A table shows the first of a list, and counts the rest. */
   readonly text?: (of: Of) => Value;
@@ -15,13 +15,13 @@ export interface Column<Of = Row> {
   readonly note?: (of: Of) => string;
   /** A second line in the page's table. Unlike a note, it says nothing about the value's meaning. */
   readonly aside?: (of: Of) => string;
-  /** What to call having no value, if not "(none)". */
+  /** The text for a node without a value. The default is "(none)". */
   readonly none?: string;
-  /** Every value that it can have, in ascending order. A filter on any other is refused. */
+  /** Every value that the column can have, in ascending order. A filter on any other value is refused. */
   readonly values?: readonly string[];
-  /** How its values are ordered, if not as text with numbers by value. */
+  /** Compares two values. The default is natural order, in which 9 comes before 10. */
   readonly order?: (a: string, b: string) => number;
-  /** What it is sorted by, if not by its value. */
+  /** The key to sort rows by. The default is the value. */
   readonly rank?: (of: Of) => string;
   /**
    * A group's row shows the first of these values that any of its nodes has. Without this list it shows the commonest
@@ -35,9 +35,9 @@ export interface Column<Of = Row> {
   readonly search?: "anywhere" | "start";
   /** The page's Filter menu lists its values. */
   readonly facet?: boolean;
-  /** Whether the page's table has it from the start, or offers it. */
+  /** Whether the page's table shows the column by default, or only offers it. */
   readonly table?: "shown" | "offered";
-  /** How the page draws it, if not as plain text. */
+  /** How the page draws the value. The default is plain text. */
   readonly look?: "version" | "skew" | "findings";
   /** The column's heading in the terminal's table. */
   readonly terminal?: string;
@@ -47,12 +47,14 @@ export interface Column<Of = Row> {
   readonly isShared?: boolean;
 }
 
-/** For a column that reads only a profile. It is counted, searched and sent once for all nodes that are alike. */
+/**
+ * Marks a column that reads only the `Profile`, so it is counted, searched and sent once for all nodes that share one.
+ */
 export function shared(column: Column<Profile>): Column {
   return { ...column, isShared: true };
 }
 
-/** A node without any value has the one value "". */
+/** The value as a list. No value gives [""], so that the node still falls into a group. */
 export function asList(value: Value): readonly string[] {
   if (typeof value === "string") return [value];
   return value.length > 0 ? value : [""];

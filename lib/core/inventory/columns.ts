@@ -25,7 +25,9 @@ export const VERSION_READERS: Record<VersionKey, (profile: Profile) => string> =
 const DETAIL = { search: "anywhere", facet: true, table: "offered" } as const;
 const VERSION = { search: "anywhere", facet: true, table: "shown", look: "version", none: "not reported" } as const;
 
-/** By key. Tables and menus keep this order, and so does the end of the CSV: add a new column last. */
+/**
+ * Tables and menus list the columns in this order, and so do the last columns of the CSV. Add a new column at the end.
+ */
 export const COLUMNS = {
   cluster: shared({ title: "Cluster", read: ({ cluster }) => cluster, table: "offered" }),
   name: { title: "Name", read: ({ node }) => node.name, search: "anywhere", terminal: "NAME", csv: "name" },
@@ -194,12 +196,15 @@ export function rulesOf({ findings }: Profile, waived: boolean): string[] {
   return unique(findings.filter(({ waiver }) => Boolean(waiver) === waived).map(({ rule }) => rule));
 }
 
-/** Its Kubernetes, OS or runtime has lost standard support, and no waiver accepts that. */
+/** True if the node's Kubernetes, OS or runtime is past standard support, and that finding is not waived. */
 export function isPastSupport({ findings }: Profile): boolean {
   return findings.some(({ title, waiver }) => !waiver && title.endsWith("support ended"));
 }
 
-/** A role's label is there with an empty value, which is not the same as being absent. No real value has brackets. */
+/**
+ * Stands for a label with an empty value, such as a role's, which differs from an absent label. No label value can
+ * contain brackets.
+ */
 const EMPTY_LABEL = "(empty)";
 
 export function labelColumn(label: string): Column {

@@ -4,7 +4,7 @@ import { formatNumber } from "@/lib/core/common/text";
 import type { Finding } from "@/lib/core/model/finding";
 import { tallyOf } from "./tally";
 
-/** A finding as a table names it. Nodes on different versions share it, though each version has its own message. */
+/** The part of a finding that a table shows. It is the same for nodes on different versions, whose messages differ. */
 export type CommonFinding = Pick<Finding, "rule" | "severity" | "title">;
 
 function isSameKind(a: CommonFinding, b: CommonFinding): boolean {
@@ -16,7 +16,7 @@ export function findingsBeyond({ findings }: Profile, common: readonly CommonFin
   return findings.filter((finding) => !finding.waiver && !common.some((each) => isSameKind(each, finding)));
 }
 
-/** The findings that every one of several rows has. A table says them once, and not in each row. */
+/** The findings that all the rows have, if there are several rows. A table shows these once, not in each row. */
 export function commonFindings(rows: readonly Row[]): CommonFinding[] {
   if (rows.length < 2) return [];
   const [first = [], ...others] = tallyOf(rows).profiles.map((profile) => findingsBeyond(profile, []));

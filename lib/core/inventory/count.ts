@@ -1,6 +1,6 @@
 import type { Key } from "./key-names";
 
-/** Filters to set in place of any on the same keys. An empty list takes a key's filter off. */
+/** Filters that replace any current ones with the same keys. An empty list removes that key's filter. */
 export type Filters = Partial<Record<Key, string | readonly string[]>>;
 
 /** A number of nodes, with the filters that give exactly those nodes. The page draws each as a link. */

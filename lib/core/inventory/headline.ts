@@ -5,7 +5,7 @@ import { isPastSupport } from "./columns";
 import type { Count, Filters } from "./count";
 import { type Tally, tallyOf } from "./tally";
 
-/** Plain words, or words that count some nodes. */
+/** A piece of the headline: plain text, or a count of nodes that links to them. */
 export type Phrase = string | (Count & { readonly text: string });
 
 export interface Headline {

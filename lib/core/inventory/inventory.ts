@@ -19,7 +19,7 @@ export function rowsOf(assessments: readonly Assessment[]): readonly Row[] {
   const lists = assessments
     .toSorted((a, b) => compareText(a.name, b.name))
     .flatMap(({ cluster, rows }) => (cluster ? [rows] : []));
-  // Caches are keyed by the array, so a single cluster's is not copied.
+  // Caches are keyed by the array of rows, so a single cluster's array is returned without copying it.
   return lists.length === 1 ? (lists[0] ?? []) : ([] as Row[]).concat(...lists);
 }
 

@@ -1,4 +1,4 @@
-// Tries a query's conditions and advisories on rows, and counts the rows that they cannot be tried on.
+// Evaluates a query's conditions and advisories on rows, and counts the rows that lack the data to tell.
 import { bundledWithId, isExposedTo, knownAdvisoryId } from "@/lib/core/addons/node-advisories";
 import type { Profile, Row } from "@/lib/core/assess/rows";
 import { groupBy, unique } from "@/lib/core/common/collections";
@@ -11,7 +11,7 @@ import { tallyOf } from "./tally";
 
 export interface Selection {
   readonly matching: readonly Row[];
-  /** The nodes that match all else, but do not show what a condition asks. */
+  /** How many nodes match the rest of the query, but do not report the value that a condition needs. */
   readonly uncompared: number;
   readonly caveats: readonly string[];
 }
@@ -42,7 +42,7 @@ export function rowsMeeting(rows: readonly Row[], conditions: readonly Condition
   };
 }
 
-/** All rows of one answer are judged by the same settings. */
+/** Reads the first row only, since all rows of one answer are judged by the same settings. */
 export function declaredAdvisoriesOf(rows: readonly Row[]): readonly DeclaredAdvisory[] {
   return rows[0]?.criteria.advisories ?? [];
 }

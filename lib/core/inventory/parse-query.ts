@@ -18,7 +18,10 @@ export function parseSort(text: string): Sort {
   return { key: parseKey(descending ? text.slice(1) : text), descending };
 }
 
-/** The page loads the columns too, so the rules are kept out of their file. */
+/**
+ * The values that the `rule` column allows. They are not in columns.ts, since the page loads that and must not load
+ * rules.
+ */
 const RULE_IDS: readonly string[] = RULES.filter(({ flagsNodes }) => flagsNodes).map(({ id }) => id);
 
 /** A mistyped value is refused. It would match nothing, and a script would take the empty answer for good news. */

@@ -17,9 +17,9 @@ export interface Criterion {
   readonly search: string;
   readonly selector: Selector;
   readonly where?: Condition;
-  /** Asks for the nodes that the conditions could not be tried on, in place of those that meet them. */
+  /** Selects the nodes that lack the data for a condition, instead of those that meet the conditions. */
   readonly uncompared?: boolean;
-  /** What each cluster is called where the answer is shown, if not by its short name. */
+  /** Each cluster's displayed name, which a search matches. The default is its short name. */
   readonly clusterLabels?: ReadonlyMap<string, string>;
 }
 
@@ -50,7 +50,7 @@ export function select(rows: readonly Row[], criterion: Criterion): Selection {
   const { words, conditions } = parseSearch(search);
   const declared = declaredAdvisoriesOf(rows);
   const isAdvisory = (word: string): boolean => knownAdvisoryId(word, declared) !== null;
-  // An advisory is tried as a condition, so that the nodes that cannot be compared with it are counted.
+  // An advisory filter is evaluated as a condition, so that the nodes that cannot be compared with it are counted.
   const ids = filters.get("advisory") ?? [];
   const unknown = ids.find((id) => id !== "" && !isAdvisory(id));
   if (unknown !== undefined && rows.length > 0) throw unknownAdvisory(unknown);
@@ -96,7 +96,7 @@ export function comparisonInFilter(filter: string): Problem {
   );
 }
 
-/** In key order. A row with several roles or findings is in the group of each, or of each that is in `only`. */
+/** The groups, sorted by value. A row with several values is in each of their groups. `only` limits the groups. */
 export function groupRows(rows: readonly Row[], key: Key, only?: readonly string[]): [value: string, rows: Row[]][] {
   return groupByColumn(rows, columnOf(key), only);
 }
@@ -114,7 +114,10 @@ function groupByColumn(rows: readonly Row[], column: Column, only?: readonly str
   return [...groups].filter(([value]) => wanted.has(value)).sort(([a], [b]) => order(a, b));
 }
 
-/** Stable, and rows without a value stay last either way. Sorting groups compares each distinct value once. */
+/**
+ * A stable sort, with rows that have no value last in both directions. It sorts groups, to compare each value only
+ * once.
+ */
 export function sortRows(rows: readonly Row[], sort: Sort | null): readonly Row[] {
   if (!sort) return rows;
   const groups = groupByColumn(rows, rankingOf(columnOf(sort.key)));

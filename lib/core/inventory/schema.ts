@@ -48,17 +48,16 @@ const nodeRecordSchema = z.object({
   nodeImage: z.string().nullable().describe("The image that the node was made from, where its platform reports one"),
   patchesBehind: z.int().nullable().describe("How far the kubelet is behind the newest known patch of its minor"),
   advisories: z.array(z.string()).describe("The ids of the advisories that affect it, bundled or declared"),
-  imageDate: z
-    .string()
-    .nullable()
-    .describe("The day that its image carries, where the image's name or the OS release shows one"),
+  imageDate: z.string().nullable().describe("The date of its image, if the image's name or the OS release has one"),
 });
 
 export const inventorySchema = z.object({
   clusters: z.array(clusterSchema),
   total: z.int(),
   matched: z.int(),
-  uncompared: z.int().describe("Nodes that match all else, but do not show what a condition or an advisory asks"),
+  uncompared: z
+    .int()
+    .describe("Nodes that match the rest of the query, but do not report what a condition or an advisory needs"),
   caveats: z.array(z.string()).readonly().describe("What the answer cannot show, such as a vendor's backported fixes"),
   nodes: z.array(nodeRecordSchema),
   groups: z

@@ -23,7 +23,9 @@ const sharedTextsOf = oncePer((row: Row): [string, string] => [
   ` ${AT_START.flatMap(({ read }) => read(row)).join(" ")}`.toLowerCase(),
 ]);
 
-/** The rows that show every word in some column. A cluster is searched by its label, since its full name is hidden. */
+/**
+ * The rows in which every word occurs in some column. A cluster is matched by its label, since that is what is shown.
+ */
 export function searchRows(
   rows: readonly Row[],
   words: readonly string[],

@@ -1,2 +1,5 @@
-/** How the notice about a missing control plane starts. The page asks for the version in its place. */
+/**
+ * The start of the notice that the control plane's version is missing. The page replaces it with a prompt for that
+ * version.
+ */
 export const SKEW_UNKNOWN = "Skew is unknown.";

@@ -3,27 +3,27 @@ import { append, groupBy, oncePer } from "@/lib/core/common/collections";
 import { asList, type Column } from "./column";
 
 /** A row, and the number of nodes that it stands for. */
-type Sample = readonly [row: Row, count: number];
+type CountedRow = readonly [row: Row, count: number];
 
-/** Rows counted by profile, so that a figure costs a pass over a few hundred of those, not over every node. */
+/** Rows counted by profile, so that each statistic takes a pass over a few hundred profiles instead of every node. */
 export class Tally {
-  constructor(private readonly samples: readonly Sample[]) {}
+  constructor(private readonly counted: readonly CountedRow[]) {}
 
   get total(): number {
-    return this.samples.reduce((sum, [, count]) => sum + count, 0);
+    return this.counted.reduce((sum, [, count]) => sum + count, 0);
   }
 
   get profiles(): Profile[] {
-    return this.samples.map(([row]) => row.profile);
+    return this.counted.map(([row]) => row.profile);
   }
 
   /** One row for each profile. */
   get rows(): Row[] {
-    return this.samples.map(([row]) => row);
+    return this.counted.map(([row]) => row);
   }
 
   where(test: (profile: Profile) => boolean): Tally {
-    return new Tally(this.samples.filter(([row]) => test(row.profile)));
+    return new Tally(this.counted.filter(([row]) => test(row.profile)));
   }
 
   countBy<K>(keyOf: (profile: Profile) => K): Map<K, number> {
@@ -31,7 +31,7 @@ export class Tally {
   }
 
   groupBy<K>(keyOf: (profile: Profile) => K): [K, Tally][] {
-    return [...groupBy(this.samples, ([row]) => keyOf(row.profile))].map(([key, own]) => [key, new Tally(own)]);
+    return [...groupBy(this.counted, ([row]) => keyOf(row.profile))].map(([key, own]) => [key, new Tally(own)]);
   }
 
   /** The column's note for these nodes. It ends in "on some" if it does not hold for all of them. */
@@ -46,20 +46,20 @@ export class Tally {
    * this tally came from `tallyFor`.
    */
   byValue({ read }: Column): Map<string, Tally> {
-    const groups = new Map<string, Sample[]>();
-    for (const sample of this.samples) for (const value of asList(read(sample[0]))) append(groups, value, sample);
+    const groups = new Map<string, CountedRow[]>();
+    for (const entry of this.counted) for (const value of asList(read(entry[0]))) append(groups, value, entry);
     return new Map([...groups].map(([value, own]) => [value, new Tally(own)]));
   }
 }
 
 export const tallyOf = oncePer((rows: readonly Row[]): Tally => {
-  const samples = new Map<Profile, [Row, number]>();
+  const counted = new Map<Profile, [Row, number]>();
   for (const row of rows) {
-    const sample = samples.get(row.profile);
-    if (sample) sample[1]++;
-    else samples.set(row.profile, [row, 1]);
+    const entry = counted.get(row.profile);
+    if (entry) entry[1]++;
+    else counted.set(row.profile, [row, 1]);
   }
-  return new Tally([...samples.values()]);
+  return new Tally([...counted.values()]);
 });
 
 /** A tally that is fine enough for the column: by profile if it is shared, and otherwise node by node. */

@@ -25,10 +25,10 @@ export interface Bounds {
   readonly latest: number;
 }
 
-/** A cluster's recorded nodes, carried on to the present. */
+/** A cluster's recorded nodes, with their present state added. */
 export interface ClusterHistory extends Recorded {
   readonly assessment: Assessment;
-  /** When the present was seen. */
+  /** When the cluster's present state was observed. */
   readonly seenAt: number;
   boundsOf(at: number): Bounds;
 }

@@ -1,4 +1,4 @@
-// What an answer about advisories cannot tell.
+// The notes that say what a report on advisories may be missing.
 import { ADVISORY_CAVEAT } from "@/lib/core/addons/exposure";
 import { formatDuration, listOf, plural } from "@/lib/core/common/text";
 import { publicName } from "@/lib/core/platforms/cluster-name";
@@ -56,7 +56,7 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
   ].filter((note) => note !== false);
 }
 
-/** The breaks within a cluster's history, from a time on. */
+/** The unrecorded periods within a cluster's history, from `start` on. */
 export function unrecordedPeriodsOf({ periods }: ClusterHistory, start: number): Period[] {
   return unrecordedBetween(periods, Math.max(start, periods[0]?.since ?? 0), periods.at(-1)?.until ?? 0);
 }

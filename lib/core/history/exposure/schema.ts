@@ -19,10 +19,10 @@ const exposureSchema = z.object({
   until: z.string().nullable().describe("When the node was first seen fixed or gone; null while it is open"),
   days: z.number().nullable().describe("Whole days of exposure; null where history cannot tell"),
   deadline,
-  met: z.boolean().nullable().describe("Null where history cannot tell, with no deadline, and while there is time"),
+  met: z.boolean().nullable().describe("Null if history cannot tell, there is no deadline, or it is not yet due"),
   status: z.enum(EXPOSURE_STATUSES),
   sinceRange: range.nullable().describe("Where since is null, the times between which it began"),
-  untilRange: range.nullable().describe("If it ended while history could not see, the times between which it did"),
+  untilRange: range.nullable().describe("If it ended while nothing was recorded, the times between which it ended"),
   daysAtLeast: z.number(),
   daysAtMost: z.number().nullable(),
   ran: z.string().describe("The versions with which it was last seen exposed"),
@@ -40,16 +40,16 @@ const advisorySchema = z.object({
   deadline,
   overdue: z.boolean().describe("Some node is still exposed, and the deadline has passed"),
   openNodes: z.number(),
-  notCompared: z.number().describe("Nodes that do not show whether they are exposed"),
-  clusters: z.array(z.string()).describe("Those with an open node"),
+  notCompared: z.number().describe("Nodes that do not report enough to tell whether they are exposed"),
+  clusters: z.array(z.string()).describe("The clusters with a node that is still exposed"),
   controlPlanes: z.array(z.string()).describe("The clusters whose API server is below the fix"),
   oldestExposure: z.string().nullable().describe("The since of the oldest open exposure; null if not known"),
   oldestExposureRange: range.nullable(),
 });
 
 const context = {
-  clusters: z.array(z.string()).describe("Those that the answer is about"),
-  unread: z.array(z.string()).describe("Those that were asked about and could not be read"),
+  clusters: z.array(z.string()).describe("The clusters that the answer is about"),
+  unread: z.array(z.string()).describe("The clusters that were asked about and could not be read"),
   notes: z.array(z.string()).describe("What the answer cannot tell"),
   generatedAt: z.string(),
 };
@@ -77,7 +77,7 @@ const exposureReportSchema = z.object({
         gaps: z.array(range).describe("The times since the publication in which history recorded nothing"),
       }),
     )
-    .describe("What the answer rests on, for each cluster that was read"),
+    .describe("The data that the answer is based on, for each cluster that was read"),
   ...context,
 });
 

@@ -1,4 +1,4 @@
-// The answer about all advisories: how many nodes each leaves exposed now, since when, and until when they may be.
+// The summary of all advisories: how many nodes are exposed to each, since when, and the deadline for a fix.
 import { judgedBuild } from "@/lib/core/addons/exposure";
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Profile, Row } from "@/lib/core/assess/rows";
@@ -21,7 +21,9 @@ function countAll(clusters: readonly ClusterHistory[], counts: (profile: Profile
   return clusters.reduce((sum, { assessment }) => sum + countNodes(assessment, counts), 0);
 }
 
-/** A team's own advisories are always listed, and a bundled one while something is exposed to it. */
+/**
+ * Advisories from the settings are always listed. A bundled advisory is listed only while something is exposed to it.
+ */
 export function advisoryListOf(
   all: readonly AdvisoryTerms[],
   clusters: readonly ClusterHistory[],
@@ -60,14 +62,14 @@ export function advisoryRecordOf(terms: AdvisoryTerms, clusters: readonly Cluste
   };
 }
 
-/** A version that a person assumed is not judged. */
+/** The ids of the advisories that affect the API servers. A version that the user supplied is not judged. */
 const apiServerAdvisories = oncePer(({ cluster }: Assessment): ReadonlySet<string> => {
   const servers = cluster?.controlPlane && !cluster.controlPlane.assumed ? cluster.controlPlane.apiServers : [];
   const advisories = servers.flatMap(({ version }) => judgedBuild("kube-apiserver", version, false)?.advisories ?? []);
   return new Set(advisories.map(({ id }) => id));
 });
 
-/** The present nodes by what they run, so that an advisory need look only at those that it affects. */
+/** The present nodes, grouped by what they run, so that each advisory is evaluated once for each group. */
 const presentNodes = oncePer(({ nodes }: ClusterHistory) => [
   ...groupBy(
     nodes.filter(({ gone }) => gone === null),
@@ -116,7 +118,7 @@ function isOpen({ openNodes, controlPlanes }: AdvisoryRecord): boolean {
   return openNodes + controlPlanes.length > 0;
 }
 
-/** A team's own come first, and then the nearest deadline. */
+/** Advisories from the settings come first, and then those with the nearest deadline. */
 function mostUrgentFirst(a: AdvisoryRecord, b: AdvisoryRecord): number {
   const due = (each: AdvisoryRecord): string => (isOpen(each) ? (each.deadline ?? "no deadline") : "none open");
   return Number(b.declared) - Number(a.declared) || compareText(due(a), due(b)) || worstFirst(a, b);

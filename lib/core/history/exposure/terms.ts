@@ -11,7 +11,7 @@ import { ADVISORIES } from "@/lib/core/reference/advisories/table";
 import { dayOf } from "../time";
 import type { AdvisoryRecord } from "./schema";
 
-/** What a node runs. Nodes that are alike share one. */
+/** What a node runs. Nodes with the same versions share one object, by which results are cached. */
 export type Software = Pick<NodeFacts, "traits" | "kubeProxy">;
 
 export interface AdvisoryTerms {
@@ -37,8 +37,8 @@ export function allTerms(criteria: AdvisoryCriteria): AdvisoryTerms[] {
 }
 
 /**
- * Every node's deadline counts from the publication. Otherwise replacing a node with an equally exposed one would reset
- * it.
+ * Every node's deadline counts from the advisory's publication. Otherwise replacing a node with an equally exposed node
+ * would reset the deadline.
  */
 export function termsOf(given: string, { advisories, patchWithinDays, today }: AdvisoryCriteria): AdvisoryTerms {
   const id = knownAdvisoryId(given, advisories) ?? given;

@@ -1,4 +1,4 @@
-// The same words for the page, the terminal and Markdown.
+// The text about advisories that the page, the terminal and Markdown share.
 import { countBy } from "@/lib/core/common/collections";
 import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import type { AdvisoryList, AdvisoryRecord, Exposure, ExposureReport, TimeRange } from "./schema";
