@@ -1,4 +1,4 @@
-// Two sides as a table for a ticket, which also lists what has stayed the same.
+// A before-and-after table for a change ticket. Unlike a diff, it also lists what has stayed the same.
 import { countBy, groupBy } from "@/lib/core/common/collections";
 import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import { NO_KUBE_PROXY } from "@/lib/core/history/node-fields";
@@ -18,8 +18,8 @@ export interface TableLine {
 const NOT_KNOWN = "not known";
 export const NOT_KNOWN_BEFORE = "not known from before";
 
-/** What a side shows of one kind, by name, and whether that list is known to be complete. */
-type Cells = (side: Side) => { readonly cells: [name: string, text: string][]; readonly isWhole: boolean };
+/** Reads a side's cells for one kind of line, and says whether the list is known to be complete. */
+type Cells = (side: Side) => { readonly cells: [name: string, text: string][]; readonly isComplete: boolean };
 
 /** The images are shown for the pools that are being rolled. */
 export function beforeAndAfter(before: Side | null, after: Side, rolledPools: readonly string[]): TableLine[] {
@@ -30,8 +30,8 @@ export function beforeAndAfter(before: Side | null, after: Side, rolledPools: re
       .map(([name, from, to]) => ({
         kind,
         name,
-        before: from || (was && !was.isWhole ? NOT_KNOWN_BEFORE : null),
-        after: to || (is.isWhole ? null : NOT_KNOWN),
+        before: from || (was && !was.isComplete ? NOT_KNOWN_BEFORE : null),
+        after: to || (is.isComplete ? null : NOT_KNOWN),
       }));
   };
   const isRolled = ({ pool }: SideNode): boolean => rolledPools.includes(pool);
@@ -52,7 +52,10 @@ const controlPlaneCells: Cells = ({ controlPlane }) => {
     ({ component, version }) =>
       component === API_SERVER && !answered.some((each) => isSameRelease(each.version, version)),
   );
-  return { cells: [["Control plane", joined([...answered, ...others].map(({ version }) => version))]], isWhole: false };
+  return {
+    cells: [["Control plane", joined([...answered, ...others].map(({ version }) => version))]],
+    isComplete: false,
+  };
 };
 
 function isSameRelease(a: string, b: string): boolean {
@@ -62,7 +65,7 @@ function isSameRelease(a: string, b: string): boolean {
 const kubeProxyCells: Cells = (side) => {
   const versions = realNodesOf(side).map(({ kubeProxy }) => kubeProxy);
   const running = versions.flatMap((version) => (version && version !== NO_KUBE_PROXY ? version : []));
-  return { cells: [["kube-proxy", joined(running)]], isWhole: !versions.includes(null) };
+  return { cells: [["kube-proxy", joined(running)]], isComplete: !versions.includes(null) };
 };
 
 function poolCells(
@@ -77,7 +80,7 @@ function poolCells(
       .map(([version, count]) => `${plural(count, "node")} on ${version}`);
     return [pool, listOf(phrases, 4)];
   });
-  return { cells, isWhole: doubts.length === 0 };
+  return { cells, isComplete: doubts.length === 0 };
 }
 
 function imageOf({ nodeImage, os, kernel }: SideNode): string {
@@ -89,12 +92,12 @@ const addonCells: Cells = ({ addons }) => ({
     name,
     joined(found.map(({ version }) => version)),
   ]),
-  isWhole: addons !== null,
+  isComplete: addons !== null,
 });
 
 const workloadCells: Cells = ({ workloads }) => {
-  if (!workloads || workloads.lack || workloads.countedLate) return { cells: [], isWhole: false };
+  if (!workloads || workloads.lack || workloads.countedLate) return { cells: [], isComplete: false };
   const sum = (field: "ready" | "pods"): number => workloads.items.reduce((all, each) => all + each[field], 0);
   const ready = `${formatNumber(sum("ready"))} of ${plural(sum("pods"), "pod")} ready`;
-  return { cells: [["Workloads", `${ready}, in ${plural(workloads.items.length, "workload")}`]], isWhole: true };
+  return { cells: [["Workloads", `${ready}, in ${plural(workloads.items.length, "workload")}`]], isComplete: true };
 };

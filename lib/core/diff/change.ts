@@ -29,7 +29,7 @@ export function joined(versions: Iterable<string>): string {
   return unique(versions).sort(compareNatural).join(", ");
 }
 
-/** How one value of a thing differs, where undefined means that the side lacks the thing. */
+/** The difference in one field. `from` or `to` is undefined if that side lacks the whole object. */
 export function differenceOf(
   thing: Omit<Difference, "change">,
   field: string,

@@ -14,7 +14,10 @@ export const VERDICT = "verdict";
 
 const NO_DETAILS = { field: null, from: null, to: null, pool: null, nodes: null, title: null, at: null };
 
-/** `byNode` says that both sides are of one cluster. Two clusters compare by control plane, pool and add-on alone. */
+/**
+ * `byNode` is true if both sides are the same cluster. Different clusters are compared only by control plane, pool and
+ * add-on.
+ */
 export function compare(before: Side, after: Side, byNode: boolean): Comparison {
   const found = [
     controlPlaneDifferences(before.controlPlane, after.controlPlane),
@@ -101,14 +104,16 @@ function findingDifferences(before: Side, after: Side): Found {
   return { differences: [...verdict, ...findings], notes };
 }
 
-/** "at the start", or for two clusters, "for staging". */
+/** Names the sides that `isMeant` accepts: "at the start of this period" or, for two clusters, "for staging". */
 function sidesInWords(before: Side, after: Side, isMeant: (side: Side) => boolean): string {
   const meant = [before, after].filter(isMeant);
   if (before.name !== after.name) return `for ${meant.map(({ name }) => publicName(name)).join(" or ")}`;
   return meant.length > 1 ? "at either time" : `at the ${isMeant(before) ? "start" : "end"} of this period`;
 }
 
-/** History learns of add-ons and findings only when the pods are read, which may have been long before. */
+/**
+ * A note if the add-ons or findings are over an hour older than the side, since they update only when pods are read.
+ */
 function ageNote(what: string, { name, at }: Side, dated: Dated<unknown> | null | undefined): string[] {
   if (!dated || Date.parse(at) - Date.parse(dated.at) < HOUR_MS) return [];
   return [`For ${name} at ${formatTime(at)}, the ${what} are as last read, at ${formatTime(dated.at)}.`];

@@ -14,7 +14,7 @@ export const controlPlaneSchema = z.object({
   assumed: z.boolean(),
   /** The API server that answered. */
   answered: z.array(instanceSchema),
-  /** Every component, where the API server's pods show. */
+  /** The pods of all control-plane components. Empty if no API server pod is visible. */
   pods: z.array(instanceSchema),
 });
 

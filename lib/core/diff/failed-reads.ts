@@ -3,8 +3,8 @@ import type { Capture } from "@/lib/core/evidence/capture";
 import { isWithheld, lackOf } from "@/lib/core/model/evidence";
 
 /**
- * The reasons for this capture's failed reads. Such a capture should not be compared, since it hides changes that a
- * retry could show. A forbidden kind does not count, nor does /metrics, which many gateways never pass on.
+ * The reasons why reads of this capture failed. Such a capture should not be compared, since a retry could show more
+ * changes. A forbidden kind does not count, nor does /metrics, which many gateways block.
  */
 export function failedReadsOf({ evidence: { deprecatedApis: _, ...lists } }: Capture): string[] {
   const lacks = Object.values(lists).flatMap((kind) => lackOf(kind) ?? []);

@@ -6,7 +6,7 @@ import type { SideNode } from "./side";
 
 type Nodes = readonly SideNode[];
 
-/** Pool by pool. Within one cluster, each pool's sums are followed by the nodes that make them up. */
+/** The differences, pool by pool. With `byNode`, each pool's totals are followed by the changes to its nodes. */
 export function nodeDifferences(before: Nodes, after: Nodes, byNode: boolean): Found {
   const [earlier, later] = [byName(before), byName(after)];
   // A table without labels shows no pool. Such a node takes its pool from the other side, so that it does not seem to
@@ -63,11 +63,11 @@ function poolDifferences(name: string, before: Nodes, after: Nodes, byNode: bool
     const nodes = Math.min(lost.total, gained.total);
     return nodes > 0 ? differenceOf({ ...pool, nodes }, field, lost.versions, gained.versions) : [];
   });
-  // Two clusters are seldom the same size, and that is no difference in what they run.
+  // Pool sizes are not compared between two clusters, since they nearly always differ.
   return byNode ? [...versions, ...differenceOf(pool, "nodes", String(from), String(to))] : versions;
 }
 
-/** How many nodes have each version, of those that show one. */
+/** How many nodes have each version. Nodes that report none are left out. */
 function countsOf(nodes: Nodes, field: NodeField): Map<string, number> {
   return countBy(
     nodes.flatMap((node) => node[field] ?? []),

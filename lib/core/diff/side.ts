@@ -26,7 +26,7 @@ const nodeSchema = z.object({
   pool: z.string(),
   /** False for a table without labels, where `pool` holds only the node's role. */
   showsPool: z.boolean(),
-  /** Its manager adds and removes nodes as pods need them, so its pool has no size to keep. */
+  /** True if the node's manager adds and removes nodes on demand, so a smaller pool is no sign of trouble. */
   elastic: z.boolean(),
   kubelet: version,
   kubeProxy: version,
@@ -81,7 +81,7 @@ export interface Dated<Value> {
 }
 
 export interface Side extends z.infer<typeof sideSchema> {
-  /** The verdict for the next minor. A rollout has no use for it. */
+  /** The verdict for the next minor. A rollout's baseline leaves it out. */
   upgrade?: Dated<JudgedUpgrade> | null;
 }
 

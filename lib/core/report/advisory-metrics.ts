@@ -36,7 +36,7 @@ function stateOf(profile: Profile, terms: AdvisoryTerms): string | null {
   return terms.isPastDeadline && terms.about.verified && needsFixing(profile, terms.about.id) ? "overdue" : "exposed";
 }
 
-/** No alert fires for a finding that is waived, or for a vendor's build, which may hold a backport of the fix. */
+/** False for a waived finding, and for a vendor's build, which may have a backport. Neither should fire an alert. */
 function needsFixing({ findings }: Profile, id: string): boolean {
   const components = bundledWithId(id).map(({ component }) => `${component} `);
   return findings.some(

@@ -1,4 +1,4 @@
-// What a comparison says in words, in CSV and as a report.
+// Renders a comparison as sentences, as CSV and as a report.
 import { groupBy } from "@/lib/core/common/collections";
 import { formatDuration, listOf, plural } from "@/lib/core/common/text";
 import { VERDICT } from "@/lib/core/diff/compare";
@@ -51,7 +51,7 @@ function headlineParts(kind: Change["kind"], changes: readonly Change[]): string
   }
 }
 
-/** A node that left a pool and one that joined it have two names, but are one replacement. */
+/** Counts a node that left a pool and another that joined it as one replacement. */
 function replacementsIn(nodeChanges: readonly Change[]): number {
   return [...groupBy(nodeChanges, ({ pool }) => pool).values()].reduce((sum, ofPool) => {
     const count = (way: Change["change"]): number => ofPool.filter(({ change }) => change === way).length;
@@ -59,7 +59,7 @@ function replacementsIn(nodeChanges: readonly Change[]): number {
   }, 0);
 }
 
-/** The notes, and what the times that were not recorded mean for the answer. */
+/** The comparison's notes, and one more if part of its period was not recorded. */
 export function comparisonCaveats({ notes, gaps }: Pick<Comparison, "notes" | "gaps">): string[] {
   if (gaps.length === 0) return notes;
   const length = formatDuration(gaps.reduce((sum, { since, until }) => sum + Date.parse(until) - Date.parse(since), 0));
@@ -67,7 +67,7 @@ export function comparisonCaveats({ notes, gaps }: Pick<Comparison, "notes" | "g
   return [...notes, `${unrecorded} What changed meanwhile is listed, but its time is not known.`];
 }
 
-/** What a change is called. A finding's id is its rule and then its subject. */
+/** The name to show for a change. A finding's subject is taken from its id, which is "rule:subject". */
 export function subjectOf({ kind, name, title }: Change): string {
   const subject = kind === "finding" ? name.split(":").slice(1).join(" ") : "";
   return subject ? `${title} (${subject})` : (title ?? name);

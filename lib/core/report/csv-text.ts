@@ -1,6 +1,6 @@
 export type CsvCell = string | number | null | undefined;
 
-/** RFC 4180, and a leading quote keeps a spreadsheet from running text as a formula. */
+/** Quotes a cell as in RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function csvField(cell: CsvCell): string {
   if (typeof cell !== "string") return String(cell ?? "");
   const text = /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;

@@ -45,7 +45,7 @@ const EXTRAS_OF_NODE: Record<string, Field> = {
   created_at: ({ node }) => node.createdAt,
 };
 
-/** Scripts read these by position. Any other column that names a CSV heading follows them. */
+/** Scripts read these by position, so their order is fixed. Other columns that have a `csv` heading come after them. */
 const FIRST_HEADINGS: readonly string[] = `
   cluster name pool roles zone instance_type status kubelet_version kube_proxy_version kube_proxy_source
   kernel_version os_image container_runtime_version operating_system architecture control_plane_version skew

@@ -1,4 +1,4 @@
-// What a node step does to the pods, in the words that the page, the ticket and the terminal share.
+// What a node step does to the pods, in the words that the page, the report and the terminal share.
 import { formatNumber, listOf, plural } from "@/lib/core/common/text";
 import type { Step } from "@/lib/core/plan/schema";
 import type { DrainEffect, Headroom } from "@/lib/core/rehearsal/effect";

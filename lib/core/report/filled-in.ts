@@ -1,7 +1,7 @@
 import type { Readiness } from "@/lib/core/assess/schema";
 import { fillIn } from "@/lib/core/plan/placeholders";
 
-/** The same readiness with the user's values in every command. Only what is still open stays a placeholder. */
+/** Fills the user's values into every command. Placeholders without a value stay as they are. */
 export function filledIn(readiness: Readiness, values: ReadonlyMap<string, string>): Readiness {
   const fill = (line: string): string => fillIn(line, values);
   const inCommands = <Part extends { commands: string[] }>(part: Part): Part => ({

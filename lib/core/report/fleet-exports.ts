@@ -58,7 +58,7 @@ const CSV_COLUMNS: Record<string, (row: FleetRow) => CsvCell> = {
   blockers: (row) => row.blockers.join(";"),
 };
 
-/** With `groupBy`, each group's rows stand together. */
+/** With `groupBy`, the rows of each group are listed together. */
 export function toFleetCsv(rows: readonly FleetRow[], view: FleetView = {}): string {
   const readers = Object.values(CSV_COLUMNS);
   const ordered = groupsOf(rows, view).flatMap((group) => group.rows);
@@ -118,7 +118,7 @@ function supportBar(rows: readonly FleetRow[]): Inline | null {
   return rows.length > 1 ? bar(`Support: ${text}.`, parts) : null;
 }
 
-/** `rows` are those in the view, and every total is theirs. */
+/** `rows` must already be filtered by the view. All totals count only these rows. */
 export function fleetReport(rows: readonly FleetRow[], today: string, view: FleetView = {}): Report {
   const readers = Object.values(REPORT_COLUMNS);
   const tableOf = (members: readonly FleetRow[]): Block[] =>

@@ -22,7 +22,7 @@ export function parseTag(text: string): string {
   throw new Problem("bad-parameter", `"${text}" is not a tag.`, "Write it like env=prod.");
 }
 
-/** A cluster needs one of the values that are given for each key. */
+/** True if, for each key in `wanted`, the cluster has one of the values given for that key. */
 export function hasTags(cluster: Pick<FleetRow, "tags">, wanted: readonly string[] = []): boolean {
   const own = tagsOf(cluster);
   const byKey = groupBy(wanted, (tag) => tag.split("=")[0]);
@@ -58,7 +58,7 @@ export function rowsInView(rows: readonly FleetRow[], view: FleetView): FleetRow
   });
 }
 
-/** Null if nothing is left out. */
+/** A sentence that says which filters are on. Null if none is. */
 export function filterSentence(view: FleetView): string | null {
   const { owner, tag = [], search = "" } = view;
   const clauses = [
@@ -96,7 +96,9 @@ export function toFleetJson(rows: readonly FleetRow[], view: FleetView): FleetPl
   return { clusters: [...rows], ...(view.groupBy ? { groups } : {}) };
 }
 
-/** A file's name, without its extension. A CSV has no other place to say whose it is. */
+/**
+ * An export's file name, without its extension. It includes the owner and tags, since a CSV has no title to hold them.
+ */
 export function fleetFileName({ owner, tag = [] }: FleetView): string {
   return ["skewboard-fleet", owner ?? [], tag]
     .flat()

@@ -17,7 +17,7 @@ export interface Concern {
   holds(row: FleetRow): boolean;
 }
 
-/** What the headline counts. Links to the Fleet screen have these ids. */
+/** The concerns that the headline counts. Their keys appear in links to the Fleet screen, so they must not change. */
 export const CONCERNS: Readonly<Record<string, Concern>> = {
   ended: { words: "out of support", tone: "bad", holds: ({ support }) => support === "ended" },
   skew: { words: "outside the skew policy", tone: "bad", holds: ({ outOfSkew }) => outOfSkew },
@@ -49,7 +49,7 @@ export function concernsOf(rows: readonly FleetRow[]): (FleetHeadline & { id: st
   });
 }
 
-/** An idle context has an error if it was asked for and then given up. */
+/** False for a context that was never opened. An idle context with an error was opened and failed, so it counts. */
 function isConnected({ state, error }: FleetRow): boolean {
   return state !== "idle" || error !== null;
 }

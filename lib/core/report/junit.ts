@@ -45,10 +45,12 @@ function casesOf(rule: Rule, readiness: Readiness, strict: boolean): TestCase[] 
   return [own, ...cases];
 }
 
-/** The outcome can be unknown with no rule to blame, as when the rules that would say why are skipped. */
+/**
+ * An extra case for an unknown outcome that no rule's case shows, as when the rules that would explain it are skipped.
+ */
 function verdictCase(cases: readonly TestCase[], readiness: Readiness, strict: boolean): TestCase[] {
-  const isTold = cases.some(({ result }) => result === "failure" || result === "error");
-  if (isTold || (gateOf(readiness, strict) === "ready" && readiness.platform !== null)) return [];
+  const isReported = cases.some(({ result }) => result === "failure" || result === "error");
+  if (isReported || (gateOf(readiness, strict) === "ready" && readiness.platform !== null)) return [];
   return [{ name: "verdict", result: "error", message: readiness.summary, detail: readiness.toSettle }];
 }
 

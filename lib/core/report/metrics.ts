@@ -100,7 +100,8 @@ function addAssessment(cluster: Cluster, { rows, findings }: Assessment, criteri
     }
     for (const key of VERSION_KEYS) {
       const component = key === "kubeProxy" ? "kube-proxy" : key;
-      // An unverified kube-proxy version only repeats the kubelet's, and a label cannot say so.
+      // An unverified kube-proxy version is left out: it only repeats the kubelet's, and the metric has no label to say
+      // so.
       const verified =
         key === "kubeProxy" ? members.filter(({ kubeProxy }) => kubeProxy.source !== "node-info") : members;
       for (const [version, { length }] of groupBy(verified, VERSION_READERS[key])) {

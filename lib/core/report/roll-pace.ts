@@ -2,7 +2,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { RollPace } from "@/lib/core/rollout/roll-pace";
 
-/** "25 min" or "8.5 h", which is as exact as an estimate can be. */
+/** "25 min" or "8.5 h". More precision would mislead in an estimate. */
 export function roughDuration(seconds: number): string {
   const minutes = Math.max(1, Math.round(seconds / 60));
   return minutes < 90 ? `${minutes} min` : `${formatNumber(Math.round(minutes / 30) / 2)} h`;
@@ -13,7 +13,7 @@ export function paceSentence({ pool, secondsPerNode, seenAt }: RollPace, nodes: 
   return `Expect about ${time} for ${plural(nodes, "node")} of ${pool}, at the pace of its roll on ${seenAt.slice(0, 10)}.`;
 }
 
-/** Adds how long it should take to each step of a pool that has been seen to roll. */
+/** Adds an estimated duration to the steps of each pool that has an earlier roll in history. */
 export function withRollPaces(readiness: Readiness, paces: readonly RollPace[]): Readiness {
   const plan = readiness.plan.map((step) => {
     const pace = step.action === "nodes" && paces.find(({ pool }) => pool === step.group);

@@ -1,4 +1,4 @@
-// A verification as a report and as a test report. The terminal shows that report, and the page shares parts of it.
+// Renders a verification as a report and as JUnit. The terminal prints the report, and the page shows parts of it.
 import { capitalised, formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import { NOT_KNOWN_BEFORE, type TableLine } from "@/lib/core/diff/before-and-after";
 import { formatInstant } from "@/lib/core/history/time";
@@ -42,7 +42,7 @@ function comparedTitle({ kind, name }: TableLine): string {
   return `${prefixes[kind] ?? ""}${name}`;
 }
 
-/** The rarer columns are there only when some pool has a node in them. */
+/** The columns "Too new" and "Missing" appear only if some pool has such a node. */
 export function countColumns(pools: readonly PoolProgress[]): (keyof typeof PHASE_TITLES)[] {
   return [...PHASES, "missing" as const].filter(
     (column) => (column !== "tooNew" && column !== "missing") || pools.some((pool) => pool[column] > 0),
@@ -118,7 +118,7 @@ export function verificationBlocks(result: Verification): Block[] {
   ];
 }
 
-/** Only what is known to have changed stands out. */
+/** Values are muted unless they are known to have changed. */
 export function comparisonTable({ comparison, baselineAt }: Verification): Block[] {
   const rows = comparison.map((line) => {
     const [before, after] = [line.before ?? "none", line.after ?? "none"];
@@ -151,7 +151,7 @@ export function verificationJunit(results: readonly Verification[]): string {
         const detail = checkLines(check);
         return { name: check.id, result: RESULTS[check.state], message: detail[0] ?? "", detail };
       });
-      // A cluster that is stale or unread has no check to blame.
+      // A stale or unread cluster has no failing check, so an extra case reports its unknown verdict.
       if (verdict === "unknown" && !cases.some(({ result }) => result === "error")) {
         cases.push({ name: "verdict", result: "error", message: summary, detail: error ? [error.message] : [] });
       }

@@ -20,9 +20,9 @@ export function baselineOf(name: string, cluster: Cluster, capture: Capture, cat
 }
 
 /**
- * The baseline for an upgrade that has already begun. `earlier` is the cluster as it was seen before, if it was.
- * Today's workloads are recorded so that they must not get worse. One that is already down is left out, since the
- * upgrade may have broken it and it must not be excused.
+ * The baseline for an upgrade that has already begun. `earlier` is an earlier view of the cluster, if there is one.
+ * Today's workloads are recorded, so that any further loss shows. A workload that is already down is left out: the
+ * upgrade may have broken it, and a baseline would excuse that.
  */
 export function lateBaselineOf(now: Side, earlier: Side | null): Side {
   const { items = [], lack = null } = now.workloads ?? {};
@@ -53,7 +53,9 @@ export function shortfallsOf(baseline: Side | null, after: Side): Shortfall[] {
     .filter(({ pool, before, now }) => fixed.has(pool) && now < before && (now > 0 || !areReplaced));
 }
 
-/** A pool lacks no node if Cluster Autoscaler says that it has the size which it should have. */
+/**
+ * Drops a shortfall if Cluster Autoscaler's status gives the pool's present size, and that is not below its minimum.
+ */
 export function withoutScaleDowns(shortfalls: readonly Shortfall[], after: Side, capture: Capture): Shortfall[] {
   if (shortfalls.length === 0) return [];
   const pools = new Map(shortfalls.map(({ pool }): [string, string[]] => [pool, []]));

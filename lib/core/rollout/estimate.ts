@@ -13,7 +13,7 @@ export interface Estimate {
   lastArrivalAt: string;
 }
 
-/** Only arrivals this recent count, since the pace of an earlier session says little about this one. */
+/** Only arrivals this recent count, since the pace before a long pause says little about the pace now. */
 const PACE_WINDOW_MS = 6 * HOUR_MS;
 const LEAST_STALL_MS = 30 * 60_000;
 

@@ -13,10 +13,14 @@ const ROLL_IMPLIED =
 export function parseAcceptance(text: string): Acceptance {
   const [, subject, count = "0"] = /^([^=]*)(?:=(\d+))?$/.exec(text) ?? [];
   if (subject !== undefined) return { subject, remaining: Number(count) };
-  throw new Problem("bad-usage", `--accept: "${text}" does not end in a number.`, "Give NAME, or such as shop/web=2.");
+  throw new Problem(
+    "bad-usage",
+    `--accept: "${text}" does not end in a number.`,
+    "Give NAME or NAME=COUNT, such as shop/web=2.",
+  );
 }
 
-/** Refuses a pool name that nothing knows. Baselines are searched too, since a pool may have no nodes left today. */
+/** Refuses an unknown pool name. Baselines are searched too, since a pool may have no nodes left today. */
 export function refusePoolsNeverSeen(
   roll: Roll,
   clusters: readonly (Cluster | null)[],
@@ -29,7 +33,7 @@ export function refusePoolsNeverSeen(
   );
 }
 
-/** "current" against a baseline that was at that version already can only mean an image roll. */
+/** If the target is "current" and the baseline was already at that version, the user can only mean an image roll. */
 export function withImpliedRoll(
   expectation: Expectation,
   cluster: Cluster | null,
@@ -37,7 +41,7 @@ export function withImpliedRoll(
   const { baseline, version, roll } = expectation;
   const target = cluster && version === "current" && roll.length === 0 ? targetOf(cluster, "current") : null;
   if (!baseline || !cluster || !target || !wasAtTarget(baseline, target)) return { expectation, notices: [] };
-  // A new image often brings a newer kubelet, which must not be asked of the pools that are not rolled.
+  // Ask only for the minor. A new image often brings a newer kubelet patch, which the other pools need not have.
   const minor = { minor: target.nodes.minor, patch: null, build: null };
   return {
     expectation: { ...expectation, version: minor, roll: impliedRoll(cluster, baseline) },

@@ -9,7 +9,9 @@ import type { RolledKey } from "./keys";
 import type { RollStandings } from "./roll";
 import type { Target } from "./target";
 
-/** Where a pool is heading. No provider is asked: it is the target, or is read from what nodes report. */
+/**
+ * The version that a pool is moving to. It is the user's target, or is inferred from the nodes. No provider is asked.
+ */
 export interface Goal {
   readonly title: string;
   standingOf(node: ClusterNode): Standing;
@@ -17,10 +19,10 @@ export interface Goal {
 
 type Nodes = readonly [ClusterNode, ...ClusterNode[]];
 
-/** Gives the goal of the nodes of one pool and architecture, or null if nothing is asked of them. */
+/** Returns the goal for the nodes of one pool and architecture, or null if they have none. */
 export type GoalFinder = (pool: Nodes) => Goal | null;
 
-/** What was asked for: the target, and a new image for the nodes of the rolled pools. */
+/** The goals that the user set: the target, and a new image for the nodes of the rolled pools. */
 export function askedGoals(target: Target | null, rollStandings: RollStandings): GoalFinder {
   return (pool) => {
     const isRolled = pool.some((node) => rollStandings.has(node));
@@ -36,13 +38,14 @@ export function askedGoals(target: Target | null, rollStandings: RollStandings):
 }
 
 /**
- * The newest version that the pool's distribution has anywhere in the cluster, so that an untouched pool is waiting.
+ * Infers each pool's goal as the newest version of its OS distribution's builds in the whole cluster. That way a pool
+ * whose roll has not begun shows as waiting, not as done.
  */
 export function newestGoals({ realNodes }: Cluster, key: Exclude<RolledKey, "kubelet">): GoalFinder {
   const versionOf = (node: ClusterNode): string => (key === "os" ? (node.os.version ?? node.os.raw) : node[key].raw);
   const lineOf = (node: ClusterNode): string =>
     (key === "os" ? node.os.version?.split(".")[0] : node[key].parts?.slice(0, 2).join(".")) ?? "";
-  // Only versions of one family are ordered. For kernels that is one stream of a vendor's builds.
+  // Only versions of one family can be compared: the same OS, and the same runtime or stream of kernel builds.
   const familyOf = ({ os, runtime, kernel }: ClusterNode): string =>
     `${os.name} ${{ os: "", runtime: runtime.name, kernel: parseKernelBuild(kernel.raw)?.stream }[key]}`;
   const newestFirst = (a: ClusterNode, b: ClusterNode): number => {

@@ -1,4 +1,6 @@
-/** What a rollout can be followed by. kube-proxy rolls with its DaemonSet, not with nodes. */
+/**
+ * The versions by which a rollout's progress can be measured. kube-proxy is absent, since it rolls with its DaemonSet.
+ */
 export const ROLLED_KEYS = ["kubelet", "kernel", "os", "runtime"] as const;
 export type RolledKey = (typeof ROLLED_KEYS)[number];
 

@@ -32,7 +32,7 @@ interface Checkpoint {
 }
 
 export const MOST_SAMPLES = 240;
-/** Over a longer time, a pool that is smaller has more likely been resized than been left short by an upgrade. */
+/** How far back to look for a pool's earlier size. An older drop is more likely a resize than an unfinished upgrade. */
 export const LOOK_BACK_MS = DAY_MS;
 /** Only nodes are kept, since a day of pods would take too much memory. */
 const WITHOUT_PODS = { kubeProxyOf: kubeProxyLookup(missing("no-input", "Earlier pods are not kept.")) };
@@ -88,7 +88,7 @@ export class RolloutLog {
     for (const [name, at] of outOfServiceSince) this.firstSeenOut.set(name, at);
   }
 
-  /** When a node was first seen out of service, since it was last in it. */
+  /** When the node was first seen in its current period out of service. */
   outOfServiceSince({ name }: ClusterNode): number | null {
     return this.firstSeenOut.get(name) ?? null;
   }

@@ -1,4 +1,4 @@
-// The nodes that take no pods, and what keeps each of them so.
+// The nodes that are out of service, each with the reasons why.
 import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { compareText, formatNumber, listOf } from "@/lib/core/common/text";
 import { type Capture, evidenceOf } from "@/lib/core/evidence/capture";
@@ -25,16 +25,16 @@ export interface OutOfService {
   since: string | null;
   /** `since` is only when Skewboard first saw the node in this state, which may have begun earlier. */
   maybeLonger: boolean;
-  /** It has been so for longer than a drain and a reboot should take. */
+  /** The node has been in this state for longer than a drain and a reboot should take. */
   stuck: boolean;
   reasons: string[];
 }
 
-/** Reads of pods are shared by many answers, and indexed once. */
+/** Many answers share one list of pods, so it is indexed only once. */
 const podsByNode = oncePer((pods: readonly Pod[]) => groupBy(pods, ({ nodeName }) => nodeName));
 const unreadyPods = oncePer((pods: readonly Pod[]) => pods.filter((pod) => isLive(pod) && !pod.ready));
 
-/** Longest first. `firstSeen` tells when a node was first seen out of service, for one that does not say itself. */
+/** The longest out of service come first. `firstSeen` supplies a time for a node that has no timestamp of its own. */
 export function outOfService(
   { realNodes }: Cluster,
   capture: Capture,
@@ -45,8 +45,8 @@ export function outOfService(
   if (nodes.length === 0) return [];
   const drainReasons = drainExplainer(capture, new Date(now).toISOString());
   const entries = nodes.map((node): OutOfService => {
-    const told = [node.cordonedAt, node.notReadySince, node.deletion?.at, startupTaintOf(node) && node.createdAt];
-    const times = told.flatMap((time) => (time ? Date.parse(time) : []));
+    const timestamps = [node.cordonedAt, node.notReadySince, node.deletion?.at, startupTaintOf(node) && node.createdAt];
+    const times = timestamps.flatMap((time) => (time ? Date.parse(time) : []));
     const since = Math.min(...times, firstSeen(node) ?? Infinity);
     return {
       name: node.name,

@@ -7,7 +7,7 @@ import { type ClusterNode, poolOrRole } from "@/lib/core/model/node";
 /** A longer pause between two nodes splits a roll in two, as between a canary and the rest. */
 const LONGEST_PAUSE_MS = 2 * HOUR_MS;
 
-/** A node for as long as it ran one set of versions. `until` is null if it still does. */
+/** A period in which a node ran one set of versions. `until` is null if it still does. */
 export interface NodeSpan {
   readonly node: ClusterNode;
   readonly until: number | null;
@@ -23,7 +23,7 @@ export interface RollPace {
 export function rollPacesOf(spans: Iterable<NodeSpan>, recorded: readonly Period[]): RollPace[] {
   return [...groupBy(spans, ({ node }) => poolOrRole(node))].flatMap(([pool, ofPool]) => {
     const present = ofPool.filter(({ until }) => until === null);
-    const times = lastSitting(departuresFromOldVersions(ofPool, present));
+    const times = sinceLastPause(departuresFromOldVersions(ofPool, present));
     const [first = 0, last = 0] = [times[0], times.at(-1)];
     // The first batch only starts the clock, since nothing shows how long it took.
     const later = times.filter((time) => time > first + MINUTE_MS).length;
@@ -35,8 +35,8 @@ export function rollPacesOf(spans: Iterable<NodeSpan>, recorded: readonly Period
 }
 
 /**
- * When each node left versions that the pool no longer has, oldest first. A node removed by scaling down does not
- * count, since its versions are still in the pool.
+ * When each node stopped running versions that the pool no longer has, oldest first. A node removed by scaling down
+ * does not count, since its versions are still in the pool.
  */
 function departuresFromOldVersions(spans: readonly NodeSpan[], present: readonly NodeSpan[]): number[] {
   const versionsOf = ({ node }: NodeSpan): string =>
@@ -46,6 +46,6 @@ function departuresFromOldVersions(spans: readonly NodeSpan[], present: readonly
   return [...new Map(left.map(({ node, until }) => [node.name, until ?? 0])).values()].sort((a, b) => a - b);
 }
 
-function lastSitting(times: readonly number[]): number[] {
+function sinceLastPause(times: readonly number[]): number[] {
   return times.slice(times.findLastIndex((time, index) => time - (times[index - 1] ?? -Infinity) > LONGEST_PAUSE_MS));
 }

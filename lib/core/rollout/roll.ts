@@ -25,7 +25,7 @@ export function rollStandingsOf(cluster: Cluster, baseline: Side | null, roll: R
   const standingOf = (node: ClusterNode): Standing => {
     const old = before.get(node.name);
     if (old && isSameNode(old, node)) return standingInPlace(old, versionsOf(node, cluster));
-    // A node that is older than one in the baseline was there all along, and the baseline has missed it.
+    // A node that is older than the baseline's youngest node existed at the time, so the baseline missed it.
     const wasMissed = node.createdAt !== null && timeOf(node) < youngest;
     return old || (namesEveryNode && !wasMissed) ? "reached" : "unknown";
   };
@@ -48,7 +48,7 @@ export function wasInPool(node: SideNode | undefined, name: string): boolean {
   return node?.pool === name || node?.pool === `${name} (no pool)`;
 }
 
-/** The pools that a roll names, with those that have no node left. */
+/** The pools that a roll names, including those that have no node left. */
 export function rolledPoolsOf(standings: RollStandings, baseline: Side | null, roll: Roll): string[] {
   const earlier = (baseline ? realNodesOf(baseline) : []).filter((node) =>
     roll.some((name) => name === ALL_POOLS || wasInPool(node, name)),

@@ -16,7 +16,7 @@ import {
 } from "@/lib/core/versions/target-version";
 import { compareNatural } from "@/lib/core/versions/version";
 
-/** "current" follows the control plane. Null asks for no version, as a roll may. */
+/** "current" means the control plane's version. Null means that no version is required, as in a roll alone. */
 export type AskedVersion = TargetVersion | "current" | null;
 
 /** What an upgrade asks of the nodes and of the control plane. */
@@ -25,18 +25,18 @@ export interface Target {
   readonly controlPlane: TargetVersion;
 }
 
-/** Amazon releases the control plane, the node images and kube-proxy apart, each with patches of its own. */
-const RELEASED_APART = /-eks-|-eksbuild\./;
+/** Amazon releases the control plane, the node images and kube-proxy separately, each with its own patch numbers. */
+const RELEASED_SEPARATELY = /-eks-|-eksbuild\./;
 
 /**
  * kube-proxy is compared without the build, since no vendor gives its image the node's build. On EKS even the patch is
  * ignored.
  */
 export function kubeProxyStanding(version: KubernetesVersion, { controlPlane: { minor, patch } }: Target): Standing {
-  return standingOf(version, { minor, patch: RELEASED_APART.test(version.raw) ? null : patch, build: null });
+  return standingOf(version, { minor, patch: RELEASED_SEPARATELY.test(version.raw) ? null : patch, build: null });
 }
 
-/** Null if no version is asked, or the cluster shows none to follow. "current" with a roll is a roll alone. */
+/** Null if no version is required, or the cluster reports none. "current" with a roll requires no version. */
 export function targetOf(cluster: Cluster, asked: AskedVersion, roll: Roll = []): Target | null {
   if (asked !== "current") return asked && { nodes: asked, controlPlane: asked };
   return roll.length > 0 ? null : currentTargetOf(cluster);
@@ -76,8 +76,8 @@ function currentTargetOf({ server, controlPlane, realNodes }: Cluster): Target |
   const wholeMinor: TargetVersion = { minor, patch: null, build: null };
   const ofServers = newestOf(ofMinor(servers)) ?? wholeMinor;
   const ofKubelets = newestOf(ofMinor(kubelets)) ?? wholeMinor;
-  const isApart = kubelets.some(({ raw }) => RELEASED_APART.test(raw));
-  const nodes = isApart || (ofKubelets.patch ?? -1) >= (ofServers.patch ?? -1) ? ofKubelets : ofServers;
+  const isSeparate = kubelets.some(({ raw }) => RELEASED_SEPARATELY.test(raw));
+  const nodes = isSeparate || (ofKubelets.patch ?? -1) >= (ofServers.patch ?? -1) ? ofKubelets : ofServers;
   const serverLeads = areOrderedBuilds(ofServers.build, nodes.build) && compareTargets(ofServers, nodes) > 0;
   return { nodes: serverLeads ? ofServers : nodes, controlPlane: ofServers };
 }

@@ -25,7 +25,7 @@ export interface Acceptance {
   readonly remaining: number;
 }
 
-/** What a person has said about an upgrade. */
+/** What the user says that the upgrade should achieve, and which issues they accept. */
 export interface Expectation {
   readonly version: AskedVersion;
   readonly roll: Roll;

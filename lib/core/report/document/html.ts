@@ -2,10 +2,10 @@ import { printable } from "@/lib/core/common/text";
 import { STYLE } from "./html-style";
 import { type Block, type Inline, inlinesOf, type Report, splitAtDates, type Text } from "./model";
 
-/** Should a fault ever let markup through, a browser still runs and loads nothing. */
+/** A second line of defence: if a bug ever lets markup through, the browser still runs and loads nothing. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-/** One file for someone who has no access to the cluster. Each report starts a new page on paper. */
+/** One self-contained HTML file. Each report starts a new page when printed. */
 export function toHtml(reports: readonly Report[]): string {
   const articles = reports.map(({ title, blocks }) =>
     element("article", element("h1", escapedHtml(title)) + blocksIn(blocks, 2)),
@@ -31,7 +31,7 @@ export function escapedHtml(text: string): string {
   return printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
-/** `content` is markup already. */
+/** `content` must already be escaped. */
 function element(name: string, content: string, attributes: Readonly<Record<string, string>> = {}): string {
   const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapedHtml(value)}"`);
   return `<${name}${written.join("")}>${content}</${name}>`;
@@ -65,7 +65,7 @@ function textIn(text: Text): string {
   return inlinesOf(text).map(inlineIn).join(" ");
 }
 
-/** A browser would break a name or a version at its hyphen, to give a longer cell more room. */
+/** Short names and versions are kept on one line, since a browser would otherwise wrap them at a hyphen. */
 function cellIn(cell: Text): string {
   const [only, ...others] = inlinesOf(cell);
   const isShort = typeof only === "string" && others.length === 0 && /^\S{1,24}$/.test(only) && only.includes("-");

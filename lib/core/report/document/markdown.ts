@@ -7,7 +7,7 @@ export function toMarkdown(reports: readonly Report[]): string {
   return `${parts.join("\n\n")}\n`;
 }
 
-/** Text from a cluster stays text: no emphasis, link, tag, mention or table cell can come of it. */
+/** Escapes text from a cluster, so that it cannot become emphasis, a link, a tag, a mention or a table cell. */
 function escaped(value: string): string {
   return printable(value)
     .replace(/[\\`*_[\]<>|~&#$@!]/g, "\\$&")

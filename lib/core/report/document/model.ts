@@ -16,7 +16,7 @@ export type Inline =
   | { readonly kind: "link"; readonly text: string; readonly url: string }
   | { readonly kind: "bar"; readonly text: string; readonly parts: readonly BarPart[] };
 
-/** The parts of a list are joined with spaces. */
+/** One inline part, or several, which are joined with spaces. */
 export type Text = Inline | readonly Inline[];
 
 export type Block =
@@ -39,7 +39,7 @@ export function inlinesOf(text: Text): readonly Inline[] {
   return [text].flat().filter((inline) => inline !== "");
 }
 
-/** Every second part is a date, which a browser would break at a hyphen unless it is told not to. */
+/** Splits text so that the odd-numbered parts are dates. Renderers keep those from wrapping at a hyphen. */
 export function splitAtDates(text: string): string[] {
   return text.split(/(?<![\w.-])(\d{4}-\d\d-\d\d(?:T[\d:]{5,8}Z)?)/);
 }
@@ -81,7 +81,7 @@ export function list(items: readonly Text[]): Block[] {
   return items.length > 0 ? [{ kind: "list", items }] : [];
 }
 
-/** A list of many short phrases. It stands in columns where it can, and is one sentence elsewhere. */
+/** A list of many short phrases. It is laid out in columns where the format allows, and otherwise as one sentence. */
 export function columns(items: readonly Text[]): Block[] {
   return items.length > 0 ? [{ kind: "columns", items }] : [];
 }
@@ -103,7 +103,7 @@ export function appendix(title: string, blocks: readonly Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "appendix", title, blocks }] : [];
 }
 
-/** It opens on demand on a screen, and prints whole. */
+/** A section that is collapsed on screen, and expanded in print. */
 export function folded(title: string, blocks: readonly Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "folded", title, blocks }] : [];
 }

@@ -6,7 +6,7 @@ import type { NodesStep } from "@/lib/core/plan/schema";
 import { compareNatural } from "@/lib/core/versions/version";
 import { drainsSentence, noReturnSentence } from "../wording";
 
-/** Any finding of these rules can mean an outage that no step's own effect shows. */
+/** A finding of these rules can mean an outage that a step's `effect` does not show. */
 const DRAIN_RULES = ["drain-blocked", "drain-stranded", "drain-caution", "pod-refused", "webhook-unavailable"];
 const MOST_NAMED_WORKLOADS = 6;
 
@@ -57,7 +57,7 @@ interface VersionChange {
   readonly after: string;
 }
 
-/** The control plane, the pools that move and the add-ons that move. Pools that move alike share a row. */
+/** The version changes of the control plane, pools and add-ons. Pools with the same change share a row. */
 export function versionChangesOf(readiness: Readiness): VersionChange[] {
   const { current, plan, affected, addons } = readiness;
   if (current === null) return [];
@@ -92,7 +92,7 @@ function destinationOf(steps: readonly NodesStep[]): string {
 
 type Addon = Readiness["addons"][number];
 
-/** Null if the plan leaves it as it is. */
+/** The version that the plan upgrades an add-on to, in words. Null if the plan does not upgrade it. */
 function upgradeOf({ name, version }: Addon, { plan }: Readiness): string | null {
   const step = plan.findLast((each) => each.action === "addon" && each.addon === name);
   if (step?.action !== "addon") return null;
@@ -101,7 +101,7 @@ function upgradeOf({ name, version }: Addon, { plan }: Readiness): string | null
   return compareNatural(version?.replace(/^v/, "") ?? "", step.release) >= 0 ? null : `${step.release} or later`;
 }
 
-/** The add-ons that the plan has no step for, by how they stand at the target. */
+/** Sentences about the add-ons that the plan does not upgrade, grouped by whether they support the target. */
 export function otherAddonSentences(readiness: Readiness): string[] {
   const { addons, target, current, workloadsReadAt } = readiness;
   if (current === null) return [];

@@ -1,4 +1,4 @@
-// What a reader is told of a verdict. The page, the terminal and the report each lay out this one outline.
+// The outline of a readiness result, which the page, the terminal and the report each lay out in their own way.
 import { type Cause, type Triage, triage } from "@/lib/core/assess/causes";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { groupBy, unique } from "@/lib/core/common/collections";
@@ -24,7 +24,7 @@ export const HEADINGS = {
   lowest: "Lowest versions",
 } as const;
 
-/** The checks that did not run for one reason. */
+/** The checks that did not run for the same reason. */
 export interface UncheckedGroup {
   readonly reason: string;
   readonly rules: readonly string[];
@@ -33,7 +33,7 @@ export interface UncheckedGroup {
 }
 
 export interface Outline extends Triage {
-  /** What keeps a check that could block from running, and is not mended by a permission or by collecting more. */
+  /** Why decisive checks could not run, where granting a permission or collecting more would not help. */
   readonly otherNeeds: readonly string[];
   readonly notChecked: readonly UncheckedGroup[];
   readonly notApplicable: readonly UncheckedGroup[];
@@ -86,7 +86,7 @@ export function subjectsInWords({ findings }: Cause): string {
   return listOf(unique(findings.flatMap(({ subject }) => subject ?? [])));
 }
 
-/** The cluster's summary counts everybody's causes, so one owner gets a sentence that counts only their own. */
+/** The cluster's summary counts all owners' causes, so a single owner gets a sentence that counts only theirs. */
 export function headlineOf({ summary, verdict, owner }: Readiness, { forPeople }: Outline): string {
   if (!owner) return summary;
   const toFix = forPeople.filter(({ severity }) => severity === "blocker").length;
@@ -121,7 +121,7 @@ export function caveatCounts(
   );
 }
 
-/** A file is read long after it was saved, so the time of reading says nothing of its data. */
+/** A sentence on how old the data is. For files it gives the time when they were saved, not when they were read. */
 export function dataSentence({ source, savedAt, observedAt, workloadsReadAt, platform }: Readiness): string | null {
   if (platform === null) return null;
   if (source === "file") {

@@ -22,7 +22,7 @@ export function planBlocks(readiness: Readiness): Block[] {
   if (plan.length === 0) return [];
   return [
     ...paragraph(RUNS_NOTHING),
-    ...picture(readiness),
+    ...gridBlocks(readiness),
     ...table(
       ["To fill in", "Meaning"],
       placeholders.map(({ name, meaning }) => [name, meaning]),
@@ -57,7 +57,7 @@ export function scriptBlocks({ plan, planNotes, pointOfNoReturn: point, checksAf
   ];
 }
 
-function picture(readiness: Readiness): Block[] {
+function gridBlocks(readiness: Readiness): Block[] {
   const hops = hopsOf(readiness);
   const rowOf = (step: Upgrade): string =>
     step.action === "nodes" ? `Pool ${step.group}` : step.action === "control-plane" ? "Control plane" : step.action;

@@ -1,4 +1,4 @@
-// The plan as a picture: what moves, against the control plane's hops.
+// The plan as a grid, with a column for each hop of the control plane.
 import type { Readiness } from "@/lib/core/assess/schema";
 import { plural } from "@/lib/core/common/text";
 import type { Step } from "@/lib/core/plan/schema";

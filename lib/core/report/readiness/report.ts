@@ -41,7 +41,9 @@ const MOST_NAMED_NODES = 10;
 
 type Sections = (...names: PartName[]) => Block[];
 
-/** Several clusters open with a table of their verdicts, and go without their scripts, which would fill most pages. */
+/**
+ * A report on several clusters starts with a table of verdicts. It leaves out the scripts, which would fill most pages.
+ */
 export function readinessReports(results: readonly Readiness[]): Report[] {
   if (results.length < 2) return results.map((each) => readinessReport(each));
   return [overview(results), ...results.map((each) => readinessReport(each, { scripts: false }))];

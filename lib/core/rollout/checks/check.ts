@@ -24,10 +24,10 @@ export interface CheckInput {
   readonly catalogue: Catalogue;
 }
 
-/** Something that is proved wrong, or that the evidence leaves open. */
+/** A problem that a check found ("failed"), or could not rule out ("unknown"). */
 export interface Issue {
   readonly state: "failed" | "unknown";
-  /** The pool, workload or add-on by whose name a person can accept it. Null if it cannot be accepted. */
+  /** The name of the pool, workload or add-on, as --accept takes it. Null if the issue cannot be accepted. */
   readonly subject: string | null;
   /** How many nodes or ready pods the subject has. */
   readonly remaining: number | null;
@@ -70,7 +70,7 @@ export function lacking(...reasons: readonly (string | null | undefined)[]): Iss
 
 const MOST_NAMED = 3;
 
-/** A few nodes by name, and more by their pools. */
+/** Names the nodes if there are few, and otherwise their pools. */
 export function named(nodes: readonly ClusterNode[]): string {
   return nodes.length > MOST_NAMED
     ? `in ${listOf(unique(nodes.map(poolOrRole)))}`

@@ -17,7 +17,7 @@ import {
 import { kubeProxyStanding } from "../target";
 import { type Check, failed, type Issue, lacking, named, nodeIssues, unknown } from "./check";
 
-/** `who` ends in a verb: "3 nodes run". */
+/** The issue, if any, for a version that is not at the target. `who` starts the sentence, as in "3 nodes run". */
 function issuesOf(standing: Standing, who: string, version: KubernetesVersion, where: string = ""): Issue[] {
   const place = where && `: ${where}`;
   if (standing === "reached") return [];
@@ -101,7 +101,7 @@ export const nodesCheck: Check = {
   run({ cluster: { realNodes }, after, target }) {
     const inState = (state: string): ClusterNode[] => realNodes.filter((node) => serviceStateOf(node) === state);
     // A table may have no column for the status.
-    const isUntold = ({ row, condition }: ClusterNode): boolean => row !== undefined && condition === "Unknown";
+    const hasUnknownStatus = ({ row, condition }: ClusterNode): boolean => row !== undefined && condition === "Unknown";
     const issues = [
       ...[...groupBy(realNodes, ({ kubelet }) => kubelet)].flatMap(([version, nodes]) =>
         issuesOf(
@@ -113,11 +113,11 @@ export const nodesCheck: Check = {
       ),
       ...nodeIssues(inState("draining"), "cordoned or draining", failed),
       ...nodeIssues(
-        inState("not-ready").filter((node) => !isUntold(node)),
+        inState("not-ready").filter((node) => !hasUnknownStatus(node)),
         "not ready",
         failed,
       ),
-      ...nodeIssues(inState("not-ready").filter(isUntold), "of unknown status", unknown),
+      ...nodeIssues(inState("not-ready").filter(hasUnknownStatus), "of unknown status", unknown),
       ...lacking(after.doubts[0], realNodes.length === 0 ? "The cluster shows no real node." : null),
     ];
     return {

@@ -55,7 +55,7 @@ function passedText({ countedLate }: { countedLate: boolean }, count: number): s
 }
 
 function goneIssues(was: WorkloadCount, nodesLost: number): Issue[] {
-  // A drain deletes a pod that has no owner for good, which readiness warns of beforehand.
+  // A pod without a controller is expected to be gone after a drain, and the readiness check warned of that.
   if (was.ready === 0 || was.kind === "Pod") return [];
   const issue = followsNodes(was) && was.pods <= nodesLost ? unknown : failed;
   return [issue(`${was.name} has no pod, and had ${formatNumber(was.ready)} ready.`, { name: was.name, ready: 0 })];
@@ -81,8 +81,8 @@ function replicaIssues(was: WorkloadCount, now: Workload, budgetsOf: (pod: Pod) 
 }
 
 /**
- * How many replicas a workload should have. Pods do not show that, but a budget does if it covers only these pods and
- * reads their owner's scale.
+ * How many replicas a workload should have. Pods do not say, but a budget's expectedPods does, if the budget covers
+ * only these pods and takes that number from their owner's scale.
  */
 function replicasWanted({ pods: [pod], ready }: Workload, budgetsOf: (pod: Pod) => readonly Budget[]): number | null {
   const budget = (pod ? budgetsOf(pod) : []).find(
