@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { catalogueWith } from "@/lib/core/reference/addons/declared";
-import { loadLifecycle } from "@/lib/storage/lifecycle";
+import { loadLifecycle } from "@/lib/storage/lifecycle/store";
 import type { Settings } from "@/lib/storage/settings";
 import type { SharedOptions } from "./options";
 

@@ -5,6 +5,7 @@ import type { DeclaredAddon } from "@/lib/core/reference/addons/declared";
 import type { AddonRelease } from "@/lib/core/reference/addons/definition";
 import { MOST_SEGMENTS } from "@/lib/core/reference/addons/recognise";
 import { tripleOf } from "@/lib/core/reference/triple";
+import { day, flag, listOf, text, webUrl } from "./settings-fields";
 
 /** YAML reads 1.30 as the number 1.3, so a number is refused, never guessed at. */
 function versionText(pattern: RegExp, example: string): z.ZodString {
@@ -15,15 +16,15 @@ function versionText(pattern: RegExp, example: string): z.ZodString {
     .regex(pattern, error);
 }
 
-const minor = versionText(/^v?1\.\d{1,2}$/, "1.30").transform((text) => tripleOf(text)[1]);
+const minor = versionText(/^v?1\.\d{1,2}$/, "1.30").transform((given) => tripleOf(given)[1]);
 
 const release = z
   .strictObject({
-    version: versionText(/^v?\d{1,6}\.\d{1,6}(\.\d{1,9})?$/, "2.10").transform((text) => text.replace(/^v/, "")),
+    version: versionText(/^v?\d{1,6}\.\d{1,6}(\.\d{1,9})?$/, "2.10").transform((given) => given.replace(/^v/, "")),
     min: minor.optional(),
     max: minor.optional(),
-    hard: z.boolean({ error: "expected true or false" }).optional(),
-    until: z.iso.date({ error: "expected a day as YYYY-MM-DD" }).optional(),
+    hard: flag.optional(),
+    until: day.optional(),
   })
   .refine(({ min, max }) => min !== undefined || max !== undefined, "give min, max or both")
   .refine(({ min = 0, max = min }) => min <= max, "min is above max")
@@ -39,37 +40,28 @@ const release = z
     }),
   );
 
-const image = z
-  .string({ error: "expected text" })
-  .trim()
-  .regex(
-    new RegExp(`^([\\w.:-]+/){0,${MOST_SEGMENTS - 1}}[\\w.-]+$`),
-    "expected the end of an image's name, such as acme/operator, without a tag or a wildcard",
-  );
+const image = text.regex(
+  new RegExp(`^([\\w.:-]+/){0,${MOST_SEGMENTS - 1}}[\\w.-]+$`),
+  "expected the end of an image's name, such as acme/operator, without a tag or a wildcard",
+);
 
 const addon = z
   .strictObject({
-    name: z
-      .string({ error: "expected text" })
-      .regex(/^[a-z0-9][a-z0-9.-]*$/, "use lower-case letters, digits and hyphens"),
-    title: z.string({ error: "expected text" }).trim().min(1, "must not be empty").optional(),
+    name: text.regex(/^[a-z0-9][a-z0-9.-]*$/, "use lower-case letters, digits and hyphens"),
+    title: text.optional(),
     images: z.array(image, { error: "expected a list, such as [acme/operator]" }).default([]),
-    source: z.url({ protocol: /^https?$/, error: "expected an http or https URL" }).optional(),
-    releases: z
-      .array(release)
-      .nullish()
-      .transform((releases) => releases ?? [])
-      .refine((releases) => isDistinct(releases.map(({ parts }) => parts.join())), "one version is listed twice"),
+    source: webUrl.optional(),
+    releases: listOf(release).refine(
+      (releases) => isDistinct(releases.map(({ parts }) => parts.join())),
+      "one version is listed twice",
+    ),
   })
   .refine(
     ({ name, images }) => images.length > 0 || BUNDLED_ADDONS.some((each) => each.name === name),
     "give its images, since no bundled add-on has this name",
   );
 
-export const declaredAddons: z.ZodType<DeclaredAddon[]> = z
-  .array(addon)
-  .nullish()
-  .transform((addons) => addons ?? [])
+export const declaredAddons: z.ZodType<DeclaredAddon[]> = listOf(addon)
   .refine((addons) => isDistinct(addons.map(({ name }) => name)), "one name is listed twice")
   .refine((addons) => isDistinct(addons.flatMap(({ images }) => images)), "one image is listed twice");
 

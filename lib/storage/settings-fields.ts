@@ -6,6 +6,8 @@ import { parsedBy } from "@/lib/server/routes/parameters";
 
 export const text = z.string({ error: "expected text" }).trim().min(1, "must not be empty");
 export const day = z.iso.date({ error: "expected a day as YYYY-MM-DD" });
+export const flag = z.boolean({ error: "expected true or false" });
+export const webUrl = z.url({ protocol: /^https?$/, error: "expected an http or https URL" });
 
 export function parsedText<T>(parse: (text: string) => T): z.ZodType<T> {
   return text.pipe(parsedBy(parse));

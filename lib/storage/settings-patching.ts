@@ -5,13 +5,13 @@ import { type Condition, mentions, type Subject } from "@/lib/core/conditions/co
 import type { DeclaredAdvisory, PatchWindows, Standard } from "@/lib/core/conditions/declared";
 import { parseCondition } from "@/lib/core/conditions/parse";
 import { SEVERITIES } from "@/lib/core/model/finding";
-import { day, eachOnce, listOf, oneOf, parsedText, selector, tags, text } from "./settings-fields";
+import { day, eachOnce, listOf, oneOf, parsedText, selector, tags, text, webUrl } from "./settings-fields";
 
 function conditionWithout(refused: Subject[], why: string): z.ZodType<Condition> {
   return parsedText(parseCondition).refine((condition) => !mentions(condition, ...refused), why);
 }
 
-export const standards: z.ZodType<Standard[]> = listOf(
+export const standards: z.ZodType<readonly Standard[]> = listOf(
   z.strictObject({
     name: text,
     forbid: conditionWithout(["advisory"], "a standard cannot name an advisory; give the versions that it affects"),
@@ -21,7 +21,7 @@ export const standards: z.ZodType<Standard[]> = listOf(
   }),
 ).superRefine(eachOnce("name"));
 
-export const advisories: z.ZodType<DeclaredAdvisory[]> = listOf(
+export const advisories: z.ZodType<readonly DeclaredAdvisory[]> = listOf(
   z.strictObject({
     id: text.regex(/^[\w.:-]+$/, "use letters, digits, dots, colons and hyphens, as in CVE-2026-31431"),
     rating: oneOf(RATINGS),
@@ -30,7 +30,7 @@ export const advisories: z.ZodType<DeclaredAdvisory[]> = listOf(
       ["age", "imageAge", "advisory"],
       "an advisory cannot depend on an age or on another advisory; compare versions or imageDate",
     ),
-    url: z.url({ protocol: /^https?$/, error: "expected an http or https URL" }).optional(),
+    url: webUrl.optional(),
   }),
 ).superRefine(eachOnce("id"));
 

@@ -3,29 +3,12 @@ import * as z from "zod";
 // Through `z.core`, the bundle would keep all of zod and its locales.
 import { toDotPath } from "zod/v4/core";
 import { Problem } from "@/lib/core/common/problem";
-import type { DeclaredAdvisory, PatchWindows, Standard } from "@/lib/core/conditions/declared";
-import type { ClusterSettings } from "@/lib/core/model/cluster-settings";
-import type { Waiver } from "@/lib/core/model/finding";
-import type { DeclaredAddon } from "@/lib/core/reference/addons/declared";
 import { RULES } from "@/lib/core/rules/registry";
 import { decode } from "@/lib/text/decode";
 import { parseYaml } from "@/lib/text/yaml";
 import { declaredAddons } from "./settings-addons";
-import { day, eachOnce, listOf, selector, tags, text } from "./settings-fields";
+import { day, eachOnce, flag, listOf, selector, tags, text } from "./settings-fields";
 import { advisories, patchWithinDays, standards } from "./settings-patching";
-
-export interface Settings {
-  readonly poolLabels: readonly string[];
-  readonly poolOrder: readonly string[];
-  readonly ownerLabels: readonly string[];
-  readonly skip: readonly string[];
-  readonly waivers: readonly Waiver[];
-  readonly addons: readonly DeclaredAddon[];
-  readonly clusters: readonly ClusterSettings[];
-  readonly standards: readonly Standard[];
-  readonly advisories: readonly DeclaredAdvisory[];
-  readonly patchWithinDays: PatchWindows;
-}
 
 const RULE_IDS = RULES.map(({ id }) => id);
 const ruleId = z.enum(RULE_IDS, {
@@ -37,7 +20,7 @@ const clusters = listOf(
     context: text,
     alias: text.optional(),
     tags,
-    extendedSupport: z.boolean({ error: "expected true or false" }).optional(),
+    extendedSupport: flag.optional(),
   }),
 ).superRefine(eachOnce("context", "alias"));
 
@@ -71,6 +54,8 @@ const settingsSchema = z.strictObject({
   patchWithinDays,
 });
 
+export type Settings = Omit<z.output<typeof settingsSchema>, "version">;
+
 export function parseSettings(source: string, path: string): Settings {
   const refuse = (cause: string): Problem =>
     new Problem("bad-settings", `${path}: ${cause}`, "Correct the file; docs/settings.md describes its keys.");
@@ -86,12 +71,9 @@ export function parseSettings(source: string, path: string): Settings {
 }
 
 export async function loadSettings(path: string): Promise<Settings> {
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new Problem(
-      "bad-settings",
-      `The settings file ${path} cannot be read (${error.code}).`,
-      "Check the path given to --config.",
-    );
+  const bytes = await readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
+    const message = `The settings file ${path} cannot be read (${code}).`;
+    throw new Problem("bad-settings", message, "Check the path given to --config.");
   });
   return parseSettings(decode(bytes), path);
 }

@@ -1,15 +1,15 @@
 // A child process's entry: reads one upload from standard input, and writes its answer's length and the answer.
 import { once } from "node:events";
 import { deserialize, serialize } from "node:v8";
-import { detailOf, isProblem } from "@/lib/core/common/problem";
+import { failedOutcome } from "@/lib/runtime/outcome";
 import { IMPORT_LIMITS, tooLargeToKeep } from "./import-limits";
-import { HEADER_BYTES, type ProcessAnswer } from "./read-in-process";
+import { HEADER_BYTES } from "./read-in-process";
 import { readUpload, type UploadDetails } from "./read-upload";
 
-const { serialized, bytes } = await measuredAnswer().catch((error: unknown) => {
-  const refusal: ProcessAnswer = { problem: detailOf(error), status: isProblem(error) ? error.status : 500 };
-  return { serialized: serialize(refusal), bytes: 0 };
-});
+const { serialized, bytes } = await measuredAnswer().catch((error: unknown) => ({
+  serialized: serialize(failedOutcome(error)),
+  bytes: 0,
+}));
 const header = Buffer.alloc(HEADER_BYTES);
 header.writeUInt32BE(serialized.length);
 header.writeUInt32BE(bytes, 4);
@@ -33,7 +33,7 @@ async function measuredAnswer(): Promise<{ serialized: Buffer; bytes: number }> 
 }
 
 async function serializedAnswer(details: UploadDetails): Promise<Buffer> {
-  const answer: ProcessAnswer = { result: await readUpload(process.stdin, details) };
+  const answer = { result: await readUpload(process.stdin, details) };
   // Copying repeats each shared string, so with YAML aliases the copy could be many times the size of this heap.
   if (bytesOfTextIn(answer) > IMPORT_LIMITS.bytes) throw tooLargeToKeep();
   return serialize(answer);

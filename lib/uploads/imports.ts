@@ -4,7 +4,6 @@ import { clusterOf } from "@/lib/core/assess/cluster-of";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import { evidenceOf } from "@/lib/core/evidence/capture";
-import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS, KIND_NAMES } from "@/lib/core/evidence/registry";
 import type { Imported } from "@/lib/core/inventory/schema";
 import { parseServerVersion } from "@/lib/core/model/server-version";
@@ -104,10 +103,7 @@ function idIn(name: string): string {
 
 /** A cluster's size, measured in nodes. Any other object is smaller, and weighs as much as a pod. */
 function weightOf({ capture }: ImportedCluster): number {
-  const count = (name: KindName): number => evidenceOf(capture, name).items.length;
-  const others = KIND_NAMES.filter((name) => !INVENTORY_KINDS.includes(name)).reduce(
-    (sum, name) => sum + count(name),
-    0,
-  );
-  return Math.max(1, count("nodes") + Math.ceil(others / IMPORT_LIMITS.podsPerNode));
+  const others = KIND_NAMES.filter((name) => !INVENTORY_KINDS.includes(name));
+  const count = others.reduce((sum, name) => sum + evidenceOf(capture, name).items.length, 0);
+  return Math.max(1, evidenceOf(capture, "nodes").items.length + Math.ceil(count / IMPORT_LIMITS.podsPerNode));
 }

@@ -5,12 +5,10 @@ import { once } from "node:events";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { deserialize } from "node:v8";
-import { Problem, type ProblemDetail } from "@/lib/core/common/problem";
+import { resultOf } from "@/lib/runtime/outcome";
 import { peek } from "@/lib/sources/peek";
 import type { ReadWithin } from "./lanes";
 import type { UploadDetails, UploadResult } from "./read-upload";
-
-export type ProcessAnswer = { result: UploadResult } | { problem: ProblemDetail; status: number };
 
 /** The answer's length, and the memory that it takes once it is deserialized. */
 export const HEADER_BYTES = 8;
@@ -21,10 +19,7 @@ export function processReader(entry: string): ReadWithin {
     const execArgv = [`--max-old-space-size=${heapMib}`, "--max-semi-space-size=8", "--expose-gc"];
     const child = fork(entry, { execArgv, stdio: "pipe", serialization: "advanced" });
     await once(child, "spawn");
-    const answer = await answerOf(child as ChildProcessWithoutNullStreams, body, details);
-    if (answer === null || "result" in answer) return answer?.result ?? null;
-    const { code, message, hint } = answer.problem;
-    throw new Problem(code, message, hint, answer.status);
+    return answerOf(child as ChildProcessWithoutNullStreams, body, details);
   };
 }
 
@@ -33,7 +28,7 @@ async function answerOf(
   child: ChildProcessWithoutNullStreams,
   body: AsyncIterable<Uint8Array>,
   details: UploadDetails,
-): Promise<ProcessAnswer | null> {
+): Promise<UploadResult | null> {
   const upload = Readable.from(body, { objectMode: false });
   try {
     // A process that has ended takes no more input, and its exit tells why.
@@ -67,10 +62,10 @@ async function wholeOutput(stream: Readable): Promise<ArrayBuffer> {
   return output;
 }
 
-function takeAnswer(output: ArrayBuffer): ProcessAnswer {
-  const answer: ProcessAnswer = deserialize(Buffer.from(output, HEADER_BYTES));
+function takeAnswer(output: ArrayBuffer): UploadResult {
+  const outcome = deserialize(Buffer.from(output, HEADER_BYTES));
   const bytes = Buffer.from(output).readUInt32BE(4);
   // This returns the memory at once. Left to the garbage collector, it would still be held during the next upload.
   output.resize(0);
-  return "result" in answer ? { result: { ...answer.result, bytes } } : answer;
+  return { ...resultOf<UploadResult>(outcome), bytes };
 }

@@ -18,9 +18,7 @@ export interface UploadLayout {
   readonly manifest?: number;
 }
 
-/**
- * The files must be read in order, but may be left unfinished. The last takes all that is left, so no byte is dropped.
- */
+/** The files must be read in order, but may be left unfinished. The last takes the rest, so no byte is dropped. */
 export async function splitUpload(body: AsyncIterable<Uint8Array>, layout: UploadLayout): Promise<FileInput[]> {
   if (layout.manifest === undefined && layout.parts.length === 0) return [{ name: "the input", stream: body }];
   const between = rangesOf(body);

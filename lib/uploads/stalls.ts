@@ -1,9 +1,7 @@
 import { Problem } from "@/lib/core/common/problem";
 import { formatDuration } from "@/lib/core/common/text";
 
-/**
- * An upload has stalled if the wait for its next `bytes` is this long. Time in which nobody reads it does not count.
- */
+/** An upload has stalled if its next `bytes` take this long. Time in which nobody reads it does not count. */
 export const STALL = { bytes: 64 * 1024, afterMs: 30_000, whileHoldingUpMs: 5000 };
 
 const CHECK_EVERY_MS = 1000;

@@ -1,1 +1,0 @@
-export { loadLifecycle } from "./store";
