@@ -1,31 +1,24 @@
-import { Session } from "node:inspector/promises";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { json, list, NODES } from "@/lib/sources/file/testing/samples";
 import { rawPod } from "@/lib/testing/pods";
 import { servedFleet } from "@/lib/testing/served-fleet";
+import { collectGarbage } from "./read-in-process";
 
 const bodyOf = (text) => Readable.from([Buffer.from(text)]);
 
-async function collectGarbage() {
-  const session = new Session();
-  session.connect();
-  await session.post("HeapProfiler.collectGarbage");
-  session.disconnect();
-}
-
 async function isFreed(references) {
   // A cluster is held for one batch of changes after it is opened.
-  for (let tries = 0; tries < 40; tries++) {
-    await sleep(50);
+  for (let tries = 0; tries < 10; tries++) {
+    await sleep(350);
     await collectGarbage();
     if (references.every((reference) => !reference.deref())) return true;
   }
   return false;
 }
 
-test.each([
+test.concurrent.each([
   "/api/v1/nodes",
   "/api/v1/readiness",
   "/api/v1/addons",

@@ -2,16 +2,20 @@
 // whole server, and memory is slow to be returned.
 import { type ChildProcessWithoutNullStreams, fork } from "node:child_process";
 import { once } from "node:events";
+import { Session } from "node:inspector/promises";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { deserialize } from "node:v8";
 import { resultOf } from "@/lib/runtime/outcome";
+import { MIB } from "@/lib/sources/file/limits";
 import { peek } from "@/lib/sources/peek";
 import type { ReadWithin } from "./lanes";
 import type { UploadDetails, UploadResult } from "./read-upload";
 
 /** The answer's length, and the memory that it takes once it is deserialized. */
 export const HEADER_BYTES = 8;
+/** Copying an answer of this size leaves much garbage, and so may the import that it replaces. */
+const LARGE_BYTES = 32 * MIB;
 
 /** Reads each upload in a new process that runs `entry`. */
 export function processReader(entry: string): ReadWithin {
@@ -67,5 +71,14 @@ function takeAnswer(output: ArrayBuffer): UploadResult {
   const bytes = Buffer.from(output).readUInt32BE(4);
   // This returns the memory at once. Left to the garbage collector, it would still be held during the next upload.
   output.resize(0);
+  if (bytes > LARGE_BYTES) setImmediate(collectGarbage);
   return { ...resultOf<UploadResult>(outcome), bytes };
+}
+
+/** V8 does not know that the next reader needs the memory, and would wait until its own heap is full. */
+export async function collectGarbage(): Promise<void> {
+  const session = new Session();
+  session.connect();
+  await session.post("HeapProfiler.collectGarbage");
+  session.disconnect();
 }
