@@ -99,9 +99,7 @@ export class ClusterResults {
     return this.validVerdict(MAX_AGE_MS.verdict)?.value ?? null;
   }
 
-  /**
-   * With `afterCooldown`, a change of nodes makes the verdict due only once the cooldown after the last read is over.
-   */
+  /** With `afterCooldown`, a change of nodes makes it due only once the cooldown after the last read is over. */
   isVerdictDue(maxAgeMs: number, { afterCooldown }: { afterCooldown: boolean }): boolean {
     const { stamp } = this.validVerdict(maxAgeMs) ?? {};
     const { cluster } = this.store.assessment();

@@ -68,13 +68,13 @@ export class Recording {
     return samenessOf({ ...this.identity, seenAt: at - JUST_MADE_MS }, identityIn(capture)) !== "different";
   }
 
-  /** Stores what differs from the capture before. False if another process has taken over. */
-  record(capture: Capture, at: number): boolean {
-    return this.whileOpen(() => this.write(capture, this.stamp(at)));
+  /** Stores what differs from the capture before. */
+  record(capture: Capture, at: number): void {
+    this.whileOpen(() => this.write(capture, this.stamp(at)));
   }
 
-  recordFact<Kind extends FactKind>(kind: Kind, fact: Facts[Kind], at: number): boolean {
-    return this.whileOpen(() => writeFact(this.tables, kind, this.stamp(at), fact));
+  recordFact<Kind extends FactKind>(kind: Kind, fact: Facts[Kind], at: number): void {
+    this.whileOpen(() => writeFact(this.tables, kind, this.stamp(at), fact));
   }
 
   /** Records that nothing else had changed by this time. False if another process has taken over. */
@@ -91,11 +91,12 @@ export class Recording {
     });
   }
 
-  private whileOpen(work: () => void): boolean {
-    return this.tables.write(() => {
-      if (!this.tables.value("SELECT open FROM periods WHERE id = :period", { period: this.period })) return false;
+  /** Writes nothing once another process has taken over. */
+  private whileOpen(work: () => void): void {
+    this.tables.write(() => {
+      if (!this.tables.value("SELECT open FROM periods WHERE id = :period", { period: this.period })) return;
       work();
-      return this.extend(this.wroteAt - this.offset);
+      this.extend(this.wroteAt - this.offset);
     });
   }
 

@@ -79,12 +79,13 @@ function nodeIdsThatMatter(tables: ClusterTables, { leftAfter, matters }: Softwa
   const harmless = (leftAfter === null ? [] : tables.rows<{ id: number; fields: string }>(sql))
     .filter(({ fields }) => !matters(stateOf("", null, [{}, {}, JSON.parse(fields), NO_STATUS])))
     .map(({ id }) => id);
-  return tables.json(
-    `SELECT json_group_array(id ORDER BY id) FROM nodes
+  const ids = tables.json<number[]>(
+    `SELECT json_group_array(id) FROM nodes
      WHERE cluster = :cluster AND gone > :leftAfter AND (gone = ${NEVER} OR EXISTS (
        SELECT 1 FROM states WHERE node = nodes.id AND part = ${NODE_INFO}
        AND template NOT IN (SELECT value FROM json_each(:harmless))
      ))`,
     { leftAfter: leftAfter ?? NEVER - 1, harmless: JSON.stringify(harmless) },
   );
+  return ids.sort((a, b) => a - b);
 }

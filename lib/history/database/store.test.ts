@@ -155,7 +155,8 @@ test("a later writer takes over, and the earlier one writes no more", async () =
   const [first, second] = [await HistoryStore.forWriting(file), await HistoryStore.forWriting(file)];
   const earlier = begin(first, withNodes(rawNode("a")), START);
   begin(second, withNodes(rawNode("a"), rawNode("b")), START + 1000);
-  expect(earlier.record(withNodes(rawNode("a"), rawNode("b")), START + 2000)).toBe(false);
+  earlier.record(withNodes(rawNode("a"), rawNode("b")), START + 2000);
+  expect(earlier.extend(START + 2000)).toBe(false);
   expect(prodIn(first).captureAt(START + 3000).evidence.nodes.items).toHaveLength(2);
 });
 
