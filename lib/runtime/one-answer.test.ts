@@ -66,9 +66,13 @@ function workloadsOf({ budgetTight }) {
   return { pods: listed(PODS, pods), budgets: listed(BUDGETS, [budget]) };
 }
 
+const truths = {};
+
 /** With nothing missing: the verdict on these nodes, beside the workloads as they were `then`. */
 function truthOf(now, then = now) {
-  return readinessFor({ nodes: nodesOf(now), evidence: workloadsOf(then) }).verdict;
+  const key = JSON.stringify([now, then]);
+  truths[key] ??= readinessFor({ nodes: nodesOf(now), evidence: workloadsOf(then) }).verdict;
+  return truths[key];
 }
 
 function simulatedCluster() {

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { missing } from "@/lib/core/model/evidence";
 import { HEALTH_KINDS } from "@/lib/core/rollout/checks";
 import { parseTargetVersion } from "@/lib/core/versions/target-version";
@@ -24,9 +24,8 @@ async function follow(start) {
     },
     readKinds: (...args) => world.source.readKinds(...args),
   };
-  const stop = new AbortController();
-  onTestFinished(() => stop.abort());
-  const fleet = new Fleet({ chosen: [source], others: [], criteria: criteriaOf, notices: [], signal: stop.signal });
+  const { signal } = new AbortController();
+  const fleet = new Fleet({ chosen: [source], others: [], criteria: criteriaOf, notices: [], signal });
   const store = fleet.selectOne("prod");
   const rollout = fleet.rolloutOf(store);
   const published = () => new Promise((resolve) => fleet.subscribe(resolve));
@@ -51,14 +50,14 @@ async function follow(start) {
 
 const LOST = /^Not finished.*a workload has lost ready replicas/;
 
-test("before any upgrade, nothing is called finished, with a target or without", async () => {
+test.concurrent("before any upgrade, nothing is called finished, with a target or without", async () => {
   const { summary, set } = await follow({ ...NEW, ...shop(3) });
   expect(await summary()).toBe("No upgrade has been seen: the cluster is at 1.34.3 and healthy.");
   await set("1.34");
   expect(await summary()).toMatch(/^No upgrade has been seen/);
 });
 
-test("a mistyped target keeps the baseline, and one that was cleared or replaced can be restored", async () => {
+test.concurrent("a mistyped target keeps the baseline, and one that was cleared or replaced can be restored", async () => {
   const { rollout, judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
   await set("1.34");
   await become(NEW);
@@ -76,7 +75,7 @@ test("a mistyped target keeps the baseline, and one that was cleared or replaced
   expect((await judge()).saved.earlier).toHaveLength(2);
 });
 
-test("a read of pods that fails takes no baseline, and one that is forbidden is noted in it", async () => {
+test.concurrent("a read of pods that fails takes no baseline, and one that is forbidden is noted in it", async () => {
   const { rollout, judge, set, become } = await follow({ ...OLD, ...shop(3) });
   await set("1.34");
   const { saved } = await judge();
@@ -90,7 +89,7 @@ test("a read of pods that fails takes no baseline, and one that is forbidden is 
   expect((await judge()).saved.baseline.workloads.lack).toBe(FORBIDDEN.reason);
 });
 
-test("a target that is set after nodes have moved does not take today's pods for those from before", async () => {
+test.concurrent("a target that is set after nodes have moved does not take today's pods for those from before", async () => {
   const { judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
   await become({ ...NEW, ...shop(2) });
   await set("1.34");
@@ -103,7 +102,7 @@ test("a target that is set after nodes have moved does not take today's pods for
   expect(await summary()).toMatch(LOST);
 });
 
-test("only what was accepted is excused", async () => {
+test.concurrent("only what was accepted is excused", async () => {
   const { rollout, judge, summary, set, become } = await follow({ ...OLD, ...shop(3) });
   await set("1.34");
   await become({ ...NEW, ...shop(2) });
@@ -114,7 +113,7 @@ test("only what was accepted is excused", async () => {
   expect(await summary()).toMatch(LOST);
 });
 
-test("a roll counts from its baseline, and a misspelt pool is refused", async () => {
+test.concurrent("a roll counts from its baseline, and a misspelt pool is refused", async () => {
   const { summary, set, become } = await follow(NEW);
   await expect(set(null, { roll: ["wbe"] })).rejects.toThrow('There is no pool called "wbe".');
   await set(null, { roll: ["web"] });

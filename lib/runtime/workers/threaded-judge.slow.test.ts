@@ -10,7 +10,7 @@ import { nodesOfFinding } from "@/lib/server/screens/finding-link";
 import { readinessScreen } from "@/lib/server/screens/readiness-screen";
 import { assessmentOf, criteriaOf, listed } from "@/lib/testing/clusters";
 import { tempFile } from "@/lib/testing/fake-api-server";
-import { rawNode } from "@/lib/testing/objects";
+import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { verdictJob } from "./judge";
 import { threadedJudge } from "./threaded-judge";
@@ -25,9 +25,11 @@ const { outputFiles } = await build({
 });
 const WORKER = outputFiles[0].text;
 
-/** Too large to be judged on the serving thread. */
+const NAMES = Array.from({ length: 1060 }, (_, index) => `n${index}`);
+/** Too large to be judged on the serving thread, and each of its long lists is sent in two slices. */
 const LARGE = assessmentOf({
-  nodes: Array.from({ length: 2100 }, (_, index) => rawNode(`n${index}`)),
+  nodes: NAMES.map((name) => rawNode(name)),
+  pods: NAMES.map((name) => rawComponentPod("kube-proxy", name, "v1.34.3")),
   evidence: { pods: listed(PODS, [rawPod("web-1", { node: "n7" })]) },
 });
 
