@@ -4,7 +4,7 @@ import { KRUISE_MANAGER, unavailableBudget } from "@/lib/testing/kruise";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { eck, kubeVirt, longhorn, ownedBudget, zalando } from "@/lib/testing/operators";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
-import { kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
+import { constraint, kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
 import type { TestCluster } from "./cluster";
 import { createCustomResources } from "./custom-resources";
 import { SECRET } from "./secrets";
@@ -141,7 +141,18 @@ async function createPolicies(cluster: TestCluster): Promise<void> {
   await cluster.create(
     ...validatingPolicy("team", requests("CREATE", "podtemplates"), `object.metadata.name != '${SECRET}'`, { binding }),
     webhookConfiguration("kyverno-resource-validating-webhook-cfg"),
+    webhookConfiguration("gatekeeper", { name: "validation.gatekeeper.sh" }),
   );
+  // Constraints of two kinds may share a name.
+  for (const kind of ["K8sAllowedRepo", "K8sRequiredLabel"]) {
+    const plural = `${kind.toLowerCase()}s`;
+    const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+    const versions = [{ name: "v1beta1", served: true, storage: true, schema }];
+    const names = { kind, plural, categories: ["constraint", "constraints"] };
+    await cluster.create(definition("constraints.gatekeeper.sh", kind, { names, versions }));
+    const url = `/apis/constraints.gatekeeper.sh/v1beta1/${plural}`;
+    await expect(() => cluster.must("POST", url, constraint(kind, SECRET))).toPass();
+  }
   await createCustomResources(cluster, kyverno("default", SECRET));
 }
 

@@ -47,3 +47,14 @@ export function kyverno(namespace: string, message: string): Installed {
     },
   ];
 }
+
+/** A constraint of Gatekeeper's whose audit found the pod shop/web in violation. */
+export function constraint(kind: string, message: string): Installed[number] {
+  return {
+    apiVersion: "constraints.gatekeeper.sh/v1beta1",
+    kind,
+    metadata: { name: "team" },
+    spec: { match: { kinds: [{ apiGroups: [""], kinds: ["Pod"] }] }, parameters: { message } },
+    status: { totalViolations: 1, violations: [{ kind: "Pod", namespace: "shop", name: "web", message }] },
+  };
+}

@@ -99,6 +99,8 @@ const metadata = z.preprocess(
 /** What every object has. */
 export interface ObjectFields {
   readonly apiVersion?: string;
+  /** Read only where one list holds several kinds. */
+  readonly kind?: string;
   readonly metadata: z.output<typeof metadata>;
 }
 

@@ -43,6 +43,8 @@ export interface ResourceKind<Item = unknown, Fields extends ObjectFields = Obje
   readonly scope: "cluster" | "all-namespaces" | "kube-system";
   /** A custom resource. If the cluster does not serve it, the list counts as complete and empty. */
   readonly custom?: boolean;
+  /** `resource` is a category, as kubectl knows it, and stands for every resource and kind of the group. */
+  readonly category?: boolean;
   /** Makes a live read smaller. It must exclude only objects that `keep` would drop anyway. */
   readonly labelSelector?: string;
   /** Only the object of this name is kept. The collect script saves no others, as they may hold secrets. */
@@ -126,9 +128,9 @@ export function groupOf(apiVersion: string): string {
 }
 
 /** What a permission is about: "pods in kube-system", "poddisruptionbudgets.policy in all namespaces". */
-export function grantedResource({ resource, apiVersions, scope }: ResourceKind): string {
+export function grantedResource({ resource, category, apiVersions, scope }: ResourceKind): string {
   const where = { cluster: "", "all-namespaces": " in all namespaces", "kube-system": " in kube-system" };
-  return [resource, groupOf(apiVersions[0])].filter(Boolean).join(".") + where[scope];
+  return [category ? "*" : resource, groupOf(apiVersions[0])].filter(Boolean).join(".") + where[scope];
 }
 
 /** The permission that reading it takes: "list nodes", "get /metrics". */
@@ -157,7 +159,7 @@ export function recordOf<Item>(
   const inScope = kind.scope !== "kube-system" || result.data.metadata.namespace === "kube-system";
   const fields = inScope ? copy(result.data) : result.data;
   const { namespace, name } = fields.metadata;
-  return { item: inScope ? kind.keep(fields) : null, key: `${namespace ?? ""}/${name}` };
+  return { item: inScope ? kind.keep(fields) : null, key: `${fields.kind ?? ""}${namespace ?? ""}/${name}` };
 }
 
 /** For objects that Skewboard wrote itself, where a bad field is a bug. */

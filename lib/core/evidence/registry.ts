@@ -10,6 +10,7 @@ import { CSI_NODES } from "./kinds/csi-nodes";
 import { DAEMON_SETS } from "./kinds/daemon-sets";
 import { DEPRECATED_APIS } from "./kinds/deprecated-apis";
 import { ELASTICSEARCHES } from "./kinds/elasticsearch";
+import { CONSTRAINTS } from "./kinds/gatekeeper";
 import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
 import { UNAVAILABLE_BUDGETS } from "./kinds/kruise";
 import { KUBEADM_CONFIGS } from "./kinds/kubeadm-config";
@@ -71,6 +72,7 @@ const DEFINITIONS = {
   kyvernoPolicies: KYVERNO_POLICIES,
   kyvernoValidatingPolicies: KYVERNO_VALIDATING_POLICIES,
   policyReports: POLICY_REPORTS,
+  constraints: CONSTRAINTS,
   nodePools: NODE_POOLS,
   nodeClaims: NODE_CLAIMS,
   longhornVolumes: LONGHORN_VOLUMES,

@@ -39,5 +39,7 @@ test("only kubeadm's and Cluster Autoscaler's ConfigMaps can be read", () => {
 test("no tier can write, or read Secrets or a kubelet", () => {
   const rules = TIERS.flatMap((tier) => Object.values(rolesOf(tier)).flat());
   expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(["get", "list", "watch"]));
-  expect(JSON.stringify(rules.map(({ resourceNames, ...rest }) => rest))).not.toMatch(/secrets|proxy|\*/);
+  // Each of Gatekeeper's templates defines a resource in this group, so their names cannot be listed.
+  const named = rules.filter(({ apiGroups }) => String(apiGroups) !== "constraints.gatekeeper.sh");
+  expect(JSON.stringify(named.map(({ resourceNames, ...rest }) => rest))).not.toMatch(/secrets|proxy|\*/);
 });

@@ -32,9 +32,9 @@ function rulesFor(kinds: readonly EvidenceKind[]): PolicyRule[] {
   const resourceKinds = kinds.filter(isResourceKind);
   const grants = resourceKinds
     .filter((kind) => !kind.documents)
-    .map(({ apiVersions, resource, inInventory }) => ({
+    .map(({ apiVersions, resource, category, inInventory }) => ({
       group: groupOf(apiVersions[0]),
-      resource,
+      resource: category ? "*" : resource,
       verbs: inInventory ? ["list", "watch"] : ["list"],
     }));
   for (const { lists } of kinds.filter(isMetadataKind)) {

@@ -58,6 +58,7 @@ export interface ReadOptions extends Pick<Request, "signal" | "timeoutMs"> {
 export function readKind<Item>(client: Client, kind: EvidenceKind<Item>, options: ReadOptions): Promise<Item[]> {
   if (isMetadataKind(kind)) return listMetadata(client, kind, options);
   if (!isResourceKind(kind)) return getKind(client, kind, options);
+  if (kind.category) return listCategory(client, kind, options);
   const names = objectNamesOf(kind);
   return names ? getByName(client, kind, names, options) : listKind(client, kind, kind.apiVersions, options);
 }
@@ -102,6 +103,16 @@ async function listKind<Item>(
     if (kind.custom) return [];
     throw error;
   }
+}
+
+async function listCategory<Item>(client: Client, kind: ResourceKind<Item>, options: ReadOptions): Promise<Item[]> {
+  const [version] = kind.apiVersions;
+  if (!(await getKind(client, SERVED_APIS, options)).includes(version)) return [];
+  const items: Item[] = [];
+  for (const resource of await getKind(client, resourcesOf(version), options)) {
+    if (!resource.includes("/")) items.push(...(await listKind(client, { ...kind, resource }, [version], options)));
+  }
+  return items;
 }
 
 const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";

@@ -11,5 +11,5 @@ export function markerOf(kind: EvidenceKind): string {
   if (isMetadataKind(kind)) return kind.marker;
   if (!isResourceKind(kind)) return kind.path.slice(1);
   // A custom resource's name includes its group, since several add-ons have a resource called nodepools.
-  return kind.custom ? `${kind.resource}.${groupOf(kind.apiVersions[0])}` : kind.resource;
+  return kind.custom && !kind.category ? `${kind.resource}.${groupOf(kind.apiVersions[0])}` : kind.resource;
 }

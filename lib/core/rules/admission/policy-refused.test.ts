@@ -4,7 +4,7 @@ import { complete } from "@/lib/core/model/evidence";
 import { FORBIDDEN, listed, readinessFor, situationOf } from "@/lib/testing/clusters";
 import { digest } from "@/lib/testing/outcomes";
 import { rawPod } from "@/lib/testing/pods";
-import { kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
+import { constraint, kyverno, requests, validatingPolicy } from "@/lib/testing/policies";
 import { outcomeOf } from "../outcome-of";
 import { policyRefused } from "./policy-refused";
 
@@ -151,4 +151,30 @@ test.each([
 ])("Kyverno enforces a rule under %j with %j: %s", (spec, validate, enforces) => {
   const clusterPolicy = { ...CLUSTER_POLICY, spec: { ...spec, rules: [{ name: "has-team", validate }] } };
   expect(check([KYVERNO, clusterPolicy, REPORT, SHOP, pod("web")])).toEqual(enforces ? ["confirm labels on a"] : []);
+});
+
+const GATEKEEPER = { ...KYVERNO, metadata: { name: "gatekeeper" }, webhooks: [{ name: "validation.gatekeeper.sh" }] };
+const violating = (kind, name, totalViolations = 1) => ({
+  status: { totalViolations, violations: [{ kind, namespace: "shop", name }] },
+});
+const judging = (kind) => ({ spec: { match: { kinds: [{ kinds: [kind] }] } } });
+
+test.each([
+  ["an evicted pod violates", {}, DOUBT],
+  ["only warns", { spec: { enforcementAction: "warn" } }, []],
+  [
+    "denies in a scope",
+    { spec: { enforcementAction: "scoped", scopedEnforcementActions: [{ action: "deny" }] } },
+    DOUBT,
+  ],
+  ["another pod violates", violating("Pod", "other"), []],
+  ["has more violations than it lists", violating("Pod", "other", 21), DOUBT],
+  ["has more, of Services", { ...judging("Service"), ...violating("Service", "web", 21) }, []],
+  ["has not been audited", { status: undefined }, DOUBT],
+  ["a node violates", { ...judging("Node"), ...violating("Node", "b") }, ["confirm team on b"]],
+  ["judges evictions", { ...judging("Eviction"), status: { totalViolations: 0 } }, DOUBT],
+])("a constraint of Gatekeeper's that %s", (_, change, expected) => {
+  const constraints = listed(KINDS.constraints, [{ ...constraint("K8sRequiredLabels", "hunter2"), ...change }]);
+  expect(check([GATEKEEPER, pod("web")], { evidence: { constraints } })).toEqual(expected);
+  expect(check([pod("web")], { evidence: { constraints } })).toEqual([]);
 });

@@ -2,11 +2,12 @@ import { unique } from "@/lib/core/common/collections";
 import type { NewFinding } from "@/lib/core/model/finding";
 import type { Rule, RuleContext } from "../rule";
 import { NO_DRAINS, nodesOf } from "../workloads/drains";
+import { gatekeeperDoubts } from "./gatekeeper-audit";
 import { KYVERNO_KINDS, kyvernoDoubts } from "./kyverno-reports";
 import { dryRunsOf, type PolicyDoubt, refusalsIn } from "./policy-requests";
 import { VALIDATING_POLICY_KINDS, validatingPolicyDoubts } from "./validating-policies";
 
-const NEEDS = ["pods", ...VALIDATING_POLICY_KINDS, ...KYVERNO_KINDS] as const;
+const NEEDS = ["pods", ...VALIDATING_POLICY_KINDS, ...KYVERNO_KINDS, "constraints"] as const;
 
 export const policyRefused: Rule<(typeof NEEDS)[number]> = {
   id: "policy-refused",
@@ -18,7 +19,7 @@ export const policyRefused: Rule<(typeof NEEDS)[number]> = {
   flagsNodes: false,
   check(context) {
     if (context.drained.size === 0) return NO_DRAINS;
-    const doubts = [...validatingPolicyDoubts(context), ...kyvernoDoubts(context)];
+    const doubts = [...validatingPolicyDoubts(context), ...kyvernoDoubts(context), ...gatekeeperDoubts(context)];
     return { findings: doubts.flatMap((doubt) => findingOf(doubt, context)) };
   },
 };

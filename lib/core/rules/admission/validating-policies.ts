@@ -43,7 +43,7 @@ export function validatingPolicyDoubts(context: Context): PolicyDoubt[] {
     .map((policy) => doubtAbout(policy, bindingsOf.get(policy.name) ?? [], context));
 }
 
-/** A provider's own policy, or Gatekeeper's copy of one of its templates. */
+/** A provider's own policy, or Gatekeeper's copy of one of its templates, whose constraints are judged by its audit. */
 function isLeftToOthers({ name, labels = {}, parameterGroup }: AdmissionPolicy): boolean {
   return (
     PROVIDERS_POLICY.test(name) ||

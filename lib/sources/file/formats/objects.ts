@@ -16,7 +16,8 @@ export function kindsOfObject(objectKind: string, apiVersion: unknown): [KindNam
     typeof apiVersion !== "string" || kind.apiVersions.some((known) => groupOf(known) === groupOf(apiVersion));
   return KIND_NAMES.flatMap((name): [KindName, ResourceKind][] => {
     const kind = KINDS[name];
-    return isResourceKind(kind) && kind.kind === objectKind && inGroup(kind) ? [[name, kind]] : [];
+    if (!isResourceKind(kind) || !inGroup(kind)) return [];
+    return (kind.category ? typeof apiVersion === "string" : kind.kind === objectKind) ? [[name, kind]] : [];
   });
 }
 
