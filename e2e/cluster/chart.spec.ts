@@ -154,7 +154,9 @@ test("the readiness tier completes every rule, and can only list", async () => {
   // Which resources it may list follows from the kinds of evidence, and the chart's files/roles.yaml records that.
   const rights = await rightsOf("readiness", "default");
   expect(rights.filter((right) => !right.endsWith(" [list]"))).toEqual(["[/metrics] [get]", "nodes [list watch]"]);
-  expect(rights.join()).not.toMatch(/secrets|configmaps|proxy|\*/);
+  expect(rights.filter((right) => /secrets|configmaps|proxy|\*/.test(right))).toEqual([
+    "*.constraints.gatekeeper.sh [list]",
+  ]);
 });
 
 test("the inventory tier does the inventory, and no more", async () => {
