@@ -135,12 +135,13 @@ async function waitUntilDone(
   let took = Date.now() - startedAt;
   while (!results.every(isDone) && Date.now() < startedAt + limit) {
     display.show(results, Date.now() - startedAt);
-    const pause = Math.min(Math.max(LEAST_PAUSE_MS, took * PAUSE_PER_READ), MOST_PAUSE_MS);
+    // A read that ran into a time-out says nothing of the cluster's size.
+    const cost = results.every(({ error }) => error) ? 0 : took;
+    const pause = Math.min(Math.max(LEAST_PAUSE_MS, cost * PAUSE_PER_READ), MOST_PAUSE_MS);
     await sleep(Math.max(0, Math.min(pause, startedAt + limit - Date.now())));
     const began = Date.now();
     results = await readAll();
-    // A read that ran into a time-out says nothing of the cluster's size.
-    took = results.every(({ error }) => error) ? 0 : Date.now() - began;
+    took = Date.now() - began;
   }
   display.clear();
   if (!results.every(isDone)) note(`stopped waiting after ${formatDuration(limit)}.`);
