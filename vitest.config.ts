@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const SLOW = ["lib/**/{limits,damage,follow,moves}.test.ts", "{lib,components,e2e}/**/*.slow.test.ts"];
 
 /** These replace modules or set V8's flags, so each needs a process of its own. */
-const ISOLATED = ["lib/runtime/one-answer.test.ts", "lib/cli/commands.test.ts"];
+const ISOLATED = ["lib/runtime/one-answer.test.ts", "lib/cli/{commands,contexts}.test.ts"];
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },

@@ -1,7 +1,6 @@
 import http from "node:http";
 import { appPaths } from "@/lib/testing/app-paths";
 import { expect, test } from "../support/fixtures";
-import { runSkewboard } from "../support/skewboard";
 
 const TOKEN = "a-token-long-enough-for-a-test";
 const OPEN = ["/healthz", "/sign-in"];
@@ -91,18 +90,4 @@ test("by default it is on loopback, for its own pages only", async ({ serve }) =
   });
   expect(linked.headers["content-security-policy"]).toMatch(/^default-src 'none'(?!.*unsafe)/);
   expect(linked.headers["access-control-allow-origin"]).toBeUndefined();
-});
-
-test("it refuses to start open, or with a weak token", async () => {
-  const cases = [
-    [["--host", "0.0.0.0"], {}, "needs SKEWBOARD_TOKEN or --auth-proxy-header"],
-    [[], { SKEWBOARD_TOKEN: "hunter2" }, "must be 16"],
-    [[], { SKEWBOARD_TOKEN: "" }, "must be 16"],
-    [["--auth-proxy-header", "User-Agent"], {}, "cannot name a signed-in user"],
-  ] as const;
-  for (const [args, env, message] of cases) {
-    const { code, stderr } = await runSkewboard(["serve", "--port", "0", ...args], { env });
-    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
-    expect(stderr).not.toContain("hunter2");
-  }
 });

@@ -14,8 +14,7 @@ const OBJECTS = [
   addonPod(["example.com/acme/operator:2.1.0", "docker.io/istio/proxyv2:1.24.0"], {}, "acme"),
 ];
 
-test("the command, the routes and a file of kubectl's give the same add-ons", async ({ startCluster, serve }) => {
-  const cluster = await startCluster();
+test("the command, the routes and a file of kubectl's give the same add-ons", async ({ cluster, serve }) => {
   await cluster.create(...OBJECTS);
   const config = path.join(cluster.dir, "skewboard.yaml");
   writeFileSync(
@@ -59,8 +58,7 @@ test("the command, the routes and a file of kubectl's give the same add-ons", as
   expect(brief(JSON.parse(saved.stdout).addons)).toEqual(brief(list.addons));
 });
 
-test("pods that may not be listed are an error, and never an empty list", async ({ startCluster, serve }) => {
-  const cluster = await startCluster();
+test("pods that may not be listed are an error, and never an empty list", async ({ cluster, serve }) => {
   await cluster.create(...OBJECTS);
   await cluster.grant("alice", [{ apiGroups: [""], resources: ["nodes"], verbs: ["list", "watch"] }]);
   const source = ["--kubeconfig", cluster.kubeconfigFor({ user: "alice" })];

@@ -6,8 +6,7 @@ import { runSkewboard } from "../support/skewboard";
 const withoutTimes = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "TIME");
 const jsonOf = (text: string) => JSON.parse(withoutTimes(text));
 
-test("the routes and the commands give one answer, in the documented shapes", async ({ startCluster, serve }) => {
-  const cluster = await startCluster();
+test("the routes and the commands give one answer, in the documented shapes", async ({ cluster, serve }) => {
   await cluster.create(...mixedFleet());
   const source = ["--kubeconfig", cluster.kubeconfig];
   const { url } = await serve(source);
@@ -49,8 +48,7 @@ test("the routes and the commands give one answer, in the documented shapes", as
   await expect.poll(async () => jsonOf(await get("nodes")).total).toBe(5);
 });
 
-test("a failing cluster is told in a 200, but never exported in secret", async ({ startCluster, serve, request }) => {
-  const cluster = await startCluster();
+test("a failing cluster is told in a 200, but never exported in secret", async ({ cluster, serve, request }) => {
   const { url } = await serve(["--kubeconfig", cluster.kubeconfigFor({ user: "bob" })]);
   expect(await (await request.get(`${url}/api/v1/readiness`)).json()).toMatchObject({
     verdict: "unknown",
@@ -69,8 +67,7 @@ test("a failing cluster is told in a 200, but never exported in secret", async (
   }
 });
 
-test("an error has a code, a fitting status, and names the parameter", async ({ serve, request }) => {
-  const { url } = await serve([]);
+test("an error has a code, a fitting status, and names the parameter", async ({ samples: url, request }) => {
   const cases = [
     ["nodes?limit=5001", 400, "limit"],
     ["nodes.csv?limit=5", 400, "limit"],
@@ -79,6 +76,7 @@ test("an error has a code, a fitting status, and names the parameter", async ({ 
     ["readiness?cluster=sample-gke-data&target=soon", 400, "target"],
     ["readiness?cluster=sample-gke-data&target=1.20", 400, "target"],
     ["nothing", 404, "route"],
+    ["imports", 405, "GET"],
   ] as const;
   for (const [path, status, named] of cases) {
     const response = await request.get(`${url}/api/v1/${path}`);
@@ -89,8 +87,7 @@ test("an error has a code, a fitting status, and names the parameter", async ({ 
   }
 });
 
-test("an import works as a cluster in every route, and is listed in none", async ({ serve, request }) => {
-  const { url } = await serve([]);
+test("an import works as a cluster in every route, and is listed in none", async ({ samples: url, request }) => {
   const data = "NAME STATUS ROLES AGE VERSION\na Ready <none> 1d v1.30.1\n";
   const created = await request.post(`${url}/api/v1/imports?controlPlane=1.34`, { data });
   expect(created.status()).toBe(201);
@@ -121,8 +118,7 @@ test("an import works as a cluster in every route, and is listed in none", async
   ).toEqual([124, 78, 46]);
 });
 
-test("a refused import is answered, however much of it is still to come", async ({ serve }) => {
-  const { url } = await serve([]);
+test("a refused import is answered, however much of it is still to come", async ({ samples: url }) => {
   for (const body of ["", "nothing about nodes", `${"[".repeat(200)}\n${" ".repeat(30_000_000)}`]) {
     const response = await fetch(`${url}/api/v1/imports`, { method: "POST", body });
     expect([400, 413]).toContain(response.status);

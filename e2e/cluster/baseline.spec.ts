@@ -24,9 +24,8 @@ const badBudget = (app: string) =>
   rawBudget(app, { spec: { maxUnavailable: 0, selector: { matchLabels: { app } } }, counts: [1, 1, 1] });
 
 test("the gate finds nothing new once every node and pod is replaced, and then just one bad budget", async ({
-  startCluster,
+  cluster,
 }, info) => {
-  const cluster = await startCluster();
   const [settings, baseline] = [info.outputPath("skewboard.yaml"), info.outputPath("baseline.json")];
   await writeFile(settings, "version: 1\nownerLabels: [team]\n");
   const check = (...args: string[]) =>

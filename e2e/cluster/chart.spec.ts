@@ -177,6 +177,7 @@ test("the inventory tier does the inventory, and no more", async () => {
     "drain-caution",
     "daemonset-coverage",
     "pod-refused",
+    "policy-refused",
     "webhook-unavailable",
     "apiservice-unavailable",
     "removed-setting",

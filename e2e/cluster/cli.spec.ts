@@ -5,29 +5,16 @@ import { rawNode } from "@/lib/testing/objects";
 import { AS_OF, expect, mergeKubeconfigs, test } from "../support/fixtures";
 import { CLEAN_ENV, ENTRY, runSkewboard } from "../support/skewboard";
 
-test("check's exit code is the first of 2, 1, 3, 0 that applies", async ({ startCluster }) => {
-  const cluster = await startCluster();
+test("check's exit code follows what the user may read, and the folder's skewboard.yaml", async ({ cluster }, info) => {
   await cluster.create(...nodesAt(32), rawNode("resting", { cordoned: true }));
   await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes"] }]);
   const KUBECONFIG = mergeKubeconfigs(
     ...["admin", "alice", "bob"].map((user) => cluster.kubeconfigFor({ name: user, user })),
   );
-  const run = (args: string) => runSkewboard([...args.split(" "), ...AS_OF], { env: { KUBECONFIG }, cwd: cluster.dir });
+  const run = (args: string) =>
+    runSkewboard([...args.split(" "), ...AS_OF], { env: { KUBECONFIG }, cwd: info.outputPath() });
 
-  const codes = {
-    check: 0,
-    "check --strict": 1,
-    "check --strict --skip node-not-ready": 0,
-    "check --target 1.36": 1,
-    "check --target 1.33": 2,
-    "check --context alice": 3,
-    "check --context alice --nodes-only": 0,
-    "check --context admin --context alice --target 1.33": 3,
-    "check --context admin --context alice --strict": 1,
-    "nodes --context alice": 0,
-    "--context alice check": 3,
-    "nodes --all-contexts --filter cluster=admin": 0,
-  };
+  const codes = { "check --strict": 1, "check --context alice": 3, "check --context alice --nodes-only": 0 };
   for (const [args, code] of Object.entries(codes)) expect((await run(args)).code, args).toBe(code);
 
   const all = await run("check --all-contexts --target 1.36 -o json");
@@ -41,7 +28,7 @@ test("check's exit code is the first of 2, 1, 3, 0 that applies", async ({ start
   expect([partial.code, partial.stdout.trim().split("\n").length]).toEqual([2, 5]);
 
   writeFileSync(
-    `${cluster.dir}/skewboard.yaml`,
+    info.outputPath("skewboard.yaml"),
     "version: 1\nwaivers:\n  - {rule: node-not-ready, reason: Being repaired, until: 2026-01-15}\n",
   );
   expect(await run("check --strict")).toMatchObject({
@@ -77,8 +64,8 @@ test("serve prints its URL and source, and names a port in use", async ({ serve 
 });
 
 for (const signal of ["SIGTERM", "SIGINT"] as const) {
-  test(`${signal} stops it, with a watch and an event stream open`, async ({ startCluster, serve }) => {
-    const server = await serve(["--kubeconfig", (await startCluster()).kubeconfig]);
+  test(`${signal} stops it, with a watch and an event stream open`, async ({ cluster, serve }) => {
+    const server = await serve(["--kubeconfig", cluster.kubeconfig]);
     const ended = (await fetch(`${server.url}/api/v1/events`)).text().catch(() => "cut");
     expect(await server.stop(signal)).toBe(0);
     expect(await ended).toBe("cut");

@@ -23,13 +23,24 @@ import { ignoreProgress, sourceOf } from "../support/sources";
 needs(...clusterTools(34), "kubectl-1.34", "helm");
 
 let cluster: TestCluster;
+let nodesAs: { json: string; yaml: string };
 test.beforeAll(async () => {
   cluster = await TestCluster.start({ flags: ["--runtime-config=storage.k8s.io/v1beta1=true"] });
   await createOneOfEachKind(cluster);
   await createRareKinds(cluster);
   await plantSecrets(cluster);
+  const nodes = (format: string) => cluster.kubectl("get", "nodes", "-o", format);
+  nodesAs = { json: await nodes("json"), yaml: await nodes("yaml") };
 });
 test.afterAll(() => cluster?.stop());
+
+let collected: ReturnType<typeof runCollectScript> | undefined;
+
+/** The script calls kubectl dozens of times, so the admin runs it only once. */
+function collectAsAdmin() {
+  collected ??= runCollectScript(cluster);
+  return collected;
+}
 
 async function readText(text: string) {
   const [imported] = await readFiles([{ name: "file", stream: Readable.from([Buffer.from(text)]) }], {
@@ -51,7 +62,7 @@ for (const name of KIND_NAMES) {
           : name === "apiWriters"
             ? ["get", "volumeattributesclasses", "--show-managed-fields", "-o", format]
             : ["get", "--raw", kind.path];
-      const texts = await Promise.all([cluster.kubectl("get", "nodes", "-o", format), cluster.kubectl(...command)]);
+      const texts = [nodesAs[format], await cluster.kubectl(...command)];
       const inputs = texts
         .slice(name === "nodes" ? 1 : 0)
         .map((text) => ({ name, stream: Readable.from([Buffer.from(text)]) }));
@@ -81,7 +92,7 @@ test("a snapshot holds every kind as it was read, and no credential", async () =
 });
 
 test("the collect script's file gives the evidence of a live read", async () => {
-  const { file, stderr } = await runCollectScript(cluster);
+  const { file, stderr } = await collectAsAdmin();
   const { capture } = await readText(file);
   const live = await sourceOf(cluster.kubeconfig).readKinds(KIND_NAMES, ignoreProgress);
   expect(evidenceForRules(capture)).toStrictEqual(evidenceForRules(live));
@@ -100,7 +111,7 @@ test("planted secrets reach no file that Skewboard or its script writes", async 
   await outputOf("snapshot --save");
   const history = await readdir(env.SKEWBOARD_DATA_DIR, { recursive: true, withFileTypes: true });
   const written = await Promise.all([
-    runCollectScript(cluster).then(({ file }) => file),
+    collectAsAdmin().then(({ file }) => file),
     ...["snapshot", "check -o script", ...exports].map(outputOf),
     ...history.filter((each) => each.isFile()).map((each) => readFile(path.join(each.parentPath, each.name), "latin1")),
   ]);

@@ -14,7 +14,7 @@ import { clusterTools, needs } from "../support/needs";
 import { runSkewboard } from "../support/skewboard";
 import { ignoreProgress, sourceOf } from "../support/sources";
 
-needs(...clusterTools(29, 34), "kubectl-1.34");
+needs(...clusterTools(34), "kubectl-1.34");
 
 const CRITERIA = criteriaOf();
 
@@ -155,21 +155,4 @@ test.describe("a healthy cluster without budgets", () => {
   test("is refused when the command may not list nodes", async () => {
     await expect(collect(cluster, cluster.kubeconfigFor({ user: "bob" }))).rejects.toThrow("Nothing was saved");
   });
-});
-
-test("the collect command brings the deprecated APIs that were requested", async () => {
-  const cluster = await TestCluster.start({ minor: 29 });
-  try {
-    await cluster.create(rawNode("a", { kubelet: "v1.29.4" }));
-    await cluster.must("GET", "/apis/flowcontrol.apiserver.k8s.io/v1beta3/flowschemas");
-    expect((await collect(cluster)).capture.evidence.deprecatedApis.items).toContainEqual({
-      group: "flowcontrol.apiserver.k8s.io",
-      version: "v1beta3",
-      resource: "flowschemas",
-      removedRelease: "1.32",
-      since: expect.any(String),
-    });
-  } finally {
-    await cluster.stop();
-  }
 });

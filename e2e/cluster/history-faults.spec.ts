@@ -13,8 +13,7 @@ const kernelsIn = ({ nodes = [] }): string[] => nodes.map(({ kernel }) => kernel
 const setKernel = (cluster, kernelVersion: string) =>
   cluster.patchNode("a", { status: { nodeInfo: { kernelVersion } } });
 
-async function oneNode(startCluster, kernel: string) {
-  const cluster = await startCluster();
+async function withOneNode(cluster, kernel: string) {
   await cluster.create(rawNode("a", { kernel }));
   return cluster;
 }
@@ -43,13 +42,14 @@ async function kernelsAt(at: string, kubeconfig: string, env: Env) {
 }
 
 test("two clusters with the same names keep their own history, under a role that reads only nodes", async ({
+  cluster: first,
   serve,
   startCluster,
 }) => {
   const env = ownDataFolder();
   const labs = await Promise.all(
-    ["6.1.0", "6.2.0"].map(async (kernel) => {
-      const cluster = await oneNode(startCluster, kernel);
+    ["6.1.0", "6.2.0"].map(async (kernel, index) => {
+      const cluster = await withOneNode(index === 0 ? first : await startCluster(), kernel);
       await cluster.grant("alice", [{ verbs: ["list", "watch"], resources: ["nodes"] }]);
       return { cluster, kernel, kubeconfig: cluster.kubeconfigFor({ name: "lab", user: "alice" }) };
     }),
@@ -77,10 +77,11 @@ test("two clusters with the same names keep their own history, under a role that
 });
 
 test("a wrong clock is told of and spoils no other row, and only --history-days deletes", async ({
+  cluster,
   serve,
   startCluster,
 }) => {
-  const [prod, lab] = await Promise.all([oneNode(startCluster, "6.1.0"), oneNode(startCluster, "5.4.0")]);
+  const [prod, lab] = [await withOneNode(cluster, "6.1.0"), await withOneNode(await startCluster(), "5.4.0")];
   const [kubeconfig, env] = [prod.kubeconfigFor({ name: "prod" }), ownDataFolder()];
   const old = await save(kubeconfig, withClockAhead(env, -500 * DAY_MS));
   expect((await save(kubeconfig, withClockAhead(env, 730 * DAY_MS))).stderr).toContain(
@@ -111,10 +112,11 @@ test("a wrong clock is told of and spoils no other row, and only --history-days 
 });
 
 test("a paused server claims nothing for its pause, and a save just after kill -9 is stored", async ({
+  cluster,
   serve,
-  startCluster,
 }) => {
-  const [cluster, env] = [await oneNode(startCluster, "6.1.0"), ownDataFolder()];
+  await withOneNode(cluster, "6.1.0");
+  const env = ownDataFolder();
   const { url, pid, stop } = await serve(["--kubeconfig", cluster.kubeconfig], { env });
   const latest = async () => kernelsIn(await getJson(`${url}/api/v1/nodes?at=0s`));
   await expect.poll(latest).toEqual(["6.1.0"]);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Libsql from "libsql";
 import { addonPod } from "@/lib/testing/addons";
 import { rawNode } from "@/lib/testing/objects";
-import { expect, mergeKubeconfigs, test } from "../support/fixtures";
+import { expect, test } from "../support/fixtures";
 import { ownDataFolder, runSkewboard } from "../support/skewboard";
 
 const getJson = async (url) => (await fetch(url)).json();
@@ -14,11 +14,7 @@ const brief = ({ changes }, kinds = ["node"]) =>
 const upgrade = (cluster, name) => cluster.patchNode(name, { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
 const fileOf = (env) => path.join(env.SKEWBOARD_DATA_DIR, "history.sqlite");
 
-async function twoNodes(startCluster) {
-  const cluster = await startCluster();
-  await cluster.create(...["a", "b"].map((name) => rawNode(name, { pool: "web", kubelet: "v1.33.5" })));
-  return cluster;
-}
+const twoNodes = () => ["a", "b"].map((name) => rawNode(name, { pool: "web", kubelet: "v1.33.5" }));
 
 /** It looks at the file, since a question to the server would itself bring history up to date. */
 function countIn(env, table) {
@@ -30,9 +26,9 @@ function countIn(env, table) {
 
 test("a change is stored by itself and outlasts kill -9, a heartbeat stores nothing, and downtime is a gap", async ({
   serve,
-  startCluster,
+  cluster,
 }) => {
-  const cluster = await twoNodes(startCluster);
+  await cluster.create(...twoNodes());
   const env = ownDataFolder();
   const source = ["--kubeconfig", cluster.kubeconfig];
   const kubeletsAt = async (time) => {
@@ -68,7 +64,8 @@ test("a change is stored by itself and outlasts kill -9, a heartbeat stores noth
 });
 
 test("an outage of the cluster is a gap", async ({ serve, startCluster }) => {
-  const cluster = await twoNodes(startCluster);
+  const cluster = await startCluster();
+  await cluster.create(...twoNodes());
   const env = ownDataFolder();
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig], { env });
   const state = async () => (await getJson(`${url}/api/v1/clusters`)).clusters[0].state;
@@ -82,8 +79,8 @@ test("an outage of the cluster is a gap", async ({ serve, startCluster }) => {
   expect((await getJson(`${url}/api/v1/nodes?at=${during}`)).error.code).toBe("no-history");
 });
 
-test("add-ons and the verdict are recorded whenever the pods are read", async ({ serve, startCluster }) => {
-  const cluster = await twoNodes(startCluster);
+test("add-ons and the verdict are recorded whenever the pods are read", async ({ serve, cluster }) => {
+  await cluster.create(...twoNodes());
   await cluster.create(addonPod("quay.io/cilium/cilium:v1.17.4"));
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
   await expect
@@ -103,13 +100,14 @@ test("add-ons and the verdict are recorded whenever the pods are read", async ({
 });
 
 test("saved snapshots make a history without a server, and another cluster under the name is not merged", async ({
+  cluster,
   startCluster,
 }) => {
   const other = await startCluster();
   await other.create(rawNode("elsewhere", { pool: "web" }));
   // Creation times are in seconds, and this node must be plainly older than the others.
   await sleep(1100);
-  const cluster = await twoNodes(startCluster);
+  await cluster.create(...twoNodes());
   await other.create(rawNode("later", { pool: "web" }));
   const env = ownDataFolder();
   const name = "admin@prod";
@@ -117,7 +115,8 @@ test("saved snapshots make a history without a server, and another cluster under
     const { stdout } = await runSkewboard(["snapshot", "--save", "--kubeconfig", from.kubeconfigFor({ name })], {
       env,
     });
-    await sleep(1000);
+    // The printed time may name a whole second, so the next snapshot must fall in a later one.
+    await sleep(1000 - (Date.now() % 1000));
     return `context:${name}@${/at (\S+),/.exec(stdout)[1]}`;
   };
   const diff = async (...sides) => {
@@ -138,40 +137,8 @@ test("saved snapshots make a history without a server, and another cluster under
   ]);
 });
 
-test("diff takes a snapshot, kubectl's output and contexts, and exits 2 for a side that it cannot read", async ({
-  startCluster,
-}) => {
-  const cluster = await twoNodes(startCluster);
-  const kubeconfig = mergeKubeconfigs(...["one", "two"].map((name) => cluster.kubeconfigFor({ name })));
-  const run = (...args) => runSkewboard([...args, "--kubeconfig", kubeconfig], { cwd: cluster.dir });
-  writeFileSync(path.join(cluster.dir, "before.json"), (await run("snapshot")).stdout);
-  writeFileSync(path.join(cluster.dir, "nodes.json"), JSON.stringify(await cluster.must("GET", "/api/v1/nodes")));
-  expect(await run("diff", "before.json")).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining("Nothing changed."),
-  });
-  expect((await run("diff", "nodes.json", "before.json")).code).toBe(0);
-
-  await upgrade(cluster, "a");
-  for (const before of ["before.json", "nodes.json"]) {
-    const { code, stdout } = await run("diff", before, "context:one");
-    expect([code, stdout]).toEqual([
-      1,
-      expect.stringMatching(/web: 1 node from v1.33.5 to v1.34.3\n +~ a: kubelet from/),
-    ]);
-  }
-  expect((await run("diff", "context:one", "context:two")).stdout).toContain("Nothing differs.");
-  for (const [side, cause] of [
-    ["context:three", 'no context "three"'],
-    ["context:one@yesterday", "After @, give a date"],
-    ["context:one@7d", "There is no history yet"],
-  ]) {
-    expect(await run("diff", side)).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });
-  }
-});
-
-test("imports, files, the samples and --no-history store nothing", async ({ serve, startCluster }) => {
-  const cluster = await twoNodes(startCluster);
+test("imports, files, the samples and --no-history store nothing", async ({ serve, cluster }) => {
+  await cluster.create(...twoNodes());
   const env = ownDataFolder();
   const table = "imported-node Ready <none> 1d v1.34.1\n";
   for (const source of [["--demo"], ["-f", "-"], ["--kubeconfig", cluster.kubeconfig, "--no-history"]]) {
@@ -192,9 +159,9 @@ test("imports, files, the samples and --no-history store nothing", async ({ serv
 
 test("a file that cannot be used gives a notice and a working dashboard, and is left as it is", async ({
   serve,
-  startCluster,
+  cluster,
 }) => {
-  const cluster = await twoNodes(startCluster);
+  await cluster.create(...twoNodes());
   const pinned = "lib/history/database/fixtures/version-1.sqlite";
   const newer = readFileSync(pinned);
   newer.writeUInt32BE(99, 60);

@@ -12,11 +12,8 @@ function allContexts(cluster: TestCluster, user: object): string[] {
   return ["--kubeconfig", mergeKubeconfigs(...files), "--all-contexts"];
 }
 
-test("check judges 200 contexts whose logins together outlast the time limit, 16 at a time", async ({
-  startCluster,
-}) => {
+test("check judges 200 contexts whose logins together outlast the time limit, 16 at a time", async ({ cluster }) => {
   test.slow();
-  const cluster = await startCluster();
   await cluster.create(rawNode("a"));
   const log = path.join(cluster.dir, "plugins");
   const script = `echo + >> "$0"; sleep 1; echo - >> "$0"; echo '{"status":{"token":"${tokenOf("admin")}"}}'`;
@@ -32,9 +29,8 @@ test("check judges 200 contexts whose logins together outlast the time limit, 16
   expect(Math.max(...signs.map((sign) => (sign === "+" ? ++running : --running)))).toBeLessThanOrEqual(16);
 });
 
-test("serve follows 200 contexts with embedded certificates, and none goes stale", async ({ startCluster, serve }) => {
+test("serve follows 200 contexts with embedded certificates, and none goes stale", async ({ cluster, serve }) => {
   test.slow();
-  const cluster = await startCluster();
   await cluster.grant(CERTIFICATE_USER, [{ verbs: ["list", "watch"], resources: ["nodes", "pods"] }]);
   const { certFile, keyFile } = cluster.clientCertificate;
   const user = {

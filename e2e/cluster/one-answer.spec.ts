@@ -3,10 +3,9 @@ import { rawBudget, rawPod } from "@/lib/testing/pods";
 import { expect, test } from "../support/fixtures";
 
 test("Fleet and the metrics follow a node that fails, and a budget that Readiness has seen", async ({
-  startCluster,
+  cluster,
   serve,
 }) => {
-  const cluster = await startCluster();
   await cluster.create(rawNode("cp", { role: "control-plane" }), rawNode("a"), rawNode("b"));
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
   const json = async (path: string) => (await fetch(url + path)).json();

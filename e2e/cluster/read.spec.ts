@@ -1,10 +1,13 @@
+import { Readable } from "node:stream";
 import { expect, test } from "@playwright/test";
 import { readBeyondInventory } from "@/e2e/support/sources";
 import { versionOfPod } from "@/lib/core/model/component-pod";
 import { parseServerVersion } from "@/lib/core/model/server-version";
+import { readFiles } from "@/lib/sources/file";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { toReportedNode } from "@/lib/testing/records";
 import { TestCluster } from "../support/cluster";
+import { runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
 import { ignoreProgress, sourceOf } from "../support/sources";
 
@@ -127,22 +130,25 @@ test.describe("on 1.34", () => {
   });
 });
 
-test("on 1.29, sees a request for an API that is to be removed", async () => {
+test("on 1.29, a live read and the collect script both see a request for an API that is to be removed", async () => {
   const cluster = await TestCluster.start({ minor: 29 });
   try {
+    await cluster.create(rawNode("a", { kubelet: "v1.29.4" }));
     const source = sourceOf(cluster.kubeconfig);
     const requested = async () => (await readBeyondInventory(source)).deprecatedApis.items;
     expect(await requested()).toEqual([]);
     await cluster.must("GET", "/apis/flowcontrol.apiserver.k8s.io/v1beta3/flowschemas");
-    await expect.poll(requested).toEqual([
-      {
-        group: "flowcontrol.apiserver.k8s.io",
-        version: "v1beta3",
-        resource: "flowschemas",
-        removedRelease: "1.32",
-        since: expect.any(String),
-      },
-    ]);
+    const flowSchemas = {
+      group: "flowcontrol.apiserver.k8s.io",
+      version: "v1beta3",
+      resource: "flowschemas",
+      removedRelease: "1.32",
+      since: expect.any(String),
+    };
+    await expect.poll(requested).toEqual([flowSchemas]);
+    const stream = Readable.from([Buffer.from((await runCollectScript(cluster)).file)]);
+    const [{ capture }] = await readFiles([{ name: "cluster.txt", stream }], { now: new Date() });
+    expect(capture.evidence.deprecatedApis.items).toContainEqual(flowSchemas);
   } finally {
     await cluster.stop();
   }

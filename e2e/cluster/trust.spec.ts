@@ -5,9 +5,8 @@ import { expect, test } from "../support/fixtures";
 import { runSkewboard } from "../support/skewboard";
 
 test("a kubeconfig that names no authority trusts the system's, and one that names it trusts no other", async ({
-  startCluster,
+  cluster,
 }) => {
-  const cluster = await startCluster();
   await cluster.create(rawNode("trusted"));
   const folder = path.join(cluster.dir, "authorities");
   mkdirSync(folder);

@@ -101,8 +101,7 @@ const HEALTHY: Record<string, Healthy> = {
   kubeadm: { node: { runtime: "containerd://2.2.1" }, proxy: "v1.34.3", controlPlane: "mirror pods" },
 };
 
-test("a healthy, current cluster of each platform is ready, with nothing above info", async ({ startCluster }) => {
-  const cluster = await startCluster();
+test("a healthy, current cluster of each platform is ready, with nothing above info", async ({ cluster }) => {
   for (const [platform, { node, proxy, controlPlane }] of Object.entries(HEALTHY)) {
     await cluster.reset();
     const names = ["a", "b", "c"];

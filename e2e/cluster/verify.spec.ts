@@ -5,7 +5,7 @@ import { fixedNode } from "@/lib/testing/rollouts";
 import type { TestCluster } from "../support/cluster";
 import { expect, test } from "../support/fixtures";
 import { clusterTools, controllerTools, needs } from "../support/needs";
-import { runSkewboard } from "../support/skewboard";
+import { launch, runSkewboard } from "../support/skewboard";
 import { budget, deployment } from "../support/workloads";
 
 const OLD = { kubelet: "v1.33.5" };
@@ -23,7 +23,7 @@ test("a real drain that stalls is explained by the budget, the Pending pod and t
   const reasons = async () =>
     JSON.parse((await verify(cluster, "-o", "json")).stdout).results[0].outOfService[0].reasons;
 
-  await controllers.drain("only", { timeout: "8s" });
+  await controllers.drain("only", { stopAfterRefusal: () => Promise.resolve() });
   await expect
     .poll(reasons)
     .toEqual([
@@ -46,18 +46,29 @@ test("--wait outlasts the API server's own upgrade, and ends when the last node 
   expect(gaveUp).toMatchObject({ code: 1, stderr: expect.stringContaining("stopped waiting after 2 s") });
 
   await cluster.kill();
-  const waiting = verify(cluster, "--wait", "2m", "-o", "json");
+  expect((await verify(cluster)).code).toBe(2);
+  const { child, output, closed } = launch([
+    "verify",
+    "--kubeconfig",
+    cluster.kubeconfig,
+    "--target=1.34",
+    "--wait=2m",
+    "-o",
+    "json",
+  ]);
+  await expect.poll(() => output.stderr).toMatch(/^\[.*\] test: /m);
+  // A round that waited for the server to start would be followed by a pause ten times as long.
+  child.kill("SIGSTOP");
   await cluster.restart({ minor: 34 });
-  // This wait is as long as a round of the other, which so sees the node lag.
-  await verify(cluster, "--wait", "6s");
+  child.kill("SIGCONT");
+  await expect
+    .poll(() => output.stderr, { timeout: 60_000 })
+    .toContain("test: Not finished: 0 of 1 node is in service at 1.34.");
   await cluster.patchNode("a", { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
-  const { code, stdout, stderr } = await waiting;
-  expect(stderr).toContain("test: Not finished: 0 of 1 node is in service at 1.34.");
-  expect([code, JSON.parse(stdout).results[0].verdict]).toEqual([0, "done"]);
+  expect([await closed, JSON.parse(output.stdout).results[0].verdict]).toEqual([0, "done"]);
 });
 
-test("a roll is not done before it begins, nor until its last node is new", async ({ startCluster }) => {
-  const cluster = await startCluster();
+test("a roll is not done before it begins, nor until its last node is new", async ({ cluster }) => {
   const node = (name: string, pool: string) => fixedNode(name, pool, { kubelet: "v1.34.99" });
   await cluster.create(node("a", "web"), node("b", "web"), node("c", "db"));
   const run = (...args: string[]) => runSkewboard([...args, "--kubeconfig", cluster.kubeconfig]);
@@ -82,8 +93,7 @@ test("a roll is not done before it begins, nor until its last node is new", asyn
   });
 });
 
-test("what it cannot see is unknown, and another cluster's baseline is refused", async ({ startCluster }) => {
-  const cluster = await startCluster();
+test("what it cannot see, now or in the baseline, is unknown", async ({ cluster }) => {
   await cluster.create(fixedNode("a", "web"));
   await cluster.grant("alice", [{ verbs: ["list"], resources: ["nodes"] }]);
   const asAlice = ["--kubeconfig", cluster.kubeconfigFor({ user: "alice" })];
@@ -92,22 +102,10 @@ test("what it cannot see is unknown, and another cluster's baseline is refused",
   expect(blind.stdout).toContain('name="workloads"><error message="Needs permission to list pods in all namespaces.">');
   expect((await verify(cluster)).code).toBe(0);
 
-  const file = (name: string, text: string): string => {
-    writeFileSync(path.join(cluster.dir, name), text);
-    return path.join(cluster.dir, name);
-  };
-  const blindBaseline = file("blind.json", (await runSkewboard(["snapshot", ...asAlice])).stdout);
+  const blindBaseline = path.join(cluster.dir, "blind.json");
+  writeFileSync(blindBaseline, (await runSkewboard(["snapshot", ...asAlice])).stdout);
   expect(await verify(cluster, "--baseline", blindBaseline)).toMatchObject({
     code: 3,
     stdout: expect.stringContaining("The baseline lacks pods."),
   });
-
-  const samples = file("samples.json", (await runSkewboard(["snapshot", "--demo"])).stdout);
-  expect(await verify(cluster, "--baseline", samples)).toMatchObject({
-    code: 2,
-    stdout: "",
-    stderr: expect.stringContaining('The baseline holds no cluster called "test".'),
-  });
-  await cluster.kill();
-  expect((await verify(cluster)).code).toBe(2);
 });

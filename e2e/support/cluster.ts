@@ -41,6 +41,7 @@ export class TestCluster extends ClusterApi {
   #controllers?: Controllers;
   #etcdUrl = "";
   #serial = 0;
+  readonly #granted = new Set<string>();
 
   private constructor(
     readonly dir: string,
@@ -84,6 +85,7 @@ export class TestCluster extends ClusterApi {
 
   /** Replaces the user's rights, and waits until the server applies them. */
   async grant(user: string, rules: PolicyRule[]): Promise<void> {
+    this.#granted.add(user);
     // A role takes effect as a whole, so one rule that is new each time tells when this version has.
     const marker = `/granted/${this.#serial++}`;
     const metadata = { name: `test-${user}` };
@@ -111,6 +113,11 @@ export class TestCluster extends ClusterApi {
 
   revoke(user: string): Promise<void> {
     return this.grant(user, []);
+  }
+
+  async revokeAll(): Promise<void> {
+    await Promise.all([...this.#granted].map((user) => this.revoke(user)));
+    this.#granted.clear();
   }
 
   /** Runs a kubectl of the server's minor as the admin, and gives its output. */

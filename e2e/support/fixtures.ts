@@ -4,6 +4,7 @@ import { test as base } from "@playwright/test";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { type ServerOptions, TestCluster } from "./cluster";
 import { clusterTools, needs } from "./needs";
+import { SharedCluster } from "./shared-cluster";
 import { type RunningSkewboard, type RunOptions, startSkewboard } from "./skewboard";
 
 export { expect } from "@playwright/test";
@@ -12,6 +13,11 @@ export { expect } from "@playwright/test";
 export const AS_OF = ["--as-of", "2026-01-15"];
 
 interface Fixtures {
+  /**
+   * An empty 1.34 API server that other tests use before and after. For a test that creates only nodes, pods, budgets
+   * and DaemonSets, and neither stops the server nor starts its controllers.
+   */
+  cluster: TestCluster;
   startCluster(options?: ServerOptions): Promise<TestCluster>;
   serve(args: string[], options?: RunOptions): Promise<RunningSkewboard>;
 }
@@ -19,6 +25,7 @@ interface Fixtures {
 interface SharedFixtures {
   /** The URL of a server on the sample clusters. Tests share it, so they must change nothing that others can see. */
   samples: string;
+  sharedCluster: SharedCluster;
 }
 
 /** What a test starts through these is stopped when it ends. */
@@ -31,6 +38,19 @@ export const test = base.extend<Fixtures, SharedFixtures>({
     },
     { scope: "worker" },
   ],
+  sharedCluster: [
+    async ({}, use) => {
+      const shared = new SharedCluster();
+      await use(shared);
+      await shared.stop();
+    },
+    { scope: "worker" },
+  ],
+  cluster: async ({ sharedCluster }, use) => {
+    needs(...clusterTools(34));
+    await use(await sharedCluster.take());
+    sharedCluster.giveBack();
+  },
   startCluster: async ({}, use) => {
     const started: TestCluster[] = [];
     await use(async (options) => {

@@ -21,7 +21,7 @@ const HOME = mkdtempSync(path.join(os.tmpdir(), "skewboard-home-"));
 onExit(() => rmSync(HOME, { recursive: true, force: true }));
 export const CLEAN_ENV = { PATH: process.env.PATH, HOME, KUBECONFIG: path.join(HOME, "no-kubeconfig") };
 
-function launch(args: string[], { env, input, entry = ENTRY, cwd = HOME }: RunOptions) {
+export function launch(args: string[], { env, input, entry = ENTRY, cwd = HOME }: RunOptions = {}) {
   const child = spawn(process.execPath, [entry, ...args], {
     cwd,
     env: { NODE_ENV: "production", ...CLEAN_ENV, ...env },

@@ -1,7 +1,7 @@
 import { copyFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { skewboard } from "@/lib/testing/command";
 import { answer, kubeconfigOf, startFakeApiServer, tempFile, tempFolder } from "@/lib/testing/fake-api-server";
 import { rawNode } from "@/lib/testing/objects";
@@ -46,6 +46,19 @@ test.each(Object.entries(BAD_USAGE))("%s exits 2 with a plain message, and print
 test("so do an empty folder and an empty baseline", async () => {
   await expectRefusal(`nodes -f ${tempFolder()}`, "is an empty folder");
   await expectRefusal(`verify --demo --target 1.34 --baseline ${tempFile("empty.json", "")}`, "--baseline:");
+});
+
+test.each([
+  ["--host 0.0.0.0", undefined, "needs SKEWBOARD_TOKEN or --auth-proxy-header"],
+  ["--host 127.0.0.1", "hunter2", "must be 16"],
+  ["--host 127.0.0.1", "", "must be 16"],
+  ["--auth-proxy-header User-Agent", undefined, "cannot name a signed-in user"],
+])("serve %s with the token %j refuses to start", async (flags, token, message) => {
+  vi.stubEnv("SKEWBOARD_TOKEN", token);
+  // Should the refusal ever fail, the missing kubeconfig stops the server before it listens.
+  const { code, stderr } = await skewboard(`serve ${flags} --kubeconfig missing.yaml`);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect(stderr).not.toContain("hunter2");
 });
 
 test("a stale CSV is unknown, not unreadable", async () => {
