@@ -38,7 +38,7 @@ export async function readClusters(
   const given = at ? asOfThen(loaded.criteria(), at.best) : loaded.criteria();
   for (const notice of loaded.notices) note(notice);
   const sources = await (at
-    ? (await import("./open-past")).openPastSources(options, given, at)
+    ? (await import("./open-history")).openPastSources(options, given, at)
     : openSources(options, given));
   if (!sources) throw noKubeconfig();
   const names = sources.chosen.map(({ name }) => name);

@@ -1,6 +1,4 @@
 import { Command } from "@commander-js/extra-typings";
-import type { Criteria } from "@/lib/core/assess/criteria";
-import { isProblem } from "@/lib/core/common/problem";
 import { exposureReportOf } from "@/lib/core/history/exposure/exposures";
 import { termsOf } from "@/lib/core/history/exposure/terms";
 import {
@@ -9,17 +7,14 @@ import {
   toAdvisoriesCsv,
   toAdvisoriesMarkdown,
 } from "@/lib/core/report/exposures";
-import { historyFile } from "@/lib/history/database/open";
-import { HistoryStore } from "@/lib/history/database/store";
-import { advisoryListIn, type ClusterWithPast, episodesOfEach } from "@/lib/history/exposure";
-import { pastCalled, pastOfContext } from "@/lib/history/find-past";
+import { advisoryListIn, episodesOfEach } from "@/lib/history/exposure";
 import { EXIT } from "../exit-code";
 import { type Layout, layoutOf, proseWriter } from "../layout";
-import { openHistoryOf } from "../open-history";
+import { withPasts } from "../open-history";
 import { examples, type OptionsOf, outputOption, withSharedOptions } from "../options";
-import { type ReadCluster, readClusters } from "../read-clusters";
+import { readClusters } from "../read-clusters";
 import { type Column, narrowOrWide, type TableFormat } from "../table";
-import { note, print, printCsv, printJson } from "../terminal";
+import { print, printCsv, printJson } from "../terminal";
 
 export const command = withSharedOptions(
   new Command("advisories")
@@ -48,24 +43,6 @@ export async function run(options: OptionsOf<typeof command>, id?: string): Prom
   else if (options.output === "markdown") await print(toAdvisoriesMarkdown(answer));
   else await print(asText(answer, labels, options.output, layoutOf(process.stdout)));
   return answer.unread.length === 0 ? EXIT.success : EXIT.failure;
-}
-
-/** Listing who is exposed now needs no history, so a history that cannot be opened only gives a note. */
-async function withPasts(clusters: readonly ReadCluster[], criteria: Criteria): Promise<ClusterWithPast[]> {
-  const sources = clusters.map(({ source }) => source);
-  let store: HistoryStore | null = null;
-  try {
-    if (sources.some(({ kind }) => kind === "sample")) store = await openHistoryOf(sources, criteria);
-    else if (sources.some(({ kind }) => kind === "live")) store = await HistoryStore.forReading(historyFile());
-  } catch (error) {
-    if (!isProblem(error)) throw error;
-    note(`History was not read. ${error.message}`);
-  }
-  return clusters.map(({ assessment }) => {
-    const { name, kind, capture } = assessment;
-    if (!store || !capture) return { assessment, past: null };
-    return { assessment, past: kind === "sample" ? pastCalled(store, name) : pastOfContext(store, name, capture) };
-  });
 }
 
 function asText(

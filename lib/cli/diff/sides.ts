@@ -52,7 +52,7 @@ async function readNow(options: SharedOptions): Promise<OpenedSide[] | null> {
 
 async function readThen(options: SharedOptions, moment: Moment): Promise<OpenedSide[]> {
   const criteria = (await loadCriteria(options)).criteria();
-  const pasts = await (await import("../open-past")).openPasts(options, criteria, moment);
+  const pasts = await (await import("../open-history")).openPasts(options, criteria, moment);
   // With --demo every sample is opened, so the one that was asked for is picked by name.
   const past = pasts.length === 1 ? pasts[0]?.past : pasts.find(({ name }) => name === options.context?.[0])?.past;
   if (!past)

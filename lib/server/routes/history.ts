@@ -27,7 +27,7 @@ export const historyRoutes = {
     return historyScreen(past, asked, Date.now());
   }),
 
-  // Null where there is no history to show.
+  // Answers null for a cluster that has no history.
   "GET /api/ui/timeline": route(timelineParameters, async (fleet, { cluster, name }) => {
     const store = fleet.selectOne(cluster);
     return fleet.history.lackOf(store) ? null : (await fleet.history.loadedPastOf(store)).timelineOf(name);
