@@ -1,9 +1,10 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
-import { changeUrl, hrefOf, useUrl } from "@/components/data/url-state";
+import { useUrl } from "@/components/data/url-state";
 import { Badge } from "@/components/ui/badge";
+import { UrlSwitch } from "@/components/ui/fields";
+import { PageLink } from "@/components/ui/links";
 import { Scroller } from "@/components/ui/panel";
 import { TONE_ICONS } from "@/components/ui/tone";
 import { formatMinor } from "@/lib/core/versions/kubernetes";
@@ -14,22 +15,13 @@ const ODD_MARK = "rounded outline-1 outline-dashed outline-ink/70";
 
 /** Add-ons against clusters. Clusters are the rows, since there can be hundreds. */
 export function Matrix({ screen: { columns, rows } }: { screen: AddonsScreen }): ReactNode {
-  const url = useUrl();
-  const attentionOnly = url.has("attention", "1");
-  const shown = attentionOnly
+  const shown = useUrl().has("attention", "1")
     ? rows.filter(({ gap, cells }) => gap || cells.some(({ standing }) => standing === "attention"))
     : rows;
   return (
     <>
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 text-xs">
-        <label className="mr-auto flex h-7 items-center gap-2 text-[13px] print:hidden">
-          <input
-            type="checkbox"
-            checked={attentionOnly}
-            onChange={({ target }) => changeUrl({ attention: target.checked ? "1" : null })}
-          />
-          Only clusters that need attention
-        </label>
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 text-xs *:first:mr-auto">
+        <UrlSwitch name="attention">Only clusters that need attention</UrlSwitch>
         {Object.values(STANDINGS).map(({ tone, words }) => (
           <Badge key={words} tone={tone} quiet>
             {words}
@@ -52,7 +44,7 @@ export function Matrix({ screen: { columns, rows } }: { screen: AddonsScreen }):
           </thead>
           <tbody>
             {shown.map((row) => (
-              <Row key={row.cluster} row={row} columns={columns} target={url.get("target")} />
+              <Row key={row.cluster} row={row} columns={columns} />
             ))}
           </tbody>
         </table>
@@ -62,30 +54,20 @@ export function Matrix({ screen: { columns, rows } }: { screen: AddonsScreen }):
   );
 }
 
-interface RowProps {
-  row: AddonRow;
-  columns: readonly AddonColumn[];
-  target: string | null;
-}
-
-function Row({ row, columns, target }: RowProps): ReactNode {
+function Row({ row, columns }: { row: AddonRow; columns: readonly AddonColumn[] }): ReactNode {
   const { cluster, current, cells, gap, reading } = row;
   const { labelOf, scope } = useFleet();
   const stale = scope.some(({ name, state }) => name === cluster && state === "stale");
   const moves = row.target !== null && row.target !== current;
+  const asked = useUrl().get("target");
+  // If the cluster has already passed the target, its link asks about its current minor, as a downgrade is refused.
+  const target = moves ? asked : "current";
   return (
     <tr className="align-top *:border-t *:px-2.5 *:py-1.5">
       <th scope="row" className="sticky left-0 z-5 min-w-32 bg-surface font-normal wrap-anywhere sm:min-w-44">
-        <Link
-          prefetch={false}
-          // If the cluster has already passed the target, the link asks about its current minor, since a downgrade
-          // would be refused.
-          href={hrefOf("/addons", { cluster, target: moves ? target : "current" })}
-          title={cluster}
-          className="link font-semibold"
-        >
+        <PageLink to="/addons" query={{ cluster, target }} title={cluster} className="link font-semibold">
           {labelOf(cluster)}
-        </Link>
+        </PageLink>
         <p className="font-mono text-xs text-muted">
           {[current, moves ? row.target : null].flatMap((minor) => (minor ? formatMinor(minor) : [])).join(" → ")}
         </p>
@@ -105,7 +87,7 @@ function Row({ row, columns, target }: RowProps): ReactNode {
             {cells
               .filter((cell) => cell.name === name)
               .map((cell) => (
-                <VersionChip key={cell.version + cell.standing} cell={cell} usual={usual} />
+                <VersionChip key={cell.version + cell.standing} {...cell} usual={usual} />
               ))}
           </td>
         ))
@@ -114,13 +96,7 @@ function Row({ row, columns, target }: RowProps): ReactNode {
   );
 }
 
-function VersionChip({
-  cell: { version, standing, note },
-  usual,
-}: {
-  cell: AddonCell;
-  usual: string | null;
-}): ReactNode {
+function VersionChip({ version, standing, note, usual }: AddonCell & Pick<AddonColumn, "usual">): ReactNode {
   const { tone, words } = STANDINGS[standing];
   const Icon = TONE_ICONS[tone];
   const isOdd = usual !== null && version !== null && version !== usual;

@@ -1,11 +1,9 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { hrefOf } from "@/components/data/url-state";
 import { Badge } from "@/components/ui/badge";
+import { ExternalLink, PageLink } from "@/components/ui/links";
 import { Panel } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
-import { WholeDates } from "@/components/ui/whole-date";
 import type { AddonRecord } from "@/lib/core/addons/schema";
 import { standingOf, statusWords, supportWords } from "@/lib/core/addons/standing";
 import { formatMinor, formatMinorOrNull, type Minor, parseKubernetesVersion } from "@/lib/core/versions/kubernetes";
@@ -25,19 +23,13 @@ export function Ranges({ row, records }: { row: AddonRow; records: readonly Addo
   const minors =
     target === null ? [] : Array.from({ length: target + MINORS_AFTER - first + 1 }, (_, index) => first + index);
   const sorted = records.toSorted((a, b) => ORDER.indexOf(standingOf(a)) - ORDER.indexOf(standingOf(b)));
+  const planLink = (
+    <PageLink to="/readiness" query={{ cluster, target: formatMinorOrNull(target) }} className="link print:hidden">
+      See the order of upgrades in the plan
+    </PageLink>
+  );
   return (
-    <Panel
-      title="Published ranges"
-      aside={
-        <Link
-          prefetch={false}
-          href={hrefOf("/readiness", { cluster, target: formatMinorOrNull(target) })}
-          className="link text-[13px] print:hidden"
-        >
-          See the order of upgrades in the plan
-        </Link>
-      }
-    >
+    <Panel title="Published ranges" aside={planLink}>
       <div aria-hidden className={clsx(ROW, "sticky top-0 z-10 bg-surface")}>
         <div className="flex items-end text-center text-xs text-muted lg:col-start-2">
           {minors.map((minor) => (
@@ -51,7 +43,7 @@ export function Ranges({ row, records }: { row: AddonRow; records: readonly Addo
           ))}
         </div>
       </div>
-      <ul className="text-[13px]">
+      <ul>
         {sorted.map((addon) => (
           <li key={addon.namespace + addon.image} className={clsx(ROW, "break-inside-avoid border-t py-2")}>
             <div className="min-w-0 wrap-anywhere">
@@ -69,7 +61,7 @@ export function Ranges({ row, records }: { row: AddonRow; records: readonly Addo
           </li>
         ))}
       </ul>
-      <p className="text-xs text-muted">A pale part has no published bound, but is newer than the data.</p>
+      <p className="text-xs text-muted">A pale bar covers minors that came out after the range was last checked.</p>
     </Panel>
   );
 }
@@ -120,14 +112,9 @@ function Explanation({ addon }: { addon: AddonRecord }): ReactNode {
       <p className="text-xs text-muted">
         {explanation}{" "}
         {source && (
-          <a href={source} target="_blank" rel="noreferrer" aria-label={`Source for ${title}`} className="link">
-            Source
-          </a>
-        )}
-        {dataAsOf && (
-          <>
-            , <WholeDates text={dataAsOf} />
-          </>
+          <ExternalLink href={source} title={`Source for ${title}`} className="link whitespace-nowrap">
+            Source{dataAsOf && `, ${dataAsOf}`}
+          </ExternalLink>
         )}
       </p>
     </div>

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import { Area, AreaChart, CartesianGrid, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { Area, AreaChart, ReferenceDot, ReferenceLine } from "recharts";
 import { Panel } from "@/components/ui/panel";
-import { COUNT_AXIS, SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { Axes, COLOURS, HATCHED, SeriesKey } from "@/components/ui/time-chart";
 import { DAY_MS } from "@/lib/core/common/durations";
 import { dayOf, formatInstant, isoOf } from "@/lib/core/history/time";
 import type { ExposureScreen } from "@/lib/server/screens/advisories-screen";
 
-const EXPOSED = { name: "Exposed", colour: seriesOf("", 0).colour };
-const UNSURE = { name: "Perhaps exposed", colour: "var(--edge)" };
+const [EXPOSED] = COLOURS;
+const STACKED = { type: "stepAfter", stackId: "nodes", stroke: "none", isAnimationActive: false } as const;
 const MOST_TICKS = 8;
 
 /** Exposed nodes over time, against the deadline. */
@@ -29,28 +29,18 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
         margin={{ top: 20, right: 14, bottom: 0, left: 0 }}
         className="h-48 w-full"
       >
-        <defs>
-          <pattern id="unsure" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-            <rect width="1.5" height="5" fill={UNSURE.colour} />
-          </pattern>
-        </defs>
-        <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis
+        <Axes
           dataKey="at"
           type="number"
           domain={[since, until]}
           ticks={isShort ? undefined : days.filter((day) => day <= until)}
           tickFormatter={(at: number) => (isShort ? isoOf(at).slice(11, 16) : dayOf(at))}
-          minTickGap={30}
-          tick={TICK}
-          stroke="var(--edge)"
+          timeOf={formatInstant}
         />
-        <YAxis {...COUNT_AXIS} />
-        <Tooltip {...TOOLTIP} labelFormatter={(at) => formatInstant(Number(at))} />
-        <Area {...STACKED} dataKey="exposed" name={EXPOSED.name} fill={EXPOSED.colour} fillOpacity={0.8} />
-        <Area {...STACKED} dataKey="unsure" name={UNSURE.name} fill="url(#unsure)" fillOpacity={1} />
+        <Area {...STACKED} dataKey="exposed" name="Exposed" fill={EXPOSED} fillOpacity={0.8} />
+        <Area {...STACKED} dataKey="unsure" name="Perhaps exposed" fill={HATCHED} fillOpacity={1} />
         {/* The chart's last step has no width, so this dot is all that shows a change made today. */}
-        <ReferenceDot x={last} y={series.at(-1)?.exposed} r={4} fill={EXPOSED.colour} stroke="var(--ink)" />
+        <ReferenceDot x={last} y={series.at(-1)?.exposed} r={4} fill={EXPOSED} stroke="var(--ink)" />
         {due !== null && (
           <ReferenceLine
             x={due}
@@ -64,16 +54,14 @@ export function ExposureChart({ screen: { series, due, advisory } }: { screen: E
           />
         )}
       </AreaChart>
-      <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs **:font-sans">
-        <SeriesKey series={EXPOSED} />
+      <p className="flex flex-wrap gap-x-4 gap-y-1">
+        <SeriesKey fill={EXPOSED}>Exposed</SeriesKey>
         {series.some(({ unsure }) => unsure > 0) && (
-          <SeriesKey series={UNSURE}>
-            where history has no record, or an exposed node could no longer be compared
+          <SeriesKey fill={HATCHED}>
+            Perhaps exposed: history has no record, or the node could not be compared
           </SeriesKey>
         )}
-      </ul>
+      </p>
     </Panel>
   );
 }
-
-const STACKED = { type: "stepAfter", stackId: "nodes", stroke: "none", isAnimationActive: false } as const;

@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
-import { changeUrl, useUrl } from "@/components/data/url-state";
-import { Badge } from "@/components/ui/badge";
-import { Panel } from "@/components/ui/panel";
-import { Segmented } from "@/components/ui/segmented";
+import { changeUrl } from "@/components/data/url-state";
+import { Button } from "@/components/ui/button";
+import { Segmented } from "@/components/ui/fields";
+import { ExternalLink } from "@/components/ui/links";
+import { Panel, Scroller } from "@/components/ui/panel";
+import { Table } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
-import { WholeDates } from "@/components/ui/whole-date";
-import { formatNumber, plural } from "@/lib/core/common/text";
+import { capitalised, formatNumber, plural } from "@/lib/core/common/text";
 import type { Exposure } from "@/lib/core/history/exposure/schema";
 import { EXPOSURE_CELLS } from "@/lib/core/history/exposure/wording";
-import type { ExposureScreen, Shown } from "@/lib/server/screens/advisories-screen";
-import { NodesLink } from "./nodes-link";
-import { Table } from "./table";
+import type { ExposureScreen } from "@/lib/server/screens/advisories-screen";
+import { NodesLink, WIDE_TABLE, withTone } from "./cells";
 
 const STATUS_TONES: Partial<Record<Exposure["status"], Tone>> = {
   overdue: "bad",
@@ -19,17 +19,12 @@ const STATUS_TONES: Partial<Record<Exposure["status"], Tone>> = {
   "not-compared": "confirm",
 };
 
-function drawCell(heading: string, text: string, exposure: Exposure): ReactNode {
-  if (heading === "Ran")
-    return <span className="block min-w-40 font-mono text-xs whitespace-normal print:min-w-0">{text}</span>;
-  const tone = { Status: STATUS_TONES[exposure.status], Deadline: deadlineTone(exposure) }[heading];
-  if (!tone) return text && <WholeDates text={text} />;
-  return (
-    <Badge tone={tone} quiet>
-      {text}
-    </Badge>
-  );
-}
+const COLUMNS: Record<string, (exposure: Exposure) => ReactNode> = {
+  ...EXPOSURE_CELLS,
+  Status: (each) => withTone(EXPOSURE_CELLS.Status(each), STATUS_TONES[each.status]),
+  Deadline: (each) => withTone(EXPOSURE_CELLS.Deadline(each), deadlineTone(each)),
+  Ran: ({ ran }) => <p className="min-w-40 font-mono text-xs whitespace-normal print:min-w-0">{ran}</p>,
+};
 
 function deadlineTone({ met, deadline, status }: Exposure): Tone | undefined {
   if (met !== null) return met ? "good" : "bad";
@@ -37,78 +32,47 @@ function deadlineTone({ met, deadline, status }: Exposure): Tone | undefined {
 }
 
 export function ExposureTable({ screen }: { screen: ExposureScreen }): ReactNode {
-  const { advisory, exposures, counts, clusters } = screen;
+  const { advisory, exposures, counts, clusters, show, offset, pageSize } = screen;
+  const { summary, url, openNodes, notCompared } = advisory;
   const { labelOf } = useFleet();
-  const given = useUrl().get("show");
-  const options: Record<Shown, string> = {
-    all: `All ${formatNumber(counts.all)}`,
-    open: `Open ${formatNumber(counts.open)}`,
-    missed: `Missed ${formatNumber(counts.missed)}`,
-    ended: `Ended ${formatNumber(counts.ended)}`,
-  };
-  const show = (Object.keys(options) as Shown[]).find((each) => each === given) ?? "all";
-  const choose = (next: Shown): void => changeUrl({ show: next === "all" ? null : next, offset: null });
+  const options = Object.fromEntries(
+    Object.entries(counts).map(([name, count]) => [name, `${capitalised(name)} ${formatNumber(count)}`]),
+  );
+  const choose = (next: string): void => changeUrl({ show: next === "all" ? null : next, offset: null });
+  const columns = clusters.length > 1 ? { Cluster: ({ cluster }: Exposure) => labelOf(cluster), ...COLUMNS } : COLUMNS;
+  const total = counts[show];
+  const pageButton = (title: string, to: number): ReactNode => (
+    <Button disabled={to <= -pageSize || to >= total} onClick={() => changeUrl({ offset: to > 0 ? String(to) : null })}>
+      {title}
+    </Button>
+  );
   return (
     <Panel title="Exposures" aside={<Segmented label="Show" options={options} value={show} onChange={choose} />}>
-      <p className="text-[13px] wrap-anywhere">
-        {advisory.summary}.{" "}
-        {advisory.url && (
-          <>
-            <a href={advisory.url} target="_blank" rel="noreferrer" className="link">
-              Read the advisory
-            </a>
-            .{" "}
-          </>
-        )}
-        {advisory.openNodes > 0 && (
-          <>
-            <NodesLink advisory={advisory.id}>{plural(advisory.openNodes, "node")}</NodesLink> to fix.{" "}
-          </>
-        )}
-        {advisory.notCompared > 0 && (
-          <>
-            <NodesLink advisory={advisory.id} uncompared>
-              {plural(advisory.notCompared, "node")}
-            </NodesLink>{" "}
-            could not be compared, and may be exposed too.
-          </>
+      <p className="flex flex-wrap gap-x-4 gap-y-1 wrap-anywhere">
+        {summary}.{url && <ExternalLink href={url}>Read the advisory</ExternalLink>}
+        {openNodes > 0 && <NodesLink advisory={advisory} text={`${plural(openNodes, "node")} to fix`} />}
+        {notCompared > 0 && (
+          <NodesLink
+            advisory={advisory}
+            text={`${plural(notCompared, "node")} could not be compared, and may be exposed`}
+            uncompared
+          />
         )}
       </p>
       {exposures.length === 0 ? (
         <p className="text-muted">{counts.all > 0 ? "No exposure matches." : "No exposure of a node was found."}</p>
       ) : (
-        <Table
-          label="Exposures"
-          rows={exposures}
-          keyOf={({ cluster, node, until }) => [cluster, node, until].join()}
-          columns={
-            clusters.length > 1 ? { Cluster: ({ cluster }) => labelOf(cluster), ...EXPOSURE_CELLS } : EXPOSURE_CELLS
-          }
-          draw={drawCell}
-        />
+        <Scroller label="Exposures, as a table">
+          <Table columns={columns} rows={exposures} className={WIDE_TABLE} />
+        </Scroller>
       )}
-      <Pages screen={screen} total={counts[show]} />
+      {total > pageSize && (
+        <div className="flex items-center justify-end gap-2 text-muted">
+          {formatNumber(offset + 1)} to {formatNumber(offset + exposures.length)} of {formatNumber(total)}
+          {pageButton("Previous", offset - pageSize)}
+          {pageButton("Next", offset + pageSize)}
+        </div>
+      )}
     </Panel>
-  );
-}
-
-function Pages({ screen: { offset, pageSize }, total }: { screen: ExposureScreen; total: number }): ReactNode {
-  if (total <= pageSize) return null;
-  const button = (title: string, to: number): ReactNode => (
-    <button
-      type="button"
-      disabled={to <= -pageSize || to >= total}
-      onClick={() => changeUrl({ offset: to > 0 ? String(to) : null })}
-      className="control button"
-    >
-      {title}
-    </button>
-  );
-  return (
-    <div className="flex items-center justify-end gap-2 text-[13px] text-muted">
-      {formatNumber(offset + 1)} to {formatNumber(Math.min(total, offset + pageSize))} of {formatNumber(total)}
-      {button("Previous", offset - pageSize)}
-      {button("Next", offset + pageSize)}
-    </div>
   );
 }

@@ -1,7 +1,15 @@
-import { replaceEqualDeep, useQuery } from "@tanstack/react-query";
+import {
+  replaceEqualDeep,
+  type UseMutationResult,
+  type UseQueryOptions,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from "@tanstack/react-query";
 import { useRef } from "react";
 import { Problem, type ProblemDetail } from "@/lib/core/common/problem";
 import type { DataOf, Screen } from "@/lib/server/routes/table";
+import { hrefOf, type UrlChanges } from "./url-state";
 
 const LIMIT_MS = 10_000;
 /** For an answer that waits for a read of every pod in a cluster, of a long history or of an upload. */
@@ -57,9 +65,18 @@ export async function request<T>(url: string, init?: RequestInit): Promise<T> {
   return readAnswer(status, text);
 }
 
-interface ScreenOptions {
-  enabled?: boolean;
-  refetchInterval?: number;
+type Action = [name: string, parameters: UrlChanges];
+
+/** Sends `POST /api/ui/NAME`, and then reads the screen again. */
+export function useAction(): UseMutationResult<unknown, Problem, Action> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: ([name, parameters]: Action) => request(hrefOf(`/api/ui/${name}`, parameters), { method: "POST" }),
+    onSuccess: () => client.invalidateQueries(),
+  });
+}
+
+interface ScreenOptions<Data> extends Pick<UseQueryOptions<Data, Problem>, "enabled" | "refetchInterval"> {
   /** The clusters that the screen is about. Give it where different parameters can name the same clusters. */
   about?: readonly string[];
 }
@@ -72,7 +89,8 @@ export interface Answer<T> {
   answered: string | undefined;
   error: Problem | null;
   isFetching: boolean;
-  refetch(): Promise<unknown>;
+  /** Has the server read the pods again, in place of the read that it keeps. */
+  reread: UseMutationResult<unknown, Error, void>;
 }
 
 /**
@@ -81,7 +99,7 @@ export interface Answer<T> {
 export function useScreenData<Name extends Screen>(
   screen: Name,
   parameters: URLSearchParams,
-  { about, ...options }: ScreenOptions = {},
+  { about, ...options }: ScreenOptions<DataOf<Name>> = {},
 ): Answer<DataOf<Name>> {
   const clusters = JSON.stringify(parameters.getAll("cluster"));
   const query = parameters.toString();
@@ -90,17 +108,15 @@ export function useScreenData<Name extends Screen>(
     queryFn: ({ signal }) => request(`/api/ui/${screen}?${query}`, { signal }),
     ...options,
   });
+  const reread = useMutation({
+    mutationFn: () => request(`/api/ui/${screen}?${query}&refresh=1`),
+    onSettled: () => refetch(),
+  });
   const last = useRef<{ subject: string; query: string; data: DataOf<Name> }>(null);
   const subject = about ? JSON.stringify(about) : clusters;
   // Parts that did not change keep their identity, so that what shows them need not be drawn again.
   if (data !== undefined) last.current = { subject, query, data: replaceEqualDeep(last.current?.data, data) };
   const kept = screen === "fleet" || last.current?.subject === subject ? last.current?.data : undefined;
-  return {
-    data: kept,
-    answered: last.current?.query,
-    isPrevious: data === undefined && kept !== undefined,
-    error,
-    isFetching,
-    refetch,
-  };
+  const isPrevious = data === undefined && kept !== undefined;
+  return { data: kept, answered: last.current?.query, isPrevious, error, isFetching, reread };
 }

@@ -1,5 +1,6 @@
 import { createContext, type ReactNode, use, useEffect } from "react";
-import { isPacked, unpackClusters } from "@/lib/core/inventory/cluster-set";
+import { formatDuration } from "@/lib/core/common/text";
+import { isPacked, packClusters, unpackClusters } from "@/lib/core/inventory/cluster-set";
 import type { ClusterStanding, ClusterStatus, FleetStatus } from "@/lib/server/screens/fleet-status";
 import { useScreenData } from "./api";
 import { type Connection, useLiveUpdates } from "./live-updates";
@@ -13,6 +14,8 @@ export interface FleetState {
   lost: boolean;
   /** The values of the URL's `cluster` parameter. One packed value may stand for many names. */
   named: string[];
+  /** Values of `cluster` for the clusters on screen, even if the URL names none. Exports and shared links use these. */
+  onScreen: readonly string[];
   /** The server knows none of the named clusters, as when an import has expired. */
   gone: boolean;
   /** The named clusters or, if the URL names none, those that the server was started on. */
@@ -55,25 +58,20 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
   const labels = new Map(clusters.map(({ name, label }) => [name, label]));
   const scope = scopeOf(clusters, named);
   const gone = status !== undefined && !isPrevious && named.length > 0 && scope.length === 0;
+  const onScreen = named.length > 0 ? named : packClusters(scope.map(({ name }) => name));
   const labelOf = (name: string): string => labels.get(name) ?? name;
   const isCurrent = ({ state }: ClusterStatus): boolean => !lost && state === "ready";
   const isCertain = (cluster: ClusterStatus): boolean =>
     isCurrent(cluster) && !cluster.digest?.assumed && !cluster.doubted;
   return (
-    <FleetContext value={{ status, connection, lost, named, gone, scope, labelOf, isCurrent, isCertain }}>
+    <FleetContext value={{ status, connection, lost, named, onScreen, gone, scope, labelOf, isCurrent, isCertain }}>
       {children}
     </FleetContext>
   );
 }
 
 /** Makes its children see the clusters in scope as they were at a past time. With null they see the present. */
-export function PastScope({
-  past,
-  children,
-}: {
-  past: readonly ClusterStanding[] | null;
-  children: ReactNode;
-}): ReactNode {
+export function PastScope({ past, children }: { past: ClusterStanding[] | null; children: ReactNode }): ReactNode {
   const fleet = useFleet();
   const byName = new Map(past?.map((cluster) => [cluster.name, cluster]));
   const scope = fleet.scope.map((cluster) => ({ ...cluster, ...byName.get(cluster.name) }));
@@ -92,4 +90,10 @@ export function useFleet(): FleetState {
 export function useOneCluster(): { name: string | undefined; cluster: ClusterStatus | undefined } {
   const { scope, named } = useFleet();
   return { name: scope[0]?.name ?? named.find((value) => !isPacked(value)), cluster: scope[0] };
+}
+
+/** How old a cluster's data is, by the server's clock. */
+export function useAge({ observedAt }: ClusterStatus): string {
+  const now = useFleet().status?.now ?? 0;
+  return observedAt ? formatDuration(now - Date.parse(observedAt)) : "unknown";
 }

@@ -27,16 +27,13 @@ export function hrefOf(path: string, changes: UrlChanges): string {
   return query ? `${path}?${query}` : path;
 }
 
+/** Event handlers read this, since the URL can be newer than the last render. */
 export function currentUrl(): URLSearchParams {
   return new URLSearchParams(location.search);
 }
 
-/**
- * A parameter's values with this one added or removed. It reads the current URL, which can be newer than the last
- * render.
- */
-export function toggled(name: string, value: string): string[] {
-  const values = currentUrl().getAll(name);
+/** The values with this one added or removed. */
+export function toggled(values: readonly string[], value: string): string[] {
   return values.includes(value) ? values.filter((each) => each !== value) : [...values, value];
 }
 

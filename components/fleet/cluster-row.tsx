@@ -1,21 +1,22 @@
 import clsx from "clsx";
-import Link from "next/link";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
-import { changeUrl, currentUrl, hrefOf } from "@/components/data/url-state";
+import { useUrl } from "@/components/data/url-state";
 import { StateBadge } from "@/components/shell/cluster-state";
-import { Badge } from "@/components/ui/badge";
-import { MinorSwatches } from "@/components/ui/minor-swatches";
-import { SEVERITY_TONES, VERDICT_TONES } from "@/components/ui/tone";
-import { Version } from "@/components/ui/version";
+import { Badge, Swatch } from "@/components/ui/badge";
+import { minorLabel } from "@/components/ui/format";
+import { PageLink, UrlLink } from "@/components/ui/links";
+import { Lines, Version } from "@/components/ui/text";
+import { SEVERITY_TONES, SKEW_TONES, skewWords, VERDICT_TONES } from "@/components/ui/tone";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { unique } from "@/lib/core/common/collections";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import { formatInstant } from "@/lib/core/history/time";
 import { blockersSentence, surchargeWords, tagsOf, upgradeToSupportWords } from "@/lib/core/report/fleet-wording";
+import { formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 import type { SortKey } from "./arrange";
-import { ConnectButton, DisconnectButton } from "./connect";
+import { ConnectButton } from "./connect";
 import { SupportBar } from "./support-bar";
 
 export const HEADINGS: Record<SortKey, string> = {
@@ -37,15 +38,16 @@ interface RowProps {
 
 export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNode {
   const { cluster, label, state, error } = row;
+  const tags = useUrl().getAll("tag");
   const surcharge = surchargeWords(row);
   const digest = state === "ready" || state === "stale" ? status?.digest : null;
   return (
     <tr className="break-inside-avoid grid-cols-2 gap-x-3 gap-y-2 border-t align-top *:px-3 *:py-2 narrow:grid narrow:p-3 narrow:*:p-0 narrow:first:border-0 print:*:px-1.5 print:*:py-1">
       <th scope="row" className="col-span-full font-normal wrap-anywhere">
         <div className="flex flex-wrap items-center gap-x-2">
-          <Link prefetch={false} href={hrefOf("/", { cluster })} title={cluster} className="link font-semibold">
+          <PageLink to="/" query={{ cluster }} title={cluster} className="link font-semibold">
             {label}
-          </Link>
+          </PageLink>
           {status && (
             // A printed page leaves out the badge that says that the data is live.
             <span
@@ -58,10 +60,25 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
         <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
           {digest && `${digest.platform} · ${plural(row.nodes, "node")}`}
           {tagsOf(row).map((tag) => (
-            <Tag key={tag} tag={tag} />
+            <UrlLink
+              key={tag}
+              changes={{ tag: unique([...tags, tag]) }}
+              title="Show only clusters with this tag"
+              className="count-link leading-6"
+            >
+              {tag}
+            </UrlLink>
           ))}
           {status && !status.atStart && !status.unlisted && (state !== "idle" || error) && (
-            <DisconnectButton cluster={cluster} label={label} />
+            <ConnectButton
+              cluster={cluster}
+              action="disconnect"
+              look="link"
+              aria-label={`Disconnect ${label}`}
+              className="min-h-6"
+            >
+              Disconnect
+            </ConnectButton>
           )}
         </p>
       </th>
@@ -71,19 +88,28 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
             <div className="flex flex-wrap items-center gap-x-3">
               <Version raw={status.controlPlane?.raw ?? ""} />
               {digest.flagged.map(({ severity, count }) => (
-                <Link
-                  key={severity}
-                  prefetch={false}
-                  href={hrefOf("/", { cluster, severity })}
-                  className="print:hidden"
-                >
+                <PageLink key={severity} to="/" query={{ cluster, severity }} className="print:hidden">
                   <Badge tone={SEVERITY_TONES[severity]} quiet>
                     {formatNumber(count)} with a {severity}
                   </Badge>
-                </Link>
+                </PageLink>
               ))}
             </div>
-            <MinorSwatches minors={digest.minors} cluster={cluster} />
+            <div className="flex flex-wrap gap-x-3">
+              {digest.minors.map(({ minor, skew, count }) => (
+                <PageLink
+                  key={minor}
+                  to="/"
+                  query={{ cluster, kubeletMinor: formatMinorOrNull(minor) ?? "" }}
+                  className="flex min-h-6 *:hover:underline print:min-h-0"
+                >
+                  <Swatch tone={SKEW_TONES[skew]}>
+                    {minorLabel(minor)} × {formatNumber(count)}
+                    {skew !== "current" && skew !== "behind" && `, ${skewWords(skew)}`}
+                  </Swatch>
+                </PageLink>
+              ))}
+            </div>
           </Cell>
           <Cell of="support" className="col-span-full">
             <SupportBar row={row} today={today} />
@@ -106,7 +132,7 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
             </>
           )}
           {state === "idle" ? (
-            <ConnectButton cluster={cluster} label={`Connect ${label}`}>
+            <ConnectButton cluster={cluster} aria-label={`Connect ${label}`}>
               {error ? "Connect again" : "Connect"}
             </ConnectButton>
           ) : (
@@ -127,34 +153,11 @@ function Cell({ of, className, children }: { of: SortKey; className?: string; ch
   );
 }
 
-/** A line with a smaller one under it. The smaller one never wraps inside a date or after a number. */
-function WithAside({ words: [main, aside] }: { words: readonly [string?, string?] }): ReactNode {
+/** A line with smaller ones under it, one for each phrase. */
+function WithAside({ words: [main, aside = ""] }: { words: readonly [string?, string?] }): ReactNode {
   return (
     <>
-      {main}{" "}
-      <div className="text-xs text-muted">
-        {aside?.split(/(?<=,) | (?=after)/).map((phrase) => (
-          <Fragment key={phrase}>
-            <span className="whitespace-nowrap">{phrase}</span>{" "}
-          </Fragment>
-        ))}
-      </div>
-    </>
-  );
-}
-
-function Tag({ tag }: { tag: string }): ReactNode {
-  return (
-    <>
-      <span className="hidden print:inline">{tag}</span>
-      <button
-        type="button"
-        title="Show only clusters with this tag"
-        onClick={() => changeUrl({ tag: unique([...currentUrl().getAll("tag"), tag]) })}
-        className="min-h-6 underline decoration-edge underline-offset-2 hover:text-ink print:hidden"
-      >
-        {tag}
-      </button>
+      {main} <Lines texts={aside.split(/(?<=,) | (?=after)/)} className="text-xs text-muted" />
     </>
   );
 }
@@ -166,7 +169,7 @@ function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): Rea
   if (summary === null) return <span className="text-muted">Checking…</span>;
   if (outdated && row.verdict === "ready") return <span className="text-muted">This may be out of date.</span>;
   return (
-    <Link prefetch={false} href={hrefOf("/readiness", { cluster })} className="group block">
+    <PageLink to="/readiness" query={{ cluster }} className="group block">
       <Badge tone={VERDICT_TONES[row.verdict]}>{row.verdict}</Badge>{" "}
       {/* The badge replaces the summary's first word. */}
       <span className="group-hover:underline">{summary.replace(/^(Blocked|Ready|Unknown:) /, "")}</span>{" "}
@@ -177,6 +180,6 @@ function NextUpgrade({ row, outdated }: Pick<RowProps, "row" | "outdated">): Rea
         </span>
       )}
       <span className="block text-xs text-muted">{blockersSentence(row)}</span>
-    </Link>
+    </PageLink>
   );
 }

@@ -1,49 +1,20 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { request } from "@/components/data/api";
-import { queryOf } from "@/components/data/url-state";
+import type { ComponentProps, ReactNode } from "react";
+import { useAction } from "@/components/data/api";
+import { Button } from "@/components/ui/button";
+import { ProblemText } from "@/components/ui/notice";
 
-interface ButtonProps {
+interface ConnectButtonProps extends ComponentProps<typeof Button> {
   /** Null stands for every context. */
   cluster: string | null;
-  label?: string;
-  children: ReactNode;
+  action?: "connect" | "disconnect";
 }
 
-export function ConnectButton(props: ButtonProps): ReactNode {
-  return <ActionButton {...props} action="connect" className="control button" />;
-}
-
-export function DisconnectButton({ cluster, label }: { cluster: string; label: string }): ReactNode {
-  return (
-    <ActionButton
-      action="disconnect"
-      cluster={cluster}
-      label={`Disconnect ${label}`}
-      className="link min-h-6 print:hidden"
-    >
-      Disconnect
-    </ActionButton>
-  );
-}
-
-interface ActionProps extends ButtonProps {
-  action: "connect" | "disconnect";
-  className: string;
-}
-
-function ActionButton({ action, cluster, label, className, children }: ActionProps): ReactNode {
-  const client = useQueryClient();
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () => request(`/api/ui/${action}?${queryOf({ cluster })}`, { method: "POST" }),
-    onSuccess: () => client.invalidateQueries(),
-  });
+export function ConnectButton({ cluster, action = "connect", ...button }: ConnectButtonProps): ReactNode {
+  const { mutate, isPending, error } = useAction();
   return (
     <>
-      <button type="button" aria-label={label} disabled={isPending} onClick={() => mutate()} className={className}>
-        {children}
-      </button>
-      {error && <span role="alert"> {error.message}</span>}
+      <Button {...button} disabled={isPending} onClick={() => mutate([action, { cluster }])} />
+      <ProblemText problem={error} />
     </>
   );
 }

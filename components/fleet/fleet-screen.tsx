@@ -6,13 +6,14 @@ import { useFleet } from "@/components/data/fleet";
 import { queryOf, useUrl } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Headline } from "@/components/ui/headline";
-import { WholeDates } from "@/components/ui/whole-date";
+import { UrlLink } from "@/components/ui/links";
+import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { unique } from "@/lib/core/common/collections";
 import { filterSentence } from "@/lib/core/report/fleet-view";
-import { fleetHeadline, sizeSentence, surchargeSentence } from "@/lib/core/report/fleet-wording";
+import { concernsOf, fleetHeadline, sizeSentence, surchargeSentence } from "@/lib/core/report/fleet-wording";
 import { shownRows, viewOf } from "./arrange";
 import { FleetTable } from "./fleet-table";
 import { FleetToolbar } from "./fleet-toolbar";
-import { LinkedHeadline } from "./linked-headline";
 
 /**
  * The server sends no event for a verdict. Polling this often also tells it to keep judging the clusters that lack one.
@@ -32,28 +33,38 @@ export function FleetScreen(): ReactNode {
   const outdated = lost || error !== null;
   const shown = shownRows(rows, url);
   const { tone, text } = fleetHeadline(shown);
+  const dates = `As of ${today}, by support dates from ${status.supportDatesAsOf}.`;
   const filter = filterSentence(viewOf(url));
   return (
     <>
       <Headline
         tone={outdated && tone === "good" ? "neutral" : tone}
-        detail={
-          <>
-            {filter} {surchargeSentence(shown)} {sizeSentence(shown)} Support dates are from{" "}
-            <WholeDates text={status.supportDatesAsOf} />.
-            <span className="hidden print:inline">
-              {" "}
-              This plan is as of <WholeDates text={today} />.
-            </span>
-          </>
-        }
+        detail={[filter, surchargeSentence(shown), sizeSentence(shown), dates].filter(Boolean).join(" ")}
       >
-        <LinkedHeadline text={text} rows={shown} />
+        {withLinks(text, shown, url)}
       </Headline>
       {/* These notices are about the whole fleet, so a filter hides them. Each row reports its own cluster's problems. */}
-      {filter === null && <ClusterNotices clusters={[]} />}
+      {filter === null && <ClusterNotices clusters={[]} notes />}
       <FleetToolbar rows={rows} shown={shown} today={today} outdated={outdated} />
       <FleetTable rows={shown} today={today} outdated={outdated} />
     </>
   );
+}
+
+/** The headline's text, in which each count is a link to exactly its clusters. */
+function withLinks(text: string, rows: readonly FleetRow[], url: URLSearchParams): ReactNode[] {
+  const parts: ReactNode[] = [];
+  let done = 0;
+  for (const { id, text: phrase } of concernsOf(rows)) {
+    const start = text.indexOf(phrase, done);
+    parts.push(
+      text.slice(done, start),
+      // The count is of the filtered rows, so its link adds to the current filters instead of replacing them.
+      <UrlLink key={id} changes={{ only: unique([...url.getAll("only"), id]) }} className="count-link">
+        {phrase}
+      </UrlLink>,
+    );
+    done = start + phrase.length;
+  }
+  return [...parts, text.slice(done)];
 }

@@ -1,7 +1,7 @@
-import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, useUrl } from "@/components/data/url-state";
+import { SortHeading } from "@/components/ui/table";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
 import { groupsOf } from "@/lib/core/report/fleet-view";
 import { groupTotals } from "@/lib/core/report/fleet-wording";
@@ -10,10 +10,10 @@ import { ClusterRow, HEADINGS } from "./cluster-row";
 import { TodayLabel } from "./support-bar";
 
 const WIDTHS: Record<SortKey, string> = {
-  name: "w-[23%] print:w-[21%]",
-  minor: "w-[18%] print:w-[17.5%]",
+  name: "w-[19%] print:w-[21%]",
+  minor: "w-[22%] print:w-[17.5%]",
   support: "w-[15%] print:w-[17%]",
-  hops: "w-[12%] print:w-[9.5%]",
+  hops: "w-[10%] print:w-[9.5%]",
   verdict: "",
   cost: "w-32 print:w-[12%]",
 };
@@ -36,7 +36,15 @@ export function FleetTable({ rows, today, outdated }: TableProps): ReactNode {
         <thead className="sticky top-0 z-10 bg-surface shadow-[0_1px_var(--line)] narrow:hidden print:static">
           <tr>
             {(Object.keys(HEADINGS) as SortKey[]).map((key) => (
-              <Heading key={key} by={key} />
+              <SortHeading
+                key={key}
+                by={key}
+                label={HEADINGS[key]}
+                onSort={changeUrl}
+                className={`px-3 pb-1 align-top print:px-1.5 ${WIDTHS[key]}`}
+              >
+                {key === "support" && <TodayLabel />}
+              </SortHeading>
             ))}
           </tr>
         </thead>
@@ -62,27 +70,5 @@ export function FleetTable({ rows, today, outdated }: TableProps): ReactNode {
         ))}
       </table>
     </section>
-  );
-}
-
-/** Clicks go from ascending to descending, and then back to most urgent first. */
-function Heading({ by }: { by: SortKey }): ReactNode {
-  const sort = useUrl().get("sort");
-  const direction = sort === by ? "ascending" : sort === `-${by}` ? "descending" : undefined;
-  const Arrow = direction === "ascending" ? ArrowUp : ArrowDown;
-  const next = { ascending: `-${by}`, descending: null, none: by }[direction ?? "none"];
-  return (
-    <th aria-sort={direction} className={`caption px-3 py-1.5 align-top print:px-1.5 ${WIDTHS[by]}`}>
-      <span className="hidden print:inline">{HEADINGS[by]}</span>
-      <button
-        type="button"
-        onClick={() => changeUrl({ sort: next })}
-        className="flex h-6 items-center gap-1 whitespace-nowrap hover:text-ink print:hidden"
-      >
-        {HEADINGS[by]}
-        {direction && <Arrow size={12} aria-hidden />}
-      </button>
-      {by === "support" && <TodayLabel />}
-    </th>
   );
 }

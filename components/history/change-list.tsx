@@ -1,9 +1,8 @@
 import clsx from "clsx";
-import { ChevronRight } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { hrefOf } from "@/components/data/url-state";
-import { formatNumber, plural } from "@/lib/core/common/text";
+import { useFleet } from "@/components/data/fleet";
+import { PageLink } from "@/components/ui/links";
+import { plural } from "@/lib/core/common/text";
 import type { Change } from "@/lib/core/diff/schema";
 import { fieldInWords } from "@/lib/core/history/node-fields";
 import { formatInstant } from "@/lib/core/history/time";
@@ -14,14 +13,14 @@ import { Marked } from "./marked";
 /** On a phone a change takes two lines: its subject, and then its values before and after. */
 const LINE = "grid grid-cols-2 items-baseline gap-x-4 gap-y-0.5 px-3.5 py-1.5 md:grid-cols-[5fr_3fr_5fr_5fr]";
 
-interface Props {
-  changes: ChangesScreen;
-  /** The headings of the two columns that are compared. */
-  headings: readonly [ReactNode, ReactNode];
-}
-
-export function ChangeList({ changes, headings }: Props): ReactNode {
-  const { pools, others, byNode, more } = changes;
+export function ChangeList({ changes, ofTwoClusters }: { changes: ChangesScreen; ofTwoClusters: boolean }): ReactNode {
+  const { from, to, pools, others, byNode, more } = changes;
+  const { labelOf } = useFleet();
+  const heading = ({ cluster, at }: ChangesScreen["from"]): ReactNode => (
+    <PageLink to="/" query={{ cluster, at: ofTwoClusters ? null : at }} title="Show its inventory">
+      {ofTwoClusters ? labelOf(cluster) : formatInstant(at)}
+    </PageLink>
+  );
   const linesOf = (kind: Change["kind"]): ReactNode[] =>
     others
       .filter((change) => change.kind === kind)
@@ -29,8 +28,8 @@ export function ChangeList({ changes, headings }: Props): ReactNode {
   return (
     <section aria-label={byNode ? "Changes" : "Differences"} className="card overflow-hidden text-[13px]">
       <div className={clsx(LINE, "py-2 font-medium wrap-anywhere")}>
-        <span className="md:col-start-3">{headings[0]}</span>
-        <span>{headings[1]}</span>
+        <span className="md:col-start-3">{heading(from)}</span>
+        <span>{heading(to)}</span>
       </div>
       <Group title="Control plane">{linesOf("control-plane")}</Group>
       <Group title="Pools">
@@ -55,28 +54,15 @@ function Group({ title, children }: { title: string; children: readonly ReactNod
   );
 }
 
-function Pool({
-  pool: { name, sums, nodes, counts, more },
-  changes,
-}: {
-  pool: PoolChanges;
-  changes: ChangesScreen;
-}): ReactNode {
+function Pool({ pool, changes: { from, to, byNode } }: { pool: PoolChanges; changes: ChangesScreen }): ReactNode {
+  const { name, sums, nodes, counts, more } = pool;
   const [open, setOpen] = useState(false);
-  const { from, to, byNode } = changes;
-  const told = Object.entries(counts).flatMap(([change, count]) =>
-    count > 0 ? `${formatNumber(count)} ${change}` : [],
-  );
   const linkTo = (node: Change): ReactNode => {
     const { cluster, at } = node.change === "removed" ? from : to;
     return (
-      <Link
-        prefetch={false}
-        href={hrefOf("/", { cluster, at, node: node.name })}
-        className="count-link pl-4 font-normal"
-      >
+      <PageLink to="/" query={{ cluster, at, node: node.name }} className="count-link pl-4 font-normal">
         {node.name}
-      </Link>
+      </PageLink>
     );
   };
   return (
@@ -85,30 +71,22 @@ function Pool({
       {sums.map((sum, index) => (
         <Line
           key={sum.field}
-          name={index === 0 ? name : <span className="sr-only">{name}</span>}
+          name={<span className={index > 0 ? "sr-only" : ""}>{name}</span>}
           change={sum}
           byNode={byNode}
         />
       ))}
       {nodes.length > 0 && (
-        <button
-          type="button"
-          aria-expanded={open}
-          aria-label={`Nodes of ${name}: ${told.join(", ")}`}
-          onClick={() => setOpen(!open)}
-          className="mx-3 mb-1 flex min-h-6 items-center gap-1 rounded text-xs text-muted hover:text-ink"
-        >
-          <ChevronRight size={13} aria-hidden className={clsx(open && "rotate-90")} />
-          Nodes: {told.join(", ")}
-        </button>
-      )}
-      {open && (
-        <div className="border-t bg-page">
-          {nodes.map((node) => (
-            <Line key={`${node.name} ${node.field}`} name={linkTo(node)} change={node} byNode />
-          ))}
-          <More count={more} className="px-7.5" />
-        </div>
+        <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+          <summary className="mx-3.5 mb-1 w-fit text-xs leading-6 text-muted hover:text-ink">
+            Nodes of {name}: {counts}
+          </summary>
+          <div className="border-t bg-page">
+            {open &&
+              nodes.map((node) => <Line key={`${node.name} ${node.field}`} name={linkTo(node)} change={node} byNode />)}
+            <More count={more} className="px-7.5" />
+          </div>
+        </details>
       )}
     </div>
   );

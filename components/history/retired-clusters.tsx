@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
-import { hrefOf, queryOf } from "@/components/data/url-state";
+import { queryOf } from "@/components/data/url-state";
+import { PageLink } from "@/components/ui/links";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
 import { formatInstant } from "@/lib/core/history/time";
@@ -17,16 +17,12 @@ export function RetiredClusters(): ReactNode {
         {retired.map(({ name, since, until }) => (
           <li key={name}>
             <Popover.Close asChild>
-              <Link
-                prefetch={false}
-                href={hrefOf("/history", { cluster: name })}
-                className="block rounded px-2 py-1.5 wrap-anywhere -outline-offset-2 hover:bg-raised"
-              >
+              <PageLink to="/history" query={{ cluster: name }} className="menu-item block py-1.5 wrap-anywhere">
                 {name}
                 <span className="block text-xs text-muted tabular-nums">
                   {formatInstant(since)} to {formatInstant(until)}
                 </span>
-              </Link>
+              </PageLink>
             </Popover.Close>
           </li>
         ))}

@@ -1,40 +1,35 @@
 import type { ReactNode } from "react";
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { Bar, BarChart } from "recharts";
+import { changeUrl } from "@/components/data/url-state";
+import { Segmented } from "@/components/ui/fields";
 import { Panel, Scroller } from "@/components/ui/panel";
-import { Segmented } from "@/components/ui/segmented";
-import { COUNT_AXIS, SeriesKey, seriesOf, TICK, TOOLTIP } from "@/components/ui/version-series";
+import { Lines } from "@/components/ui/text";
+import { Axes, COLOURS, HATCHED, SeriesKey } from "@/components/ui/time-chart";
 import { DAY_MS, MINUTE_MS } from "@/lib/core/common/durations";
 import { formatDuration, formatNumber, plural } from "@/lib/core/common/text";
 import type { Period } from "@/lib/core/history/coverage";
 import type { VersionSeries } from "@/lib/core/history/series";
 import { formatInstant, isoOf } from "@/lib/core/history/time";
-import type { TalliedKey } from "@/lib/history/database/tallies";
+import type { RolledKey } from "@/lib/core/rollout/keys";
 
-export const CHARTED: Record<TalliedKey, string> = {
-  kubelet: "Kubelet",
-  kernel: "Kernel",
-  os: "OS",
-  runtime: "Runtime",
-};
+const TITLES: Record<RolledKey, string> = { kubelet: "Kubelet", kernel: "Kernel", os: "OS", runtime: "Runtime" };
 
-const HATCHED = "repeating-linear-gradient(135deg, var(--edge) 0 1px, transparent 1px 3px)";
+/** Chooses which version is charted, in the URL's parameter `name`. */
+export function VersionPicker({ label, name, value }: { label: string; name: string; value: RolledKey }): ReactNode {
+  const choose = (key: RolledKey): void => changeUrl({ [name]: key === "kubelet" ? null : key });
+  return <Segmented label={label} options={TITLES} value={value} onChange={choose} />;
+}
 
 interface Props {
   history: VersionSeries;
-  by: TalliedKey;
-  /** Leave it out where the screen offers that choice elsewhere. */
-  onBy?(by: TalliedKey): void;
+  aside?: ReactNode;
   /** Called when a bar is clicked, with the period between the previous recorded time and that bar's time. */
   onBar?(period: Period): void;
 }
 
-export function VersionsOverTime({
-  history: { period, versions, bars, unrecorded },
-  by,
-  onBy,
-  onBar,
-}: Props): ReactNode {
-  const series = versions.map(seriesOf);
+export function VersionsOverTime({ history: { period, versions, bars, unrecorded }, aside, onBar }: Props): ReactNode {
+  // The version is null for all those that are too old to get a colour each.
+  const names = versions.map((version) => (version === null ? "others" : version || "not reported"));
   const tallest = Math.max(1, ...bars.map(({ counts }) => counts.reduce((sum, count) => sum + count, 0)));
   const data = bars.map((bar, index) => ({ ...bar, index, unrecorded: bar.at === null ? tallest : 0 }));
   const length = period.until - period.since;
@@ -46,8 +41,8 @@ export function VersionsOverTime({
       .replace("T", " ");
   // Several bars can fall on one day, and only the first of them is labelled with it.
   const ticks = [...bars.keys()].filter((index) => index === 0 || tickOf(index) !== tickOf(index - 1));
-  const labelOf = (index: unknown): string => {
-    const { at = null, until = 0 } = bars[Number(index)] ?? {};
+  const labelOf = (index: number): string => {
+    const { at = null, until = 0 } = bars[index] ?? {};
     return at === null ? `${formatInstant(until)}: not recorded` : formatInstant(at);
   };
   const choose = (index: number): void => {
@@ -56,10 +51,7 @@ export function VersionsOverTime({
   };
 
   return (
-    <Panel
-      title="Versions over time"
-      aside={onBy && <Segmented label="Version" options={CHARTED} value={by} onChange={onBy} />}
-    >
+    <Panel title="Versions over time" aside={aside}>
       <BarChart
         responsive
         data={data}
@@ -68,42 +60,29 @@ export function VersionsOverTime({
         margin={{ top: 6, right: 14, bottom: 0, left: 0 }}
         className={onBar ? "h-44 w-full *:cursor-pointer" : "h-44 w-full"}
       >
-        <defs>
-          <pattern id="unrecorded" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-            <rect width="1" height="5" fill="var(--edge)" />
-          </pattern>
-        </defs>
-        <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis dataKey="index" ticks={ticks} tickFormatter={tickOf} minTickGap={50} tick={TICK} stroke="var(--edge)" />
-        <YAxis {...COUNT_AXIS} />
-        <Tooltip {...TOOLTIP} labelFormatter={labelOf} cursor={{ fill: "var(--raised)" }} />
-        {series.map(({ name, colour }, index) => (
+        <Axes dataKey="index" ticks={ticks} tickFormatter={tickOf} timeOf={labelOf} />
+        {names.map((name, index) => (
           <Bar
             key={name}
             name={name}
             dataKey={({ counts }: VersionSeries["bars"][number]) => counts[index] || null}
             stackId="nodes"
-            fill={colour}
+            fill={COLOURS[index]}
             onClick={({ payload }) => choose(payload.index)}
             isAnimationActive={false}
           />
         ))}
-        <Bar
-          dataKey="unrecorded"
-          stackId="nodes"
-          fill="url(#unrecorded)"
-          tooltipType="none"
-          isAnimationActive={false}
-        />
+        <Bar dataKey="unrecorded" stackId="nodes" fill={HATCHED} tooltipType="none" isAnimationActive={false} />
       </BarChart>
-      <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
-        {series.map((each, index) => (
-          <SeriesKey key={each.name} series={each}>
-            {formatNumber(bars[0]?.counts[index] ?? 0)} → {formatNumber(bars.at(-1)?.counts[index] ?? 0)}
+      <p className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
+        {names.map((name, index) => (
+          <SeriesKey key={name} fill={COLOURS[index]}>
+            <span className="font-mono text-ink">{name}</span> {formatNumber(bars[0]?.counts[index] ?? 0)} →{" "}
+            {formatNumber(bars.at(-1)?.counts[index] ?? 0)}
           </SeriesKey>
         ))}
-        {onBar && <li className="ml-auto text-muted print:hidden">Click a bar to see what changed in it.</li>}
-      </ul>
+        {onBar && <span className="ml-auto print:hidden">Click a bar to see what changed in it.</span>}
+      </p>
       {unrecorded.length > 0 && <Unrecorded periods={unrecorded} />}
     </Panel>
   );
@@ -111,20 +90,16 @@ export function VersionsOverTime({
 
 /** Lists the periods that were not recorded, since one that is shorter than a bar does not show in the chart. */
 function Unrecorded({ periods }: { periods: readonly Period[] }): ReactNode {
+  const lines = periods.map(
+    ({ since, until }) => `${formatInstant(since)} to ${formatInstant(until)} (${formatDuration(until - since)})`,
+  );
   return (
     <details className="text-xs text-muted">
       <summary>
-        <span className="mr-1.5 inline-block size-2.5 border align-[-1px]" style={{ background: HATCHED }} />
-        Not recorded: {plural(periods.length, "period")}
+        <SeriesKey fill={HATCHED}>Not recorded: {plural(periods.length, "period")}</SeriesKey>
       </summary>
-      <Scroller label="Periods that were not recorded" className="mt-1 max-h-40">
-        <ul className="tabular-nums">
-          {periods.toReversed().map(({ since, until }) => (
-            <li key={since}>
-              {formatInstant(since)} to {formatInstant(until)} ({formatDuration(until - since)})
-            </li>
-          ))}
-        </ul>
+      <Scroller label="Periods that were not recorded" className="mt-1 max-h-40 tabular-nums">
+        <Lines texts={lines.toReversed()} />
       </Scroller>
     </details>
   );

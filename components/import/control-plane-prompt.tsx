@@ -1,30 +1,22 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { request } from "@/components/data/api";
-import { hrefOf } from "@/components/data/url-state";
-import { Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/data/api";
+import type { UrlChanges } from "@/components/data/url-state";
+import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/fields";
+import { PageLink } from "@/components/ui/links";
+import { Notice, ProblemText } from "@/components/ui/notice";
 import { formatMinor, formatMinorOrNull } from "@/lib/core/versions/kubernetes";
 import type { ClusterDigest, ClusterStatus } from "@/lib/server/screens/fleet-status";
 
 /** A file's control plane is never guessed: a person gives it, or assumes it knowingly. */
 export function ControlPlanePrompt({ cluster, digest }: { cluster: ClusterStatus; digest: ClusterDigest }): ReactNode {
-  const client = useQueryClient();
-  const { mutate, error } = useMutation({
-    mutationFn: (answer: { version: string; assumed?: "1" }) =>
-      request(hrefOf("/api/ui/control-plane", { cluster: cluster.name, ...answer }), { method: "POST" }),
-    onSuccess: () => client.invalidateQueries(),
-  });
-  const newestKubelet = formatMinorOrNull(digest.minors.findLast(({ minor }) => minor !== null)?.minor);
+  const { mutate, error } = useAction();
+  const send = (answer: UrlChanges): void => mutate(["control-plane", { cluster: cluster.name, ...answer }]);
+  const { current, assumed, minors } = digest;
+  const newestKubelet = formatMinorOrNull(minors.findLast(({ minor }) => minor !== null)?.minor);
 
   const form = (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        mutate({ version: String(new FormData(event.currentTarget).get("version")) });
-      }}
-      className="mt-2 flex flex-wrap items-center gap-2 print:hidden"
-    >
+    <Form onSubmit={({ version = "" }) => send({ version })} className="mt-2 flex flex-wrap gap-2 print:hidden">
       <input
         name="version"
         required
@@ -32,32 +24,24 @@ export function ControlPlanePrompt({ cluster, digest }: { cluster: ClusterStatus
         placeholder="such as 1.34"
         className="control w-36"
       />
-      <button type="submit" className="control primary">
+      <Button type="submit" look="primary">
         Set
-      </button>
-      {newestKubelet && digest.current === null && (
-        <button
-          type="button"
-          onClick={() => mutate({ version: newestKubelet, assumed: "1" })}
-          className="control button"
-        >
+      </Button>
+      {newestKubelet && current === null && (
+        <Button onClick={() => send({ version: newestKubelet, assumed: "1" })}>
           Assume {newestKubelet}, like the newest kubelet
-        </button>
+        </Button>
       )}
-      {error && (
-        <span role="alert" data-tone="bad" className="text-tone">
-          {error.message}
-        </span>
-      )}
-    </form>
+      <ProblemText problem={error} />
+    </Form>
   );
   // Only an import can be added to, and not the files that the server was started on.
   const addFiles = cluster.unlisted && (
-    <Link href={hrefOf("/import", { addTo: cluster.name })} className="link whitespace-nowrap print:hidden">
+    <PageLink to="/import" query={{ addTo: cluster.name }} className="link whitespace-nowrap print:hidden">
       Add files to this import
-    </Link>
+    </PageLink>
   );
-  if (digest.current !== null && !digest.assumed) {
+  if (current !== null && !assumed) {
     return (
       <div className="flex flex-wrap items-start gap-x-5 gap-y-1 text-[13px] print:hidden">
         {addFiles}
@@ -68,17 +52,13 @@ export function ControlPlanePrompt({ cluster, digest }: { cluster: ClusterStatus
       </div>
     );
   }
+  const [title, consequence] =
+    current === null
+      ? [`Which version is the control plane of ${cluster.label}?`, "Skew is unknown without it."]
+      : [`The control plane is assumed to be ${formatMinor(current)}.`, "Skew and the verdict rest on that."];
   return (
-    <Notice
-      tone="confirm"
-      title={
-        digest.current === null
-          ? `Which version is the control plane of ${cluster.label}?`
-          : `The control plane is assumed to be ${formatMinor(digest.current)}.`
-      }
-    >
-      {digest.current === null ? "Skew is unknown without it." : "Skew and the verdict rest on that."} It is the Server
-      Version that kubectl version prints. {addFiles}
+    <Notice tone="confirm" title={title}>
+      {consequence} It is the Server Version that kubectl version prints. {addFiles}
       {form}
     </Notice>
   );

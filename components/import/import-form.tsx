@@ -1,5 +1,6 @@
-import { FileUp, FolderUp } from "lucide-react";
 import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Checkbox, Form } from "@/components/ui/fields";
 import type { ChosenFile } from "./chosen-files";
 import { Picker } from "./picker";
 import { EMPTY_DRAFT, useUpload } from "./upload";
@@ -13,24 +14,18 @@ export function ImportForm({ target }: { target: string | null }): ReactNode {
   const { progress, draftOf, edit, send } = useUpload();
   const { paste, controlPlane, complete } = draftOf(target);
   const busy = progress !== null;
-  const choose = (files: ChosenFile[]): void => void send(target, files);
+  const choose = (files: ChosenFile[]): void => send(target, files);
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        void send(target, []);
-      }}
-      className="card grid grid-cols-1 gap-3 p-3.5 text-[13px]"
-    >
+    <Form onSubmit={() => send(target, [])} className="card grid grid-cols-1 gap-3 p-3.5 text-[13px]">
       <div className="-mb-1 flex justify-between">
         <label htmlFor="paste" className="font-semibold">
           Paste
         </label>
         {(paste || controlPlane || complete) && (
-          <button type="button" onClick={() => edit(target, EMPTY_DRAFT)} className="link">
+          <Button look="link" onClick={() => edit(target, EMPTY_DRAFT)}>
             Clear
-          </button>
+          </Button>
         )}
       </div>
       <textarea
@@ -55,23 +50,15 @@ export function ImportForm({ target }: { target: string | null }): ReactNode {
           className="control w-36"
         />
       </label>
-      <label className="flex items-start gap-2">
-        <input
-          type="checkbox"
-          checked={complete}
-          onChange={(event) => edit(target, { complete: event.target.checked })}
-          className="mt-0.5 shrink-0"
-        />
+      <Checkbox checked={complete} onChange={(checked) => edit(target, { complete: checked })}>
         <span>
           These are full lists, from all namespaces and with no filter
-          <span className="block text-muted">
-            Otherwise a list counts as only a part, unless the collect script saved it.
-          </span>
+          <span className="block text-muted">Otherwise only what the collect script saved counts as complete.</span>
         </span>
-      </label>
+      </Checkbox>
       <div className="flex flex-wrap gap-2 border-t border-edge pt-3">
-        <Picker icon={FileUp} label="Choose files" picks="files" disabled={busy} onPick={choose} />
-        <Picker icon={FolderUp} label="Choose a folder" picks="folder" disabled={busy} onPick={choose} />
+        <Picker picks="files" disabled={busy} onPick={choose} />
+        <Picker picks="folder" disabled={busy} onPick={choose} />
         <button type="submit" disabled={busy} className="control primary sm:ml-auto">
           {target === null ? "Read the paste" : "Add to the import"}
         </button>
@@ -82,6 +69,6 @@ export function ImportForm({ target }: { target: string | null }): ReactNode {
           <progress value={progress} className="flex-1" />
         </label>
       )}
-    </form>
+    </Form>
   );
 }

@@ -1,20 +1,21 @@
-import type { LucideIcon } from "lucide-react";
+import { FileUp, FolderUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { type ChosenFile, pickedFiles } from "./chosen-files";
 
+const LABELS = { file: "Choose a file", files: "Choose files", folder: "Choose a folder" };
+
 interface PickerProps {
-  icon: LucideIcon;
-  label: string;
-  picks: "file" | "files" | "folder";
+  picks: keyof typeof LABELS;
   disabled: boolean;
   onPick(files: ChosenFile[]): void;
 }
 
-export function Picker({ icon: Icon, label, picks, disabled, onPick }: PickerProps): ReactNode {
+export function Picker({ picks, disabled, onPick }: PickerProps): ReactNode {
+  const Icon = picks === "folder" ? FolderUp : FileUp;
   return (
     <label className="control button relative outline-accent has-focus-visible:outline-2">
       <Icon size={14} aria-hidden />
-      {label}
+      {LABELS[picks]}
       <input
         type="file"
         // React's types lack this attribute, though every browser has it.
@@ -25,7 +26,7 @@ export function Picker({ icon: Icon, label, picks, disabled, onPick }: PickerPro
           if (files.length > 0) onPick(files);
           target.value = "";
         }}
-        className="absolute inset-0 size-full cursor-pointer opacity-0"
+        className="cover"
       />
     </label>
   );

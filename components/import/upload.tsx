@@ -31,12 +31,12 @@ export interface Upload {
   draftOf(target: Target): Draft;
   edit(target: Target, changes: Partial<Draft>): void;
   /** Sends the files together with the draft. */
-  send(target: Target, files: readonly ChosenFile[]): Promise<void>;
+  send(target: Target, files: readonly ChosenFile[]): void;
 }
 
 const UploadContext = createContext<Upload | null>(null);
 
-/** fetch tells nothing of an upload's progress. */
+/** Uses XMLHttpRequest, because fetch does not report an upload's progress. */
 function post(url: string, body: Blob, onProgress: (share: number) => void): Promise<XMLHttpRequest> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -97,7 +97,7 @@ export function UploadProvider({ children }: { children: ReactNode }): ReactNode
     }
     setProgress(null);
   };
-  const send: Upload["send"] = (target, files) => upload(target, Promise.resolve(files), draftOf(target));
+  const send: Upload["send"] = (target, files) => void upload(target, Promise.resolve(files), draftOf(target));
 
   const onDrag = useEffectEvent((event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -1,6 +1,7 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useUrl } from "@/components/data/url-state";
-import { detailOf } from "@/lib/core/common/problem";
+import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/fields";
 import { formatCondition, RUNTIME_SUBJECTS, type Subject } from "@/lib/core/conditions/condition";
 import { parseCondition } from "@/lib/core/conditions/parse";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
@@ -26,24 +27,14 @@ export const COMPARABLE: Partial<Record<FixedKey, Comparable>> = {
 export function CompareForm({ subjects, example }: Comparable): ReactNode {
   const where = useUrl().get("where");
   const change = useChangeView();
-  const [mistake, setMistake] = useState<string | null>(null);
-
-  const add = (event: FormEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const comparison = `${form.get("subject") ?? subjects[0]}${form.get("operator")}"${form.get("version")}"`;
-    try {
-      const condition = parseCondition(where ? `${where} ${form.get("join")} ${comparison}` : comparison);
-      change({ where: formatCondition(condition), uncompared: null, ...UNFOLD });
-      setMistake(null);
-    } catch (error) {
-      const { message, hint = "" } = detailOf(error);
-      setMistake(`${message} ${hint}`);
-    }
+  const add = ({ join, subject = subjects[0], operator, version }: Partial<Record<string, string>>): void => {
+    const comparison = `${subject}${operator}"${version}"`;
+    const condition = parseCondition(where ? `${where} ${join} ${comparison}` : comparison);
+    change({ where: formatCondition(condition), uncompared: null, ...UNFOLD });
   };
 
   return (
-    <form onSubmit={add} aria-label="Compare versions" className="mb-1.5 flex flex-wrap gap-1 border-b pb-1.5">
+    <Form onSubmit={add} aria-label="Compare versions" className="mb-1.5 flex flex-wrap gap-1 border-b pb-1.5">
       {where && (
         <select name="join" aria-label="Join to the other comparisons with" className="control px-1">
           <option>and</option>
@@ -63,14 +54,7 @@ export function CompareForm({ subjects, example }: Comparable): ReactNode {
         <option value="=">exactly</option>
       </select>
       <input name="version" aria-label="Version" placeholder={example} className="control w-20 flex-1 font-mono" />
-      <button type="submit" className="control button">
-        Add
-      </button>
-      {mistake && (
-        <p role="alert" data-tone="bad" className="w-full text-xs text-tone wrap-anywhere">
-          {mistake}
-        </p>
-      )}
-    </form>
+      <Button type="submit">Add</Button>
+    </Form>
   );
 }

@@ -1,10 +1,12 @@
+import clsx from "clsx";
 import { ListFilter } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useScreenData } from "@/components/data/api";
-import { toggled, useUrl, withChanges } from "@/components/data/url-state";
+import { currentUrl, toggled, useUrl, withChanges } from "@/components/data/url-state";
+import { Button } from "@/components/ui/button";
+import { Checkbox, Form } from "@/components/ui/fields";
 import { Menu } from "@/components/ui/menu";
 import { unique } from "@/lib/core/common/collections";
-import { detailOf } from "@/lib/core/common/problem";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import { columnOf, type FixedKey, keysWith } from "@/lib/core/inventory/key-names";
 import { parseSelector } from "@/lib/core/model/selector";
@@ -24,15 +26,7 @@ export function FilterMenu(): ReactNode {
   const url = useUrl();
   const [shown, setShown] = useState<FixedKey | "selector">("skew");
   return (
-    <Menu
-      label="Filters"
-      face={
-        <>
-          <ListFilter size={14} aria-hidden />
-          Filter
-        </>
-      }
-    >
+    <Menu label="Filters" icon={ListFilter} face="Filter">
       <div className="flex h-[min(33rem,var(--radix-popover-content-available-height)-0.875rem)] w-[36rem] max-w-full gap-1.5">
         <div className="w-32 shrink-0 overflow-auto border-r pr-1.5">
           {[...FACET_KEYS, "selector" as const].map((key) => (
@@ -41,18 +35,14 @@ export function FilterMenu(): ReactNode {
               type="button"
               aria-pressed={key === shown}
               onClick={() => setShown(key)}
-              className="flex h-6 w-full items-center justify-between rounded px-2 -outline-offset-2 hover:bg-raised aria-pressed:bg-accent/12 aria-pressed:font-medium"
+              className="menu-item flex h-6 w-full items-center justify-between aria-pressed:bg-accent/12 aria-pressed:font-medium"
             >
               {key === "selector" ? "Labels" : columnOf(key).title}
               {url.has(key) && <span className="text-xs font-semibold text-accent">{url.getAll(key).length}</span>}
             </button>
           ))}
         </div>
-        {shown === "selector" ? (
-          <SelectorForm selector={url.get("selector") ?? ""} />
-        ) : (
-          <Facet key={shown} facet={shown} />
-        )}
+        {shown === "selector" ? <SelectorForm /> : <Facet key={shown} facet={shown} />}
       </div>
     </Menu>
   );
@@ -70,7 +60,7 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
   const gone = chosen
     .filter((value) => data && find === "" && !values.some((each) => each.value === value))
     .map((value) => ({ value, label: value || "(none)", count: 0, filters: { [facet]: value } }));
-  const toggle = (value: string): void => change(narrowedTo({ [facet]: toggled(facet, value) }));
+  const toggle = (value: string): void => change(narrowedTo({ [facet]: toggled(currentUrl().getAll(facet), value) }));
   return (
     <div className="min-w-0 flex-1 overflow-auto p-0.5">
       {comparable && <CompareForm {...comparable} />}
@@ -91,21 +81,13 @@ function Facet({ facet }: { facet: FixedKey }): ReactNode {
                 {streamOf(value) ? `Stream ${streamOf(value)}` : "No known stream"}
               </p>
             )}
-            <label className="flex min-w-0 flex-1 cursor-pointer items-center gap-2 py-1">
-              <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
-              <span className={comparable ? "min-w-0 font-mono text-xs wrap-anywhere" : "min-w-0 wrap-anywhere"}>
-                {label}
-              </span>
-            </label>
-            {facet === "kernel" && streamOf(value) && streamOf(value) === streamOf(all[index - 1]?.value) && (
-              <ViewLink
-                changes={{ where: `kernel<${value}`, kernel: null, uncompared: null, ...UNFOLD }}
-                aria-label={`Builds older than ${value}`}
-                className="link text-xs leading-6"
-              >
-                older
-              </ViewLink>
-            )}
+            <Checkbox
+              checked={chosen.includes(value)}
+              onChange={() => toggle(value)}
+              className={clsx("min-w-0 flex-1", comparable && "font-mono text-xs")}
+            >
+              {label}
+            </Checkbox>
             <ViewLink
               changes={narrowedTo(filters)}
               aria-label={`Only ${label}: ${plural(count, "node")}`}
@@ -130,44 +112,29 @@ function streamOf(kernel: string = ""): string | undefined {
   return parseKernelBuild(kernel)?.stream;
 }
 
-function SelectorForm({ selector }: { selector: string }): ReactNode {
+function SelectorForm(): ReactNode {
+  const current = useUrl().get("selector") ?? "";
   const change = useChangeView();
-  const [fault, setFault] = useState<string | null>(null);
-  const apply = (form: FormData): void => {
-    const text = String(form.get("selector")).trim();
-    try {
-      parseSelector(text);
-      change({ selector: text || null, ...UNFOLD });
-      setFault(null);
-    } catch (error) {
-      setFault(detailOf(error).message);
-    }
+  const apply = (selector: string): void => {
+    // A mistake is thrown here, and the form shows it.
+    parseSelector(selector);
+    change({ selector: selector || null, ...UNFOLD });
   };
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        apply(new FormData(event.currentTarget));
-      }}
+    <Form
+      onSubmit={({ selector = "" }) => apply(selector)}
       className="grid min-w-0 flex-1 content-start justify-items-start gap-2 p-1"
     >
       <label className="grid w-full gap-1.5">
         <span className="caption">A label selector, as for kubectl -l</span>
         <input
           name="selector"
-          defaultValue={selector}
+          defaultValue={current}
           placeholder="team=shop,tier!=db"
           className="control w-full min-w-0 font-mono"
         />
       </label>
-      {fault && (
-        <p role="alert" data-tone="bad" className="text-tone wrap-anywhere">
-          {fault}
-        </p>
-      )}
-      <button type="submit" className="control button">
-        Apply
-      </button>
-    </form>
+      <Button type="submit">Apply</Button>
+    </Form>
   );
 }

@@ -3,19 +3,14 @@
 import { type ReactNode, useState } from "react";
 import { useScreenData } from "@/components/data/api";
 import { PastScope, useFleet } from "@/components/data/fleet";
-import { useStoredList } from "@/components/data/stored-state";
 import { useUrl, withChanges } from "@/components/data/url-state";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
-import { Notice } from "@/components/ui/notice";
-import type { Problem } from "@/lib/core/common/problem";
-import type { InventoryScreen as ScreenData } from "@/lib/server/screens/inventory-screen";
-import { CommonFindings } from "./common-findings";
 import { NodeDrawer } from "./node-drawer";
 import { NodeTable, WINDOW_LINES } from "./node-table";
 import { Overview } from "./overview";
 import { PastNotices } from "./past";
 import { Pictures } from "./pictures";
-import { DEFAULT_COLUMNS } from "./table-columns";
+import { useChosenColumns } from "./table-columns";
 import { Toolbar } from "./toolbar";
 import { ViewProvider } from "./view";
 import { criteriaOf, groupKeyOf } from "./view-url";
@@ -28,6 +23,7 @@ export function InventoryScreen(): ReactNode {
   const url = useUrl();
   const { scope } = useFleet();
   const about = scope.map(({ name }) => name);
+  const [columns, setColumns] = useChosenColumns();
   const [offset, setOffset] = useState(0);
   // Whether groups start open depends on the data. It is decided once, so that a live update never closes them.
   const arrangement = `${about} ${filtersIn(url)} ${groupKeyOf(url)} ${url.get("expand")}`;
@@ -51,53 +47,26 @@ export function InventoryScreen(): ReactNode {
     setSettled({ arrangement, expand: data.expanded ? "all" : "none" });
   if (!data || scope.length === 0 || !(data.past ?? scope).some(({ digest }) => digest))
     return <NoData clusters={scope} error={error} />;
-  return (
-    <ViewProvider>
-      <PastScope past={data.past}>
-        <Inventory data={data} outdated={filtersIn(answered) !== filtersIn(url)} error={error} onOffset={setOffset} />
-      </PastScope>
-    </ViewProvider>
-  );
-}
 
-interface InventoryProps {
-  data: ScreenData;
-  /** The data is for earlier filters. The answer for the URL's filters has not come yet. */
-  outdated: boolean;
-  error: Problem | null;
-  onOffset(offset: number): void;
-}
-
-function Inventory({ data, outdated, error, onOffset }: InventoryProps): ReactNode {
-  const url = useUrl();
-  const { scope, lost } = useFleet();
-  const [columns, setColumns] = useStoredList("columns", DEFAULT_COLUMNS);
-  const { summary } = data;
-
+  const { summary, past } = data;
+  // The data may be for earlier filters, if the answer for the URL's filters has not come yet.
+  const outdated = filtersIn(answered) !== filtersIn(url);
+  const waiting = outdated ? (error ? "No answer" : "Filtering…") : null;
   const node = url.get("node");
   return (
-    <>
-      <Overview summary={summary} />
-      {url.has("at") ? <PastNotices clusters={scope} /> : <ClusterNotices clusters={scope} />}
-      {error && !lost && (
-        <Notice tone="bad" title={error.message}>
-          {error.hint}
-        </Notice>
-      )}
-      {summary.total > 0 && (
-        <>
-          <Pictures summary={summary} outdated={outdated} />
-          <Toolbar
-            data={data}
-            waiting={outdated ? (error ? "No answer" : "Filtering…") : null}
-            columns={columns}
-            onColumns={setColumns}
-          />
-          {!outdated && <CommonFindings findings={summary.commonFindings} total={summary.matched} />}
-          <NodeTable data={data} outdated={outdated} columns={columns} onOffset={onOffset} />
-        </>
-      )}
-      {node !== null && <NodeDrawer name={node} cluster={url.get("nodeCluster") ?? scope[0]?.name ?? ""} />}
-    </>
+    <ViewProvider>
+      <PastScope past={past}>
+        <Overview summary={summary} />
+        {past ? <PastNotices error={error} /> : <ClusterNotices clusters={scope} error={error} notes />}
+        {summary.total > 0 && (
+          <>
+            <Pictures summary={summary} outdated={outdated} />
+            <Toolbar data={data} waiting={waiting} columns={columns} onColumns={setColumns} />
+            <NodeTable data={data} outdated={outdated} columns={columns} onOffset={setOffset} />
+          </>
+        )}
+        {node !== null && <NodeDrawer name={node} cluster={url.get("nodeCluster") ?? scope[0]?.name ?? ""} />}
+      </PastScope>
+    </ViewProvider>
   );
 }

@@ -1,14 +1,16 @@
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
-import { type ReactNode, useState } from "react";
-import { Advisories } from "@/components/addons/advisories";
+import { isValidElement, type ReactNode, useState } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet } from "@/components/data/fleet";
 import { queryOf, useUrl } from "@/components/data/url-state";
+import { ADVISORIES_PATH } from "@/components/history/history-views";
 import { NodeTimeline } from "@/components/history/node-timeline";
 import { Badge } from "@/components/ui/badge";
-import { Notice } from "@/components/ui/notice";
+import { ExternalLink, PageLink } from "@/components/ui/links";
+import { ProblemNotice } from "@/components/ui/notice";
 import { SEVERITY_TONES } from "@/components/ui/tone";
+import type { AdvisoryDetail } from "@/lib/core/addons/node-advisories";
 import { formatInstant } from "@/lib/core/history/time";
 import type { NodeRecord } from "@/lib/core/inventory/schema";
 import type { NodeDetail } from "@/lib/server/screens/node-detail";
@@ -55,26 +57,17 @@ export function NodeDrawer({ cluster, name }: { cluster: string; name: string })
             <X size={14} aria-hidden />
           </Dialog.Close>
         </div>
-        {error && (
-          <Notice tone="warning" title={error.message}>
-            {error.hint}
-          </Notice>
-        )}
-        {data && !isPrevious ? <Detail {...data} timeline={past} /> : error && past}
+        <ProblemNotice tone="warning" problem={error} />
+        {data && !isPrevious ? <Detail detail={data} timeline={past} /> : error && past}
       </Dialog.Content>
     </Dialog.Root>
   );
 }
 
-function Detail({
-  node,
-  findings,
-  patchLag,
-  advisories,
-  advisoryCaveat,
-  timeline,
-}: NodeDetail & { timeline: ReactNode }): ReactNode {
+function Detail({ detail, timeline }: { detail: NodeDetail; timeline: ReactNode }): ReactNode {
+  const { node, findings, patchLag, advisories, advisoryCaveat } = detail;
   const { kubeProxy, nodeInfo, labels, taints } = node;
+  const origin = KUBE_PROXY_ORIGINS[kubeProxy.source];
   return (
     <>
       <Section title="Findings">
@@ -88,9 +81,9 @@ function Detail({
             <p className="flex items-center gap-2">
               <Badge tone={waived ? "neutral" : SEVERITY_TONES[severity]}>{waived ? "waived" : severity}</Badge>
               <span className="flex-1 font-semibold">{title}</span>
-              <a href={source} target="_blank" rel="noreferrer" className="link font-mono text-xs">
+              <ExternalLink href={source} className="link font-mono text-xs">
                 {rule}
-              </a>
+              </ExternalLink>
             </p>
             <p>{message}</p>
             <p className="text-muted">{waived ?? fix}</p>
@@ -99,35 +92,34 @@ function Detail({
       </Section>
       <Pairs
         title="Node"
-        pairs={[
-          ["skew", <SkewBadge key="skew" skew={node.skew} virtual={node.virtual} />],
-          ["status", node.status],
-          ["kubelet", `${node.kubelet.raw}${patchLag ? ` (${patchLag})` : ""}`],
-          [
-            "kube-proxy",
-            `${kubeProxy.raw} ${kubeProxy.raw ? `(${KUBE_PROXY_ORIGINS[kubeProxy.source]})` : KUBE_PROXY_ORIGINS[kubeProxy.source]}`,
-          ],
-          ["pool", node.pool],
-          ["roles", node.roles.join(", ")],
-          ["zone", node.zone],
-          ["instance type", node.instanceType],
-          ["node image", node.nodeImage],
-          ["created", node.createdAt],
-        ]}
+        pairs={{
+          skew: <SkewBadge skew={node.skew} virtual={node.virtual} />,
+          status: node.status,
+          kubelet: `${node.kubelet.raw}${patchLag ? ` (${patchLag})` : ""}`,
+          "kube-proxy": kubeProxy.raw ? `${kubeProxy.raw} (${origin})` : origin,
+          pool: node.pool,
+          roles: node.roles.join(", "),
+          zone: node.zone,
+          "instance type": node.instanceType,
+          "node image": node.nodeImage,
+          created: node.createdAt,
+        }}
       />
       {timeline}
       {!node.virtual && (
         <Section title="Advisories">
-          <Advisories advisories={advisories} caveat={advisoryCaveat} />
+          {advisories.length === 0 && <p>No advisory that Skewboard knows affects it.</p>}
+          <ul aria-label="Below the upstream fix" className="divide-y empty:hidden">
+            {advisories.map((advisory) => (
+              <Advisory key={advisory.id} {...advisory} />
+            ))}
+          </ul>
+          <p className="text-xs text-muted">
+            {advisoryCaveat} <PageLink to={ADVISORIES_PATH}>See the deadlines</PageLink>
+          </p>
         </Section>
       )}
-      <Pairs
-        title="NodeSystemInfo"
-        pairs={Object.entries(nodeInfo).map(([key, value]) => [
-          key,
-          typeof value === "string" ? value : JSON.stringify(value),
-        ])}
-      />
+      <Pairs title="NodeSystemInfo" pairs={nodeInfo} />
       <Tags
         title="Taints"
         tags={taints.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ""}:${effect}`)}
@@ -142,23 +134,42 @@ function Detail({
   );
 }
 
+function Advisory({ id, url, rating, verified, summary, fixedIn }: AdvisoryDetail): ReactNode {
+  return (
+    <li className="py-1.5 wrap-anywhere first:pt-0">
+      <p className="flex flex-wrap items-center gap-x-2 text-xs">
+        <span className="font-mono">{url ? <ExternalLink href={url}>{id}</ExternalLink> : id}</span>
+        <Badge tone={verified && (rating === "critical" || rating === "high") ? "warning" : "info"} quiet>
+          {verified ? rating : `${rating}, unverified`}
+        </Badge>
+        {fixedIn && <span className="ml-auto text-muted">fixed in {fixedIn}</span>}
+      </p>
+      {summary}.
+    </li>
+  );
+}
+
 function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <div className="grid gap-2">
-      <h3 className="text-[13px] font-semibold">{title}</h3>
+    <div className="grid gap-2 text-[13px]">
+      <h3 className="font-semibold">{title}</h3>
       {children}
     </div>
   );
 }
 
-function Pairs({ title, pairs }: { title: string; pairs: readonly [string, ReactNode][] }): ReactNode {
+function Pairs({ title, pairs }: { title: string; pairs: Record<string, unknown> }): ReactNode {
   return (
     <Section title={title}>
       <dl className="text-xs">
-        {pairs.map(([key, value]) => (
+        {Object.entries(pairs).map(([key, value]) => (
           <div key={key} className="grid grid-cols-[9.5rem_1fr] items-baseline gap-2 border-t py-1.5 wrap-anywhere">
             <dt className="text-muted">{key}</dt>
-            <dd className="font-mono">{value || "–"}</dd>
+            <dd className="font-mono">
+              {isValidElement(value) || typeof value === "string" || value === null
+                ? value || "–"
+                : JSON.stringify(value)}
+            </dd>
           </div>
         ))}
       </dl>

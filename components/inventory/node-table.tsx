@@ -1,13 +1,12 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { useUrl } from "@/components/data/url-state";
+import { SortHeading } from "@/components/ui/table";
 import { plural } from "@/lib/core/common/text";
-import type { FixedKey } from "@/lib/core/inventory/key-names";
 import type { InventoryScreen } from "@/lib/server/screens/inventory-screen";
-import { ClearButton } from "./active-filters";
+import { ClearLink } from "./active-filters";
 import { ROWS_ID } from "./skip-link";
 import { ColumnSizer } from "./table-cells";
 import { headingOf, TABLE_COLUMNS } from "./table-columns";
@@ -21,6 +20,7 @@ import { criteriaOf, groupKeyOf } from "./view-url";
  */
 export const WINDOW_LINES = 110;
 const WINDOW_STEP = 20;
+const HEADING = "sticky top-0 border-b bg-surface px-1.5 py-0 text-left font-normal";
 
 interface NodeTableProps {
   data: InventoryScreen;
@@ -34,6 +34,7 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
   const { lines, profiles, offset, lineCount, summary } = data;
   const url = useUrl();
   const { labelOf, scope } = useFleet();
+  const change = useChangeView();
   const scroller = useRef<HTMLDivElement>(null);
   const columns = useMemo(() => TABLE_COLUMNS.filter((key) => chosen.includes(key)), [chosen]);
   const virtualizer = useVirtualizer({
@@ -51,8 +52,8 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
   // Scroll to the top when the filters, grouping or order change, but not on a live update or when a link only adds the
   // clusters' names.
   const groupKey = groupKeyOf(url);
-  const sort = url.get("sort");
-  const arrangement = `${criteriaOf(url, { clusters: false })} ${groupKey} ${sort}`;
+
+  const arrangement = `${criteriaOf(url, { clusters: false })} ${groupKey} ${url.get("sort")}`;
   const arranged = useRef(arrangement);
   useEffect(() => {
     if (arranged.current !== arrangement) scroller.current?.scrollTo({ top: 0 });
@@ -77,13 +78,19 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
       >
         <thead>
           <tr aria-rowindex={1}>
-            <Heading column="name" sort={sort}>
+            {/* The names get what room the other columns leave, up to this share. */}
+            <SortHeading
+              by="name"
+              label="Name"
+              onSort={change}
+              className={`${HEADING} left-0 z-[3] w-[22%] [&>button]:pl-1.5`}
+            >
               <div className="w-52 sm:w-44" />
-            </Heading>
+            </SortHeading>
             {columns.map((key) => (
-              <Heading key={key} column={key} sort={sort}>
+              <SortHeading key={key} by={key} label={headingOf(key)} onSort={change} className={`${HEADING} z-[2]`}>
                 <ColumnSizer column={key} longest={key === "cluster" ? longestLabel : (summary.longest[key] ?? "")} />
-              </Heading>
+              </SortHeading>
             ))}
           </tr>
         </thead>
@@ -123,45 +130,9 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
       </table>
       {lineCount === 0 && (
         <p className={clsx("sticky left-0 p-10 text-center text-muted", outdated && "outdated")}>
-          None of the {plural(summary.total, "node")} matches. <ClearButton>Clear the filters</ClearButton>
+          None of the {plural(summary.total, "node")} matches. <ClearLink>Clear the filters</ClearLink>
         </p>
       )}
     </div>
-  );
-}
-
-function Heading({
-  column,
-  sort,
-  children,
-}: {
-  column: FixedKey;
-  sort: string | null;
-  children: ReactNode;
-}): ReactNode {
-  const change = useChangeView();
-  const direction = sort === column ? "ascending" : sort === `-${column}` ? "descending" : undefined;
-  const next = direction === "ascending" ? `-${column}` : direction ? null : column;
-  const Arrow = direction === "ascending" ? ArrowUp : ArrowDown;
-  return (
-    <th
-      scope="col"
-      aria-sort={direction}
-      className={clsx(
-        "sticky top-0 border-b bg-surface px-1.5 py-0 text-left font-normal",
-        // The names get what room the other columns leave, up to this share.
-        column === "name" ? "left-0 z-[3] w-[22%]" : "z-[2]",
-      )}
-    >
-      <button
-        type="button"
-        onClick={() => change({ sort: next }, "replace")}
-        className={clsx("caption flex h-8 items-center gap-1 hover:text-ink", column === "name" && "pl-1.5")}
-      >
-        {headingOf(column)}
-        {direction && <Arrow size={12} aria-hidden />}
-      </button>
-      {children}
-    </th>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { Headline } from "@/components/ui/headline";
-import { Version } from "@/components/ui/version";
+import { Version } from "@/components/ui/text";
 import { unique } from "@/lib/core/common/collections";
 import { plural } from "@/lib/core/common/text";
 import type { Count } from "@/lib/core/inventory/count";
@@ -23,26 +23,26 @@ export function Overview({ summary }: { summary: InventorySummary }): ReactNode 
       ? `Counted in ${read.length} of ${plural(scope.length, "cluster")}`
       : `Across ${plural(scope.length, "cluster")}`;
 
+  const figures = (
+    <dl className="flex flex-wrap gap-x-7 gap-y-2 max-sm:gap-x-3 max-sm:text-base">
+      <Figure title={only ? "Control plane" : "Control planes"}>{controlPlanes(read)}</Figure>
+      <CountFigure title="Past end of support" {...pastSupport} />
+      <CountFigure title="Warning or worse" {...flagged} />
+    </dl>
+  );
   return (
-    <div className="flex items-center justify-between gap-x-10 gap-y-3 max-xl:flex-wrap">
-      <Headline tone={headline.tone === "unknown" || doubtful ? "neutral" : headline.tone} detail={where}>
-        {headline.phrases.map((phrase) =>
-          typeof phrase === "string" ? (
-            phrase
-          ) : (
-            <TotalLink key={JSON.stringify(phrase.filters)} filters={phrase.filters} className="count-link">
-              {phrase.text}
-            </TotalLink>
-          ),
-        )}
-        {outdated && ", as last read"}
-      </Headline>
-      <dl className="flex shrink-0 flex-wrap gap-x-7 gap-y-2 max-xl:max-w-full max-sm:gap-x-3 max-sm:text-base">
-        <Figure title={only ? "Control plane" : "Control planes"}>{controlPlanes(read)}</Figure>
-        <CountFigure title="Past end of support" {...pastSupport} />
-        <CountFigure title="Warning or worse" {...flagged} />
-      </dl>
-    </div>
+    <Headline tone={headline.tone === "unknown" || doubtful ? "neutral" : headline.tone} detail={where} aside={figures}>
+      {headline.phrases.map((phrase) =>
+        typeof phrase === "string" ? (
+          phrase
+        ) : (
+          <TotalLink key={JSON.stringify(phrase.filters)} filters={phrase.filters} className="count-link">
+            {phrase.text}
+          </TotalLink>
+        ),
+      )}
+      {outdated && ", as last read"}
+    </Headline>
   );
 }
 

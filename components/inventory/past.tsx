@@ -1,11 +1,16 @@
 // The inventory at a past date: the control that chooses it, and the banner that says so.
+
 import { CalendarClock } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
+import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/fields";
 import { Menu } from "@/components/ui/menu";
-import { Notice } from "@/components/ui/notice";
+import { FoldedNotice, Notice, ProblemNotice } from "@/components/ui/notice";
+import { Lines } from "@/components/ui/text";
 import { dayAndTimeIn, timeText } from "@/components/ui/time-text";
 import { unique } from "@/lib/core/common/collections";
+import type { Problem } from "@/lib/core/common/problem";
 import { compareText, listOf, plural } from "@/lib/core/common/text";
 import { dayOf, formatInstant } from "@/lib/core/history/time";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
@@ -16,18 +21,12 @@ export function DateMenu(): ReactNode {
   const change = useChangeView();
   const now = useFleet().status?.now ?? 0;
   const { day, time } = dayAndTimeIn(at ?? "");
-  const show = (form: FormData): void =>
-    change({ at: timeText(String(form.get("day")), String(form.get("time"))), finding: null });
-  const face = (
-    <>
-      <CalendarClock size={14} aria-hidden />
-      <span className="font-normal text-muted">Date: </span>
-      {at ? "Past" : "Now"}
-    </>
-  );
   return (
-    <Menu label="A past date" face={face}>
-      <form action={show} className="grid gap-2 p-1.5">
+    <Menu label="A past date" icon={CalendarClock} face={at ? "Date: Past" : "Date: Now"}>
+      <Form
+        onSubmit={({ day = "", time = "" }) => change({ at: timeText(day, time), finding: null })}
+        className="grid gap-2 p-1.5"
+      >
         <label className="grid gap-1">
           The inventory on this day
           <input type="date" name="day" required max={dayOf(now)} defaultValue={day} className="control" />
@@ -36,10 +35,10 @@ export function DateMenu(): ReactNode {
           At this time in UTC, or else at its end
           <input type="time" name="time" defaultValue={time} className="control" />
         </label>
-        <button type="submit" className="control primary justify-center">
+        <Button type="submit" look="primary" className="justify-center">
           Show
-        </button>
-      </form>
+        </Button>
+      </Form>
     </Menu>
   );
 }
@@ -52,7 +51,8 @@ function whenOf(clusters: readonly ClusterStatus[]): string {
   return times.length > 1 ? `${times[0]} to ${times.at(-1)}` : (times[0] ?? "");
 }
 
-export function PastNotices({ clusters }: { clusters: readonly ClusterStatus[] }): ReactNode {
+export function PastNotices({ error }: { error: Problem | null }): ReactNode {
+  const { scope: clusters, lost } = useFleet();
   const unheld = clusters.filter(({ error }) => error);
   const notes = clusters.flatMap(({ label, notices }) => notices.map((text) => `${label}: ${text}`));
   return (
@@ -70,15 +70,11 @@ export function PastNotices({ clusters }: { clusters: readonly ClusterStatus[] }
       )}
       {notes.length === 1 && <Notice tone="neutral">{notes}</Notice>}
       {notes.length > 1 && (
-        <Notice tone="neutral">
-          <details>
-            <summary>{plural(notes.length, "note")} on these clusters</summary>
-            {notes.map((note) => (
-              <p key={note}>{note}</p>
-            ))}
-          </details>
-        </Notice>
+        <FoldedNotice tone="neutral" title={`${plural(notes.length, "note")} on these clusters`}>
+          <Lines texts={notes} />
+        </FoldedNotice>
       )}
+      {!lost && <ProblemNotice problem={error} />}
     </>
   );
 }

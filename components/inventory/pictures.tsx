@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { memo, type ReactNode, useDeferredValue, useState } from "react";
+import { Segmented } from "@/components/ui/fields";
 import { Panel } from "@/components/ui/panel";
 import type { InventorySummary } from "@/lib/server/screens/inventory-summary";
-import { ChartTabs } from "./chart-tabs";
 import { KubeletChart } from "./kubelet-chart";
 import { MatrixChart, MatrixLegend } from "./matrix";
 import { SpreadPanel } from "./spread-chart";
@@ -32,11 +32,18 @@ function hasUsualHeight({ kubeletChart, matrix }: InventorySummary): boolean {
 }
 
 /** One row of pictures, so that the table starts on the first screenful. */
-const PictureRow = memo(function PictureRow({
-  summary: { kubeletChart, matrix, spreads },
-  outdated,
-}: PicturesProps): ReactNode {
-  const [shown, setShown] = useState(0);
+const PictureRow = memo(function PictureRow({ summary, outdated }: PicturesProps): ReactNode {
+  const { kubeletChart, matrix, spreads } = summary;
+  const [shown, setShown] = useState("all");
+  const tabs = (
+    <Segmented
+      label="Pools"
+      options={{ all: "All pools", each: "Each pool" }}
+      value={shown}
+      onChange={setShown}
+      className="h-6 text-xs"
+    />
+  );
   return (
     <div
       className={clsx(
@@ -46,12 +53,8 @@ const PictureRow = memo(function PictureRow({
       )}
     >
       {kubeletChart ? (
-        <Panel
-          title="Nodes by kubelet minor"
-          compact
-          aside={<ChartTabs titles={["All pools", "Each pool"]} shown={shown} onShow={setShown} />}
-        >
-          {shown === 0 ? <KubeletChart chart={kubeletChart} /> : <MatrixChart matrix={matrix} ofPools />}
+        <Panel title="Nodes by kubelet minor" compact aside={tabs}>
+          {shown === "all" ? <KubeletChart chart={kubeletChart} /> : <MatrixChart matrix={matrix} ofPools />}
         </Panel>
       ) : (
         <Panel title="Clusters by kubelet minor" compact aside={<MatrixLegend />}>

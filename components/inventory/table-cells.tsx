@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Version } from "@/components/ui/text";
 import { SEVERITY_TONES, SKEW_TONES, skewWords, TONE_ICONS } from "@/components/ui/tone";
-import { Version } from "@/components/ui/version";
 import { plural } from "@/lib/core/common/text";
 import { columnOf, type FixedKey } from "@/lib/core/inventory/key-names";
 import type { Severity } from "@/lib/core/model/finding";

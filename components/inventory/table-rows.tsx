@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { currentUrl } from "@/components/data/url-state";
-import { LongName } from "@/components/ui/long-name";
+import { LongName } from "@/components/ui/text";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
 import type { GroupLine, ProfileCells } from "@/lib/server/screens/table-lines";

@@ -1,11 +1,16 @@
-import clsx from "clsx";
-import { ChevronsDownUp, ChevronsUpDown, Columns3, Download, Info } from "lucide-react";
+import { ChevronsDownUp, ChevronsUpDown, Columns3 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
-import { withChanges } from "@/components/data/url-state";
+import { toggled, withChanges } from "@/components/data/url-state";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { CsvLink } from "@/components/ui/export-links";
+import { Checkbox, Select } from "@/components/ui/fields";
 import { Menu } from "@/components/ui/menu";
-import { unique } from "@/lib/core/common/collections";
+import { Lines } from "@/components/ui/text";
+import { SEVERITY_TONES } from "@/components/ui/tone";
 import { formatNumber, plural } from "@/lib/core/common/text";
+import { onAllNodes } from "@/lib/core/inventory/common-findings";
 import { columnOf, FIXED_KEYS, isLabelKey, LABEL_PREFIX } from "@/lib/core/inventory/key-names";
 import type { InventoryScreen } from "@/lib/server/screens/inventory-screen";
 import { ActiveFilters } from "./active-filters";
@@ -32,25 +37,24 @@ export function Toolbar({ data: { summary, expanded }, waiting, columns, onColum
   const { matched, total, labelKeys } = summary;
   const { scope } = useFleet();
   const partial = !url.has("inCluster") && scope.some(({ digest }) => !digest);
-  const csv = withChanges(exportQueryOf(url), { q: search.q || null, bom: "1", partial: partial ? "1" : null });
-  const Fold = expanded ? ChevronsDownUp : ChevronsUpDown;
-  const fold = expanded ? "Collapse all" : "Expand all";
+  const csv = search.mistake ? null : withChanges(exportQueryOf(url), { q: search.q || null });
+  const fold = (): void => change({ ...UNFOLD, expand: expanded ? "none" : "all" }, "replace");
 
   return (
     <div className="grid gap-2">
       <div className="flex flex-wrap items-center gap-2">
         <SearchBox search={search} />
         <FilterMenu />
-        <GroupPicker groupKey={groupKey} labelKeys={labelKeys} />
+        <Select
+          label="Group by"
+          options={groupOptions(labelKeys, groupKey)}
+          value={groupKey ?? ""}
+          onChange={(key) => change(groupedBy(key || null))}
+        />
         {groupKey && (
-          <button
-            type="button"
-            onClick={() => change({ ...UNFOLD, expand: expanded ? "none" : "all" }, "replace")}
-            className="control button max-sm:hidden"
-          >
-            <Fold size={14} aria-hidden />
-            {fold}
-          </button>
+          <Button icon={expanded ? ChevronsDownUp : ChevronsUpDown} onClick={fold} className="max-sm:hidden">
+            {expanded ? "Collapse all" : "Expand all"}
+          </Button>
         )}
         <p
           id={RESULT_ID}
@@ -61,79 +65,40 @@ export function Toolbar({ data: { summary, expanded }, waiting, columns, onColum
           {waiting ?? `${matched < total ? `${formatNumber(matched)} of ` : ""}${plural(total, "node")}`}
         </p>
         {scope.some(({ source }) => source !== "file") && <DateMenu />}
-        <Menu
-          label="Columns"
-          className="max-sm:hidden"
-          face={
-            <>
-              <Columns3 size={14} aria-hidden />
-              Columns
-            </>
-          }
-        >
+        <Menu label="Columns" icon={Columns3} face="Columns" className="max-sm:hidden">
           {TABLE_COLUMNS.map((key) => (
-            <label key={key} className="flex h-7 items-center gap-2 rounded px-2 pr-6 hover:bg-raised">
-              <input
-                type="checkbox"
-                checked={columns.includes(key)}
-                onChange={({ target }) =>
-                  onColumns(target.checked ? [...columns, key] : columns.filter((each) => each !== key))
-                }
-              />
+            <Checkbox
+              key={key}
+              checked={columns.includes(key)}
+              onChange={() => onColumns(toggled(columns, key))}
+              className="menu-item pr-6"
+            >
               {headingOf(key)}
-            </label>
+            </Checkbox>
           ))}
         </Menu>
-        <a
-          href={search.mistake ? undefined : `/api/v1/nodes.csv?${csv}`}
-          title={search.mistake ? "Correct the search first" : undefined}
-          download
-          className={clsx("control primary", search.mistake && "cursor-not-allowed opacity-50")}
-        >
-          <Download size={14} aria-hidden />
-          {partial ? "Export partial CSV" : "Export CSV"}
-        </a>
+        <CsvLink route="/api/v1/nodes.csv" query={csv} partial={partial} />
       </div>
       <div className="flex min-w-0 flex-wrap items-center gap-1.5 text-xs empty:hidden">
         <ActiveFilters ruleTitles={summary.ruleTitles} />
-        {!waiting && <ComparisonNotes summary={summary} />}
+        {!waiting && <Notes summary={summary} />}
       </div>
     </div>
   );
 }
 
-function GroupPicker({ groupKey, labelKeys }: { groupKey: string | null; labelKeys: readonly string[] }): ReactNode {
-  const change = useChangeView();
-  const labels = unique([...labelKeys.map((key) => LABEL_PREFIX + key), groupKey ?? ""]).filter(isLabelKey);
-  const keys = FIXED_KEYS.filter((key) => key !== "name" && key !== "pool");
-  return (
-    <label className="control pr-1 outline-accent has-focus-visible:outline-2">
-      <span className="text-muted">Group by</span>
-      <select
-        value={groupKey ?? ""}
-        onChange={({ target }) => change(groupedBy(target.value || null))}
-        className="w-32 truncate bg-surface font-medium outline-none"
-      >
-        <option value="">Nothing</option>
-        {keys.map((key) => (
-          <option key={key} value={key}>
-            {columnOf(key).title}
-          </option>
-        ))}
-        <optgroup label="Labels">
-          {labels.map((key) => (
-            <option key={key} value={key}>
-              {columnOf(key).title}
-            </option>
-          ))}
-        </optgroup>
-      </select>
-    </label>
-  );
+function groupOptions(labelKeys: readonly string[], chosen: string | null): Record<string, string> {
+  const labels = [...labelKeys.map((key) => LABEL_PREFIX + key), chosen ?? ""].filter(isLabelKey);
+  return Object.fromEntries([
+    ["", "Nothing"],
+    ...FIXED_KEYS.filter((key) => key !== "name" && key !== "pool").map((key) => [key, columnOf(key).title]),
+    ...labels.map((key) => [key, `Label ${key.slice(LABEL_PREFIX.length)}`]),
+  ]);
 }
 
-/** The nodes that a comparison of versions could not be applied to, and its caveats. */
-function ComparisonNotes({ summary: { uncompared, caveats } }: Pick<InventoryScreen, "summary">): ReactNode {
+/** What holds for the rows as a whole: the nodes that could not be compared, caveats, and findings that all have. */
+function Notes({ summary }: Pick<InventoryScreen, "summary">): ReactNode {
+  const { uncompared, caveats, commonFindings, matched } = summary;
   const listed = useView().has("uncompared");
   return (
     <>
@@ -142,12 +107,17 @@ function ComparisonNotes({ summary: { uncompared, caveats } }: Pick<InventoryScr
           {plural(uncompared, "node")} could not be compared
         </ViewLink>
       )}
-      {caveats.map((caveat) => (
-        <p key={caveat} className="flex gap-1 px-1 text-muted">
-          <Info size={12} aria-hidden className="mt-0.5 shrink-0" />
-          {caveat}
+      <Lines texts={caveats} className="px-1 text-muted" />
+      {commonFindings.length > 0 && (
+        <p className="flex w-full flex-wrap items-center gap-x-2 gap-y-1 text-muted">
+          {onAllNodes(matched)} below:
+          {commonFindings.map(({ rule, severity, title }) => (
+            <Badge key={`${rule} ${severity} ${title}`} tone={SEVERITY_TONES[severity]} title={`${severity}: ${rule}`}>
+              {title}
+            </Badge>
+          ))}
         </p>
-      ))}
+      )}
     </>
   );
 }

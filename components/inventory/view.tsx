@@ -1,7 +1,7 @@
-import { type ComponentProps, createContext, type MouseEvent, type ReactNode, use, useCallback, useMemo } from "react";
+import { type ComponentProps, createContext, type ReactNode, use, useCallback, useMemo } from "react";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, queryOf, type UrlChanges, useUrl, withChanges } from "@/components/data/url-state";
-import { packClusters } from "@/lib/core/inventory/cluster-set";
+import { UrlLink, type UrlLinkProps } from "@/components/ui/links";
 import type { Filters } from "@/lib/core/inventory/count";
 import { cleared, isNarrowedTo, narrowedTo } from "./view-url";
 
@@ -13,8 +13,7 @@ const NamedClusters = createContext<string>("");
  * the same later.
  */
 export function ViewProvider({ children }: { children: ReactNode }): ReactNode {
-  const { named, scope } = useFleet();
-  const cluster = named.length > 0 ? named : packClusters(scope.map(({ name }) => name));
+  const cluster = useFleet().onScreen;
   return <NamedClusters value={queryOf({ cluster }).toString()}>{children}</NamedClusters>;
 }
 
@@ -34,26 +33,10 @@ export function useChangeView(): typeof changeUrl {
   return useCallback((changes, mode) => changeUrl({ ...naming(clusters), ...changes }, mode), [clusters]);
 }
 
-interface ViewLinkProps extends ComponentProps<"a"> {
-  changes: UrlChanges;
-  /** What a plain click does, if not `changes`. */
-  onPress?: UrlChanges;
-}
-
-/** A real link to another view, which a plain click follows without loading the page again. */
-export function ViewLink({ changes, onPress = changes, onClick, ...anchor }: ViewLinkProps): ReactNode {
-  const view = useView();
-  const change = useChangeView();
-  const noDrawer = { node: null, nodeCluster: null };
-  const follow = (event: MouseEvent<HTMLAnchorElement>): void => {
-    // The row that holds a link has an action of its own.
-    event.stopPropagation();
-    if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
-    event.preventDefault();
-    change({ ...onPress, ...noDrawer });
-    onClick?.(event);
-  };
-  return <a {...anchor} href={`/?${withChanges(view, { ...changes, ...noDrawer })}`} onClick={follow} />;
+/** A link to another view of the inventory. It closes the drawer. */
+export function ViewLink({ changes, onPress = changes, ...anchor }: UrlLinkProps): ReactNode {
+  const always = { ...naming(use(NamedClusters)), node: null, nodeCluster: null };
+  return <UrlLink {...anchor} changes={{ ...always, ...changes }} onPress={{ ...always, ...onPress }} />;
 }
 
 interface CountLinkProps extends ComponentProps<"a"> {

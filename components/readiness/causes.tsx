@@ -1,12 +1,14 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { FirstFew } from "@/components/ui/first-few";
+import { Panel } from "@/components/ui/panel";
 import { SEVERITY_TONES } from "@/components/ui/tone";
 import type { Cause } from "@/lib/core/assess/causes";
 import { formatNumber } from "@/lib/core/common/text";
+import { HEADINGS } from "@/lib/core/report/readiness/outline";
 import { type FindingContext, FindingItem } from "./finding-item";
-import { Part } from "./part";
 
-type CausePart = "forPeople" | "forPlan" | "warnings" | "info";
+export type CausePart = "forPeople" | "forPlan" | "warnings" | "info";
 
 /**
  * How many findings of one cause are shown at first. Few are shown above the plan, so that one cause cannot push the
@@ -23,49 +25,31 @@ interface CausesProps {
 export function Causes({ part, causes, context }: CausesProps): ReactNode {
   if (causes.length === 0) return null;
   return (
-    <Part name={part}>
+    <Panel id={part} title={HEADINGS[part]} className="wrap-anywhere">
       <div>
-        {causes.map((cause) => (
-          <CauseRow key={cause.key} part={part} cause={cause} context={context} />
+        {causes.map(({ key, title, severity, findings }) => (
+          <div
+            key={key}
+            className="grid items-start gap-x-4 gap-y-1 border-t py-2 last:pb-0 md:grid-cols-[17rem_minmax(0,1fr)] print:grid-cols-[11rem_minmax(0,1fr)]"
+          >
+            <h3 className="flex items-start gap-2 font-semibold print:flex-col print:gap-0">
+              {/* Nobody has to act on what the plan clears, so it gets a neutral colour. */}
+              <Badge tone={part === "forPlan" ? "neutral" : SEVERITY_TONES[severity]}>{severity}</Badge>{" "}
+              <span className="min-w-0 leading-5">
+                {title}{" "}
+                {findings.length > 1 && <span className="font-normal text-muted">{formatNumber(findings.length)}</span>}
+              </span>
+            </h3>
+            <ul aria-label={title} className="space-y-1.5">
+              <FirstFew most={MOST_SHOWN[part]} printsAll>
+                {findings.map((finding) => (
+                  <FindingItem key={finding.id} finding={finding} context={context} brief={part === "forPlan"} />
+                ))}
+              </FirstFew>
+            </ul>
+          </div>
         ))}
       </div>
-    </Part>
-  );
-}
-
-function CauseRow({ part, cause, context }: Omit<CausesProps, "causes"> & { cause: Cause }): ReactNode {
-  const { title, severity, findings } = cause;
-  const [all, setAll] = useState(false);
-  // The button would take as much room as one more finding.
-  const shown = all || findings.length === MOST_SHOWN[part] + 1 ? findings.length : MOST_SHOWN[part];
-  return (
-    <div className="grid items-start gap-x-4 gap-y-1 border-t py-2 text-[13px] last:pb-0 md:grid-cols-[17rem_minmax(0,1fr)] print:grid-cols-[11rem_minmax(0,1fr)]">
-      <h3 className="flex items-start gap-2 font-semibold print:flex-col print:gap-0">
-        {/* Nobody has to act on what the plan clears, so it gets a neutral colour. */}
-        <Badge tone={part === "forPlan" ? "neutral" : SEVERITY_TONES[severity]}>{severity}</Badge>{" "}
-        <span className="min-w-0 leading-5 wrap-anywhere">
-          {title}{" "}
-          {findings.length > 1 && <span className="font-normal text-muted">{formatNumber(findings.length)}</span>}
-        </span>
-      </h3>
-      <div className="space-y-1">
-        <ul aria-label={title} className="space-y-1.5">
-          {findings.map((finding, index) => (
-            <FindingItem
-              key={finding.id}
-              finding={finding}
-              context={context}
-              brief={part === "forPlan"}
-              folded={index >= shown}
-            />
-          ))}
-        </ul>
-        {findings.length > shown && (
-          <button type="button" onClick={() => setAll(true)} className="link text-xs leading-6 print:hidden">
-            Show {formatNumber(findings.length - shown)} more of this cause
-          </button>
-        )}
-      </div>
-    </div>
+    </Panel>
   );
 }

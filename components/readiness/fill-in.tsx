@@ -1,7 +1,25 @@
-import { type ReactNode, useId } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { faultInValue } from "@/lib/core/plan/placeholders";
 import type { Placeholder } from "@/lib/core/plan/schema";
-import type { Values } from "./placeholder-values";
+
+type Values = ReadonlyMap<string, string>;
+
+/** Kept outside the component, so that a visit to a finding's nodes does not empty the form. */
+const BY_CLUSTER = new Map<string, Values>();
+
+/**
+ * What the user has filled in for one cluster. It stays out of the URL, so that no link can put words into a command.
+ */
+export function usePlaceholderValues(cluster: string): [Values, FillInProps["onChange"]] {
+  const [, setLatest] = useState<Values>();
+  const values = BY_CLUSTER.get(cluster) ?? new Map<string, string>();
+  const set = (name: string, value: string): void => {
+    const next = new Map(values).set(name, value.trim());
+    BY_CLUSTER.set(cluster, next);
+    setLatest(next);
+  };
+  return [values, set];
+}
 
 interface FillInProps {
   placeholders: readonly Placeholder[];

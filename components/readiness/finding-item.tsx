@@ -1,12 +1,12 @@
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { hrefOf } from "@/components/data/url-state";
 import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
 import { Commands } from "@/components/ui/commands";
-import { WholeDates } from "@/components/ui/whole-date";
+import { ExternalLink, PageLink } from "@/components/ui/links";
+import { WholeDates } from "@/components/ui/text";
 import type { FindingRecord } from "@/lib/core/assess/schema";
 import { messageWithSubject, reachOfFinding, waiverText } from "@/lib/core/report/wording";
-import type { FindingLink } from "@/lib/server/screens/finding-link";
+import type { ReadinessScreen } from "@/lib/server/screens/readiness-screen";
 
 export interface FindingContext {
   cluster: string;
@@ -14,7 +14,7 @@ export interface FindingContext {
   isImport: boolean;
   today: string;
   /** The link to each finding's nodes, by the finding's id. */
-  links: ReadonlyMap<string, FindingLink | null>;
+  links: ReadinessScreen["links"];
 }
 
 interface FindingItemProps {
@@ -22,17 +22,15 @@ interface FindingItemProps {
   context: FindingContext;
   /** Leaves out the fix, for a finding that the plan clears. */
   brief: boolean;
-  /** A folded finding is hidden on screen, and shown in print. */
-  folded: boolean;
 }
 
-export function FindingItem({ finding, context, brief, folded }: FindingItemProps): ReactNode {
+export function FindingItem({ finding, context, brief }: FindingItemProps): ReactNode {
   const { id, rule, fix, source, owners } = finding;
   const { cluster, isImport, today, links } = context;
-  const link = links.get(id);
+  const link = links[id];
   const [waiving, setWaiving] = useState(false);
   return (
-    <li className={`break-inside-avoid leading-5 ${folded ? "hidden print:block" : ""}`}>
+    <li className="break-inside-avoid leading-5">
       <p className="inline">
         {finding.new && <Badge tone="bad">new</Badge>} <WholeDates text={messageWithSubject(finding)} />{" "}
         {!brief && (
@@ -44,27 +42,16 @@ export function FindingItem({ finding, context, brief, folded }: FindingItemProp
       <p className="inline-flex flex-wrap items-center gap-x-3 text-xs leading-6 text-muted">
         {owners.length > 0 && <span className="font-medium text-ink">Owner: {owners.join(", ")}</span>}
         {link && (
-          <Link prefetch={false} href={hrefOf("/", { cluster, [link.key]: link.values })} className="link font-medium">
+          <PageLink to="/" query={{ cluster, [link.key]: link.values }} className="link font-medium">
             {reachOfFinding(finding)}
-          </Link>
+          </PageLink>
         )}
-        <a
-          href={source}
-          target="_blank"
-          rel="noreferrer"
-          title="The rule's source"
-          className="font-mono underline decoration-edge underline-offset-2"
-        >
+        <ExternalLink href={source} title="The rule's source" className="count-link font-mono">
           {rule}
-        </a>
-        <button
-          type="button"
-          aria-expanded={waiving}
-          onClick={() => setWaiving(!waiving)}
-          className="link print:hidden"
-        >
+        </ExternalLink>
+        <Button look="link" aria-expanded={waiving} onClick={() => setWaiving(!waiving)}>
           Waive
-        </button>
+        </Button>
       </p>
       {waiving && (
         <div className="space-y-1.5 text-xs print:hidden">

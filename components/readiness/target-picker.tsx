@@ -1,17 +1,16 @@
 import type { ReactNode } from "react";
-import { changeUrl } from "@/components/data/url-state";
+import { changeUrl, useUrl } from "@/components/data/url-state";
 import { Badge } from "@/components/ui/badge";
 import { VERDICT_TONES } from "@/components/ui/tone";
-import type { TargetOption } from "@/lib/server/screens/readiness-screen";
+import type { Verdict } from "@/lib/core/assess/schema";
+import type { ReadinessScreen } from "@/lib/server/screens/readiness-screen";
 
-/** The first target is the control plane's own minor. */
-export function TargetPicker({
-  targets,
-  chosen,
-}: {
-  targets: readonly TargetOption[];
-  chosen: string | null;
-}): ReactNode {
+/** The first target is the control plane's own minor. While the page is `outdated`, no target is shown as ready. */
+export function TargetPicker({ screen, outdated }: { screen: ReadinessScreen; outdated: boolean }): ReactNode {
+  const { targets, readiness } = screen;
+  const asked = useUrl().get("target");
+  const chosen = targets.some(({ target }) => target === asked) ? asked : readiness.target;
+  const shown = (verdict: Verdict): Verdict => (outdated && verdict === "ready" ? "unknown" : verdict);
   if (targets.length === 0) return null;
   return (
     <fieldset
@@ -28,12 +27,12 @@ export function TargetPicker({
             name="target"
             checked={target === chosen}
             onChange={() => changeUrl({ target })}
-            className="absolute inset-0 size-full cursor-pointer opacity-0"
+            className="cover"
           />
           <span className="flex items-center gap-1.5">
             <span className="font-mono text-base font-semibold wrap-anywhere">{target}</span>{" "}
             <span className="flex-1 text-xs text-muted">{index === 0 && "now"}</span>{" "}
-            <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge>
+            <Badge tone={VERDICT_TONES[shown(verdict)]}>{shown(verdict)}</Badge>
           </span>
           <span className="text-[11px] whitespace-nowrap text-muted sm:text-xs">
             {supportEnd ? `Support ${supportEnded ? "ended" : "ends"} ${supportEnd}` : "No support date known"}

@@ -17,11 +17,7 @@ const TONES: Record<NodeEvent["kind"], Tone> = {
 
 export function ChangeFeed({ changes }: { changes: readonly NodeEvent[] }): ReactNode {
   return (
-    <Panel
-      title="Changes"
-      aside={changes.length >= MOST_CHANGES && <span className="caption">the last {MOST_CHANGES}</span>}
-      className="lg:col-span-2"
-    >
+    <Panel title="Changes" aside={changes.length >= MOST_CHANGES && `the last ${MOST_CHANGES}`}>
       {changes.length === 0 ? (
         <p className="text-muted">
           None since the server started. Nodes that join, leave, change version or are cordoned show here as it happens.

@@ -1,44 +1,43 @@
 import type { ReactNode } from "react";
+import { useAction } from "@/components/data/api";
 import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { FirstFew } from "@/components/ui/first-few";
 import { formatClock } from "@/components/ui/format";
+import { ProblemText } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
 import { capitalised } from "@/lib/core/common/text";
 import { CHECK_TONES } from "@/lib/core/report/verification";
 import type { Issue } from "@/lib/core/rollout/checks/check";
 import type { Verification } from "@/lib/core/rollout/verification";
-import { FirstFew } from "./first-few";
-import { ChangeError, useRolloutChange } from "./use-rollout-change";
 
 /** Versions that have not reached the target yet are normal during an upgrade, so they do not look like a failure. */
 const NOT_YET: readonly [tone: Tone, label: string] = ["info", "Not yet"];
 const MOST_ISSUES = 3;
+const ACCEPT_MEANING = "Mark this as intended. It stops counting unless it gets worse, and the report lists it.";
 
 export function Checklist({ verification, isCertain }: { verification: Verification; isCertain: boolean }): ReactNode {
   const { cluster, checks, checkedAt } = verification;
-  const { mutate, error } = useRolloutChange(cluster);
+  const { mutate, error } = useAction();
   const toggle = ({ subject, remaining }: Issue, undo: boolean): ReactNode =>
     subject !== null && (
-      <button
-        type="button"
+      <Button
+        look="link"
         aria-label={undo ? `Undo accepting ${subject}` : `Accept ${subject}`}
-        title={
-          undo
-            ? undefined
-            : "Mark this as intended. It stops counting unless it gets worse, and the report lists it as accepted."
-        }
-        onClick={() => mutate(["accept", { subject, remaining: undo ? null : String(remaining) }])}
-        className="link print:hidden"
+        title={undo ? undefined : ACCEPT_MEANING}
+        onClick={() => mutate(["rollout-accept", { cluster, subject, remaining: undo ? null : String(remaining) }])}
       >
         {undo ? "Undo" : "Accept"}
-      </button>
+      </Button>
     );
   return (
-    <Panel title="Checks" aside={<span className="caption">pods as of {formatClock(checkedAt)}</span>}>
-      <ul className="text-[13px]">
+    <Panel title="Checks" aside={`pods as of ${formatClock(checkedAt)}`}>
+      <ul>
         {checks.map(({ id, title, state, summary, issues, accepted }) => {
           const [tone, label] =
             state === "failed" && isOfVersions(id) ? NOT_YET : [CHECK_TONES[state], capitalised(state)];
+          const isQuiet = state === "passed" || state === "skipped";
           return (
             <li
               key={id}
@@ -47,21 +46,18 @@ export function Checklist({ verification, isCertain }: { verification: Verificat
             >
               <span className="font-medium">{title}</span>
               <span>
-                <Badge
-                  tone={tone === "good" && !isCertain ? "neutral" : tone}
-                  quiet={state === "passed" || state === "skipped"}
-                >
+                <Badge tone={tone === "good" && !isCertain ? "neutral" : tone} quiet={isQuiet}>
                   {label}
                 </Badge>
               </span>
               <ul className="min-w-0 wrap-anywhere max-md:col-span-full">
                 {summary && <li className="text-muted">{summary}</li>}
-                <FirstFew items={issues} most={MOST_ISSUES}>
-                  {(issue) => (
+                <FirstFew most={MOST_ISSUES}>
+                  {issues.map((issue) => (
                     <li key={issue.message}>
                       {issue.message} {toggle(issue, false)}
                     </li>
-                  )}
+                  ))}
                 </FirstFew>
                 {accepted.map((issue) => (
                   <li key={issue.message} className="text-muted">
@@ -73,7 +69,7 @@ export function Checklist({ verification, isCertain }: { verification: Verificat
           );
         })}
       </ul>
-      <ChangeError error={error} />
+      <ProblemText problem={error} />
     </Panel>
   );
 }

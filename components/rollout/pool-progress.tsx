@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { hrefOf } from "@/components/data/url-state";
+import { Swatch } from "@/components/ui/badge";
+import { PageLink } from "@/components/ui/links";
 import { Scroller } from "@/components/ui/panel";
-import { StackedBar, Swatch } from "@/components/ui/stacked-bar";
+import { StackedBar } from "@/components/ui/stacked-bar";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/core/common/text";
 import { paceSentence, roughDuration } from "@/lib/core/report/roll-pace";
@@ -22,89 +22,58 @@ const TONES: Record<keyof typeof PHASE_TITLES, Tone> = {
 };
 
 export function PoolProgress({
-  screen: { progress, links, paces },
-  cluster,
+  screen: { progress, links, paces, verification },
 }: {
   screen: RolloutScreen;
-  cluster: string;
 }): ReactNode {
   const { pools } = progress;
+  const { cluster } = verification;
   if (pools.length === 0) return null;
-  const columns = countColumns(pools);
+  const phases = countColumns(pools);
   return (
-    <Scroller label="Pools" className="card max-h-[28rem]">
-      <table className="w-full text-left text-[13px] max-md:block">
-        <thead className="sticky top-0 bg-surface max-md:sr-only">
-          <tr className="caption *:px-3.5 *:py-2.5 *:font-medium">
-            {["Pool", "Going to", "Progress"].map((heading) => (
-              <th key={heading}>{heading}</th>
-            ))}
-            {columns.map((column) => (
-              <th key={column} className="md:w-24 md:text-right">
-                <Swatch tone={TONES[column]}>{PHASE_TITLES[column]}</Swatch>
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody className="max-md:block">
-          {pools.map((pool, index) => (
-            <tr
-              key={pool.pool}
-              className="flex-wrap items-center gap-x-4 gap-y-1.5 border-t max-md:flex max-md:px-3.5 max-md:py-2.5 max-md:first:border-0 md:*:px-3.5 md:*:py-1.5"
-            >
-              <th scope="row" className="flex-1 font-medium wrap-anywhere">
-                <Link
-                  prefetch={false}
-                  href={hrefOf("/", { cluster, poolOrRole: pool.pool })}
-                  className="hover:underline"
-                >
-                  {pool.pool}
-                </Link>
-                <ExpectedTime pace={paces.find((pace) => pace.pool === pool.pool)} pool={pool} />
-              </th>
-              <td className="max-w-1/2 font-mono text-xs wrap-anywhere max-md:text-right">{pool.goal}</td>
-              <td className="basis-full md:w-1/3">
-                <StackedBar
-                  shares={columns.map((column) => ({
-                    label: PHASE_TITLES[column],
-                    tone: TONES[column],
-                    count: pool[column],
-                  }))}
-                />
-              </td>
-              {columns.map((column) => {
-                const link = column === "missing" ? undefined : links[index]?.[column];
-                const count = formatNumber(pool[column]);
-                return (
-                  <td
-                    key={column}
-                    className={`tabular-nums md:text-right ${pool[column] === 0 ? "text-muted max-md:sr-only" : "items-center gap-1.5 font-medium max-md:flex"}`}
-                  >
-                    <span
-                      aria-hidden
-                      data-tone={TONES[column]}
-                      data-title={PHASE_TITLES[column]}
-                      className="flex items-center gap-1.5 text-xs font-normal text-muted before:size-2 before:rounded-xs before:bg-tone-fill after:content-[attr(data-title)] md:hidden"
-                    />
-                    {link ? (
-                      <Link
-                        prefetch={false}
-                        href={hrefOf("/", { cluster, ...link })}
-                        title={`${PHASE_TITLES[column]} in ${pool.pool}`}
-                        className="link inline-block min-w-6 py-0.5"
-                      >
-                        {count}
-                      </Link>
-                    ) : (
-                      count
-                    )}
-                  </td>
-                );
-              })}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+    <Scroller label="Pools" className="card max-h-[28rem]  px-3.5 text-[13px]">
+      <ul className="divide-y">
+        {pools.map((pool, index) => (
+          <li
+            key={pool.pool}
+            aria-label={pool.pool}
+            className="grid grid-cols-2 items-center gap-x-5 gap-y-1 py-1.5 wrap-anywhere md:grid-cols-[3fr_3fr_5fr_5fr]"
+          >
+            <div className="font-medium">
+              <PageLink to="/" query={{ cluster, poolOrRole: pool.pool }} className="hover:underline">
+                {pool.pool}
+              </PageLink>
+              <ExpectedTime pace={paces.find((pace) => pace.pool === pool.pool)} pool={pool} />
+            </div>
+            <p className="font-mono text-xs max-md:text-right">{pool.goal && `→ ${pool.goal}`}</p>
+            <StackedBar
+              parts={phases.map((phase) => ({ size: pool[phase], tone: TONES[phase] }))}
+              className="h-2.5 max-md:col-span-full"
+            />
+            <ul className="flex flex-wrap gap-x-4 max-md:col-span-full">
+              {phases
+                .filter((phase) => pool[phase] > 0)
+                .map((phase) => {
+                  const link = phase === "missing" ? undefined : links[index]?.[phase];
+                  const words = `${formatNumber(pool[phase])} ${PHASE_TITLES[phase].toLowerCase()}`;
+                  return (
+                    <li key={phase}>
+                      <Swatch tone={TONES[phase]}>
+                        {link ? (
+                          <PageLink to="/" query={{ cluster, ...link }} className="count-link leading-6 text-ink">
+                            {words}
+                          </PageLink>
+                        ) : (
+                          words
+                        )}
+                      </Swatch>
+                    </li>
+                  );
+                })}
+            </ul>
+          </li>
+        ))}
+      </ul>
     </Scroller>
   );
 }

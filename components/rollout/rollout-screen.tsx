@@ -3,12 +3,11 @@
 import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet, useOneCluster } from "@/components/data/fleet";
-import { changeUrl, queryOf, useUrl } from "@/components/data/url-state";
-import { CHARTED, VersionsOverTime } from "@/components/history/versions-over-time";
+import { queryOf, useUrl } from "@/components/data/url-state";
+import { VersionPicker, VersionsOverTime } from "@/components/history/versions-over-time";
 import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
 import { Headline } from "@/components/ui/headline";
 import { Notice } from "@/components/ui/notice";
-import { Segmented } from "@/components/ui/segmented";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import { estimateSentence } from "@/lib/core/report/verification";
@@ -42,7 +41,7 @@ export function RolloutScreen(): ReactNode {
   // The nodes that are out of service go above the checks only if one is stuck. In a healthy rollout that list keeps
   // changing, and would move the checks up and down.
   const isStuck = verification.outOfService.some(({ stuck }) => stuck);
-  const outOfService = <OutOfService verification={verification} now={now} />;
+  const outOfService = <OutOfService screen={data} />;
   const report = <BeforeAndAfter screen={data} label={cluster.label} />;
   const remarks = [
     data.follow !== "kubelet" && !isFinished && verification.summary,
@@ -55,7 +54,7 @@ export function RolloutScreen(): ReactNode {
         {!isCurrent(cluster) && "As last read: "}
         {sentenceOf(data)}
       </Headline>
-      <ClusterNotices clusters={[cluster]} notes={false} />
+      <ClusterNotices clusters={[cluster]} />
       {data.follow !== follow && (error || !isCurrent(cluster)) && (
         <Notice tone="warning" title={`These are still the ${nounOf(data.follow)} figures.`}>
           Those of the {nounOf(follow)} could not be read.
@@ -63,22 +62,15 @@ export function RolloutScreen(): ReactNode {
       )}
       <div className="flex flex-wrap items-start justify-between gap-3">
         <TargetForm key={JSON.stringify([cluster.name, data.set])} cluster={cluster.name} screen={data} />
-        <Segmented
-          label="Follow"
-          options={CHARTED}
-          value={follow}
-          onChange={(key) => changeUrl({ follow: key === "kubelet" ? null : key })}
-        />
+        <VersionPicker label="Follow" name="follow" value={follow} />
       </div>
-      <PoolProgress screen={data} cluster={cluster.name} />
+      <PoolProgress screen={data} />
       {isStuck && outOfService}
       <Checklist verification={verification} isCertain={isSure} />
       {!isStuck && outOfService}
       {isFinished && report}
-      <div className="grid grid-cols-1 gap-3.5 lg:grid-cols-5">
-        <div className="grid grid-cols-1 lg:col-span-3">
-          <VersionsOverTime history={data.series} by={data.follow} />
-        </div>
+      <div className="grid grid-cols-1 gap-3.5 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <VersionsOverTime history={data.series} />
         <ChangeFeed changes={data.changes} />
       </div>
       {!isFinished && report}
@@ -97,11 +89,8 @@ function sentenceOf({ follow, verification, progress: { done, total } }: Screen)
   return `${some} ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} in service on their newest ${nounOf(follow)}.`;
 }
 
-function toneOf({
-  verification: { verdict, checks, outOfService },
-  progress,
-  isReadingPods,
-}: Screen): Tone | "loading" {
+function toneOf({ verification, progress, isReadingPods }: Screen): Tone | "loading" {
+  const { verdict, checks, outOfService } = verification;
   if (checks.some(({ id, state }) => state === "failed" && !isOfVersions(id))) return "bad";
   if (outOfService.some(({ stuck }) => stuck)) return "warning";
   if (verdict === "unknown") return isReadingPods ? "loading" : "confirm";

@@ -1,10 +1,12 @@
-import { Check, ChevronDown } from "lucide-react";
+import clsx from "clsx";
+import { Check } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { request } from "@/components/data/api";
 import { scopeOf, useFleet } from "@/components/data/fleet";
 import { changeUrl, currentUrl, queryOf, useUrl } from "@/components/data/url-state";
 import { Badge } from "@/components/ui/badge";
+import { Checkbox } from "@/components/ui/fields";
 import { Menu } from "@/components/ui/menu";
 import { plural } from "@/lib/core/common/text";
 import { packClusters } from "@/lib/core/inventory/cluster-set";
@@ -44,33 +46,17 @@ export function ClusterPicker({ single }: { single: boolean }): ReactNode {
   const chosen = single ? scope.slice(0, 1) : scope;
   const only = chosen.length === 1 ? chosen[0] : undefined;
   const { clusters } = status;
-  const several =
-    chosen.length === clusters.length
-      ? `All ${chosen.length} clusters`
-      : `${chosen.length} of ${clusters.length} clusters`;
+  const several = `${chosen.length === clusters.length ? "All" : `${chosen.length} of`} ${clusters.length} clusters`;
+  const face = (
+    <>
+      <span className="sr-only">Cluster: </span>
+      {only?.label ?? (chosen.length > 0 ? several : "Choose a cluster")}
+    </>
+  );
   return (
     <>
-      {only &&
-        !lost &&
-        (isPast ? (
-          <Badge tone="neutral" quiet>
-            past
-          </Badge>
-        ) : (
-          <StateBadge cluster={only} />
-        ))}
-      <Menu
-        label="Clusters"
-        align="end"
-        className="min-w-0 max-w-80 shrink"
-        face={
-          <>
-            <span className="sr-only">Cluster: </span>
-            <span className="truncate">{only?.label ?? (chosen.length > 0 ? several : "Choose a cluster")}</span>
-            <ChevronDown size={14} aria-hidden className="shrink-0 text-muted" />
-          </>
-        }
-      >
+      {only && !lost && (isPast ? <Badge tone="neutral">past</Badge> : <StateBadge cluster={only} />)}
+      <Menu label="Clusters" className="min-w-0 shrink" face={face}>
         <ClusterList clusters={clusters} chosen={chosen} single={single} />
       </Menu>
     </>
@@ -119,19 +105,15 @@ function ClusterList({ clusters, chosen, single }: ClusterListProps): ReactNode 
           return (
             <li key={cluster.name} className="flex items-center rounded hover:bg-raised">
               {single ? (
-                <span className="grid w-8 shrink-0 place-items-center">
-                  {isChosen && <Check size={14} aria-hidden />}
-                </span>
+                <Check size={14} aria-hidden className={clsx("w-8 shrink-0", !isChosen && "invisible")} />
               ) : (
-                <label className="grid w-8 shrink-0 cursor-pointer place-items-center self-stretch">
-                  <input
-                    type="checkbox"
-                    aria-label={`Include ${cluster.label}`}
-                    checked={isChosen}
-                    disabled={isChosen && chosen.length === 1}
-                    onChange={() => toggle(cluster, clusters)}
-                  />
-                </label>
+                <Checkbox
+                  aria-label={`Include ${cluster.label}`}
+                  checked={isChosen}
+                  disabled={isChosen && chosen.length === 1}
+                  onChange={() => toggle(cluster, clusters)}
+                  className="w-8 shrink-0 justify-center self-stretch"
+                />
               )}
               <Popover.Close
                 aria-current={isChosen || undefined}

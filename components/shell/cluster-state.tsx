@@ -1,17 +1,16 @@
 import type { ReactNode } from "react";
-import { useFleet } from "@/components/data/fleet";
+import { useAge, useFleet } from "@/components/data/fleet";
 import { hrefOf } from "@/components/data/url-state";
 import { ConnectButton } from "@/components/fleet/connect";
 import { ControlPlanePrompt } from "@/components/import/control-plane-prompt";
 import { Badge } from "@/components/ui/badge";
 import { Headline } from "@/components/ui/headline";
-import { Notice } from "@/components/ui/notice";
-import type { Problem } from "@/lib/core/common/problem";
-import { unknownCluster } from "@/lib/core/common/problem";
+import { FoldedNotice, Notice, ProblemNotice } from "@/components/ui/notice";
+import { Lines } from "@/components/ui/text";
+import { type Problem, unknownCluster } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
 import { SKEW_UNKNOWN } from "@/lib/core/inventory/skew-unknown";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
-import { useAge } from "./age";
 import { UnreadableBanner } from "./unreadable-banner";
 
 /** The notices of more clusters than this would push the screen out of sight, so they fold into one. */
@@ -32,44 +31,43 @@ export function StateBadge({ cluster }: { cluster: ClusterStatus }): ReactNode {
   );
 }
 
-/** The clusters that cannot be read, and what is unknown about those on screen. */
-export function ClusterNotices({
-  clusters,
-  notes = true,
-}: {
+interface NoticesProps {
+  /** A screen that is about no cluster in particular gives none. */
   clusters: readonly ClusterStatus[];
+  /** Why the screen's last request failed. */
+  error?: Problem | null;
+  /** Also tells what is not known about the clusters' nodes. */
   notes?: boolean;
-}): ReactNode {
-  const general = useFleet().status?.notices ?? [];
+}
+
+/** The clusters that cannot be read, and what else a reader of this screen should know about them. */
+export function ClusterNotices({ clusters, error, notes = false }: NoticesProps): ReactNode {
+  const { status, connection } = useFleet();
+  const alone = clusters.length === 1;
   const each = clusters.map((cluster) => (
-    <NoticesOf key={cluster.name} cluster={cluster} alone={clusters.length === 1} notes={notes} />
+    <NoticesOf key={cluster.name} cluster={cluster} alone={alone} notes={notes} />
   ));
-  const counts = [
-    [clusters.filter(({ state }) => state === "loading").length, "still being read"],
-    [clusters.filter(({ state, notices }) => state !== "loading" && notes && notices.length > 0).length, "with notes"],
-  ] as const;
-  const summary = counts.flatMap(([count, words]) => (count > 0 ? `${count} ${words}` : [])).join(", ");
+  const loading = clusters.filter(({ state }) => state === "loading").length;
+  const noted = clusters.filter(({ state, notices }) => state !== "loading" && notes && notices.length > 0).length;
+  const summary = [loading > 0 && `${loading} still being read`, noted > 0 && `${noted} with notes`].filter(Boolean);
   return (
     <>
       <UnreadableBanner onScreen={clusters} />
-      {counts.reduce((sum, [count]) => sum + count, 0) <= MOST_UNFOLDED ? (
+      {loading + noted <= MOST_UNFOLDED ? (
         each
       ) : (
-        <Notice tone="neutral">
-          <details>
-            <summary className="font-semibold">
-              Of {plural(clusters.length, "cluster")}: {summary}
-            </summary>
-            <div className="mt-2 grid gap-2">{each}</div>
-          </details>
-        </Notice>
+        <FoldedNotice tone="neutral" title={`Of ${plural(clusters.length, "cluster")}: ${summary.join(", ")}`}>
+          {each}
+        </FoldedNotice>
       )}
       {notes &&
-        general.map((text) => (
+        status?.notices.map((text) => (
           <Notice key={text} tone="warning">
             {text}
           </Notice>
         ))}
+      {/* A lost server has a notice of its own, at the top of the page. */}
+      {connection !== "lost" && <ProblemNotice problem={error} />}
     </>
   );
 }
@@ -88,7 +86,7 @@ function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: b
       )}
       {cluster.disconnected && (
         <Notice tone="neutral" title={alone ? "It was disconnected on the Fleet screen." : `${label} is disconnected.`}>
-          <ConnectButton cluster={cluster.name} label={`Connect ${label} again`}>
+          <ConnectButton cluster={cluster.name} aria-label={`Connect ${label} again`}>
             Connect again
           </ConnectButton>
         </Notice>
@@ -98,11 +96,7 @@ function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: b
       )}
       {worthTelling.length > 0 && (
         <Notice tone="neutral" title={alone ? undefined : `${label}:`}>
-          {worthTelling.map((text) => (
-            <span key={text} className="block">
-              {text}
-            </span>
-          ))}
+          <Lines texts={worthTelling} />
         </Notice>
       )}
     </>
@@ -110,31 +104,20 @@ function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: b
 }
 
 /** The whole screen while there is nothing to show: loading, a cluster that cannot be read, or a bad link. */
-export function NoData({
-  clusters,
-  error,
-  doing,
-}: {
-  clusters: readonly ClusterStatus[];
-  error: Problem | null;
-  doing?: string;
-}): ReactNode {
+export function NoData({ clusters, error, doing }: NoticesProps & { doing?: string | null }): ReactNode {
   const [first] = clusters;
   const { named, gone } = useFleet();
   const problem = gone ? unknownCluster(named.join(", ")) : error;
   if (problem) {
+    const start = hrefOf(location.pathname, { cluster: problem.code === "unknown-cluster" ? null : named });
     return (
       <>
         <Headline tone="bad">This view cannot be shown</Headline>
-        <Notice tone="bad" title={problem.message}>
-          {problem.hint}{" "}
-          <a
-            href={hrefOf(location.pathname, { cluster: problem.code === "unknown-cluster" ? null : named })}
-            className="link"
-          >
+        <ProblemNotice problem={problem}>
+          <a href={start} className="link">
             Start over
           </a>
-        </Notice>
+        </ProblemNotice>
       </>
     );
   }
@@ -155,7 +138,7 @@ export function NoData({
           {first ? `Reading ${subject}…` : "Loading…"}
         </Headline>
       )}
-      <ClusterNotices clusters={clusters} />
+      <ClusterNotices clusters={clusters} notes />
     </>
   );
 }

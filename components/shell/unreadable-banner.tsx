@@ -1,10 +1,8 @@
 import type { ReactNode } from "react";
-import { useFleet } from "@/components/data/fleet";
-import { Notice } from "@/components/ui/notice";
-import { Scroller } from "@/components/ui/panel";
+import { useAge, useFleet } from "@/components/data/fleet";
+import { FoldedNotice, Notice } from "@/components/ui/notice";
 import { listOf, plural } from "@/lib/core/common/text";
 import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
-import { useAge } from "./age";
 
 /**
  * The clusters on screen that are stale or have failed, in one banner. If it is only one, its cause is told in full.
@@ -13,26 +11,14 @@ import { useAge } from "./age";
 export function UnreadableBanner({ onScreen }: { onScreen: readonly ClusterStatus[] }): ReactNode {
   const fleet = useFleet().status?.clusters ?? [];
   const unreadable = (onScreen.length > 0 ? onScreen : fleet).filter(({ error }) => error !== null);
-  const [first] = unreadable;
-  if (!first) return null;
+  const tone = onScreen.some(({ state }) => state === "error") ? "bad" : "warning";
+  const causes = unreadable.map((cluster) => <Cause key={cluster.name} cluster={cluster} onScreen={onScreen} />);
+  if (causes.length <= 1) return causes.length === 1 && <Notice tone={tone}>{causes}</Notice>;
+  const names = listOf(unreadable.map(({ label }) => label));
   return (
-    <Notice tone={onScreen.some(({ state }) => state === "error") ? "bad" : "warning"}>
-      {unreadable.length === 1 ? (
-        <Cause cluster={first} onScreen={onScreen} />
-      ) : (
-        <details>
-          <summary>
-            <strong className="font-semibold">{plural(unreadable.length, "cluster")} cannot be read:</strong>{" "}
-            {listOf(unreadable.map(({ label }) => label))}
-          </summary>
-          <Scroller label="Why they cannot be read" className="mt-1.5 max-h-64 space-y-1">
-            {unreadable.map((cluster) => (
-              <Cause key={cluster.name} cluster={cluster} onScreen={onScreen} />
-            ))}
-          </Scroller>
-        </details>
-      )}
-    </Notice>
+    <FoldedNotice tone={tone} title={`${plural(causes.length, "cluster")} cannot be read: ${names}`}>
+      {causes}
+    </FoldedNotice>
   );
 }
 

@@ -1,19 +1,14 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { TONE_ICONS, type Tone } from "./tone";
 
-/** `quiet` drops the background, for what needs no attention. */
-export function Badge({
-  tone,
-  quiet,
-  title,
-  children,
-}: {
+interface BadgeProps extends ComponentProps<"span"> {
   tone: Tone;
+  /** Drops the background, for what needs no attention. */
   quiet?: boolean;
-  title?: string;
-  children: ReactNode;
-}): ReactNode {
+}
+
+export function Badge({ tone, quiet, title, children }: BadgeProps): ReactNode {
   const Icon = TONE_ICONS[tone];
   return (
     <span
@@ -25,6 +20,15 @@ export function Badge({
       )}
     >
       <Icon size={12} aria-hidden />
+      {children}
+    </span>
+  );
+}
+
+export function Swatch({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+  return (
+    <span data-tone={tone} className="inline-flex items-center gap-1.5 text-xs whitespace-nowrap text-muted">
+      <span className="size-2 shrink-0 rounded-xs bg-tone-fill" />
       {children}
     </span>
   );

@@ -1,9 +1,13 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a document's parts have no identity but their place
+
 import { Fragment, type ReactNode } from "react";
 import { type Block, type Inline, inlinesOf, type Text } from "@/lib/core/report/document/model";
 import { Badge } from "./badge";
 import { Commands } from "./commands";
-import { WholeDates } from "./whole-date";
+import { ExternalLink } from "./links";
+import { StackedBar } from "./stacked-bar";
+import { Table } from "./table";
+import { WholeDates } from "./text";
 
 /** Draws part of a report on a screen, as the HTML and Markdown renderers do in a file. */
 export function Blocks({ blocks }: { blocks: readonly Block[] }): ReactNode {
@@ -26,30 +30,11 @@ function blockOf(block: Block): ReactNode {
           ))}
         </ul>
       );
-    case "table":
-      return (
-        <table className="w-full text-left wrap-anywhere">
-          <thead>
-            <tr className="caption wrap-normal *:pr-3 *:pb-1 *:font-medium">
-              {block.head.map((title) => (
-                <th key={title}>{title}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {block.rows.map((cells, row) => (
-              <tr
-                key={row}
-                className="border-t align-top *:min-w-16 *:py-1 *:pr-3 *:first:min-w-24 *:first:font-medium *:last:pr-0"
-              >
-                {cells.map((cell, index) => (
-                  <td key={index}>{textOf(cell)}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      );
+    case "table": {
+      const columns = block.head.map((title, index) => [title, (cells: readonly Text[]) => textOf(cells[index] ?? "")]);
+      const look = "wrap-anywhere [&_td]:min-w-16 [&_td]:first:min-w-24 [&_td]:first:font-medium";
+      return <Table columns={Object.fromEntries(columns)} rows={block.rows} className={look} />;
+    }
     case "shell":
       return <Commands lines={block.lines} label="the commands" />;
     default:
@@ -86,23 +71,12 @@ function inlineOf(inline: Inline): ReactNode {
         </Badge>
       );
     case "link":
-      return (
-        <a href={inline.url} target="_blank" rel="noreferrer" className="link underline">
-          {text}
-        </a>
-      );
+      return <ExternalLink href={inline.url}>{text}</ExternalLink>;
     case "bar":
       return (
         <>
           {text}
-          <span
-            aria-hidden
-            className="my-0.5 flex h-1.5 overflow-hidden rounded-sm bg-raised [print-color-adjust:exact]"
-          >
-            {inline.parts.map(({ size, tone }, index) => (
-              <span key={index} data-tone={tone} className={tone ? "bg-tone-fill" : ""} style={{ flexGrow: size }} />
-            ))}
-          </span>
+          <StackedBar parts={inline.parts} className="my-0.5 h-1.5" />
         </>
       );
   }

@@ -1,6 +1,7 @@
-import { Check, ChevronDown, Copy } from "lucide-react";
+import { Check, ChevronDown, ChevronUp, Copy } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { Button } from "./button";
 
 interface CommandsProps {
   lines: readonly string[];
@@ -33,28 +34,20 @@ export function Commands({ lines, label, main }: CommandsProps): ReactNode {
 
   return (
     <div className="flow-root rounded-md border bg-raised px-2.5 py-2">
-      <div className="float-right -my-0.5 -mr-1.5 ml-2 flex gap-1">
+      <div className="float-right -my-0.5 -mr-1.5 ml-2 flex gap-1 *:h-6 *:gap-1 *:px-1.5 *:text-xs">
         {folds && (
-          <button
-            type="button"
+          <Button
+            icon={open ? ChevronUp : ChevronDown}
             onClick={() => setOpen(!open)}
             aria-expanded={open}
             aria-label={`Script: ${label}`}
-            className="control button h-6 gap-1 px-1.5 text-xs"
           >
-            <ChevronDown size={12} aria-hidden className={open ? "rotate-180" : undefined} />
             Script
-          </button>
+          </Button>
         )}
-        <button
-          type="button"
-          onClick={copy}
-          aria-label={outcome ?? `Copy ${label}`}
-          className="control button h-6 gap-1 px-1.5 text-xs"
-        >
-          {outcome === "Copied" ? <Check size={12} aria-hidden /> : <Copy size={12} aria-hidden />}
+        <Button icon={outcome === "Copied" ? Check : Copy} onClick={copy} aria-label={outcome ?? `Copy ${label}`}>
           {outcome ?? "Copy"}
-        </button>
+        </Button>
       </div>
       <pre ref={code} className="font-mono text-xs leading-relaxed whitespace-pre-wrap wrap-anywhere">
         {main && (!folds || !open) ? <Words text={main} /> : <Script text={text} />}

@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import type { ProblemDetail } from "@/lib/core/common/problem";
+import { Scroller } from "./panel";
 import { TONE_ICONS, type Tone } from "./tone";
 
 export function Notice({ tone, title, children }: { tone: Tone; title?: string; children?: ReactNode }): ReactNode {
@@ -15,5 +17,45 @@ export function Notice({ tone, title, children }: { tone: Tone; title?: string; 
         {children}
       </div>
     </div>
+  );
+}
+
+interface ProblemProps {
+  problem: ProblemDetail | null | undefined;
+  tone?: Tone;
+  children?: ReactNode;
+}
+
+/** A failure's cause and next step. */
+export function ProblemNotice({ problem, tone = "bad", children }: ProblemProps): ReactNode {
+  if (!problem) return null;
+  return (
+    <Notice tone={tone} title={problem.message}>
+      {problem.hint} {children}
+    </Notice>
+  );
+}
+
+/** A failure in one line, beside the control that caused it. */
+export function ProblemText({ problem }: ProblemProps): ReactNode {
+  if (!problem) return null;
+  return (
+    <span role="alert" data-tone="bad" className="block w-full text-xs text-tone wrap-anywhere">
+      {problem.message} {problem.hint}
+    </span>
+  );
+}
+
+/** A notice that shows one line until it is opened, so that many clusters' messages do not fill the screen. */
+export function FoldedNotice({ tone, title, children }: { tone: Tone; title: string; children: ReactNode }): ReactNode {
+  return (
+    <Notice tone={tone}>
+      <details>
+        <summary className="font-semibold">{title}</summary>
+        <Scroller label={title} className="mt-1.5 max-h-64 space-y-1.5">
+          {children}
+        </Scroller>
+      </details>
+    </Notice>
   );
 }

@@ -1,38 +1,22 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Tone } from "./tone";
+import type { BarPart } from "@/lib/core/report/document/model";
 
-export interface Share {
-  label: string;
-  count: number;
-  tone: Tone;
-}
-
-export function StackedBar({ shares }: { shares: readonly Share[] }): ReactNode {
-  const present = shares.filter(({ count }) => count > 0);
+/** The bar is hidden from screen readers, so the same must be said in words beside it. */
+export function StackedBar({ parts, className }: { parts: readonly BarPart[]; className: string }): ReactNode {
   return (
-    <div
-      role="img"
-      aria-label={present.map(({ label, count }) => `${label}: ${count}`).join(", ")}
-      className="flex h-2.5 gap-px overflow-hidden rounded-sm"
-    >
-      {present.map(({ label, count, tone }) => (
-        <span
-          key={label}
-          data-tone={tone}
-          title={`${label}: ${count}`}
-          className="min-w-1 bg-tone-fill"
-          style={{ flexGrow: count }}
-        />
-      ))}
-    </div>
-  );
-}
-
-export function Swatch({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
-  return (
-    <span data-tone={tone} className="inline-flex items-center gap-1.5 text-xs whitespace-nowrap text-muted">
-      <span className="size-2 shrink-0 rounded-xs bg-tone-fill" />
-      {children}
+    <span aria-hidden className={clsx("flex gap-px overflow-hidden rounded-sm bg-raised", className)}>
+      {parts.map(
+        ({ size, tone }) =>
+          size > 0 && (
+            <span
+              key={tone}
+              data-tone={tone}
+              className={tone ? "min-w-1 bg-tone-fill" : ""}
+              style={{ flexGrow: size }}
+            />
+          ),
+      )}
     </span>
   );
 }

@@ -2,17 +2,15 @@ import { parse } from "csv-parse/sync";
 import { addonPod } from "@/lib/testing/addons";
 import { rawNode } from "@/lib/testing/objects";
 import { expect, test } from "../support/fixtures";
-import { downloadFrom, expectAccessible, faultsOf, headline } from "../support/screen";
+import { downloadFrom, faultsOf, headline } from "../support/screen";
 
-test("the fleet's add-ons lead to one cluster's ranges, and to a CSV", async ({ page, serve }) => {
-  const { url } = await serve(["--demo"]);
+test("the fleet's add-ons lead to one cluster's ranges, and to a CSV", async ({ page, samples }) => {
   const faults = faultsOf(page);
-  await page.goto(`${url}/addons`);
+  await page.goto(`${samples}/addons`);
   await expect(headline(page)).toContainText("out of range or out of support");
   const odd = page.getByRole("cell").filter({ hasText: "odd version out" });
   await expect(odd.filter({ hasText: "1.18.2" })).toHaveCount(1);
   await expect(odd.filter({ hasText: "1.21.1" })).toHaveCount(0);
-  await expectAccessible(page);
 
   await page.getByLabel("Only clusters that need attention").click();
   await expect(page.getByRole("rowheader")).toHaveText([/sample-eks-shop/, /sample-kubeadm-fra/]);
@@ -28,10 +26,6 @@ test("the fleet's add-ons lead to one cluster's ranges, and to a CSV", async ({ 
   expect(rows).toHaveLength(await page.getByRole("main").getByRole("listitem").count());
   expect(rows).toContainEqual(expect.objectContaining({ name: "cilium", judged_at: "1.36", upgrade_to: "1.20" }));
 
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.setViewportSize({ width: 390, height: 900 });
-  await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
   expect(faults).toEqual([]);
 });
 
@@ -54,4 +48,18 @@ test("the screen is green only once every pod was read, and shows a change when 
   await cluster.create(addonPod("docker.io/istio/pilot:1.26.1", {}, "istiod"));
   await page.getByRole("button", { name: "Read again" }).click();
   await expect(headline(page)).toHaveText("1 of 2 add-ons is out of range or out of support");
+});
+
+test("while pods are being read, the clusters are counted once", async ({ page, samples }) => {
+  await page.route("**/api/ui/addons?*", async (route) => {
+    const json = await (await route.fetch()).json();
+    // One cluster is being read again, and one for the first time.
+    Object.assign(json.rows[0], { reading: true });
+    Object.assign(json.rows[1], { reading: true, readAt: null, cells: [] });
+    await route.fulfill({ json });
+  });
+  await page.goto(`${samples}/addons`);
+  await expect(headline(page)).toHaveText("Reading pods: 1 of 3 clusters done");
+  await expect(page.getByText(/of 3 clusters/)).toHaveCount(1);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });

@@ -3,16 +3,11 @@ import path from "node:path";
 import { parse } from "csv-parse/sync";
 import { rawNode } from "@/lib/testing/objects";
 import { fixedNode } from "@/lib/testing/rollouts";
-import { expect, test } from "../support/fixtures";
+import { expect, fromFile, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, headline, rowNames, rowOf } from "../support/screen";
 import { ownDataFolder, runSkewboard } from "../support/skewboard";
 
-test("a CVE's id leads to the nodes below its fix, to its advisory, and to their CSV", async ({
-  page,
-  serve,
-  startCluster,
-}) => {
-  const cluster = await startCluster();
+test("a CVE's id leads to the nodes below its fix, to its advisory, and to their CSV", async ({ page, serve }) => {
   const runtimes = {
     "below-1": "1.7.32",
     "below-2": "2.2.4",
@@ -20,10 +15,10 @@ test("a CVE's id leads to the nodes below its fix, to its advisory, and to their
     "fixed-2": "2.2.5",
     older: "1.6.39",
   };
-  await cluster.create(
-    ...Object.entries(runtimes).map(([name, version]) => rawNode(name, { runtime: `containerd://${version}` })),
+  const nodes = Object.entries(runtimes).map(([name, version]) =>
+    rawNode(name, { runtime: `containerd://${version}` }),
   );
-  const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
+  const { url } = await serve(...fromFile(nodes));
   await page.goto(url);
   await expect(rowOf(page, "fixed-1")).toBeVisible();
 

@@ -36,19 +36,18 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
 }) => {
   const names = ["east", "north", "west"];
   const expected = { yes: [], no: [], unknown: [] };
-  const kubeconfigs = [];
   const pairs = RUNTIMES.flatMap((runtime) => KERNELS.map((kernel) => ({ runtime, kernel })));
-  for (const [index, name] of names.entries()) {
-    const cluster = await startCluster();
-    const own = pairs.filter((_, at) => at % names.length === index);
-    await cluster.create(...own.map((versions, at) => rawNode(`n${10 + at}`, versions)));
-    kubeconfigs.push(cluster.kubeconfigFor({ name }));
-    for (const { metadata, status } of JSON.parse(await cluster.kubectl("get", "nodes", "-o", "json")).items) {
+  const cluster = await startCluster();
+  await cluster.create(...pairs.map((versions, at) => rawNode(`n${10 + at}`, versions)));
+  const kubeconfigs = names.map((name) => cluster.kubeconfigFor({ name }));
+  const { items } = JSON.parse(await cluster.kubectl("get", "nodes", "-o", "json"));
+  for (const name of names) {
+    for (const { metadata, status } of items) {
       const { containerRuntimeVersion, kernelVersion } = status.nodeInfo;
       expected[answerFor(status.nodeInfo)].push(`${name} ${metadata.name} ${containerRuntimeVersion} ${kernelVersion}`);
     }
   }
-  expect(Object.values(expected).map(({ length }) => length)).toEqual([20, 12, 3]);
+  expect(Object.values(expected).map(({ length }) => length)).toEqual([60, 36, 9]);
   const source = ["--kubeconfig", mergeKubeconfigs(...kubeconfigs), "--all-contexts"];
   const linesOf = (csv: string) =>
     parse(csv, { columns: true, bom: true }).map(
@@ -58,7 +57,7 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
   const count = page.locator("#result-count");
   const faults = faultsOf(page);
   await page.goto(`${(await serve(source)).url}/?groupBy=none`);
-  await expect(count).toHaveText("35 nodes");
+  await expect(count).toHaveText("105 nodes");
 
   await test.step("from the facets", async () => {
     await page.getByRole("button", { name: "Filter", exact: true }).click();
@@ -70,7 +69,7 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
     await menu.getByLabel("Join to the other comparisons").selectOption("or");
     await menu.getByRole("textbox", { name: "Version" }).fill("6.1.150");
     await menu.getByRole("button", { name: "Add" }).click();
-    await expect(count).toHaveText("20 of 35 nodes");
+    await expect(count).toHaveText("60 of 105 nodes");
     await expectAccessible(page);
     await page.keyboard.press("Escape");
     await expect(page.getByText(/Ubuntu a kernel's first three numbers do not show backported fixes/)).toBeVisible();
@@ -79,24 +78,25 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
   });
 
   await test.step("those that could not be compared are one click away", async () => {
-    await page.getByRole("link", { name: "3 nodes could not be compared" }).click();
-    await expect(rowNames(page)).toHaveCount(3);
+    await page.getByRole("link", { name: "9 nodes could not be compared" }).click();
+    await expect(rowNames(page)).toHaveCount(9);
     expect(await exported()).toEqual(expected.unknown);
     await page.goBack();
   });
 
-  await test.step("or becomes and", async () => {
-    await page.getByRole("button", { name: "or", exact: true }).click();
-    await expect(count).toHaveText("4 of 35 nodes");
-    await page.getByRole("button", { name: "Clear all" }).click();
+  await test.step("its chip removes the condition", async () => {
+    await page.getByRole("button", { name: `Remove the filter ${QUESTION}` }).click();
+    await expect(count).toHaveText("105 nodes");
   });
 
   await test.step("from the search box, where a mistake is pointed at", async () => {
     const search = page.getByRole("searchbox");
     await search.fill("containerd<1.7.29 or kernal<6.1.150");
     await expect(search).toHaveAccessibleDescription(/after "containerd<1.7.29 or", but found "kernal"/);
+    await search.fill(QUESTION.replace(" or ", " and "));
+    await expect(count).toHaveText("12 of 105 nodes");
     await search.fill(QUESTION);
-    await expect(count).toHaveText("20 of 35 nodes");
+    await expect(count).toHaveText("60 of 105 nodes");
     expect(await exported()).toEqual(expected.yes);
   });
 
@@ -114,7 +114,7 @@ test("which nodes of three clusters run containerd below 1.7.29, or a kernel bel
     expect(linesOf(stdout)).toEqual(
       names.toReversed().flatMap((name) => expected.yes.filter((line) => line.startsWith(name))),
     );
-    expect(stderr).toContain("3 nodes could not be compared");
+    expect(stderr).toContain("9 nodes could not be compared");
     expect(await runSkewboard(["nodes", ...source, "--filter", "runtime=<1.7.29", "-o", "csv"])).toMatchObject({
       code: 2,
       stdout: "",

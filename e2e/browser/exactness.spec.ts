@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { rawNode } from "@/lib/testing/objects";
-import { expect, mergeKubeconfigs, test } from "../support/fixtures";
+import { expect, fromFile, mergeKubeconfigs, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, headline, nodeTable, rowNames, rowOf } from "../support/screen";
 
 const count = (page) => page.locator("#result-count");
@@ -50,13 +50,6 @@ test.describe("on the sample fleet", () => {
     expect(page.url()).not.toContain("q=");
   });
 
-  test("a group that was closed does not hide a search's only match", async ({ page }) => {
-    await page.getByRole("button", { name: "Expand all" }).click();
-    await page.getByRole("button", { name: "Collapse all" }).click();
-    await page.getByRole("searchbox").fill("fra-cp-02");
-    await expect(rowOf(page, "fra-cp-02")).toBeVisible();
-  });
-
   test("while a filter's request hangs, the old rows are not shown under its chip", async ({ page }) => {
     const { promise: released, resolve: release } = resolvable();
     await page.route("**/api/ui/inventory?*policy=*", (route) => released.then(() => route.continue()));
@@ -77,13 +70,16 @@ test.describe("on the sample fleet", () => {
     await page.getByRole("button", { name: /^Remove the filter Kubelet minor/ }).press("Enter");
     await expect(count(page)).toHaveText("124 of 248 nodes");
     await expect(count(page)).toBeFocused();
-    await page.getByRole("button", { name: "Clear all" }).press("Enter");
+    await page.getByRole("link", { name: "Clear all" }).press("Enter");
     await expect(count(page)).toHaveText("248 nodes");
     await expect(count(page)).toBeFocused();
   });
 
-  test("Back closes the drawer, and stays on the page", async ({ page }) => {
-    await page.getByRole("searchbox").fill("fra-cp");
+  test("Back closes the drawer, does not open one that was closed, and undoes a search in one step", async ({
+    page,
+  }) => {
+    await page.getByRole("searchbox").pressSequentially("fra-cp", { delay: 200 });
+    await expect(count(page)).toHaveText("3 of 248 nodes");
     for (const name of ["fra-cp-01", "fra-cp-02"]) {
       await page.getByRole("button", { name }).click();
       await expect(page.getByRole("dialog", { name })).toBeVisible();
@@ -91,11 +87,7 @@ test.describe("on the sample fleet", () => {
     await page.goBack();
     await expect(page.getByRole("dialog")).toBeHidden();
     await expect(count(page)).toHaveText("3 of 248 nodes");
-  });
 
-  test("Back does not open a drawer that was closed, and undoes a search in one step", async ({ page }) => {
-    await page.getByRole("searchbox").pressSequentially("fra-cp", { delay: 200 });
-    await expect(count(page)).toHaveText("3 of 248 nodes");
     await page.getByRole("button", { name: "fra-cp-01" }).click();
     await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
     await expect(page.getByRole("dialog")).toBeHidden();
@@ -106,10 +98,17 @@ test.describe("on the sample fleet", () => {
     await expect(page.getByRole("dialog")).toBeHidden();
   });
 
-  test("a mistake in the search gets a hint, and there is nothing to export", async ({ page }) => {
+  test("a mistake in the search gets a hint and no export, and a closed group does not hide the only match", async ({
+    page,
+  }) => {
     await page.getByRole("searchbox").fill("containerd below 1.7.29");
     await expect(page.getByRole("searchbox")).toHaveAccessibleDescription(/containerd</);
     await expect(page.getByText("Export CSV")).not.toHaveAttribute("href");
+
+    await page.getByRole("button", { name: "Expand all" }).click();
+    await page.getByRole("button", { name: "Collapse all" }).click();
+    await page.getByRole("searchbox").fill("fra-cp-02");
+    await expect(rowOf(page, "fra-cp-02")).toBeVisible();
   });
 
   test("the keyboard reaches the first row in two keys, and Enter picks the cluster that was typed", async ({
@@ -188,9 +187,7 @@ test("long names keep their unique end, and stay in view; the matrix has every p
   const nodes = Array.from({ length: 12 }, (_, index) =>
     rawNode(`${nameOf(index)}.eu-west-1.compute.internal`, { pool: `pool-${index}` }),
   );
-  const { url } = await serve(["-f", "-", "--control-plane", "1.34"], {
-    input: JSON.stringify({ kind: "List", items: nodes }),
-  });
+  const { url } = await serve(...fromFile(nodes));
   await page.setViewportSize({ width: 700, height: 1600 });
   await page.goto(`${url}/?groupBy=none`);
   const end = rowNames(page).first().getByText("ol-0-x7k2q", { exact: true });
@@ -203,7 +200,7 @@ test("long names keep their unique end, and stay in view; the matrix has every p
   await expect(end).toBeInViewport({ ratio: 1 });
 
   const matrix = page.getByRole("region", { name: "Matrix of pools and minors" });
-  await page.getByRole("button", { name: "Each pool" }).click();
+  await page.getByRole("radio", { name: "Each pool" }).click();
   await expect(matrix.getByRole("rowheader")).toHaveCount(12);
 });
 
@@ -229,7 +226,7 @@ test("thirty clusters make one picture, and the picker finds, tells apart and se
   await page.reload();
   await expect(count(page)).toHaveText("30 of 60 nodes");
   expect(new URL(page.url()).searchParams.getAll("cluster")).toEqual([expect.stringMatching(/^~\w{210}$/)]);
-  await page.getByRole("button", { name: "Clear all" }).click();
+  await page.getByRole("link", { name: "Clear all" }).click();
   await expect(count(page)).toHaveText("60 nodes");
 
   const picker = page.getByRole("button", { name: "Cluster: 30 of 31 clusters" });
@@ -257,9 +254,7 @@ test("a finding on half of a large pool links to that half", async ({ page, serv
       os: index % 2 ? "Ubuntu 24.04.3 LTS" : `Ubuntu 20.04.${index % 10} LTS`,
     }),
   );
-  const { url } = await serve(["-f", "-", "--control-plane", "1.34"], {
-    input: JSON.stringify({ kind: "List", items: nodes }),
-  });
+  const { url } = await serve(...fromFile(nodes));
   await page.goto(`${url}/readiness`);
   await page
     .getByRole("listitem")
@@ -269,18 +264,4 @@ test("a finding on half of a large pool links to that half", async ({ page, serv
   await expect(count(page)).toHaveText("120 of 240 nodes");
   await expect(page.getByRole("button", { name: /^Remove the filter Finding: os-eol/ })).toBeVisible();
   expect((await exported(page)).filter(({ os_image }) => os_image.includes("20.04"))).toHaveLength(120);
-});
-
-test("the notices of many clusters fold into one, above the rows", async ({ page, startCluster, serve }) => {
-  const cluster = await startCluster();
-  await cluster.create(rawNode("a"));
-  const refused = Array.from({ length: 8 }, (_, index) => cluster.kubeconfigFor({ name: `no-${index}`, user: "bob" }));
-  const { url } = await serve(["--kubeconfig", mergeKubeconfigs(cluster.kubeconfig, ...refused), "--all-contexts"]);
-  await page.setViewportSize({ width: 1280, height: 800 });
-  await page.goto(url);
-  const folded = page.getByText("8 clusters cannot be read");
-  await expect(folded).toBeVisible();
-  await expect(rowOf(page, "a")).toBeInViewport();
-  await folded.click();
-  await expect(page.getByText("no-7 is left out")).toBeVisible();
 });

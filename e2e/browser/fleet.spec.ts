@@ -21,7 +21,7 @@ test("the fleet's plan fills in, sorts, filters by tag and exports what it shows
   await expect(names).toHaveText(["sample-gke-data", "sample-kubeadm-fra", "shop-prod"]);
   await page.getByLabel("Group by tag").selectOption("env");
   await expect(page.getByText("No env 1 cluster")).toBeVisible();
-  await page.getByRole("button", { name: "env=prod" }).click();
+  await page.getByRole("link", { name: "env=prod" }).click();
   await expect(names).toHaveText(["shop-prod"]);
   const [, ...lines] = (await downloadFrom(page, "Export CSV")).trim().split("\r\n");
   expect(lines).toEqual([expect.stringMatching(/^sample-eks-shop,shop-prod,env=prod,eks,ready,1\.35,124,/)]);

@@ -1,18 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
 import { rawNode } from "@/lib/testing/objects";
 import { expect, mergeKubeconfigs, test } from "../support/fixtures";
-import { faultsOf } from "../support/screen";
+import { downloadFrom, faultsOf, headline } from "../support/screen";
 import { ownDataFolder, runSkewboard } from "../support/skewboard";
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
-
-async function downloaded(page, link) {
-  const download = page.waitForEvent("download");
-  await page.getByRole("link", { name: link, exact: true }).click();
-  return readFileSync(await (await download).path(), "utf8");
-}
 
 test("a real change shows on History, leads to the inventory before it, and is on the node's timeline", async ({
   page,
@@ -24,13 +18,13 @@ test("a real change shows on History, leads to the inventory before it, and is o
   const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
   const faults = faultsOf(page);
   await page.goto(`${url}/history`);
-  await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing changed");
+  await expect(headline(page)).toContainText("Nothing changed");
 
   await cluster.patchNode("web-1", { status: { nodeInfo: { kubeletVersion: "v1.34.3" } } });
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Changes to 1 pool and 1 node", { timeout: 20_000 });
+  await expect(headline(page)).toHaveText("Changes to 1 pool and 1 node", { timeout: 20_000 });
   const changes = page.getByRole("region", { name: "Changes" });
   await expect(changes.locator("mark")).toHaveText(["33.5", "34.3"]);
-  expect(parse(await downloaded(page, "Export CSV"), { columns: true, bom: true })).toMatchObject([
+  expect(parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true })).toMatchObject([
     { kind: "pool", name: "web", field: "kubelet", from: "v1.33.5", to: "v1.34.3", nodes: "1" },
     {
       kind: "node",
@@ -44,15 +38,15 @@ test("a real change shows on History, leads to the inventory before it, and is o
       from_time: expect.stringMatching(/Z$/),
     },
   ]);
-  expect(await downloaded(page, "Markdown")).toContain("| web | web-1 | kubelet from v1.33.5 to v1.34.3 |");
+  expect(await downloadFrom(page, "Markdown")).toContain("| web | web-1 | kubelet from v1.33.5 to v1.34.3 |");
 
-  await changes.getByRole("button", { name: "Nodes of web: 1 changed" }).click();
+  await changes.getByText("Nodes of web: 1 changed").click();
   await expect(changes.getByRole("link", { name: "web-1" })).toBeVisible();
   await changes.getByRole("link").first().click();
   await expect(page.getByText("This is the past:")).toBeVisible();
   await expect(page.getByRole("banner").getByText(/^(live|past)$/)).toHaveText("past");
   await page.getByRole("link", { name: "2 nodes", exact: true }).click();
-  const then = parse(await downloaded(page, "Export CSV"), { columns: true, bom: true });
+  const then = parse(await downloadFrom(page, "Export CSV"), { columns: true, bom: true });
   expect(then.map((row) => row.kubelet_version)).toEqual(["v1.33.5", "v1.33.5"]);
 
   await page.getByRole("link", { name: "Back to now" }).click();
@@ -81,10 +75,10 @@ test("two clusters are compared without any history, also by an alias and while 
   const { url } = await serve(["--kubeconfig", kubeconfig, "--config", config, "--all-contexts", "--no-history"]);
   await page.goto(`${url}/history?cluster=staging`);
   await expect(page.getByText("This server keeps no history.")).toBeVisible();
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("History is turned off");
+  await expect(headline(page)).toHaveText("History is turned off");
 
   await page.getByLabel("Compare with").selectOption("prod");
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Differences in the control plane and 1 pool");
+  await expect(headline(page)).toHaveText("Differences in the control plane and 1 pool");
   await expect(page.getByRole("region", { name: "Differences" })).toContainText(
     /web\s*kubelet\s*v1.34.3\s*against v1.33.5/,
   );
@@ -100,7 +94,7 @@ test("the samples' gap is shown as one, and the inventory refuses a day in it", 
   await page.getByRole("button", { name: "All", exact: true }).click();
   await expect(page.getByText("Not recorded: 1 period")).toBeVisible();
   await page.getByLabel("To", { exact: true }).fill(daysAgo(100));
-  await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing changed");
+  await expect(headline(page)).toContainText("Nothing changed");
 
   await page.goto(`${samples}/?cluster=sample-gke-data`);
   await page.getByRole("button", { name: "Date: Now" }).click();
@@ -148,7 +142,7 @@ test("a retired cluster is listed, and its history and past inventory open", asy
   await page.goto(`${url}/history`);
   await page.getByRole("button", { name: "1 retired cluster" }).click();
   await page.getByRole("link", { name: /^old/ }).click();
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Changes to 1 pool and 1 node");
+  await expect(headline(page)).toHaveText("Changes to 1 pool and 1 node");
   await page.getByRole("region", { name: "Changes" }).getByRole("link").last().click();
   await expect(page.getByText("This is the past:")).toBeVisible();
   await expect(page.getByRole("link", { name: "2 nodes", exact: true })).toBeVisible();

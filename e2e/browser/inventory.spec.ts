@@ -112,13 +112,13 @@ test("a cluster that cannot be read says why, on the page and in the terminal, a
   serve,
 }) => {
   const cluster = await startCluster();
-  const stopped = await startCluster();
-  await stopped.kill();
+
   const secret = "an-expired-token-that-must-not-show";
+  const stopped = {};
   const cases = [
     [{ user: "bob" }, /list nodes/],
     [{ token: secret }, /login|credentials/i],
-    [{ cluster: { server: stopped.url } }, new RegExp(new URL(stopped.url).host)],
+
     [{ cluster: { "certificate-authority": cluster.clientCertificate.certFile } }, /certificate/],
     [
       {
@@ -128,8 +128,10 @@ test("a cluster that cannot be read says why, on the page and in the terminal, a
       },
       /no-such-plugin/,
     ],
+    [stopped, new RegExp(new URL(cluster.url).host)],
   ] as const;
   for (const [options, cause] of cases) {
+    if (options === stopped) await cluster.kill();
     const server = await serve(["--kubeconfig", cluster.kubeconfigFor(options)]);
     await page.goto(server.url);
     await expect(headline(page)).toHaveText("test cannot be read");
@@ -153,7 +155,7 @@ test.describe("on the sample fleet", () => {
   const count = (page) => page.getByRole("status").filter({ hasText: /^[\d,]+( of \d+)? nodes?$/ });
 
   test("a bar or a cell filters the table, and Back undoes it", async ({ page }) => {
-    await page.getByRole("region", { name: "Versions" }).getByRole("button", { name: "OS image" }).click();
+    await page.getByRole("region", { name: "Versions" }).getByRole("radio", { name: "OS image" }).click();
     await page.getByRole("link", { name: "Ubuntu 22.04.5 LTS: 36 nodes" }).press("Enter");
     await expect(count(page)).toHaveText("36 of 248 nodes");
     await page.goBack();
@@ -165,7 +167,7 @@ test.describe("on the sample fleet", () => {
     await expect(count(page)).toHaveText("14 of 124 nodes");
     await expect(bar).toBeFocused();
     await page.goBack();
-    await page.getByRole("button", { name: "Each pool" }).click();
+    await page.getByRole("radio", { name: "Each pool" }).click();
     await page.getByRole("link", { name: "spot-arm at 1.34: 32 nodes" }).click();
     await expect(count(page)).toHaveText("32 of 124 nodes");
   });
@@ -189,7 +191,7 @@ test.describe("on the sample fleet", () => {
     ]);
 
     await page.getByRole("searchbox").fill("no such node");
-    await page.getByRole("button", { name: "Clear the filters" }).click();
+    await page.getByRole("link", { name: "Clear the filters" }).click();
     await expect(count(page)).toHaveText("248 nodes");
     await expect(page.getByRole("searchbox")).toHaveValue("");
   });
@@ -265,8 +267,7 @@ for (const width of [1440, 1280, 1000, 390]) {
   });
 }
 
-test("each font is read once, and the page's files may be kept", async ({ page, serve }) => {
-  const { url } = await serve(["--demo"]);
+test("each font is read once, and the page's files may be kept", async ({ page, samples: url }) => {
   const files = [];
   page.on("response", (response) => response.url().includes("/_next/static/") && files.push(response));
   await page.goto(`${url}/?expand=all`);

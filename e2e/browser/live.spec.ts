@@ -7,7 +7,16 @@ test("a change shows without losing scroll, selection or open groups", async ({ 
   await cluster.create(
     ...Array.from({ length: 400 }, (_, index) => rawNode(`n${index + 100}`, { pool: index < 300 ? "big" : "small" })),
   );
-  await page.goto((await serve(["--kubeconfig", cluster.kubeconfig])).url);
+  const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
+
+  // A table's only group starts open, and stays open when a change makes a second one.
+  await page.goto(`${url}/?groupBy=kubelet`);
+  await expect(rowOf(page, "n100")).toBeVisible();
+  await cluster.patchNode("n499", { status: { nodeInfo: { kubeletVersion: "v1.33.1" } } });
+  await expect(rowOf(page, "n499")).toContainText("behind");
+  await expect(rowOf(page, "n100")).toBeVisible();
+
+  await page.goto(url);
   await rowOf(page, "big").click();
   await expect(rowOf(page, "n100")).toBeVisible();
   const scroller = page.getByTestId("table-scroller");
@@ -24,14 +33,4 @@ test("a change shows without losing scroll, selection or open groups", async ({ 
   await scroller.evaluate((element) => element.scrollTo(0, 0));
   await expect(rowOf(page, "n350")).toContainText("too old");
   await expect(rowOf(page, "n350")).toHaveAttribute("aria-current", "true");
-});
-
-test("open groups stay open when a change makes a second one", async ({ page, startCluster, serve }) => {
-  const cluster = await startCluster();
-  await cluster.create(...Array.from({ length: 60 }, (_, index) => rawNode(`n${index + 100}`)));
-  await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/?groupBy=kubelet`);
-  await expect(rowOf(page, "n100")).toBeVisible();
-  await cluster.patchNode("n101", { status: { nodeInfo: { kubeletVersion: "v1.33.1" } } });
-  await expect(rowOf(page, "n101")).toContainText("behind");
-  await expect(rowOf(page, "n100")).toBeVisible();
 });

@@ -65,10 +65,11 @@ test("a roll and a patch are judged and planned like a minor", async ({ page, sa
   await page.getByRole("checkbox", { name: "system", exact: true }).click();
   await page.keyboard.press("Escape");
 
-  const patch = page.getByLabel("Patch release", { exact: true });
+  await page.getByRole("button", { name: "Patch release" }).click();
+  const patch = page.getByRole("textbox", { name: "Version", exact: true });
   await patch.fill("1.30.2");
   await patch.press("Enter");
-  await expect(patch).toHaveAccessibleDescription("Choose 1.35 or later.");
+  await expect(page.getByRole("dialog").getByRole("alert")).toHaveText("Choose 1.35 or later.");
   await patch.fill("1.35.99");
   await patch.press("Enter");
   await expect(page.getByRole("radio", { name: /^1\.35\.99/ })).toBeChecked();
@@ -78,7 +79,9 @@ test("a roll and a patch are judged and planned like a minor", async ({ page, sa
 test("the plan shows what a strategy saves, and the files are made of what it shows", async ({ page, samples }) => {
   await page.goto(`${samples}/readiness?cluster=sample-eks-shop&target=1.37`);
   await expect(page.getByText(/138 drains instead of \d+ in lockstep/)).toBeVisible();
-  await expect(page.getByRole("row", { name: /^legacy-batch/ })).toContainText(/replace 14 nodes → 1\.35.*→ 1\.37/);
+  await expect(page.getByRole("row", { name: /^Pool legacy-batch/ })).toContainText(
+    /replace 14 nodes → 1\.35.*→ 1\.37/,
+  );
   await expect(page.getByRole("region", { name: "Support dates" })).toContainText("no date known");
   await expect(page.getByRole("region", { name: "Lowest versions" })).toContainText("containerd://1.7.27");
 
@@ -138,10 +141,11 @@ test("an opened step shows one command, and what is filled in reaches it, Copy a
 
 test("a finding's waiver works as copied, and then is counted by the verdict on a phone", async ({
   page,
+  samples,
   serve,
 }, info) => {
   const path = "/readiness?cluster=sample-eks-shop";
-  await page.goto((await serve([])).url + path);
+  await page.goto(samples + path);
   const finding = page.getByRole("listitem").filter({ hasText: "EKS offers no Amazon Linux 2 image" });
   await finding.getByRole("button", { name: "Waive", exact: true }).click();
   await expect(finding).toContainText("skewboard.yaml");

@@ -3,17 +3,14 @@ import { rawNode } from "@/lib/testing/objects";
 import { rawBudget } from "@/lib/testing/pods";
 import { fixedNode, replicas } from "@/lib/testing/rollouts";
 import type { TestCluster } from "../support/cluster";
-import { expect, test } from "../support/fixtures";
+import { expect, fromFile, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, headline, rowNames } from "../support/screen";
 import { ownDataFolder } from "../support/skewboard";
 
 const OLD = { kubelet: "v1.33.5" };
-const countsOf = (page: Page, pool: string) =>
-  page
-    .getByRole("region", { name: "Pools" })
-    .getByRole("row", { name: new RegExp(`^${pool} `) })
-    .getByRole("cell")
-    .filter({ hasText: /^\d+$/ });
+const poolOf = (page: Page, name: string) =>
+  page.getByRole("region", { name: "Pools" }).getByRole("listitem", { name });
+const countsOf = (page: Page, pool: string) => poolOf(page, pool).getByRole("listitem");
 const toneOf = (page: Page) => page.locator("[data-tone]", { has: headline(page) }).last();
 const upgrade = (cluster: TestCluster, name: string, kubeletVersion = "v1.34.99") =>
   cluster.patchNode(name, { status: { nodeInfo: { kubeletVersion } } });
@@ -39,7 +36,7 @@ test("it follows nodes upgraded in place and replaced, and says why one is stuck
     rawBudget("web", { counts: [2, 2, 3] }),
   );
   await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/rollout`);
-  await expect(countsOf(page, "web")).toHaveText(["0", "1", "0", "2"]);
+  await expect(countsOf(page, "web")).toHaveText(["1 draining", "2 waiting"]);
   await expect(page.getByRole("region", { name: "Nodes out of service" })).toContainText(
     /held Stuck.*cordoned for \d+ days.*The budget shop\/web allows no eviction/,
   );
@@ -49,33 +46,28 @@ test("it follows nodes upgraded in place and replaced, and says why one is stuck
   });
   await cluster.deleteNode("b");
   await cluster.create(rawNode("c", { pool: "web", ready: false }));
-  await expect(countsOf(page, "web")).toHaveText(["1", "1", "1", "0"]);
+  await expect(countsOf(page, "web")).toHaveText(["1 done", "1 draining", "1 not ready"]);
   for (const change of ["a kubelet v1.33.5 → v1.34.99", "b left", "c joined"]) {
     await expect(page.getByRole("region", { name: "Feed of changes" })).toContainText(change);
   }
   await expectAccessible(page);
   await page.getByRole("radio", { name: "Kernel" }).click();
-  await expect(page.getByRole("row", { name: /^web/ })).toContainText("6.8.0-90-generic");
+  await expect(poolOf(page, "web")).toContainText("6.8.0-90-generic");
 });
 
-test("each count leads to just its nodes, though a Karpenter drain has no cordon", async ({
-  page,
-  startCluster,
-  serve,
-}) => {
-  const cluster = await startCluster();
-  await cluster.create(
+test("each count leads to just its nodes, though a Karpenter drain has no cordon", async ({ page, serve }) => {
+  const nodes = [
     rawNode("moved", { pool: "spot", kubelet: "v1.34.99" }),
     rawNode("leaving", { ...OLD, pool: "spot", taints: [{ key: "karpenter.sh/disrupted", effect: "NoSchedule" }] }),
     rawNode("broken", { ...OLD, pool: "spot", ready: false }),
     rawNode("untouched", { ...OLD, pool: "spot" }),
     rawNode("elsewhere", { ...OLD, pool: "web" }),
-  );
-  const { url } = await serve(["--kubeconfig", cluster.kubeconfig]);
+  ];
+  await page.goto(`${(await serve(...fromFile(nodes))).url}/rollout`);
   for (const [index, name] of ["moved", "leaving", "broken", "untouched"].entries()) {
-    await page.goto(`${url}/rollout`);
     await countsOf(page, "spot").nth(index).getByRole("link").click();
     await expect(rowNames(page).filter({ hasText: /moved|leaving|broken|untouched|elsewhere/ })).toHaveText([name]);
+    await page.goBack();
   }
 });
 
@@ -87,14 +79,14 @@ test("a pool whose nodes go before their replacements join is not done", async (
     fixedNode("web-1", "web", { kubelet: "v1.34.99" }),
   );
   await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/rollout`);
-  await expect(countsOf(page, "db")).toHaveText(["0", "0", "0", "2"]);
+  await expect(countsOf(page, "db")).toHaveText(["2 waiting"]);
   await cluster.deleteNode("db-1");
   await cluster.deleteNode("db-2");
-  await expect(countsOf(page, "db")).toHaveText(["0", "0", "0", "0", "2"]);
+  await expect(countsOf(page, "db")).toHaveText(["2 missing"]);
   await expect(headline(page)).toHaveText("Not finished: 1 of 3 nodes is in service at 1.34.99; a pool has shrunk.");
 
   await cluster.create(fixedNode("db-3", "db", { kubelet: "v1.34.99" }));
-  await expect(countsOf(page, "db")).toHaveText(["1", "0", "0", "0", "1"]);
+  await expect(countsOf(page, "db")).toHaveText(["1 done", "1 missing"]);
   await page.getByRole("button", { name: "Accept db" }).click();
   await expect(headline(page)).toContainText(/^Finished.*with 1 issue accepted/);
   await page.getByRole("button", { name: "Undo accepting db" }).click();
@@ -179,7 +171,7 @@ test("after a restart it still knows the pools' sizes and the gap, with no targe
   await upgrade(cluster, "b");
   const second = await start();
   await page.goto(`${second.url}/rollout`);
-  await expect(countsOf(page, "web")).toHaveText(["1", "1", "0", "0", "1"]);
+  await expect(countsOf(page, "web")).toHaveText(["1 done", "1 draining", "1 missing"]);
   await expect(page.getByRole("region", { name: "Versions over time" })).toContainText("Not recorded: 1 period");
   expect(Date.parse((await rolloutOn(second)).verification.outOfService[0].since)).toBeLessThan(stoppedAt);
 });
@@ -218,7 +210,7 @@ test("a roll is followed from its baseline, which is replaced only after a quest
   await setTarget(page, "");
   await expect(headline(page)).toHaveText("Not finished: 0 of 2 nodes are rolled and in service.");
   await cluster.patchNode("a", { status: { nodeInfo: { kernelVersion: "6.8.0-117-generic" } } });
-  await expect(countsOf(page, "web")).toHaveText(["1", "0", "0", "1"]);
+  await expect(countsOf(page, "web")).toHaveText(["1 done", "1 waiting"]);
 
   await setTarget(page, "1.43");
   await expect(page.getByRole("group", { name: "Baseline" })).toContainText("There is a baseline of");

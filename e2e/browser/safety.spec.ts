@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { rawNode } from "@/lib/testing/objects";
-import { expect, mixedFleet, test } from "../support/fixtures";
+import { expect, fromFile, mixedFleet, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, faultsOf, headline } from "../support/screen";
 import { runSkewboard } from "../support/skewboard";
 
 const TOKEN = "a-token-long-enough-for-a-test";
 
-test("signing in gives a cookie that scripts cannot read, and leads back to the link", async ({
+test("signing in gives a cookie that scripts cannot read, leads back to the link, and lasts until it is ended", async ({
   page,
   context,
   serve,
@@ -31,11 +31,8 @@ test("signing in gives a cookie that scripts cannot read, and leads back to the 
 
   await context.clearCookies();
   await expect(headline(page)).toHaveText("Sign in to Skewboard");
-});
 
-test("a signed-in user is not asked again, and can sign out", async ({ page, context, serve }) => {
-  const { url } = await serve([], { env: { SKEWBOARD_TOKEN: TOKEN } });
-  await page.goto(url);
+  const { url } = server;
   await page.getByLabel("Access token").fill(TOKEN);
   await page.getByRole("button", { name: "Sign in" }).click();
   const signOut = page.getByRole("button", { name: "Sign out" });
@@ -47,10 +44,6 @@ test("a signed-in user is not asked again, and can sign out", async ({ page, con
   await expect(headline(page)).toHaveText("Sign in to Skewboard");
   expect(await context.cookies()).toEqual([]);
   expect((await page.request.get(`${url}/api/v1/nodes`)).status()).toBe(401);
-
-  await page.goto((await serve([])).url);
-  await expect(headline(page)).toContainText("nodes");
-  await expect(signOut).toBeHidden();
 });
 
 test("markup and formulas from a cluster stay text on every screen", async ({ page, serve }) => {
@@ -60,9 +53,7 @@ test("markup and formulas from a cluster stay text on every screen", async ({ pa
     rawNode(markup, { os: markup, kernel: formula, kubelet: "v1.30.0", pool: markup, labels: { [markup]: markup } }),
     rawNode("b"),
   ];
-  const { url } = await serve(["-f", "-", "--control-plane", "1.34"], {
-    input: JSON.stringify({ kind: "List", items: nodes }),
-  });
+  const { url } = await serve(...fromFile(nodes));
   const faults = faultsOf(page);
   for (const path of [
     "/readiness",
@@ -80,8 +71,13 @@ test("markup and formulas from a cluster stay text on every screen", async ({ pa
   expect(faults).toEqual([]);
 });
 
-test("the content security policy stops a planted script", async ({ page, serve }) => {
-  await page.goto((await serve([])).url);
+test("the content security policy stops a planted script, and a server without a token offers no sign-out", async ({
+  page,
+  samples,
+}) => {
+  await page.goto(samples);
+  await expect(headline(page)).toContainText("nodes");
+  await expect(page.getByRole("button", { name: "Sign out" })).toBeHidden();
   const blocked = await page.evaluate(() => {
     const violation = new Promise((resolve) =>
       addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective)),

@@ -1,3 +1,4 @@
+import type { Page } from "@playwright/test";
 import { expect, test } from "../support/fixtures";
 import { expectAccessible, faultsOf } from "../support/screen";
 
@@ -12,34 +13,46 @@ const SCREENS = {
   "/?cluster=sample-kubeadm-fra&at=30d&node=fra-cp-01": "There when history begins",
   "/history/advisories": "Oldest exposure",
   "/history/advisories?id=CVE-2024-40635": "Exposed nodes over time",
+  "/addons": "odd version out",
+  "/addons?cluster=sample-kubeadm-fra": "Published ranges",
   "/fleet": "sample-gke-data",
   "/import": "Collect everything",
 };
 
-for (const [colorScheme, width] of [
-  ["light", 1440],
-  ["dark", 1440],
-  ["light", 390],
-] as const) {
-  test(`every screen is accessible, fits and loads only from its server: ${colorScheme}, ${width} px`, async ({
-    page,
-    samples,
-  }) => {
+/** The page is loaded once, and is then looked at wide, dark and narrow. */
+async function expectUsable(page: Page): Promise<void> {
+  const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  await expectAccessible(page);
+  expect(await overflow()).toBeLessThanOrEqual(0);
+
+  // Dark mode changes only colours.
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expectAccessible(page, ["color-contrast", "link-in-text-block"]);
+
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.setViewportSize({ width: 390, height: 900 });
+  await expect.poll(overflow).toBeLessThanOrEqual(0);
+  await expectAccessible(page);
+}
+
+test.use({ viewport: { width: 1440, height: 900 } });
+
+for (const [path, text] of Object.entries(SCREENS)) {
+  test(`${path} is accessible, fits and loads only from its server`, async ({ page, samples }) => {
     const faults = faultsOf(page);
     const origins = new Set<string>();
     page.on("request", (request) => origins.add(new URL(request.url()).origin));
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 900 });
-    for (const [path, text] of Object.entries(SCREENS)) {
-      await page.goto(samples + path);
-      await expect(page.getByRole("main").getByText(text).first()).toBeVisible();
-      await expectAccessible(page);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(width);
-    }
-    await page.goto(samples);
-    await page.getByRole("button", { name: "Filter", exact: true }).click();
-    await expectAccessible(page);
+    await page.goto(samples + path);
+    await expect(page.getByRole("main").getByText(text).first()).toBeVisible();
+    await expectUsable(page);
     expect(faults).toEqual([]);
     expect([...origins]).toEqual([samples]);
   });
 }
+
+test("the Filter menu is accessible and fits", async ({ page, samples }) => {
+  await page.goto(samples);
+  await page.getByRole("button", { name: "Filter", exact: true }).click();
+  await expect(page.getByRole("checkbox", { name: "too-old" })).toBeVisible();
+  await expectUsable(page);
+});

@@ -106,3 +106,8 @@ export function mergeKubeconfigs(...files: string[]): string {
   writeFileSync(file, JSON.stringify({ ...configs[0], ...merged }));
   return file;
 }
+
+/** The arguments of `serve` for a test that needs these objects, and no API server. */
+export function fromFile(items: readonly object[]): [args: string[], options: RunOptions] {
+  return [["-f", "-", "--control-plane", "1.34"], { input: JSON.stringify({ kind: "List", items }) }];
+}

@@ -26,6 +26,7 @@ export interface ListScreen extends AdvisoryList {
 export interface ExposureScreen extends Omit<ExposureReport, "notCompared" | "coverage"> {
   ended: string | null;
   counts: Record<Shown, number>;
+  show: Shown;
   offset: number;
   pageSize: number;
   series: ExposurePoint[];
@@ -57,6 +58,7 @@ export function exposureScreen(
     exposures: shown.slice(offset, offset + PAGE_SIZE),
     ended: endedWords(report),
     counts: { all: exposures.length, open: countOf("open"), missed: countOf("missed"), ended: countOf("ended") },
+    show: page.show,
     offset,
     pageSize: PAGE_SIZE,
     series: exposureSeries(terms, found),

@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/core/common/collections";
+import { formatNumber } from "@/lib/core/common/text";
 import type { Change, Comparison } from "@/lib/core/diff/schema";
 import { comparisonCaveats, comparisonHeadline } from "@/lib/core/report/changes";
 
@@ -12,8 +13,8 @@ export interface PoolChanges {
   sums: Change[];
   /** The first of its nodes' changes. */
   nodes: Change[];
-  /** How many of its nodes were added, removed and changed. */
-  counts: Record<Change["change"], number>;
+  /** How many of its nodes were added, removed and changed, in words. */
+  counts: string;
   /** The changes of its nodes that are left out. */
   more: number;
 }
@@ -37,13 +38,14 @@ export function changesScreen(comparison: Comparison): ChangesScreen {
   const share = Math.ceil(MOST_NODE_CHANGES / shown.length);
   const pools = shown.map(({ name, all }): PoolChanges => {
     const nodes = all.filter(({ kind }) => kind === "node");
-    const count = (wanted: Change["change"]): number =>
-      new Set(nodes.filter(({ change }) => change === wanted).map((node) => node.name)).size;
+    const counts = [...groupBy(nodes, ({ change }) => change)].map(
+      ([change, alike]) => `${formatNumber(new Set(alike.map((node) => node.name)).size)} ${change}`,
+    );
     return {
       name,
       sums: all.filter(({ kind }) => kind === "pool"),
       nodes: nodes.slice(0, share),
-      counts: { added: count("added"), removed: count("removed"), changed: count("changed") },
+      counts: counts.join(", "),
       more: Math.max(0, nodes.length - share),
     };
   });

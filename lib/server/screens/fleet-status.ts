@@ -1,6 +1,5 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
-import type { Row } from "@/lib/core/assess/rows";
-import { isFlagged } from "@/lib/core/assess/rows";
+import { isFlagged, type Row } from "@/lib/core/assess/rows";
 import { toClusterRecord } from "@/lib/core/inventory/inventory";
 import type { ClusterRecord } from "@/lib/core/inventory/schema";
 import { type Tally, tallyOf } from "@/lib/core/inventory/tally";
@@ -8,7 +7,6 @@ import type { Cluster } from "@/lib/core/model/cluster";
 import { SEVERITIES, type Severity } from "@/lib/core/model/finding";
 import type { Skew } from "@/lib/core/model/skew";
 import { compareMinors, type Minor } from "@/lib/core/versions/kubernetes";
-import { compareNatural } from "@/lib/core/versions/version";
 
 export interface MinorCount {
   /** Null for unreadable and synthetic versions. */
@@ -58,18 +56,6 @@ function minorCounts(tally: Tally): MinorCount[] {
     .groupBy(({ traits }) => (traits.virtual ? null : traits.kubeletMinor))
     .map(([minor, { profiles, total }]) => ({ minor, skew: profiles[0]?.skew ?? "unknown", count: total }))
     .sort((a, b) => compareMinors(a.minor, b.minor));
-}
-
-export interface PoolMinors {
-  pool: string;
-  minors: MinorCount[];
-}
-
-export function minorsByPool(tally: Tally): PoolMinors[] {
-  return tally
-    .groupBy(({ traits }) => traits.poolOrRole)
-    .sort(([a], [b]) => compareNatural(a, b))
-    .map(([pool, members]) => ({ pool, minors: minorCounts(members) }));
 }
 
 /** Every viewer asks for the digest after every change, so it is worked out once. */

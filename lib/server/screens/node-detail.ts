@@ -5,7 +5,7 @@ import { Problem } from "@/lib/core/common/problem";
 import { plural } from "@/lib/core/common/text";
 import { toNodeRecord } from "@/lib/core/inventory/inventory";
 import type { NodeRecord } from "@/lib/core/inventory/schema";
-import type { Severity } from "@/lib/core/model/finding";
+import type { Finding } from "@/lib/core/model/finding";
 
 export interface NodeDetail {
   node: NodeRecord;
@@ -13,15 +13,8 @@ export interface NodeDetail {
   patchLag: string | null;
   advisories: AdvisoryDetail[];
   advisoryCaveat: string;
-  findings: {
-    rule: string;
-    title: string;
-    severity: Severity;
-    message: string;
-    fix: string;
-    source: string;
-    waived: string | null;
-  }[];
+  /** `waived` is the reason that its waiver gives. */
+  findings: (Pick<Finding, "rule" | "title" | "severity" | "message" | "fix" | "source"> & { waived: string | null })[];
 }
 
 export function nodeDetail({ rows }: Assessment, name: string): NodeDetail {

@@ -1,19 +1,16 @@
 import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
-import type { Question } from "@/lib/core/assess/examine";
-import { examine } from "@/lib/core/assess/examine";
+import { examine, type Question } from "@/lib/core/assess/examine";
 import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness, Verdict } from "@/lib/core/assess/schema";
 import { resolveRelease, resolveTarget } from "@/lib/core/assess/target";
 import { oncePer } from "@/lib/core/common/collections";
-import { tallyOf } from "@/lib/core/inventory/tally";
 import { poolNamesOf } from "@/lib/core/model/roll";
 import { kubernetesSupport, newestMinor, stateOfSupport } from "@/lib/core/model/support";
 import { memo } from "@/lib/core/rehearsal/memo";
 import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { formatTargetVersion, type PatchRelease } from "@/lib/core/versions/target-version";
 import { type FindingLink, linkToFinding } from "./finding-link";
-import { minorsByPool, type PoolMinors } from "./fleet-status";
 
 export interface TargetOption {
   target: string;
@@ -25,14 +22,13 @@ export interface TargetOption {
 export interface ReadinessScreen {
   readiness: Readiness;
   targets: TargetOption[];
-  /** Where each pool stands today. */
-  pools: PoolMinors[];
+
   /** The pools that a roll can name. */
   rollable: string[];
   /** The entries of `readiness.notices` that only say which manifests were read. */
   manifestsRead: string[];
-  /** A link to each finding's nodes, in the order of `readiness.findings`. */
-  links: (FindingLink | null)[];
+  /** The link to each finding's nodes, by the finding's id. */
+  links: Record<string, FindingLink | null>;
 }
 
 export function readinessScreen(assessment: Assessment, question: Question, criteria: Criteria): ReadinessScreen {
@@ -41,10 +37,10 @@ export function readinessScreen(assessment: Assessment, question: Question, crit
   return {
     readiness,
     targets: targetOptions(assessment, question, criteria, readiness.verdict),
-    pools: minorsByPool(tallyOf(rows).where(({ traits }) => !traits.virtual)),
+
     rollable: assessment.cluster ? poolNamesOf(assessment.cluster) : [],
     manifestsRead: question.manifests?.map(({ summary }) => summary) ?? [],
-    links: readiness.findings.map((finding) => linkToFinding(finding, readiness, rows)),
+    links: Object.fromEntries(readiness.findings.map((each) => [each.id, linkToFinding(each, readiness, rows)])),
   };
 }
 

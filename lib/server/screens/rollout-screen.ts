@@ -3,6 +3,7 @@ import { MINUTE_MS } from "@/lib/core/common/durations";
 import { listOf } from "@/lib/core/common/text";
 import type { Period } from "@/lib/core/history/coverage";
 import { type VersionSeries, versionSeries } from "@/lib/core/history/series";
+import { formatInstant } from "@/lib/core/history/time";
 import { poolOrRole } from "@/lib/core/model/node";
 import { poolNamesOf } from "@/lib/core/model/roll";
 import { serviceStateOf } from "@/lib/core/model/service";
@@ -33,7 +34,7 @@ export interface RolloutScreen extends Pick<JudgedRollout, "isReadingPods" | "is
   /** What a person has set. With no target and no roll, it follows the control plane. */
   set: { target: string | null; roll: string[]; baselineAt: string | null };
   /** The baselines that can be restored, newest first. */
-  earlier: { id: string; baselineAt: string; title: string }[];
+  earlier: { id: string; title: string }[];
   poolNames: string[];
   /** Newest first. */
   changes: NodeEvent[];
@@ -68,13 +69,15 @@ export function rolloutScreen(
       roll: [...roll],
       baselineAt: saved.baseline?.at ?? null,
     },
-    earlier: saved.earlier.map(({ id, aim, roll, baseline }) => ({
-      id,
-      baselineAt: baseline?.at ?? "",
-      title: [aim && formatTargetVersion(aim), roll.length > 0 && `a roll of ${listOf(roll)}`]
-        .filter(Boolean)
-        .join(" and "),
-    })),
+    earlier: saved.earlier.map(({ id, aim, roll, baseline }) => {
+      const goal = listOf(
+        [aim ? formatTargetVersion(aim) : [], roll.length > 0 ? `a roll of ${listOf(roll)}` : []].flat(),
+      );
+      return {
+        id,
+        title: `Earlier baseline${baseline ? ` of ${formatInstant(baseline.at)}` : ""}${goal && `, for ${goal}`}`,
+      };
+    }),
     paces,
     poolNames: poolNamesOf(cluster),
     ...state,
