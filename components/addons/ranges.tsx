@@ -61,7 +61,9 @@ export function Ranges({ row, records }: { row: AddonRow; records: readonly Addo
           </li>
         ))}
       </ul>
-      <p className="text-xs text-muted">A pale bar covers minors that came out after the range was last checked.</p>
+      <p className="text-xs text-muted">
+        A pale bar means that the range has no upper end, and that those minors are newer than the data.
+      </p>
     </Panel>
   );
 }

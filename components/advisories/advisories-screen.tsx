@@ -51,7 +51,7 @@ export function AdvisoriesScreen(): ReactNode {
       <div className="flex flex-wrap items-center gap-2">
         <HistoryViews />
         <Select
-          label="Show advisory"
+          label="Advisory"
           options={{ "": "All", ...optionsOf(isList ? data.others : [data.advisory.id]) }}
           value={isList ? "" : data.advisory.id}
           onChange={(chosen) => changeUrl({ id: chosen || null, show: null, offset: null })}

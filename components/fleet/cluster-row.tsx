@@ -101,7 +101,7 @@ export function ClusterRow({ row, status, today, outdated }: RowProps): ReactNod
                   key={minor}
                   to="/"
                   query={{ cluster, kubeletMinor: formatMinorOrNull(minor) ?? "" }}
-                  className="flex min-h-6 *:hover:underline print:min-h-0"
+                  className="flex min-h-6 *:count-link print:min-h-0"
                 >
                   <Swatch tone={SKEW_TONES[skew]}>
                     {minorLabel(minor)} × {formatNumber(count)}

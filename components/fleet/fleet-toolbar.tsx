@@ -53,10 +53,12 @@ export function FleetToolbar({ rows, shown, today, outdated }: ToolbarProps): Re
         {shown.length < rows.length && `${formatNumber(shown.length)} of ${plural(rows.length, "cluster")}`}
       </span>
       {idle > 1 && <ConnectButton cluster={null}>Connect all {formatNumber(idle)}</ConnectButton>}
-      <ReportButtons name={fileName} report={outdated ? null : () => fleetReport(shown, today, view)} />
-      <Button look="primary" icon={Download} disabled={outdated} onClick={saveCsv}>
-        Export CSV
-      </Button>
+      <div className="flex gap-2">
+        <ReportButtons name={fileName} report={outdated ? null : () => fleetReport(shown, today, view)} />
+        <Button look="primary" icon={Download} disabled={outdated} onClick={saveCsv}>
+          Export CSV
+        </Button>
+      </div>
     </div>
   );
 }

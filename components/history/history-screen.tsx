@@ -102,7 +102,7 @@ function Comparison({ cluster, against }: { cluster: ClusterStatus; against: str
         {!against && (history.data || asked.from || asked.to) && (
           <PeriodPicker held={history.data?.held} period={shown?.period} />
         )}
-        <RetiredClusters />
+        <RetiredClusters shown={cluster.name} />
       </div>
       <ProblemNotice tone="warning" problem={error} />
       {changes && changes.caveats.length > 0 && (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Table } from "@/components/ui/table";
 import { fieldInWords } from "@/lib/core/history/node-fields";
 import { formatInstant } from "@/lib/core/history/time";
 import type { Timeline, TimelineEntry } from "@/lib/core/history/timeline";
@@ -11,31 +12,33 @@ const EVENTS: Record<TimelineEntry["event"], string> = {
   left: "Left the cluster",
 };
 
+const COLUMNS = { When: ({ at }: TimelineEntry) => formatInstant(at), What: whatHappened };
+
 export function NodeTimeline({ entries, hasMore }: Timeline): ReactNode {
-  if (entries.length === 0) return <p className="text-muted">Nothing has been recorded of it.</p>;
   return (
-    <ol className="text-xs">
-      {entries.map(({ at, unseenSince, event, fields }) => (
-        <li key={`${at} ${event}`} className="grid grid-cols-[9.5rem_1fr] items-baseline gap-2 border-t py-1.5">
-          <time dateTime={new Date(at).toISOString()} className="text-muted tabular-nums">
-            {formatInstant(at)}
-          </time>
-          <div className="grid gap-0.5">
-            {fields.length === 0 && EVENTS[event]}
-            {fields.map(({ field, from, to }) => (
-              <p key={field}>
-                {EVENTS[event]} {fieldInWords(field)} {from && <Marked value={from} other={to} />}
-                {from && " → "}
-                <Marked value={to} other={from} />
-              </p>
-            ))}
-            {unseenSince !== null && (
-              <p className="text-muted">Seen only then: nothing was recorded since {formatInstant(unseenSince)}.</p>
-            )}
-          </div>
-        </li>
+    <details open className="space-y-1.5">
+      <summary className="leading-6 font-semibold">Timeline</summary>
+      {entries.length > 0 && <Table aria-label="Timeline" columns={COLUMNS} rows={entries} />}
+      {entries.length === 0 && <p className="text-muted">Nothing has been recorded of it.</p>}
+      {hasMore && <p className="text-muted">Only the latest changes are shown.</p>}
+    </details>
+  );
+}
+
+function whatHappened({ unseenSince, event, fields }: TimelineEntry): ReactNode {
+  return (
+    <>
+      {fields.length === 0 && EVENTS[event]}
+      {fields.map(({ field, from, to }) => (
+        <p key={field}>
+          {EVENTS[event]} {fieldInWords(field)} {from && <Marked value={from} other={to} />}
+          {from && " → "}
+          <Marked value={to} other={from} />
+        </p>
       ))}
-      {hasMore && <li className="border-t py-1.5 text-muted">Only the latest changes are shown.</li>}
-    </ol>
+      {unseenSince !== null && (
+        <p className="text-muted">It may have been earlier: nothing was recorded since {formatInstant(unseenSince)}.</p>
+      )}
+    </>
   );
 }

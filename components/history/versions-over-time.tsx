@@ -58,7 +58,7 @@ export function VersionsOverTime({ history: { period, versions, bars, unrecorded
         title="Nodes by version over time"
         barCategoryGap="6%"
         margin={{ top: 6, right: 14, bottom: 0, left: 0 }}
-        className={onBar ? "h-44 w-full *:cursor-pointer" : "h-44 w-full"}
+        className={onBar ? "h-44 w-full *:cursor-pointer" : "h-44 w-full lg:h-72"}
       >
         <Axes dataKey="index" ticks={ticks} tickFormatter={tickOf} timeOf={labelOf} />
         {names.map((name, index) => (

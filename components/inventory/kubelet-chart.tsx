@@ -10,6 +10,7 @@ import { CountLink } from "./view";
 
 /** Room above the tallest bar, for its number and for the policy's label. */
 const HEADROOM = 1.5;
+const AXIS_LABEL = "h-8 shrink-0 border-t border-edge pt-0.5";
 
 /** The minors that nodes run, and those that the policy allows even where no node does. */
 function columnsOf({ bars, window }: Chart): MinorCell[] {
@@ -32,44 +33,36 @@ export function KubeletChart({ chart }: { chart: Chart }): ReactNode {
       <div className="absolute inset-x-0 top-0 bottom-8">
         <KubeletBars columns={columns} window={chart.window} top={top} />
       </div>
-      <div className="relative grid h-full auto-cols-[minmax(0,1fr)] grid-flow-col text-center text-[11px] leading-3.5">
-        {columns.map(({ minor, count, skew, filters }) => {
-          const label = (
-            <span className="h-8 shrink-0 border-t border-edge pt-0.5">
-              <span className="block text-xs">{minorLabel(minor)}</span>
-              {count > 0 && minor !== null && (
-                <span className="block truncate text-[10px] text-tone">{skewWords(skew)}</span>
-              )}
-            </span>
-          );
-          if (count === 0) {
-            return (
-              <div key={minor} className="flex flex-col justify-end text-muted">
-                {label}
-              </div>
-            );
-          }
-          return (
-            <CountLink
-              key={minor}
-              filters={filters}
-              data-tone={SKEW_TONES[skew]}
-              aria-label={`Kubelet ${formatMinorOrNull(minor) ?? "unknown"}: ${plural(count, "node")}, ${skewWords(skew)}`}
-              className="flex flex-col rounded ring-accent ring-inset hover:bg-ink/5 aria-[current]:ring-2"
-            >
-              <span className="relative flex-1">
-                <span
-                  className="absolute inset-x-0 pb-1 text-xs font-medium tabular-nums"
-                  style={{ bottom: `${(100 * count) / top}%` }}
-                >
-                  {formatNumber(count)}
-                </span>
-              </span>
-              {label}
-            </CountLink>
-          );
-        })}
+      <div className="relative grid h-full auto-cols-[minmax(0,1fr)] grid-flow-col text-center text-xs leading-3.5">
+        {columns.map((column) => (
+          <Column key={column.minor} {...column} top={top} />
+        ))}
       </div>
     </div>
+  );
+}
+
+function Column({ minor, count, skew, filters, top }: MinorCell & { top: number }): ReactNode {
+  if (count === 0) return <span className={`${AXIS_LABEL} self-end text-muted`}>{minorLabel(minor)}</span>;
+  return (
+    <CountLink
+      filters={filters}
+      data-tone={SKEW_TONES[skew]}
+      aria-label={`Kubelet ${formatMinorOrNull(minor) ?? "unknown"}: ${plural(count, "node")}, ${skewWords(skew)}`}
+      className="flex flex-col rounded ring-accent ring-inset hover:bg-ink/5 aria-[current]:ring-2"
+    >
+      <span className="relative flex-1">
+        <span
+          className="absolute inset-x-0 pb-1 font-medium tabular-nums"
+          style={{ bottom: `${(100 * count) / top}%` }}
+        >
+          {formatNumber(count)}
+        </span>
+      </span>
+      <span className={AXIS_LABEL}>
+        {minorLabel(minor)}
+        {minor !== null && <span className="block truncate text-[10px] text-tone">{skewWords(skew)}</span>}
+      </span>
+    </CountLink>
   );
 }

@@ -85,7 +85,7 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
               onSort={change}
               className={`${HEADING} left-0 z-[3] w-[22%] [&>button]:pl-1.5`}
             >
-              <div className="w-52 sm:w-44" />
+              <div className="w-52 xl:w-44" />
             </SortHeading>
             {columns.map((key) => (
               <SortHeading key={key} by={key} label={headingOf(key)} onSort={change} className={`${HEADING} z-[2]`}>

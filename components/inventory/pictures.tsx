@@ -41,7 +41,7 @@ const PictureRow = memo(function PictureRow({ summary, outdated }: PicturesProps
       options={{ all: "All pools", each: "Each pool" }}
       value={shown}
       onChange={setShown}
-      className="h-6 text-xs"
+      className="h-6 p-0 text-xs"
     />
   );
   return (

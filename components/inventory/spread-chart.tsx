@@ -14,7 +14,7 @@ export function SpreadPanel({ spreads }: { spreads: readonly Spread[] }): ReactN
   const { key = "kernel", bars = [], unlisted = 0 } = spreads.find((each) => each.key === shown) ?? {};
   const options = Object.fromEntries(spreads.map((each) => [each.key, columnOf(each.key).title]));
   const tabs = (
-    <Segmented label="Component" options={options} value={shown} onChange={setShown} className="h-6 text-xs" />
+    <Segmented label="Component" options={options} value={shown} onChange={setShown} className="h-6 p-0 text-xs" />
   );
   return (
     <Panel title="Versions" compact aside={tabs}>

@@ -7,9 +7,13 @@ import { plural } from "@/lib/core/common/text";
 import { columnOf, type FixedKey } from "@/lib/core/inventory/key-names";
 import type { Severity } from "@/lib/core/model/finding";
 import type { Skew } from "@/lib/core/model/skew";
-import type { Cell } from "@/lib/server/screens/cells";
+import type { Cell, Cells as CellsByKey } from "@/lib/server/screens/cells";
 
-export function CellContent({ column, cell }: { column: FixedKey; cell: Cell | undefined }): ReactNode {
+export function Cells({ columns, cells }: { columns: readonly FixedKey[]; cells: CellsByKey }): ReactNode {
+  return columns.map((column) => <td key={column}>{contentOf(column, cells[column])}</td>);
+}
+
+function contentOf(column: FixedKey, cell: Cell | undefined): ReactNode {
   if (!cell) return null;
   const { look } = columnOf(column);
   if (look === "skew") return <SkewCell {...cell} />;
@@ -92,17 +96,16 @@ export function Remark({ title, children }: { title?: string; children: string }
   );
 }
 
-export function SkewBadge({ skew, virtual }: { skew: Skew; virtual?: boolean }): ReactNode {
-  return (
-    <Badge tone={SKEW_TONES[skew]} quiet={SKEW_TONES[skew] !== "bad"}>
-      {virtual ? "virtual" : skewWords(skew)}
-    </Badge>
-  );
-}
-
 function SkewCell({ value, text, note }: Cell): ReactNode {
   const skew = value as Skew;
-  if (!note || SKEW_TONES[skew] === "bad") return <SkewBadge skew={skew} virtual={text === "virtual"} />;
+  const tone = SKEW_TONES[skew];
+  if (!note || tone === "bad") {
+    return (
+      <Badge tone={tone} quiet={tone !== "bad"}>
+        {text === "virtual" ? text : skewWords(skew)}
+      </Badge>
+    );
+  }
   return (
     <>
       <Badge tone="bad" title={`The kubelet is ${skewWords(skew)}, but kube-proxy is outside the skew policy`}>

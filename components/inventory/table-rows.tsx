@@ -7,7 +7,7 @@ import { formatNumber, plural } from "@/lib/core/common/text";
 import type { FixedKey } from "@/lib/core/inventory/key-names";
 import type { GroupLine, ProfileCells } from "@/lib/server/screens/table-lines";
 import { openDrawer } from "./drawer-url";
-import { CellContent, Remark } from "./table-cells";
+import { Cells, Remark } from "./table-cells";
 import { focusResult, useChangeView, ViewLink } from "./view";
 import { narrowedTo } from "./view-url";
 
@@ -33,12 +33,12 @@ export const GroupRow = memo(function GroupRow({
 }: RowProps & { line: GroupLine; title: string }): ReactNode {
   const change = useChangeView();
   const toggle = (): void => {
-    const others = (name: string): string[] =>
+    const [from, to] = line.open ? ["open", "closed"] : ["closed", "open"];
+    const without = (name: string): string[] =>
       currentUrl()
         .getAll(name)
         .filter((id) => id !== line.id);
-    const [from, to] = line.open ? ["open", "closed"] : ["closed", "open"];
-    change({ [from]: others(from), [to]: [...others(to), line.id] }, "replace");
+    change({ [from]: without(from), [to]: [...without(to), line.id] }, "replace");
   };
   return (
     <tr
@@ -72,11 +72,7 @@ export const GroupRow = memo(function GroupRow({
           </ViewLink>
         </div>
       </th>
-      {columns.map((column) => (
-        <td key={column}>
-          <CellContent column={column} cell={line.cells[column]} />
-        </td>
-      ))}
+      <Cells columns={columns} cells={line.cells} />
     </tr>
   );
 });
@@ -122,14 +118,7 @@ export const NodeRow = memo(function NodeRow({
           {showCluster && <Remark>{clusterLabel}</Remark>}
         </button>
       </th>
-      {columns.map((column) => (
-        <td key={column}>
-          <CellContent
-            column={column}
-            cell={column === "cluster" ? { value: cluster, text: clusterLabel } : cells[column]}
-          />
-        </td>
-      ))}
+      <Cells columns={columns} cells={{ ...cells, cluster: { value: cluster, text: clusterLabel } }} />
     </tr>
   );
 });

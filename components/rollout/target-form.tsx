@@ -35,7 +35,7 @@ export function TargetForm({ cluster, screen }: { cluster: string; screen: Rollo
           placeholder={roll.length > 0 ? "any version" : placeholder || "such as 1.34"}
           spellCheck={false}
           autoComplete="off"
-          className="control w-44 font-mono text-ink"
+          className="control w-32 sm:w-44 font-mono text-ink"
         />
       </label>
       <RollMenu pools={poolNames} roll={roll} onChange={setRoll} />

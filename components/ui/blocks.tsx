@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a document's parts have no identity but their place
 
+import clsx from "clsx";
 import { Fragment, type ReactNode } from "react";
 import { type Block, type Inline, inlinesOf, type Text } from "@/lib/core/report/document/model";
 import { Badge } from "./badge";
@@ -40,7 +41,7 @@ function blockOf(block: Block): ReactNode {
     default:
       return (
         <details open={block.kind !== "folded"} className="space-y-1.5 print:not-open:hidden">
-          <summary className="leading-6">{block.title}</summary>
+          <summary className={clsx("leading-6", block.kind === "section" && "font-semibold")}>{block.title}</summary>
           <Blocks blocks={block.blocks} />
         </details>
       );

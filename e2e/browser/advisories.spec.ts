@@ -34,7 +34,7 @@ test("a CVE's id leads to the nodes below its fix, to its advisory, and to their
 
   await rowOf(page, "below-1").getByTitle("below-1", { exact: true }).click();
   const drawer = page.getByRole("dialog", { name: "below-1" });
-  const advisories = drawer.getByRole("list", { name: "Below the upstream fix" }).getByRole("listitem");
+  const advisories = drawer.locator("details", { hasText: /^Advisories/ }).getByRole("listitem");
   const advisory = advisories.filter({ hasText: "CVE-2026-53488" });
   await expect(advisory).toContainText("fixed in containerd 1.7.33");
   await expect(advisory.getByRole("link")).toHaveAttribute("href", /containerd\/security\/advisories\/GHSA-xhf5/);

@@ -12,7 +12,7 @@ test("the fleet's plan fills in, sorts, filters by tag and exports what it shows
   const settings = info.outputPath("skewboard.yaml");
   await writeFile(settings, SETTINGS);
   const { url } = await serve(["--config", settings]);
-  const names = page.getByRole("rowheader").getByRole("link");
+  const names = page.getByRole("rowheader").getByRole("link", { name: /^[^=]+$/ });
   await page.goto(`${url}/fleet`);
   await expect(page.getByRole("row", { name: /^shop-prod/ })).toContainText(/blocked for 1\.36.*Node image retired/);
   await expect(headline(page)).toContainText(/^Of 3 clusters: .*blocked from the next minor/);

@@ -51,10 +51,9 @@ test("a real change shows on History, leads to the inventory before it, and is o
 
   await page.getByRole("link", { name: "Back to now" }).click();
   await page.getByRole("row", { name: /web-1/ }).click();
-  await expect(page.getByRole("dialog").getByRole("listitem").filter({ hasText: "kubelet" })).toHaveText([
-    /kubelet v1.33.5 → v1.34.3/,
-    /There when history begins, with kubelet v1.33.5/,
-  ]);
+  await expect(
+    page.getByRole("table", { name: "Timeline" }).getByRole("row").filter({ hasText: "kubelet" }),
+  ).toHaveText([/kubelet v1.33.5 → v1.34.3/, /There when history begins, with kubelet v1.33.5/]);
   expect(faults).toEqual([]);
 });
 
@@ -140,8 +139,7 @@ test("a retired cluster is listed, and its history and past inventory open", asy
   }
   const { url } = await serve(["--kubeconfig", current.kubeconfig], { env });
   await page.goto(`${url}/history`);
-  await page.getByRole("button", { name: "1 retired cluster" }).click();
-  await page.getByRole("link", { name: /^old/ }).click();
+  await page.getByLabel("Retired cluster").selectOption("old");
   await expect(headline(page)).toHaveText("Changes to 1 pool and 1 node");
   await page.getByRole("region", { name: "Changes" }).getByRole("link").last().click();
   await expect(page.getByText("This is the past:")).toBeVisible();

@@ -79,7 +79,7 @@ test("a roll and a patch are judged and planned like a minor", async ({ page, sa
 test("the plan shows what a strategy saves, and the files are made of what it shows", async ({ page, samples }) => {
   await page.goto(`${samples}/readiness?cluster=sample-eks-shop&target=1.37`);
   await expect(page.getByText(/138 drains instead of \d+ in lockstep/)).toBeVisible();
-  await expect(page.getByRole("row", { name: /^Pool legacy-batch/ })).toContainText(
+  await expect(page.getByRole("row", { name: /^Pool legacy-batch replace/ })).toContainText(
     /replace 14 nodes → 1\.35.*→ 1\.37/,
   );
   await expect(page.getByRole("region", { name: "Support dates" })).toContainText("no date known");
