@@ -54,13 +54,13 @@ function Comparison({ cluster, against }: { cluster: ClusterStatus; against: str
     enabled: !against,
     refetchInterval: cluster.state === "loading" ? WAITING_MS : REFRESH_MS,
   });
-  const shown = history.error ? undefined : history.data;
+  const shown = against || history.error ? undefined : history.data;
   const sides: UrlChanges | undefined = against ? { against } : shown && periodQuery(shown.period);
   const compared = useScreenData("changes", queryOf({ cluster: cluster.name, ...sides }), {
     enabled: sides !== undefined,
     refetchInterval: against ? REFRESH_MS : false,
   });
-  const error = history.error ?? compared.error;
+  const error = (against ? null : history.error) ?? compared.error;
   const changes = error ? undefined : compared.data;
 
   // The list of other clusters has their own names, so a link that has an alias is rewritten.

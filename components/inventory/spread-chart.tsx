@@ -4,7 +4,7 @@ import { Panel } from "@/components/ui/panel";
 import { formatNumber, plural } from "@/lib/core/common/text";
 import { columnOf } from "@/lib/core/inventory/key-names";
 import type { Spread } from "@/lib/server/screens/inventory-summary";
-import { SpreadBars } from "./bars";
+import { SpreadBars } from "./late-bars";
 import { CountLink, ViewLink } from "./view";
 import { groupedBy } from "./view-url";
 
