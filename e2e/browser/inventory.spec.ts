@@ -23,7 +23,7 @@ test("a mixed fleet, from the API server to the CSV and the verdict", async ({ p
 
   await test.step("it groups by a key or a label", async () => {
     await page.getByLabel("Group by").selectOption("kubeletMinor");
-    await page.getByRole("button", { name: "Collapse all" }).click();
+    // They start closed, since open ones would push the last that needs attention off the screen.
     await expect(rowNames(page)).toHaveText(["1.30 1", "1.32 1", "1.34 3", "1.35 1"]);
     await page.getByLabel("Group by").selectOption("label:team");
     await expect(rowOf(page, "web")).toContainText("web 3");
