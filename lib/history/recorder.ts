@@ -202,7 +202,7 @@ export class Recorder {
     const { recording } = followed;
     const versions = addons === followed.addons ? null : addonsOf(addons);
     const upgrade = verdict === followed.verdict ? null : upgradeOf(verdict);
-    // If another process has taken over, these write nothing, and `extend` notices.
+    // If another process has taken over, these write nothing, and the next `extend` yields the cluster.
     recording.tables.write(() => {
       if (capture !== followed.capture) recording.record(capture, Date.parse(capture.capturedAt));
       if (versions && isRecent(versions.at)) recording.recordFact("addons", versions.value, Date.parse(versions.at));
@@ -225,10 +225,10 @@ export class Recorder {
 
   private tidyDaily(now: number): void {
     const { store, days, onNotice } = this.options;
-    const due = [...this.followed].filter(([, { tidiedAt }]) => now - tidiedAt >= DAY_MS);
+    const due = [...this.followed.values()].filter(({ tidiedAt }) => now - tidiedAt >= DAY_MS);
     if (due.length === 0) return;
-    for (const [, followed] of due) followed.tidiedAt = now;
-    const clusters = due.map(([{ source }, { recording }]) => ({
+    for (const followed of due) followed.tidiedAt = now;
+    const clusters = due.map(({ cluster: { source }, recording }) => ({
       id: recording.tables.cluster,
       name: source.name,
       // A clock that is ahead must not make history look old.

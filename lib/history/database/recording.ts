@@ -39,7 +39,6 @@ export class Recording {
   private readonly offset: number;
   private readonly nodes: NodeWriter;
   private identity: ClusterIdentity = { uid: null, nodes: [] };
-  private controlPlane: Facts["controlPlane"] | null = null;
   private counts: Counts | null = null;
   /** Each write is later than the one before. */
   private wroteAt: number;
@@ -123,9 +122,7 @@ export class Recording {
     );
 
     const componentPods = { ...pods, items: inOrder(pods.items.filter(isControlPlanePod)) };
-    const controlPlane = { server: evidenceOf(capture, "server"), componentPods };
-    if (!isDeepStrictEqual(controlPlane, this.controlPlane)) writeFact(tables, "controlPlane", at, controlPlane);
-    this.controlPlane = controlPlane;
+    writeFact(tables, "controlPlane", at, { server: evidenceOf(capture, "server"), componentPods });
 
     const counts = countsOf(nodes.map(nodeOf));
     if (!isDeepStrictEqual(counts, this.counts)) writeTally(tables, this.period, { at, counts });
