@@ -2,6 +2,7 @@ import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { BUDGETS } from "@/lib/core/evidence/kinds/budgets";
 import { PODS } from "@/lib/core/evidence/kinds/pods";
+import { partial } from "@/lib/core/model/evidence";
 import { changeInWords, changesReport, comparisonHeadline, toChangesCsv } from "@/lib/core/report/changes";
 import { toMarkdown } from "@/lib/core/report/document/markdown";
 import { withAddons } from "@/lib/testing/addons";
@@ -105,6 +106,18 @@ test("a new blocker changes the verdict, and is not taken for mended where its c
     ["finding", expect.stringContaining("/db"), "added", null, null, "blocker"],
   ]);
   expect(brief(diff(blocked, { evidence: { pods, budgets: FORBIDDEN } }), ["finding"])).toEqual([]);
+});
+
+test("a check that sees only some pods shows a new blocker, but cannot show that one is fixed", () => {
+  const pods = partial(listed(PODS, [rawPod("db-0")]).items, "Some pods.");
+  const budgets = listed(BUDGETS, [rawBudget("db", { spec: { maxUnavailable: 0 }, counts: [1, 1, 1] })]);
+  const [open, blocked] = [{ evidence: { pods } }, { evidence: { pods, budgets } }];
+  const aboutBudget = (before, after) =>
+    brief(diff(before, after), ["finding"]).filter(([, name]) => name !== "verdict");
+  expect(aboutBudget(open, blocked)).toEqual([
+    ["finding", expect.stringContaining("/db"), "added", null, null, "blocker"],
+  ]);
+  expect(aboutBudget(blocked, open)).toEqual([]);
 });
 
 test("two clusters compare by control plane and pool, and neither by node nor by size", () => {

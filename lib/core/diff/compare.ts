@@ -84,13 +84,18 @@ function findingDifferences(before: Side, after: Side): Found {
     return notCompared(`Findings are not compared, since the next upgrade was not judged ${lacking}.`);
   }
   const [old, now] = [before.upgrade.value, after.upgrade.value];
-  // A finding that is absent because its rule could not run must not count as fixed.
-  const unchecked = new Set([...old.unchecked, ...now.unchecked]);
-  const byId = ({ findings }: JudgedUpgrade) =>
-    new Map(findings.filter(({ rule }) => !unchecked.has(rule)).map((finding) => [finding.id, finding]));
-  const findings = paired(byId(old), byId(now)).flatMap(([name, from, to]) =>
-    differenceOf({ kind: "finding", name, title: (to ?? from)?.title }, "severity", from?.severity, to?.severity),
-  );
+  const byId = ({ findings }: JudgedUpgrade) => new Map(findings.map((finding) => [finding.id, finding]));
+  const findings = paired(byId(old), byId(now)).flatMap(([name, from, to]) => {
+    const [hadGap, hasGap] = [old, now].map(({ unchecked }) => unchecked.some((rule) => rule === (to ?? from)?.rule));
+    // A finding that comes or goes with a gap in the evidence is neither new nor fixed.
+    if (hadGap !== hasGap || (hasGap && !to)) return [];
+    return differenceOf(
+      { kind: "finding", name, title: (to ?? from)?.title },
+      "severity",
+      from?.severity,
+      to?.severity,
+    );
+  });
   const notes = [before, after].flatMap((side) => ageNote("findings", side, side.upgrade));
   if (old.target !== now.target && findings.length > 0) {
     notes.push(`Findings are for each side's next minor: first ${old.target}, then ${now.target}.`);
