@@ -95,3 +95,20 @@ test.each([
   const situation = situationOf({ target: 35, nodes, evidence: { nodePools: listed(NODE_POOLS, [pool]), pods } });
   expect(outcomeOf(poolHeld, situation).findings.map(({ fix }) => fix)).toEqual(fixes);
 });
+
+test("at its limits, a pool has no spare node if the other one is not of the architecture that a pod selects", () => {
+  const allocatable = { cpu: "4", pods: "110" };
+  const arch = (name: string) => ({ "kubernetes.io/arch": name });
+  const pool = { metadata: { name: "general" }, spec: { limits: { cpu: 8 } }, status: { resources: { cpu: "8" } } };
+  const findingsWith = (...architectures: string[]) => {
+    const nodes = architectures.map((each, at) =>
+      rawNode(`n${at}`, { pool: "general", allocatable, labels: arch(each) }),
+    );
+    const pods = architectures.map((each, at) =>
+      rawPod(`web-${at}`, { node: `n${at}`, spec: { nodeSelector: arch(each) } }),
+    );
+    const evidence = { nodePools: listed(NODE_POOLS, [pool]), pods: listed(PODS, pods) };
+    return outcomeOf(poolHeld, situationOf({ target: 35, nodes, evidence })).findings.length;
+  };
+  expect([findingsWith("amd64", "amd64"), findingsWith("amd64", "arm64")]).toEqual([0, 1]);
+});

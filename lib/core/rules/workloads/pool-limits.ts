@@ -2,6 +2,7 @@
 import { groupBy } from "@/lib/core/common/collections";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { ClusterNode } from "@/lib/core/model/node";
+import { selectsNode } from "@/lib/core/model/placement";
 import { isLive, staysOnNode } from "@/lib/core/rehearsal/pods";
 import { amountsOf, requestsOf } from "@/lib/core/rehearsal/resources";
 
@@ -19,19 +20,19 @@ export function hasSpareNode(pool: readonly ClusterNode[], pods: readonly Pod[])
     if (!node.ready || node.cordoned) return [];
     const room = amountsOf(node.allocatable ?? {});
     for (const pod of podsOn.get(node.name) ?? []) take(room, pod);
-    return [room];
+    return { node, room };
   });
   return (emptiest?.moved ?? []).every((pod) => {
-    const room = fitsAnyNodeOfPool(pod) && rooms.find((each) => fits(each, pod));
-    if (room) take(room, pod);
-    return Boolean(room);
+    const found =
+      movesFreely(pod) && rooms.find(({ node, room }) => selectsNode(pod.placement, node) && fits(room, pod));
+    if (found) take(found.room, pod);
+    return Boolean(found);
   });
 }
 
-function fitsAnyNodeOfPool({ claims, placement }: Pod): boolean {
-  const { podAffinity, podAntiAffinity, spread, hostPorts, affinityTerms, nodeSelector } = placement;
-  const choosesNode = affinityTerms !== null || nodeSelector.some(({ key }) => /zone|hostname|instance/.test(key));
-  return !choosesNode && [claims, podAffinity, podAntiAffinity, spread, hostPorts].every(({ length }) => length === 0);
+/** True if no volume, port or other pod has a say in where the pod can run. */
+function movesFreely({ claims, placement: { podAffinity, podAntiAffinity, spread, hostPorts } }: Pod): boolean {
+  return [claims, podAffinity, podAntiAffinity, spread, hostPorts].every(({ length }) => length === 0);
 }
 
 function fits(room: ReadonlyMap<string, number>, { placement }: Pod): boolean {
