@@ -7,7 +7,14 @@ import { compareNatural } from "@/lib/core/versions/version";
 import { drainsSentence, noReturnSentence } from "../wording";
 
 /** A finding of these rules can mean an outage that a step's `effect` does not show. */
-const DRAIN_RULES = ["drain-blocked", "drain-stranded", "drain-caution", "pod-refused", "webhook-unavailable"];
+const DRAIN_RULES = [
+  "drain-blocked",
+  "drain-stranded",
+  "drain-caution",
+  "pod-refused",
+  "policy-refused",
+  "webhook-unavailable",
+];
 const MOST_NAMED_WORKLOADS = 6;
 
 function nodeStepsOf({ plan }: Readiness): NodesStep[] {

@@ -88,7 +88,9 @@ test("it says when pods were read only if they were", () => {
 test("it promises no downtime only where every check of the drains has passed", () => {
   expect(downtimeSentence(readinessFor())).toMatch(/^None is expected/);
   expect(downtimeSentence(readinessFor({ evidence: { pods: FORBIDDEN } }))).toMatch(/^Not known/);
-  expect(downtimeSentence(readinessFor({ criteria: { skip: ["drain-stranded"] } }))).toMatch(/Not every check/);
+  for (const rule of ["drain-stranded", "policy-refused"]) {
+    expect(downtimeSentence(readinessFor({ criteria: { skip: [rule] } }))).toMatch(/Not every check/);
+  }
   expect(downtimeSentence(forOwner(readinessFor(), "shop"))).not.toMatch(/^None/);
 });
 
