@@ -13,7 +13,7 @@ import { TIERS } from "@/lib/core/evidence/roles";
 import { readFiles } from "@/lib/sources/file";
 import { helm } from "../support/chart";
 import { TestCluster } from "../support/cluster";
-import { evidenceForRules, runCollectScript } from "../support/collect";
+import { evidenceForRules, inComparableOrder, runCollectScript } from "../support/collect";
 import { clusterTools, needs } from "../support/needs";
 import { createOneOfEachKind, createRareKinds } from "../support/one-of-each";
 import { plantSecrets, SECRET } from "../support/secrets";
@@ -67,7 +67,7 @@ for (const name of KIND_NAMES) {
         .slice(name === "nodes" ? 1 : 0)
         .map((text) => ({ name, stream: Readable.from([Buffer.from(text)]) }));
       const [{ capture }] = await readFiles(inputs, { now: new Date() });
-      expect(evidenceOf(capture, name).items).toStrictEqual(items);
+      expect(inComparableOrder(name, evidenceOf(capture, name).items)).toStrictEqual(inComparableOrder(name, items));
     }
   });
 }

@@ -3,7 +3,8 @@ import { mkdtemp, readFile, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { byKind, type Capture, type EvidenceByKind } from "@/lib/core/evidence/capture";
-import { KIND_NAMES } from "@/lib/core/evidence/registry";
+import { isResourceKind } from "@/lib/core/evidence/kind";
+import { KIND_NAMES, KINDS, type KindName } from "@/lib/core/evidence/registry";
 import { relevantEvidence } from "@/lib/core/evidence/relevance";
 import type { TestCluster } from "./cluster";
 import { runSkewboard } from "./skewboard";
@@ -24,5 +25,17 @@ export async function runCollectScript(
 
 /** The evidence as the rules see it. The script saves every kind, where a live read passes over what cannot matter. */
 export function evidenceForRules(capture: Capture): EvidenceByKind {
-  return byKind(KIND_NAMES.map((name) => [name, relevantEvidence(capture, name)]));
+  return byKind(
+    KIND_NAMES.map((name) => {
+      const evidence = relevantEvidence(capture, name);
+      return [name, { ...evidence, items: inComparableOrder(name, evidence.items) }];
+    }),
+  );
+}
+
+/** The server lists a group's custom resources in no fixed order, so the records of a category are sorted. */
+export function inComparableOrder<Item>(name: KindName, items: readonly Item[]): readonly Item[] {
+  const kind = KINDS[name];
+  if (!isResourceKind(kind) || !kind.category) return items;
+  return items.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
 }
