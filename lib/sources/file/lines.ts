@@ -68,8 +68,12 @@ async function* textOf(file: string, bytes: AsyncIterable<Uint8Array>): AsyncIte
       const cause = "it is not text in UTF-8, or in UTF-16 with a byte-order mark.";
       throw refusal("not-node-data", { file }, cause, `${WHAT_TO_BRING} Unpack an archive first.`);
     }
-    if (text !== "") yield text.replace(ODD_SPACES, " ").replace(INVISIBLE, "");
+    if (text !== "") yield withPlainSpaces(text);
   }
+}
+
+export function withPlainSpaces(text: string): string {
+  return text.replace(ODD_SPACES, " ").replace(INVISIBLE, "");
 }
 
 const ESCAPE = "\u001b";

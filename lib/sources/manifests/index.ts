@@ -3,6 +3,7 @@ import { listOf, plural, printable } from "@/lib/core/common/text";
 import { type Manifest, type ManifestReading, manifestOf } from "@/lib/core/evidence/manifest";
 import { type FileInput, textOf } from "../file/bytes";
 import { MOST_OBJECT_SIZE } from "../file/limits";
+import { withPlainSpaces } from "../file/lines";
 import { malformed } from "../file/refusals";
 import { objectsIn } from "./documents";
 import { mayBeManifest } from "./file-names";
@@ -22,7 +23,10 @@ export async function readManifests(path: string, inputs: readonly FileInput[]):
     if (!mayBeManifest(input)) continue;
     const text = await textOf(input, MOST_OBJECT_SIZE);
     if (input.folder !== undefined && !text.includes("apiVersion")) continue;
-    const objects = objectsIn(text);
+    // Text from a web page has code fences and non-breaking spaces. A valid file may need such a space as it is.
+    const cleaned = withPlainSpaces(text).replace(/^```.*/gm, "---");
+    let objects = objectsIn(cleaned);
+    if ("faultOn" in objects && cleaned !== text) objects = objectsIn(text);
     if ("faultOn" in objects) {
       // The parser's own reason can quote the file, which may hold a Secret.
       const place = { file: input.name, number: objects.faultOn };

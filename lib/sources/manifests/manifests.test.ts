@@ -27,6 +27,9 @@ const lineOf = (text: string) => text.split("\n").findIndex((line) => line.inclu
 const FORMS = {
   documents: yaml,
   "Windows line ends": yaml.replaceAll("\n", "\r\n"),
+  "non-breaking spaces": yaml.replaceAll(" ", "\u00a0"),
+  "a non-breaking space after a colon in a value": `${yaml}note: see:\u00a0here\n`,
+  "a code fence": `\`\`\`yaml\n${yaml}\`\`\`\n`,
   "a List": dump({ apiVersion: "v1", kind: "List", items: [secret, old] }),
   "a typed list": dump({ ...type, kind: "FlowSchemaList", items: [{ metadata: old.metadata }] }),
   "a JSON List": json({ items: [secret, old], kind: "List" }),
