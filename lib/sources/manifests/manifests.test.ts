@@ -112,6 +112,13 @@ test.each([
   expect((await read(text)).manifests[0].place).toBe(`m:${lineOf(text)}`);
 });
 
+test("a removed volume type in a manifest among the files of -f is judged too", async () => {
+  const spec = { template: { spec: { volumes: [{ name: "code", gitRepo: {} }] } } };
+  const text = dump({ apiVersion: "apps/v1", kind: "DaemonSet", metadata: { name: "clone" }, spec });
+  const { findings } = await judge(["NAME VERSION\na v1.32.1\n", text], { controlPlane: "1.32" });
+  expect(findings).toContainEqual(expect.objectContaining({ rule: "removed-api", subject: "gitRepo volumes" }));
+});
+
 test("a hidden folder is not read", async () => {
   expect((await inFolder({ ".cache/old.yaml": yaml, "secret.yaml": dump(secret) })).manifests).toEqual([]);
 });

@@ -4,7 +4,6 @@ import { METADATA_KIND } from "@/lib/core/evidence/collect/metadata";
 import { API_WRITERS } from "@/lib/core/evidence/kinds/api-writers";
 import { servedApisIn } from "@/lib/core/evidence/kinds/served-apis";
 import { manifestOf } from "@/lib/core/evidence/manifest";
-import { removalOf } from "@/lib/core/reference/removed-apis";
 import { objectsIn } from "../../manifests/documents";
 import type { Contents } from "../contents";
 import { type Place, USE_MANIFESTS } from "../refusals";
@@ -51,16 +50,16 @@ function isManifest({ kind, metadata, status }: Fields): boolean {
   );
 }
 
-/** A manifest among the cluster's files is kept if some release removes its API version, and is otherwise skipped. */
+/** A manifest among the cluster's files is kept if some release refuses it, and is otherwise skipped. */
 function readManifest(object: Fields, kind: string, { place, list }: Origin, contents: Contents): boolean {
   if (!isManifest({ ...object, kind })) return false;
   contents.manifestCount++;
   const { apiVersion } = object;
-  if (!removalOf(String(apiVersion), kind)) return false;
+  const manifest = manifestOf({ ...object, kind }, "");
+  if (!manifest) return false;
   const at =
     apiVersionIn(place, { ...object, kind }) ?? apiVersionIn(list, { apiVersion, kind: `${kind}List` }) ?? place;
-  const manifest = manifestOf({ ...object, kind }, `${at.file}:${at.number}`);
-  if (manifest) contents.manifests.push(manifest);
+  contents.manifests.push({ ...manifest, place: `${at.file}:${at.number}` });
   contents.notice(at, `this is a manifest, not what a cluster reported. ${USE_MANIFESTS}`);
   contents.noteUse();
   return true;
