@@ -109,7 +109,7 @@ async function listCategory<Item>(client: Client, kind: ResourceKind<Item>, opti
   const [version] = kind.apiVersions;
   if (!(await getKind(client, SERVED_APIS, options)).includes(version)) return [];
   const items: Item[] = [];
-  for (const resource of await getKind(client, resourcesOf(version), options)) {
+  for (const resource of (await getKind(client, resourcesOf(version), options)).sort()) {
     if (!resource.includes("/")) items.push(...(await listKind(client, { ...kind, resource }, [version], options)));
   }
   return items;
