@@ -1,8 +1,9 @@
 // The kinds of value that several keys of the settings file share.
+
 import * as z from "zod";
 import { countBy } from "@/lib/core/common/collections";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { parseSelector, type Selector } from "@/lib/core/model/selector";
-import { parsedBy } from "@/lib/server/routes/parameters";
 
 export const text = z.string({ error: "expected text" }).trim().min(1, "must not be empty");
 export const day = z.iso.date({ error: "expected a day as YYYY-MM-DD" });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { fleetPlanOf, mayBelongTo } from "@/lib/core/assess/fleet-plan";
 import type { FleetRow } from "@/lib/core/assess/fleet-schema";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { settingsOf } from "@/lib/core/model/cluster-settings";
 import { fleetReport, toFleetCsv } from "@/lib/core/report/fleet-exports";
 import { fleetFileName, hasTags, parseTag, rowsInView, toFleetJson } from "@/lib/core/report/fleet-view";
@@ -8,7 +9,7 @@ import type { ClusterStore } from "@/lib/runtime/cluster-store";
 import type { Fleet } from "@/lib/runtime/fleet";
 import { nextSerial } from "@/lib/runtime/identity";
 import { brieflyAwait } from "@/lib/runtime/patience";
-import { bom, clusters, names, parsedBy, reportFormat, toggle } from "./parameters";
+import { bom, clusters, names, reportFormat, toggle } from "./parameters";
 import { downloadCsv, downloadReports } from "./reply";
 import { route } from "./route";
 import { clusterNames, selectClusters } from "./scope";

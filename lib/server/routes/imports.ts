@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { asAssumed } from "@/lib/core/model/server-version";
 import { parseControlPlane } from "@/lib/sources/file/control-plane";
 import { ATTACHMENT_KINDS } from "@/lib/uploads/attachment";
 import type { UploadLayout } from "@/lib/uploads/split-upload";
-import { parsedBy, toggle, wholeNumber } from "./parameters";
+import { toggle, wholeNumber } from "./parameters";
 import { json } from "./reply";
 import { route } from "./route";
 

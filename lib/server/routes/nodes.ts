@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { listOf } from "@/lib/core/common/text";
 import { dayOf } from "@/lib/core/history/time";
 import { inventoryOf, rowsOf } from "@/lib/core/inventory/inventory";
@@ -10,7 +11,7 @@ import { facetOf, without } from "../screens/facet";
 import { statusOf } from "../screens/fleet-status";
 import { inventoryScreen } from "../screens/inventory-screen";
 import { nodeDetail } from "../screens/node-detail";
-import { bom, names, nodesParameters, parsedBy, queryParameters, time, toggle } from "./parameters";
+import { bom, names, nodesParameters, queryParameters, time, toggle } from "./parameters";
 import { downloadCsv, incompleteExport, Reply } from "./reply";
 import { queryRoute, route } from "./route";
 import { pageScopeOf, scopeOf } from "./scope";

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { detailOf, Problem } from "@/lib/core/common/problem";
+import { parsedBy } from "@/lib/core/common/parsed-by";
+import { Problem } from "@/lib/core/common/problem";
 import { parseCondition } from "@/lib/core/conditions/parse";
 import { parseMoment } from "@/lib/core/history/time";
 import { isKey } from "@/lib/core/inventory/key-names";
@@ -10,19 +11,6 @@ import { REPORT_FORMATS } from "@/lib/core/report/document/model";
 import { parseFindingReference } from "../screens/finding-link";
 
 export const reportFormat = z.enum(["json", ...REPORT_FORMATS]).default("json");
-
-/** Text that one of the product's own parsers reads. */
-export function parsedBy<T>(parse: (text: string) => T): z.ZodType<T, string> {
-  return z.string().transform((text, context) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      const { message, hint } = detailOf(error);
-      context.addIssue([message, hint].join(" ").trim());
-      return z.NEVER;
-    }
-  });
-}
 
 export function wholeNumber(most: number): z.ZodType<number, string> {
   const message = `expected a whole number from 0 to ${most}.`;

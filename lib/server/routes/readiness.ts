@@ -7,6 +7,7 @@ import { readinessOf } from "@/lib/core/assess/readiness";
 import type { Readiness } from "@/lib/core/assess/schema";
 import { parseTarget, refuseDowngrade } from "@/lib/core/assess/target";
 import { unique } from "@/lib/core/common/collections";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { isProblem, Problem } from "@/lib/core/common/problem";
 import { STRATEGIES } from "@/lib/core/model/move";
 import { parseRoll, refuseUnknownPools } from "@/lib/core/model/roll";
@@ -18,7 +19,7 @@ import type { Answer } from "@/lib/runtime/cluster-results";
 import type { Fleet } from "@/lib/runtime/fleet";
 import type { Job } from "@/lib/runtime/workers/judge";
 import { readinessScreen } from "../screens/readiness-screen";
-import { names, oneCluster, parsedBy, reportFormat, toggle } from "./parameters";
+import { names, oneCluster, reportFormat, toggle } from "./parameters";
 import { downloadReports } from "./reply";
 import { route } from "./route";
 

@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { parseRoll } from "@/lib/core/model/roll";
 import { ROLLED_KEYS } from "@/lib/core/rollout/keys";
 import { parseTargetVersion } from "@/lib/core/versions/target-version";
 import { rolloutScreen } from "../screens/rollout-screen";
-import { names, parsedBy, toggle } from "./parameters";
+import { names, toggle } from "./parameters";
 import { route } from "./route";
 
 const ofCluster = z.strictObject({ cluster: z.string() });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parsedBy } from "@/lib/core/common/parsed-by";
 import { Problem, unknownCluster } from "@/lib/core/common/problem";
 import type { Side } from "@/lib/core/diff/side";
 import { parseRoll } from "@/lib/core/model/roll";
@@ -10,7 +11,7 @@ import { parseAcceptance, refusePoolsNeverSeen, withImpliedRoll } from "@/lib/co
 import { verificationOf } from "@/lib/core/rollout/verification";
 import { parseTargetVersion } from "@/lib/core/versions/target-version";
 import type { Fleet } from "@/lib/runtime/fleet";
-import { names, oneCluster, parsedBy, reportFormat } from "./parameters";
+import { names, oneCluster, reportFormat } from "./parameters";
 import { downloadReports } from "./reply";
 import { route } from "./route";
 
