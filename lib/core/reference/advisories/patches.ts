@@ -1,4 +1,5 @@
-// From endoflife.date (MIT, see NOTICE), the projects' tags and their security announcements.
+// The newest patch of each branch, from endoflife.date (MIT, see NOTICE), the projects' tags and their security
+// announcements.
 import { isPresent } from "@/lib/core/common/collections";
 import { compareTriples, leadingTriple, type Triple } from "@/lib/core/versions/version";
 import { seriesOf, tripleOf } from "../triple";
