@@ -7,7 +7,7 @@ import { type FileInput, textOf } from "./file/bytes";
 
 const HOW_TO_WRITE = "Write it with skewboard check -o json, and not over the file that the same command reads.";
 
-/** Reads an earlier `check -o json`, or the one result that the route and the page give. */
+/** Reads the output of an earlier `check -o json`, or a single result saved from the HTTP API or the dashboard. */
 export async function readBaseline(input: FileInput): Promise<EarlierReadiness[]> {
   const refuse = (cause: string): Problem =>
     new Problem("bad-file", `The baseline ${printable(input.name)} ${cause}.`, HOW_TO_WRITE);

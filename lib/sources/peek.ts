@@ -1,5 +1,5 @@
 export interface Peeked {
-  /** At least the bytes that were asked for, unless it `isWhole`. */
+  /** The start of the stream: at least the bytes that were asked for, unless `isWhole` is true. */
   readonly head: Uint8Array;
   /** Whether the stream ended before that many had come. */
   readonly isWhole: boolean;

@@ -17,8 +17,8 @@ export interface ClusterSource extends NamedSource {
    */
   follow(onChange: () => void, signal: AbortSignal): () => Reading;
   /**
-   * Gives a capture of just these kinds. It may reject, but only once `signal` has called the read off.
-   * What is `known` already, such as the nodes, can show that a kind need not be read.
+   * Reads just these kinds. It rejects only after `signal` has aborted. The evidence in `known`, such as the nodes, can
+   * show that a kind need not be read.
    */
   readKinds(
     names: readonly KindName[],
@@ -26,7 +26,7 @@ export interface ClusterSource extends NamedSource {
     signal?: AbortSignal,
     known?: EvidenceByKind,
   ): Promise<Capture>;
-  /** Tries at once what `follow` could not list and would try again later. It resolves when the attempt has ended. */
+  /** Retries now the lists that failed in `follow`, instead of at their next turn. It resolves after the attempt. */
   retryFailedLists?(): Promise<void>;
   /** How far this machine's clock is ahead of the cluster's, in milliseconds. Only a live cluster has a clock. */
   clockAhead?(): number;

@@ -12,9 +12,9 @@ import { listNotices } from "./notices";
 import { USE_MANIFESTS, WHAT_TO_BRING } from "./refusals";
 import { givenServer, serverInFiles } from "./server";
 
-/** Plain data, so that it can leave the process that read it. */
+/** A cluster read from files. It is plain data, so that the process that read the files can send it on. */
 export interface ImportedCluster extends Reading {
-  /** Only from a snapshot, or the CSV's cluster column. */
+  /** The name that a snapshot or a CSV's cluster column gives. Other files name no cluster. */
   readonly name: string | null;
   readonly capture: Capture;
   /** The control-plane versions that the files state, and the capture's notices about which of them was chosen. */
@@ -53,7 +53,7 @@ function clustersIn(contents: Contents, now: Date): ImportedCluster[] {
   }));
 }
 
-/** A snapshot's verdict rests on what it says was complete, which would no longer hold with other files mixed in. */
+/** A snapshot states which of its lists are complete, which would not hold if other files were mixed in. */
 function snapshotsIn({ snapshots, used }: Contents): ImportedCluster[] {
   if (used > snapshots.size) {
     const message = "A snapshot holds a whole cluster, and cannot be mixed with other files.";
@@ -77,7 +77,7 @@ export function withServer(cluster: ImportedCluster, given: ReportedVersion): Im
   };
 }
 
-/** `objects` is what `files` hold of this cluster besides its nodes: all of them, or nothing. */
+/** `files` is all that was read. `objects` is the same, or empty if the pods and PDBs are another cluster's. */
 function describe(
   cluster: ClusterContents,
   objects: Contents,

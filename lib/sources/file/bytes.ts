@@ -8,16 +8,16 @@ import { cutOff, malformed, overLimit, type Place, refusal } from "./refusals";
 type Chunks = AsyncIterable<Uint8Array>;
 
 export interface FileInput {
-  /** Its name in messages. In a folder, this is its path, which starts with the folder's name and uses "/". */
+  /** The file's name in messages. In a folder, this is its path, which starts with the folder's name and uses "/". */
   readonly name: string;
-  /** The folder that it came in. Such a file is skipped if it is of no use, where one chosen by itself is refused. */
+  /** The folder that the file came in. A useless file in a folder is skipped; one chosen by itself is refused. */
   readonly folder?: string;
   /** The reader may leave this unread, or read only a part. */
   readonly stream: Chunks;
 }
 
 const CHUNK_SIZE = 64 * 1024;
-/** kubectl's output compresses to a twentieth or less, so any ordinary gzip within the size limit is below this. */
+/** A gzip up to this size is measured before it is parsed. kubectl's output compresses to a twentieth or less. */
 const MOST_PACKED_BYTES = 16 * MIB;
 
 /** A file's bytes in small chunks, decompressed if need be, and within the limit. */

@@ -22,13 +22,13 @@ export interface ClusterContents {
 }
 
 /**
- * Slim records of all that was read. The formats fill it, and `assemble` decides what it proves.
- * Its fields are plain data, so that it can pass between processes.
+ * All that was read from the files. The readers in formats/ fill it, and `assemble` turns it into clusters. Its fields
+ * are plain data, so that it can pass between processes.
  */
 export class Contents {
   /** By the name in the CSV's cluster column. All else belongs to the cluster without a name. */
   readonly clusters = new Map<string | null, ClusterContents>();
-  /** The clusters of snapshots, by name. Each is whole as it is. */
+  /** The clusters read from snapshots, by name. Nothing from other files is added to them. */
   readonly snapshots = new Map<string, SnapshotCluster>();
   private readonly items = new Map<KindName, Map<string, unknown>>();
   /** The kinds of which the files hold an object, or a typed list of none. */
@@ -50,7 +50,7 @@ export class Contents {
   givenServer: ReportedVersion | null = null;
   /** The kinds that lists have held since the collect script's output began. */
   readonly latelyListed = new Set<KindName>();
-  /** The nodes of the list that is being read. kubectl never prints one twice. */
+  /** The names of the nodes in the list that is being read. kubectl never prints a node twice in one list. */
   private readonly namesInList = new Set<string>();
   /** The newest timestamp in the files, in milliseconds. They cannot have been written before it. */
   newestTimestamp: number | null = null;
@@ -115,7 +115,7 @@ export class Contents {
     this.noteUse();
   }
 
-  /** Called at the start and the end of a file or a list, since another may hold the same nodes. */
+  /** Called at the start and end of each file or list: a node may appear again in another list, but not in the same. */
   forgetNames(): void {
     this.namesInList.clear();
   }
@@ -133,7 +133,7 @@ export class Contents {
     addNotice(this.notices, place, text);
   }
 
-  /** A notice that is also a sign of missing nodes. */
+  /** Adds a notice, and records it as a sign that nodes may be missing. */
   doubt(sign: SignInText, place: Place, text: string): void {
     this.notice(place, text);
     tally(this.signs, sign, place);
@@ -141,7 +141,7 @@ export class Contents {
 
   addServer(server: ReportedVersion, clusterName: string | null = null): void {
     const { servers } = this.cluster(clusterName);
-    // As text, kubectl version leaves out the emulation that its JSON tells.
+    // Only the JSON of kubectl version gives the emulated version, so its text form must not overwrite that.
     if (!servers.get(server.gitVersion)?.emulationMinor) servers.set(server.gitVersion, server);
     this.noteUse();
   }
@@ -152,7 +152,7 @@ export class Contents {
   }
 
   /** Returns a function that removes the notices and doubts that are added from now on. */
-  checkpointRemarks(): () => void {
+  checkpointNotices(): () => void {
     const { notices, signs } = this;
     const saved = structuredClone({ notices, signs });
     return () => Object.assign(this, saved);

@@ -21,7 +21,7 @@ export type Signs = Map<SignInText, Places>;
  * particular cluster.
  */
 export function doubtsOf(cluster: ClusterContents, objects: Contents, inFiles: Signs): Doubt[] {
-  // The collect command's marker says that kubectl listed the nodes to the end.
+  // The collect script's marker proves that kubectl listed all nodes, so stray errors in the files do not count.
   const marked = objects.marked.has("nodes");
   const doubts = [...(marked ? [] : inFiles), ...cluster.signs].map(
     ([sign, places]): Doubt => ({ sign, message: `${describePlaces(places)}: ${SEEN_IN_TEXT[sign]}` }),

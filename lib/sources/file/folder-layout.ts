@@ -1,4 +1,4 @@
-// What a path says of a file in a folder. The page uses it too, so that files of no use never leave the browser.
+// Decides from its path whether a file in a folder is read. The dashboard uses this too, to upload only those files.
 import { isResourceKind } from "@/lib/core/evidence/kind";
 import { KIND_NAMES, KINDS, type KindName } from "@/lib/core/evidence/registry";
 

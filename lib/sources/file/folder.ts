@@ -28,7 +28,7 @@ const EVIDENCE = new RegExp(
 /** A support bundle may write "null" or "[]" when nothing failed. */
 const LONGEST_EMPTY_JSON = 5;
 
-/** Reads the files that are of use, and leaves one notice of those that are not. */
+/** Reads the folder's useful files, and adds one notice that sums up the skipped files. */
 export async function readFolder(
   folder: string,
   inputs: readonly FileInput[],
@@ -62,7 +62,7 @@ async function readIfOfUse(
   readFile: ReadFile,
 ): Promise<Outcome> {
   const { used, credentials, manifestCount } = contents;
-  const takeBackRemarks = contents.checkpointRemarks();
+  const undoNotices = contents.checkpointNotices();
   let seemsEvidence = expected;
   let isKubectlError = false;
   let isEmpty = true;
@@ -77,11 +77,12 @@ async function readIfOfUse(
     // A file that holds the error of a failed command is kept as a doubt, since it may have been meant to hold nodes.
     if (error.code === "not-node-data" && isKubectlError) return "read";
     const isDamaged = error.code === "unreadable-file" || seemsEvidence || contents.used > used;
-    const isLoss = isNamedForNodes(input.name) || (error.code === "not-node-data" ? expected && isEmpty : isDamaged);
-    if (isLoss) throw error;
+    const mayLoseEvidence =
+      isNamedForNodes(input.name) || (error.code === "not-node-data" ? expected && isEmpty : isDamaged);
+    if (mayLoseEvidence) throw error;
   }
   if (contents.used > used) return "read";
-  takeBackRemarks();
+  undoNotices();
   if (contents.credentials > credentials) return "credentials";
   return contents.manifestCount > manifestCount ? "manifests" : "other";
 }

@@ -14,7 +14,7 @@ export type { FileInput, ImportedCluster };
 
 export interface ReadOptions {
   readonly now: Date;
-  /** As a person typed it. It outranks what the files say. */
+  /** The control plane's version as a person typed it. It overrides what the files say. */
   readonly controlPlane?: string;
   /** The user says that the files are full lists, from all namespaces and with no filter. */
   readonly complete?: boolean;

@@ -6,7 +6,7 @@ import { overLimit, type Place, refusal, WHAT_TO_BRING } from "./refusals";
 export interface Line extends Place {
   readonly number: number;
   readonly text: string;
-  /** The file ends here without a line break, as it does when cut off. */
+  /** True for a last line with no line break after it, which suggests that the file was cut off. */
   readonly unterminated?: boolean;
 }
 
@@ -23,8 +23,8 @@ export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): 
   let number = 0;
   let begun = "";
   let afterReturn = false;
-  let isFolded = false;
-  let foldAt = MIB;
+  let isLineSplit = false;
+  let splitAt = MIB;
   const toLine = (text: string): Line => ({ file, number: ++number, text: withoutColour(text) });
 
   for await (const chunk of textOf(file, bytes)) {
@@ -34,17 +34,17 @@ export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): 
     begun = texts.pop() ?? "";
     yield texts.map(toLine);
 
-    if (texts.length > 0) [isFolded, foldAt] = [false, MIB];
-    if (begun.length < foldAt) continue;
-    const end: number = isFolded || COMPACT_JSON.test(begun) ? afterLastComma(begun) : 0;
+    if (texts.length > 0) [isLineSplit, splitAt] = [false, MIB];
+    if (begun.length < splitAt) continue;
+    const end: number = isLineSplit || COMPACT_JSON.test(begun) ? afterLastComma(begun) : 0;
     if (end > 0) yield [{ file, number: number + 1, text: withoutColour(begun.slice(0, end)) }];
-    isFolded ||= end > 0;
+    isLineSplit ||= end > 0;
     begun = begun.slice(end);
     if (begun.length >= MOST_OBJECT_SIZE) {
       const cause = `this line is longer than the limit of ${MOST_OBJECT_SIZE / MIB} MiB.`;
       throw overLimit({ file, number: number + 1 }, cause, WHAT_TO_BRING);
     }
-    foldAt = Math.min(Math.max(MIB, 2 * begun.length), MOST_OBJECT_SIZE);
+    splitAt = Math.min(Math.max(MIB, 2 * begun.length), MOST_OBJECT_SIZE);
   }
   if (begun !== "") yield [{ ...toLine(begun), unterminated: true }];
 }

@@ -9,7 +9,7 @@ export interface Places {
   more: number;
 }
 
-/** What the user must be told about a read, by its text. One that repeats is said once. */
+/** The notices about a read, keyed by their text, so that a repeated notice is shown once. */
 export type Notices = Map<string, Places>;
 
 export function tally<Key>(seen: Map<Key, Places>, key: Key, { file, number }: Place): void {

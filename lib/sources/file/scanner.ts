@@ -21,12 +21,12 @@ const FORMATS: Format[] = [skipPodLogs, readJson, readYaml, readCsv, readDescrip
 const FRAGMENT = /^\s*(?:"[\w./-]+": |[}\]],\s*$|kubeletVersion:|Kubelet Version: {2})/;
 const VERSION_LIKE = /(?:^|[\s,;|"])v1\.\d+\.\d/;
 export const SERVER_ERROR = /^\s*(?:Error from server|Unable to connect to the server|The connection to the server)/;
-/** kubectl's other errors start as any program's do. */
+/** kubectl's other errors start with just "error: ", as any program's may. */
 const ANY_ERROR = /^\s*[Ee]rror: /;
 const RUN_AGAIN = "Run the command again once it works, and bring its output.";
 const NOT_A_ROW = "skipped, because it is not a row in a known layout. It may be about a node.";
 
-/** What a file held outside any section. If it held nothing else, this explains why it is refused. */
+/** The lines of a file that no format recognised. If the file held nothing else, they explain why it is refused. */
 interface Strays {
   count: number;
   firstText?: Line;
@@ -75,7 +75,7 @@ export async function scanFile(
   throw refuse(firstText, "this is not node data in a format that Skewboard reads.", WHAT_TO_BRING);
 }
 
-/** Tells sections apart by their content. What lies between them is prompts, fences and log lines. */
+/** Hands each section of a file to the format that recognises it. Prompts, code fences and logs may lie between. */
 function* readSections(contents: Contents, strays: Strays): Section {
   for (;;) {
     let line = yield;

@@ -30,14 +30,14 @@ export function serverInFiles(inFiles: readonly ReportedVersion[]): Choice {
   return { server: complete([oldest]), notices: stated.length > 1 ? [several] : [] };
 }
 
-/** The control plane's version as a person gave it, which outranks the files. Their API server pods still count. */
+/** Uses the version that a person gave instead of the files'. API server pods in the files still count for skew. */
 export function givenServer(
   inFiles: readonly ReportedVersion[],
   given: ReportedVersion,
   pods: readonly ComponentPod[],
 ): Choice {
   const stated = distinct(inFiles);
-  // "1.33" agrees with v1.33.5-eks-113cf36, which says more.
+  // A given "1.33" agrees with the files' v1.33.5-eks-113cf36, and the fuller version is then used.
   const compared = namesPatch(given) ? patchOf : minorOf;
   const agreeing = stated.filter((server) => compared(server) === compared(given));
   const override = `The control plane is taken to be ${given.gitVersion}, as given, though the files say ${describe(stated)}.`;

@@ -33,8 +33,8 @@ const COMPARED: Record<string, (node: ClusterNode) => string | null | undefined>
 };
 
 /**
- * Picks one of two sightings of a node. Nothing says which is current, so an older kubelet wins: it is the one that
- * would block an upgrade. Otherwise the one that says more does, and then the later.
+ * Picks one of two sightings of a node. The files do not say which is current, so the older kubelet wins, since it
+ * could block an upgrade. With equal kubelets the more detailed sighting wins, and then the later in the files.
  */
 export function reconcile(earlier: NodeSighting, later: NodeSighting): { kept: NodeSighting; notice: string | null } {
   const [first, second] = [nodeOf(earlier.node), nodeOf(later.node)];

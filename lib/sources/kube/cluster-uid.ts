@@ -4,7 +4,7 @@ import { pause, scoped } from "./abort";
 import { jsonOf, LIMITS, limited } from "./http/body";
 import type { Client } from "./http/client";
 
-/** How much longer than the nodes the UID may take. It is one small object, so it nearly always comes first. */
+/** How long to wait for the UID once the nodes are listed. It is one small object, so it nearly always comes first. */
 const GRACE_MS = 500;
 
 const answer = z.object({ items: z.tuple([z.object({ metadata: z.object({ uid: z.string().min(1) }) })]) });
@@ -27,7 +27,7 @@ export function clusterUidDuring(
   });
 }
 
-/** It is asked for as a list, since roles that may read namespaces grant `list` and not `get`. */
+/** Lists kube-system by a field selector, since roles that may read namespaces grant `list` and not `get`. */
 async function readUid(client: Client, signal: AbortSignal): Promise<string | undefined> {
   const action = "list namespaces";
   const query = { fieldSelector: "metadata.name=kube-system" };

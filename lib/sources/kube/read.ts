@@ -23,7 +23,7 @@ export async function readInventory(client: Client, onProgress: OnProgress): Pro
   }
 }
 
-/** Reads the kinds that could matter. It rejects only if the nodes cannot be read: any other kind is just missing. */
+/** Reads those of `names` that apply to the cluster. Only failing to read nodes rejects: other kinds become missing. */
 export function readKinds(
   client: Client,
   names: readonly KindName[],

@@ -15,7 +15,7 @@ const STEP_MS = 4000;
 /** How long the sample's finished rollout waits before it starts again. */
 const RESTING_STEPS = 45;
 
-/** Three clusters, with versions relative to the newest that EKS offers. With `play`, one rolls a pool if followed. */
+/** Three clusters, versioned relative to `newest`. With `play`, the EKS sample rolls a pool while it is followed. */
 export function sampleFleet(newest: Minor, { play }: { play: boolean }): ClusterSource[] {
   return [
     sampleSource("sample-eks-shop", (step) => sampleEks(newest, step), play ? ROLLOUT_STEPS : 0),
@@ -48,7 +48,7 @@ function sampleSource(name: string, clusterAt: (step: number) => SampleCluster, 
   };
 }
 
-/** A sample is whole: a kind of which it has no objects is complete and empty. */
+/** Every kind counts as completely read, even if the sample has no objects of that kind. */
 function sampleCapture({ version, nodes, objects }: SampleCluster, start: Date): Capture {
   const all = [...nodes.map((spec) => ({ ...sampleNode(spec, start), kind: "Node" })), ...objects];
   const ofKind = groupBy(all, ({ kind }) => kind);

@@ -49,7 +49,7 @@ export function sampleKubeadm(newest: Minor): SampleCluster {
     deadWebhook("image-policy"),
     application("billing", "postgres", storage.slice(0, 3), { minAvailable: 3, cpu: 4, memoryGib: 16 }),
     application("billing", "invoices", workers, { cpu: 5, memoryGib: 8 }),
-    // Two replicas fill each ingress node, and the budget lets only one of them wait.
+    // Two replicas fill each ingress node, and the PDB allows only one to be Pending, so a drain would stall.
     application("edge", "gateway", [...ingress, ...ingress], { minAvailable: 5, cpu: 3, memoryGib: 4 }),
   ];
   return { version, nodes, objects: objects.flat() };

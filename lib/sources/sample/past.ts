@@ -10,9 +10,9 @@ import { nodeOf } from "@/lib/core/platforms/node-of";
 import { scramble, times } from "./objects";
 
 export interface SamplePeriod {
-  /** Oldest first. The first begins the period. */
+  /** Oldest first. The period starts at the first capture. */
   readonly captures: readonly Capture[];
-  /** Null if it goes on into the present. */
+  /** When the period ends. Null if it continues to the present. */
   readonly until: number | null;
 }
 
@@ -37,7 +37,7 @@ export function samplePast(present: Capture, now: number): SamplePeriod[] {
   ];
 }
 
-/** A cluster with nodes that are hours old began an upgrade today. Until then they ran what the rest still do. */
+/** Undoes today's upgrade: nodes less than a day old get the versions that the older nodes still run. */
 function beforeToday(present: Capture): Capture {
   const nodes = evidenceOf(present, "nodes").items;
   const isNew = ({ createdAt }: ReportedNode): boolean =>
@@ -71,7 +71,7 @@ function woundBack(present: Capture, daysAgo: number, timeOf: (daysAgo: number) 
     const nodeInfo = olderInfo(node.nodeInfo, undone);
     const then = { ...reported, condition: "Ready", cordoned: false, cordonedAt: null, taints, nodeInfo } as const;
     const existed = Date.parse(`${node.createdAt}`) <= timeOf(daysAgo);
-    // One's own machines are upgraded in place, while a provider replaces its nodes.
+    // Self-managed nodes are upgraded in place, while a provider replaces its nodes.
     if (!node.manager || (existed && undone === 0)) return existed ? [then] : [];
     const name = anotherName(node.name, undone);
     names.set(node.name, name);
@@ -109,12 +109,12 @@ function olderInfo(info: NodeInfo, undone: number): NodeInfo {
       /(?<=[.-])([5-9]\d|1\d\d)\b/,
       (patch) => `${Number(patch) - 9 * undone}`,
     ),
-    // Bottlerocket names its minor of Kubernetes.
+    // Bottlerocket's OS image includes the Kubernetes minor.
     osImage: info.osImage?.replace(/k8s-1\.\d+/, `k8s-1.${minorOf(kubeletVersion)}`),
   };
 }
 
-/** The name ends in another address, or in other random characters. */
+/** The name of the node that this node replaced: the same, but for its last address part or random suffix. */
 function anotherName(name: string, undone: number): string {
   return name.replace(/\w+(?=\.|$)/, (end) =>
     end.length < 4 ? `${(Number(end) + 37 * (undone + 1)) % 256}` : scramble(name + undone, end.length),

@@ -3,7 +3,7 @@ import { DAY_MS } from "@/lib/core/common/durations";
 import { parseCondition } from "@/lib/core/conditions/parse";
 import { dayOf } from "@/lib/core/history/time";
 
-/** Its deadline falls within the samples' last round of patches, so some pools met it and some did not. */
+/** Chosen so that the advisory's deadline falls within the last round of patches: only some pools met it. */
 const PUBLISHED_DAYS_AGO = 32;
 
 /** What a team would have declared for the samples: its deadlines, and a made-up advisory of the kernel. */

@@ -3,7 +3,7 @@ import { HOSTNAME_LABEL } from "@/lib/core/model/placement";
 import { type NodeSpec, pod, type SampleObject } from "./objects";
 
 interface ApplicationOptions {
-  /** Gives it a disruption budget. */
+  /** If set, the application gets a PodDisruptionBudget. */
   readonly minAvailable?: number;
   /** What each replica requests. */
   readonly cpu: number;

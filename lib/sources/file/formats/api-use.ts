@@ -16,7 +16,7 @@ interface Origin {
   readonly list: Excerpt | undefined;
 }
 
-/** Reads a list of API groups, a manifest, or who wrote an object. Gives true if the object has no other use. */
+/** Reads an APIGroupList, a manifest, or an object's managedFields. Returns true if the object has no other use. */
 export function readApiUse(object: Fields, kind: string, origin: Origin, contents: Contents): boolean {
   const { place } = origin;
   const isOfNoOtherUse = kindsOfObject(kind, object.apiVersion).length === 0;
@@ -50,7 +50,7 @@ function isManifest({ kind, metadata, status }: Fields): boolean {
   );
 }
 
-/** A manifest among the cluster's files is kept if some release refuses it, and is otherwise skipped. */
+/** Keeps a manifest whose API version some Kubernetes release removes. Returns false for any other object. */
 function readManifest(object: Fields, kind: string, { place, list }: Origin, contents: Contents): boolean {
   if (!isManifest({ ...object, kind })) return false;
   contents.manifestCount++;
@@ -65,10 +65,10 @@ function readManifest(object: Fields, kind: string, { place, list }: Origin, con
   return true;
 }
 
-/** The line of an object's apiVersion, as the reader of --manifests finds it. That is too slow to run on all objects. */
+/** Finds the line of an object's apiVersion with the parser of --manifests, which is too slow to run on all objects. */
 function apiVersionIn(excerpt: Excerpt | undefined, object: Fields): Place | undefined {
   const alike = excerpt && objectsByIdentity(excerpt).get(identityOf(object));
-  // An object may be there twice, and each of its lines is given in turn.
+  // If the same object appears several times, each call returns the line of the next copy.
   const found = alike && (alike.length > 1 ? alike.shift() : alike[0]);
   return found && excerpt?.placeOf(found.line);
 }

@@ -9,7 +9,7 @@ import { malformed, type Place } from "../refusals";
 import { isStatus, summarisedNode } from "./summary";
 
 const text = z.string().optional();
-/** Without its "v" a spreadsheet takes it for a number, and saves 1.30 as 1.3, or 1.33 as 1,33. */
+/** A spreadsheet takes a version without its "v" for a number, and saves 1.30 as 1.3, or 1.33 as 1,33. */
 const version = z
   .string()
   .refine((value) => !/^\d+(?:,\d+|\.\d)?$/.test(value), "a number, which a spreadsheet may have rounded: write v1.30")
@@ -23,7 +23,7 @@ function oneOf<const Word extends string>(words: readonly Word[]) {
     .optional();
 }
 
-/** An empty cell counts as absent. The columns left out are worked out anew. */
+/** An empty cell counts as absent. The export's other columns are ignored, since they are computed again. */
 const ROW = z.object({
   cluster: text,
   name: z.string("empty"),
@@ -111,7 +111,7 @@ function kubeProxyOf({ kube_proxy_source: source, kube_proxy_version: version = 
   return source === "pod" ? version : undefined;
 }
 
-/** Year first, as the export writes it, and UTC unless it says otherwise. 01/02/2026 could be either of two days. */
+/** Accepts only year-first times, in UTC unless they name a zone. 01/02/2026 could be either of two days. */
 function isoTime(value: string): string | null {
   const [, day, time = "00:00", zone = "Z"] =
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(value) ?? [];

@@ -60,7 +60,7 @@ function columnOf(heading: string): string {
   return heading.replaceAll('"', "").trim().toLowerCase().replaceAll(" ", "_");
 }
 
-/** The cells of one record. It goes on past its first line while a quoted cell is open. */
+/** Reads the cells of one CSV record, which continues on the next line while a quoted cell is open. */
 function* recordAt(first: Line, delimiter: string, contents: Contents): Generator<void, string[], Line | null> {
   let text = "";
   for (let line: Line | null = first; line; line = yield) {
@@ -88,7 +88,7 @@ function rowOf(cells: readonly string[], { columns }: Header, place: Place): Rec
   return Object.fromEntries(columns.map((column, index) => [column, unguarded(cells[index] ?? "")]));
 }
 
-/** The export puts a quote before text that a spreadsheet would run as a formula. */
+/** Removes the apostrophe that the export puts before text that a spreadsheet would run as a formula. */
 function unguarded(cell: string): string {
   return /^'[=+\-@\t\r\n]/.test(cell) ? cell.slice(1) : cell;
 }

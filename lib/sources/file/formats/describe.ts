@@ -52,7 +52,7 @@ export function* readDescription(first: Line, contents: Contents): Section {
     last = line;
   }
 
-  // If anything follows a short or empty version, it is really what the node reports.
+  // A short or empty version counts as cut off only if nothing follows it. Otherwise the node really reports it.
   const { kubeletVersion } = nodeInfo;
   const isCut = kubeletVersion
     ? isCutVersion(kubeletVersion) && last.text.includes("Kubelet Version")

@@ -10,7 +10,7 @@ import { type Fields, keepObject, kindsOfObject } from "./objects";
 import { SnapshotReader } from "./snapshot";
 import { readClusterVersion, readVersionDocument } from "./version";
 
-/** What a typed list says of its items, which do not repeat it. */
+/** The kind and apiVersion of the items of a typed list, such as a NodeList. The items do not repeat them. */
 interface ItemType {
   readonly kind?: string;
   readonly apiVersion?: unknown;
@@ -18,16 +18,16 @@ interface ItemType {
   readonly list?: Excerpt;
 }
 
-/** Finds the Kubernetes objects in one JSON or YAML document, whose items may be handed over ahead of the rest. */
+/** Finds the Kubernetes objects in one JSON or YAML document. A list's items arrive first, through `addItem`. */
 export class DocumentReader {
-  /** Items without a kind wait as text for the list's own, which may come after them. */
+  /** Items without a kind are kept as text until the list's kind is known, which may come after them in the file. */
   private readonly waiting: Excerpt[] = [];
   private readonly kindsListed = new Set<KindName>();
   private readonly snapshot: SnapshotReader;
   private isList = false;
   /** The items' type, if the list gave it ahead of them. */
   private earlyType: ItemType | null = null;
-  /** The document without the items that were handed over ahead of it. */
+  /** The document without the items that arrived through `addItem`. */
   private envelope: unknown = null;
 
   constructor(
@@ -40,7 +40,7 @@ export class DocumentReader {
   /** Takes the fields that precede the items. The API server puts the list's kind there, so its items need not wait. */
   begin(head: unknown): void {
     const { kind, apiVersion } = isRecord(head) ? itemTypeOf(head) : {};
-    // Items of a removed version do wait, since a manifest among them is named by the line of the list's apiVersion.
+    // Items of a removed API version still wait, because a finding about them cites the line of the list's apiVersion.
     if (!kind || !apiVersion || removalOf(String(apiVersion), kind)) return;
     if (kindsOfObject(kind, apiVersion).length > 0) this.earlyType = { kind, apiVersion };
   }
@@ -169,7 +169,7 @@ function itemTypeOf({ kind, apiVersion }: Fields): ItemType {
   return typeof kind === "string" && /.List$/.test(kind) ? { kind: kind.slice(0, -"List".length), apiVersion } : {};
 }
 
-/** Client libraries and jq leave the kind out. */
+/** Infers the kind from an object's fields, since client libraries and jq leave `kind` out. */
 function kindByShape(value: Fields): string | undefined {
   if (Array.isArray(value.items)) return "List";
   return isRecord(value.status) && "nodeInfo" in value.status ? "Node" : undefined;

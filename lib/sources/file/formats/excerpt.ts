@@ -5,7 +5,7 @@ import { overLimit, type Place } from "../refusals";
 
 const ONE_BY_ONE = "Bring kubectl's list as it is: its items are read one by one.";
 
-/** Text gathered from a file to be parsed in one piece. As a place, it is its first line. */
+/** Text gathered from a file to be parsed in one piece. As a `Place`, it points to its first line. */
 export class Excerpt implements Place {
   readonly file: string;
   readonly number: number;

@@ -12,7 +12,7 @@ export function readMetric(line: Line, contents: Contents): boolean {
   const text = line.text.trim();
   const since = parseStartTime(text);
   if (since) {
-    // The start time comes after the series that it applies to, so it is added to those already read.
+    // The API server's start time is printed after the deprecated APIs, so it is added to those already read.
     const apis = contents.itemsOf("deprecatedApis");
     for (const [key, api] of apis) apis.set(key, { since, ...api });
   }

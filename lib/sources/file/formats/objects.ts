@@ -10,7 +10,7 @@ import { malformed, type Place, quoted } from "../refusals";
 
 export type Fields = Record<string, unknown>;
 
-/** The kinds of evidence that such an object is. Custom resources reuse kinds: Longhorn and Calico each have a Node. */
+/** The evidence kinds that an object belongs to. The API group must match: Longhorn and Calico have a Node too. */
 export function kindsOfObject(objectKind: string, apiVersion: unknown): [KindName, ResourceKind][] {
   const inGroup = (kind: ResourceKind): boolean =>
     typeof apiVersion !== "string" || kind.apiVersions.some((known) => groupOf(known) === groupOf(apiVersion));
@@ -50,7 +50,7 @@ export function keepObject(
 }
 
 export function nodeInFile(object: unknown, place: Place): ReportedNode {
-  // Every node has a record.
+  // `item` is null only for an object of no interest, and every node is of interest.
   return recordInFile(NODES, object, place).item as ReportedNode;
 }
 

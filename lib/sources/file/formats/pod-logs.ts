@@ -4,7 +4,7 @@ import type { Section } from "./section";
 
 const START = /^\s*==== START logs for container \S+ of pod \S+ ====\s*$/;
 
-/** One container's log in `kubectl cluster-info dump`. A log can hold anything, so none of it is read. */
+/** Skips one container's log in `kubectl cluster-info dump`. A log can hold anything, so none of it is read. */
 export function* skipPodLogs(first: Line): Section {
   if (!START.test(first.text)) return first;
   const endMark = first.text.trim().replace("START", "END");

@@ -2,8 +2,8 @@ import type { Contents } from "../contents";
 import { isBlank, type Line } from "../lines";
 
 /**
- * Reads a run of lines in one format. Each `yield` gives the next line, or null once no more come. It returns the line,
- * or the part of one, that it was given and did not read.
+ * Reads consecutive lines of one format. Each `yield` receives the next line, or null at the end of the input. The
+ * return value is the last line received, or the rest of that line, if it was not part of the section.
  */
 export type Section = Generator<void, Line | null, Line | null>;
 
@@ -16,7 +16,7 @@ export function* nextText(): Section {
   return null;
 }
 
-/** Kubernetes and runtimes report three numbers. "v1.3" is what is left of "v1.33.5", and must not pass for 1.3. */
+/** True for a version of fewer than three numbers. "v1.3" may be a cut-off "v1.33.5", and must not pass for 1.3. */
 export function isCutVersion(text: string): boolean {
   return text !== "" && /^v?(?:\d+(?:\.(?:\d+\.?)?)?)?$/.test(text);
 }

@@ -13,7 +13,7 @@ type Header = z.output<typeof snapshotHeader>["clusters"][number];
 
 const TAKE_AGAIN = "Take the snapshot again, and do not edit it.";
 
-/** Reads what `skewboard snapshot` wrote. Its records are handed over ahead of its header. */
+/** Reads what `skewboard snapshot` wrote. The records arrive first, through `takeItem`, and the header last. */
 export class SnapshotReader {
   /** The records read so far, keyed by the cluster's index and the kind's name. */
   private readonly records = new Map<string, unknown[]>();
@@ -26,7 +26,7 @@ export class SnapshotReader {
   takeItem(item: Fields, place: Place): boolean {
     if (!("evidence" in item && "record" in item)) return false;
     const name = KIND_NAMES.find((known) => known === item.evidence);
-    // A later release may add kinds, for which this one has no rule.
+    // A later Skewboard may write kinds that this release has no rule for, so unknown kinds are skipped.
     if (!name) return true;
     if (name === "nodes") this.contents.countNode(place);
     const { data, error } = KINDS[name].record.safeParse(item.record);

@@ -33,7 +33,7 @@ export function summarisedNode({ name, status, cells, labels, nodeInfo }: Summar
   };
 }
 
-/** A capture is plain JSON, which has no undefined. */
+/** Drops the undefined fields, since a capture must be plain JSON. */
 function definedOf<Fields extends object>(fields: Fields): Partial<Fields> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
 }

@@ -1,5 +1,5 @@
-// Splits a row of `kubectl get nodes` into cells. Each way of splitting is tried in turn, from the one that assumes
-// least, and counts only if every cell then looks like its column: so a column cannot shift unnoticed.
+// Splits a row of `kubectl get nodes` into cells: by alignment, else at gaps, else word by word. A split counts only if
+// every cell looks right for its column, so that a value cannot land in the wrong column unnoticed.
 import { isCutVersion } from "./section";
 import { isStatus } from "./summary";
 import type { Layout } from "./table-layout";
@@ -9,7 +9,7 @@ export interface Cells {
   readonly own: Readonly<Record<string, string>>;
   /** The filled cells of -L, by heading in lower case. Null if it is not clear which columns are blank. */
   readonly extra: Readonly<Record<string, string>> | null;
-  /** The row is wrapped within its OS image, and nothing shows whether at a space. */
+  /** The row wraps inside its OS image, and it is unknown whether a space stood at the line break. */
   readonly doubtful?: boolean;
 }
 
@@ -30,7 +30,7 @@ export function splitRow(text: string, layout: Layout): Cells | null {
   return splitAligned(text, layout) ?? splitAtGaps(text, layout) ?? splitWords(text, layout);
 }
 
-/** As kubectl printed it: each cell starts under its heading. */
+/** For a row that is aligned as kubectl printed it: each cell starts under its heading. */
 export function splitAligned(text: string, layout: Layout): Cells | null {
   const { offsets } = layout;
   if (!offsets) return null;
@@ -45,14 +45,14 @@ function splitAtGaps(text: string, layout: Layout): Cells | null {
   return values.length === layout.headings.length ? fromValues(values, layout) : null;
 }
 
-/** Only single spaces are left, so the OS image is whatever lies between the addresses and the kernel. */
+/** For a row with only single spaces. The OS image is whatever lies between the addresses and the kernel. */
 function splitWords(text: string, layout: Layout): Cells | null {
   const words = wordsOf(text);
   const own: Record<string, string> = {};
   if (layout.own.includes("LABELS")) own.LABELS = words.pop() ?? "";
 
   for (const heading of layout.own.filter((each) => each !== "LABELS")) {
-    const length = lengthOf(heading, words, layout);
+    const length = wordsInCell(heading, words, layout);
     if (length < 0) return null;
     own[heading] = words.splice(0, length).join(" ");
   }
@@ -61,8 +61,8 @@ function splitWords(text: string, layout: Layout): Cells | null {
   return looksRight(own) ? { own, extra: isUnambiguous ? labelsOf(words, layout) : null } : null;
 }
 
-/** How many of the words that are left make up this column's cell; negative if that cannot be told. */
-function lengthOf(heading: string, words: readonly string[], { own, extra }: Layout): number {
+/** The number of words at the start of `words` that belong to the column `heading`. Negative if that is unknown. */
+function wordsInCell(heading: string, words: readonly string[], { own, extra }: Layout): number {
   if (heading === "KERNEL-VERSION") return ARCHITECTURE.test(words[1] ?? "") ? 2 : 1;
   if (heading === "OS-IMAGE") {
     const runtime = words.findLastIndex((word) => RUNTIME.test(word));
@@ -73,7 +73,7 @@ function lengthOf(heading: string, words: readonly string[], { own, extra }: Lay
     return KERNEL.test(words[kernel] ?? "") ? kernel : -1;
   }
   if (heading !== "VERSION") return 1;
-  // It is blank until the kubelet has reported.
+  // VERSION is blank until the kubelet has reported, so the next word may belong to a later column.
   const [next] = words;
   if (next === undefined || ADDRESS.test(next)) return 0;
   const mayBeLabel = !own.includes("OS-IMAGE") && words.length <= extra.length;
@@ -126,7 +126,7 @@ export function hasUsualVersions({ own }: Cells): boolean {
   return (kernel === undefined || KERNEL.test(kernel)) && (runtime === undefined || RUNTIME.test(runtime));
 }
 
-/** A browser that translates a page translates its tables too. */
+/** True for a word that may be a translated status, as in a table copied from a page that a browser translated. */
 export function isTranslatedStatus(text: string): boolean {
   return /^[\p{Lu}\p{Lo}][\p{L}\p{M},，、]*$/u.test(text);
 }

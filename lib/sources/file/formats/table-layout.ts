@@ -4,9 +4,9 @@ import { ADDRESS, AGE, isTranslatedStatus, wordsOf } from "./table-cells";
 /** The columns of a table of nodes. */
 export interface Layout {
   readonly headings: readonly string[];
-  /** Where each starts; null unless the header is still aligned. */
+  /** The position at which each heading starts. Null if the header has lost its alignment. */
   readonly offsets: readonly number[] | null;
-  /** kubectl's own, in order. */
+  /** The headings of kubectl's built-in columns, in order. */
   readonly own: readonly string[];
   /** The label columns that -L adds. */
   readonly extra: readonly { readonly heading: string; readonly index: number }[];
@@ -46,7 +46,7 @@ export function layoutOfHeader(header: string): Layout {
   };
 }
 
-/** The columns of a row without a header, from its own shape. Null if it is no row of nodes. */
+/** Infers the columns from a row, for a table without a header. Null if the row is not a node's. */
 export function layoutOfRow(text: string): Layout | null {
   const [, status = "", ...rest] = wordsOf(text);
   // Old releases print no roles, and people take the age out of a table to compare it with another.

@@ -17,7 +17,7 @@ export function nodeOfRow({ own, extra }: Cells): ReportedNode {
   const columns = extra ?? {};
 
   return summarisedNode({
-    // Listed beside other kinds, it is "node/NAME".
+    // When kubectl lists several kinds together, it prints a node's name as "node/NAME".
     name: (own.NAME ?? "").replace(/^(?:nodes?|no)\//, ""),
     status: own.STATUS ?? "",
     cells: {

@@ -14,7 +14,7 @@ export interface Header extends Wrapped {
   layout: Layout;
 }
 
-/** What a cell can end with. A word that ends in a colon is a YAML key. */
+/** Matches text that may be the wrapped end of a cell. A word that ends in a colon is a YAML key instead. */
 export const PIECE_OF_CELL = /^[\w.,/=+:~-]+(?<!:)$/;
 const NARROWEST_TERMINAL = 80;
 
@@ -26,7 +26,7 @@ export function layoutOfWrappedHeader(parts: readonly string[]): Layout {
   return { ...layoutOfHeader(whole), offsets: null };
 }
 
-/** Null while the lines so far make no whole row. */
+/** Joins a row's lines and splits them into cells. Null if the lines so far are not a whole row. */
 export function readRow({ parts }: Wrapped, header: Header | null): Cells | null {
   const read = (text: string): Cells | null => {
     const layout = header?.layout ?? layoutOfRow(text);
@@ -37,10 +37,10 @@ export function readRow({ parts }: Wrapped, header: Header | null): Cells | null
 
   const width = widestOf(parts, header);
   const [aligned, byWidth, byWords] = [readAligned(parts, header, width), read(unfolded(parts, width)), spaced].map(
-    // A line break adds spaces of its own, so here a reading counts only if its versions look normal.
+    // Joining lines can put spaces in the wrong places, so a result counts only if its versions look normal.
     (reading) => (reading && hasUsualVersions(reading) ? reading : null),
   );
-  // If the cells align, a terminal wrapped the row. That is also likely if joining by words leaves some words over.
+  // Prefer joining at the terminal's width if the cells then align, or if joining between words leaves words over.
   const reading = aligned ?? (byWords?.extra ? byWords : (byWidth ?? byWords));
   const doubtful = Boolean(byWords && byWidth) && byWords?.own["OS-IMAGE"] !== byWidth?.own["OS-IMAGE"];
   return reading ? { ...reading, doubtful } : null;
@@ -52,7 +52,7 @@ function readAligned(parts: readonly string[], header: Header | null, width: num
   return layout.own.join() === header.layout.own.join() ? splitAligned(unfolded(parts, width), layout) : null;
 }
 
-/** Gives back the spaces that a terminal trims from the ends of its lines. */
+/** Joins the lines, and restores the spaces that a terminal trims from their ends. */
 function unfolded(parts: readonly string[], width: number): string {
   const padded = parts.map((part) => part.padEnd(width));
   return padded.join("").trim();

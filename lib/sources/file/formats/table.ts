@@ -20,7 +20,7 @@ const LONGEST_ROW = 100_000;
 const MOST_LINES_IN_ROW = 200;
 const STATUS_WORDS = ["Ready,SchedulingDisabled", "NotReady,SchedulingDisabled", "Unknown,SchedulingDisabled"];
 const HEADINGS_ONLY = /^-?[A-Z][A-Z\d\s._-]*$/;
-/** What is left of a row that lost cells. A prompt or a "Server Version:" has other characters. */
+/** Matches a row that lost cells but kept a version. A prompt or "Server Version:" has punctuation, and does not. */
 const NAME_AND_VERSION = /^[\w\s.,<>-]*\sv1\.\d+\.\d/;
 const SKIPPED =
   "this line was skipped, though it comes right after a node's row. Some nodes, or part of one, may be missing.";
@@ -60,7 +60,7 @@ export function* readTable(first: Line, contents: Contents): Section {
   return line;
 }
 
-/** Whether a line that no format takes has a node's status beside its age or version. */
+/** Whether a line outside any table looks like a node's row: it has a node status, and an age or a version. */
 export function looksLikeRow(text: string): boolean {
   if (!/Ready|Unknown/.test(text)) return false;
   const words = text.split(/[\s|;,"]+/);
@@ -113,8 +113,8 @@ function addRow(row: Wrapped, header: Header | null, contents: Contents): void {
 }
 
 /**
- * A table may lack its last columns. If it was cut at a fixed width, its header and its rows end together. It is refused
- * if that is certain.
+ * Whether the table may have been cut at a fixed width: its header and this row end at the same position. Throws if the
+ * cut is certain.
  */
 function mayBeCutAtEdge(header: Header, row: Wrapped): boolean {
   const [headings, cells] = [header.parts.join(""), row.parts.join("")];
@@ -127,7 +127,7 @@ function mayBeCutAtEdge(header: Header, row: Wrapped): boolean {
 
 /** Whether the line under a row may be a row that was cut off, the end of a wrapped one, or "..." for more rows. */
 function isRemnant(text: string, header: Header | null): boolean {
-  // The scanner already reports any line that is nearly a whole row.
+  // scanner.ts already reports the lines that match `looksLikeRow`.
   if (text.startsWith("---") || looksLikeRow(text)) return false;
   const fitsColumns = header !== null && !/^[$%]/.test(text) && splitRow(text, header.layout) !== null;
   return fitsColumns || PIECE_OF_CELL.test(text.trim()) || /\.{3}|…/.test(text) || NAME_AND_VERSION.test(text);

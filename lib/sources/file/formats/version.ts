@@ -13,7 +13,7 @@ import { isCutVersion, nextText, type Section } from "./section";
 const START = /(?:Client|Kustomize|Server) Version:/;
 /** `oc version` prints OpenShift's version as the server's, and Kubernetes' version on a line of its own. */
 const OPENSHIFT = /(?:Client|Server) Version:\s+[45]\./;
-/** Without its "v" it is another program's: docker info has a Server Version too. */
+/** The "v" is required, so that the Server Version of docker info is not taken for Kubernetes'. */
 const GIT_VERSION = /^v[\w.+-]*/;
 const GIT_VERSION_IN_INFO = /(?<=GitVersion: ?["“])v[\w.+-]+(?=["”])/;
 const CUT_OFF = "the server's version is cut off.";
@@ -82,7 +82,7 @@ const MINORS = Array.from({ length: 100 }, (_, minor) => minor);
 export function readClusterVersion(object: Fields, kind: string, contents: Contents): boolean {
   if (kind !== "ClusterVersion" || !String(object.apiVersion).startsWith("config.openshift.io/")) return false;
   const history = CLUSTER_VERSION.safeParse(object).data?.status?.history ?? [];
-  // It is newest first. During an upgrade, the control plane may be at any release since the last completed one.
+  // The history is newest first. During an upgrade, the control plane may be at any release since the last completed.
   const completed = history.findIndex(({ state }) => state === "Completed");
   for (const { version = "" } of completed < 0 ? history : history.slice(0, completed + 1)) {
     const minor = MINORS.find((each) => releasesOf(each).some((release) => version.startsWith(`${release}.`)));

@@ -17,7 +17,7 @@ const ENTRY = /^ *-(?: |$)/;
 const ITEMS = /^items:\s*$/;
 const ANCHOR = /[:-] &[\w-]+(?: |$)/;
 
-/** One YAML document. As with JSON, a list's items are parsed one by one, and the envelope has a null for each. */
+/** Reads one YAML document. A list's items are parsed one by one, and the rest with a null in place of each item. */
 export function* readYaml(first: Line, contents: Contents): Section {
   if (!START.test(first.text)) return first;
   // A paste may be indented as a whole.
@@ -91,19 +91,19 @@ function parse(excerpt: Excerpt, depth: number): unknown {
   return parseYaml(excerpt.text(), { isObjects: true, depth, refuse });
 }
 
-/** YAML that is cut off is mostly still valid. But kubectl ends a list with its kind, which only a version lacks. */
+/** Detects cut-off YAML, which often still parses. kubectl prints `kind` after the items, in all but its version. */
 function hasWholeKind(value: Fields): boolean {
   const { kind } = value;
   if (typeof kind !== "string") return !("apiVersion" in value || "items" in value) && isKubectlVersion(value);
   return "items" in value ? kind.endsWith("List") : !"Node".startsWith(kind) || Boolean(value.metadata);
 }
 
-/** kubectl ends a node with its versions, so a last node without its kubelet's was cut off. */
+/** kubectl prints a node's versions last, so a final node without a kubelet version was cut off. */
 function endsWithinNode(document: Fields, lastItem: unknown, lastLine: Line): boolean {
   const last = "items" in document ? lastItem : document;
   if (!isRecord(last) || (last.kind !== "Node" && document.kind !== "NodeList")) return false;
   if (typeof last.apiVersion === "string" && last.apiVersion !== "v1") return false;
   const version: unknown = Object(Object(last.status).nodeInfo).kubeletVersion;
-  // If anything follows a short version, it is really what the node reports.
+  // A short version counts as cut off only on the last line. Elsewhere the node really reports it.
   return typeof version !== "string" || (isCutVersion(version) && lastLine.text.includes("kubeletVersion"));
 }

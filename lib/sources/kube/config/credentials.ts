@@ -8,11 +8,11 @@ export interface Credentials {
   readonly password?: string;
   readonly certData?: string;
   readonly keyData?: string;
-  /** When a plugin said that they expire, in milliseconds. */
+  /** When a login plugin's credentials expire, in milliseconds since the epoch. */
   readonly expiresAt?: number;
 }
 
-/** What the kubeconfig and the files that it names hold. Null when that is nothing, which leaves it to a plugin. */
+/** The credentials in the kubeconfig and the files that it names. Null if there are none, and a plugin may then run. */
 export function storedCredentials(user: UserEntry): Credentials | null {
   const token = tokenOf(user)?.trim();
   const certData = user["client-certificate-data"] || base64Of("client-certificate", user["client-certificate"]);

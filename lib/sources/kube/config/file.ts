@@ -6,7 +6,7 @@ import { decode } from "@/lib/text/decode";
 import { parseYaml, type YamlFault } from "@/lib/text/yaml";
 import { errorCodeOf } from "../http/problems";
 
-// An unquoted 2024 or true is a fair name or argument.
+// YAML reads an unquoted 2024 or true as a number or a boolean, but either is a valid name or argument.
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 // kubectl reads YAML 1.1, which has more words for true and false.
 const flag = z.union([z.boolean(), z.stringbool({ truthy: ["y", "yes", "on"], falsy: ["n", "no", "off"] })]);

@@ -23,9 +23,9 @@ export interface Context {
 }
 
 export interface Config {
-  /** Where it was found, for the terminal. */
+  /** Where the configuration was found, to be shown in the terminal. */
   readonly origin: string;
-  /** The files that kubectl could read too: no pipe, and none for a service account. */
+  /** The kubeconfig's paths, if another process could read them too. Empty for a pipe or a service account. */
   readonly files: readonly string[];
   readonly currentContext: string | null;
   readonly contexts: string[];

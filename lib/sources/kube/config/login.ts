@@ -7,17 +7,17 @@ import { authorityOf, type Credentials, storedCredentials } from "./credentials"
 import type { Context } from "./find";
 import { type LoginOptions, runPlugin } from "./plugin";
 
-/** As client-go does, so that a rotated token or certificate is in use before the old one expires. */
+/** Credential files are read again this often, as in client-go, so that a rotated token is used in time. */
 const REREAD_FILES_MS = 60_000;
 /** A plugin's credentials are renewed this long before they expire, and kept at least this long. */
 const EXPIRY_MARGIN_MS = 10_000;
 /** A plugin may open a browser each time, so after each failure the wait before its next run doubles. */
-const PLUGIN_REST_MS = { first: 30_000, most: 300_000 };
+const PLUGIN_BACKOFF_MS = { first: 30_000, most: 300_000 };
 
 interface Attempt {
   readonly result: Promise<Access>;
   readonly cancel: AbortController;
-  /** Set while the server has not refused it. */
+  /** The result of a successful login. It is cleared when the server answers 401. */
   access?: Access;
   settled: boolean;
   waiters: number;
@@ -29,7 +29,7 @@ export class Login implements AccessProvider {
   #attempt: Attempt | null = null;
   #last: { readonly inputs: unknown; readonly access: Access } | null = null;
   #usesPlugin = false;
-  #setbacks = 0;
+  #failures = 0;
 
   constructor(
     private readonly resolve: () => Context,
@@ -52,15 +52,15 @@ export class Login implements AccessProvider {
   }
 
   accepted(): void {
-    this.#setbacks = 0;
+    this.#failures = 0;
   }
 
   /** Credentials that are refused for the first time are taken to have expired, and are renewed at once. */
   refused(access: Access): void {
     if (this.#attempt?.access !== access) return;
     this.#attempt.access = undefined;
-    this.#attempt.renewAt = Date.now() + (this.#setbacks === 0 ? 0 : this.#rest(this.#setbacks - 1));
-    this.#setbacks++;
+    this.#attempt.renewAt = Date.now() + (this.#failures === 0 ? 0 : this.#backoffMs(this.#failures - 1));
+    this.#failures++;
   }
 
   #begin(): Attempt {
@@ -72,7 +72,7 @@ export class Login implements AccessProvider {
       },
       (error: unknown) => {
         if (!cancel.signal.aborted) {
-          Object.assign(attempt, { settled: true, renewAt: Date.now() + this.#rest(this.#setbacks++) });
+          Object.assign(attempt, { settled: true, renewAt: Date.now() + this.#backoffMs(this.#failures++) });
         }
         throw error;
       },
@@ -106,7 +106,7 @@ export class Login implements AccessProvider {
     return { ...this.#last.access };
   }
 
-  #rest(earlierRests: number): number {
-    return this.#usesPlugin ? Math.min(PLUGIN_REST_MS.first * 2 ** earlierRests, PLUGIN_REST_MS.most) : 0;
+  #backoffMs(earlierWaits: number): number {
+    return this.#usesPlugin ? Math.min(PLUGIN_BACKOFF_MS.first * 2 ** earlierWaits, PLUGIN_BACKOFF_MS.most) : 0;
   }
 }

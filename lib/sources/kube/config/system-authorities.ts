@@ -34,7 +34,7 @@ function readAuthorities({ SSL_CERT_FILE, SSL_CERT_DIR, NODE_EXTRA_CA_CERTS }: E
   const files = [
     ...(SSL_CERT_FILE ? [SSL_CERT_FILE] : BUNDLES),
     ...folders.flatMap((folder) => ifReadable(() => readdirSync(folder).map((name) => path.join(folder, name)))),
-    // Node leaves these out as soon as a connection has trust settings of its own.
+    // Node ignores NODE_EXTRA_CA_CERTS for a connection that sets `ca`, so that file is added here.
     ...(NODE_EXTRA_CA_CERTS ? [NODE_EXTRA_CA_CERTS] : []),
   ];
   const certificates = [
@@ -42,7 +42,7 @@ function readAuthorities({ SSL_CERT_FILE, SSL_CERT_DIR, NODE_EXTRA_CA_CERTS }: E
     ...(process.platform === "linux" ? [] : (newerTls.getCACertificates?.("system") ?? [])),
     ...tls.rootCertificates,
   ];
-  // Most are found several times, with lines of different lengths, and each new connection parses them all.
+  // Remove duplicates, which differ only in line length, since each new connection parses every certificate.
   return [...new Map(certificates.map((pem) => [pem.replace(/\s/g, ""), pem])).values()];
 }
 

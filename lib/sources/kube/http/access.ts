@@ -3,7 +3,7 @@ import type { RequestOptions } from "node:https";
 
 /** All that a request to one cluster needs. */
 export interface Access {
-  /** The URL may have a path, as it does behind Rancher. */
+  /** The API server's URL, which may have a path, as it does behind Rancher. */
   readonly server: URL;
   readonly proxy: URL | null;
   readonly options: RequestOptions;

@@ -15,7 +15,7 @@ export const LIMITS = {
   /** One line of a watch, or of any other answer that is read line by line. */
   line: 16 * MIB,
   page: 256 * MIB,
-  /** The part of a page that is held at once, because no item is seen to end in it. */
+  /** The unparsed part of a page that is buffered while waiting for the end of an item. */
   pieceOfPage: 64 * MIB,
 } as const;
 

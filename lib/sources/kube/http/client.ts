@@ -13,7 +13,7 @@ import { errorCodeOf, hasCode, refusalProblem, type Status, timedOut, transportP
 export interface Request {
   readonly path: string;
   readonly query?: Readonly<Record<string, string | undefined>>;
-  /** What it does, worded as the permission that it needs: "list nodes". */
+  /** What the request does, worded as the permission that it needs: "list nodes". */
   readonly action: string;
   readonly accept?: string;
   readonly timeoutMs?: number;
@@ -118,7 +118,7 @@ function send(access: Access, request: Request, signal: AbortSignal, isRetry: bo
       resolve(response);
     });
     outgoing.on("error", (error) => {
-      // The server may close an idle connection just as it is reused. A new one that is reset gets one more try.
+      // The server may close an idle connection just as it is reused, so that is always retried. A new one, only once.
       const wasReset = errorCodeOf(error) === "ECONNRESET" && !incoming && !signal.aborted;
       if (wasReset && outgoing.reusedSocket) resolve(send(access, request, signal, isRetry));
       else if (wasReset && !isRetry) resolve(send(access, request, signal, true));

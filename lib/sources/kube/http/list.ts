@@ -11,7 +11,7 @@ export interface Collection<Kept> {
   readonly path: string;
   readonly labelSelector?: string;
   readonly accept?: string;
-  /** As a permission names it: "pods in kube-system". */
+  /** The collection as messages about permissions name it: "pods in kube-system". */
   readonly title: string;
   readonly bulk: readonly BulkField[];
   /** `key` is the object's namespace and name. `item` is null for an object that is of no interest. */
@@ -35,7 +35,7 @@ export interface ListOptions {
 interface Page<Kept> {
   readonly metadata: ListMetadata;
   readonly kept: [key: string, item: Kept][];
-  /** How many objects it held, kept or not. */
+  /** How many objects the page held, kept or not. */
   readonly size: number;
 }
 
@@ -61,7 +61,7 @@ export async function list<Kept>(
     try {
       return await scoped(signal, (scope) => listOnce(client, collection, { signal: scope, onPage }));
     } catch (error) {
-      // The error includes a token to continue with, but the pages would then be from different moments.
+      // Start again after a 410. Its continue token would give pages from different moments.
       if (!hasCode(error, "history-expired") || attempt === MOST_ATTEMPTS) throw error;
     }
   }
@@ -79,7 +79,7 @@ async function listOnce<Kept>(
   let read = 0;
   let pending = requestPage(client, collection, undefined, signal);
   for (;;) {
-    // The token precedes the items, so the server can prepare one page while we take in the one before.
+    // The continue token precedes the items, so the next page is requested while this page is still being parsed.
     const token = await pending.nextToken;
     if (tokens.has(token)) throw badResponse(action, "leads back to a page that was read already");
     if (tokens.size === MOST_LISTED.pages) throw tooMany(action, "pages");

@@ -22,7 +22,7 @@ type Envelope = { metadata?: ListMetadata; items?: unknown[] | null } | undefine
 const ITEMS_START = '"items":[';
 const BETWEEN_ITEMS = ',{"metadata":{';
 const SEARCH_FREELY_BYTES = 64 * 1024;
-/** This much is parsed in a few milliseconds, and a server answers its viewers between two such pieces. */
+/** A piece of this size is parsed in a few milliseconds. Skewboard can answer requests between two pieces. */
 const PIECE_BYTES = 256 * 1024;
 
 /**
@@ -39,17 +39,17 @@ export async function parsePage(
 ): Promise<ListMetadata | null> {
   let head = "";
   // One buffer is reused for every chunk, because allocating one each time sets off full garbage collections.
-  let room: Buffer = Buffer.alloc(0);
-  let rest = room;
+  let buffer: Buffer = Buffer.alloc(0);
+  let rest = buffer;
   // After a search finds no place to cut, the next waits for twice as many bytes. Otherwise an answer with no such
   // place would take quadratic time.
   let searchAt = 0;
   for await (const chunk of inPieces(body)) {
     const size = rest.length + chunk.length;
     listener.onHeld?.(size);
-    if (size > room.length) room = Buffer.allocUnsafe(2 * size);
-    chunk.copy(room, rest.copy(room));
-    rest = room.subarray(0, size);
+    if (size > buffer.length) buffer = Buffer.allocUnsafe(2 * size);
+    chunk.copy(buffer, rest.copy(buffer));
+    rest = buffer.subarray(0, size);
     if (size < searchAt) continue;
     searchAt = size > SEARCH_FREELY_BYTES ? 2 * size : 0;
     if (!head) {
@@ -76,7 +76,7 @@ export async function parsePage(
   return metadata;
 }
 
-/** A fast server's chunks pile up, and would all be parsed in one turn of the event loop. */
+/** Yields to the event loop after each piece. Otherwise a fast server's chunks would all be parsed in one turn. */
 async function* inPieces(body: Body): Body {
   let sinceTurn = 0;
   for await (const chunk of body) {

@@ -15,9 +15,9 @@ export interface WatchOptions {
   /** Watches only the object with this name. */
   readonly name?: string;
   readonly resourceVersion: string;
-  /** When the server is to close it. */
+  /** The watch's timeoutSeconds, after which the server closes it. */
   readonly seconds: number;
-  /** How much longer we wait before taking it for dead, and how long for a busy server to let it start. */
+  /** How long past `seconds` the watch counts as dead. Also how long to retry a busy server before the watch starts. */
   readonly graceMs: number;
   readonly signal: AbortSignal;
   readonly onEvent: (event: WatchEvent) => void;

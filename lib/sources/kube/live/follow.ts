@@ -33,7 +33,7 @@ export function follow(connection: Omit<Link, "cluster">, retry: Retry, onChange
   return () => cluster.observe();
 }
 
-/** For someone who has just been allowed to list pods. It resolves after the attempt, or at once if none is due. */
+/** Retries a failed list of pods now, as after a permission was granted. Resolves at once if no retry is waiting. */
 export async function retryPods(retry: Retry): Promise<void> {
   if (retry.emit("asked")) await once(retry, "tried");
 }
@@ -56,7 +56,7 @@ async function reconnectForEver(link: Link, retry: Retry, place: number): Promis
   }
 }
 
-/** The first probe comes sooner by the cluster's `place` in the fleet, which spreads all probes over the interval. */
+/** Probes the server for ever. The first wait depends on `place`, so that a fleet's probes are spread over time. */
 async function probeServer(link: Link, place: number): Promise<never> {
   for (let lead = place; ; lead = 0) {
     await pause(onTheBeat(probeIntervalOf(link.timing, followed), lead), link.signal);
@@ -76,7 +76,7 @@ function followNodes(link: Link): Promise<never> {
   }).run();
 }
 
-/** While the pods cannot be listed they are unknown, and the nodes carry on. */
+/** Follows the component pods. While they cannot be listed they count as missing, and the nodes are still followed. */
 async function followPods(link: Link, retry: Retry): Promise<never> {
   const { cluster, timing, signal } = link;
   const reflector = new Reflector(link, {

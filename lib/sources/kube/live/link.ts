@@ -20,7 +20,7 @@ export interface Link {
 export async function checkServer({ client, cluster, timing, signal }: Link): Promise<void> {
   const reading = readKind(client, SERVER, { signal, timeoutMs: timing.probeTimeoutMs });
   const server = await reading.then(complete, (error: unknown) => {
-    // A server that keeps its version to itself has still answered.
+    // A server that refuses /version has still answered, so the connection works.
     if (hasCode(error, "forbidden", "not-served")) return whyMissing(error, SERVER);
     throw error;
   });
@@ -46,7 +46,7 @@ export async function deliversEvents({ client, cluster, timing, signal }: Link):
       resolve(true);
     };
     const options = { name: node.name, resourceVersion: "0", seconds: 1, graceMs: timing.watchGraceMs };
-    // It is left to end by itself, which keeps its connection open for the next request.
+    // The watch is left to end by itself, which keeps its connection open for the next request.
     watch(client, collectionOf(NODES), { ...options, signal, onEvent }).then(failed, failed);
   });
 }

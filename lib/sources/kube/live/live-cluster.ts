@@ -42,7 +42,7 @@ export class LiveCluster {
   readonly #confirmations = new Map<Part, Confirmation>();
   readonly #doubts = new Map<Part, ProblemDetail>();
   #announced: Condition = { state: "loading", error: null, progress: undefined };
-  #hasNews = false;
+  #hasUnannouncedData = false;
 
   constructor(
     private readonly staleAfterMs: number,
@@ -91,22 +91,22 @@ export class LiveCluster {
   /** Tells the listener if anything but `observedAt` differs from what it was last told. */
   announce(): void {
     const condition = this.#condition();
-    if (!this.#hasNews && isDeepStrictEqual(condition, this.#announced)) return;
+    if (!this.#hasUnannouncedData && isDeepStrictEqual(condition, this.#announced)) return;
     this.#announced = condition;
-    this.#hasNews = false;
+    this.#hasUnannouncedData = false;
     this.onChange();
   }
 
   #dataChanged(): void {
     this.#capture = null;
-    this.#hasNews = this.#isLoaded();
+    this.#hasUnannouncedData = this.#isLoaded();
   }
 
   #isLoaded(): boolean {
     return this.#confirmations.size === PARTS.length;
   }
 
-  /** Pods that could not be read are shown as unknown, so they do not make the cluster stale. */
+  /** The oldest confirmation among the parts. Unreadable pods are shown as unknown, so they are left out. */
   #oldest(time: keyof Confirmation): number {
     const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#facts.missingPods);
     return Math.min(...shown.map(([, confirmation]) => confirmation[time]));

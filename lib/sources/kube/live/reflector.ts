@@ -16,7 +16,7 @@ export interface ReflectorOptions<Kept> {
   readonly onPage?: ListOptions["onPage"];
   /** Runs beside each list, and is awaited before the store takes the list in. */
   readonly whileListing?: (listing: Promise<unknown>) => Promise<void>;
-  /** The store holds every change up to that time. */
+  /** Called when the store is known to hold every change up to the time `asOf`. */
   readonly onCurrent: (asOf: number) => void;
 }
 
@@ -130,7 +130,7 @@ export class Reflector<Kept> {
   }
 }
 
-/** Watching is not granted, not offered or turned away for now, though listing may work. */
+/** True if the server forbids, lacks or throttles watches. Listing may still work. */
 function isRefusal(error: unknown): boolean {
   return hasCode(error, "forbidden", "not-served", "throttled");
 }

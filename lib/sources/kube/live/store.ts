@@ -20,7 +20,7 @@ export class Store<Item> {
     return held !== undefined && isDeepStrictEqual(held, item) ? held : item;
   }
 
-  /** Null removes it. */
+  /** Stores the item, or removes the key if `item` is null. */
   put(key: string, item: Item | null): void {
     if ((item === null ? undefined : this.reuse(key, item)) === this.#byKey.get(key)) return;
     if (item === null) this.#byKey.delete(key);

@@ -1,6 +1,6 @@
 /** The pace of following a cluster. Together these make any failure show within 30 s. */
 export const TIMING = {
-  /** A frozen server is noticed after at most the sum of these two. */
+  /** A frozen API server is noticed after at most `probeEveryMs` plus `probeTimeoutMs`. */
   probeEveryMs: 5000,
   probeTimeoutMs: 10_000,
   /** Above this rate over all clusters, probes would be most of an idle server's work, so they are spaced out. */
