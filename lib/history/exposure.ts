@@ -55,7 +55,7 @@ async function historyOf(
     const node = nodeReaderFor(poolLabels)(reported);
     return { traits: traitsOf(node), kubeProxy: kubeProxyLookup(complete(proxies))(node) };
   };
-  // Everything but the nodeInfo counts as unknown, so an advisory that rules this out rules out every such node.
+  // All but the nodeInfo is unknown here, so if no advisory can match, none can match any node with this nodeInfo.
   const matters = (state: NodeState): boolean => {
     const node = nodeOf(state.node);
     const traits = { ...traitsOf(node), nodeImage: "", imageDate: "" };

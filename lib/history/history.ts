@@ -40,7 +40,7 @@ export class History {
 
   constructor(private readonly fleet: RecordedFleet) {}
 
-  /** Records until the server stops. A store that cannot be opened or written gives a notice, and is told to `note`. */
+  /** Records until the server stops. If the store cannot be opened or written, `note` is called with a notice. */
   async start(open: Promise<HistoryStore>, days: number | undefined, note: (text: string) => void): Promise<void> {
     const onFailure = (failure: Problem | null): void => {
       if (failure?.code === this.failure?.code) return;
@@ -121,7 +121,7 @@ export class History {
     return cluster ? [cluster] : [];
   }
 
-  /** The clusters as they were, judged as of that day. Where some have no history then, those have an error. */
+  /** The clusters as they were at `moment`, judged as of that day. A cluster with no history then gets an error. */
   async assessmentsAt(clusters: readonly ClusterStore[], moment: Moment): Promise<Assessment[]> {
     const assessments: Assessment[] = [];
     const failures: unknown[] = [];
@@ -143,7 +143,7 @@ export class History {
     await nextTurn();
     const derive = (): Assessment => assess(cluster.source, past.readingAt(at), asOfThen(this.fleet.criteria(), at));
     if (at >= Date.now() - SETTLED_MS) return derive();
-    // Scrolling through a past inventory asks for the same one again and again. It holds its nodes too, so it is large.
+    // Cached, since scrolling a past inventory repeats this request. It holds nodes and rows, so it counts twice.
     const nodes = past.countsAt(at)?.kubelet.reduce((sum, [, count]) => sum + count, 0) ?? 0;
     return resultNow({ key: ["past", past.name, at], owner: cluster, size: 2 * nodes }, `${past.id}`, derive);
   }

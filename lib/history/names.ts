@@ -1,4 +1,4 @@
-// The names by which a cluster in history can be asked for, when the cluster itself cannot be asked.
+// Finds clusters in history by name, for when a cluster cannot be reached and so cannot be identified.
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { compareText, listOf } from "@/lib/core/common/text";
 import { formatPeriod } from "@/lib/core/history/coverage";
@@ -7,7 +7,7 @@ import { isoOf } from "@/lib/core/history/time";
 import { clustersCalled } from "@/lib/core/platforms/cluster-name";
 import type { StoredCluster } from "./database/clusters";
 
-/** "lab#2", which no other cluster in this history has or will have. */
+/** The latest name plus the cluster's id, as in "lab#2". It is unique, since ids are never reused. */
 function numberedName({ id, names }: StoredCluster): string {
   return `${names[0]}#${id}`;
 }
@@ -26,7 +26,7 @@ export function namesakesHint(clusters: readonly StoredCluster[]): string {
 
 interface Context {
   readonly name: string;
-  /** Its cluster's id. Null if history does not know that cluster, and undefined if it has not been read. */
+  /** The id in history of the context's cluster. Null if history lacks it, and undefined if it has not been read. */
   readonly id: number | null | undefined;
 }
 

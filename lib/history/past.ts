@@ -55,7 +55,7 @@ export class Past {
     return periodsOf(this.tables);
   }
 
-  /** The recorded instant that a moment stands for. With no moment, the latest. */
+  /** The recorded instant that best matches `moment`, or the latest instant if `moment` is undefined. */
   async instantOf(moment: Moment | undefined): Promise<number> {
     const now = Date.now();
     const asked = moment ?? { best: now, earliest: 0, latest: NEVER };
@@ -106,7 +106,7 @@ export class Past {
     return sideFrom(this.name, isoOf(at), clusterOf(this.captureAt(at), criteria), facts);
   }
 
-  /** Compares two of its own sides, and adds what history knows of the time between them. */
+  /** Compares two states of this cluster, and adds the times of the changes and the gaps in the recording. */
   compare(before: Side, after: Side): Comparison {
     const periods = this.periods();
     const times = [Date.parse(before.at), Date.parse(after.at)];
@@ -128,7 +128,7 @@ export class Past {
     };
   }
 
-  /** Whether any add-ons have been recorded, which takes a read of all pods. */
+  /** Whether the cluster's pods were ever read. Add-ons are recorded after each such read. */
   hasReadOfPods(): boolean {
     return firstFactAfter(this.tables, "addons", 0) !== null;
   }
@@ -160,7 +160,7 @@ export class Past {
     return inBatches(nodeIdsIn(tables, period), spansOf);
   }
 
-  /** What a person has set on the page under this key, such as a rollout's target, or null. */
+  /** The value stored under this key from the dashboard, such as a rollout's target, or null. */
   kept(key: string): unknown {
     return this.tables.json("SELECT value FROM kept WHERE cluster = :cluster AND key = :key", { key });
   }
@@ -171,8 +171,8 @@ export class Past {
   }
 
   /**
-   * History begins before the pods are first read. So a side from before that read takes its add-ons and findings from
-   * that read.
+   * Recording begins before the pods are first read, so an early side has no add-ons or findings. They are taken from
+   * the first read instead, with a note.
    */
   private withFirstReads(side: Side, until: number): { side: Side; notes: string[] } {
     const notes: string[] = [];

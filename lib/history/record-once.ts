@@ -1,4 +1,4 @@
-// One instant of a cluster, for those who keep history from a scheduled job and not a server.
+// Records a single instant of a cluster, for keeping history from a scheduled job instead of a server.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Side } from "@/lib/core/diff/side";
 import { heldInstant } from "@/lib/core/history/coverage";
@@ -17,7 +17,7 @@ export interface RecordedInstant {
   readonly notices: readonly string[];
 }
 
-/** Once this resolves, history gives the cluster's inventory back for that instant. */
+/** Records the cluster's inventory as of now, unless a running server is already recording it. */
 export async function recordOnce(store: HistoryStore, sighting: Omit<Sighting, "at">): Promise<RecordedInstant> {
   const known = store.identify(sighting.name, sighting.capture);
   const byServer = known === null ? null : await recordedByServer(store.database.of(known));
@@ -36,7 +36,7 @@ export function addFacts({ tables, at }: RecordedInstant, { addons, upgrade }: S
   });
 }
 
-/** It has milliseconds only if asking for the whole second would select an earlier instant. */
+/** The time by which a user can ask for this instant. It has milliseconds only if the second alone is ambiguous. */
 export function timeToAskFor({ tables, at }: RecordedInstant): string {
   const second = wholeSecondOf(at);
   return heldInstant(periodsOf(tables), { best: second, earliest: second, latest: at }) === at

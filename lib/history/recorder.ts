@@ -16,12 +16,12 @@ import type { HistoryStore } from "./database/store";
 import { tidy } from "./database/tidy";
 import { CLOCK_STEP_MS } from "./database/wrong-clock";
 
-/** A change is recorded within this time, so after a longer pause, one may have been missed. */
+/** If the recorder does not run for longer than this, it may have missed a change, so its periods end. */
 const PAUSE_MS = 5000;
 /** After a pause, the changes that waited meanwhile need this long to reach the captures. */
 const CATCH_UP_MS = 1000;
 const RETRY_MS = 10_000;
-/** A read of pods that is older than this when a period begins is not recorded, since it would look new. */
+/** Add-ons and verdicts older than this are not recorded, since a new period would make them look current. */
 const RECENT_MS = 10 * MINUTE_MS;
 
 type Results = ClusterStore["results"];
@@ -58,7 +58,7 @@ export class Recorder {
 
   constructor(private readonly options: RecorderOptions) {}
 
-  /** Call it every second. Requests are answered between one cluster's write and the next. */
+  /** Records each cluster's changes. Call it every second. Requests are answered between two clusters' writes. */
   async round(clusters: readonly ClusterStore[]): Promise<void> {
     for (const cluster of clusters) {
       if (this.attempt(() => this.update(cluster))) await nextTurn();
@@ -71,7 +71,7 @@ export class Recorder {
     this.attempt(() => this.tidyDaily(now));
   }
 
-  /** A period's first write is the slowest, so it is made as the cluster loads, before people are using it. */
+  /** Starts recording a cluster as soon as it loads, so that the slow first write is done before anyone views it. */
   begin(cluster: ClusterStore): void {
     if (!this.followed.has(cluster)) this.attempt(() => this.update(cluster));
   }
@@ -131,14 +131,14 @@ export class Recorder {
     }
   }
 
-  /** The periods are left as they were last extended, so history says nothing of the time since then. */
+  /** Pauses recording. Each period ends where it was last extended, so the time since then counts as unrecorded. */
   private interrupt(resumesAt: number): void {
     this.followed.clear();
     this.yielded.clear();
     this.resumesAt = resumesAt;
   }
 
-  /** True if it wrote anything. */
+  /** Begins, continues or ends the cluster's period, as its state requires. True if a capture or a fact was written. */
   private update(cluster: ClusterStore): boolean {
     const { state, capture, observedAt } = cluster.assessment();
     const followed = this.followed.get(cluster);
@@ -181,7 +181,7 @@ export class Recorder {
       tidiedAt: 0,
     });
     onFailure(null);
-    // A wrong clock is wrong for the whole fleet, and once is enough to say so.
+    // Every cluster reports the same wrong clock, so each notice is passed on only once.
     const news = recording.notices.filter((notice) => !others.some(({ notices }) => notices.includes(notice)));
     for (const notice of news) onNotice(`${source.name}: ${notice}`);
     return true;

@@ -8,10 +8,10 @@ import type { ClusterSource } from "@/lib/sources/source";
 import { IN_MEMORY } from "./database/database";
 import { HistoryStore } from "./database/store";
 
-/** The server's own recording begins within this time, and carries on from the made-up one without a break. */
+/** The made-up history runs this far into the future, so that no gap precedes the server's own recording. */
 const HANDOVER_MS = 3000;
 
-/** A history of the sample clusters up to now. It is in memory, and never meets the user's own. */
+/** A made-up history of the sample clusters up to now. It is kept in memory, apart from the user's history file. */
 export async function sampleHistory(samples: readonly ClusterSource[], criteria: Criteria): Promise<HistoryStore> {
   const store = await HistoryStore.forWriting(IN_MEMORY);
   for (const sample of samples) {

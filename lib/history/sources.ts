@@ -12,7 +12,7 @@ export function failedReading(error: Reading["error"]): Reading {
   return { state: "error", capture: null, observedAt: null, error };
 }
 
-/** History holds the inventory's evidence and no other. */
+/** A source that always gives this reading. It cannot read other kinds, since history stores only the inventory. */
 export function fixedSource({ name, kind }: Pick<ClusterSource, "name" | "kind">, reading: Reading): ClusterSource {
   return {
     name,

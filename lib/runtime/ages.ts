@@ -6,7 +6,7 @@ export const MAX_AGE_MS = {
   read: 60_000,
   /** For Fleet and Add-ons, which cover many clusters. */
   summary: 300_000,
-  /** For the metrics, so that "ready" does not stand for ever on a server that nobody looks at. */
+  /** For the metrics, so that a "ready" verdict expires on a server that nobody looks at. */
   verdict: 25 * HOUR_MS,
 };
 

@@ -12,7 +12,7 @@ const ROUND_MS = 60_000;
 
 /** What a pass over the fleet does for each cluster. */
 interface Task {
-  /** A task that waits or runs for a cluster is joined by later ones with the same name. */
+  /** A cluster runs one task of each name at a time. Later requests for that name share its result. */
   readonly name: string;
   /** Reads each cluster anew, whether it is due or not. */
   readonly again?: boolean;
@@ -20,7 +20,7 @@ interface Task {
   isDue(results: ClusterStore["results"]): boolean;
 }
 
-/** Work that covers many clusters. It takes a few at a time, and lets go of each one's pods before the next. */
+/** Reads and judges many clusters, a few at a time, and frees each cluster's pods before taking the next. */
 export class Background {
   private readonly underWay = new Map<string, Promise<void>>();
   private onScreenUntil = 0;

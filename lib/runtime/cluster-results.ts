@@ -21,7 +21,7 @@ export interface JobRequest<Asked, Result> {
   readonly cachedAs?: { readonly key: unknown; readonly size: number };
   /** The evidence that the job needs beyond the inventory's. */
   readonly kinds: readonly KindName[];
-  /** Reads that evidence anew. */
+  /** Read `kinds` again, even if a recent read is cached. */
   readonly again?: boolean;
 }
 
@@ -35,15 +35,15 @@ export interface Answer<Result> {
 type Judged<Value> = Stamped<{ readonly value: Value }>;
 
 /**
- * Every answer about one cluster comes through here. A fleet's pods cannot all stay in memory, so two summaries are
- * kept after each read of them: the add-ons, and the verdict on the next minor with each rule's outcome.
+ * Runs and caches every job about one cluster. A fleet's pods cannot all stay in memory, so two summaries are kept
+ * after each read of them: the add-ons, and the verdict on the next minor with each rule's outcome.
  */
 export class ClusterResults {
   private keptAddons: { readonly found: FoundAddons; readonly read: ReadTimes } | null = null;
   private keptVerdict: Judged<BriefVerdict> | null = null;
   /** Two jobs at once would take two threads, each with a copy of the pods. */
   private readonly oneAtATime = pLimit(1);
-  /** Kept while jobs wait, since questions about the same evidence share most of their work. */
+  /** The latest job's evidence. Waiting jobs reuse it, since jobs on the same evidence share most of their work. */
   private lastJudged: Stamped<Assessment> | null = null;
 
   constructor(
@@ -57,7 +57,7 @@ export class ClusterResults {
     return kindsNeeded(NEXT_MINOR, this.criteria());
   }
 
-  /** A job that needs pods or the like brings the verdict up to the same evidence, so that the two cannot disagree. */
+  /** Runs a job. If it needs pods or other kinds, the kept verdict is updated too, so that the two cannot disagree. */
   async of<Asked, Result>({ kinds, again = false, ...request }: JobRequest<Asked, Result>): Promise<Answer<Result>> {
     const wanted = kinds.length === 0 ? [] : unique([...this.verdictKinds, ...kinds]);
     const evidence = await this.store.assessmentWith(wanted, { again });
@@ -65,7 +65,7 @@ export class ClusterResults {
     return { result: value, assessment: evidence };
   }
 
-  /** A bug in reading or in a rule makes this cluster's verdict unknown, and does not end the server. */
+  /** Updates the kept verdict. A bug in a read or a rule makes it unknown instead of crashing the server. */
   async judgeVerdict({ again }: { again: boolean }): Promise<void> {
     try {
       await this.keep(await this.store.assessmentWith(this.verdictKinds, { again }));
@@ -75,9 +75,9 @@ export class ClusterResults {
   }
 
   /**
-   * The kept verdict on the next minor. It reads nothing, and is null until someone has asked for a verdict. A change
-   * of nodes withdraws a "ready". The exception is a caller who has waited for the verdict, and passes as `since` a
-   * serial from before it was judged.
+   * The kept verdict on the next minor, or null until someone has asked for it. This reads nothing from the cluster. A
+   * change of nodes withdraws a "ready", unless the verdict was judged after the serial `since`: a caller that has
+   * waited for the verdict passes the serial from before its wait.
    */
   verdict(since: number = Number.POSITIVE_INFINITY): BriefVerdict | null {
     const assessment = this.store.assessment();
@@ -107,7 +107,7 @@ export class ClusterResults {
     return stamp.inventory !== idOf(cluster) && !(afterCooldown && isInCooldown(stamp.read));
   }
 
-  /** The add-ons among its pods when those were last read, for whatever question. */
+  /** The add-ons found by the latest read of the cluster's pods. */
   get addons(): FoundAddons | null {
     return this.keptAddons?.found ?? null;
   }
@@ -143,7 +143,7 @@ export class ClusterResults {
     if (judged.stamp.serial >= (this.keptVerdict?.stamp.serial ?? 0)) this.keptVerdict = judged;
   }
 
-  /** No result is from evidence older than `wanted`, or from before an outage that began while it was worked out. */
+  /** Runs a job, or reuses a result whose evidence is no older than `wanted` and has seen no outage since. */
   private run<Asked, Result>(
     { job, asked, cachedAs = { key: asked, size: 0 } }: Omit<JobRequest<Asked, Result>, "kinds">,
     wanted: Stamped<Assessment>,

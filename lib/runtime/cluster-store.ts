@@ -20,13 +20,13 @@ import { betweenRequests, type Judge, judgeHere } from "./workers/judge";
 const IDLE: Reading = { state: "idle", capture: null, observedAt: null, error: null };
 /** A burst of changes reaches viewers as one, and still well within a second. */
 const BATCH_MS = 300;
-/** However long a batch took to judge, viewers get this long to read it before the next. */
+/** The shortest pause between two batches, however long judging a batch took. */
 const MIN_PAUSE_MS = 150;
 const ABORTED = missing("failed", "The cluster stopped answering during the read. Ask again once it is back.");
 
 /**
- * The only owner of one cluster's reads, and of their age. Its nodes are followed, and judged once for each change, for
- * all viewers. Other kinds are read when someone asks, and nothing that was read before an outage is used after it.
+ * Holds all that is read from one cluster. Nodes are watched, and each change is judged once for all viewers. Other
+ * kinds are read on demand, and nothing that was read before an outage is used after it.
  */
 export class ClusterStore {
   readonly log = new RolloutLog();
@@ -67,7 +67,7 @@ export class ClusterStore {
     return [...this.progress.values()][0] ?? null;
   }
 
-  /** It is followed until it is closed, or until `signal` is aborted. */
+  /** Follows the cluster until `close` is called or `signal` aborts. */
   open(signal?: AbortSignal): void {
     if (this.following) return;
     const following = new AbortController();
@@ -112,7 +112,7 @@ export class ClusterStore {
    */
   async assessmentWith(kinds: readonly KindName[], { again }: { again: boolean }): Promise<Stamped<Assessment>> {
     const asked = nextSerial();
-    // The component pods are followed with the nodes, and "read again" must not miss a permission for them either.
+    // Component pods are watched, not read here. "Read again" retries them too, in case permission was just granted.
     if (again && this.lacksComponentPods()) {
       await this.source.retryFailedLists?.();
       if (!this.lacksComponentPods()) this.judged = null;
@@ -128,9 +128,7 @@ export class ClusterStore {
     return { ...withEvidence(assessment, read?.capture ?? null), stamp };
   }
 
-  /**
-   * For a screen that keeps asking, and cannot wait long. Null until a read that began at `since` or later has ended.
-   */
+  /** For a screen that polls: waits only briefly, and gives null until a read begun at or after `since` has ended. */
   async recentRead(kinds: readonly KindName[], since: number): Promise<Capture | null> {
     const asked = nextSerial();
     await brieflyAwait(
@@ -155,7 +153,7 @@ export class ClusterStore {
     return this.assessment().state === state && this.outages === outages;
   }
 
-  /** A file may not tell its control plane's version, so a person can. */
+  /** Sets the control plane's version of an import, whose files may not state it. */
   setServerVersion(version: ReportedVersion): void {
     const told = this.source.withServer?.(version);
     if (!told) {
@@ -171,7 +169,7 @@ export class ClusterStore {
     this.changed();
   }
 
-  /** Resolves once the first read has ended, well or badly. */
+  /** Resolves once the first read has succeeded or failed. */
   async loaded(): Promise<void> {
     while (this.latestReading().state === "loading") await new Promise<void>((resolve) => this.waiting.push(resolve));
   }
@@ -192,14 +190,14 @@ export class ClusterStore {
     return reading;
   }
 
-  /** It also aborts the reads under way, so that a cluster that is down takes up no place in a lane. */
+  /** Called when an outage begins. Running reads are aborted, so that they do not hold up other clusters' reads. */
   private forgetAllReads(): void {
     this.outages++;
     this.reads.clear();
     for (const read of this.progress.keys()) read.abort();
   }
 
-  /** Null if there is nothing to read. Asking a cluster that does not answer would only wait for a time-out. */
+  /** Null if `kinds` is empty or the cluster is not answering, since a request would then only time out. */
   private async read(kinds: readonly KindName[], isUsable: (read: Read) => boolean): Promise<Read | null> {
     await this.loaded();
     if (kinds.length === 0 || !this.isAnswering) return null;

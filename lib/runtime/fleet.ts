@@ -14,13 +14,13 @@ import type { Judge } from "./workers/judge";
 export interface FleetOptions {
   /** Connected at the start. */
   readonly chosen: readonly ClusterSource[];
-  /** Listed, and connected only once asked for, so that no login prompt opens unasked. */
+  /** Listed, but connected only on request, so that no login prompt opens unasked. */
   readonly others: readonly ClusterSource[];
   readonly criteria: () => Criteria;
-  /** For the whole server, such as support dates that could not be loaded. */
+  /** Notices about the whole server, such as support dates that could not be loaded. */
   readonly notices: readonly string[];
   readonly readUpload: ReadUpload;
-  /** Where readiness is worked out, if not on this thread. */
+  /** Runs readiness checks, as on worker threads. By default they run on this thread. */
   readonly judge?: Judge;
   /** Ends every watch and event stream. */
   readonly signal: AbortSignal;
@@ -96,7 +96,7 @@ export class Fleet {
     for (const cluster of names.flatMap((name) => this.find(name))) this.disconnected.delete(cluster);
   }
 
-  /** A name may be left out when the server was started on one cluster. */
+  /** The one cluster with this name. The name may be left out if the server was started on a single cluster. */
   selectOne(name: string | undefined): ClusterStore {
     const candidates = name === undefined ? this.listed.slice(0, this.options.chosen.length) : this.select([name]);
     const [only] = candidates;
@@ -106,8 +106,8 @@ export class Fleet {
   }
 
   /**
-   * By its own name, its alias or a short name that no other has. An import or a retired cluster is found only by its
-   * own.
+   * Finds a cluster by its context name, its alias or a unique short name. An import, or a cluster that only history
+   * knows, is found only by its full name.
    */
   find(given: string): readonly ClusterStore[] {
     const [name, ...others] = this.called(given);

@@ -7,5 +7,5 @@ export function nextSerial(): number {
   return ++last;
 }
 
-/** A number that stands for this very object, and does not keep it in memory. */
+/** A number that identifies this object, for use in cache keys. It does not keep the object in memory. */
 export const idOf: (value: object) => number = oncePer(nextSerial);

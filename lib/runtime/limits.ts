@@ -1,10 +1,10 @@
-// Bounds the reads, logins and judging of the whole process, for the server and the command line alike.
+// Limits how many reads, logins and checks the process runs at once. A lane is a queue with a concurrency limit.
 import pLimit, { type LimitFunction } from "p-limit";
 import { unlessAborted } from "@/lib/sources/kube/abort";
 
 /** Work in one lane may wait only for a lane that is listed below it, so the lanes cannot deadlock. */
 const LANES = {
-  /** One cluster's part in a pass over the fleet. It is narrower than `workloads`, which leaves room for viewers. */
+  /** Background work on a cluster. The limit is below that of `workloads`, so that viewers' reads still get a turn. */
   sweep: pLimit(4),
   /** Reading a large upload, or judging a large import. Either can take a third of the Helm chart's memory limit. */
   import: pLimit(1),

@@ -1,10 +1,10 @@
-// The one cache of what the server derives from evidence: by job and question, for one revision of the evidence.
+// The server's cache of results, keyed by job and question. A result is valid for one revision of the evidence.
 import { SharedCache } from "./shared-cache";
 
 export interface Subject {
   /** The job, the question and the clusters. Whatever is kept under one key has one type. */
   readonly key: readonly unknown[];
-  /** The result leaves memory with this object, so nothing of an import outlasts it. */
+  /** The result is garbage-collected with this object, so that nothing derived from an import outlives the import. */
   readonly owner: object;
   /** About how much memory the result takes, in nodes of a readiness report. */
   readonly size: number;
@@ -25,7 +25,7 @@ const cache = new SharedCache<Slot>({
   sizeCalculation: ({ size }) => Math.min(Math.ceil(size) + 1, MOST_NODES),
 });
 
-/** The result of quick work, which is done at once unless it is held for this revision of the evidence. */
+/** For quick, synchronous work: the result cached for this revision of the evidence, or else a newly derived one. */
 export function resultNow<Value>({ key, owner, size }: Subject, revision: string, derive: () => Value): Value {
   const id = JSON.stringify(key);
   const held = cache.get(id)?.byOwner.get(owner) as { value: Value; revision: string } | undefined;

@@ -12,7 +12,7 @@ export interface Read {
   readonly serial: number;
 }
 
-/** Tells later whether some evidence still stands, without keeping it in memory. */
+/** Describes some evidence, so that a result can be checked for staleness without keeping the evidence in memory. */
 export interface Stamp {
   /** Orders the taking of this evidence among other events. It comes from `nextSerial()`. */
   readonly serial: number;

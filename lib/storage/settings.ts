@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import * as z from "zod";
-// Through `z.core`, the bundle would keep all of zod and its locales.
+// This is imported directly: through `z.core`, the bundle would keep all of zod and its locales.
 import { toDotPath } from "zod/v4/core";
 import { Problem } from "@/lib/core/common/problem";
 import { RULES } from "@/lib/core/rules/registry";

@@ -1,4 +1,4 @@
-// A child process's entry: reads one upload from standard input, and writes its answer's length and the answer.
+// The entry of the child process that reads one upload from stdin. It writes a header with sizes, then its answer.
 import { once } from "node:events";
 import { deserialize, serialize } from "node:v8";
 import { failedOutcome } from "@/lib/runtime/outcome";

@@ -22,7 +22,7 @@ interface Import extends Omit<UploadResult, "clusters"> {
   readonly clusters: readonly ClusterStore[];
 }
 
-/** Files, pastes and attachments. They are kept only in memory, and can be reached only by their private names. */
+/** Uploaded files, pastes and attachments. They stay in memory, under random names that only the sender gets. */
 export class Imports {
   private readonly kept = new LRUCache<string, Import>({
     max: IMPORT_LIMITS.count,
@@ -68,7 +68,7 @@ export class Imports {
     return imported;
   }
 
-  /** One cluster by its own name, or all those of an import by the import's. */
+  /** The cluster with this name, or all of an import's clusters if `name` is the import's id. */
   find(name: string): ClusterStore[] {
     const id = idIn(name);
     return this.kept.get(id)?.clusters.filter(({ source }) => name === id || name === source.name) ?? [];
@@ -87,7 +87,7 @@ export class Imports {
     return { cluster: id, clusters: tracked.map(({ source }) => source.name) };
   }
 
-  /** A version that a person set still holds after more files come, unless it was an assumption and they state one. */
+  /** Keeps a control-plane version that a person set when files are added, unless it was a guess and they state one. */
   private async carryVersionOver({ source, givenVersion }: ClusterStore): Promise<void> {
     const successor = this.find(source.name).find((cluster) => cluster.source.name === source.name);
     if (!givenVersion || !successor) return;

@@ -19,7 +19,7 @@ export type ReadWithin = (
 export const UPLOAD_LIMITS = {
   /** The most uploads that may be arriving, waiting or being read. */
   atOnce: 32,
-  /** An upload gets no turn until this much of it is here, or all of it. */
+  /** An upload joins a queue only once this many bytes have arrived, or all of it. Below this it counts as small. */
   smallBytes: MIB,
   smallHeapMib: 48,
   largeHeapMib: 288,

@@ -12,9 +12,9 @@ import { peek } from "@/lib/sources/peek";
 import type { ReadWithin } from "./lanes";
 import type { UploadDetails, UploadResult } from "./read-upload";
 
-/** The answer's length, and the memory that it takes once it is deserialized. */
+/** The header has two 32-bit numbers: the answer's length, and the memory that it takes once deserialized. */
 export const HEADER_BYTES = 8;
-/** Copying an answer of this size leaves much garbage, and so may the import that it replaces. */
+/** Garbage is collected after an answer above this size, since its copy and the import it replaces leave much. */
 const LARGE_BYTES = 32 * MIB;
 
 /** Reads each upload in a new process that runs `entry`. */
@@ -35,7 +35,7 @@ async function answerOf(
 ): Promise<UploadResult | null> {
   const upload = Readable.from(body, { objectMode: false });
   try {
-    // A process that has ended takes no more input, and its exit tells why.
+    // Write errors are ignored: they mean that the child has ended, and its exit status gives the cause.
     child.send(details, () => undefined);
     upload.pipe(child.stdin).on("error", () => undefined);
     const [[status, signal], output, complaints] = await Promise.race([
@@ -53,7 +53,7 @@ async function answerOf(
   }
 }
 
-/** The header tells the length, and joining the chunks at the end would take twice the memory. */
+/** Reads the output into one buffer of the size in its header. Joining chunks would take twice the memory. */
 async function wholeOutput(stream: Readable): Promise<ArrayBuffer> {
   const { head, isWhole, chunks } = await peek(stream, HEADER_BYTES);
   const length = HEADER_BYTES + (isWhole ? 0 : Buffer.from(head).readUInt32BE());
@@ -75,7 +75,7 @@ function takeAnswer(output: ArrayBuffer): UploadResult {
   return { ...resultOf<UploadResult>(outcome), bytes };
 }
 
-/** V8 does not know that the next reader needs the memory, and would wait until its own heap is full. */
+/** Forces a collection. V8 would wait until its own heap is full, though the next child process needs the memory. */
 export async function collectGarbage(): Promise<void> {
   const session = new Session();
   session.connect();

@@ -15,9 +15,9 @@ export interface UploadDetails extends UploadLayout {
 export interface UploadResult {
   readonly clusters: readonly ImportedCluster[];
   readonly attachment?: Attachment;
-  /** What a later upload adds to. It shares its records with the clusters, so it takes little more memory. */
+  /** The `Contents` that a later upload adds to. It shares its records with `clusters`, so it costs little memory. */
   readonly contents: object;
-  /** The memory that it takes to keep, if it was read in a process that could weigh it. */
+  /** The memory that this result takes. It is set only if a child process read the upload and measured it. */
   readonly bytes?: number;
 }
 

@@ -14,11 +14,11 @@ export type UploadPart = z.infer<typeof partSchema>;
 
 export interface UploadLayout {
   readonly parts: readonly UploadPart[];
-  /** In place of `parts`, which a URL has little room for: the size of the JSON array of them that starts the body. */
+  /** For more files than a URL can list: the body starts with `parts` as JSON, and this is that JSON's size. */
   readonly manifest?: number;
 }
 
-/** The files must be read in order, but may be left unfinished. The last takes the rest, so no byte is dropped. */
+/** Splits a body into its files. Read them in order; any may be left unfinished. The last gets all remaining bytes. */
 export async function splitUpload(body: AsyncIterable<Uint8Array>, layout: UploadLayout): Promise<FileInput[]> {
   if (layout.manifest === undefined && layout.parts.length === 0) return [{ name: "the input", stream: body }];
   const between = rangesOf(body);

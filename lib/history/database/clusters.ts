@@ -1,4 +1,4 @@
-// History knows a cluster by what the cluster shows. The names of its contexts are only labels.
+// History identifies a cluster by its kube-system UID or its nodes, since a context's name can move to another cluster.
 import { type Capture, clusterUidOf, evidenceOf } from "@/lib/core/evidence/capture";
 import type { Period } from "@/lib/core/history/coverage";
 import { type ClusterIdentity, samenessOf } from "@/lib/core/model/cluster-identity";
@@ -17,7 +17,7 @@ export interface StoredCluster extends Period {
 export interface Match {
   readonly tables: ClusterTables;
   readonly nodes: readonly StoredNode[];
-  /** True if only the name matches, and all of the nodes could have been replaced since it was last recorded. */
+  /** True if only the name matches, and enough time has passed for all of the stored nodes to have been replaced. */
   readonly isUnproven: boolean;
 }
 

@@ -1,4 +1,4 @@
-// The only file that knows which library gives SQLite.
+// The only file that imports the SQLite library, libsql.
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import path from "node:path";
 import type Libsql from "libsql";
@@ -15,7 +15,7 @@ const WAIT_WHILE_BUSY = "PRAGMA busy_timeout = 1000";
 interface Connection {
   readonly sqlite: Libsql.Database;
   readonly statements: Map<string, Statement>;
-  /** Opened at the first write, so that reading creates no file. */
+  /** The connection to the lock file. It is opened at the first write, so that reading creates no file. */
   lock?: Libsql.Database;
   connect(file: string): Libsql.Database;
 }
@@ -23,7 +23,7 @@ interface Connection {
 /** The database as one cluster sees it: `:cluster` is bound in every statement. */
 export type ClusterTables = Database & { readonly cluster: number };
 
-/** Whatever fails in it is thrown as a `Problem`. */
+/** A connection to the history file. Every failure is thrown as a `Problem`. */
 export class Database {
   readonly cluster: number | null = null;
 
@@ -66,7 +66,7 @@ export class Database {
     return Object.values(this.rows<Record<string, Value>>(sql, bindings)[0] ?? {})[0] ?? null;
   }
 
-  /** Like `value`, for JSON. Thousands of rows cross from SQLite many times quicker as one text than one by one. */
+  /** Like `value`, and parses it as JSON. Reading thousands of rows as one JSON text is far faster than row by row. */
   json<Value>(sql: string, bindings?: Bindings): Value {
     return this.guarded(() => JSON.parse(this.value<string>(sql, bindings) ?? "null"));
   }
@@ -78,19 +78,19 @@ export class Database {
     return { changes, id: Number(lastInsertRowid) };
   }
 
-  /** All of `work` is stored, or none of it. */
+  /** Runs `work` in a transaction, so that all of its writes are stored or none. */
   write<Result>(work: () => Result): Result {
-    return this.connection.sqlite.inTransaction ? work() : this.alone(() => this.transaction("IMMEDIATE", work));
+    return this.connection.sqlite.inTransaction ? work() : this.withFileLock(() => this.transaction("IMMEDIATE", work));
   }
 
-  /** All of `work` sees the same data, whatever another process writes meanwhile. */
+  /** Runs `work` in a transaction, so that its queries see the same data whatever another process writes meanwhile. */
   read<Result>(work: () => Result): Result {
     return this.connection.sqlite.inTransaction ? work() : this.guarded(() => this.transaction("DEFERRED", work));
   }
 
   /** Moves the write-ahead log into the main file, so that the file can be copied by itself. */
   checkpoint(): void {
-    this.alone(() => this.execute("PRAGMA wal_checkpoint(TRUNCATE)"));
+    this.withFileLock(() => this.execute("PRAGMA wal_checkpoint(TRUNCATE)"));
   }
 
   close(): void {
@@ -104,7 +104,7 @@ export class Database {
    * such release (https://sqlite.org/wal.html#the_wal_reset_bug). A commit may checkpoint after giving up SQLite's own
    * lock, so both hold a lock on a second, empty file. The system frees that if the process is killed.
    */
-  private alone<Result>(work: () => Result): Result {
+  private withFileLock<Result>(work: () => Result): Result {
     const { connection } = this;
     return this.guarded(() => {
       connection.lock ??= connection.connect(`${this.file}-lock`);
@@ -133,7 +133,7 @@ export class Database {
     const { sqlite, statements } = this.connection;
     return this.guarded(() => {
       const statement = statements.get(sql) ?? sqlite.prepare(sql);
-      // A statement that has failed is not used again.
+      // The statement leaves the cache while it runs, so that it is not reused if it fails.
       statements.delete(sql);
       const result = use(statement);
       statements.set(sql, statement);
@@ -150,7 +150,7 @@ export class Database {
   }
 }
 
-/** SQLite would make the file readable by all. It gives its logs the mode of the file. */
+/** Creates the file with mode 0600, which SQLite copies to its logs. SQLite itself would make it readable by all. */
 function createPrivately(file: string): string {
   // An existing file is not opened here, because closing it would drop the locks that this process holds on it.
   if (existsSync(file)) return file;

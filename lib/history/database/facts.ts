@@ -1,4 +1,4 @@
-// What is known of a cluster as a whole. Each kind is stored again only when it differs.
+// Facts about a whole cluster: control plane, add-ons and verdict. A new row is stored only when the value changes.
 import type { AddonVersion, JudgedUpgrade } from "@/lib/core/diff/side";
 import type { Period } from "@/lib/core/history/coverage";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
@@ -7,7 +7,7 @@ import type { ReportedVersion } from "@/lib/core/model/server-version";
 import type { ClusterTables } from "./database";
 
 export interface Facts {
-  /** Its pods leave out kube-proxy's, which are stored with their nodes. */
+  /** `componentPods` leaves out the kube-proxy pods, which are stored with their nodes. */
   controlPlane: { readonly server: Evidence<ReportedVersion>; readonly componentPods: Evidence<ComponentPod> };
   addons: readonly AddonVersion[];
   upgrade: JudgedUpgrade;

@@ -1,4 +1,4 @@
-// A node is stored in parts that change apart, so that a cordon does not store its labels again.
+// A node is stored in four parts that change independently, so that a cordon does not store its labels again.
 import type { NodeState } from "@/lib/core/history/timeline";
 import type { ComponentPod } from "@/lib/core/model/component-pod";
 import type { Labels } from "@/lib/core/model/labels";
@@ -40,7 +40,7 @@ function taintValuesOf({ node }: NodeState): Fields {
   );
 }
 
-/** A part's position is stored, so a new one goes last. */
+/** Labels, annotations, nodeInfo and status. The database stores each part's index, so add a new part at the end. */
 export const PARTS: readonly Part[] = [
   {
     fieldsOf: ({ node }) => node.labels,
@@ -65,7 +65,7 @@ export const PARTS: readonly Part[] = [
   },
 ];
 
-/** The reverse of `PARTS`. */
+/** Rebuilds a node from the fields of its `PARTS`. */
 export function stateOf(name: string, createdAt: string | null, parts: readonly Fields[]): NodeState {
   const [labels, annotations, nodeInfo, status] = parts as [Labels, Labels, NodeInfo, Fields & Status];
   const { condition, cordoned, cordonedAt, proxies } = status;

@@ -22,13 +22,13 @@ interface Allowance {
 }
 
 interface WrittenNode extends StoredNode {
-  /** By part. Only a part that has changed since recording began has one. */
+  /** Indexed like `PARTS`. A part has an allowance only once it has changed during this recording. */
   readonly allowances?: readonly (Allowance | undefined)[];
 }
 
 type Rows = Record<"joined" | "uids" | "states" | "replaced", unknown[]>;
 
-/** Stores how a cluster's nodes differ from the last time. */
+/** Stores how a cluster's nodes have changed since the previous write. */
 export class NodeWriter {
   private byName: ReadonlyMap<string, WrittenNode>;
 
@@ -72,7 +72,7 @@ export class NodeWriter {
     this.byName = present;
   }
 
-  /** Thousands of rows cross to SQLite as one JSON text, which is many times quicker than row by row. */
+  /** Passes the rows to SQLite as one JSON text for each statement, which is many times faster than row by row. */
   private store({ joined, uids, replaced, states }: Rows, gone: readonly number[], at: number): void {
     const run = (sql: string, rows: readonly unknown[]): void => {
       if (rows.length > 0) this.tables.run(sql, { at, rows: JSON.stringify(rows) });
@@ -88,12 +88,12 @@ export class NodeWriter {
   }
 }
 
-/** Whether the node can keep its row, which holds the creation time. */
+/** Whether this is the same node, not a new node with its name. The creation time is in its row, so must match too. */
 function continues(old: ReportedNode, node: ReportedNode): boolean {
   return old.createdAt === node.createdAt && isSameNode(old, node);
 }
 
-/** A live cluster keeps each record until it changes, so most nodes need no comparing of their fields. */
+/** A live cluster reuses a node's object until the node changes, so comparing references settles most nodes. */
 function isUntouched(old: NodeState, { node, proxies }: NodeState): boolean {
   return (
     old.node === node && old.proxies.length === proxies.length && proxies.every((pod) => old.proxies.includes(pod))

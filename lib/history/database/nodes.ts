@@ -8,7 +8,7 @@ import { NEVER } from "./schema";
 import { type Fields, type Overrides, Templates } from "./templates";
 
 export const ALL_TIME: Period = { since: 0, until: NEVER - 1 };
-/** A file from version 1 can hold a million states of one node, so only this many of each part's latest are read. */
+/** A file from schema version 1 can hold a million rows of one node, so only this many of each part are read. */
 const MOST_ROWS = 200;
 const NODES_AT_ONCE = 2000;
 
@@ -31,7 +31,7 @@ const PARTS_AT = PARTS.map(
   )`,
 ).join(" || ',' || ");
 
-/** Call it within a read or a write. */
+/** The cluster's nodes as they were at that time. Call it within a read or a write. */
 export function nodesAt(tables: ClusterTables, at: number): StoredNode[] {
   const row = `'[' || id || ',' || json_quote(name) || ',' || json_quote(created) || ',' || ${PARTS_AT} || ']'`;
   const rows = tables.json<NodeRow[] | null>(

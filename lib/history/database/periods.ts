@@ -3,10 +3,10 @@ import type { ClusterTables } from "./database";
 
 /** How often a running server extends its periods, which is all that it writes while nothing changes. */
 export const EXTEND_EVERY_MS = 3000;
-/** An open period that has not been extended for this long has lost its process. */
+/** If an open period has not been extended for this long, the process that recorded it is taken to have died. */
 export const ABANDONED_MS = 2 * EXTEND_EVERY_MS;
 
-/** Oldest first. */
+/** The periods in which the cluster was recorded, oldest first. */
 export function periodsOf(tables: ClusterTables): RecordedPeriod[] {
   return tables
     .rows<Period & { unproven: number }>("SELECT * FROM periods WHERE cluster = :cluster ORDER BY since")

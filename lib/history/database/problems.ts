@@ -15,7 +15,7 @@ const CAUSES = {
 } as const;
 type Cause = keyof typeof CAUSES;
 
-/** By the start of the error's code. SQLite reports a write past a quota or a size limit as an I/O error. */
+/** Maps an error's code to its cause. SQLite reports a write past a quota or a size limit as an I/O error. */
 const CAUSE_OF_CODE: readonly [RegExp, Cause][] = [
   [/^SQLITE_(CORRUPT|NOTADB)/, "damaged"],
   [/^(SQLITE_(FULL|IOERR)|ENOSPC|EDQUOT|EFBIG)/, "full"],
@@ -28,7 +28,7 @@ export function unusable(file: string, cause: Cause): Problem {
   return new Problem(`history-${cause}`, `The history file ${file} ${what}.`, hint, 503);
 }
 
-/** Whatever went wrong with the database, in a user's words. */
+/** Turns any database error into a `Problem` with a cause and a next step. */
 export function failureOf(error: unknown, file: string): Problem {
   if (isProblem(error)) return error;
   const { code = "", message } = error as NodeJS.ErrnoException;

@@ -22,7 +22,7 @@ export interface Sighting {
   readonly clockAhead?: number;
 }
 
-/** A node takes a moment to reach a capture, so one that is this new may be missing from the capture before. */
+/** A new node takes a moment to appear in a capture, so a node younger than this may be missing from the last one. */
 const JUST_MADE_MS = 5000;
 
 /**
@@ -31,7 +31,7 @@ const JUST_MADE_MS = 5000;
  */
 export class Recording {
   readonly tables: ClusterTables;
-  /** The time of its first row. */
+  /** When the period starts. */
   readonly since: number;
   /** Notices about a wrong clock, for the user. */
   readonly notices: readonly string[];
@@ -40,10 +40,10 @@ export class Recording {
   private readonly nodes: NodeWriter;
   private identity: ClusterIdentity = { uid: null, nodes: [] };
   private counts: Counts | null = null;
-  /** Each write is later than the one before. */
+  /** The time of the latest write. Each write is dated later than the one before. */
   private wroteAt: number;
 
-  /** Call it within a write. If another process has a period of this cluster open, that one ends. */
+  /** Starts a period, and ends any that another process has open for this cluster. Call it within a write. */
   constructor({ tables, nodes, isUnproven }: Match, { capture, at, clockAhead = 0 }: Sighting) {
     const { offset, ahead, notices } = prepareDating(tables, at, clockAhead);
     this.tables = tables;
@@ -82,7 +82,7 @@ export class Recording {
     return this.tables.run(sql, { period: this.period, until: until + this.offset }).changes > 0;
   }
 
-  /** `until` is when the data was last known to be current, which can be earlier than the period was extended to. */
+  /** Closes the period at `until`, when the data was last known to be current. That may shorten the period. */
   end(until?: number): void {
     this.tables.run("UPDATE periods SET until = :until, open = FALSE WHERE id = :period AND open", {
       period: this.period,
@@ -130,7 +130,7 @@ export class Recording {
   }
 }
 
-/** The order in which pods were listed is no change. */
+/** Sorts the pods, so that a list in another order is not stored as a change. */
 function inOrder<Item>(items: Item[]): Item[] {
   return items.length < 2 ? items : items.sort((a, b) => compareText(JSON.stringify(a), JSON.stringify(b)));
 }

@@ -2,10 +2,10 @@
 /** "SKEW" in ASCII, which tells the file from any other SQLite database. */
 export const APPLICATION_ID = 0x534b4557;
 
-/** The `gone` of a node that has not left, so that one range of an index finds the nodes of any time. */
+/** The `gone` time of a node that still exists. Unlike NULL, it lets one index range find the nodes of any time. */
 export const NEVER = Number.MAX_SAFE_INTEGER;
 
-/** Each takes the file one version further. A released one is never edited: add another, and pin a fixture of it. */
+/** One migration for each schema version. Never edit a released migration: add another, with a fixture of its file. */
 export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE clusters (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);

@@ -14,12 +14,12 @@ const STATUS = 3;
 const NO_STATUS: Fields = { condition: "Ready", cordoned: false, cordonedAt: null, taints: [], proxies: [] };
 
 interface SoftwareQuery {
-  /** Besides the present nodes, those are read that left after this time and ever had a nodeInfo that `matters`. */
+  /** Also read the nodes that left after this time, if they ever had a nodeInfo that `matters`. Null reads none. */
   readonly leftAfter: number | null;
-  /** It is given a node of which only the nodeInfo is known. */
+  /** Whether an advisory could affect this node, of which only the nodeInfo is filled in. */
   matters(state: NodeState): boolean;
   softwareOf(state: NodeState): Software;
-  /** A node's status changes most, so it is read only for the kube-proxy pods that it holds. */
+  /** Whether to read the status part, which holds the kube-proxy pods. It has the most rows, so it is optional. */
   readonly withKubeProxy: boolean;
 }
 

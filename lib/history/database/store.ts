@@ -6,7 +6,7 @@ import { Recording, type Sighting } from "./recording";
 
 /** An open history file, with every cluster in it. */
 export class HistoryStore {
-  /** Identifying a cluster loads its nodes, and a stale one is asked about again and again. */
+  /** Caches `identify`, which loads a cluster's nodes and is called repeatedly with a stale cluster's capture. */
   private readonly ids = new WeakMap<Capture, number>();
 
   private constructor(readonly database: Database) {}
@@ -16,8 +16,8 @@ export class HistoryStore {
   }
 
   /**
-   * Null if nothing has been recorded there. A command that was not asked about the past must not migrate the file,
-   * since an older server may still use it, and then an older file gives null too.
+   * Null if nothing has been recorded there, or if the schema is old and `mayMigrate` is false. A command that was not
+   * asked about the past must not migrate the file, since an older server may still be using it.
    */
   static async forReading(file: string, { mayMigrate = true } = {}): Promise<HistoryStore | null> {
     const database = await openForReading(file, mayMigrate);

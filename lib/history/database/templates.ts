@@ -6,7 +6,7 @@ import type { Database } from "./database";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-/** The position of each key whose value differs, followed by that value. */
+/** How a node differs from its template: the position of each differing key, followed by that key's value. */
 export type Overrides = readonly unknown[];
 
 // No field holds a plain number, so numbers are used as short codes for long values. This one stands for the node's own
@@ -23,7 +23,7 @@ interface Template {
   readonly keys: readonly string[];
 }
 
-/** It remembers what it has looked up, so do not keep it beyond one write or one answer. */
+/** Packs and unpacks fields. It caches templates, so do not keep an instance beyond one write or one answer. */
 export class Templates {
   private readonly byLikeness = new Map<string, Template>();
   private readonly byId = new Map<number, Template>();
@@ -31,8 +31,8 @@ export class Templates {
   constructor(private readonly database: Database) {}
 
   /**
-   * Fields that have the same keys and the same `likeness` share a template. A row that may soon be replaced adds
-   * none, since the template would stay behind.
+   * Fields that have the same keys and the same `likeness` share a template. `mayAdd` is false for a row that may soon
+   * be overwritten, since a template created for that row would be left unused.
    */
   pack(fields: Fields, likeness: unknown, nodeName: string, mayAdd: boolean): [template: number, own: Overrides] {
     const template = this.templateLike(fields, JSON.stringify([Object.keys(fields), likeness]), mayAdd);

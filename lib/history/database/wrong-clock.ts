@@ -11,7 +11,7 @@ import { NEVER } from "./schema";
 export const CLOCK_STEP_MS = 10_000;
 /** A smaller difference from the cluster's clock is not worth a notice. */
 const WRONG_CLOCK_MS = MINUTE_MS;
-/** Rows that are not known to be wrong are moved only if they span less than this, so a wrong guess does little harm. */
+/** Future rows whose clock error was not recorded are moved back only if they span less than this, to limit harm. */
 const MOST_GUESSED_MS = DAY_MS;
 
 export interface ClockCorrection {
@@ -22,7 +22,7 @@ export interface ClockCorrection {
   readonly notices: readonly string[];
 }
 
-/** Makes room for rows from `now` on. `clockAhead` is how far this machine's clock is ahead of the cluster's. */
+/** Ensures that new rows are dated after the stored rows. `clockAhead` is this machine's lead over the cluster. */
 export function prepareDating(tables: ClusterTables, now: number, clockAhead: number): ClockCorrection {
   const notices: string[] = [];
   const latest = recordedUntil(tables);
@@ -96,7 +96,7 @@ function moveBack(tables: ClusterTables, now: number): boolean {
   return true;
 }
 
-/** A period moves by its clock's error. If that is not known, it ends a second before whatever follows it. */
+/** Maps old times to new. A period moves back by its clock's error, and far enough to end before the next period. */
 function newTimes(times: number[], periods: readonly PeriodRow[], floor: number, now: number): Map<number, number> {
   let next = now;
   const shifts = periods.toReversed().map(({ since, until, ahead }) => {

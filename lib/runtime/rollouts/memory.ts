@@ -29,7 +29,7 @@ const PACES_FRESH_MS = 10 * MINUTE_MS;
 /** Recalling a node takes one query, and a cluster can have thousands of nodes out of service. */
 const MOST_NODES_RECALLED = 200;
 
-/** What carries one cluster's rollout over a restart. With history off or failing, it lasts as long as the process. */
+/** Stores one cluster's rollout in history, so that it survives a restart. Without history it is kept in memory. */
 export class RolloutMemory {
   /** False while the rollout's target and baseline are only in memory, and would be lost in a restart. */
   isKept = true;
@@ -52,7 +52,7 @@ export class RolloutMemory {
     this.isKept = this.ask((past) => past.keep(KEY, saved)) !== null;
   }
 
-  /** Puts another rollout in place of the present one, whose baseline can then be restored. */
+  /** Replaces the current rollout. The old one is kept in `earlier`, so that its baseline can be restored. */
   replace(next: Rollout): void {
     const { earlier, ...present } = this.saved;
     const others = [{ ...present, id: randomUUID() }, ...earlier].filter((each) => each.baseline && each !== next);
@@ -111,7 +111,7 @@ export class RolloutMemory {
     return this.store.assessment().state === "ready" ? periods.with(-1, { ...last, until: thisRun.until }) : periods;
   }
 
-  /** Says so if the name may have passed to another cluster since then. */
+  /** A notice if the context's name may have passed to another cluster since `time`. */
   noticesSince(time: string): string[] {
     const starts = this.ask((past) =>
       unprovenStartsBetween(past.periods(), Date.parse(time), Number.POSITIVE_INFINITY),

@@ -34,7 +34,7 @@ export interface JudgedRollout {
   readonly recorded: Period[];
 }
 
-/** The upgrade that people follow on the page for one cluster: its target and baseline, and how far it has come. */
+/** The upgrade of one cluster that the dashboard follows: its target, its baseline and its progress. */
 export class ClusterRollout {
   readonly memory: RolloutMemory;
 
@@ -63,7 +63,7 @@ export class ClusterRollout {
     this.memory.replace({ aim, roll, baseline: await this.baselineFor(aim, roll), accepted: [] });
   }
 
-  /** Takes the cluster as it is now for the state to get back to. */
+  /** Takes the cluster's current state as the baseline, which its health after the upgrade is compared with. */
   async takeBaseline(): Promise<void> {
     const { baseline } = await this.readBaseline();
     this.memory.replace({ ...this.memory.saved, baseline, accepted: [] });
@@ -82,8 +82,8 @@ export class ClusterRollout {
   }
 
   /**
-   * Accepts a subject's state. `remaining` is the number of nodes or ready pods that the person saw, and null withdraws
-   * the acceptance.
+   * Accepts an issue, so that it no longer holds up the rollout. `remaining` is the number of nodes or ready pods that
+   * the person saw, and null withdraws the acceptance.
    */
   setAccepted(subject: string, remaining: number | null): void {
     const { saved } = this.memory;
@@ -121,7 +121,7 @@ export class ClusterRollout {
   private async baselineFor(aim: TargetVersion | null, roll: Roll): Promise<Side> {
     const { cluster, baseline } = await this.readBaseline();
     const hasMoved = cluster.realNodes.map(({ kubelet }) => aim !== null && standingOf(kubelet, aim) === "reached");
-    // A roll is counted from now on, since a node that was replaced an hour ago may have the old image.
+    // Pools named in `roll` count only replacements from now on: a node replaced an hour ago may have the old image.
     if (roll.length > 0)
       return hasMoved.includes(true) && hasMoved.includes(false) ? lateBaselineOf(baseline, null) : baseline;
     if (!hasMoved.includes(true)) return baseline;
@@ -151,7 +151,7 @@ function targetTitle(cluster: Cluster | null, rollout: Rollout): string {
   return version ? formatTargetVersion(version) : "";
 }
 
-/** The cluster as it was first seen in the last day, if it then ran a version that is being left. */
+/** A fallback baseline: the cluster as first seen in the last day, if it then ran a version that is being replaced. */
 function seenBefore(store: ClusterStore, cluster: Cluster, version: AskedVersion, follow: RolledKey): Side | null {
   const first = store.source.kind === "file" ? null : store.log.firstSeen(Date.now());
   const target = targetOf(cluster, version);

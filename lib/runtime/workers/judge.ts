@@ -3,7 +3,7 @@ import type { Assessment } from "@/lib/core/assess/assessment";
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { type BriefVerdict, nextVerdictOf, unknownVerdict } from "@/lib/core/assess/next-verdict";
 
-/** A pure function that may take seconds, such as `readinessOf`. What it is asked and what it gives are plain data. */
+/** A pure function that may take seconds, such as `readinessOf`. Its input and its result are plain data. */
 export type Job<Asked, Result> = (assessment: Assessment, asked: Asked, criteria: Criteria) => Result;
 
 /** Runs a job, on this thread or on another. */
@@ -19,14 +19,14 @@ export function verdictJob(assessment: Assessment, _asked: null, criteria: Crite
 }
 
 export const judgeHere: Judge = async (job, assessment, asked, criteria) => {
-  // Requests that have arrived go first.
+  // Yield first, so that waiting HTTP requests are answered before the job blocks this thread.
   await nextTurn();
   return job(assessment, asked, criteria);
 };
 
 /** How long work may run before it lets requests in. */
 const SLICE_MS = 3;
-/** A request through Next takes several turns of the event loop, and would wait for a slice in each. */
+/** Next needs several turns of the event loop for one request. With fewer, each turn would wait for a whole slice. */
 const TURNS_BETWEEN_SLICES = 4;
 
 /** Runs work that comes in steps on this thread, and lets requests in between them. */

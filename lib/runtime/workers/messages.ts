@@ -5,7 +5,7 @@ import type { NamedSource, Reading } from "@/lib/core/evidence/reading";
 import type { KindName } from "@/lib/core/evidence/registry";
 import type { Evidence } from "@/lib/core/model/evidence";
 
-/** A part of one kind's items. */
+/** A batch of one kind's items. Long lists are sent in several slices. */
 export interface Slice {
   readonly name: KindName;
   /** The first slice starts a new list. */
@@ -18,13 +18,13 @@ export interface Order {
   /** An index in `JOBS`. */
   readonly job: number;
   readonly asked: unknown;
-  /** Left out while they stay the same. */
+  /** Left out if the criteria are the same as in the previous order. */
   readonly criteria?: Criteria;
-  /** Its evidence has no items, since the slices brought those. */
+  /** The reading with empty lists, since the items were sent ahead as slices. */
   readonly reading: NamedSource & Reading;
-  /** While this stays the same, the nodes need not be assessed again. */
+  /** If this is the same as in the previous order, the nodes need not be assessed again. */
   readonly clusterId: number;
-  /** While this stays the same, nothing at all has changed. */
+  /** If this is the same as in the previous order, the whole assessment is reused. */
   readonly assessmentId: number;
 }
 

@@ -9,7 +9,7 @@ import { JOBS } from "./jobs";
 import type { Judge } from "./judge";
 import { kindsIn, type Order, type Slice, withItems } from "./messages";
 
-/** Copying this many takes milliseconds, and requests are answered between two slices. */
+/** Sending this many items to a thread takes milliseconds, and requests are answered between two slices. */
 const ITEMS_PER_SLICE = 1000;
 /** A thread that has had no work for this long ends, which frees its copy of the evidence. */
 const IDLE_MS = 30_000;
@@ -20,7 +20,7 @@ export class JudgingThread {
   cluster = "";
   private readonly worker: Worker;
   private readonly ended = new AbortController();
-  /** The id of each list that it holds. The inventory's kinds change an item at a time, so they add each one's index. */
+  /** The lists that the thread holds. `indexes` lets an unchanged node or component pod be sent again as its index. */
   private readonly sentLists = new Map<KindName, { id: number; indexes: Map<unknown, number> }>();
   private sentCriteria = "";
   private idleTimer: NodeJS.Timeout | undefined;
@@ -69,7 +69,7 @@ export class JudgingThread {
   private async sendList(name: KindName, list: readonly unknown[]): Promise<void> {
     const sent = this.sentLists.get(name);
     if (sent?.id === idOf(list)) return;
-    // If a slice cannot be sent, the thread holds neither list.
+    // Forget the old list first: if sending fails midway, the next job must send the whole list again.
     this.sentLists.delete(name);
     for (let start = 0; start === 0 || start < list.length; start += ITEMS_PER_SLICE) {
       const items = list.slice(start, start + ITEMS_PER_SLICE).map((item) => sent?.indexes.get(item) ?? item);

@@ -7,7 +7,7 @@ import { JudgingThread } from "./thread";
 /** Up to this many nodes, pods and other objects, judging a cluster takes less time than starting a thread. */
 const FEW_ITEMS = 2000;
 
-/** Judges large clusters on other threads, which start at `entry`, so that this one keeps answering. */
+/** Judges large clusters on worker threads that run the script `entry`, so that the main thread keeps answering. */
 export function threadedJudge(entry: string): Judge {
   let idle: JudgingThread[] = [];
   return (job, assessment, asked, criteria) => {

@@ -21,7 +21,7 @@ if (process.platform === "linux" && getPriority() < NICENESS) {
   try {
     setPriority(NICENESS);
   } catch (error) {
-    // A sandbox may forbid it, and the answers are the same without.
+    // A sandbox may forbid changing the priority, which affects only speed.
     if (!(error instanceof Error && error.name === "SystemError")) throw error;
   }
 }

@@ -35,7 +35,7 @@ export function lifecyclePath(env: Env, platform: NodeJS.Platform = process.plat
   return path.join(dataFolder(env, platform), "lifecycle.json");
 }
 
-/** The bundled dates, or the refreshed ones where those are newer. A file that cannot be used is only a notice. */
+/** The bundled dates, or the downloaded ones if those are newer. An unusable file gives a notice, not an error. */
 export async function loadLifecycle(env: Env = process.env): Promise<LoadedLifecycle> {
   const file = lifecyclePath(env);
   const bundled = (...notices: string[]): LoadedLifecycle => ({ lifecycle: BUNDLED_LIFECYCLE, notices });
@@ -58,7 +58,7 @@ export async function loadLifecycle(env: Env = process.env): Promise<LoadedLifec
     : { lifecycle: overlay(BUNDLED_LIFECYCLE, saved), notices: [] };
 }
 
-/** A reader sees the old file or the new one, never a part. Gives the file's path. */
+/** Replaces the file atomically, and returns its path. */
 export async function saveLifecycle(lifecycle: Lifecycle, env: Env): Promise<string> {
   const file = lifecyclePath(env);
   const draft = `${file}.${randomUUID()}.tmp`;
