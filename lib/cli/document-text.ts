@@ -31,7 +31,7 @@ export function blockLines(blocks: readonly Block[], layout: Layout, indent: str
 }
 
 function tableLines({ head, rows }: Extract<Block, { kind: "table" }>, layout: Layout): string[] {
-  // A report leaves a cell empty where it would repeat the one above, so it gets no dash.
+  // An empty cell in a report means "same as above", so it becomes a space, which `tableOf` does not show as a dash.
   const columns = head.map(
     (title, index): Column<readonly Text[]> => ({ title, text: (cells) => plain(cells[index] ?? "") || " " }),
   );

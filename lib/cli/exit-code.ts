@@ -3,7 +3,7 @@ import type { Readiness } from "@/lib/core/assess/schema";
 
 export const EXIT = { success: 0, blocked: 1, different: 1, failure: 2, unknown: 3 } as const;
 
-/** An import of a stale cluster's CSV has an error too, but it was read, so it does not count as unreadable. */
+/** Whether the cluster could not be read at all. A stale cluster's CSV has an error too, but it was read. */
 export function isUnread({ error, platform }: Readiness): boolean {
   return error !== null && platform === null;
 }

@@ -6,7 +6,7 @@ import type { Tone } from "@/lib/core/report/document/model";
 export type Style = "bold" | "dim" | "red" | "yellow" | "green" | "magenta" | "blue";
 
 export interface Layout {
-  /** Makes any text safe to show, and colours it where that is wanted. */
+  /** Escapes control characters, and colours the text if the stream is a colour terminal. */
   paint(text: string, style?: Style): string;
   readonly width: number;
 }

@@ -64,7 +64,7 @@ async function* filesUnder(folder: Buffer, prefix: string): AsyncIterable<{ name
   }
 }
 
-/** It is opened only when it is read, since a folder can hold more files than a process may have open. */
+/** Opens the file only when it is read, since a folder can hold more files than a process may have open. */
 async function* bytesOf(path: string | Buffer): AsyncIterable<Uint8Array> {
   yield* createReadStream(path);
 }

@@ -1,6 +1,5 @@
 import type { Criteria } from "@/lib/core/assess/criteria";
 import { detailOf, isProblem, Problem } from "@/lib/core/common/problem";
-import type { Reading } from "@/lib/core/evidence/reading";
 import type { Moment } from "@/lib/core/history/time";
 import { historyFile } from "@/lib/history/database/open";
 import { HistoryStore } from "@/lib/history/database/store";
@@ -8,7 +7,7 @@ import type { ClusterWithPast } from "@/lib/history/exposure";
 import { pastCalled, pastOfContext } from "@/lib/history/find-past";
 import { storedAs } from "@/lib/history/names";
 import type { Past } from "@/lib/history/past";
-import { fixedSource } from "@/lib/history/sources";
+import { failedReading, fixedSource } from "@/lib/history/sources";
 import type { ClusterSource } from "@/lib/sources/source";
 import { noKubeconfig, openSources, type Sources } from "./open-sources";
 import { badUsage, type SharedOptions } from "./options";
@@ -71,19 +70,19 @@ function noHistoryYet(): Problem {
   return new Problem("no-history", `There is no history yet: ${historyFile()} does not exist.`, hint);
 }
 
-/** The chosen clusters as they were. */
+/** The chosen clusters as they were at `moment`, as sources that read from history. */
 export async function openPastSources(options: SharedOptions, criteria: Criteria, moment: Moment): Promise<Sources> {
   const chosen = (await openPasts(options, criteria, moment)).map(async ({ past, ...source }) => {
     const reading = await past
       .instantOf(moment)
-      .then((at): Reading => past.readingAt(at))
-      .catch((error): Reading => ({ state: "error", capture: null, observedAt: null, error: detailOf(error) }));
+      .then((at) => past.readingAt(at))
+      .catch((error) => failedReading(detailOf(error)));
     return fixedSource(source, reading);
   });
   return { origin: "history", chosen: await Promise.all(chosen), others: [] };
 }
 
-/** Each cluster with its history, for an answer that can do without. So one that cannot be opened only gives a note. */
+/** Pairs each cluster with its history. History is optional here, so a file that cannot be opened gives a note. */
 export async function withPasts(clusters: readonly ReadCluster[], criteria: Criteria): Promise<ClusterWithPast[]> {
   const sources = clusters.map(({ source }) => source);
   let store: HistoryStore | null = null;

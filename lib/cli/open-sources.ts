@@ -10,7 +10,7 @@ import type { ClusterSource } from "@/lib/sources/source";
 import { badUsage, type SharedOptions } from "./options";
 
 export interface Sources {
-  /** Where they come from, for the terminal. */
+  /** Where the clusters come from, to be shown in the terminal. */
   readonly origin: string;
   /** The files in which kubectl would find the same contexts. */
   readonly kubeconfig?: readonly string[];
@@ -32,7 +32,7 @@ export async function openSources(options: SharedOptions, { lifecycle, clusters 
     );
   }
   if (options.complete) {
-    throw badUsage("--complete is for files: a cluster is read whole.", "Add -f, or leave it out.");
+    throw badUsage("--complete is only for files, since a live cluster is read in full.", "Add -f, or leave it out.");
   }
   return options.demo ? openSamples(lifecycle, true) : openContexts(options, clusters);
 }

@@ -42,7 +42,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** Lets one of the product's own parsers check a flag. */
+/** Adapts a parser for Commander, so that its `Problem` is reported as an invalid value of the flag. */
 export function flagParser<T>(parse: (text: string) => T): (text: string) => T {
   return (text) => {
     try {

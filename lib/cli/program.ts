@@ -92,7 +92,7 @@ async function withCommandFirst(args: readonly string[]): Promise<readonly strin
   return ["serve", ...args];
 }
 
-/** In place of Commander's own check, which names no cause when a shell has turned -f dir/*.yaml into several paths. */
+/** Replaces Commander's own check, so that the error can explain a shell glob such as -f dir/*.yaml. */
 function refuseExcessArguments(command: CommandUnknownOpts): void {
   const { registeredArguments, args } = command;
   const excess = args[registeredArguments.length];

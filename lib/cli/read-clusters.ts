@@ -69,7 +69,7 @@ export async function readClusters(
 function ownNameOf(given: string, names: readonly string[], { clusters }: Criteria): string {
   const [name, ...others] = clustersCalled(given, names, clusters);
   if (name === undefined) {
-    const hint = `There is ${listOf(names, 10)}.`;
+    const hint = `Choose from ${listOf(names, 10)}.`;
     throw new Problem("unknown-cluster", `No cluster called "${given}" is being read.`, hint);
   }
   if (others.length > 0) throw ambiguousCluster(given, [name, ...others]);
@@ -77,8 +77,8 @@ function ownNameOf(given: string, names: readonly string[], { clusters }: Criter
 }
 
 /**
- * What `judge` makes of each cluster once these kinds of evidence have been read, in the clusters' order. A result that
- * needs an assessment keeps `before`, which lacks them, since a fleet's pods do not fit in memory.
+ * Reads these kinds from each cluster, and returns what `judge` makes of each, in order. A fleet's pods do not fit in
+ * memory, so a result that keeps an assessment should keep `before`, which lacks these kinds.
  */
 export function judgeEach<Result>(
   clusters: readonly ReadCluster[],

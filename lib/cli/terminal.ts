@@ -42,7 +42,7 @@ export function tellProblem({ message, hint }: ProblemDetail, cluster?: string):
 const QUIET_MS = 1000;
 const LOGGED_EVERY_MS = 3000;
 
-/** Shows how `work` is going once it has taken a while: in one line on a terminal, and now and then in a log. */
+/** Shows the progress of slow `work`: as one updating line on a terminal, and as a line every few seconds in a log. */
 export async function withProgress<T>(work: (onProgress: OnProgress) => Promise<T>): Promise<T> {
   const { stderr } = process;
   let latest = "";

@@ -1,7 +1,7 @@
 // V8's defaults suit neither a long run over much data nor a very short one.
 import { setFlagsFromString } from "node:v8";
 
-/** By default the heap may grow to several times the live data before its garbage is collected. */
+/** Collects garbage sooner. By default V8 lets the heap grow to several times the live data. */
 export function keepHeapSmall(): void {
   setFlagsFromString("--heap-growing-percent=40");
 }

@@ -18,7 +18,7 @@ export function connectedContextsFile(dataFolder: string, origin: string): strin
   return path.join(dataFolder, "connected", `${id}.json`);
 }
 
-/** Connects the contexts in `file`, and keeps it up to date. A file that cannot be used is only worth a note. */
+/** Connects the contexts in `file`, and keeps the file up to date. An unusable file gives a note, not an error. */
 export function keepContextsConnected(fleet: Fleet, file: string, note: (text: string) => void): void {
   const others = fleet.listed.filter(({ source }) => fleet.options.others.includes(source));
   if (others.length === 0) return;

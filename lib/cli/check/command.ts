@@ -79,7 +79,7 @@ export const command = withSharedOptions(
       ).choices(STRATEGIES),
     )
     .option("--manifests <path>", "also judge rendered manifests: a file, a folder or - (repeats)", collect)
-    .option("--owner <name>", "list only this owner's findings, and exit by them", ownerName)
+    .option("--owner <name>", "list only this owner's findings, and base the exit code on them", ownerName)
     .option("--baseline <file>", "an earlier check -o json: only what is new since then decides the exit code")
     .option("--nodes-only", "skip rules that need more than nodes and the control plane's version")
     .option("--require-all", "make the verdict unknown if any rule lacks evidence, even one that only warns")
@@ -153,7 +153,7 @@ function sinceBaseline(results: readonly Readiness[], layout: Layout): string[] 
   return lines.length > 0 ? [`${lines.join("\n")}\n`] : [];
 }
 
-/** The fleet's plan, with the verdicts for the target that was asked about. */
+/** The rows of the fleet table, with each cluster's verdict on --target instead of on its next minor. */
 function summaryOf(assessments: readonly Assessment[], results: readonly Readiness[], criteria: Criteria): FleetRow[] {
   const judged = assessments.map((assessment, index) => {
     const result = results[index];

@@ -30,7 +30,7 @@ import { isUnread } from "../exit-code";
 import { type Layout, proseWriter, TONE_STYLES } from "../layout";
 
 export interface TextOptions extends Layout {
-  /** Each step has its whole script in place of its main command. */
+  /** Print each step's whole script instead of only its main command. */
   readonly scripts?: boolean;
   /** Findings of the severity info are listed, and not just counted. */
   readonly info?: boolean;
@@ -45,7 +45,7 @@ export function checkText(readiness: Readiness, options: TextOptions): string {
   const bullets = (items: readonly string[]): string[] => items.flatMap((text) => prose("  - ", text));
   const causes = (all: readonly Cause[], withFixes: boolean = true): string[] =>
     all.flatMap((cause) => causeLines(cause, withFixes, options));
-  // A terminal names these checks by their ids, which is what --skip takes.
+  // Rules are named by their ids here, since ids are what --skip takes.
   const reasons = (groups: readonly UncheckedGroup[]): string[] =>
     groups.map(({ rules, reason }) => `${rules.join(", ")}: ${reason}`);
 

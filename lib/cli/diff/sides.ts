@@ -11,16 +11,13 @@ import { judgeEach, readClusters, tellFailedReads } from "../read-clusters";
 const CONTEXT = "context:";
 
 export interface OpenedSide extends Side {
-  /** Where the cluster's name comes from. A snapshot names its cluster; other files lend it their own name. */
+  /** Where the cluster's name comes from. A snapshot names its cluster; otherwise the file's name is used. */
   readonly origin: "context" | "named file" | "unnamed file";
   /** The cluster's history, if this side was read from there. */
   readonly past?: Past;
 }
 
-/**
- * The clusters of one argument of diff or, without an argument, those of the source flags. Null if one could not be
- * read.
- */
+/** Reads the clusters of one diff argument, or of the source flags if it is absent. Null if any read failed. */
 export async function openSide(given: string | undefined, options: SharedOptions): Promise<OpenedSide[] | null> {
   if (given === undefined) return readNow(options);
   const settings = { ...options, context: undefined, allContexts: false, filename: undefined, controlPlane: undefined };

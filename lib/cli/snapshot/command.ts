@@ -18,7 +18,7 @@ export const command = withSharedOptions(
     .addHelpText("after", examples("skewboard snapshot > before.json", "skewboard snapshot --all-contexts --save")),
 );
 
-/** Every kind is read, whatever rules are skipped today, since the file may be asked anything later. */
+/** All kinds beyond the inventory's. Skipped rules' kinds are read too, since any rule may run on the file later. */
 const LATER_KINDS = KIND_NAMES.filter((name) => !INVENTORY_KINDS.includes(name));
 
 export async function run(options: OptionsOf<typeof command>): Promise<number> {

@@ -135,7 +135,7 @@ async function waitUntilDone(
   let took = Date.now() - startedAt;
   while (!results.every(isDone) && Date.now() < startedAt + limit) {
     display.show(results, Date.now() - startedAt);
-    // A read that ran into a time-out says nothing of the cluster's size.
+    // If every cluster failed, the time was spent on time-outs and not on listing, so the pause is not lengthened.
     const cost = results.every(({ error }) => error) ? 0 : took;
     const pause = Math.min(Math.max(LEAST_PAUSE_MS, cost * PAUSE_PER_READ), MOST_PAUSE_MS);
     await sleep(Math.max(0, Math.min(pause, startedAt + limit - Date.now())));

@@ -10,7 +10,7 @@ const MOST_LISTED = 5;
 /** CI systems end a job that has been silent for some minutes. */
 const LOG_AT_LEAST_EVERY_MS = 60_000;
 
-/** How a wait is going: redrawn in place on a terminal, and written to a log when something changes. */
+/** Shows the progress of --wait: redrawn in place on a terminal, and written to a log when something changes. */
 export class ProgressDisplay {
   private drawnLines = 0;
   private logged = { state: "", at: 0 };

@@ -92,7 +92,7 @@ function refuseForeignHost({ headers }: IncomingMessage): void {
   );
 }
 
-/** Another site may link to a page here, and nothing more. */
+/** Refuses requests from other sites, except that they may link to a page. */
 function refuseCrossOrigin({ headers }: IncomingMessage, readsPage: boolean): void {
   const { origin, host, "sec-fetch-site": site } = headers;
   const foreign = site

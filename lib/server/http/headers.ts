@@ -7,7 +7,7 @@ export const SESSION_HEADER = "skewboard-session";
 const FIXED_HEADERS = {
   "X-Content-Type-Options": "nosniff",
   "X-Frame-Options": "DENY",
-  // An import's name is in the URL, and must not follow a link out.
+  // The URL can hold an import's secret name, which must not reach other sites in a Referer header.
   "Referrer-Policy": "same-origin",
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Resource-Policy": "same-origin",
@@ -27,7 +27,7 @@ export function setSecurityHeaders(request: IncomingMessage, response: ServerRes
     "base-uri 'none'",
     "frame-ancestors 'none'",
   ].join("; ");
-  // Next finds the nonce for its scripts in the request's copy.
+  // Next reads the nonce for its scripts from this header of the request.
   request.headers["content-security-policy"] = policy;
   response.setHeader("Content-Security-Policy", policy);
   for (const [name, value] of Object.entries(FIXED_HEADERS)) response.setHeader(name, value);

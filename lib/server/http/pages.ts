@@ -11,7 +11,7 @@ export type PageHandler = (request: IncomingMessage, response: ServerResponse) =
 export async function startPages(dir: string, dev: boolean, server: Server): Promise<PageHandler> {
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: dev ? "development" : "production" });
   if (!dev) {
-    // As the server.js of a standalone build does, since the build holds no next.config to load.
+    // A standalone build has no next.config to load, so its config is passed as its own server.js would pass it.
     const { config } = JSON.parse(readFileSync(join(dir, ".next/required-server-files.json"), "utf8")) as {
       config: unknown;
     };

@@ -9,8 +9,8 @@ const TYPES: Partial<Record<string, string>> = {
 };
 
 /**
- * Holds the scripts, styles and fonts of the build in `dir`, a megabyte or two, since sending them through Next
- * takes a tenth of a page's opening. Gives a function that answers a request for one, or else returns false.
+ * Serves the build's scripts, styles and fonts from memory (a megabyte or two), which opens a page a tenth faster than
+ * Next does. The function that it returns answers a request for such a file, and returns false for any other.
  */
 export function staticFiles(dir: string): (request: IncomingMessage, response: ServerResponse) => boolean {
   const root = join(dir, ".next/static");

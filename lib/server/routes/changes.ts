@@ -73,7 +73,7 @@ async function overTime(fleet: Fleet, cluster: ClusterStore, from?: Moment, to?:
   return past.compare(before, await past.sideAt(to, fleet.criteria()));
 }
 
-/** The present needs no history, so it can be an import's too. */
+/** The cluster at `moment`, or now. The present needs no history, so it works for an import too. */
 async function sideAt(fleet: Fleet, cluster: ClusterStore, moment: Moment | undefined): Promise<Side> {
   if (moment) return (await fleet.history.loadedPastOf(cluster)).sideAt(moment, fleet.criteria());
   await fleet.background.findAddons([cluster]);

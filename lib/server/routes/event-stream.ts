@@ -7,7 +7,7 @@ import { route } from "./route";
 /** A viewer this far behind is not reading; it is dropped, and catches up when it reconnects. */
 const MOST_QUEUED = 1000;
 
-/** The second header keeps nginx from holding events back. */
+/** X-Accel-Buffering keeps nginx from buffering the events. */
 const HEADERS = { "Content-Type": "text/event-stream", "X-Accel-Buffering": "no" };
 
 export const eventRoutes = {

@@ -54,7 +54,7 @@ export const nodeRoutes = {
     return new Reply(body, { ...headers, "Skewboard-Uncompared": String(select(rowsOf(selected), query).uncompared) });
   }),
 
-  // `past` is how each cluster stood at the time that was asked for.
+  // With `at`, the answer's `past` gives each cluster's status at that time.
   "GET /api/ui/inventory": queryRoute(inventoryParameters, async (fleet, asked) => {
     const { selected, query } = await pageScopeOf(fleet, asked);
     return { ...inventoryScreen(selected, query, asked), past: asked.at ? selected.map(statusOf) : null };

@@ -82,7 +82,7 @@ async function answerOf<Result>(
     throw new Problem(
       "bad-parameter",
       "A check of only the nodes would leave the manifests unjudged.",
-      "Drop one of the two.",
+      "Remove the manifests, or check more than the nodes.",
     );
   }
   const asked = { target, roll: parseRoll(roll), strategy, nodesOnly, requireAll, manifests };
@@ -103,7 +103,7 @@ function withBaseline(now: Readiness, fleet: Fleet, { baseline, owner }: Asked):
   return againstBaseline(now, earlierOf(now, fleet.imports.attachment("baseline", baseline), owner ?? null));
 }
 
-/** The screen goes on without a baseline that does not fit, since it only marks findings. */
+/** On the screen a baseline only marks findings as new, so an unusable baseline gives a notice, not an error. */
 function withBaselineOrNotice(now: Readiness, fleet: Fleet, asked: Asked): Readiness {
   try {
     return withBaseline(now, fleet, asked);

@@ -58,7 +58,7 @@ export async function scopeOf(fleet: Fleet, { query, finding, at }: Asked): Prom
   };
 }
 
-/** A page's scope. `inCluster` filters within it, as a click on a picture does. */
+/** The scope of a dashboard page. `inCluster` narrows it to one cluster, as a click on a chart does. */
 export async function pageScopeOf(fleet: Fleet, asked: Asked & { inCluster?: string }): Promise<Scope> {
   const { query, inCluster } = asked;
   const clusters = orThoseAtStart(fleet, query.filters.get("cluster") ?? []);
@@ -97,7 +97,7 @@ function namesOf(clusters: readonly ClusterStore[]): string[] {
 async function findNodes(fleet: Fleet, clusters: ClusterStore[], finding: FindingReference): Promise<string[]> {
   const [cluster] = clusters;
   if (!cluster || clusters.length > 1) {
-    throw new Problem("bad-parameter", "finding: it belongs to one cluster.", "Name that one with cluster.");
+    throw new Problem("bad-parameter", "finding: it belongs to one cluster.", "Add cluster=NAME.");
   }
   const kinds = kindsNeeded(finding.question, criteriaFor(finding, fleet.criteria()));
   return (await cluster.results.of({ job: nodesOfFinding, asked: finding, kinds })).result;

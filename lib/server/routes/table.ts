@@ -14,7 +14,7 @@ import { rolloutRoutes } from "./rollout";
 import type { Route, RouteInput } from "./route";
 import { verificationRoutes } from "./verification";
 
-/** Every data route, by method and path. Those under /api/ui are the page's own, and may change in any release. */
+/** Every data route, by method and path. Those under /api/ui serve the dashboard, and may change in any release. */
 export const ROUTES = {
   ...addonRoutes,
   ...advisoryRoutes,

@@ -1,9 +1,9 @@
-// The only file that imports the CEL library. Rules are handed its function, and must not import it.
+// The only file that imports the CEL library. Rules get `evaluateCel` through their context, and must not import it.
 import { Environment } from "@marcbachmann/cel-js";
 import { interned } from "@/lib/core/common/interned";
 import type { EvaluateCel } from "../rule";
 
-/** The library would run a cluster's pattern as a JavaScript RegExp, which unlike RE2 can take for ever. */
+/** `matches` is not evaluated: the library would use a JavaScript RegExp, which unlike RE2 can run for ever. */
 const USES_REGEX = /\bmatches\b/;
 
 const environment = new Environment({
@@ -20,7 +20,7 @@ export const evaluateCel: EvaluateCel = (expression, variables) => {
     const result: unknown = parsed(expression)(variables);
     return typeof result === "boolean" ? result : null;
   } catch {
-    // It uses a field that is not known, or one of the functions that Kubernetes adds to CEL.
+    // The expression uses a field that is not known, or a function that Kubernetes adds to CEL.
     return null;
   }
 };

@@ -1,4 +1,4 @@
-// A LimitRange is applied only to new pods, so one that was added or tightened since takes effect at the next eviction.
+// A LimitRange applies only to new pods, so running pods may break it unnoticed until a drain evicts them.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
@@ -64,7 +64,7 @@ function unmetDemands(range: LimitRange, { requests, limits }: Record<"requests"
   ];
 }
 
-/** As in the API server, a bound is also broken by leaving out the value that it is about. */
+/** The bounds that are broken. As in the API server, leaving out a bounded request or limit breaks the bound. */
 function brokenBounds(
   { type, min, max, maxLimitRequestRatio }: ResourceBounds,
   { requests, limits }: Resources,

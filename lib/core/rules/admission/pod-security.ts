@@ -1,4 +1,4 @@
-// Pod Security never evicts, so a pod that predates its namespace's label runs on until a drain takes it.
+// Pod Security never evicts, so a pod that predates its namespace's label keeps running until a drain evicts it.
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
@@ -25,7 +25,7 @@ export function lacksAdmissionFields(recreated: RecreatedPods, context: Context)
 
 export function refusedByPodSecurity(recreated: RecreatedPods, context: Context): NewFinding[] {
   const current = context.cluster.controlPlane?.oldest ?? 0;
-  // Pods are judged at the target, since every node's last drain comes after the last hop.
+  // Pods are judged at the target minor, since each node's last drain comes after the last control-plane upgrade.
   const minor = context.target ?? (current || Number.MAX_SAFE_INTEGER);
   const refused = [...recreated].flatMap(([namespace, pods]) => {
     const suspects = pods.filter(({ admission }) => admission?.violations.length);

@@ -34,7 +34,7 @@ function findingOf(doubt: PolicyDoubt, { drained }: RuleContext): NewFinding | [
     subject,
     variant: policy.kind,
     objects: [policy],
-    action: `see that the ${policy.kind} ${subject} allows the drains`,
+    action: `check that the ${policy.kind} ${subject} allows the drains`,
     nodes: unique([...cordoned, ...nodesOf([...created, ...evicted, ...deleted], drained)]),
     blocks: "nodes",
     message: `The ${policy.kind} ${subject} may refuse to ${refusals.join(", or to ")}. ${reason}`,

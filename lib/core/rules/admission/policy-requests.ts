@@ -11,9 +11,9 @@ import { creationOf } from "./upgrade-requests";
 /** The requests that one policy may refuse. */
 export interface PolicyDoubt {
   readonly policy: ObjectReference;
-  /** A sentence on why it may. */
+  /** A sentence on why the policy may refuse them. */
   readonly reason: string;
-  /** The pods whose replacements it may refuse. */
+  /** The pods whose replacements the policy may refuse. */
   readonly created?: readonly Pod[];
   readonly evicted?: readonly Pod[];
   /** The evicted pods that their kubelets may be unable to delete. */
@@ -21,7 +21,7 @@ export interface PolicyDoubt {
   readonly cordoned?: readonly ClusterNode[];
 }
 
-/** The same for the pods that one controller made from one template. */
+/** A key shared by the pods that one controller made from one template. */
 export function templateKeyOf({ namespace, name, controller, labels, images }: Pod): string {
   const owner = controller ? `${controller.kind}/${controller.name}` : name;
   return `${namespace}/${owner} ${labels["controller-revision-hash"]} ${images}`;
@@ -43,11 +43,11 @@ export function refusalsIn({ created = [], evicted = [], deleted = [], cordoned 
   ];
 }
 
-/** Each of these fails if the server would refuse the real request, and changes nothing. */
+/** Server-side dry runs of the doubted requests. Each fails if the real request would be refused. */
 export function dryRunsOf({ created = [], evicted = [], deleted = [], cordoned = [] }: PolicyDoubt): string[] {
   const drainFlags = "--ignore-daemonsets --delete-emptydir-data --force --timeout=1m";
   return [
-    // kubectl cordon exits 0 even if it is refused.
+    // The node is patched instead of cordoned, because kubectl cordon exits 0 even if it is refused.
     ...cordoned.map(
       ({ name }) => `kubectl patch node ${shellQuote(name)} --dry-run=server --patch '{"spec":{"unschedulable":true}}'`,
     ),

@@ -9,9 +9,9 @@ import { type Amounts, requestsOf } from "@/lib/core/rehearsal/resources";
 export interface Charge {
   /** Keyed by the resource names that a quota's `hard` can use. */
   readonly amounts: Amounts;
-  /** The names of CPU and memory that some container leaves unset. A quota that limits one refuses the pod. */
+  /** The CPU and memory requests or limits that some container leaves unset. A quota on any of them refuses the pod. */
   readonly unset: readonly string[];
-  /** The quota scopes that it is in, as labels. */
+  /** The quota scopes that the pod is in, written as labels so that a scopeSelector can be matched against them. */
   readonly scopes: Readonly<Record<string, string>>;
 }
 
@@ -44,7 +44,7 @@ export function ofEachContainer({ containers, initContainers }: Placement): Quan
   return [...containers, ...initContainers.map(({ requests }) => requests)];
 }
 
-/** The charge for a pod like this one. */
+/** What a quota would charge for this pod's replacement. */
 export function chargeFor(pod: Pod, admission: Admission, ranges: readonly LimitRange[]): Charge {
   const { placement, namespace } = pod;
   const sides = resourcesUnder(ranges, pod, admission);

@@ -39,7 +39,7 @@ interface Refusal extends Omit<NewFinding, "severity" | "nodes"> {
   readonly doubt?: string | null;
 }
 
-/** A refused pod stays missing for good, which blocks unless something may prevent the refusal. */
+/** The finding for refused pods. They would never be replaced, so it is a blocker unless the refusal is in doubt. */
 export function refusalOf(
   pods: readonly Pod[],
   { doubt: given, ...finding }: Refusal,

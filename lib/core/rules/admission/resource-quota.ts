@@ -1,4 +1,4 @@
-// A quota is applied only to new pods, so one that was added or lowered since takes effect at the next eviction.
+// A ResourceQuota applies only to new pods, so running pods may exceed it unnoticed until a drain evicts them.
 
 import { groupBy, unique } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
@@ -25,14 +25,14 @@ const NO_CHARGE: Charge = { amounts: new Map(), unset: [], scopes: {} };
 export function refusedByQuotas(recreated: RecreatedPods, context: Context): NewFinding[] {
   return [...recreated].flatMap(([namespace, pods]) => {
     const quotas = inNamespace(context.read("resourceQuotas").items, namespace);
-    const unquoted = criticalWithoutQuota(pods, quotas, context);
-    if (quotas.length === 0) return unquoted;
+    const withoutQuota = criticalWithoutQuota(pods, quotas, context);
+    if (quotas.length === 0) return withoutQuota;
     const chargeOf = charger(inNamespace(context.read("limitRanges").items, namespace));
     const refusals = quotas.flatMap((quota) => {
       const counted = pods.filter((pod) => counts(quota, chargeOf(pod)));
       return [...leftUnset(quota, counted, chargeOf, context), ...exceeded(quota, counted, chargeOf, context)];
     });
-    return [...unquoted, ...refusals];
+    return [...withoutQuota, ...refusals];
   });
 }
 
@@ -65,7 +65,7 @@ function leftUnset(quota: ResourceQuota, pods: readonly Pod[], chargeOf: ChargeO
   });
 }
 
-/** A quota that is exactly full only delays a replacement, until the evicted pod has gone. */
+/** Finds a quota that is over its limit. One that is exactly full only delays a replacement until the old pod ends. */
 function exceeded(quota: ResourceQuota, pods: readonly Pod[], chargeOf: ChargeOf, context: Context): NewFinding[] {
   const chargeToday = charger([]);
   const total = (some: readonly Pod[], of: ChargeOf, name: string): number =>

@@ -10,7 +10,7 @@ import { isEvictedByDrain } from "../workloads/drains";
 
 type Context = RuleContext<"pods">;
 
-/** What a webhook's rules are matched against. Each is at v1 of its group. */
+/** What a webhook's rules are matched against. Every resource here is at v1 of its API group. */
 export interface RequestType {
   readonly operation: "CREATE" | "UPDATE" | "DELETE";
   /** As a rule writes it: "pods", "pods/eviction". */
@@ -24,13 +24,13 @@ export interface RequestTarget {
   /** Empty for a cluster-scoped object. */
   readonly namespace: string;
   readonly labels: Labels;
-  /** One of these sends the request. Absent where it could be anyone. */
+  /** The users who may send the request. Absent if it could be anyone. */
   readonly senders?: readonly UserInfo[];
 }
 
 export interface UserInfo {
   readonly username: string;
-  /** Absent where they are not known. */
+  /** Absent if the user's groups are not known. */
   readonly groups?: readonly string[];
 }
 
@@ -71,7 +71,7 @@ function kubeletOf(node: string | null): UserInfo[] {
   return [{ username: `system:node:${node}`, groups: ["system:nodes", AUTHENTICATED] }];
 }
 
-/** The request that makes another such pod. A flag decides whether each controller has an account of its own. */
+/** The request that replaces this pod. Its sender depends on the flag --use-service-account-credentials. */
 export function creationOf({ namespace, labels, controller }: Pod): RequestTarget {
   const account = controller?.group === undefined && CONTROLLER_ACCOUNTS.get(controller?.kind);
   if (!account) return { namespace, labels };
@@ -144,7 +144,7 @@ export const UPGRADE_REQUESTS: readonly UpgradeRequest[] = [
   ofAddons(namespaced("UPDATE", "daemonsets", "apps")),
   ofAddons(namespaced("UPDATE", "deployments", "apps")),
   ofAddons(namespaced("UPDATE", "configmaps")),
-  ofNewMinor("let a new scheduler or controller manager take the lead", LEASES, {
+  ofNewMinor("let a new scheduler or controller manager become leader", LEASES, {
     namespace: "kube-system",
     labels: {},
   }),
@@ -163,10 +163,10 @@ export const UPGRADE_REQUESTS: readonly UpgradeRequest[] = [
   ),
   ofDrains("replace nodes", clusterWide("CREATE", "nodes"), (context) => replacedNodes(context).map(byOwnKubelet)),
   ofDrains("replace nodes", clusterWide("DELETE", "nodes"), (context) => replacedNodes(context).map(byAnyone)),
-  ofDrains("hear from nodes", clusterWide("UPDATE", "nodes/status"), (context) =>
+  ofDrains("accept nodes' heartbeats", clusterWide("UPDATE", "nodes/status"), (context) =>
     drainedNodes(context).map(byOwnKubelet),
   ),
-  ofDrains("hear from nodes", LEASES, (context) =>
+  ofDrains("accept nodes' heartbeats", LEASES, (context) =>
     drainedNodes(context).map(({ name }) => ({ namespace: "kube-node-lease", labels: {}, senders: kubeletOf(name) })),
   ),
 ];

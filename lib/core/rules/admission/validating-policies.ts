@@ -1,4 +1,4 @@
-// Which of a drain's requests each ValidatingAdmissionPolicy judges, and has not been seen to admit.
+// Finds the requests of a drain that a ValidatingAdmissionPolicy matches and is not known to have admitted before.
 import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import type { AdmissionPolicy, LabelTimes, PolicyBinding } from "@/lib/core/evidence/kinds/admission-policies";
 import { changeableLabelsOf } from "@/lib/core/evidence/kinds/admission-policies";
@@ -22,13 +22,13 @@ import { hasRuleFor, labelsByNamespace, reachOf, selects } from "./webhook-reach
 export const VALIDATING_POLICY_KINDS = ["policyBindings", "admissionPolicies", "labelTimes", "namespaces"] as const;
 type Context = RuleContext<"pods" | (typeof VALIDATING_POLICY_KINDS)[number]>;
 
-/** The names that AKS, GKE and OpenShift give to the policies that they install, and keep their upgrades clear of. */
+/** The policies that AKS, GKE and OpenShift install. The provider ensures that these allow its own upgrades. */
 const PROVIDERS_POLICY =
   /^(aks-managed-|openshift-)|\.gke\.io$|^(validating-node-p4sa-audience|default-network-annotation)$/;
 
 /**
- * Whoever drains is not known, and these stand in. So a policy that confines one named account, as many do for a node
- * agent, is passed over.
+ * Stand-ins for the unknown user who drains: a person and a service account. A policy that matches only one named
+ * account, as many do for a node agent, matches neither and is not reported.
  */
 const DRAINERS: readonly UserInfo[] = [{ username: "drainer" }, { username: "system:serviceaccount:drainer:drainer" }];
 
@@ -57,7 +57,7 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
   const isExcluded = (type: RequestType, { excludedRules }: AdmissionPolicy | PolicyBinding): boolean =>
     hasRuleFor({ rules: excludedRules }, type);
 
-  /** The objects for which a request of this type is judged under some binding, unless `isSettled` there. */
+  /** The items whose request of this type some binding matches, without those that `isSettled` under that binding. */
   function judged<Item>(
     type: RequestType,
     itemsOf: (context: Context) => readonly Item[],
@@ -91,11 +91,11 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
   ).flatMap(({ all }) => all);
   const onCreation =
     policy.parameterGroup === null
-      ? "No such pod is known to have been created since it began to apply in its present form."
+      ? "No such pod is known to have been created since the policy took effect or last changed."
       : "Its parameters may have changed since these pods were admitted.";
   return {
     policy: referenceTo("ValidatingAdmissionPolicy", policy),
-    reason: created.length > 0 ? onCreation : "Skewboard cannot tell what it answers.",
+    reason: created.length > 0 ? onCreation : "Skewboard cannot tell whether the policy allows that.",
     created,
     // An Eviction carries none of its pod's labels.
     evicted: judged(EVICT_POD, evictedPods, ({ namespace }) => ({ namespace, labels: {}, senders: DRAINERS })),

@@ -33,7 +33,7 @@ export function deadlockOf(group: WebhookGroup, service: Service, context: Conte
   if (backends.length === 0) return null;
   const finding = locksItselfOut(group, backends, context) ?? gatesTheNetwork(group, backends, context);
   if (!finding || backends.length === 1) return finding;
-  // Under a budget they go one by one, and the rest admit each replacement.
+  // Under a PDB the backends are evicted one by one, and the remaining ones admit each replacement.
   const budgetsOf = budgetLookup(context.read("budgets").items);
   return backends.some((pod) => budgetsOf(pod).some(({ desiredHealthy }) => desiredHealthy > 0)) ? null : finding;
 }

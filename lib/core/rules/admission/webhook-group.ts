@@ -28,7 +28,7 @@ export function webhookGroups({ read }: RuleContext<"validatingWebhooks" | "muta
   );
 }
 
-/** What every finding about the group has. */
+/** The fields that all findings about the group share. */
 export function about({
   type,
   configuration,

@@ -13,7 +13,7 @@ type Selectors = Pick<Webhook, "namespaceSelector" | "objectSelector">;
 /** The part of a webhook that chooses requests. A ValidatingAdmissionPolicy chooses them in the same way. */
 type Matcher = Selectors & Pick<Webhook, "rules" | "conditional" | "conditions">;
 
-/** "maybe" where its matchConditions could not be evaluated. */
+/** Whether a request is sent to a webhook. It is "maybe" if the matchConditions could not be evaluated. */
 export type Reach = "yes" | "maybe" | "no";
 
 export const labelsByNamespace = oncePer(
@@ -42,9 +42,7 @@ export function hasRuleFor(
   );
 }
 
-/**
- * Whether the webhook's selectors match. It is false for a namespace that was not read, and the rule then has a gap.
- */
+/** Whether the webhook's selectors match. False for an unread namespace; the rule reports that as missing evidence. */
 export function selects(webhook: Selectors, { namespace, labels }: RequestTarget, { read }: Context): boolean {
   if (!matchesSelector(webhook.objectSelector, labels)) return false;
   if (webhook.namespaceSelector.length === 0 || namespace === "") return true;
@@ -64,7 +62,7 @@ export function reachOf(webhook: Matcher, type: RequestType, target: RequestTarg
   return others.every((each) => each === first) ? first : "maybe";
 }
 
-/** As in the API server, one false condition settles it, even if another fails. */
+/** As in the API server, one false condition skips the webhook, even if another cannot be evaluated. */
 function meetsAll(conditions: readonly string[], variables: Record<string, unknown>, evaluate: EvaluateCel): Reach {
   const results = conditions.map((expression) => evaluate(expression, variables));
   if (results.includes(false)) return "no";

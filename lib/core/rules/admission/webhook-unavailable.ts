@@ -61,9 +61,7 @@ const servedNames = oncePer(
     ),
 );
 
-/**
- * Why a call to this port of a Service fails, or null. A Service counts as absent only if the list of them is complete.
- */
+/** Why a call to this Service port would fail, or null. "Does not exist" needs a complete list of Services. */
 function faultOf(name: string, port: number | null, { read }: Context): string | null {
   const services = read("services");
   const slices = read("endpointSlices");
