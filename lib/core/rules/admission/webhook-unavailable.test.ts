@@ -147,3 +147,14 @@ test.each([
   ]);
   expect(check({ failurePolicy: "Ignore" }, { evidence: { conversions } })).toEqual(expected);
 });
+
+test("a webhook on a missing port does not hide that another locks its own pods out", () => {
+  const onOtherPort = { service: { ...clientConfig.service, port: 9 } };
+  const webhooks = [
+    { name: "pods.example.com", clientConfig, ...on("CREATE", "pods") },
+    { name: "secrets.example.com", clientConfig: onOtherPort, ...on("CREATE", "secrets") },
+  ];
+  const evidence = { validatingWebhooks: listed(VALIDATING_WEBHOOKS, [{ metadata: { name: "policy" }, webhooks }]) };
+  const options = { endpoints: [{}], backends: [backend("a")], service: { ports: [{ port: 443 }] }, evidence };
+  expect(check({}, options)).toEqual(["blocker policy on a"]);
+});

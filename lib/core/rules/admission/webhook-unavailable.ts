@@ -1,10 +1,9 @@
-import { groupBy, isPresent, oncePer, unique } from "@/lib/core/common/collections";
+import { groupBy, isPresent, least, oncePer, unique } from "@/lib/core/common/collections";
 import { listOf } from "@/lib/core/common/text";
 import type { Conversion } from "@/lib/core/evidence/kinds/conversions";
 import type { EndpointSlice, Service } from "@/lib/core/evidence/kinds/services";
 import type { Webhook } from "@/lib/core/evidence/kinds/webhooks";
-import type { NewFinding } from "@/lib/core/model/finding";
-import { referenceTo, serviceReference } from "@/lib/core/model/finding";
+import { compareSeverity, type NewFinding, referenceTo, serviceReference } from "@/lib/core/model/finding";
 import { matchesSelector } from "@/lib/core/model/selector";
 import { isLive } from "@/lib/core/rehearsal/pods";
 import type { Rule, RuleContext } from "../rule";
@@ -83,13 +82,18 @@ function hasStartingBackend(name: string, { read, now }: Context): boolean {
   );
 }
 
+/** Some of a group's webhooks may be down while the others would lock their pods out. The worse is reported. */
 function judge(group: WebhookGroup, context: Context): NewFinding | null {
   const faults = group.webhooks.map(({ port }) => faultOf(group.service, port, context));
   const down = group.webhooks.filter((webhook, index) => faults[index] && isEverCalled(webhook, context));
   const fault = faults.find(isPresent);
-  if (fault) return down.length > 0 ? unreachable(group, down, fault, context) : null;
   const service = servicesByName(context.read("services").items).get(group.service);
-  return service ? deadlockOf(group, service, context) : null;
+  const answering = group.webhooks.filter((_, index) => !faults[index]);
+  const findings = [
+    fault && down.length > 0 ? unreachable(group, down, fault, context) : null,
+    service && answering.length > 0 ? deadlockOf({ ...group, webhooks: answering }, service, context) : null,
+  ];
+  return least(findings.filter(isPresent), (a, b) => compareSeverity(a.severity, b.severity)) ?? null;
 }
 
 /** Whether the webhook matches anything. One that matches nothing, such as an unused sidecar injector, does no harm. */
