@@ -47,6 +47,7 @@ test("a control that the target brings is dated, and pinning the version clears 
   const outcome = run(pods, { ...baseline, ...from33 });
   expect(digest(outcome)).toEqual(["blocker shop/web at 34 on a"]);
   expect(outcome.findings[0].fix).toContain(`${ENFORCE}-version=v1.33`);
+  expect(run(pods, { ...baseline, ...from33, server: null }).findings[0].fix).toContain(`${ENFORCE}-version=v1.33`);
   expect(check(pods, { labels: { ...baseline.labels, [`${ENFORCE}-version`]: "v1.33" }, ...from33 })).toEqual([]);
 });
 

@@ -45,8 +45,8 @@ export function refusedByPodSecurity(recreated: RecreatedPods, context: Context)
     // If the control is new in a later minor, the upgrade itself causes the refusal.
     const isNew = violations.every(({ from = 0 }) => from > current);
     const at = isNew ? Math.min(...violations.map(({ from = 0 }) => from)) : undefined;
-    const label = isNew
-      ? `${ENFORCE_LABEL}-version=v${formatMinor(current)}`
+    const label = at
+      ? `${ENFORCE_LABEL}-version=v${formatMinor(current || at - 1)}`
       : `${ENFORCE_LABEL}=${violations.some(({ level }) => level === "baseline") ? "privileged" : "baseline"}`;
     const finding = {
       subject: workload,
