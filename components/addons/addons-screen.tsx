@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 import { useScreenData } from "@/components/data/api";
 import { useFleet } from "@/components/data/fleet";
 import { changeUrl, queryOf, useUrl } from "@/components/data/url-state";
-import { ClusterNotices, NoData } from "@/components/shell/cluster-state";
+import { ClusterNotices, NoData, RequestFailure } from "@/components/shell/cluster-state";
 import { UnreadableBanner } from "@/components/shell/unreadable-banner";
 import { CsvLink } from "@/components/ui/export-links";
 import { optionsOf, Select } from "@/components/ui/fields";
 import { Headline } from "@/components/ui/headline";
-import { Notice, ProblemNotice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { ReadAgain } from "@/components/ui/read-again";
 import type { Tone } from "@/components/ui/tone";
 import { headlineOf, type Standing } from "@/lib/core/addons/standing";
@@ -73,7 +73,7 @@ export function AddonsScreen(): ReactNode {
       </Headline>
       {/* Of several clusters, each one's row says whether it is still being read. */}
       {only ? <ClusterNotices clusters={scope} /> : <UnreadableBanner onScreen={scope} />}
-      {error?.code !== "server-lost" && <ProblemNotice problem={error} />}
+      <RequestFailure error={error} />
       {withGaps > 0 && (
         <Notice
           tone="warning"

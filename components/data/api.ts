@@ -49,7 +49,7 @@ function limitOf(url: string): number {
     : LIMIT_MS;
 }
 
-/** It has a time limit, since a connection that the network has dropped in silence never fails by itself. */
+/** Asks the server, with a time limit: a connection that the network has silently dropped never fails by itself. */
 export async function request<T>(url: string, init?: RequestInit): Promise<T> {
   const reading = new AbortController();
   const limit = setTimeout(() => reading.abort(), limitOf(url));

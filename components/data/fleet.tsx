@@ -6,7 +6,7 @@ import { useScreenData } from "./api";
 import { type Connection, useLiveUpdates } from "./live-updates";
 import { changeUrl, queryOf, useUrl } from "./url-state";
 
-export interface FleetState {
+interface FleetState {
   /** Undefined until the server has answered. */
   status: FleetStatus | undefined;
   connection: Connection;

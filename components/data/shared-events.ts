@@ -10,7 +10,7 @@ const RECONNECT_MS = 1500;
  * Changes may have been missed before `opened`. `dozed` means that this window has been hidden, and so without events,
  * for a long time.
  */
-export type ServerEvent = { type: "opened" | "heartbeat" | "lost" | "dozed" } | { type: "changed"; cluster: string };
+type ServerEvent = { type: "opened" | "heartbeat" | "lost" | "dozed" } | { type: "changed"; cluster: string };
 
 interface Message {
   /** When the sender opened the stream. If two windows have one open, the one that opened it later keeps it. */

@@ -6,7 +6,7 @@ import { compareNatural } from "@/lib/core/versions/version";
 const VERDICT_ORDER: readonly FleetRow["verdict"][] = ["blocked", "unknown", "ready"];
 
 /** A row without a value goes last, in either direction. */
-export const SORT_VALUES = {
+const SORT_VALUES = {
   name: ({ label }) => label,
   minor: ({ current }) => current,
   support: ({ supportEnds }) => supportEnds,

@@ -12,7 +12,7 @@ import { type ChosenFile, droppedFiles, uploadOf } from "./chosen-files";
  * What has been typed on the import page. It is kept in a provider above the pages, so that it survives a visit to
  * another screen.
  */
-export interface Draft {
+interface Draft {
   readonly paste: string;
   readonly controlPlane: string;
   readonly complete: boolean;

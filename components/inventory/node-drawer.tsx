@@ -10,7 +10,7 @@ import { ProblemNotice } from "@/components/ui/notice";
 import { formatInstant } from "@/lib/core/history/time";
 import { closeDrawer } from "./drawer-url";
 
-/** Not modal, so that a click on another row shows that node. */
+/** Everything about one node. It is not modal, so that a click on another row shows that node. */
 export function NodeDrawer({ cluster, name }: { cluster: string; name: string }): ReactNode {
   const { labelOf, scope } = useFleet();
   const at = useUrl().get("at");

@@ -3,10 +3,11 @@
 import { CalendarClock } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFleet } from "@/components/data/fleet";
+import { RequestFailure } from "@/components/shell/cluster-state";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/fields";
 import { Menu } from "@/components/ui/menu";
-import { FoldedNotice, Notice, ProblemNotice } from "@/components/ui/notice";
+import { FoldedNotice, Notice } from "@/components/ui/notice";
 import { Lines } from "@/components/ui/text";
 import { dayAndTimeIn, timeText } from "@/components/ui/time-text";
 import { unique } from "@/lib/core/common/collections";
@@ -43,7 +44,7 @@ export function DateMenu(): ReactNode {
   );
 }
 
-/** "2026-11-01 23:59 UTC". Clusters that were not recorded to the end of the day are each of their own time. */
+/** "2026-11-01 23:59 UTC". It is a range if the clusters were last recorded at different times. */
 function whenOf(clusters: readonly ClusterStatus[]): string {
   const times = unique(clusters.flatMap(({ observedAt }) => (observedAt ? formatInstant(observedAt) : []))).sort(
     compareText,
@@ -52,7 +53,7 @@ function whenOf(clusters: readonly ClusterStatus[]): string {
 }
 
 export function PastNotices({ error }: { error: Problem | null }): ReactNode {
-  const { scope: clusters, lost } = useFleet();
+  const clusters = useFleet().scope;
   const unheld = clusters.filter(({ error }) => error);
   const notes = clusters.flatMap(({ label, notices }) => notices.map((text) => `${label}: ${text}`));
   return (
@@ -74,7 +75,7 @@ export function PastNotices({ error }: { error: Problem | null }): ReactNode {
           <Lines texts={notes} />
         </FoldedNotice>
       )}
-      {!lost && <ProblemNotice problem={error} />}
+      <RequestFailure error={error} />
     </>
   );
 }

@@ -8,7 +8,7 @@ import { UNFOLD } from "./view-url";
 
 const TYPING_PAUSE_MS = 150;
 
-export interface TypedSearch {
+interface TypedSearch {
   text: string;
   /** What is searched for, which stays as it was while the text has a mistake. The URL follows after a pause. */
   q: string;

@@ -60,7 +60,7 @@ export function Toolbar({ data: { summary, expanded }, waiting, columns, onColum
           id={RESULT_ID}
           role="status"
           tabIndex={-1}
-          className="mr-auto min-w-28 rounded px-1 text-[13px] text-muted tabular-nums"
+          className="mr-auto rounded sm:min-w-28 px-1 text-[13px] text-muted tabular-nums"
         >
           {waiting ?? `${matched < total ? `${formatNumber(matched)} of ` : ""}${plural(total, "node")}`}
         </p>

@@ -5,7 +5,7 @@ import { UrlLink, type UrlLinkProps } from "@/components/ui/links";
 import type { Filters } from "@/lib/core/inventory/count";
 import { cleared, isNarrowedTo, narrowedTo } from "./view-url";
 
-/** The values of `cluster` for what is on screen, as a query string. */
+/** The values of `cluster` for what is on screen. As a string, it does not redraw the rows at each change of status. */
 const NamedClusters = createContext<string>("");
 
 /**

@@ -29,7 +29,7 @@ function choose(clusters: readonly ClusterStatus[]): void {
   });
 }
 
-/** It reads the current URL, which already has the previous click even if that has not been rendered yet. */
+/** Adds or removes one cluster. It reads the current URL, which already has the previous click even if that has not been rendered yet. */
 function toggle(cluster: ClusterStatus, clusters: readonly ClusterStatus[]): void {
   const chosen = scopeOf(clusters, currentUrl().getAll("cluster"));
   choose(clusters.filter((each) => (each === cluster) !== chosen.includes(each)));

@@ -42,7 +42,7 @@ interface NoticesProps {
 
 /** The clusters that cannot be read, and what else a reader of this screen should know about them. */
 export function ClusterNotices({ clusters, error, notes = false }: NoticesProps): ReactNode {
-  const { status, connection } = useFleet();
+  const { status } = useFleet();
   const alone = clusters.length === 1;
   const each = clusters.map((cluster) => (
     <NoticesOf key={cluster.name} cluster={cluster} alone={alone} notes={notes} />
@@ -66,10 +66,14 @@ export function ClusterNotices({ clusters, error, notes = false }: NoticesProps)
             {text}
           </Notice>
         ))}
-      {/* A lost server has a notice of its own, at the top of the page. */}
-      {connection !== "lost" && <ProblemNotice problem={error} />}
+      <RequestFailure error={error} />
     </>
   );
+}
+
+/** Why a screen's last request failed. A lost server is left out, since it has a notice at the top of the page. */
+export function RequestFailure({ error }: Pick<NoticesProps, "error">): ReactNode {
+  return error?.code !== "server-lost" && <ProblemNotice problem={error} />;
 }
 
 function NoticesOf({ cluster, alone, notes }: { cluster: ClusterStatus; alone: boolean; notes: boolean }): ReactNode {

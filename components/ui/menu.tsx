@@ -29,7 +29,7 @@ export function Menu({ label, face, icon, className, children }: MenuProps): Rea
         align="start"
         sideOffset={4}
         collisionPadding={8}
-        className="card z-30 max-w-[calc(100vw-1rem)] p-1.5 text-[13px] text-ink shadow-lg"
+        className="card z-30 border-edge max-w-[calc(100vw-1rem)] p-1.5 text-[13px] text-ink shadow-lg"
       >
         {children}
       </Popover.Content>

@@ -99,7 +99,7 @@ test("one owner's printed page has the totals of that owner's CSV", async ({ pag
   await page.goto(`${url}/fleet`);
   await expect(page.getByText(/\d (s|min) ago/)).toHaveCount(8);
   await expect(headline(page)).toContainText(/^Of 9 clusters: .*1 unreadable/);
-  await page.getByLabel("Owner").selectOption("payments");
+  await page.getByRole("combobox", { name: "Owner", exact: true }).selectOption("payments");
   await expect(page).toHaveURL(`${url}/fleet?owner=payments`);
   await page.reload();
   await expect(page.getByText(/\d (s|min) ago/)).toHaveCount(3);

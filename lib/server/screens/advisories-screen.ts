@@ -17,12 +17,12 @@ const FILTERS: Record<Shown, (exposure: Exposure) => boolean> = {
   ended: ({ until }) => until !== null,
 };
 
-export interface ListScreen extends AdvisoryList {
+interface ListScreen extends AdvisoryList {
   /** The ids of the bundled advisories that are not listed, to which nodes may have been exposed before. */
   others: string[];
 }
 
-/** Its exposures are one page of those that are shown. */
+/** `exposures` holds one page of those that `show` selects. */
 export interface ExposureScreen extends Omit<ExposureReport, "notCompared" | "coverage"> {
   ended: string | null;
   counts: Record<Shown, number>;

@@ -8,7 +8,7 @@ import { SEVERITIES, type Severity } from "@/lib/core/model/finding";
 import type { Skew } from "@/lib/core/model/skew";
 import { compareMinors, type Minor } from "@/lib/core/versions/kubernetes";
 
-export interface MinorCount {
+interface MinorCount {
   /** Null for unreadable and synthetic versions. */
   minor: Minor | null;
   skew: Skew;
@@ -17,7 +17,6 @@ export interface MinorCount {
 
 export interface ClusterDigest {
   platform: string;
-  nodes: number;
   /** Oldest first. */
   minors: MinorCount[];
   /** Nodes by their worst finding, worst first. */
@@ -68,7 +67,6 @@ function digestOf(cluster: Cluster, rows: readonly Row[]): ClusterDigest {
   const worst = tally.where(isFlagged).countBy((profile) => profile.worst);
   const digest: ClusterDigest = {
     platform: cluster.platform.title,
-    nodes: rows.length,
     minors: minorCounts(tally),
     flagged: SEVERITIES.flatMap((severity) =>
       worst.has(severity) ? { severity, count: worst.get(severity) ?? 0 } : [],

@@ -7,7 +7,7 @@ import type { Past } from "@/lib/history/past";
 
 const DEFAULT_DAYS = 30;
 
-/** Its period runs from the first to the last recorded instant within the period that was asked for. */
+/** The period runs from the first to the last recorded instant within the period that was asked for. */
 export interface HistoryScreen extends VersionSeries {
   /** All that history holds of the cluster. */
   held: Period;

@@ -10,7 +10,7 @@ import { type InventorySummary, summaryOf } from "./inventory-summary";
 import { groupedLines, type Lines, ungroupedLines } from "./table-lines";
 
 /** The part of the table that a viewer is looking at. */
-export interface TableWindow {
+interface TableWindow {
   readonly offset: number;
   readonly limit: number;
   readonly expand?: "all" | "none";

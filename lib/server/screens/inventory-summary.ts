@@ -23,7 +23,7 @@ import {
 } from "./matrix";
 
 /** What holds for the whole scope, whatever is filtered. */
-export interface ScopeFigures {
+interface ScopeFigures {
   headline: Headline;
   total: number;
   flagged: Count;

@@ -12,7 +12,7 @@ import { formatMinor, type Minor } from "@/lib/core/versions/kubernetes";
 import { formatTargetVersion, type PatchRelease } from "@/lib/core/versions/target-version";
 import { type FindingLink, linkToFinding } from "./finding-link";
 
-export interface TargetOption {
+interface TargetOption {
   target: string;
   verdict: Verdict;
   supportEnd: string | null;

@@ -19,7 +19,7 @@ export interface GroupLine extends Count {
   cells: Cells;
 }
 
-export interface NodeLine {
+interface NodeLine {
   type: "node";
   name: string;
   /** The key in `profiles` of the cells that this node shares with alike ones. */
