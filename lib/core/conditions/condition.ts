@@ -32,12 +32,12 @@ export type Condition = readonly (readonly Comparison[])[];
 /** Null means that the node cannot be compared. Never treat that as false. */
 export type Truth = boolean | null;
 
-export function formatComparison({ subject, operator, value }: Comparison, space: string = ""): string {
-  return [subject, operator, /[\s<>=!,&|()]/.test(value) ? `"${value}"` : value].join(space);
+function formatComparison({ subject, operator, value }: Comparison): string {
+  return [subject, operator, /[\s<>=!,&|()]/.test(value) ? `"${value}"` : value].join("");
 }
 
 export function formatCondition(condition: Condition): string {
-  return condition.map((all) => all.map((each) => formatComparison(each)).join(" and ")).join(" or ");
+  return condition.map((all) => all.map(formatComparison).join(" and ")).join(" or ");
 }
 
 export function mentions(condition: Condition, ...subjects: Subject[]): boolean {

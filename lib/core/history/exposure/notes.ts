@@ -3,7 +3,7 @@ import { ADVISORY_CAVEAT } from "@/lib/core/addons/exposure";
 import { formatDuration, listOf, plural } from "@/lib/core/common/text";
 import { publicName } from "@/lib/core/platforms/cluster-name";
 import { type Period, unrecordedBetween } from "../coverage";
-import { formatTime } from "../time";
+import { formatInstant } from "../time";
 import type { ClusterHistory } from "./episodes";
 import type { AdvisoryTerms } from "./terms";
 
@@ -23,12 +23,12 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
     about(
       "Not answering, and so shown as last seen",
       read.filter(({ assessment }) => assessment.state === "stale"),
-      ({ seenAt }) => `(${formatTime(seenAt)})`,
+      ({ seenAt }) => `(${formatInstant(seenAt)})`,
     ),
     about(
       "Read from a file, and so shown as of the time in brackets",
       read.filter(({ assessment }) => assessment.kind === "file"),
-      ({ seenAt }) => `(${formatTime(seenAt)})`,
+      ({ seenAt }) => `(${formatInstant(seenAt)})`,
     ),
     about(
       "Without history, nodes that are already fixed or gone cannot be listed",
@@ -37,7 +37,7 @@ export function notesOf(advisories: readonly AdvisoryTerms[], clusters: readonly
     about(
       "Nodes that were fixed or left before history began cannot be listed",
       recorded.filter(({ periods }) => (periods[0]?.since ?? 0) > start),
-      ({ periods }) => `(from ${formatTime(periods[0]?.since ?? 0)})`,
+      ({ periods }) => `(from ${formatInstant(periods[0]?.since ?? 0)})`,
     ),
     about(
       "History has gaps. A change during one is dated with a range, and a node that came and went during one is missing",

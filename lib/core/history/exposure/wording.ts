@@ -40,10 +40,11 @@ function ratingWords({ rating, verified }: AdvisoryRecord): string {
 
 /** A sentence with the advisory's rating and deadline, or with why it has no deadline. */
 export function clockWords(advisory: AdvisoryRecord): string {
-  const { published, deadline, rating } = advisory;
+  const { published, deadline } = advisory;
   const rated = `Rated ${ratingWords(advisory)}`;
   if (!published) return `${rated}. Its day of publication is not known, so it has no deadline.`;
-  if (!deadline) return `${rated}, published on ${published}. It has no deadline: patchWithinDays has no ${rating}.`;
+  if (!deadline)
+    return `${rated}, published on ${published}. It has no deadline, since the setting patchWithinDays gives none for this rating.`;
   return `${rated}, published on ${published}, due by the end of ${deadline} (UTC).`;
 }
 
