@@ -42,7 +42,7 @@ const losses = fc.record({
 
 const pick = (choices, number) => choices[number % choices.length];
 const series = (removed) =>
-  `apiserver_requested_deprecated_apis{group="x.k8s.io",removed_release="${removed}",resource="xs",version="v1beta1"} 1\n`;
+  `apiserver_requested_deprecated_apis{group="storage.k8s.io",removed_release="${removed}",resource="volumeattributesclasses",version="v1alpha1"} 1\n`;
 
 /** What each command prints, by the name of its marker. */
 function outputsOf({ nodes, namespaces, fault, at, emptyBudgets }) {
@@ -84,7 +84,8 @@ function outputsOf({ nodes, namespaces, fault, at, emptyBudgets }) {
       },
     ],
     version: "Client Version: v1.34.3\nServer Version: v1.34.3\n",
-    apis: `${JSON.stringify({ kind: "APIGroupList", groups: [] })}\n`,
+    apis: `${JSON.stringify({ kind: "APIGroupList", groups: [{ versions: [{ groupVersion: "storage.k8s.io/v1alpha1" }] }] })}\n`,
+    managedfields: "",
     metrics: series(fault === "removed API" ? "1.35" : ""),
   };
 }
@@ -148,6 +149,15 @@ test("each scene is kept from ready by its fault alone", async () => {
     expect(await verdictOf(filesOf(outputsOf({ ...scene, fault: null }), scene))).toBe(healthy);
   });
   await fc.assert(property, { numRuns: 60 });
+});
+
+test.each(FAULTS)("losing any one kind from a collected file does not hide the fault: %s", async (fault) => {
+  const scene = { nodes: ["a", "b"], namespaces: ["shop"], fault, at: 0, print: json, form: "collected" };
+  const hiding = [];
+  for (const [which, name] of Object.keys(outputsOf(scene)).entries()) {
+    if ((await verdictOf(filesAfter({ of: "a kind", which }, scene))) === "ready") hiding.push(name);
+  }
+  expect(hiding).toEqual([]);
 });
 
 test("no loss makes a blocked cluster ready", { timeout: 180_000 }, async () => {
