@@ -108,7 +108,7 @@ export class ClusterStore {
   }
 
   /**
-   * The assessment with these kinds of evidence added. With `again`, they are from a read that starts after this call.
+   * The assessment with these kinds of evidence added. With `again`, they are read anew.
    */
   async assessmentWith(kinds: readonly KindName[], { again }: { again: boolean }): Promise<Stamped<Assessment>> {
     const asked = nextSerial();

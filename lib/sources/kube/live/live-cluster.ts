@@ -106,7 +106,7 @@ export class LiveCluster {
     return this.#confirmations.size === PARTS.length;
   }
 
-  /** The oldest confirmation among the parts. Unreadable pods are shown as unknown, so they are left out. */
+  /** When the least fresh of the reads was last confirmed. Pods that cannot be read do not count. */
   #oldest(time: keyof Confirmation): number {
     const shown = [...this.#confirmations].filter(([part]) => part !== "pods" || !this.#facts.missingPods);
     return Math.min(...shown.map(([, confirmation]) => confirmation[time]));
