@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { expect, test } from "@playwright/test";
 import { kubeadmConfigMaps } from "@/lib/testing/kubeadm";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { TestCluster } from "../support/cluster";
 import { runCollectScript } from "../support/collect";
+import { expect, test } from "../support/fixtures";
 import { clusterTools, needs } from "../support/needs";
 import { flagDisagreements, gateDisagreements } from "../support/settings-oracle";
 import { runSkewboard } from "../support/skewboard";
@@ -69,4 +69,26 @@ test("kubeadm's defaults raise nothing, and a removed flag or gate blocks, live 
   } finally {
     await cluster.stop();
   }
+});
+
+test("of --cloud-provider, the collect script saves only a value that a release removes", async ({ startCluster }) => {
+  const cluster = await startCluster({ minor: 32 });
+  const given = [
+    ["--cloud-provider=aws"],
+    ["--cloud-provider", "gce"],
+    ["--cloud-provider=hunter2"],
+    ["--cloud-provider", "hunter2"],
+  ];
+  const extraArgs = (value: string) => `\n  extraArgs:\n    cloud-provider: ${value}\n`;
+  await cluster.create(
+    ...given.map((words, index) => rawComponentPod("kube-controller-manager", `n${index}`, "v1.32.3", words)),
+    ...kubeadmConfigMaps({
+      version: "v1beta3",
+      cluster: `apiServer:${extraArgs("hunter2")}controllerManager:${extraArgs("azure")}`,
+    }),
+  );
+  const { file } = await runCollectScript(cluster);
+  for (const saved of ['"--cloud-provider=aws"', '"--cloud-provider=gce"', '"value":"azure"'])
+    expect(file).toContain(saved);
+  expect(file).not.toContain("hunter2");
 });

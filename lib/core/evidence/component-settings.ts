@@ -2,7 +2,7 @@ import * as z from "zod";
 import { unique } from "@/lib/core/common/collections";
 import type { ComponentSettings } from "@/lib/core/model/component-settings";
 import { text, texts } from "./fields";
-import { READ_FLAG_NAMES, READ_FLAGS, REMOVED_FLAGS } from "./free-text";
+import { READ_FLAG_NAMES, REMOVED_VALUES } from "./free-text";
 import { shared } from "./shared";
 
 export const settingsRecord: z.ZodType<ComponentSettings> = z
@@ -20,11 +20,11 @@ export function settingsIn(words: readonly string[]): ComponentSettings {
     const [, name, isOn] = GATE.exec(entry) ?? [];
     return name ? [[name, isOn !== undefined]] : [];
   });
-  const withValues = READ_FLAGS.flatMap((flag) => valuesOf(flag, line).map((value) => `${flag}=${value.trim()}`));
-  const flags = unique([
-    ...names.filter((name) => READ_FLAG_NAMES.includes(name)),
-    ...withValues.filter((flag) => REMOVED_FLAGS.includes(flag)),
-  ]);
+  const values = REMOVED_VALUES.filter((removed) => {
+    const [flag = "", value] = removed.split("=");
+    return valuesOf(flag, line).some((given) => given.trim() === value);
+  });
+  const flags = unique([...names.filter((name) => READ_FLAG_NAMES.includes(name)), ...values]);
   return shared({ flags, gates: Object.fromEntries(gates) });
 }
 

@@ -22,20 +22,24 @@ export const READ_ANNOTATIONS: ReadonlySet<string> = new Set([
 export const READ_ANNOTATION_PREFIXES: readonly string[] = [APPARMOR_ANNOTATION, "kubeadm.kubernetes.io/"];
 
 /** The kubelet's flags are left out, since no API shows those. */
-export const REMOVED_FLAGS: readonly string[] = FLAG_REMOVALS.flatMap(({ components, flags }) =>
+const REMOVED_FLAGS: readonly string[] = FLAG_REMOVALS.flatMap(({ components, flags }) =>
   components.some((each) => each !== "kubelet") ? flags : [],
 );
 
 /** Cluster Autoscaler's limits for the whole cluster. */
 export const AUTOSCALER_FLAGS = ["--max-nodes-total", "--cores-total", "--memory-total"] as const;
 
-/** Flags whose value is read. */
-export const READ_FLAGS: readonly string[] = unique([
+/** Each is "--name=value". Such a value is read only where it equals one of these. */
+export const REMOVED_VALUES: readonly string[] = REMOVED_FLAGS.filter((flag) => flag.includes("="));
+
+/** Flags whose whole value is read, since it holds only numbers, or the names of gates or plugins. */
+export const READ_FLAGS: readonly string[] = [
   "--emulated-version",
   "--feature-gates",
+  "--enable-admission-plugins",
+  "--disable-admission-plugins",
   ...AUTOSCALER_FLAGS,
-  ...REMOVED_FLAGS.flatMap((flag) => /^[^=]+(?==)/.exec(flag) ?? []),
-]);
+];
 
 /** Flags of which only the name is read. */
 export const READ_FLAG_NAMES: readonly string[] = unique([

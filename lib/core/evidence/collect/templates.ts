@@ -1,10 +1,10 @@
 // The part of the collect script that turns its table of fields into Go templates, which kubectl runs to print JSON.
 import { groupBy, unique } from "@/lib/core/common/collections";
-import { READ_FLAG_NAMES, READ_FLAGS, SHELL_SCRIPT_FLAG } from "../free-text";
+import { READ_FLAG_NAMES, READ_FLAGS, REMOVED_VALUES, SHELL_SCRIPT_FLAG } from "../free-text";
 
 const isFlag = READ_FLAGS.map((flag) => `(eq (printf "%.${flag.length + 1}s" .) "${flag}=")`).join(" ");
-const isBareFlag = `eq . ${quoted(READ_FLAGS)}`;
-const hasReadValue = (name: string): string => `eq (printf "--%s" ${name}) ${quoted(READ_FLAGS)}`;
+const isOneOf = (text: string, words: readonly string[]): string => `(eq ${text} ${quoted(words)})`;
+const hasReadValue = `or ${isOneOf('(print "--" $name)', READ_FLAGS)} ${isOneOf('(printf "--%s=%v" $name $value)', REMOVED_VALUES)}`;
 
 function quoted(words: readonly string[]): string {
   return words.map((word) => `"${word}"`).join(" ");
@@ -37,14 +37,15 @@ basics() {
   {{- if eq $type "[]interface {}"}}[]{{else if eq $type "map[string]interface {}"}}{}
   {{- else}}{{template "all" .}}{{end}}{{end}}
 {{- define "outline[]"}}[{{range $at, $item := .}}{{if $at}},{{end}}{{template "outline" $item}}{{end}}]{{end}}
-{{- define "flags"}}{{$comma := ""}}{{$isValue := false}}[{{range .}}
-  {{- if or $isValue (${isBareFlag} "${SHELL_SCRIPT_FLAG}") ${isFlag}}}
+{{- define "flags"}}{{$comma := ""}}{{$previous := ""}}[{{range .}}{{$pair := print $previous "=" .}}
+  {{- if or ${isOneOf(".", [...READ_FLAGS, ...REMOVED_VALUES, SHELL_SCRIPT_FLAG])} ${isOneOf("$previous", READ_FLAGS)} ${isFlag}}}
     {{- $comma}}{{$comma = ","}}{{printf "%q" .}}
+  {{- else if ${isOneOf("$pair", REMOVED_VALUES)}}}{{$comma}}{{$comma = ","}}{{printf "%q" $pair}}
   ${flagNameTests()}
-  {{- end}}{{$isValue = ${isBareFlag}}}{{end}}]{{end}}
+  {{- end}}{{$previous = .}}{{end}}]{{end}}
 {{- define "extraArgs"}}{{$comma := ""}}[{{range $name, $value := .}}{{$comma}}{{$comma = ","}}
   {{- if eq (printf "%T" $name) "int"}}{{$name = $value.name}}{{$value = $value.value}}{{end -}}
-  {"name":{{printf "%q" $name}}{{if ${hasReadValue("$name")}}},"value":{{printf "%q" (print $value)}}{{end}}}
+  {"name":{{printf "%q" $name}}{{if ${hasReadValue}}},"value":{{printf "%q" (print $value)}}{{end}}}
   {{- end}}]{{end}}'
 }
 
