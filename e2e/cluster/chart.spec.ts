@@ -157,6 +157,7 @@ test("the readiness tier completes every rule, and can only list", async () => {
   expect(rights.filter((right) => /secrets|configmaps|proxy|\*/.test(right))).toEqual([
     "*.constraints.gatekeeper.sh [list]",
     "configmaps [cilium-config] [list]",
+    "configmaps [kyverno] [list]",
     "configmaps [postgres-operator] [list]",
   ]);
 });

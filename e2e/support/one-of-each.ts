@@ -4,7 +4,14 @@ import { KRUISE_MANAGER, unavailableBudget } from "@/lib/testing/kruise";
 import { rawComponentPod, rawNode } from "@/lib/testing/objects";
 import { eck, kubeVirt, longhorn, ownedBudget, strimzi, zalando } from "@/lib/testing/operators";
 import { rawBudget, rawPod } from "@/lib/testing/pods";
-import { constraint, kyverno, reportsController, requests, validatingPolicy } from "@/lib/testing/policies";
+import {
+  constraint,
+  kyverno,
+  kyvernoConfig,
+  reportsController,
+  requests,
+  validatingPolicy,
+} from "@/lib/testing/policies";
 import type { TestCluster } from "./cluster";
 import { createCustomResources } from "./custom-resources";
 import { SECRET } from "./secrets";
@@ -181,6 +188,7 @@ async function createPolicies(cluster: TestCluster): Promise<void> {
       "--policyReports",
       `--token=${SECRET}`,
     ),
+    kyvernoConfig({ webhookAnnotations: SECRET }, "default"),
     webhookConfiguration("kyverno-resource-validating-webhook-cfg"),
     webhookConfiguration("gatekeeper", { name: "validation.gatekeeper.sh" }),
   );

@@ -35,7 +35,9 @@ export function validatingPolicy(
 /** A policy of each of Kyverno's kinds, all enforced, and a report that the pod web fails each. */
 export function kyverno(namespace: string, message: string): Installed {
   const match = { any: [{ resources: { kinds: ["Pod"] } }] };
-  const spec = { rules: [{ name: "has-team", match, validate: { failureAction: "Enforce", message } }] };
+  const exclude = { all: [{ resources: { namespaces: ["ci"], annotations: { note: message } } }, { roles: ["ci:x"] }] };
+  const validate = { failureAction: "Enforce", message, deny: { conditions: [{ key: message }] } };
+  const spec = { rules: [{ name: "has-team", match, exclude, validate }] };
   const results = ["labels", `${namespace}/own`].map((policy) => ({ policy, rule: "has-team" }));
   const inCel = (kind: string, metadata: { namespace?: string; name: string }) => ({
     apiVersion: "policies.kyverno.io/v1",
@@ -58,6 +60,18 @@ export function kyverno(namespace: string, message: string): Installed {
     inCel("ImageValidatingPolicy", { name: "cel" }),
     inCel("NamespacedImageValidatingPolicy", { namespace, name: "cel" }),
   ];
+}
+
+/** Kyverno's ConfigMap. Unless `data` overrides them, it has the chart's settings that bear on a drain. */
+export function kyvernoConfig(data: object = {}, namespace: string = "kyverno"): Installed[number] {
+  const resourceFilters = "[Event,*,*] [*/*,kube-system,*] [Node,*,*] [Node/?*,*,*] [Pod/binding,*,*]";
+  const metadata = { namespace, name: "kyverno" };
+  return {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata,
+    data: { excludeGroups: "system:nodes", resourceFilters, ...data },
+  };
 }
 
 /** Kyverno's reports controller. It has no owner, so that no policy judges its replacement. */

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { displayNames, shortName } from "@/lib/core/platforms/cluster-name";
 import { interned } from "./interned";
 import { shellQuote } from "./shell";
-import { formatNumber, printable } from "./text";
+import { formatNumber, matchesWildcards, printable } from "./text";
 
 test.each([
   ["arn:aws:eks:eu-west-1:123456789012:cluster/shop", "shop"],
@@ -42,4 +43,13 @@ test.each([
   for (let index = 0; index < count; index++) parse(String(index).padEnd(length));
   expect(parse("a")).toEqual(first);
   expect(parse("a") === first).toBe(shared);
+});
+
+test("wildcards match as a regular expression would", () => {
+  const of = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
+  const agrees = fc.property(of("a", "b"), of("a", "b", "*", "?"), (text, pattern) => {
+    const expression = new RegExp(`^${pattern.replaceAll("?", ".").replaceAll("*", ".*")}$`);
+    expect(matchesWildcards(text, pattern)).toBe(expression.test(text));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 3000 });
 });

@@ -39,3 +39,23 @@ export function formatDuration(milliseconds: number): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** `*` stands for any text, and `?` for one character. A regular expression would take exponential time on many stars. */
+export function matchesWildcards(text: string, pattern: string): boolean {
+  const fitsAt = (part: string, at: number): boolean =>
+    at + part.length <= text.length &&
+    (part.includes("?")
+      ? part.split("").every((char, index) => char === "?" || char === text[at + index])
+      : text.startsWith(part, at));
+  const [first = "", ...middle] = pattern.split("*");
+  const last = middle.pop();
+  if (!fitsAt(first, 0)) return false;
+  if (last === undefined) return first.length === text.length;
+  let at = first.length;
+  for (const part of middle) {
+    while (at < text.length && !fitsAt(part, at)) at++;
+    if (!fitsAt(part, at)) return false;
+    at += part.length;
+  }
+  return text.length - last.length >= at && fitsAt(last, text.length - last.length);
+}

@@ -1,6 +1,6 @@
 import { oncePer } from "@/lib/core/common/collections";
 import { DAY_MS } from "@/lib/core/common/durations";
-import { compareText } from "@/lib/core/common/text";
+import { compareText, matchesWildcards } from "@/lib/core/common/text";
 import type { Traits } from "@/lib/core/model/traits";
 import { parseKernelVersion } from "@/lib/core/versions/kernel";
 import { compareKernelBuilds } from "@/lib/core/versions/kernel-build";
@@ -139,19 +139,7 @@ function isUnreported(text: string): boolean {
   return text === "" || text === "<unknown>";
 }
 
-/** A star stands for any text. A regular expression would take exponential time on many stars. */
+/** Ignores case. Null if the node does not report the text. */
 export function matchesPattern(text: string, pattern: string): Truth {
-  if (isUnreported(text)) return null;
-  const lower = text.toLowerCase();
-  const [first = "", ...middle] = pattern.toLowerCase().split("*");
-  const last = middle.pop();
-  if (last === undefined) return lower === first;
-  if (!lower.startsWith(first)) return false;
-  let at = first.length;
-  for (const part of middle) {
-    const found = lower.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return lower.slice(at).endsWith(last);
+  return isUnreported(text) ? null : matchesWildcards(text.toLowerCase(), pattern.toLowerCase());
 }

@@ -18,6 +18,7 @@ import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
 import { UNAVAILABLE_BUDGETS } from "./kinds/kruise";
 import { KUBEVIRTS, VIRTUAL_MACHINE_INSTANCES } from "./kinds/kubevirt";
 import { KYVERNO_POLICY_KINDS, OPEN_REPORTS, POLICY_REPORTS } from "./kinds/kyverno";
+import { KYVERNO_CONFIGS } from "./kinds/kyverno-filters";
 import { LONGHORN_ATTACHMENTS, LONGHORN_REPLICAS, LONGHORN_SETTINGS, LONGHORN_VOLUMES } from "./kinds/longhorn";
 import { NAMESPACES } from "./kinds/namespaces";
 import { NODES } from "./kinds/nodes";
@@ -73,6 +74,7 @@ const DEFINITIONS = {
   admissionPolicies: ADMISSION_POLICIES,
   labelTimes: LABEL_TIMES,
   ...KYVERNO_POLICY_KINDS,
+  kyvernoConfigs: KYVERNO_CONFIGS,
   policyReports: POLICY_REPORTS,
   openReports: OPEN_REPORTS,
   constraints: CONSTRAINTS,

@@ -28,6 +28,7 @@ test("ConfigMaps can be read only by name", () => {
   const ofConfigMaps = rules.filter(({ resources }) => resources?.includes("configmaps"));
   expect(ofConfigMaps.map(({ verbs, resourceNames }) => `${verbs} ${resourceNames}`)).toEqual([
     "list cilium-config",
+    "list kyverno",
     "list postgres-operator",
     "get kubeadm-config,kubelet-config",
     "get kube-proxy,kube-proxy-config",

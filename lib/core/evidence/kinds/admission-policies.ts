@@ -69,7 +69,7 @@ function metadataWith<Entry>(entry: z.ZodType<Entry>) {
 
 /** A policy's metadata, with what `changedAtOf` needs. */
 export const policyMetadata = metadataWith(some({ time: timestamp, subresource: text }));
-export const RULE_FIELDS = { operations: texts, apiGroups: texts, apiVersions: texts, resources: texts, scope: text };
+const RULE_FIELDS = { operations: texts, apiGroups: texts, apiVersions: texts, resources: texts, scope: text };
 const rules = z.array(some(RULE_FIELDS));
 export const matchResources = some({
   resourceRules: rules,
@@ -78,7 +78,7 @@ export const matchResources = some({
   objectSelector: labelSelector,
 });
 
-const MATCH_RECORD = {
+export const MATCH_RECORD = {
   name: text,
   rules,
   excludedRules: rules,
@@ -97,7 +97,10 @@ export function changedAtOf({
   return (generation === 1 ? creationTimestamp : writes.sort().at(-1)) ?? null;
 }
 
-function matchOf(metadata: z.output<typeof policyMetadata>, match: z.output<typeof matchResources> = {}): PolicyMatch {
+export function matchOf(
+  metadata: z.output<typeof policyMetadata>,
+  match: z.output<typeof matchResources> = {},
+): PolicyMatch {
   return {
     name: metadata.name,
     // A new pod's name is not known. So a rule for certain names is taken to match every name, and to exclude none.

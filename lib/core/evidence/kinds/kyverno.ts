@@ -6,8 +6,15 @@ import { flag, labelSelector, objectWith, some, text, texts, timestamp } from ".
 import type { ResourceKind } from "../kind";
 import { anyOf, resourceKind } from "../kind";
 import { selectorRecord, textOrNull } from "../records";
-import { changedAtOf, matchResources, policyMetadata, RULE_FIELDS } from "./admission-policies";
-import { VALIDATING_WEBHOOKS, type WebhookRule } from "./webhooks";
+import {
+  changedAtOf,
+  MATCH_RECORD,
+  matchOf,
+  matchResources,
+  type PolicyMatch,
+  policyMetadata,
+} from "./admission-policies";
+import { filterBlock, filtersOf, filtersRecord, KYVERNO_IS_INSTALLED, type KyvernoFilters } from "./kyverno-filters";
 
 /** Only the policies that enforce some rule are kept. */
 export interface KyvernoPolicy {
@@ -21,23 +28,28 @@ export interface KyvernoPolicy {
   readonly changedAt: string | null;
 }
 
-export interface KyvernoRule {
-  /** Null for the kinds of policy that are written in CEL, which have no named rules. */
-  readonly name: string | null;
-  /** The requests that it may judge. Its exclusions and preconditions are not read, so it may judge fewer. */
-  readonly matches: readonly KyvernoMatch[];
+export type KyvernoRule = NamedRule | CelRule;
+
+/** Its preconditions are not read, so it may judge fewer requests than it matches. */
+interface NamedRule {
+  readonly name: string;
+  readonly match: KyvernoFilters;
+  readonly exclude: KyvernoFilters;
+  /** Kyverno checks no pattern, Pod Security level or image when an object is deleted. */
+  readonly checksDeletions: boolean;
   /** The first that matches a namespace decides there. The last matches every namespace. */
   readonly actions: readonly FailureAction[];
 }
 
-export interface KyvernoMatch extends WebhookRule {
-  /** Names, in which `*` stands for any text. */
-  readonly namespaces: readonly string[];
+/** The kinds of policy that are written in CEL choose their requests as a ValidatingAdmissionPolicy does. */
+interface CelRule extends PolicyMatch {
+  /** The CEL expressions of its matchConditions. */
+  readonly conditions: readonly string[];
 }
 
 export interface FailureAction {
   readonly enforces: boolean;
-  /** Names, in which `*` stands for any text. */
+  /** Names, which may have wildcards. */
   readonly namespaces: readonly string[];
   readonly namespaceSelector: Selector;
 }
@@ -48,33 +60,38 @@ export interface PolicyReport {
   readonly failures: readonly { readonly pod: string; readonly policy: string; readonly rule: string }[];
 }
 
-/** Kyverno refuses nothing but through this configuration. */
-export const KYVERNO_WEBHOOKS = "kyverno-resource-validating-webhook-cfg";
-
-const actionRecord = z.object({ enforces: z.boolean(), namespaces: texts, namespaceSelector: selectorRecord });
-const matchRecord = z.object(RULE_FIELDS).partial().extend({ namespaces: texts });
+const namedRuleRecord = z.object({
+  name: text,
+  match: filtersRecord,
+  exclude: filtersRecord,
+  checksDeletions: z.boolean(),
+  actions: z.array(z.object({ enforces: z.boolean(), namespaces: texts, namespaceSelector: selectorRecord })),
+});
 const POLICY = {
   custom: true,
-  onlyIf: [anyOf(VALIDATING_WEBHOOKS, ({ name }) => name === KYVERNO_WEBHOOKS)],
+  onlyIf: [KYVERNO_IS_INSTALLED],
   record: z.object({
     kind: text,
     namespace: textOrNull,
     name: text,
-    rules: z.array(
-      z.object({ name: textOrNull, matches: z.array(matchRecord).default([]), actions: z.array(actionRecord) }),
-    ),
-    isScanned: z.boolean().default(true),
-    changedAt: timestamp.nullable().default(null),
+    rules: z.array(z.union([namedRuleRecord, z.object({ ...MATCH_RECORD, conditions: texts })])),
+    isScanned: z.boolean(),
+    changedAt: timestamp.nullable(),
   }),
 } as const;
 
-const resources = some({ kinds: texts, operations: texts, namespaces: texts });
-const filters = z.array(some({ resources }));
 const override = some({ action: text, namespaces: texts, namespaceSelector: labelSelector });
 const rule = some({
   name: text,
-  match: some({ resources, any: filters, all: filters }),
-  validate: some({ failureAction: text, failureActionOverrides: z.array(override) }),
+  match: filterBlock,
+  exclude: filterBlock,
+  validate: some({
+    failureAction: text,
+    failureActionOverrides: z.array(override),
+    deny: z.unknown(),
+    foreach: z.unknown(),
+    cel: z.unknown(),
+  }),
   verifyImages: z.array(some({ failureAction: text })),
 });
 
@@ -84,30 +101,6 @@ function actionOf({ action, namespaces = ["*"], namespaceSelector = {} }: z.outp
     namespaces,
     namespaceSelector: toSelector(namespaceSelector),
   };
-}
-
-/** Kyverno writes a kind as [[GROUP/]VERSION/]KIND[/SUBRESOURCE]. This matches the kinds that a drain writes. */
-const DRAINED_KIND = /^(?:(?:\*\/)?(?:v1|\*)\/)??(Pod|Node|\*)(?:[/.](eviction|\*))?$/;
-
-/** A wildcard is not taken to cover nodes, which Kyverno ignores unless its `resourceFilters` are changed for them. */
-function resourceOf(kind: string): string[] {
-  if (/(^|\/)Eviction$/.test(kind)) return ["pods/eviction"];
-  const [, name, subresource] = DRAINED_KIND.exec(kind) ?? [];
-  return name ? [`${name === "Node" ? "nodes" : "pods"}${subresource ? `/${subresource}` : ""}`] : [];
-}
-
-function matchesOf({ resources, any = [], all = [] }: NonNullable<z.output<typeof rule>["match"]>): KyvernoMatch[] {
-  return [{ resources }, ...any, ...all].flatMap(({ resources: { kinds = [], operations, namespaces } = {} }) => {
-    const matched = kinds.flatMap(resourceOf);
-    if (matched.length === 0) return [];
-    return {
-      apiGroups: [""],
-      apiVersions: ["v1"],
-      resources: matched,
-      operations: operations?.length ? operations : ["*"],
-      namespaces: namespaces?.length ? namespaces : ["*"],
-    };
-  });
 }
 
 function policiesCalled(kind: string, scope: ResourceKind["scope"]) {
@@ -131,15 +124,17 @@ function policiesWithRules(kind: string, scope: ResourceKind["scope"]): Resource
     }),
     keep({ metadata, spec }): KyvernoPolicy | null {
       if (!spec || spec.admission === false) return null;
-      const rules = (spec.rules ?? []).flatMap(({ name = "", match = {}, validate, verifyImages }) => {
+      const rules = (spec.rules ?? []).flatMap(({ name = "", match, exclude, validate, verifyImages }) => {
         if (!validate && !verifyImages) return [];
         const own = validate?.failureAction ?? verifyImages?.find((each) => each.failureAction)?.failureAction;
-        const actions = [
+        const overrides = [
           ...(validate?.failureActionOverrides ?? []),
           ...(own ? [] : (spec.validationFailureActionOverrides ?? [])),
-          { action: own ?? spec.validationFailureAction },
-        ].map(actionOf);
-        return actions.some(({ enforces }) => enforces) ? { name, matches: matchesOf(match), actions } : [];
+        ].filter(({ namespaces, namespaceSelector }) => namespaces ?? namespaceSelector);
+        const actions = [...overrides, { action: own ?? spec.validationFailureAction }].map(actionOf);
+        if (!actions.some(({ enforces }) => enforces)) return [];
+        const checksDeletions = Boolean(validate?.deny ?? validate?.foreach ?? validate?.cel);
+        return { name, match: filtersOf(match), exclude: filtersOf(exclude), checksDeletions, actions };
       });
       return rules.length > 0 ? policyOf(kind, metadata, rules, spec.background) : null;
     },
@@ -156,15 +151,15 @@ function policiesInCel(kind: string, scope: ResourceKind["scope"]): ResourceKind
       spec: some({
         validationActions: texts,
         matchConstraints: matchResources,
+        matchConditions: z.array(some({ expression: text })),
         evaluation: some({ admission: toggle, background: toggle }),
       }).nullish(),
     }),
     keep({ metadata, spec }): KyvernoPolicy | null {
-      const { validationActions = ["Deny"], matchConstraints = {}, evaluation } = spec ?? {};
+      const { validationActions = ["Deny"], matchConstraints, matchConditions = [], evaluation } = spec ?? {};
       if (!validationActions.includes("Deny") || evaluation?.admission?.enabled === false) return null;
-      const { resourceRules = [], namespaceSelector } = matchConstraints;
-      const matches = resourceRules.map((each) => ({ ...each, namespaces: ["*"] }));
-      const rules = [{ name: null, matches, actions: [actionOf({ action: "Enforce", namespaceSelector })] }];
+      const conditions = matchConditions.map(({ expression = "" }) => expression);
+      const rules = [{ ...matchOf(metadata, matchConstraints), conditions }];
       return policyOf(kind, metadata, rules, evaluation?.background?.enabled);
     },
   });

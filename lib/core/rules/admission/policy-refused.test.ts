@@ -4,7 +4,14 @@ import { complete } from "@/lib/core/model/evidence";
 import { FORBIDDEN, listed, NOW, readinessFor, situationOf } from "@/lib/testing/clusters";
 import { digest } from "@/lib/testing/outcomes";
 import { rawPod } from "@/lib/testing/pods";
-import { constraint, kyverno, reportsController, requests, validatingPolicy } from "@/lib/testing/policies";
+import {
+  constraint,
+  kyverno,
+  kyvernoConfig,
+  reportsController,
+  requests,
+  validatingPolicy,
+} from "@/lib/testing/policies";
 import { outcomeOf } from "../outcome-of";
 import { policyRefused } from "./policy-refused";
 
@@ -125,7 +132,9 @@ test("every kubectl of a dry run names the plan's context", () => {
 const KYVERNO = {
   kind: "ValidatingWebhookConfiguration",
   metadata: { name: "kyverno-resource-validating-webhook-cfg" },
-  webhooks: [{ rules: [requests("*", "*/*")] }],
+  webhooks: [
+    { rules: [requests("*", "*/*")], clientConfig: { service: { namespace: "kyverno", name: "kyverno-svc" } } },
+  ],
 };
 const [CLUSTER_POLICY, POLICY, VALIDATING_POLICY, REPORT, OPEN_REPORT, ...OTHER_POLICIES] = kyverno("shop", "hunter2");
 const SCANNING = [KYVERNO, reportsController()];
@@ -195,21 +204,115 @@ test("a policy of a moment ago may not have been scanned yet", () => {
   expect(check([...SCANNING, created(CLUSTER_POLICY, NOW), pod("web", LATE)])).toEqual(LABELS);
 });
 
+const WEB = pod("web-5d9-x7k2p", EARLY, { owner: "ReplicaSet/web-5d9", labels: { app: "web" } });
+
+/** What a policy that is not scanned may refuse of a drain of WEB's node. */
+function refusals(policy, ...others) {
+  const { findings } = run([KYVERNO, created(policy, MIDDLE), SHOP, WEB, ...others]);
+  return findings.flatMap(({ message }) => message.match(/(?<=to )(cordon|evict|delete|replace)/g)).join(" ");
+}
+const withRule = (rule) => ({ ...CLUSTER_POLICY, spec: { rules: [{ ...CLUSTER_POLICY.spec.rules[0], ...rule }] } });
+
 test.each([
-  [{ kinds: ["v1/Pod"], namespaces: ["sh*"] }, "replace the pods"],
-  [{ kinds: ["*"] }, "replace the pods"],
-  [{ kinds: ["Pod"], namespaces: ["other"] }, null],
-  [{ kinds: ["Pod"], operations: ["UPDATE"] }, null],
-  [{ kinds: ["Pod/exec", "PodTemplate", "apps/v1/*", "longhorn.io/v1beta2/Node"] }, null],
-  [{ kinds: ["Pod/eviction"] }, "evict the pods"],
-  [{ kinds: ["Node"] }, "cordon nodes"],
-  [{ kinds: ["Node"], operations: ["CREATE"] }, null],
-])("with no scan, a rule of Kyverno's for %j may refuse to %s", (resources, refusal) => {
-  const rules = [{ ...CLUSTER_POLICY.spec.rules[0], match: { all: [{ resources }] } }];
-  const { findings } = run([KYVERNO, created(CLUSTER_POLICY, MIDDLE, { rules }), pod("web", EARLY)]);
-  expect(findings.map(({ message }) => /refuse to (cordon nodes|\w+ the pods)/.exec(message)?.[1])).toEqual(
-    refusal ? [refusal] : [],
-  );
+  [{ kinds: ["v1/Pod"], namespaces: ["sh*"] }, "replace"],
+  [{ kinds: ["Pod"], namespaces: ["sh??"] }, "replace"],
+  [{ kinds: ["*"] }, "cordon replace"],
+  [{ kinds: ["*/*"] }, "cordon evict replace"],
+  [{ kinds: ["Pod"], namespaces: ["other"] }, ""],
+  [{ kinds: ["Pod"], operations: ["UPDATE"] }, ""],
+  [{ kinds: ["Pod/exec", "PodTemplate", "apps/v1/*", "longhorn.io/v1beta2/Node"] }, ""],
+  [{ kinds: ["Pod/eviction"] }, "evict"],
+  [{ kinds: ["Pod.eviction"] }, "evict"],
+  [{ kinds: ["Pod/?*"] }, "evict"],
+  [{ kinds: ["Eviction"] }, "evict"],
+  [{ kinds: ["Node"] }, "cordon"],
+  [{ kinds: ["Node"], operations: ["CREATE"] }, ""],
+])("with no scan, a rule of Kyverno's for %j may refuse to: %s", (resources, expected) => {
+  expect(refusals(withRule({ match: { all: [{ resources }] } }))).toBe(expected);
+});
+
+const sentBy = (kind, name) => ({ subjects: [{ kind, name, namespace: "kube-system" }] });
+
+test.each([
+  [{ resources: { namespaces: ["shop"] } }, true],
+  [{ resources: { namespaces: ["shop"], kinds: ["Service"] } }, false],
+  [{ resources: { namespaces: ["shop"], operations: ["UPDATE"] } }, false],
+  [{ resources: { namespaces: ["Shop"] } }, false],
+  [{ resources: { selector: { matchLabels: { app: "web" } } } }, true],
+  [{ resources: { selector: { matchLabels: { "a*": "?*" } } } }, true],
+  [{ resources: { selector: { matchLabels: { app: "db" } } } }, false],
+  [{ resources: { selector: { matchExpressions: [{ key: "app", operator: "DoesNotExist" }] } } }, false],
+  [{ resources: { namespaceSelector: { matchLabels: { tier: "gold" } } } }, true],
+  [{ resources: { namespaceSelector: { matchLabels: { tier: "tin" } } } }, false],
+  [{ resources: { names: ["db-*", "web-*"] } }, true],
+  [{ resources: { name: "db-*" } }, false],
+  [{ resources: { name: "web-5d9-x7k2p" } }, null],
+  [{ resources: { name: "*-canary" } }, null],
+  [{ resources: { namespaces: ["shop"], annotations: { exempt: "true" } } }, null],
+  [{ resources: { namespaces: ["other"], annotations: { exempt: "true" } } }, false],
+  [{ clusterRoles: ["cluster-admin"] }, null],
+  [sentBy("Group", "system:authenticated"), true],
+  [sentBy("Group", "oncall"), false],
+  [sentBy("User", "system:*"), true],
+  [sentBy("User", "alice"), false],
+  [sentBy("ServiceAccount", "replicaset-controller"), null],
+])("Kyverno's filter %j covers the new pod: %s", (filter, isCovered) => {
+  const pods = { resources: { kinds: ["Pod"] } };
+  expect(refusals(withRule({ match: { all: [pods, filter] } }))).toBe(isCovered === false ? "" : "replace");
+  for (const exclude of [filter, { any: [{ roles: ["x"] }, filter] }, { all: [pods, filter] }]) {
+    expect(refusals(withRule({ exclude }))).toBe(isCovered ? "" : "replace");
+  }
+});
+
+test.each([
+  {},
+  { resources: {} },
+  { resources: { kinds: [], name: "" } },
+  { any: [{ resources: {} }] },
+  { all: [{ resources: { namespaces: ["shop"] } }, { resources: {} }] },
+])("the empty exclusion %j excludes nothing", (exclude) => {
+  expect(refusals(withRule({ exclude }))).toBe("replace");
+});
+
+const EVERYTHING = withRule({ match: { resources: { kinds: ["*/*"] } } });
+
+test.each([
+  [{}, "evict replace"],
+  [{ resourceFilters: "" }, "cordon evict replace"],
+  [{ resourceFilters: "[Node,*,*][Pod,shop,*]" }, "evict"],
+  [{ resourceFilters: "[Node,*,*]\n[*/*,shop,web-*]" }, ""],
+  [{ resourceFilters: "[Node,*,*] [*/*,shop,db-*] [Pod,shop]" }, "evict replace"],
+  [{ excludeGroups: "" }, "evict delete replace"],
+  [{ excludeGroups: "system:nodes, !system:authenticated" }, "evict delete replace"],
+  [{ excludeClusterRoles: "!system:node" }, "evict delete replace"],
+  [{ excludeUsernames: "system:*" }, "evict"],
+  [{ excludeUsernames: "system:*,!system:kube-controller-manager" }, "evict replace"],
+])("with %j in Kyverno's ConfigMap, a rule for everything may refuse to: %s", (data, expected) => {
+  expect(refusals(EVERYTHING, kyvernoConfig(data))).toBe(expected);
+});
+
+test("Kyverno's ConfigMap counts only beside its own Service, and is evidence like any other", () => {
+  const resourceFilters = "[*/*,*,*]";
+  expect(refusals(EVERYTHING, kyvernoConfig({ resourceFilters }, "old"))).toBe("cordon evict replace");
+  expect(check([...SCANNING, CLUSTER_POLICY, REPORT, pod("web"), kyvernoConfig({ resourceFilters })])).toEqual([]);
+  expect(check([...SCANNING, CLUSTER_POLICY], { evidence: { kyvernoConfigs: FORBIDDEN } })).toEqual(["failed"]);
+});
+
+test("a pattern cannot refuse a deletion", () => {
+  const validate = { failureAction: "Enforce", pattern: {} };
+  expect(refusals(withRule({ validate }), kyvernoConfig({ excludeGroups: "" }))).toBe("replace");
+});
+
+test.each([
+  [{}, [], "replace"],
+  [{ excludeResourceRules: [CREATE] }, [], ""],
+  [{ objectSelector: { matchLabels: { app: "db" } } }, [], ""],
+  [{ namespaceSelector: { matchLabels: { tier: "tin" } } }, [], ""],
+  [{}, [{ expression: "request.namespace != 'shop'" }], ""],
+  [{}, [{ expression: "has(object.spec.hostPID)" }], "replace"],
+])("one of Kyverno's in CEL with %j and %j may refuse to: %s", (constraints, matchConditions, expected) => {
+  const spec = { matchConstraints: { resourceRules: [CREATE], ...constraints }, matchConditions };
+  expect(refusals({ ...VALIDATING_POLICY, spec })).toBe(expected);
 });
 
 test("no scan settles a rule of Kyverno's for nodes", () => {
@@ -227,9 +330,14 @@ test.each([
   [{ validationFailureAction: "Enforce", ...overrides("Audit", { namespaces: ["sh*"] }) }, {}, false],
   [overrides("Enforce", { namespaceSelector: { matchLabels: { tier: "gold" } } }), {}, true],
   [overrides("Enforce", { namespaces: ["other"] }), {}, false],
+  [{ validationFailureAction: "Enforce", ...overrides("Audit", { namespaces: [] }) }, {}, true],
+  [{ validationFailureAction: "Enforce", ...overrides("Audit", {}) }, {}, true],
   [{}, { failureActionOverrides: [{ action: "Enforce", namespaces: ["shop"] }] }, true],
 ])("Kyverno enforces a rule under %j with %j: %s", (spec, validate, enforces) => {
-  const clusterPolicy = { ...CLUSTER_POLICY, spec: { ...spec, rules: [{ name: "has-team", validate }] } };
+  const clusterPolicy = {
+    ...CLUSTER_POLICY,
+    spec: { ...spec, rules: [{ ...CLUSTER_POLICY.spec.rules[0], validate }] },
+  };
   expect(check([...SCANNING, clusterPolicy, REPORT, SHOP, pod("web")])).toEqual(
     enforces ? ["confirm labels on a"] : [],
   );

@@ -1,12 +1,14 @@
 // The requests of a drain that a policy may refuse, and the server-side dry run that shows whether it does.
-import { groupBy } from "@/lib/core/common/collections";
+import { groupBy, oncePer } from "@/lib/core/common/collections";
 import { shellQuote } from "@/lib/core/common/shell";
 import { listOf } from "@/lib/core/common/text";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
 import type { ObjectReference } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
-import { creationOf } from "./upgrade-requests";
+import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
+import type { RuleContext } from "../rule";
+import { creationOf, replacementPods, type UserInfo } from "./upgrade-requests";
 
 /** The requests that one policy may refuse. */
 export interface PolicyDoubt {
@@ -21,11 +23,28 @@ export interface PolicyDoubt {
   readonly cordoned?: readonly ClusterNode[];
 }
 
+/**
+ * Stand-ins for the unknown user who drains: a person and a service account. A policy that matches only one named
+ * account, as many do for a node agent, matches neither and is not reported.
+ */
+export const DRAINERS: readonly UserInfo[] = [
+  { username: "drainer" },
+  { username: "system:serviceaccount:drainer:drainer" },
+];
+
 /** A key shared by the pods that one controller made from one template. */
 export function templateKeyOf({ namespace, name, controller, labels, images }: Pod): string {
   const owner = controller ? `${controller.kind}/${controller.name}` : name;
   return `${namespace}/${owner} ${labels["controller-revision-hash"]} ${images}`;
 }
+
+/** Replicas with equal labels are replaced by equal requests, so each policy judges only the first. */
+export const recreatedReplicas = oncePer(
+  (context: RuleContext<"pods" | TemplateKind>): { first: Pod; all: readonly Pod[] }[] => {
+    const groups = groupBy(replacementPods(context), (pod) => templateKeyOf(pod) + JSON.stringify(pod.labels));
+    return [...groups.values()].flatMap((all) => (all[0] ? { first: all[0], all } : []));
+  },
+);
 
 function onePerTemplate(pods: readonly Pod[]): Pod[] {
   return [...groupBy(pods, templateKeyOf).values()].flatMap(([first]) => first ?? []);

@@ -6,18 +6,9 @@ import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { referenceTo } from "@/lib/core/model/finding";
 import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
 import type { RuleContext } from "../rule";
-import { type PolicyDoubt, templateKeyOf } from "./policy-requests";
-import type { RequestTarget, RequestType, UserInfo } from "./upgrade-requests";
-import {
-  byKubelet,
-  CREATE_POD,
-  creationOf,
-  DELETE_POD,
-  EVICT_POD,
-  evictedPods,
-  replacementPods,
-  UPDATE_NODE,
-} from "./upgrade-requests";
+import { DRAINERS, type PolicyDoubt, recreatedReplicas, templateKeyOf } from "./policy-requests";
+import type { RequestTarget, RequestType } from "./upgrade-requests";
+import { byKubelet, CREATE_POD, creationOf, DELETE_POD, EVICT_POD, evictedPods, UPDATE_NODE } from "./upgrade-requests";
 import { hasRuleFor, labelsByNamespace, reachOf, selects } from "./webhook-reach";
 
 export const VALIDATING_POLICY_KINDS = ["policyBindings", "admissionPolicies", "labelTimes", "namespaces"] as const;
@@ -26,12 +17,6 @@ type Context = RuleContext<"pods" | TemplateKind | (typeof VALIDATING_POLICY_KIN
 /** The policies that AKS, GKE and OpenShift install. The provider ensures that these allow its own upgrades. */
 const PROVIDERS_POLICY =
   /^(aks-managed-|openshift-)|\.gke\.io$|^(validating-node-p4sa-audience|default-network-annotation)$/;
-
-/**
- * Stand-ins for the unknown user who drains: a person and a service account. A policy that matches only one named
- * account, as many do for a node agent, matches neither and is not reported.
- */
-const DRAINERS: readonly UserInfo[] = [{ username: "drainer" }, { username: "system:serviceaccount:drainer:drainer" }];
 
 /** Times are in whole seconds, and an API server takes up to one more to load a policy. */
 const TAKES_EFFECT_MS = 2000;
@@ -108,12 +93,6 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
     ),
   };
 }
-
-/** Replicas with equal labels are replaced by equal requests, so each policy judges only the first. */
-const recreatedReplicas = oncePer((context: Context): { first: Pod; all: readonly Pod[] }[] => {
-  const groups = groupBy(replacementPods(context), (pod) => templateKeyOf(pod) + JSON.stringify(pod.labels));
-  return [...groups.values()].flatMap((all) => (all[0] ? { first: all[0], all } : []));
-});
 
 const newestByTemplate = oncePer((pods: readonly Pod[]): ReadonlyMap<string, number> => {
   const newest = new Map<string, number>();
