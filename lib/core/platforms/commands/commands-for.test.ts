@@ -388,9 +388,25 @@ describe("notes", () => {
     },
   );
 
-  test("Auto Mode's built-in pools cannot be held", () => {
-    const [note] = planNotes(planContextOf(clustersWithPool("general-purpose")["EKS Auto Mode"]));
-    expect(note).toEqual({ text: expect.stringContaining("Auto Mode"), commands: [] });
+  describe("a built-in pool of Auto Mode", () => {
+    const cluster = clustersWithPool("general-purpose")["EKS Auto Mode"];
+
+    test("cannot be held", () => {
+      const [note] = planNotes(planContextOf(cluster));
+      expect(note).toEqual({ text: expect.stringContaining("Auto Mode"), commands: [] });
+    });
+
+    test.each([
+      ["v1.34.3", false],
+      ["v1.35.2", true],
+    ])("with a node at %s lets its step and the next hop go on: %s", (version, ok) => {
+      const { plan } = readinessFor({ ...cluster, target: 36, strategy: "lockstep", evidence: WITH_UID });
+      const hop = plan.findLastIndex(({ action }) => action === "control-plane");
+      const answers = { "*get nodes*nodepool in*--no-headers": `echo worker-9 Ready none 9d ${version}` };
+      for (const commands of [stepOf("worker", planContextOf(cluster)), plan[hop].commands]) {
+        expect(callsOf(commands, answers)).toEqual({ ok, text: expect.not.stringContaining("nodepools") });
+      }
+    });
   });
 });
 

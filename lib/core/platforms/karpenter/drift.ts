@@ -6,6 +6,7 @@ import { isWithinMinor, type NodeMove } from "@/lib/core/model/move";
 import type { PlanContext, Script } from "@/lib/core/model/playbook";
 import { nameNodes, rowIsBelow } from "../commands/roll";
 import { kubectl, minutesToRoll, showNodes, waitUntil } from "../commands/script";
+import { providerPools } from "../commands/selection";
 import { checkNodes } from "../generic/playbook";
 
 export const NODE_POOL_LABEL = "karpenter.sh/nodepool";
@@ -33,19 +34,19 @@ export function holdDrift(pools: readonly string[], context: PlanContext): strin
  * Holds the pools again before the next control-plane step. It first checks that every node has been replaced, since
  * the hold would leave the rest at the old version or image.
  */
-export function holdDriftAgain(move: NodeMove, pools: readonly string[], context: PlanContext): string[] {
-  if (pools.length === 0) return [];
+export function holdDriftAgain(move: NodeMove, heldPools: readonly string[], context: PlanContext): string[] {
+  if (providerPools(move.nodes).length === 0) return [];
   return [
-    ...defineUnreplaced(move, pools, context),
+    ...defineUnreplaced(move, context),
     "left=$(unreplaced)",
     '[[ -z $left ]] || stop "Karpenter has not yet replaced these nodes: $left"',
-    ...holdDrift(pools, context),
+    ...holdDrift(heldPools, context),
   ];
 }
 
-/** Defines the shell function `unreplaced`, which prints the nodes of these pools that the move has yet to replace. */
-function defineUnreplaced(move: NodeMove, pools: readonly string[], context: PlanContext): string[] {
-  const selector = `${NODE_POOL_LABEL} in (${pools.join(",")})`;
+/** Defines the shell function `unreplaced`, which prints the nodes of the move's pools that it has yet to replace. */
+function defineUnreplaced(move: NodeMove, context: PlanContext): string[] {
+  const selector = `${NODE_POOL_LABEL} in (${providerPools(move.nodes).join(",")})`;
   const rows = `${showNodes(context, selector)} --no-headers`;
   const printName = '{ printf "%s ", $1 }';
   if (!move.keepsVersion) return [`unreplaced() { ${rows} | awk '${rowIsBelow(move)}${printName}'; }`];
@@ -70,7 +71,9 @@ export function releaseDrift(
   comments: readonly string[],
 ): Script {
   const [first] = heldPools;
-  if (first === undefined) return checkNodes(move, context, ...comments);
+  // A pool that cannot be held is still replaced after a control-plane step, but nobody can make it roll within a minor.
+  const willRoll = first !== undefined || (providerPools(move.nodes).length > 0 && !isWithinMinor(move));
+  if (!willRoll) return checkNodes(move, context, ...comments);
   const release = [
     "# This removes the disruption budget that holds the pool, if there is one. A later control-plane step adds it again.",
     ...heldPools.flatMap((pool) => [
@@ -79,7 +82,7 @@ export function releaseDrift(
     ]),
   ];
   const wait = [
-    ...defineUnreplaced(move, heldPools, context),
+    ...defineUnreplaced(move, context),
     "echo 'Waiting for Karpenter to replace the nodes. If their node class needs a new image, set it now.'",
     ...waitUntil(
       "left=$(unreplaced) && [[ -z $left ]]",
@@ -87,6 +90,7 @@ export function releaseDrift(
       minutesToRoll(move.nodes.length),
     ),
   ];
+  if (first === undefined) return { command: null, lines: [...comments, ...wait] };
   // Within a minor the plan holds no pool, and the roll starts when the node class is changed.
   const command = isWithinMinor(move) ? editNodeClass(first, context) : patchPool(first, RELEASE, context);
   return { command, lines: [...comments, ...release, ...wait] };
