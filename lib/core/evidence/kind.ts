@@ -66,6 +66,13 @@ export interface Documents {
   readonly fields?: z.ZodType;
 }
 
+/** Where to list an add-on's ConfigMap, which may be in any namespace. */
+export function configMapsNamed(
+  name: string,
+): Pick<ResourceKind, "kind" | "apiVersions" | "resource" | "scope" | "onlyNamed"> {
+  return { kind: "ConfigMap", apiVersions: ["v1"], resource: "configmaps", scope: "all-namespaces", onlyNamed: name };
+}
+
 /** The names of the only objects that are read and granted, or null for a kind that is read whole. */
 export function objectNamesOf({ documents, onlyNamed }: ResourceKind): string[] | null {
   return documents?.locations.map(({ name }) => name) ?? (onlyNamed ? [onlyNamed] : null);

@@ -18,7 +18,7 @@ const NOUNS: Record<Change["kind"], string> = {
 };
 
 /** Which two things were compared. */
-export function comparisonTitle({ from, to }: Pick<Comparison, "from" | "to">): string {
+function comparisonTitle({ from, to }: Pick<Comparison, "from" | "to">): string {
   const [before, after] = [publicName(from.cluster), publicName(to.cluster)];
   if (before === after) return `${after}, from ${formatTime(from.at)} to ${formatTime(to.at)}`;
   return `${before} at ${formatTime(from.at)}, and ${after} at ${formatTime(to.at)}`;

@@ -3,7 +3,7 @@ import { oncePer } from "@/lib/core/common/collections";
 import { type Selector, toSelector } from "@/lib/core/model/selector";
 import { labelSelector, objectWith, some, text } from "../fields";
 import type { ResourceKind } from "../kind";
-import { anyOf, resourceKind } from "../kind";
+import { anyOf, configMapsNamed, resourceKind } from "../kind";
 import { selectorRecord } from "../records";
 import { PODS } from "./pods";
 
@@ -41,11 +41,7 @@ function replacementIn(given: z.output<typeof settings>): CiliumConfig["replacem
 export const CILIUM_CONFIGS: ResourceKind<CiliumConfig> = resourceKind({
   title: "Cilium's ConfigMap",
   onlyIf,
-  kind: "ConfigMap",
-  apiVersions: ["v1"],
-  resource: "configmaps",
-  scope: "all-namespaces",
-  onlyNamed: NAME,
+  ...configMapsNamed(NAME),
   fields: objectWith({ data: settings }),
   record,
   keep: ({ metadata: { namespace = "default", name }, data = {} }): CiliumConfig | null =>

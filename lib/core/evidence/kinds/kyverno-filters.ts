@@ -4,7 +4,7 @@ import { matchesWildcards } from "@/lib/core/common/text";
 import { type Selector, toSelector } from "@/lib/core/model/selector";
 import { labelSelector, objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
-import { anyOf, resourceKind } from "../kind";
+import { anyOf, configMapsNamed, resourceKind } from "../kind";
 import { selectorRecord } from "../records";
 import { VALIDATING_WEBHOOKS } from "./webhooks";
 
@@ -163,11 +163,7 @@ const NAME = "kyverno";
 export const KYVERNO_CONFIGS: ResourceKind<KyvernoConfig> = resourceKind({
   title: "Kyverno's ConfigMap",
   onlyIf: [KYVERNO_IS_INSTALLED],
-  kind: "ConfigMap",
-  apiVersions: ["v1"],
-  resource: "configmaps",
-  scope: "all-namespaces",
-  onlyNamed: NAME,
+  ...configMapsNamed(NAME),
   fields: objectWith({ data: settings }),
   record: z.object({
     service: text,

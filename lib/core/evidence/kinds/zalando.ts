@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { flag, labels, objectWith, some, text, texts } from "../fields";
 import type { ResourceKind } from "../kind";
-import { anyOf, resourceKind } from "../kind";
+import { anyOf, configMapsNamed, resourceKind } from "../kind";
 import { PODS } from "./pods";
 
 export const SPILO_ROLE_LABEL = "spilo-role";
@@ -68,11 +68,7 @@ export interface ZalandoConfigMap extends ZalandoConfiguration {
 export const ZALANDO_CONFIG_MAPS: ResourceKind<ZalandoConfigMap> = resourceKind({
   title: "the ConfigMap of Zalando's Postgres operator",
   onlyIf,
-  kind: "ConfigMap",
-  apiVersions: ["v1"],
-  resource: "configmaps",
-  scope: "all-namespaces",
-  onlyNamed: ZALANDO_CONFIG_MAP,
+  ...configMapsNamed(ZALANDO_CONFIG_MAP),
   fields: objectWith({
     data: some({ enable_maintenance_windows: text, maintenance_windows: text, node_readiness_label: text }),
   }),

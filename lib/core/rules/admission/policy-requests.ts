@@ -6,7 +6,7 @@ import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { workloadOf } from "@/lib/core/evidence/workload-of";
 import type { ObjectReference } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
-import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
+import { REVISION_LABEL, type TemplateKind } from "@/lib/core/rehearsal/replacement";
 import type { RuleContext } from "../rule";
 import { creationOf, replacementPods, type UserInfo } from "./upgrade-requests";
 
@@ -35,7 +35,7 @@ export const DRAINERS: readonly UserInfo[] = [
 /** A key shared by the pods that one controller made from one template. */
 export function templateKeyOf({ namespace, name, controller, labels, images }: Pod): string {
   const owner = controller ? `${controller.kind}/${controller.name}` : name;
-  return `${namespace}/${owner} ${labels["controller-revision-hash"]} ${images}`;
+  return `${namespace}/${owner} ${labels[REVISION_LABEL]} ${images}`;
 }
 
 /** Replicas with equal labels are replaced by equal requests, so each policy judges only the first. */
