@@ -14,9 +14,12 @@ const LINE_BREAK = /\r\n?|\n/;
 const ODD_SPACES = /[\u00a0\u2000-\u200a\u202f\u3000]/g;
 const INVISIBLE = /[\u200b\u200e\u200f\u2060\ufeff]/g;
 const COMPACT_JSON = /^\s*[{[]\s*["{]/;
+/** The start of a code block in Markdown, Slack or Jira. In Markdown, a language's name may follow it. */
+const OPENING_FENCE = /^(?:```+(?:\s*[\w-]+\s*$)?|\{(?:code|noformat)(?::[^}]*)?\})/;
+const CLOSING_FENCE = /(?<=[^\s`])(?:```|\{code\}|\{noformat\})$/;
 
 /**
- * A file's lines, in one batch for each chunk, without the colours and odd spaces that copying and pasting adds.
+ * A file's lines, in one batch for each chunk, without the colours, odd spaces and fences that pasting adds.
  * Compact JSON may be a single line as long as the file, so it comes as several lines that share a number.
  */
 export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): AsyncIterable<Line[]> {
@@ -25,7 +28,12 @@ export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): 
   let afterReturn = false;
   let isLineSplit = false;
   let splitAt = MIB;
-  const toLine = (text: string): Line => ({ file, number: ++number, text: withoutColour(text) });
+  let isFenced = false;
+  const toLine = (raw: string): Line => {
+    const text = withoutColour(raw);
+    isFenced ||= OPENING_FENCE.test(text);
+    return { file, number: ++number, text: isFenced ? withoutFences(text) : text };
+  };
 
   for await (const chunk of textOf(file, bytes)) {
     const texts = (afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk).split(LINE_BREAK);
@@ -46,7 +54,13 @@ export async function* linesOf(file: string, bytes: AsyncIterable<Uint8Array>): 
     }
     splitAt = Math.min(Math.max(MIB, 2 * begun.length), MOST_OBJECT_SIZE);
   }
-  if (begun !== "") yield [{ ...toLine(begun), unterminated: true }];
+  if (begun !== "") yield [{ ...toLine(begun), unterminated: !(isFenced && CLOSING_FENCE.test(begun)) }];
+}
+
+/** Slack and Jira let a fence share a line with the data. A fence on a line of its own stays, since it ends a section. */
+function withoutFences(text: string): string {
+  const data = text.replace(OPENING_FENCE, "").replace(CLOSING_FENCE, "");
+  return data !== text && isBlank(data) ? "```" : data;
 }
 
 /** The last position in this JSON at which a line break can safely go, or 0. The text must start outside a string. */

@@ -23,6 +23,9 @@ const SAVINGS = {
   indented: (text) => text.replace(/^/gm, "    "),
   "after warnings": (text) => `Warning: v1 is odd: see {docs}\nE1225 10:00:00.1 memcache.go:287] "failed"\n${text}`,
   "in a fence, after a prompt": (text) => `Here:\n\`\`\`\n[me@box ~]$ kubectl get nodes\n${text}\`\`\`\nAny idea why?`,
+  "in Slack's fences, which touch the text": (text) => `\`\`\`${text.trimEnd()}\`\`\``,
+  "in Jira's fences": (text) => `{code:java}\n${text}{code}\nAny idea why?`,
+  "in Jira's fences, which touch the text": (text) => `{noformat}${text.trimEnd()}{noformat}\n`,
 };
 
 describe.each(Object.entries(FORMATS))("%s", (_, text) => {
@@ -54,6 +57,7 @@ test.each([
   ["nothing", " \n", /^a.txt: it is empty/],
   ["prose", "\nhello there\n", /^a.txt, line 2: this is not node data/],
   ["a table of pods", "NAME READY STATUS RESTARTS AGE\nweb 1/1 Running 0 5d\n", /not node data/],
+  ["rows behind a log's prefix", WIDE.replace(/^/gm, "10:00:00Z "), /line 2: this looks like a node's row, but/],
   ["a spreadsheet", "PK\u0003\u0004\0\0", /not text/],
   ["kubectl's error", "Error from server (Forbidden): nodes is forbidden", /line 1: this is an error from kubectl/],
   ["an empty list", json(list()), /no nodes in a.txt/],

@@ -24,6 +24,7 @@ export const SERVER_ERROR = /^\s*(?:Error from server|Unable to connect to the s
 /** kubectl's other errors start with just "error: ", as any program's may. */
 const ANY_ERROR = /^\s*[Ee]rror: /;
 const RUN_AGAIN = "Run the command again once it works, and bring its output.";
+const AS_PRINTED = "Keep kubectl's header, and remove anything before each row, such as a time or a line number.";
 const NOT_A_ROW = "skipped, because it is not a row in a known layout. It may be about a node.";
 
 /** The lines of a file that no format recognised. If the file held nothing else, they explain why it is refused. */
@@ -31,6 +32,7 @@ interface Strays {
   count: number;
   firstText?: Line;
   firstFailure?: Line;
+  firstRow?: Line;
   flawedHeader?: Problem | null;
 }
 
@@ -65,13 +67,14 @@ export async function scanFile(
   markers.end();
   if (contents.recognised > recognised) return;
 
-  const { firstText, firstFailure, flawedHeader } = strays;
+  const { firstText, firstFailure, firstRow, flawedHeader } = strays;
   const refuse = (place: Place, cause: string, hint: string): Problem => refusal("not-node-data", place, cause, hint);
   if (!firstText) throw refuse({ file }, "it is empty.", WHAT_TO_BRING);
   if (flawedHeader) throw flawedHeader;
   if (firstFailure) throw refuse(firstFailure, "this is an error from kubectl, not node data.", RUN_AGAIN);
   if (contents.manifestCount > manifestCount)
     throw refuse(firstText, "this is a manifest, not node data.", USE_MANIFESTS);
+  if (firstRow) throw refuse(firstRow, "this looks like a node's row, but its columns are not kubectl's.", AS_PRINTED);
   throw refuse(firstText, "this is not node data in a format that Skewboard reads.", WHAT_TO_BRING);
 }
 
@@ -108,6 +111,7 @@ function readStray(line: Line, contents: Contents, strays: Strays): void {
     strays.firstFailure ??= line;
     contents.doubt("kubectl error", line, "kubectl reported an error, so its output may be incomplete.");
   } else if (looksLikeRow(line.text)) {
+    strays.firstRow ??= line;
     contents.doubt("skipped row", line, NOT_A_ROW);
   } else if (VERSION_LIKE.test(line.text)) {
     contents.notice(line, NOT_A_ROW);

@@ -48,6 +48,7 @@ function splitAtGaps(text: string, layout: Layout): Cells | null {
 /** For a row with only single spaces. The OS image is whatever lies between the addresses and the kernel. */
 function splitWords(text: string, layout: Layout): Cells | null {
   const words = wordsOf(text);
+  if (layout.rearranged) return words.length === layout.headings.length ? fromValues(words, layout) : null;
   const own: Record<string, string> = {};
   if (layout.own.includes("LABELS")) own.LABELS = words.pop() ?? "";
 

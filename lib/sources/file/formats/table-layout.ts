@@ -12,6 +12,8 @@ export interface Layout {
   readonly extra: readonly { readonly heading: string; readonly index: number }[];
   /** There was no header, so the words after the last known column are -L columns that have no name. */
   readonly inferred: boolean;
+  /** The header does not start as kubectl's does, because someone has moved its columns. */
+  readonly rearranged?: boolean;
 }
 
 const WIDE = ["INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"];
@@ -21,11 +23,24 @@ const OWN = ["NAME", "STATUS", "ROLES", "AGE", "VERSION", ...WIDE];
  * Matches kubectl's first columns, or any subset of them up to VERSION. It needs STATUS or ROLES, since other kinds'
  * tables would otherwise match too.
  */
-export const HEADER = new RegExp(
+const USUAL_HEADER = new RegExp(
   String.raw`^NAME\s+(?:STATUS\s+ROLES\b|(?:STATUS|ROLES)\s+(?:AGE\s+)?VERSION\b|(?:AGE\s+)?VERSION(?:\s*$|\s+(?:${WIDE.join("|")}|LABELS)\b))`,
 );
 export const KUBELET_VERSION = /^v\d+\.\d+\.\d/;
 const ROLES = /^(?:<none>|[a-zA-Z][\w.,-]*)$/;
+
+/** Columns may come in any order, provided that one of them shows that the table is of nodes. */
+export function isHeader(text: string): boolean {
+  if (!text.includes("NAME")) return false;
+  if (USUAL_HEADER.test(text)) return true;
+  const words = wordsOf(text);
+  // A first column of another name, such as CLUSTER, may mean that the rows are not of one cluster.
+  return (
+    isOwnHeading(words[0] ?? "") &&
+    ["NAME", "VERSION"].every((heading) => words.includes(heading)) &&
+    ["ROLES", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"].some((heading) => words.includes(heading))
+  );
+}
 
 export function isOwnHeading(word: string): boolean {
   return OWN.includes(word) || word === "LABELS";
@@ -43,6 +58,7 @@ export function layoutOfHeader(header: string): Layout {
     own: headings.filter(isOwn),
     extra: headings.flatMap((heading, index) => (isOwn(heading, index) ? [] : [{ heading, index }])),
     inferred: false,
+    rearranged: !USUAL_HEADER.test(header),
   };
 }
 

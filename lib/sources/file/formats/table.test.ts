@@ -8,6 +8,8 @@ const collapsed = (text) => text.replace(/ +/g, " ");
 const headless = (text) => text.slice(text.indexOf("\n") + 1);
 const without = (...headings) =>
   table(...WIDE_CELLS.map((row) => row.filter((_, index) => !headings.includes(WIDE_CELLS[0][index]))));
+const delimited = (text, between, edge = "") =>
+  text.replace(/^.+$/gm, (line) => edge + line.replace(/ {2,}/g, between) + edge);
 const withColumn = (heading, value) => table(...WIDE_CELLS.map((row, index) => [...row, index ? value : heading]));
 
 describe.each([
@@ -255,4 +257,42 @@ test.each([
 test("reads the labels of a row that has neither a header nor an age", async () => {
   const { nodes, notices } = await read("a Ready <none> v1.33.5 topology.kubernetes.io/zone=fra-1\n");
   expect([nodes[0].zone, notices]).toEqual(["fra-1", []]);
+});
+
+const PACKINGS = [
+  ["saved as CSV", (text) => delimited(text, '","', '"')],
+  ["saved with semicolons", (text) => delimited(text, ";")],
+  ["saved from a single column", (text) => text.replace(/^.*,.*$/gm, '"$&"')],
+  ["copied from a single cell", (text) => `"${text.trimEnd()}"\n`],
+  ["copied from a spreadsheet", (text) => delimited(text, "\t")],
+  ["in Markdown", (text) => delimited(text, " | ", "|").replace("\n", "\n|:---|---|\n")],
+  ["in Jira", (text) => delimited(text, "|", "|").replace(/.*/, (header) => header.replaceAll("|", "||"))],
+];
+
+describe.each(PACKINGS)("a table %s", (_, pack) => {
+  const cells = WIDE_CELLS.map((row, index) => (index === 2 ? row.with(1, "Ready,SchedulingDisabled") : row));
+  const inOrder = (...order) => table(...cells.map((row) => order.map((index) => row[index])));
+
+  test.each([
+    ["with every column", table(...cells)],
+    ["with the version second", inOrder(0, 4, 1, 7, 8, 9)],
+    ["with the version last", inOrder(0, 7, 8, 9, 1, 4)],
+    ["with its columns reversed", inOrder(9, 8, 7, 6, 5, 4, 3, 2, 1, 0)],
+  ])("%s", async (_, text) => {
+    expect(await read(`${pack(text)}Server Version: v1.33.5\n`)).toMatchObject({ rows: ROWS, notices: [] });
+  });
+
+  test("is refused if a row has lost cells", async () => {
+    const text = `${inOrder(0, 7, 8, 9, 1, 4)}web-2   v1.30.1\n`;
+    expect((await refusalOf(pack(text))).message).toMatch(/the row of web-2/);
+  });
+});
+
+test.each([
+  ["another kind's table", "NAME   VERSION   STATUS   AGE\ndb     v1.2.3    Ready    5d\n"],
+  ["another kind's CSV", "NAME,CHART,VERSION\nweb,web,v1.2.3\n"],
+  ["a table of several clusters", "CLUSTER   NAME   ROLES    VERSION\nprod      a      <none>   v1.33.5\n"],
+  ["moved columns that cannot be told apart", "NAME OS-IMAGE VERSION\nweb-1 Ubuntu 24.04.3 LTS v1.33.5\n"],
+])("refuses %s", async (_, text) => {
+  expect(await refusalOf(text)).toMatchObject({ status: 400 });
 });

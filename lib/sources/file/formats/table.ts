@@ -4,7 +4,8 @@ import { cutOff, malformed, quoted } from "../refusals";
 import type { Section } from "./section";
 import { isStatus } from "./summary";
 import { AGE, splitAligned, splitRow, wordsOf } from "./table-cells";
-import { HEADER, isCutInHeader, KUBELET_VERSION, layoutOfHeader, layoutOfRow } from "./table-layout";
+import { unpackerOf } from "./table-delimiters";
+import { isCutInHeader, isHeader, KUBELET_VERSION, layoutOfHeader, layoutOfRow } from "./table-layout";
 import { nodeOfRow } from "./table-node";
 import {
   continuesRow,
@@ -21,6 +22,7 @@ const LONGEST_ROW = 100_000;
 const MOST_LINES_IN_ROW = 200;
 const STATUS_WORDS = ["Ready,SchedulingDisabled", "NotReady,SchedulingDisabled", "Unknown,SchedulingDisabled"];
 const HEADINGS_ONLY = /^-?[A-Z][A-Z\d\s._-]*$/;
+const UNDERLINE = /^:?-{3}[-:\s]*$/;
 /** Matches a row that lost cells but kept a version. A prompt or "Server Version:" has punctuation, and does not. */
 const NAME_AND_VERSION = /^[\w\s.,<>-]*\sv1\.\d+\.\d/;
 const SKIPPED =
@@ -28,17 +30,21 @@ const SKIPPED =
 
 /** `kubectl get nodes`, with or without its header. */
 export function* readTable(first: Line, contents: Contents): Section {
-  const start = bare(first.text);
-  if (start.length > LONGEST_ROW || !(HEADER.test(start) || layoutOfRow(start))) return first;
+  if (first.text.length > LONGEST_ROW) return first;
+  const unpack = unpackerOf(first.text);
+  const start = bare(unpack(first.text));
+  if (!(isHeader(start) || layoutOfRow(start))) return first;
   contents.forgetNames();
-  const header = HEADER.test(start) ? { first, last: first, parts: [start], layout: layoutOfHeader(start) } : null;
+  const header = isHeader(start) ? { first, last: first, parts: [start], layout: layoutOfHeader(start) } : null;
   let row: Wrapped | null = null;
 
   let line = header ? yield : first;
   for (; line; line = yield) {
-    const text = bare(line.text);
+    if (line.text.length > LONGEST_ROW) break;
+    const text = bare(unpack(line.text));
     if (text === "" && !line.text.includes("```")) continue;
-    if (text === "" || text.length > LONGEST_ROW || HEADER.test(text)) break;
+    if (text === "" || isHeader(text)) break;
+    if (!row && UNDERLINE.test(text)) continue;
     if (header && !row && HEADINGS_ONLY.test(text)) {
       extend(header, line, text);
       header.layout = layoutOfWrappedHeader(header.parts);
@@ -70,10 +76,12 @@ export function looksLikeRow(text: string): boolean {
   );
 }
 
-/** Without the indentation, the marks of a quote or a comment, and the backticks of inline code. */
+/**
+ * Without the indentation, the marks of a quote or a comment, the backticks of inline code, and the quotes that a
+ * spreadsheet puts around text in a single cell.
+ */
 function bare(text: string): string {
-  const inner = text.replace(/^[\s>`#]+/, "");
-  return inner.endsWith("`") ? inner.replace(/`{1,3}$/, "") : inner;
+  return text.replace(/^[\s>`#"]+/, "").replace(/(?:`{1,3}|")$/, "");
 }
 
 function startsRow(line: Line, text: string, header: Header | null): boolean {
@@ -81,6 +89,11 @@ function startsRow(line: Line, text: string, header: Header | null): boolean {
   const [, status = ""] = words;
   if (isStatus(status) || layoutOfRow(text)) return true;
   const layout = header?.layout;
+  if (layout?.rearranged) {
+    // The colon rules out "Server Version: v1.34.1".
+    const isOfNode = !text.includes(": ") && words.some((word) => isStatus(word) || KUBELET_VERSION.test(word));
+    return isOfNode || (words.length > 1 && splitAligned(text, layout) !== null);
+  }
   if (layout && !layout.own.includes("STATUS")) {
     const version = words[layout.own.indexOf("VERSION")] ?? "";
     return KUBELET_VERSION.test(version) || (words.length > 1 && splitAligned(text, layout) !== null);
