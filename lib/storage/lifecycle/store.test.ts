@@ -28,13 +28,17 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(dir, { recursive: true }));
 
-function load(content?: string) {
+function load(content?: string | Buffer) {
   if (content !== undefined) writeFileSync(path.join(dir, "lifecycle.json"), content);
   return loadLifecycle({ SKEWBOARD_DATA_DIR: dir });
 }
 
 test("with no file, the bundled dates are used in silence", async () => {
   expect(await load()).toEqual({ lifecycle: BUNDLED_LIFECYCLE, notices: [] });
+});
+
+test.each(["utf8", "utf16le"] as const)("a file that Windows saved in %s is read", async (encoding) => {
+  expect(await load(Buffer.from(`\ufeff${FORMAT_1}`, encoding))).toEqual(await load(FORMAT_1));
 });
 
 test("a format 1 file wins where it has a date, and the bundled dates fill the rest", async () => {

@@ -44,7 +44,10 @@ export async function loadLifecycle(env: Env = process.env): Promise<LoadedLifec
 
   let content: unknown;
   try {
-    content = JSON.parse(await readFile(file, "utf8"));
+    const bytes = await readFile(file);
+    // Most runs have no such file, and start faster without the decoder.
+    const { decode } = await import("@/lib/text/decode");
+    content = JSON.parse(decode(bytes));
   } catch (error) {
     if (error instanceof SyntaxError) return unusable("is damaged");
     const code = codeOf(error);
