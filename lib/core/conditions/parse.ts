@@ -22,7 +22,7 @@ export function parseCondition(text: string): Condition {
  * A token is text in quotes (curly ones too, since conditions are pasted from web pages), a run of operator signs, a
  * comma, or a word.
  */
-const TOKEN = /"[^"]*"|'[^']*'|“[^”]*”|[<>=!]+|[&|]+|,|[^\s<>=!,&|]+/g;
+const TOKEN = /"[^"]*"|'[^']*'|“[^”]*”|[<>=!≤≥≠]+|[&|]+|,|[^\s<>=!≤≥≠,&|]+/g;
 
 export class Tokens {
   private readonly all: readonly RegExpExecArray[];

@@ -1,5 +1,5 @@
 import { Problem } from "@/lib/core/common/problem";
-import type { Condition } from "./condition";
+import type { Condition, Subject } from "./condition";
 import { isAdvisoryId, readCondition, subjectCalled, Tokens, unquoted } from "./parse";
 
 export interface Search {
@@ -9,7 +9,10 @@ export interface Search {
 }
 
 /** Searched as plain words, these would find the nodes at a version, when the user meant those below or above it. */
-const COMPARING_WORD = /^(below|under|before|older|lower|less|above|over|after|newer|higher|greater|least|most)$/i;
+const COMPARING_WORD =
+  /^(below|under|before|older|lower|less|above|over|after|newer|higher|greater|least|most|between|[lg]te?)$/i;
+/** A runtime's name is part of the version that a node reports, so it can be searched for. These words are not. */
+const COMPONENTS: readonly Subject[] = ["kubelet", "kubeProxy", "kernel"];
 
 /**
  * A search may hold conditions among its words: "web kernel<6.1.150". Syntax that is not supported, such as "not" or *,
@@ -18,7 +21,7 @@ const COMPARING_WORD = /^(below|under|before|older|lower|less|above|over|after|n
 export function parseSearch(text: string): Search {
   const tokens = new Tokens(text);
   const startsComparison = (ahead: number): boolean =>
-    isAdvisoryId(tokens.peek(ahead)) || [ahead, ahead + 1].some((at) => /^[<>=!]/.test(tokens.peek(at)));
+    isAdvisoryId(tokens.peek(ahead)) || [ahead, ahead + 1].some((at) => /^[<>=!≤≥≠]/.test(tokens.peek(at)));
   const words: string[] = [];
   const conditions: Condition[] = [];
   while (tokens.peek() !== "") {
@@ -44,12 +47,22 @@ function refuseUnsupported(tokens: Tokens): void {
   if (/^not$/i.test(word) && next !== "" && !"ready".startsWith(next.toLowerCase())) {
     refuse("A search cannot exclude a word.", "Filter by the values to keep, or compare with !=.");
   }
+  if (/^-[a-z]/i.test(word)) {
+    refuse(
+      "A search cannot exclude a word.",
+      `Filter by the values to keep. To find "${word}" itself, put it in quotes.`,
+    );
+  }
   if (word.includes("*"))
     refuse("A search cannot contain *.", "Leave it out: a search already matches any part of a name or a version.");
   if (COMPARING_WORD.test(word) && /^(than|v?\d)/i.test(next)) {
     refuse(`A search does not understand "${word}".`, "Compare with a sign, as in containerd<1.7.29.");
   }
-  if (/^[=!]/.test(next) && !subjectCalled(word) && word.toLowerCase() !== "runtime") {
+  const subject = subjectCalled(word);
+  if (subject && COMPONENTS.includes(subject) && /^v?\d/i.test(next)) {
+    refuse(`A search needs a sign between "${word}" and "${next}".`, `Write ${subject}=${next}, or use < or >.`);
+  }
+  if (/^[=!]/.test(next) && !subject && word.toLowerCase() !== "runtime") {
     refuse(
       `A search cannot compare "${word}".`,
       "For a label such as team=shop, use the Labels filter, or -l. For a pool, a zone or a status, type just its name.",

@@ -113,7 +113,11 @@ test.each([
   ["web, batch", 'cannot take ","'],
   ["web-*", "cannot contain *"],
   ["not amazon", "cannot exclude a word"],
+  ["-amazon", "cannot exclude a word"],
   ["team=shop", 'cannot compare "team"'],
+  ["kubelet 1.33", 'needs a sign between "kubelet" and "1.33"'],
+  ["kubelet lt 1.33", 'does not understand "lt"'],
+  ["containerd≤1.7.29", 'Expected an operator after "containerd"'],
 ])("the search %j gets a hint, and not a wrong answer", (q, message) => {
   expect(() => ask({ q })).toThrow(
     expect.objectContaining({ message: expect.stringContaining(message), hint: expect.any(String) }),
