@@ -41,7 +41,12 @@ export function splitAligned(text: string, layout: Layout): Cells | null {
 
 /** For a row that has lost its alignment, but still has tabs or runs of spaces between its cells. */
 function splitAtGaps(text: string, layout: Layout): Cells | null {
-  const values = text.includes("\t") ? text.split("\t").map((value) => value.trim()) : text.split(/ {2,}/);
+  const isNote = (value: string, at: number): boolean =>
+    !isOneWord(value) && layout.extra.some(({ index }) => index === at);
+  // A label's value has no space, so such a cell is a note that someone added in a spreadsheet.
+  const values = text.includes("\t")
+    ? text.split("\t").map((value, at) => (isNote(value.trim(), at) ? "" : value.trim()))
+    : text.split(/ {2,}/);
   return values.length === layout.headings.length ? fromValues(values, layout) : null;
 }
 

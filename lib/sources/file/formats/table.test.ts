@@ -288,6 +288,10 @@ describe.each(PACKINGS)("a table %s", (_, pack) => {
   });
 });
 
+test("a column of notes from a spreadsheet is left out", async () => {
+  expect((await read(delimited(withColumn("NOTES", "do it last"), "\t"))).rows).toEqual(ROWS);
+});
+
 test.each([
   ["another kind's table", "NAME   VERSION   STATUS   AGE\ndb     v1.2.3    Ready    5d\n"],
   ["another kind's CSV", "NAME,CHART,VERSION\nweb,web,v1.2.3\n"],
