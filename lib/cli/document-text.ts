@@ -13,13 +13,19 @@ export function reportText({ title, blocks }: Report, layout: Layout): string {
   return [layout.paint(title, "bold"), ...blockLines(blocks, layout), ""].join("\n");
 }
 
-export function blockLines(blocks: readonly Block[], layout: Layout, indent: string = ""): string[] {
+export interface BlockLayout extends Layout {
+  /** Puts a blank line between paragraphs, for blocks in which they are long or have commands under them. */
+  readonly spaced?: boolean;
+}
+
+export function blockLines(blocks: readonly Block[], layout: BlockLayout, indent: string = ""): string[] {
+  const { spaced } = layout;
   const prose = proseWriter(layout);
   return blocks.flatMap((block, index) => {
     switch (block.kind) {
       case "headline":
       case "paragraph":
-        return prose(indent, plain(block.text));
+        return [...(spaced && index > 0 ? [""] : []), ...prose(indent, plain(block.text))];
       case "list":
         return block.items.flatMap((item) => prose(`${indent}- `, plain(item)));
       case "columns":

@@ -18,7 +18,7 @@ import { print, printCsv, printJson } from "../terminal";
 
 export const command = withSharedOptions(
   new Command("advisories")
-    .description("print which nodes are exposed to advisories, by when they must be fixed, and when each was")
+    .description("print which nodes are exposed to advisories, their deadlines, and when each was fixed")
     .argument("[id]", "one advisory, for each node that is or was exposed to it")
     .addOption(outputOption("table", "wide", "csv", "json", "markdown")),
 );

@@ -54,7 +54,7 @@ export const command = withSharedOptions(
     )
     .addOption(outputOption("text", "json", "markdown", "html", "junit", "script"))
     .option("--info", "list the findings that need no action, and the rules that do not apply")
-    .option("--scripts", "print each step's guarded script, not just its main command")
+    .option("--scripts", "print each step's full script, not just its main command")
     .option("--fill <name=value>", "put a value in for a placeholder, such as REGION=eu-west-1 (repeats)", collectValue)
     .addOption(
       new Option(
@@ -88,7 +88,10 @@ export async function run(options: CheckOptions): Promise<number> {
   const { clusters, assessments, criteria } = await readClusters(options);
   refuseOwnerWithoutLabels(owner, criteria.ownerLabels);
   if (output === "script" && clusters.length > 1) {
-    throw badUsage("-o script is for one cluster.", "Choose one with --context, or give its files with -f.");
+    const hint = options.demo
+      ? "The samples are several. To read their scripts, give --scripts instead."
+      : "Choose one with --context, or give its files with -f.";
+    throw badUsage("-o script is for one cluster.", hint);
   }
   if (clusters.length === 1) refuseDowngrade(target, assessments[0]?.cluster?.controlPlane);
   refuseUnknownPools(

@@ -37,3 +37,8 @@ test("info is one line unless it is asked for", () => {
   expect(textOf({ width: 1000 })).not.toContain(message);
   expect(textOf({ width: 1000, info: true })).toContain(message);
 });
+
+test("a blank line sets each of the plan's notes apart from the commands above it", () => {
+  const [first, second] = readiness.checksAfter;
+  expect(textOf({ width: 1000 })).toContain(`${first.commands.at(-1)}\n\n    ${second.text}`);
+});

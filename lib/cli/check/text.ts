@@ -23,7 +23,8 @@ import { blockLines } from "../document-text";
 import { isUnread } from "../exit-code";
 import { type Layout, proseWriter, TONE_STYLES } from "../layout";
 
-const SCRIPTS_HINT = "Add --scripts for each step's guarded script, or -o script for one that runs the plan.";
+const SCRIPTS_HINT =
+  "Only main commands are shown, and a step may need more. Add --scripts for the full scripts, including those that the notes mention, or -o script for one script that runs the plan.";
 
 export interface TextOptions extends Layout {
   /** Print each step's whole script instead of only its main command. */
@@ -123,5 +124,5 @@ function planLines(readiness: Readiness, { scripts = false, ...layout }: TextOpt
     ...paragraph(scripts ? null : SCRIPTS_HINT),
     ...runbookBlocks(readiness, { scripts }),
   ];
-  return blockLines(blocks, layout, "  ");
+  return blockLines(blocks, { ...layout, spaced: true }, "  ");
 }

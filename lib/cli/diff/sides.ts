@@ -1,5 +1,6 @@
 import { isPresent } from "@/lib/core/common/collections";
 import { isProblem, Problem } from "@/lib/core/common/problem";
+import { listOf } from "@/lib/core/common/text";
 import { kindsOfSide, type Side, sideOf } from "@/lib/core/diff/side";
 import { type Moment, momentOf } from "@/lib/core/history/time";
 import type { Past } from "@/lib/history/past";
@@ -53,7 +54,9 @@ async function readThen(options: SharedOptions, moment: Moment): Promise<OpenedS
   const pasts = await (await import("../open-history")).openPasts(options, criteria, moment);
   // With --demo every sample is opened, so the one that was asked for is picked by name.
   const past = pasts.length === 1 ? pasts[0]?.past : pasts.find(({ name }) => name === options.context?.[0])?.past;
-  if (!past)
-    throw new Problem("unknown-cluster", `No sample is called "${options.context}".`, "See `skewboard --demo`.");
+  if (!past) {
+    const hint = `Choose among ${listOf(pasts.map(({ name }) => name))}.`;
+    throw new Problem("unknown-cluster", `No sample is called "${options.context}".`, hint);
+  }
   return [{ ...(await past.sideAt(moment, criteria)), origin: "context", past }];
 }

@@ -11,7 +11,7 @@ import { columnOf, type FixedKey, type Key, keysWith } from "@/lib/core/inventor
 import { filterRows, groupRows, type Query, sortRows } from "@/lib/core/inventory/query";
 import { tallyFor } from "@/lib/core/inventory/tally";
 import { SEVERITY_TONES } from "@/lib/core/report/tones";
-import { type Layout, type Style, TONE_STYLES } from "../layout";
+import { type Layout, proseWriter, type Style, TONE_STYLES } from "../layout";
 import { type Column, type TableFormat, tableOf, unlimited } from "../table";
 
 const SKEW_STYLES: Partial<Record<Row["skew"], Style>> = {
@@ -102,6 +102,6 @@ export function nodesTable(
       TONE_STYLES[SEVERITY_TONES[finding.severity]],
     ),
   );
-  if (format === "table") notes.push(paint(MORE_IN_WIDE, "dim"));
+  if (format === "table") notes.push(...proseWriter(layout)("", MORE_IN_WIDE, "dim"));
   return [head, ...body, "", ...notes, summary].join("\n");
 }
