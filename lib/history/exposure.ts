@@ -37,7 +37,7 @@ export async function episodesOfEach(
   return found;
 }
 
-/** It holds the present nodes, and those that have left only if they may have been exposed to `leftWith`. */
+/** The history of a cluster's present nodes. With `leftWith`, also of removed nodes that it may have affected. */
 async function historyOf(
   { assessment, past }: ClusterWithPast,
   advisories: readonly AdvisoryTerms[],

@@ -75,7 +75,7 @@ async function perform({ keeps, again = false, isDue }: Task, cluster: ClusterSt
   await inTurn("sweep", async () => {
     if (!isWanted()) return;
     const isViewed = cluster.holds(kinds);
-    // Every read of pods updates the add-ons.
+    // Either call updates the list of add-ons, since both read the pods.
     await (keeps === "verdict" ? results.judgeVerdict({ again }) : cluster.assessmentWith(kinds, { again: true }));
     if (!isViewed) cluster.release(kinds);
   });

@@ -12,7 +12,7 @@ import { ClusterRollout } from "./rollouts/rollouts";
 import type { Judge } from "./workers/judge";
 
 export interface FleetOptions {
-  /** Connected at the start. */
+  /** The clusters to connect when the server starts. */
   readonly chosen: readonly ClusterSource[];
   /** Listed, but connected only on request, so that no login prompt opens unasked. */
   readonly others: readonly ClusterSource[];

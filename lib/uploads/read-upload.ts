@@ -23,7 +23,7 @@ export interface UploadResult {
 
 export async function readUpload(body: AsyncIterable<Uint8Array>, details: UploadDetails): Promise<UploadResult> {
   const { controlPlane, complete, attach, earlier } = details;
-  // Between processes the fields are copied, and the methods are lost.
+  // An object that comes from another process has lost its methods, so its fields go into a new instance.
   const contents = Object.assign(new Contents(), earlier?.contents);
   const inputs = await splitUpload(body, details);
   if (attach) return { clusters: [], contents, attachment: await readAttachment(attach, inputs) };

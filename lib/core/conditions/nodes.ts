@@ -31,7 +31,7 @@ export function nodesMeeting(condition: Condition, cluster: Cluster, today: Day)
 }
 
 interface Groups {
-  /** One node of each group. */
+  /** One node from each group of nodes that a condition cannot tell apart. */
   readonly examples: readonly ClusterNode[];
   /** For each real node, the index of its group in `examples`. */
   readonly groupOfEach: readonly number[];

@@ -113,7 +113,7 @@ export function realNodesOf({ nodes }: Side): SideNode[] {
   return nodes.filter(({ virtual }) => !virtual);
 }
 
-/** The evidence beyond the inventory's that `sideOf` looks at. */
+/** The kinds of evidence that `sideOf` needs, besides those that the inventory always reads. */
 export function kindsOfSide(criteria: Criteria): KindName[] {
   return unique<KindName>(["pods", ...kindsNeeded(NEXT_MINOR, criteria)]);
 }

@@ -56,7 +56,7 @@ export interface NewFinding {
   readonly temporaryDenial?: string;
   /** Only a waiver that names its subject covers it, so that a waiver written for a milder case does not hide it. */
   readonly waivedOnlyBySubject?: boolean;
-  /** Upgrades of an add-on that clear it, which become steps of the plan. */
+  /** The add-on upgrades that would clear this finding. They become steps of the plan. */
   readonly addonUpgrades?: readonly AddonUpgrade[];
   /** Replaces the rule's source URL with a more specific one. */
   readonly source?: string;

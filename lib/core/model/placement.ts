@@ -53,7 +53,7 @@ export interface Spread extends PodTerm {
 export interface HostPort {
   readonly port: number;
   readonly protocol: string;
-  /** Null for every address of the node. */
+  /** Null if the port is bound on all of the node's addresses. */
   readonly address: string | null;
 }
 

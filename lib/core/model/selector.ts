@@ -12,7 +12,7 @@ export interface Requirement {
 /** Every requirement must hold, so an empty selector matches everything. */
 export type Selector = readonly Requirement[];
 
-/** With more requirements than this, or more values in one, it is quicker to loop over the labels instead. */
+/** A selector with more requirements or values than this is matched by looping over the labels, which is quicker. */
 const FEW = 16;
 
 export function matchesSelector(selector: Selector, labels: Labels): boolean {

@@ -6,7 +6,7 @@ import type { NodeMove } from "@/lib/core/model/move";
 import type { ClusterNode } from "@/lib/core/model/node";
 import type { PlanContext } from "@/lib/core/model/playbook";
 
-/** Some nodes of a move, and how a pool's replacement affects them. */
+/** The nodes of a move that are in one new pool, or those that are in none. */
 export interface MovePart {
   readonly move: NodeMove;
   /** The placeholder for the name of a new pool, which this move or an earlier one creates. */

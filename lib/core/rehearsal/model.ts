@@ -21,7 +21,7 @@ export interface ModelPod {
   readonly podClass: PodClass;
   /** Where it runs today. Null if it is waiting for a node. */
   readonly nodeToday: ModelNode | null;
-  /** Whether it is ready while it has a node. */
+  /** Whether the pod becomes ready once it is placed on a node. */
   readonly getsReady: boolean;
   /** Its place in an ordered StatefulSet, and otherwise zero. */
   readonly ordinal: number;
@@ -33,7 +33,7 @@ export interface ClusterModel {
   readonly nodes: readonly ModelNode[];
   readonly drains: readonly Drain[];
   readonly pods: readonly ModelPod[];
-  /** The per-node pods that a copy of each node runs. */
+  /** For each node, the pods that a new node like it would run too, such as those of DaemonSets. */
   readonly perNodePods: ReadonlyMap<ClusterNode | undefined, readonly ModelPod[]>;
   /** How many healthy pods each budget counts when the first drain begins. */
   readonly healthyAtStart: ReadonlyMap<Budget, number>;

@@ -28,7 +28,7 @@ export function outcomeOf(checks: readonly Checked[], { done, total }: Progress,
   const count = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} ${state}`;
   const failures = checks.filter(({ state }) => state === "failed");
   if (failures.length > 0) {
-    // The summary's count of nodes already reports these failures, unless a roll is complete and a node is unhealthy.
+    // A failure is not named if `count` already shows it. After a complete roll, `count` hides an unhealthy node.
     const isCounted = (id: string): boolean => id === "roll" || (id === "nodes" && (target !== null || done < total));
     const others = failures.filter(({ id }) => !isCounted(id)).map(({ failure }) => failure);
     const rest = others.length > 0 ? `${done === total ? ", but" : ";"} ${listOf(others, others.length)}` : "";

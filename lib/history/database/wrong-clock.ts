@@ -11,7 +11,10 @@ import { NEVER } from "./schema";
 export const CLOCK_STEP_MS = 10_000;
 /** A smaller difference from the cluster's clock is not worth a notice. */
 const WRONG_CLOCK_MS = MINUTE_MS;
-/** Future rows whose clock error was not recorded are moved back only if they span less than this, to limit harm. */
+/**
+ * Rows that are dated in the future are moved back. If the clock's error was not recorded, the distance is a guess, so
+ * they are moved only if they span less than this.
+ */
 const MOST_GUESSED_MS = DAY_MS;
 
 export interface ClockCorrection {

@@ -22,7 +22,7 @@ export class TokenAuth {
     noUpdateTTL: true,
   });
 
-  /** Cookies ignore the port, so two servers on localhost would otherwise sign each other's users out. */
+  /** The cookie's name. Cookies ignore the port, so two servers on localhost need different names. */
   private readonly cookie: string;
 
   constructor(private readonly token: string) {

@@ -57,7 +57,7 @@ export class Contents {
   nodeCount = 0;
   /** Counts everything that a format recognises as kubectl's output, even an empty list. */
   recognised = 0;
-  /** Counts only what a rule or the inventory can use. */
+  /** Like `recognised`, but counts only what a rule or the inventory can use. */
   used = 0;
   /**
    * Set for a folder, whose kubeconfigs and Secrets are skipped and counted. In a file that was chosen by itself they

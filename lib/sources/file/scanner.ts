@@ -23,7 +23,7 @@ const VERSION_LIKE = /(?:^|[\s,;|"])v1\.\d+\.\d/;
 export const SERVER_ERROR = /^\s*(?:Error from server|Unable to connect to the server|The connection to the server)/;
 /** kubectl's other errors start with just "error: ", as any program's may. */
 const ANY_ERROR = /^\s*[Ee]rror: /;
-const RUN_AGAIN = "Run the command again once it works, and bring its output.";
+const RUN_AGAIN = "Fix the cause of the error, and save kubectl's output again.";
 const AS_PRINTED = "Keep kubectl's header, and remove anything before each row, such as a time or a line number.";
 const NOT_A_ROW = "skipped, because it is not a row in a known layout. It may be about a node.";
 

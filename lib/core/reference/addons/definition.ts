@@ -80,7 +80,7 @@ export interface AddonRelease {
 export interface DroppedVersion {
   readonly release: string;
   readonly version: string;
-  /** The names of the definitions that lose it. */
+  /** Matches the names of the CustomResourceDefinitions that lose this version. */
   readonly crds: RegExp;
   /** The URL of the makers' guide to the migration. */
   readonly source: string;

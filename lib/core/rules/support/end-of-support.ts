@@ -26,7 +26,7 @@ export function alike(
   versionOf: (node: ClusterNode) => object,
   kindOf: (node: ClusterNode) => unknown,
 ): Members[] {
-  // No group is empty.
+  // The cast is safe, since `groupBy` never makes an empty group.
   return [...groupBy(nodes, versionOf).values()].flatMap((group) => [...groupBy(group, kindOf).values()] as Members[]);
 }
 

@@ -58,7 +58,11 @@ export function readCsvRow(cells: Readonly<Record<string, string>>, place: Place
   const parsed = ROW.safeParse(Object.fromEntries(Object.entries(cells).filter(([, cell]) => cell !== "")));
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    throw malformed(place, `the cell of ${issue?.path.join()} is ${issue?.message}.`, "Correct it, or export again.");
+    throw malformed(
+      place,
+      `the cell in the column ${issue?.path.join()} is ${issue?.message}.`,
+      "Correct it, or export again.",
+    );
   }
   const row = parsed.data;
   const name = row.cluster?.normalize() ?? null;

@@ -102,9 +102,9 @@ test.each([
   [`${CSV}web-2,v1.33.5`, "line 5: this row has 2 of the header's 6 cells"],
   [CSV.replace("12 (bookworm)", "12, bookworm"), "line 3: this row has 7 cells"],
   [CSV.replace("Debian", '"Debian'), "line 3: a quote opens in this row, and never closes"],
-  [CSV.replace("web-1", ""), "line 3: the cell of name is empty"],
-  [CSV.replace("v1.31.12", "1.3"), "line 3: the cell of kubelet_version is a number"],
-  [CSV.replace("false", "maybe"), "line 2: the cell of virtual is not one of true, false"],
+  [CSV.replace("web-1", ""), "line 3: the cell in the column name is empty"],
+  [CSV.replace("v1.31.12", "1.3"), "line 3: the cell in the column kubelet_version is a number"],
+  [CSV.replace("false", "maybe"), "line 2: the cell in the column virtual is not one of true, false"],
   ["name,kubelet_version\n", "line 1: no rows follow this header"],
   [CSV.replace("os_image", "name"), "line 1: two columns have the same name"],
 ])("refuses a damaged CSV, case %#", async (text, message) => {

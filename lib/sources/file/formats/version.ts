@@ -35,7 +35,7 @@ export function* readVersionText(first: Line, contents: Contents): Section {
     }
     const gitVersion = (isInfo ? GIT_VERSION_IN_INFO : GIT_VERSION).exec(value)?.[0];
     if (gitVersion) addServer({ gitVersion }, line, contents);
-    else contents.notice(line, "skipped a Server Version that is not one of Kubernetes.");
+    else contents.notice(line, "skipped a Server Version that is not a Kubernetes version.");
   }
   return line;
 }

@@ -12,7 +12,7 @@ import { Store } from "./store";
 const PARTS = ["server", "nodes", "pods"] as const;
 export type Part = (typeof PARTS)[number];
 
-/** At the time `at`, a part was confirmed to be current as of `asOf`. After a slow list, `asOf` is the earlier. */
+/** An answer that arrived at `at` showed that some data was current at `asOf`. A slow list makes the two differ. */
 interface Confirmation {
   readonly at: number;
   readonly asOf: number;

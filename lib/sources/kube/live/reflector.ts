@@ -83,7 +83,7 @@ export class Reflector<Kept> {
         if (isRefusal(error)) return error;
         const isExpired = hasCode(error, "history-expired");
         if (!isExpired) cluster.doubt(detailOf(error), [this.options.part]);
-        // The server may be gone, or be a new one. If this rejects, the reflector ends.
+        // The server may be down, or another cluster may now answer at its address. If this throws, the reflector stops.
         await checkServer(this.link);
         // A second failure in a row leads to a new list, since the cause may be an event that never parses or a proxy
         // that cannot stream.

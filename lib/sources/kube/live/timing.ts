@@ -16,7 +16,7 @@ export const TIMING = {
   watchGraceMs: 5000,
   /** A watch that closes sooner than this, with no event, has failed. */
   shortestWatchMs: 500,
-  /** A watch that ends before this share of its time was cut off on the way, so its end proves nothing. */
+  /** A watch must last this share of its timeout to count as ended by the server, and not by a proxy or the network. */
   fullWatchShare: 0.9,
   /** For this long, an event proves that watches deliver events. After a longer silence, that is tested. */
   eventVouchesMs: 7000,
