@@ -61,18 +61,22 @@ export function select(rows: readonly Row[], criterion: Criterion): Selection {
   );
   if (selector.length > 0) tests.push(({ node }) => matchesSelector(selector, node.labels));
   const filtered = tests.reduce((kept, test) => kept.filter(test), rows);
-  const candidates = searchRows(
-    filtered,
-    words.filter((word) => !isAdvisory(word)),
-    clusterLabels,
-  );
+  const plain = words.filter((word) => !isAdvisory(word));
+  const candidates = searchRows(filtered, plain, clusterLabels);
   const all = [
     ...(where ? [where] : []),
     ...conditions,
     ...(asksExposure ? [exposedToAny(ids)] : []),
     ...words.filter(isAdvisory).map((id) => exposedToAny([id])),
   ];
-  return rowsMeeting(candidates, all, uncompared ? null : true);
+  const selection = rowsMeeting(candidates, all, uncompared ? null : true);
+  const isEmptiedByWords = candidates.length === 0 && filtered.length > 0;
+  return isEmptiedByWords ? { ...selection, caveats: [...selection.caveats, wordsHint(plain)] } : selection;
+}
+
+function wordsHint(words: readonly string[]): string {
+  const text = `${words.length > 1 ? "every word of" : "the text"} "${words.join(" ")}"`;
+  return `No node has ${text}. A search finds plain text, or compares as in kubelet<1.33.`;
 }
 
 export function filterRows(rows: readonly Row[], criterion: Criterion): readonly Row[] {

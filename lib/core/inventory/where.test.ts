@@ -226,3 +226,7 @@ describe("a comparison in a filter", () => {
     expect(ask({ os: "<unknown>" }, assessmentOf({ nodes: [rawNode("a", { os: "<unknown>" })] })).names).toBe("a");
   });
 });
+
+test.each(["outdated", "pool:web", "1.33.x", "except amazon"])("the empty search %j says why it is empty", (q) => {
+  expect(ask({ q })).toMatchObject({ names: "", caveats: [expect.stringContaining(`"${q}"`)] });
+});
