@@ -15,6 +15,7 @@ import { EXIT } from "../exit-code";
 import { layoutOf } from "../layout";
 import { badUsage, collect, flagParser, type OptionsOf, outputOption, withSharedOptions } from "../options";
 import { readClusters } from "../read-clusters";
+import { unlimited } from "../table";
 import { note, print, printCsv, printJson } from "../terminal";
 import { skipOptimising } from "../v8";
 import { nodesTable } from "./table";
@@ -95,8 +96,10 @@ export async function run(options: OptionsOf<typeof command>): Promise<number> {
   if (options.output === "json") {
     await printJson(inventoryOf(assessments, query, { offset: 0, limit: Number.POSITIVE_INFINITY }));
   } else if (assessments.some(({ cluster }) => cluster)) {
+    // In a pipe each node has one line, so that the table can be searched with grep.
+    const layout = process.stdout.isTTY ? layoutOf(process.stdout) : unlimited(layoutOf(process.stdout));
     if (options.output === "csv") await printCsv(toCsv(assessments, query));
-    else await print(nodesTable(assessments, query, options.output, layoutOf(process.stdout)));
+    else await print(nodesTable(assessments, query, options.output, layout));
   }
   return assessments.every(({ cluster }) => cluster) ? EXIT.success : EXIT.failure;
 }

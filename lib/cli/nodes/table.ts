@@ -83,8 +83,7 @@ export function nodesTable(
   const columns: readonly Column<Row>[] = labelled
     ? [{ title: "CLUSTER", text: ({ cluster }) => query.clusterLabels?.get(cluster) ?? cluster }, ...ofNodes]
     : ofNodes;
-  // A node always has one line, so that the table can be searched with grep.
-  const { head, linesOf } = tableOf(columns, rows, unlimited(layout));
+  const { head, linesOf } = tableOf(columns, rows, format === "wide" ? unlimited(layout) : layout);
 
   const { groupBy } = query;
   const groups = groupBy ? groupRows(rows, groupBy).map(([value, members]) => ({ value, rows: members })) : [];
@@ -96,12 +95,14 @@ export function nodesTable(
         ...members.flatMap(linesOf),
       ])
     : rows.flatMap(linesOf);
-  const notes = common.map((finding) =>
-    paint(
+  const prose = proseWriter(layout);
+  const notes = common.flatMap((finding) =>
+    prose(
+      "",
       `${onAllNodes(rows.length)} above: ${finding.title} (${finding.rule}).`,
       TONE_STYLES[SEVERITY_TONES[finding.severity]],
     ),
   );
-  if (format === "table") notes.push(...proseWriter(layout)("", MORE_IN_WIDE, "dim"));
+  if (format === "table") notes.push(...prose("", MORE_IN_WIDE, "dim"));
   return [head, ...body, "", ...notes, summary].join("\n");
 }
