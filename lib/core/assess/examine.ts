@@ -5,7 +5,7 @@ import type { KindName } from "@/lib/core/evidence/registry";
 import { INVENTORY_KINDS } from "@/lib/core/evidence/registry";
 import { withDecidingKinds } from "@/lib/core/evidence/relevance";
 import type { Move, Strategy } from "@/lib/core/model/move";
-import { ALL_POOLS, type Roll } from "@/lib/core/model/roll";
+import { ALL_POOLS, absentPools, type Roll, withAbsentPools } from "@/lib/core/model/roll";
 import { defaultStrategy, drainsOf, planMoves } from "@/lib/core/plan/moves";
 import { rankPools } from "@/lib/core/plan/pool-order";
 import { evaluateCel } from "@/lib/core/rules/admission/cel";
@@ -100,8 +100,10 @@ export function examine(
   const requireAll = question.requireAll ?? false;
   const behind = cluster.realNodes.filter(({ kubelet }) => (kubelet.minor ?? Infinity) < (target ?? 0)).length;
   const namesVersion = release !== null || target !== controlPlane?.oldest;
+  const absent = absentPools(roll, cluster);
+  const rolled = roll.filter((name) => !absent.includes(name));
   const judgement = judge({
-    goal: goalOf(namesVersion ? formatTarget(question.target, controlPlane) : null, roll),
+    goal: goalOf(namesVersion ? formatTarget(question.target, controlPlane) : null, rolled),
     results,
     controlPlane,
     target,
@@ -110,7 +112,8 @@ export function examine(
     stale,
     requireAll,
   });
-  return { target, strategy, moves, movesBy, results, judgement };
+  const summary = withAbsentPools(judgement.summary, absent);
+  return { target, strategy, moves, movesBy, results, judgement: { ...judgement, summary } };
 }
 
 function goalOf(version: string | null, roll: Roll): string | null {

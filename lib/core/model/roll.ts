@@ -42,15 +42,23 @@ export function poolNamesOf({ realNodes }: Cluster): string[] {
   return unique(realNodes.map(poolNameOf)).sort(compareText);
 }
 
+/** The names in the roll that match none of the cluster's nodes. */
+export function absentPools(roll: Roll, { realNodes }: Cluster): string[] {
+  return roll.filter((name) => name !== ALL_POOLS && !realNodes.some((node) => isInPool(node, name)));
+}
+
+/** Adds to a verdict's sentence the pools that it does not cover, since only other clusters have them. */
+export function withAbsentPools(summary: string, absent: readonly string[]): string {
+  return absent.length > 0 ? `${summary} This cluster has no pool called ${listOf(absent)}.` : summary;
+}
+
 /**
  * Throws for an unknown pool, since a misspelt name would drain nothing, and so give a false "ready". With several
  * clusters, it is enough that one has the pool.
  */
 export function refuseUnknownPools(roll: Roll, clusters: readonly (Cluster | null | undefined)[]): void {
   const read = clusters.flatMap((cluster) => cluster ?? []);
-  const exists = (name: string): boolean =>
-    read.some(({ realNodes }) => realNodes.some((node) => isRolled(node, [name])));
-  const unknown = roll.filter((name) => name !== ALL_POOLS && !exists(name));
+  const unknown = read.reduce(absentPools, roll);
   if (read.length === 0 || unknown.length === 0) return;
   throw new Problem(
     "unknown-pool",

@@ -87,6 +87,8 @@ describe("a roll", () => {
     [["web"], "ready", "Ready for a roll of web"],
     [["db"], "blocked", "Blocked for a roll of db"],
     [["all"], "blocked", "Blocked for a roll of every pool"],
+    [["gpu"], "ready", "Ready as it stands, with 1 warning. This cluster has no pool called gpu."],
+    [["gpu", "web"], "ready", "Ready for a roll of web, with 1 warning. This cluster has no pool called gpu."],
   ])("of %j is %s beside a budget that holds a node of db", (roll, verdict, summary) => {
     const readiness = planFor({ ...twoPools, evidence: stuckOn("d1") }, "current", roll);
     expect(readiness).toMatchObject({ verdict, roll, summary: expect.stringContaining(summary) });

@@ -65,3 +65,11 @@ test("the kubelet that a new image brings is not asked of other pools", () => {
   const nodes = [web("c", { ...LATER, kubelet: "v1.34.12" }), other];
   expect(roll(nodes, { target: "current", before: { nodes: [web("a"), other] } }).verdict).toBe("done");
 });
+
+test("a pool that only other clusters have is named, but not one that the roll has replaced", () => {
+  expect(roll(before.nodes, { roll: ["gpu"] }).summary).toMatch(/healthy\. This cluster has no pool called gpu\.$/);
+  expect(roll([web("a"), web("b", { ready: false }), db], { roll: ["gpu"] }).summary).toMatch(
+    /^Not finished: there is no node to roll, but/,
+  );
+  expect(roll([fixedNode("c", "new", LATER), fixedNode("d", "new", LATER), db]).summary).not.toContain("no pool");
+});

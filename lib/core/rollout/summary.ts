@@ -25,7 +25,8 @@ export function outcomeOf(checks: readonly Checked[], { done, total }: Progress,
   const { target, rolledPools } = asked;
   const rolled = rolledPools.length > 0 ? ", and rolled where that is asked" : "";
   const state = target ? `in service at ${target}${rolled}` : "rolled and in service";
-  const count = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} ${state}`;
+  const share = `${formatNumber(done)} of ${plural(total, "node")} ${done === 1 || total === 1 ? "is" : "are"} ${state}`;
+  const count = total === 0 && !target ? "there is no node to roll" : share;
   const failures = checks.filter(({ state }) => state === "failed");
   if (failures.length > 0) {
     // A failure is not named if `count` already shows it. After a complete roll, `count` hides an unhealthy node.

@@ -2,7 +2,7 @@ import type { Assessment } from "@/lib/core/assess/assessment";
 import type { ProblemDetail } from "@/lib/core/common/problem";
 import { beforeAndAfter, type TableLine } from "@/lib/core/diff/before-and-after";
 import type { Side } from "@/lib/core/diff/side";
-import type { Roll } from "@/lib/core/model/roll";
+import { absentPools, type Roll, withAbsentPools } from "@/lib/core/model/roll";
 import type { Catalogue } from "@/lib/core/reference/addons/catalogue";
 import { formatTargetVersion } from "@/lib/core/versions/target-version";
 import { baselineOf, shortfallsOf, withoutScaleDowns } from "./baseline";
@@ -12,7 +12,7 @@ import { askedGoals } from "./goal";
 import type { RolloutLog } from "./log";
 import { type OutOfService, outOfService } from "./out-of-service";
 import { type Progress, progressOf, progressOfNodes } from "./progress";
-import { rolledPoolsOf, rollStandingsOf } from "./roll";
+import { rolledPoolsOf, rollStandingsOf, wasInPool } from "./roll";
 import { type Outcome, outcomeOf } from "./summary";
 import { type AskedVersion, targetOf, wasAtTarget } from "./target";
 
@@ -111,10 +111,14 @@ export function verificationOf(
   const progress = progressOf(nodes, roll.length > 0 ? "kernel" : "kubelet", missing, log.samples, now);
   // Without a baseline, naming a version as the target is taken as saying that there was an upgrade.
   const wasUpgraded = target !== null && (baseline ? !wasAtTarget(baseline, target) : version !== "current");
+  const { verdict, summary } =
+    state === "stale" ? STALE : outcomeOf(checks, progress, { target: common.target, rolledPools, wasUpgraded });
+  const absent = absentPools(roll, cluster).filter((pool) => !baseline?.nodes.some((node) => wasInPool(node, pool)));
   return {
     ...common,
     roll: rolledPools,
-    ...(state === "stale" ? STALE : outcomeOf(checks, progress, { target: common.target, rolledPools, wasUpgraded })),
+    verdict,
+    summary: withAbsentPools(summary, absent),
     ...progress,
     checks: checks.map(({ failure: _, ...check }) => check),
     outOfService: outOfService(cluster, capture, now, (node) => log.outOfServiceSince(node)),
