@@ -30,8 +30,8 @@ export function fitSentence(addon: InstalledAddon, minor: Minor | null): string 
   if (!release) {
     const [oldest] = definition.releases;
     return oldest && fit === "above-range"
-      ? `${title} is older than the data, whose oldest release, ${oldest.since}, ${rangeWords(definition, oldest)}.`
-      : `${title} is older than the data, so its range is unknown.`;
+      ? `${title} is older than any release that Skewboard knows. The oldest of those, ${oldest.since}, ${rangeWords(definition, oldest)}.`
+      : `${title} is older than any release that Skewboard knows, so its range is unknown.`;
   }
   const doubt = release.unverified ? " (unverified)" : release.declared ? ", by your settings" : "";
   const beyond = minor !== null && fit === "minor-too-new" ? ` The data does not reach ${formatMinor(minor)}.` : "";

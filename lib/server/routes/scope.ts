@@ -97,7 +97,7 @@ function namesOf(clusters: readonly ClusterStore[]): string[] {
 async function findNodes(fleet: Fleet, clusters: ClusterStore[], finding: FindingReference): Promise<string[]> {
   const [cluster] = clusters;
   if (!cluster || clusters.length > 1) {
-    throw new Problem("bad-parameter", "finding: it belongs to one cluster.", "Add cluster=NAME.");
+    throw new Problem("bad-parameter", "finding: this parameter needs exactly one cluster.", "Add cluster=NAME.");
   }
   const kinds = kindsNeeded(finding.question, criteriaFor(finding, fleet.criteria()));
   return (await cluster.results.of({ job: nodesOfFinding, asked: finding, kinds })).result;

@@ -67,7 +67,7 @@ export function rememberCluster(context: PlanContext): PlanNote[] {
   const remember = [...proveByNodes(context), `uid=$(${readUid(context)})`, `echo ${shellQuote(rows[0] ?? "")} "$uid"`];
   return [
     {
-      text: `The input lacks the UID of the kube-system Namespace, so the scripts recognise the cluster by some of its nodes.${limit} Run this first, in the shell that will run the steps, and they will still recognise it once those nodes are replaced.`,
+      text: `The input lacks the UID of the kube-system Namespace, so the scripts recognise the cluster by some of its nodes.${limit} Run the commands below first, in the shell that will run the steps. They record the UID, so that the steps still work once those nodes are replaced.`,
       commands: ["proved_cluster=$(", ...indent([...STOP_ON_FAILURE, ...remember]), ")"],
     },
   ];

@@ -96,7 +96,7 @@ function leavesNoRoom(budget: Budget, members: Members): Diagnosis | null {
   const name = qualifiedName(budget);
   const owner = budgetOwnerOf(budget);
   const doubt = mayBeLiftedDuringDrain(budget)
-    ? " Its operator is not a known one, and may lift it during a drain."
+    ? " An operator that Skewboard does not know owns the PDB, and may relax it during a drain."
     : "";
   const needed = members.pods.every(isReplicated) ? replicasThatLeaveRoom(budget) : null;
   const edit = `${loosening(budget, replicas, members)}${needed === null ? "" : `, or run ${needed} healthy replicas`}.`;

@@ -80,7 +80,7 @@ function heldByBudgets({ name, budgets }: NodePool, members: readonly ClusterNod
     );
   if (neverAllowsMoreThan(0)) {
     return {
-      message: `The NodePool ${name} has a budget of zero for drift throughout the coming week, in which Karpenter replaces only nodes that expire.`,
+      message: `The NodePool ${name} has a budget of zero for drift throughout the coming week. Until that changes, Karpenter replaces only nodes that expire.`,
       fix: "Raise the NodePool's budget of zero, or limit it to other reasons than Drifted. If you replace the nodes another way, waive this.",
     };
   }
