@@ -37,7 +37,9 @@ export function Causes({ part, causes, context }: CausesProps): ReactNode {
               <Badge tone={part === "forPlan" ? "neutral" : SEVERITY_TONES[severity]}>{severity}</Badge>{" "}
               <span className="min-w-0 leading-5">
                 {title}{" "}
-                {findings.length > 1 && <span className="font-normal text-muted">{formatNumber(findings.length)}</span>}
+                {findings.length > 1 && (
+                  <span className="font-normal text-muted">({formatNumber(findings.length)})</span>
+                )}
               </span>
             </h3>
             <ul aria-label={title} className="space-y-1.5">

@@ -94,7 +94,8 @@ export function ReadinessScreen(): ReactNode {
   const causes = (part: CausePart): ReactNode => <Causes part={part} causes={outline[part]} context={context} />;
   const summary = withdrawn ? "Unknown: what this page knows may be out of date." : headlineOf(readiness, outline);
   const toneOfNotice = (text: string): Tone => (data.manifestsRead.includes(text) ? "neutral" : "warning");
-  const warns = outline.warnings.length > 0 || readiness.notices.map(toneOfNotice).includes("warning");
+  const warns =
+    outline.warnings.length + outline.forPlan.length > 0 || readiness.notices.map(toneOfNotice).includes("warning");
   const tone = VERDICT_TONES[withdrawn ? "unknown" : readiness.verdict];
   return (
     <>

@@ -41,6 +41,16 @@ test("a budget blocks, links to its node, and clears when read again; a warning 
   await expect(headlineTone(page)).toHaveAttribute("data-tone", "good");
 });
 
+test("a warning that the plan handles also keeps the headline from green", async ({ page, cluster, serve }) => {
+  await cluster.create(
+    ...["v1.34.3", "v1.34.3", "v1.33.5"].map((kubelet, index) => rawNode(`web-${index}`, { pool: "web", kubelet })),
+  );
+  await page.goto(`${(await serve(["--kubeconfig", cluster.kubeconfig])).url}/readiness`);
+  await expect(headline(page)).toHaveText("Ready for 1.35, with 1 warning.");
+  await expect(page.getByRole("region", { name: "The plan handles" })).toContainText("pool-drift");
+  await expect(headlineTone(page)).toHaveAttribute("data-tone", "warning");
+});
+
 test("the first screenful has the verdict and every cause that needs a person", async ({ page, samples }) => {
   await page.setViewportSize({ width: 1280, height: 800 });
   await page.goto(`${samples}/readiness?cluster=sample-kubeadm-fra`);
@@ -67,6 +77,7 @@ test("the first screenful has the verdict and every cause that needs a person", 
 test("a roll and a patch are judged and planned like a minor", async ({ page, samples }) => {
   await page.goto(`${samples}/readiness?cluster=sample-eks-shop`);
   const steps = page.getByRole("list", { name: "Steps" });
+  await expect(page.getByRole("heading", { name: "Add-on outside its range (2)" })).toBeVisible();
   await page.getByRole("button", { name: "Roll pools" }).click();
   await page.getByRole("checkbox", { name: "system", exact: true }).click();
   await expect(page).toHaveURL(/roll=system&target=current/);
