@@ -11,7 +11,7 @@ import type { ClusterStatus } from "@/lib/server/screens/fleet-status";
 export function UnreadableBanner({ onScreen }: { onScreen: readonly ClusterStatus[] }): ReactNode {
   const fleet = useFleet().status?.clusters ?? [];
   const unreadable = (onScreen.length > 0 ? onScreen : fleet).filter(({ error }) => error !== null);
-  const tone = onScreen.some(({ state }) => state === "error") ? "bad" : "warning";
+  const tone = unreadable.some(({ state }) => state === "error") ? "bad" : "warning";
   const causes = unreadable.map((cluster) => <Cause key={cluster.name} cluster={cluster} onScreen={onScreen} />);
   if (causes.length <= 1) return causes.length === 1 && <Notice tone={tone}>{causes}</Notice>;
   const names = listOf(unreadable.map(({ label }) => label));

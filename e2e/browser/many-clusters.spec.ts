@@ -51,6 +51,7 @@ test("20 dead clusters of 200 make one banner on the screens that they are on, a
     await page.goto(url + path);
     await expect(banners, path).toHaveText([/^20 clusters cannot be read/]);
     await expect(banners, path).toBeInViewport();
+    await expect(banners, path).toHaveAttribute("data-tone", "bad");
   }
   await expect(rowNames(page).nth(2)).toBeInViewport({ ratio: 1 });
   await banners.getByText("20 clusters cannot be read").click();
