@@ -39,9 +39,12 @@ const EXPOSURE_COLUMNS: Columns<Exposure> = {
 };
 
 export function AdvisoryTable({ advisories }: { advisories: readonly AdvisoryRecord[] }): ReactNode {
+  const columns = { ...ADVISORY_COLUMNS };
+  if (!advisories.some(({ notCompared }) => notCompared > 0)) delete columns["Not compared"];
+  if (!advisories.some(({ deadline }) => deadline)) delete columns.Deadline;
   return (
     <div className="card p-3.5 empty:hidden">
-      <WideTable label="Advisories" columns={ADVISORY_COLUMNS} rows={advisories} />
+      <WideTable label="Advisories" columns={columns} rows={advisories} />
     </div>
   );
 }

@@ -43,6 +43,15 @@ test("a CVE's id leads to the nodes below its fix, to its advisory, and to their
   await expectAccessible(page);
 });
 
+test("the list of advisories leaves out the columns that are empty in every row", async ({ page, serve }) => {
+  const headings = page.getByRole("columnheader", { name: /^(Exposed|Not compared|Deadline)$/ });
+  await page.goto(`${(await serve(["--demo"])).url}/history/advisories`);
+  await expect(headings).toHaveCount(3);
+  const { url } = await serve(...fromFile([rawNode("a", { runtime: "containerd://1.7.28" })]));
+  await page.goto(`${url}/history/advisories`);
+  await expect(headings).toHaveText(["Exposed"]);
+});
+
 test("a kernel advisory is found, rolled out of a pool and proved fixed, across a restart", async ({
   page,
   serve,
