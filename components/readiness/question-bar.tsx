@@ -35,8 +35,18 @@ export function QuestionBar({ screen: { readiness, rollable }, stands, children 
       {readiness.current && <PatchForm current={readiness.current} />}
       <RollMenu pools={rollable} roll={url.getAll("roll")} onChange={changeRoll} />
       <AttachmentsMenu readiness={stands ? readiness : null} />
-      <UrlSwitch name="nodesOnly">Nodes only</UrlSwitch>
-      <UrlSwitch name="requireAll">Require every check</UrlSwitch>
+      <UrlSwitch
+        name="nodesOnly"
+        title="Skips the rules that need more than nodes, such as those about pods and drains"
+      >
+        Nodes only
+      </UrlSwitch>
+      <UrlSwitch
+        name="requireAll"
+        title="Makes the verdict unknown if any rule lacks evidence, even one that only warns"
+      >
+        Require every check
+      </UrlSwitch>
       {children}
     </div>
   );

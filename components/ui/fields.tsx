@@ -68,9 +68,12 @@ export function Segmented<T extends string>({ label, options, value, onChange, c
   );
 }
 
-export function Checkbox({ className, children, ...input }: ComponentProps<"input">): ReactNode {
+export function Checkbox({ className, title, children, ...input }: ComponentProps<"input">): ReactNode {
   return (
-    <label className={clsx("flex min-h-7 cursor-pointer items-center gap-2 text-ink wrap-anywhere", className)}>
+    <label
+      title={title}
+      className={clsx("flex min-h-7 cursor-pointer items-center gap-2 text-ink wrap-anywhere", className)}
+    >
       <input type="checkbox" {...input} className="shrink-0" />
       {children}
     </label>
@@ -78,14 +81,10 @@ export function Checkbox({ className, children, ...input }: ComponentProps<"inpu
 }
 
 /** Turns a parameter of the URL on and off. */
-export function UrlSwitch({ name, children }: { name: string; children: ReactNode }): ReactNode {
+export function UrlSwitch({ name, ...box }: ComponentProps<"input"> & { name: string }): ReactNode {
   const isOn = useUrl().has(name, "1");
   const toggle = (): void => changeUrl({ [name]: isOn ? null : "1" });
-  return (
-    <Checkbox role="switch" checked={isOn} onChange={toggle} className="text-[13px] print:hidden">
-      {children}
-    </Checkbox>
-  );
+  return <Checkbox {...box} role="switch" checked={isOn} onChange={toggle} className="text-[13px] print:hidden" />;
 }
 
 interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {

@@ -92,7 +92,7 @@ test("with only the right to list nodes it is useful, and names what would fill 
   await expect(headline(page)).toContainText("Unknown: kubelet versions allow 1.35, but");
   await expect(page.getByRole("region", { name: "Missing evidence" })).toContainText("poddisruptionbudgets");
   await expectAccessible(page);
-  await page.getByRole("switch", { name: "Nodes only" }).click();
+  await page.getByTitle("Skips the rules that need more than nodes").click();
   const beyondNodes = RULES.filter((rule) => !needsOnlyNodes(rule)).length;
   await expect(headline(page)).toContainText(new RegExp(`^Ready for 1\\.35.* ${beyondNodes} rules skipped`));
 
