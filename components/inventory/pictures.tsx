@@ -52,15 +52,9 @@ const PictureRow = memo(function PictureRow({ summary, outdated }: PicturesProps
         outdated && "opacity-30 transition-opacity delay-400",
       )}
     >
-      {kubeletChart ? (
-        <Panel title="Nodes by kubelet minor" compact aside={tabs}>
-          {shown === "all" ? <KubeletChart chart={kubeletChart} /> : <MatrixChart matrix={matrix} />}
-        </Panel>
-      ) : (
-        <Panel title="Clusters by kubelet minor" compact aside={<MatrixLegend />}>
-          <MatrixChart matrix={matrix} />
-        </Panel>
-      )}
+      <Panel title="Nodes by kubelet minor" compact aside={kubeletChart ? tabs : <MatrixLegend />}>
+        {kubeletChart && shown === "all" ? <KubeletChart chart={kubeletChart} /> : <MatrixChart matrix={matrix} />}
+      </Panel>
       <SpreadPanel spreads={spreads} />
     </div>
   );

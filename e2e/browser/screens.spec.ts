@@ -3,7 +3,7 @@ import { expect, test } from "../support/fixtures";
 import { expectAccessible, faultsOf } from "../support/screen";
 
 const SCREENS = {
-  "/": "Clusters by kubelet minor",
+  "/": "Nodes by kubelet minor",
   "/?cluster=sample-kubeadm-fra&node=fra-ingress-01&kernel=5.4.0-216-generic": "NodeSystemInfo",
   "/?cluster=sample-kubeadm-fra": "control-plane (no pool)",
   "/readiness?cluster=sample-kubeadm-fra": "Lowest versions",
