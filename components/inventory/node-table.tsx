@@ -68,7 +68,7 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
     <div
       ref={scroller}
       data-testid="table-scroller"
-      className="card relative isolate max-h-[min(100dvh-5.5rem,1750px)] scroll-pt-9 overflow-auto [overflow-anchor:none]"
+      className="card relative isolate max-h-[min(100dvh-5.5rem,1750px)] scroll-pt-9 overflow-auto [overflow-anchor:none] [scrollbar-width:thin]"
     >
       <table
         aria-label="Nodes"
@@ -85,7 +85,7 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
               onSort={change}
               className={`${HEADING} left-0 z-[3] w-[22%] [&>button]:pl-1.5`}
             >
-              <div className="w-52 xl:w-44" />
+              <div className="w-52 xl:w-38" />
             </SortHeading>
             {columns.map((key) => (
               <SortHeading key={key} by={key} label={headingOf(key)} onSort={change} className={`${HEADING} z-[2]`}>
@@ -130,7 +130,8 @@ export function NodeTable({ data, outdated, columns: chosen, onOffset }: NodeTab
       </table>
       {lineCount === 0 && (
         <p className={clsx("sticky left-0 p-10 text-center text-muted", outdated && "outdated")}>
-          None of the {plural(summary.total, "node")} matches. <ClearLink>Clear the filters</ClearLink>
+          None of the {plural(summary.total, "node")} {summary.uncompared > 0 ? "is known to match" : "matches"}.{" "}
+          <ClearLink>Clear the filters</ClearLink>
         </p>
       )}
     </div>

@@ -78,7 +78,7 @@ export function ColumnSizer({ column, longest }: { column: FixedKey; longest: st
         "invisible h-0 max-w-md overflow-hidden pr-0.5 before:content-[attr(data-text)]",
         aside && "min-w-26",
         WRAPPING.includes(column) && "max-[90rem]:before:text-[0.62em]",
-        column === "os" && "min-w-37",
+        column === "os" && "min-w-39",
         column === "runtime" && "min-w-30",
         faceOf(column),
       )}
@@ -96,12 +96,21 @@ export function Remark({ title, children }: { title?: string; children: string }
   );
 }
 
+const SKEW_MEANINGS: Record<Skew, string> = {
+  current: "The kubelet is on the control plane's minor",
+  behind: "The kubelet is older, but the control plane can still go up a minor",
+  "at-limit": "The kubelet must be upgraded before the control plane can go up a minor",
+  "too-old": "The kubelet is further behind the control plane than the skew policy allows",
+  "too-new": "The kubelet is on a newer minor than the control plane, which the skew policy forbids",
+  unknown: "The kubelet's version cannot be compared with the control plane's",
+};
+
 function SkewCell({ value, text, note }: Cell): ReactNode {
   const skew = value as Skew;
   const tone = SKEW_TONES[skew];
   if (!note || tone === "bad") {
     return (
-      <Badge tone={tone} quiet={tone !== "bad"}>
+      <Badge tone={tone} quiet={tone !== "bad"} title={SKEW_MEANINGS[skew]}>
         {text === "virtual" ? text : skewWords(skew)}
       </Badge>
     );

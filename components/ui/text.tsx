@@ -40,11 +40,11 @@ export function Version({ raw, inherit }: { raw: string; inherit?: boolean }): R
 const KEPT_CHARACTERS = 10;
 
 /**
- * Node names differ at the end of the host part. So when space is short the domain is cut first, and then the middle of
- * the host.
+ * Node names differ at the end of the host part. So when space is short the domain, or a group's "(no pool)", is cut
+ * first, and then the middle of the host.
  */
 export function LongName({ name }: { name: string }): ReactNode {
-  const domain = /\.(?:[a-z][\w-]*\.)*[a-z]+$/.exec(name)?.[0] ?? "";
+  const domain = /\.(?:[a-z][\w-]*\.)*[a-z]+$| \(no pool\)$/.exec(name)?.[0] ?? "";
   const host = name.slice(0, name.length - domain.length);
   return (
     <span className="flex whitespace-pre">

@@ -1,5 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { rawNode } from "@/lib/testing/objects";
+import { launchOptions } from "../support/browser";
 import { expect, fromFile, mergeKubeconfigs, test } from "../support/fixtures";
 import { downloadFrom, expectAccessible, headline, nodeTable, rowNames, rowOf } from "../support/screen";
 
@@ -123,6 +124,13 @@ test.describe("on the sample fleet", () => {
     await expect(rowOf(page, "fra-cp-02")).toBeVisible();
   });
 
+  test("an advisory that is not known is not said to match no node", async ({ page }) => {
+    await page.getByRole("searchbox").fill("CVE-2099-1234");
+    await expect(page.getByText("None of the 248 nodes is known to match.")).toBeVisible();
+    await page.getByRole("searchbox").fill("no-such-node");
+    await expect(page.getByText("None of the 248 nodes matches.")).toBeVisible();
+  });
+
   test("the keyboard reaches the first row in two keys, and Enter picks the cluster that was typed", async ({
     page,
   }) => {
@@ -146,6 +154,9 @@ test.describe("on the sample fleet", () => {
   test("at 1280 by 800 every version shows whole, the worst pool is first, and Filter fits", async ({ page }) => {
     await page.setViewportSize({ width: 1280, height: 800 });
     await expect(nodeTable(page).getByRole("row").nth(1)).toContainText(/too (old|new)/);
+    await expect(nodeTable(page).getByTitle("must be upgraded before the control plane").first()).toHaveText(
+      "at limit",
+    );
     await page.getByRole("button", { name: "Filter", exact: true }).click();
     await expect(page.getByRole("button", { name: "Labels" })).toBeInViewport({ ratio: 1 });
     await page.keyboard.press("Escape");
@@ -184,6 +195,33 @@ test.describe("on the sample fleet", () => {
     await expect(count(page)).toHaveText("78 nodes");
     await expect(page.getByRole("link", { name: "Skewboard" })).toHaveAttribute("href", "/?cluster=sample-gke-data");
   });
+});
+
+test("at 1280 px every version shows whole beside the scrollbars of Windows and Linux", async ({
+  playwright,
+  samples,
+  serve,
+}) => {
+  const browser = await playwright.chromium.launch({ ...launchOptions(), ignoreDefaultArgs: ["--hide-scrollbars"] });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    const cutIn = async (url: string, selector: string) => {
+      await page.goto(url);
+      await expect(rowNames(page).first()).toBeVisible();
+      await page.evaluate("document.fonts.ready");
+      return cutTexts(page.locator(selector));
+    };
+    expect(await cutIn(`${samples}/?expand=all`, "[data-testid=table-scroller], [data-look=version]")).toEqual([]);
+    expect(await cutIn(samples, "tbody[id] th .text-ellipsis:not(.text-muted)")).toEqual([]);
+
+    // The long kernel leaves the OS its least width, which must also hold the "+1 other" of the group's row.
+    const nodes = ["2023.12.20260930", "2023.12.20260930", "2023.11.20260413"].map((release, index) =>
+      rawNode(`a-${index}`, { os: `Amazon Linux ${release}`, kernel: `6.12.110-135.202.amzn2023.${"x".repeat(40)}` }),
+    );
+    expect(await cutIn((await serve(...fromFile(nodes))).url, "[data-wraps]")).toEqual([]);
+  } finally {
+    await browser.close();
+  }
 });
 
 function resolvable() {
