@@ -22,6 +22,15 @@ export function Overview({ summary }: { summary: InventorySummary }): ReactNode 
     : read.length < scope.length
       ? `Counted in ${read.length} of ${plural(scope.length, "cluster")}`
       : `Across ${plural(scope.length, "cluster")}`;
+  const detail = (
+    <>
+      {where}
+      <span className="max-sm:hidden">
+        {" "}
+        · The skew policy limits how far a node's version may be from the control plane's.
+      </span>
+    </>
+  );
 
   const figures = (
     <dl className="flex flex-wrap gap-x-7 gap-y-2 max-sm:gap-x-3 max-sm:text-base">
@@ -31,7 +40,11 @@ export function Overview({ summary }: { summary: InventorySummary }): ReactNode 
     </dl>
   );
   return (
-    <Headline tone={headline.tone === "unknown" || doubtful ? "neutral" : headline.tone} detail={where} aside={figures}>
+    <Headline
+      tone={headline.tone === "unknown" || doubtful ? "neutral" : headline.tone}
+      detail={detail}
+      aside={figures}
+    >
       {headline.phrases.map((phrase) =>
         typeof phrase === "string" ? (
           phrase

@@ -66,7 +66,7 @@ export function fleetHeadline(rows: readonly FleetRow[]): FleetHeadline {
     const text = `${connected.length === 1 ? `The ${noun} is` : `All ${total} are`} in support`;
     const flagged = connected.reduce((sum, { flaggedNodes }) => sum + flaggedNodes, 0);
     if (flagged === 0) return { tone: "good", text };
-    return { tone: "warning", text: `${text}, but ${plural(flagged, "node is", "nodes are")} flagged` };
+    return { tone: "warning", text: `${text}, but ${plural(flagged, "node needs", "nodes need")} attention` };
   }
   const tone = (["bad", "warning"] as const).find((worst) => found.some((each) => each.tone === worst)) ?? "neutral";
   return {

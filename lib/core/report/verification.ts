@@ -32,9 +32,10 @@ export function estimateSentence({ secondsLeft, nodesPerHour, lastArrivalAt }: E
 
 /** "cordoned for 3 h". */
 export function statePhrase({ state, since, maybeLonger }: OutOfService, now: number): string {
-  return since === null
-    ? state
-    : `${state} for ${maybeLonger ? "at least " : ""}${formatDuration(now - Date.parse(since))}`;
+  const time = since === null ? null : now - Date.parse(since);
+  // A node that was out of service when it was first seen, a moment ago, has no time worth giving.
+  if (time === null || (maybeLonger && time < 1000)) return state;
+  return `${state} for ${maybeLonger ? "at least " : ""}${formatDuration(time)}`;
 }
 
 function comparedTitle({ kind, name }: TableLine): string {

@@ -124,7 +124,7 @@ function drainExplainer(capture: Capture, now: string): (node: ClusterNode) => s
     if (reasons.length > 0) return reasons;
     if (lack) return [`What blocks its drain is not known. ${lack.reason}`];
     const left = unique(toEvict.filter(isLive).map(workloadOf));
-    if (left.length > 0) return [`It still runs ${listOf(left)}, which no PodDisruptionBudget blocks.`];
+    if (left.length > 0) return [`It still runs ${listOf(left)}, whose eviction no PodDisruptionBudget blocks.`];
     return node.deletion ? [] : ["It is drained, and waits to be upgraded, removed or uncordoned."];
   };
 }

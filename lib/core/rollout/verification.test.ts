@@ -362,7 +362,7 @@ describe("nodes out of service", () => {
       "The budget shop/web allows no eviction (2 healthy, and it needs 2). The pod shop/web-new is Pending: 0/2 nodes are available: 2 Insufficient cpu.",
     ]);
     expect(named({ nodes, workloads })[0].reasons).toEqual([
-      "It still runs shop/web, which no PodDisruptionBudget blocks.",
+      "It still runs shop/web, whose eviction no PodDisruptionBudget blocks.",
     ]);
     expect(named({ nodes })[0].reasons).toEqual(["It is drained, and waits to be upgraded, removed or uncordoned."]);
     expect(named({ nodes, evidence: { pods: FORBIDDEN } })[0].reasons[0]).toMatch(

@@ -72,7 +72,11 @@ export function readParameters<Schema extends z.ZodObject>(
       ? `${issue.keys.join(", ")}: there is no such parameter.`
       : `${issue.path.join(".")}: ${issue.message}`,
   );
-  throw new Problem("bad-parameter", faults.join(" "), "docs/http-api.md lists each route's parameters.");
+  throw new Problem(
+    "bad-parameter",
+    faults.join(" "),
+    "Correct the address. docs/http-api.md lists what each route takes.",
+  );
 }
 
 export type QuerySchema = z.ZodObject<typeof queryParameters.shape>;

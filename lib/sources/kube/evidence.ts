@@ -157,5 +157,5 @@ function getKind<Item>(client: Client, kind: EndpointKind<Item>, { signal, timeo
 
 /** "1,500 of 5,000 nodes". */
 export function progressText({ resource }: ResourceKind, read: number, total: number | null): string {
-  return `${formatNumber(read)}${total === null ? "" : ` of ${formatNumber(total)}`} ${resource}`;
+  return `${formatNumber(read)}${total ? ` of ${formatNumber(total)}` : ""} ${resource}`;
 }

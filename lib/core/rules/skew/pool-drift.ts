@@ -16,7 +16,7 @@ const COMPARED = [
 
 export const poolDrift: Rule<never> = {
   id: "pool-drift",
-  title: "Differs from its pool",
+  title: "Pool has mixed versions",
   summary: "Nodes of one pool and architecture differ in kubelet, kernel, OS, runtime or node image.",
   source: "https://kubernetes.io/docs/reference/node/node-status/#info",
   needs: [],
