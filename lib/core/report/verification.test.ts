@@ -3,7 +3,7 @@ import { FORBIDDEN } from "@/lib/testing/clusters";
 import { rawNode } from "@/lib/testing/objects";
 import { fixedNode, replicas, verificationFor } from "@/lib/testing/rollouts";
 import { toMarkdown } from "./document/markdown";
-import { estimateSentence, verificationJunit, verificationReport } from "./verification";
+import { estimateSentence, statePhrase, verificationJunit, verificationReport } from "./verification";
 
 const verificationMarkdown = (result) => toMarkdown([verificationReport(result, result.cluster)]);
 
@@ -54,4 +54,11 @@ test.each([
 ])("%s seconds left reads %j", (secondsLeft, sentence) => {
   const estimate = { secondsLeft, nodesPerHour: 12, lastArrivalAt: new Date(0).toISOString() };
   expect(estimateSentence(estimate, 40 * 60_000)).toBe(sentence);
+});
+
+test.each([
+  [0, "cordoned"],
+  [5000, "cordoned for at least 5 s"],
+])("a node that was first seen cordoned %i ms ago is %s", (now, phrase) => {
+  expect(statePhrase({ state: "cordoned", since: "1970-01-01T00:00:00Z", maybeLonger: true }, now)).toBe(phrase);
 });
