@@ -29,7 +29,9 @@ const USUAL_HEADER = new RegExp(
 export const KUBELET_VERSION = /^v\d+\.\d+\.\d/;
 const ROLES = /^(?:<none>|[a-zA-Z][\w.,-]*)$/;
 
-/** Columns may come in any order, provided that one of them shows that the table is of nodes. */
+const ONLY_OF_NODES = ["ROLES", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"];
+
+/** Columns may come in any order. If there are more than the name and version, one must show that the rows are nodes. */
 export function isHeader(text: string): boolean {
   if (!text.includes("NAME")) return false;
   if (USUAL_HEADER.test(text)) return true;
@@ -38,7 +40,7 @@ export function isHeader(text: string): boolean {
   return (
     isOwnHeading(words[0] ?? "") &&
     ["NAME", "VERSION"].every((heading) => words.includes(heading)) &&
-    ["ROLES", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"].some((heading) => words.includes(heading))
+    (words.length === 2 || ONLY_OF_NODES.some((heading) => words.includes(heading)))
   );
 }
 

@@ -292,6 +292,12 @@ test("a column of notes from a spreadsheet is left out", async () => {
   expect((await read(delimited(withColumn("NOTES", "do it last"), "\t"))).rows).toEqual(ROWS);
 });
 
+test("a version and a name may come in either order", async () => {
+  const { rows } = await read("NAME    VERSION\nweb-1   v1.33.5\n");
+  expect(rows).toHaveLength(1);
+  expect(await read("VERSION   NAME\nv1.33.5   web-1\n")).toMatchObject({ rows });
+});
+
 test.each([
   ["another kind's table", "NAME   VERSION   STATUS   AGE\ndb     v1.2.3    Ready    5d\n"],
   ["another kind's CSV", "NAME,CHART,VERSION\nweb,web,v1.2.3\n"],
