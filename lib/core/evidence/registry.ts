@@ -18,7 +18,7 @@ import { NODE_CLAIMS, NODE_POOLS } from "./kinds/karpenter";
 import { UNAVAILABLE_BUDGETS } from "./kinds/kruise";
 import { KUBEVIRTS, VIRTUAL_MACHINE_INSTANCES } from "./kinds/kubevirt";
 import { KYVERNO_POLICY_KINDS, OPEN_REPORTS, POLICY_REPORTS } from "./kinds/kyverno";
-import { KYVERNO_CONFIGS } from "./kinds/kyverno-filters";
+import { KYVERNO_CONFIGS } from "./kinds/kyverno-config";
 import { LONGHORN_ATTACHMENTS, LONGHORN_REPLICAS, LONGHORN_SETTINGS, LONGHORN_VOLUMES } from "./kinds/longhorn";
 import { NAMESPACES } from "./kinds/namespaces";
 import { NODES } from "./kinds/nodes";

@@ -1,16 +1,13 @@
-// How Kyverno chooses requests: by a rule's `match` and `exclude`, and before any rule by its ConfigMap.
+// The filters by which Kyverno chooses requests, as a rule writes them in `match` and `exclude`.
 import * as z from "zod";
 import { matchesWildcards } from "@/lib/core/common/text";
 import { type Selector, toSelector } from "@/lib/core/model/selector";
-import { labelSelector, objectWith, some, text, texts } from "../fields";
-import type { ResourceKind } from "../kind";
-import { anyOf, configMapsNamed, resourceKind } from "../kind";
+import { labelSelector, some, text, texts } from "../fields";
 import { selectorRecord } from "../records";
-import { VALIDATING_WEBHOOKS } from "./webhooks";
 
-/** A request must meet every field. An absent or empty list asks for nothing, and any text may have wildcards. */
+/** A request must meet every field. An optional list that is empty asks for nothing. Any text may have wildcards. */
 export interface KyvernoFilter {
-  /** Those of the resources that a drain writes which its `kinds` cover. */
+  /** What its `kinds` cover, of "pods", "pods/eviction" and "nodes". Empty if they cover none. */
   readonly resources: readonly string[];
   readonly operations?: readonly string[];
   readonly namespaces?: readonly string[];
@@ -27,28 +24,18 @@ export interface KyvernoFilter {
 /** A request must meet all the filters of any one inner list. */
 export type KyvernoFilters = readonly (readonly KyvernoFilter[])[];
 
-export interface KyvernoConfig {
-  /** "namespace/name" of the Service of the Kyverno that reads this ConfigMap. */
-  readonly service: string;
-  readonly resourceFilters: KyvernoFilters;
-  readonly excludedUsers: KyvernoFilters;
-  /** Those written with "!", which are judged even if they are excluded too. */
-  readonly includedUsers: KyvernoFilters;
-}
-
-/** Kyverno refuses nothing but through this configuration. */
-export const KYVERNO_WEBHOOKS = "kyverno-resource-validating-webhook-cfg";
-export const KYVERNO_IS_INSTALLED = anyOf(VALIDATING_WEBHOOKS, ({ name }) => name === KYVERNO_WEBHOOKS);
-
-/** Kyverno writes a kind as [[GROUP/]VERSION/]KIND[/SUBRESOURCE]. The core group and a lack of subresource are empty. */
+/**
+ * The ways to write each resource as [[GROUP/]VERSION/]KIND[/SUBRESOURCE]. "Pod/" has an empty subresource and
+ * "/v1/Pod/" an empty group, since a wildcard in those places matches them.
+ */
 const SPELLINGS: Readonly<Record<string, readonly string[]>> = {
   pods: ["Pod", "v1/Pod", "Pod/", "v1/Pod/", "/v1/Pod/"],
   "pods/eviction": ["Pod/eviction", "v1/Pod/eviction", "/v1/Pod/eviction"],
   nodes: ["Node", "v1/Node", "Node/", "v1/Node/", "/v1/Node/"],
 };
-const ALL_RESOURCES: readonly string[] = Object.keys(SPELLINGS);
+export const ALL_RESOURCES: readonly string[] = Object.keys(SPELLINGS);
 
-function resourcesOf(kind: string): readonly string[] {
+export function resourcesOf(kind: string): readonly string[] {
   if (/(^|\/)Eviction$/.test(kind)) return ["pods/eviction"];
   const patterns = kind.split(/[/.]/);
   const covers = (parts: readonly string[]): boolean =>
@@ -124,53 +111,3 @@ const filterRecord = z
   .partial()
   .extend({ resources: texts });
 export const filtersRecord = z.array(z.array(filterRecord));
-
-const settings = some({
-  resourceFilters: text,
-  excludeUsernames: text,
-  excludeGroups: text,
-  excludeRoles: text,
-  excludeClusterRoles: text,
-});
-
-export function configOf(service: string, data: z.output<typeof settings>): KyvernoConfig {
-  const resourceFilters = [...(data.resourceFilters ?? "").matchAll(/\[([^[\]]*)\]/g)].flatMap(([, entry = ""]) => {
-    const [kind = "", namespace = "", name = ""] = entry.split(",");
-    const resources = resourcesOf(kind);
-    return resources.length > 0 ? [[{ resources, namespaces: [namespace], names: [name] }]] : [];
-  });
-  return { service, resourceFilters, excludedUsers: usersIn(data, false), includedUsers: usersIn(data, true) };
-}
-
-function usersIn(data: z.output<typeof settings>, negated: boolean): KyvernoFilters {
-  const listed = (list: string = ""): string[] =>
-    list
-      .split(",")
-      .map((each) => each.trim())
-      .filter((each) => each !== "" && each.startsWith("!") === negated)
-      .map((each) => each.replace(/^!\s*/, ""));
-  const [usernames, groups] = [listed(data.excludeUsernames), listed(data.excludeGroups)];
-  const roles = [...listed(data.excludeRoles), ...listed(data.excludeClusterRoles)];
-  return [
-    ...(usernames.length + groups.length > 0 ? [[{ resources: ALL_RESOURCES, usernames, groups }]] : []),
-    ...(roles.length > 0 ? [[{ resources: ALL_RESOURCES, asksMore: true }]] : []),
-  ];
-}
-
-/** The chart gives its ConfigMap this name, and its Service the same with "-svc". */
-const NAME = "kyverno";
-
-export const KYVERNO_CONFIGS: ResourceKind<KyvernoConfig> = resourceKind({
-  title: "Kyverno's ConfigMap",
-  onlyIf: [KYVERNO_IS_INSTALLED],
-  ...configMapsNamed(NAME),
-  fields: objectWith({ data: settings }),
-  record: z.object({
-    service: text,
-    resourceFilters: filtersRecord,
-    excludedUsers: filtersRecord,
-    includedUsers: filtersRecord,
-  }),
-  keep: ({ metadata: { namespace = "default", name }, data = {} }): KyvernoConfig | null =>
-    name === NAME ? configOf(`${namespace}/${NAME}-svc`, data) : null,
-});

@@ -14,7 +14,8 @@ import {
   type PolicyMatch,
   policyMetadata,
 } from "./admission-policies";
-import { filterBlock, filtersOf, filtersRecord, KYVERNO_IS_INSTALLED, type KyvernoFilters } from "./kyverno-filters";
+import { KYVERNO_IS_INSTALLED } from "./kyverno-config";
+import { filterBlock, filtersOf, filtersRecord, type KyvernoFilters } from "./kyverno-filters";
 
 /** Only the policies that enforce some rule are kept. */
 export interface KyvernoPolicy {

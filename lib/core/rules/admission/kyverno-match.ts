@@ -1,11 +1,15 @@
-// Whether Kyverno's filters cover a request. The answer is null if it depends on something that is not known.
+// Whether one request is left out by Kyverno's ConfigMap, or by a rule.
 import { matchesWildcards } from "@/lib/core/common/text";
 import type { Truth } from "@/lib/core/conditions/condition";
 import { allOf, anyOf } from "@/lib/core/conditions/truth";
-import type { KyvernoConfig, KyvernoFilter, KyvernoFilters } from "@/lib/core/evidence/kinds/kyverno-filters";
+import type { KyvernoPolicy, KyvernoRule } from "@/lib/core/evidence/kinds/kyverno";
+import type { KyvernoConfig } from "@/lib/core/evidence/kinds/kyverno-config";
+import type { KyvernoFilter, KyvernoFilters } from "@/lib/core/evidence/kinds/kyverno-filters";
 import type { Labels } from "@/lib/core/model/labels";
 import { matchesSelector, type Selector } from "@/lib/core/model/selector";
+import type { RuleContext } from "../rule";
 import type { RequestTarget, RequestType, UserInfo } from "./upgrade-requests";
+import { hasRuleFor, reachOf } from "./webhook-reach";
 
 export interface KyvernoRequest extends RequestTarget {
   readonly type: RequestType;
@@ -20,13 +24,39 @@ export function isExempt(request: KyvernoRequest, config: KyvernoConfig): boolea
   return isExemptUser || covers(config.resourceFilters, request) === true;
 }
 
-export function covers(filters: KyvernoFilters, request: KyvernoRequest): Truth {
-  return anyOf(filters.map((all) => allOf(all.map((filter) => meets(request, filter)))));
+/** False if the rule judges no request of this type, whatever its object. */
+export function judgesType(rule: KyvernoRule, type: RequestType): boolean {
+  if ("conditions" in rule) return hasRuleFor(rule, type) && !hasRuleFor({ rules: rule.excludedRules }, type);
+  return (
+    (type.operation !== "DELETE" || rule.checksDeletions) &&
+    rule.match.some((all) => all.every((filter) => meetsType(type, filter)))
+  );
 }
 
-/** False if the filters cover no request of this type, whatever its object. */
-export function coverType(filters: KyvernoFilters, type: RequestType): boolean {
-  return filters.some((all) => all.every((filter) => meetsType(type, filter)));
+/** False if the rule surely leaves the request out, or only audits it. */
+export function mayRefuse(
+  policy: KyvernoPolicy,
+  rule: KyvernoRule,
+  request: KyvernoRequest,
+  context: RuleContext<"namespaces">,
+): boolean {
+  const { namespace, namespaceLabels } = request;
+  if ((policy.namespace ?? namespace) !== namespace) return false;
+  if ("conditions" in rule) {
+    return reachOf({ ...rule, conditional: rule.conditions.length > 0 }, request.type, request, context) !== "no";
+  }
+  if (covers(rule.match, request) === false || covers(rule.exclude, request) === true) return false;
+  const action = rule.actions.find(
+    ({ namespaces, namespaceSelector }) =>
+      namespaces.some((pattern) => matchesWildcards(namespace, pattern)) &&
+      (namespace === "" || matchesSelector(namespaceSelector, namespaceLabels)),
+  );
+  return action?.enforces ?? false;
+}
+
+/** Null if the answer depends on something that is not known. */
+function covers(filters: KyvernoFilters, request: KyvernoRequest): Truth {
+  return anyOf(filters.map((all) => allOf(all.map((filter) => meets(request, filter)))));
 }
 
 function meetsType({ resource, operation }: RequestType, { resources, operations }: KyvernoFilter): boolean {

@@ -1,19 +1,16 @@
 // Kyverno scans the running pods too, and reports those that fail a rule. What it does not scan stays in doubt.
 import { groupBy, oncePer, unique } from "@/lib/core/common/collections";
 import { MINUTE_MS } from "@/lib/core/common/durations";
-import { listOf, matchesWildcards } from "@/lib/core/common/text";
-import type { KyvernoPolicy, KyvernoRule } from "@/lib/core/evidence/kinds/kyverno";
+import { listOf } from "@/lib/core/common/text";
+import type { KyvernoPolicy } from "@/lib/core/evidence/kinds/kyverno";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
-import { matchesSelector } from "@/lib/core/model/selector";
 import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
 import type { RuleContext } from "../rule";
 import { qualifiedName } from "../workloads/drains";
-import { covers, coverType, type KyvernoRequest } from "./kyverno-match";
+import { judgesType, type KyvernoRequest, mayRefuse } from "./kyverno-match";
 import { CORDONS, CREATIONS, DELETIONS, EVICTIONS, type RequestsOfType } from "./kyverno-requests";
 import type { PolicyDoubt } from "./policy-requests";
-import type { RequestType } from "./upgrade-requests";
 import { wasAdmittedSince } from "./validating-policies";
-import { hasRuleFor, reachOf } from "./webhook-reach";
 
 const POLICY_KINDS = [
   "kyvernoClusterPolicies",
@@ -117,25 +114,4 @@ function enforcedFailures(policy: KyvernoPolicy, context: Context): Failure[] {
         mayRefuse(policy, rule, request, context),
     ),
   );
-}
-
-function judgesType(rule: KyvernoRule, type: RequestType): boolean {
-  if ("conditions" in rule) return hasRuleFor(rule, type) && !hasRuleFor({ rules: rule.excludedRules }, type);
-  return (type.operation !== "DELETE" || rule.checksDeletions) && coverType(rule.match, type);
-}
-
-/** False if the rule surely leaves the request out, or only audits it. */
-function mayRefuse(policy: KyvernoPolicy, rule: KyvernoRule, request: KyvernoRequest, context: Context): boolean {
-  const { namespace, namespaceLabels } = request;
-  if ((policy.namespace ?? namespace) !== namespace) return false;
-  if ("conditions" in rule) {
-    return reachOf({ ...rule, conditional: rule.conditions.length > 0 }, request.type, request, context) !== "no";
-  }
-  if (covers(rule.match, request) === false || covers(rule.exclude, request) === true) return false;
-  const action = rule.actions.find(
-    ({ namespaces, namespaceSelector }) =>
-      namespaces.some((pattern) => matchesWildcards(namespace, pattern)) &&
-      (namespace === "" || matchesSelector(namespaceSelector, namespaceLabels)),
-  );
-  return action?.enforces ?? false;
 }

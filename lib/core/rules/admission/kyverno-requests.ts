@@ -1,6 +1,6 @@
 // The requests of a drain that reach Kyverno's policies: those that its webhooks select and its ConfigMap does not exempt.
 import { groupBy, oncePer } from "@/lib/core/common/collections";
-import { configOf, KYVERNO_WEBHOOKS } from "@/lib/core/evidence/kinds/kyverno-filters";
+import { configOf, KYVERNO_WEBHOOKS } from "@/lib/core/evidence/kinds/kyverno-config";
 import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import type { ClusterNode } from "@/lib/core/model/node";
 import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
@@ -26,7 +26,7 @@ export interface RequestsOfType<Item> {
   sent(context: RequestContext): readonly Sent<Item>[];
 }
 
-/** Stands in for a ConfigMap of another name, which is not read. Kyverno's charts all exempt the kubelets. */
+/** Stands in for a ConfigMap of another name, which is not read. By default, Kyverno exempts the kubelets. */
 const UNREAD_CONFIG = configOf("", { excludeGroups: "system:nodes" });
 
 function requestsOf<Item>(
