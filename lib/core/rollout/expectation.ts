@@ -5,7 +5,7 @@ import type { Side } from "@/lib/core/diff/side";
 import type { Cluster } from "@/lib/core/model/cluster";
 import { type Roll, refuseUnknownPools } from "@/lib/core/model/roll";
 import { parseTargetVersion } from "@/lib/core/versions/target-version";
-import { impliedRoll, wasInPool } from "./roll";
+import { impliedRoll, poolsNotIn } from "./roll";
 import { type AskedVersion, targetOf, wasAtTarget } from "./target";
 import {
   type Acceptance,
@@ -38,11 +38,7 @@ export function refusePoolsNeverSeen(
   clusters: readonly (Cluster | null)[],
   baselines: readonly Side[],
 ): void {
-  const wasSeen = (name: string): boolean => baselines.some(({ nodes }) => nodes.some((node) => wasInPool(node, name)));
-  refuseUnknownPools(
-    roll.filter((name) => !wasSeen(name)),
-    clusters,
-  );
+  refuseUnknownPools(poolsNotIn(baselines, roll), clusters);
 }
 
 /** If the target is "current" and the baseline was already at that version, the user can only mean an image roll. */

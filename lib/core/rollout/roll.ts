@@ -44,7 +44,7 @@ function standingInPlace(old: NodeVersions, now: NodeVersions): Standing {
   return old.kernel && now.kernel ? "behind" : "unknown";
 }
 
-export function wasInPool(node: SideNode | undefined, name: string): boolean {
+function wasInPool(node: SideNode | undefined, name: string): boolean {
   return node?.pool === name || node?.pool === `${name} (no pool)`;
 }
 
@@ -63,4 +63,9 @@ export function rolledPoolsOf(standings: RollStandings, baseline: Side | null, r
 export function impliedRoll(cluster: Cluster, baseline: Side): Roll {
   const rolled = [...rollStandingsOf(cluster, baseline, [ALL_POOLS])].filter(([, standing]) => standing === "reached");
   return rolled.length > 0 ? unique(rolled.map(([node]) => poolOrRole(node))) : [ALL_POOLS];
+}
+
+/** The pools of the roll that no baseline has. A pool that only a baseline has was removed, and so still counts. */
+export function poolsNotIn(baselines: readonly Side[], roll: Roll): Roll {
+  return roll.filter((name) => !baselines.some(({ nodes }) => nodes.some((node) => wasInPool(node, name))));
 }

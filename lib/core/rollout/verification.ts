@@ -12,7 +12,7 @@ import { askedGoals } from "./goal";
 import type { RolloutLog } from "./log";
 import { type OutOfService, outOfService } from "./out-of-service";
 import { type Progress, progressOf, progressOfNodes } from "./progress";
-import { rolledPoolsOf, rollStandingsOf, wasInPool } from "./roll";
+import { poolsNotIn, rolledPoolsOf, rollStandingsOf } from "./roll";
 import { type Outcome, outcomeOf } from "./summary";
 import { type AskedVersion, targetOf, wasAtTarget } from "./target";
 
@@ -113,7 +113,7 @@ export function verificationOf(
   const wasUpgraded = target !== null && (baseline ? !wasAtTarget(baseline, target) : version !== "current");
   const { verdict, summary } =
     state === "stale" ? STALE : outcomeOf(checks, progress, { target: common.target, rolledPools, wasUpgraded });
-  const absent = absentPools(roll, cluster).filter((pool) => !baseline?.nodes.some((node) => wasInPool(node, pool)));
+  const absent = absentPools(poolsNotIn(baseline ? [baseline] : [], roll), cluster);
   return {
     ...common,
     roll: rolledPools,

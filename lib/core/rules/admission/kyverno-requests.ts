@@ -6,7 +6,7 @@ import type { ClusterNode } from "@/lib/core/model/node";
 import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
 import type { RuleContext } from "../rule";
 import { isExempt, type KyvernoRequest } from "./kyverno-match";
-import { DRAINERS, recreatedReplicas } from "./policy-requests";
+import { cordonOf, evictionOf, recreatedReplicas } from "./policy-requests";
 import type { RequestTarget, RequestType } from "./upgrade-requests";
 import { byKubelet, CREATE_POD, creationOf, DELETE_POD, EVICT_POD, evictedPods, UPDATE_NODE } from "./upgrade-requests";
 import { labelsByNamespace, reachOf } from "./webhook-reach";
@@ -67,13 +67,8 @@ export const CREATIONS: RequestsOfType<Pod> = requestsOf(CREATE_POD, (context) =
   })),
 );
 
-/** An Eviction has its pod's name, but none of its labels. */
 export const EVICTIONS: RequestsOfType<Pod> = requestsOf(EVICT_POD, (context) =>
-  evictedPods(context).map((pod) => ({
-    target: { namespace: pod.namespace, labels: {}, senders: DRAINERS },
-    name: pod.name,
-    items: [pod],
-  })),
+  evictedPods(context).map((pod) => ({ target: evictionOf(pod), name: pod.name, items: [pod] })),
 );
 
 export const DELETIONS: RequestsOfType<Pod> = requestsOf(DELETE_POD, (context) =>
@@ -81,9 +76,5 @@ export const DELETIONS: RequestsOfType<Pod> = requestsOf(DELETE_POD, (context) =
 );
 
 export const CORDONS: RequestsOfType<ClusterNode> = requestsOf(UPDATE_NODE, ({ drained }) =>
-  [...drained.values()].map((node) => ({
-    target: { namespace: "", labels: node.labels, senders: DRAINERS },
-    name: node.name,
-    items: [node],
-  })),
+  [...drained.values()].map((node) => ({ target: cordonOf(node), name: node.name, items: [node] })),
 );

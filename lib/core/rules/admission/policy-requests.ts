@@ -8,7 +8,7 @@ import type { ObjectReference } from "@/lib/core/model/finding";
 import type { ClusterNode } from "@/lib/core/model/node";
 import { REVISION_LABEL, type TemplateKind } from "@/lib/core/rehearsal/replacement";
 import type { RuleContext } from "../rule";
-import { creationOf, replacementPods, type UserInfo } from "./upgrade-requests";
+import { creationOf, type RequestTarget, replacementPods, type UserInfo } from "./upgrade-requests";
 
 /** The requests that one policy may refuse. */
 export interface PolicyDoubt {
@@ -27,10 +27,16 @@ export interface PolicyDoubt {
  * Stand-ins for the unknown user who drains: a person and a service account. A policy that matches only one named
  * account, as many do for a node agent, matches neither and is not reported.
  */
-export const DRAINERS: readonly UserInfo[] = [
-  { username: "drainer" },
-  { username: "system:serviceaccount:drainer:drainer" },
-];
+const DRAINERS: readonly UserInfo[] = [{ username: "drainer" }, { username: "system:serviceaccount:drainer:drainer" }];
+
+/** An Eviction carries none of its pod's labels. */
+export function evictionOf({ namespace }: Pod): RequestTarget {
+  return { namespace, labels: {}, senders: DRAINERS };
+}
+
+export function cordonOf({ labels }: ClusterNode): RequestTarget {
+  return { namespace: "", labels, senders: DRAINERS };
+}
 
 /** A key shared by the pods that one controller made from one template. */
 export function templateKeyOf({ namespace, name, controller, labels, images }: Pod): string {

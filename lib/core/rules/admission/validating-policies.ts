@@ -6,7 +6,7 @@ import type { Pod } from "@/lib/core/evidence/kinds/pods";
 import { referenceTo } from "@/lib/core/model/finding";
 import type { TemplateKind } from "@/lib/core/rehearsal/replacement";
 import type { RuleContext } from "../rule";
-import { DRAINERS, type PolicyDoubt, recreatedReplicas, templateKeyOf } from "./policy-requests";
+import { cordonOf, evictionOf, type PolicyDoubt, recreatedReplicas, templateKeyOf } from "./policy-requests";
 import type { RequestTarget, RequestType } from "./upgrade-requests";
 import { byKubelet, CREATE_POD, creationOf, DELETE_POD, EVICT_POD, evictedPods, UPDATE_NODE } from "./upgrade-requests";
 import { hasRuleFor, labelsByNamespace, reachOf, selects } from "./webhook-reach";
@@ -83,14 +83,9 @@ function doubtAbout(policy: AdmissionPolicy, bindings: readonly PolicyBinding[],
     policy: referenceTo("ValidatingAdmissionPolicy", policy),
     reason: created.length > 0 ? onCreation : "Skewboard cannot tell whether the policy allows that.",
     created,
-    // An Eviction carries none of its pod's labels.
-    evicted: judged(EVICT_POD, evictedPods, ({ namespace }) => ({ namespace, labels: {}, senders: DRAINERS })),
+    evicted: judged(EVICT_POD, evictedPods, evictionOf),
     deleted: judged(DELETE_POD, evictedPods, byKubelet),
-    cordoned: judged(
-      UPDATE_NODE,
-      ({ drained }) => [...drained.values()],
-      ({ labels }) => ({ namespace: "", labels, senders: DRAINERS }),
-    ),
+    cordoned: judged(UPDATE_NODE, ({ drained }) => [...drained.values()], cordonOf),
   };
 }
 
