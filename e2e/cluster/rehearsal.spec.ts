@@ -202,11 +202,13 @@ for (const [title, [said, happens, scene]] of Object.entries(CASES)) {
       moves: outcome.ran.includes("web"),
     };
     const found = findings.filter((finding) => workloadIn(finding) === "web");
-    expect({
+    const seen = {
       happens: Object.entries(outcomes).find(([, happened]) => happened)?.[0],
       said: found.map(({ severity, message }) => `${severity} ${message}`),
       contradictions,
-    }).toEqual({ happens, said: said ? [expect.stringMatching(said)] : [], contradictions: [] });
+    };
+    const expected = { happens, said: said ? [expect.stringMatching(said)] : [], contradictions: [] };
+    expect(seen, outcome.log.join("\n")).toEqual(expected);
   });
 }
 
